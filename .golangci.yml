@@ -1,0 +1,25 @@
+version: "2"
+run:
+  allow-serial-runners: true
+  tests: true
+linters:
+  default: standard
+  enable:
+    - errorlint
+    - gocritic
+    - misspell
+    - modernize
+    - nolintlint
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    misspell:
+      ignore-rules: [familiars]
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt, goimports]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,119 @@
+// Package model holds the records that every part of familiar shares, where a
+// workspace's files are, and small pure helpers. The hook links it, so nothing
+// here may do work at start-up.
+package model
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// The files of a workspace, relative to its root.
+const (
+	SoulFile         = "SOUL.md"
+	IdentityFile     = "IDENTITY.md"
+	UserFile         = "USER.md"
+	AgentsFile       = "AGENTS.md"
+	MemoryFile       = "MEMORY.md"
+	WardFile         = "ward.toml"
+	LogsDir          = "memory"
+	NestedMemoryFile = "memory/MEMORY.md"
+	AgentDir         = ".agent"
+	HabitsDir        = ".agent/habits"
+	ConstitutionFile = ".agent/constitution.yaml"
+	PolicyFile       = ".agent/enforcer.yaml"
+)
+
+// ErrNoWorkspace means that no folder was named and none could be found.
+var ErrNoWorkspace = errors.New("no workspace here or above\n" +
+	"name one with -C DIR, create one with `familiar init`, or try `familiar tui --demo`")
+
+// FindWorkspace returns the real path of the workspace: dir if given, else
+// $FAMILIAR_DIR, else the nearest one at or above the working folder, else OpenClaw's.
+func FindWorkspace(dir string) (string, error) {
+	if dir = cmp.Or(dir, os.Getenv("FAMILIAR_DIR")); dir != "" {
+		return realFolder(dir)
+	}
+	if here, err := os.Getwd(); err == nil {
+		for {
+			if LooksLikeWorkspace(here) {
+				return realFolder(here)
+			}
+			parent := filepath.Dir(here)
+			if parent == here {
+				break
+			}
+			here = parent
+		}
+	}
+	if found, err := realFolder(openClawWorkspace()); err == nil {
+		return found, nil
+	}
+	return "", ErrNoWorkspace
+}
+
+// LooksLikeWorkspace reports whether dir holds a familiar's files.
+func LooksLikeWorkspace(dir string) bool {
+	for _, name := range []string{SoulFile, IdentityFile, WardFile, NestedMemoryFile, HabitsDir} {
+		if exists(filepath.Join(dir, name)) {
+			return true
+		}
+	}
+	// nanobot keeps MEMORY.md in memory/, whose parent is the workspace.
+	if filepath.Base(dir) != LogsDir && exists(filepath.Join(dir, MemoryFile)) {
+		return true
+	}
+	logs, _ := os.ReadDir(filepath.Join(dir, LogsDir))
+	for _, log := range logs {
+		if dated, _ := filepath.Match("[12][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]*.md", log.Name()); dated {
+			return true
+		}
+	}
+	return false
+}
+
+// MemoryPath returns where the workspace keeps its long-term memory, relative
+// to its root. The file need not exist.
+func MemoryPath(workspace string) string {
+	for _, name := range []string{MemoryFile, "memory.md", "Memory.md", NestedMemoryFile} {
+		if exists(filepath.Join(workspace, name)) {
+			return name
+		}
+	}
+	return MemoryFile
+}
+
+func openClawWorkspace() string {
+	if dir := os.Getenv("OPENCLAW_WORKSPACE_DIR"); dir != "" {
+		return dir
+	}
+	return filepath.Join(OpenClawHome(), "workspace")
+}
+
+// OpenClawHome returns the folder that holds OpenClaw's configuration.
+func OpenClawHome() string {
+	home, _ := os.UserHomeDir()
+	if profile := os.Getenv("OPENCLAW_PROFILE"); profile != "" && profile != "default" {
+		return filepath.Join(home, ".openclaw-"+profile)
+	}
+	return filepath.Join(home, ".openclaw")
+}
+
+func realFolder(dir string) (string, error) {
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(abs); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("%s is not a folder\ncheck the path, or create it with `familiar init %s`", dir, dir)
+	}
+	return filepath.EvalSymlinks(abs)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,123 @@
+package wire
+
+import "familiar/model"
+
+// The agent socket's methods. None of them decides anything. kit.go has the rest.
+const (
+	// Check judges a call. It may file a proposal or an action, or raise a hold.
+	Check Method[model.Call, model.Verdict] = "check"
+	// Context returns what the model is told at the start of a session.
+	Context Method[ContextParams, ContextReply] = "context"
+	// Propose answers once Gate 3 has run.
+	Propose Method[ProposeParams, Outcome] = "propose"
+	// Await returns where an item stands, after a bounded wait for its decision.
+	Await Method[AwaitParams, Outcome] = "await"
+	// Outcomes lists what waits and the latest decisions, newest first.
+	Outcomes    Method[None, []Outcome]          = "outcomes"
+	Acknowledge Method[AckParams, AckReply]      = "submit_ack"
+	Habits      Method[None, HabitsReply]        = "habits"
+	Identity    Method[None, IdentityReply]      = "identity"
+	Recall      Method[RecallParams, []Recalled] = "memory_search"
+)
+
+// ContextParams says whose session starts.
+type ContextParams struct {
+	Harness string `json:"harness"`
+	Session string `json:"session,omitempty"`
+}
+
+// ContextReply is the text to inject.
+type ContextReply struct {
+	Text string `json:"text"`
+}
+
+// ProposeParams is a proposal: all of its edits apply, or none. Paths are relative to the workspace.
+type ProposeParams struct {
+	Edits   []model.Edit `json:"edits"`
+	Why     string       `json:"why"`
+	Title   string       `json:"title,omitempty"`
+	Harness string       `json:"harness,omitempty"`
+	Session string       `json:"session,omitempty"`
+}
+
+// MaxAwaitSeconds bounds AwaitParams.Seconds.
+const MaxAwaitSeconds = 300
+
+// AwaitParams names an item, and how long to wait while it is undecided.
+type AwaitParams struct {
+	ID      string `json:"id"`
+	Seconds int    `json:"seconds,omitempty"`
+}
+
+// Outcome is what the agent may know of an item.
+type Outcome struct {
+	ID       string      `json:"id"`
+	Kind     model.Kind  `json:"kind"`
+	State    model.State `json:"state"`
+	Tier     model.Tier  `json:"tier"`
+	Revision int         `json:"revision"`
+	Title    string      `json:"title"`
+	// Note is the person's note, or why it was refused.
+	Note string `json:"note,omitempty"`
+	// Message is one sentence on where it stands and what happens next.
+	Message string `json:"message"`
+}
+
+// AckParams is one acknowledgment, for a hold or for a session's hold.
+type AckParams struct {
+	Hold      string `json:"hold,omitempty"`
+	Session   string `json:"session_id,omitempty"`
+	Statement string `json:"statement"`
+}
+
+// AckReply is the verdict on an acknowledgment. A rejection is a reply, not an Error.
+type AckReply struct {
+	OK bool `json:"ok"`
+	// Reason says which rule failed and how to mend it.
+	Reason string `json:"error,omitempty"`
+	Acked  int    `json:"acked,omitempty"`
+	Lifted bool   `json:"cycle_complete,omitempty"`
+	// Message says what an accepted one leaves to do.
+	Message string `json:"message,omitempty"`
+}
+
+// HabitsReply is the committed habits, constitution and policy.
+type HabitsReply struct {
+	Habits []HabitUse   `json:"habits"`
+	Rules  []model.Rule `json:"rules"`
+	// HoldEvery is zero when there are too few habits for holds.
+	HoldEvery    int `json:"hold_every"`
+	RequiredAcks int `json:"required_acks"`
+	// Problems are files that do not load; Notes are keys that have no effect.
+	Problems []model.Problem `json:"problems,omitempty"`
+	Notes    []model.Problem `json:"notes,omitempty"`
+}
+
+// HabitUse is a habit and how often it has been acknowledged.
+type HabitUse struct {
+	model.Habit
+	Uses int `json:"uses"`
+}
+
+// IdentityReply is the committed identity.
+type IdentityReply struct {
+	model.Identity
+	Soul        string `json:"soul_md"`
+	IdentityDoc string `json:"identity_md"`
+	User        string `json:"user_md"`
+}
+
+// RecallParams is a search of the logs and the committed MEMORY.md.
+type RecallParams struct {
+	Query string `json:"query"`
+	Limit int    `json:"limit,omitempty"`
+}
+
+// Recalled is one match, with secrets masked.
+type Recalled struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Day     string `json:"day,omitempty"`
+	Heading string `json:"heading,omitempty"`
+	Text    string `json:"text"`
+}

@@ -1,0 +1,142 @@
+package wire
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"syscall"
+	"time"
+
+	"familiar/model"
+)
+
+// ErrDown means that nothing listens on the socket, so the request was not sent.
+var ErrDown = errors.New("the enforcer is not running")
+
+// Socket is the path of an enforcer's socket. Each call has a connection of
+// its own, so calls may run at once and outlive a restart of the enforcer.
+type Socket string
+
+// Exchange implements Caller.
+func (s Socket) Exchange(ctx context.Context, request []byte) ([]byte, error) {
+	conn, err := s.send(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	return readLine(ctx, conn, bufio.NewReader(conn))
+}
+
+// Subscribe calls each for every update until ctx ends or the enforcer goes
+// away. The first update comes at once. An embedded enforcer lives while it has a subscriber.
+func (s Socket) Subscribe(ctx context.Context, each func(Update)) error {
+	request, err := Encode(Request[None]{Method: string(Subscribe)})
+	if err != nil {
+		return err
+	}
+	conn, err := s.send(ctx, request)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	lines := bufio.NewReader(conn)
+	for {
+		line, err := readLine(ctx, conn, lines)
+		if err != nil {
+			return err
+		}
+		var update Update
+		if err := decode(line, &update); err != nil {
+			return err
+		}
+		each(update)
+	}
+}
+
+// WithToken returns a Caller that adds the kit's token to each request.
+func WithToken(c Caller, token string) Caller {
+	if token == "" {
+		return c
+	}
+	return tokenCaller{c, token}
+}
+
+type tokenCaller struct {
+	Caller
+	token string
+}
+
+func (t tokenCaller) Exchange(ctx context.Context, request []byte) ([]byte, error) {
+	token, err := json.Marshal(t.token)
+	if err != nil {
+		return nil, err
+	}
+	return t.Caller.Exchange(ctx, fmt.Appendf(nil, `{"token":%s,%s`, token, request[1:]))
+}
+
+func (s Socket) send(ctx context.Context, request []byte) (*os.File, error) {
+	if len(request) > model.MaxLineBytes+len("\n") {
+		return nil, &model.TooLargeError{What: "the request", Limit: model.MaxLineBytes}
+	}
+	conn, err := s.dial(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer interruptOnDone(ctx, conn)()
+	if _, err := conn.Write(request); err != nil {
+		conn.Close()
+		return nil, lost(ctx, err)
+	}
+	return conn, nil
+}
+
+// dial avoids package net, which links the C resolver and slows every start of the hook.
+func (s Socket) dial(ctx context.Context) (*os.File, error) {
+	syscall.ForkLock.RLock()
+	fd, err := syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err == nil {
+		syscall.CloseOnExec(fd)
+	}
+	syscall.ForkLock.RUnlock()
+	if err != nil {
+		return nil, os.NewSyscallError("socket", err)
+	}
+	for err = syscall.SetNonblock(fd, true); err == nil; {
+		err = syscall.Connect(fd, &syscall.SockaddrUnix{Name: string(s)})
+		if err == nil {
+			return os.NewFile(uintptr(fd), string(s)), nil
+		}
+		if errors.Is(err, syscall.EAGAIN) { // its queue is full for the moment
+			time.Sleep(time.Millisecond)
+			err = ctx.Err()
+		}
+	}
+	_ = syscall.Close(fd)
+	if errors.Is(err, syscall.ENOENT) || errors.Is(err, syscall.ECONNREFUSED) {
+		return nil, ErrDown
+	}
+	return nil, fmt.Errorf("cannot reach the enforcer at %s: %w", s, err)
+}
+
+func readLine(ctx context.Context, conn *os.File, lines *bufio.Reader) ([]byte, error) {
+	defer interruptOnDone(ctx, conn)()
+	line, err := lines.ReadBytes('\n')
+	if err != nil {
+		return nil, lost(ctx, err)
+	}
+	return line, nil
+}
+
+func interruptOnDone(ctx context.Context, conn *os.File) (stop func() bool) {
+	return context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Unix(1, 0)) })
+}
+
+func lost(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return fmt.Errorf("the enforcer did not answer in time: %w", ctx.Err())
+	}
+	return fmt.Errorf("the enforcer went away before it answered: %w", err)
+}

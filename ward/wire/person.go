@@ -1,0 +1,193 @@
+package wire
+
+import (
+	"time"
+
+	"familiar/model"
+)
+
+// The person socket's methods; it also answers Habits and Identity. An id may
+// be any unique prefix. File content arrives as it is: mask it before showing it.
+const (
+	Subscribe Method[None, Update]          = "subscribe"
+	Overview  Method[None, Snapshot]        = "overview"
+	Show      Method[Ref, Detail]           = "show"
+	Decide    Method[DecideParams, Receipt] = "decide"
+	// RunChecks runs, unconfined, the commands of a proposal that needs the person's key.
+	RunChecks Method[DecideParams, Receipt] = "run_checks"
+	// Vouch is an acknowledgment typed by the person; TryVouch only judges it.
+	Vouch    Method[AckParams, AckReply] = "vouch"
+	TryVouch Method[AckParams, AckReply] = "try_vouch"
+	// Explain judges a call and changes nothing.
+	Explain Method[model.Call, model.Verdict] = "explain"
+	// Activity lists the latest judged calls, newest first.
+	Activity Method[None, []model.Activity] = "activity"
+	Injected Method[None, Injection]        = "injected"
+
+	Read Method[Ref, Document] = "read"
+	// Write is the person's audited edit of protected or editable files.
+	Write Method[WriteParams, Receipt] = "write"
+
+	// Events lists events, newest first.
+	Events    Method[EventsParams, []model.Event] = "events"
+	ShowEvent Method[Ref, EventDetail]            = "show_event"
+	// Undo reverses an event: with no id, the person's last that is not yet undone.
+	Undo    Method[Ref, Receipt]           = "undo"
+	Restore Method[RestoreParams, Receipt] = "restore"
+	Forget  Method[Ref, Receipt]           = "forget"
+	Verify  Method[None, Verification]     = "verify"
+
+	// Retire asks an embedded enforcer to stop, so that a service can take over.
+	Retire Method[None, None] = "retire"
+)
+
+// Ref names an item, an event or a file.
+type Ref struct {
+	ID string `json:"id"`
+}
+
+// Update says what changed since the last one. The first has every flag set.
+type Update struct {
+	// Overview: the Snapshot changed. Ledger: there are new events or marks.
+	Overview bool `json:"overview,omitempty"`
+	Ledger   bool `json:"ledger,omitempty"`
+	Activity bool `json:"activity,omitempty"`
+}
+
+// Mode is how the enforcer runs.
+type Mode string
+
+// Down is also what a command reports when it answers in its own process.
+const (
+	Service  Mode = "service"
+	Embedded Mode = "embedded"
+	Down     Mode = "down"
+)
+
+// WardState is whether a ward is in force.
+type WardState string
+
+// Drifted means the committed ward is in force and the file on disk differs.
+const (
+	WardNone    WardState = "none"
+	WardSealed  WardState = "sealed"
+	WardDrifted WardState = "drifted"
+	WardBroken  WardState = "broken"
+)
+
+// Snapshot is who the familiar is and all that waits.
+type Snapshot struct {
+	Identity    model.Identity `json:"identity"`
+	Workspace   string         `json:"workspace"`
+	MemoryFile  string         `json:"memory_file"`
+	Enforcer    Mode           `json:"enforcer"`
+	PID         int            `json:"pid,omitempty"`
+	AgentSocket string         `json:"agent_socket"`
+	Ward        WardState      `json:"ward"`
+	// Problems are files that do not load or cannot be read, and invariants that do not hold.
+	Problems   []model.Problem  `json:"problems,omitempty"`
+	Properties []model.Property `json:"properties"`
+	// Items is all that waits, oldest first.
+	Items   []model.Item `json:"items"`
+	Callers []LastCall   `json:"callers,omitempty"`
+	// Connected lists the harnesses that `connect` has wired to this workspace.
+	Connected []string `json:"connected,omitempty"`
+	// FirstSight is set when this enforcer took the files on disk as the committed ones.
+	FirstSight bool `json:"first_sight,omitempty"`
+}
+
+// LastCall is when a harness last called in, and whether it ran confined.
+type LastCall struct {
+	Harness  string    `json:"harness"`
+	At       time.Time `json:"at"`
+	Confined bool      `json:"confined"`
+}
+
+// Detail is the whole of an item.
+type Detail struct {
+	model.Item
+	Changes  []model.Change   `json:"changes"`
+	Evidence []model.Evidence `json:"evidence"`
+}
+
+// DecideParams approves or vetoes an item.
+type DecideParams struct {
+	ID      string `json:"id"`
+	Approve bool   `json:"approve"`
+	Note    string `json:"note,omitempty"`
+	// Revision binds the decision to what was shown. Zero means the current one.
+	Revision int `json:"revision,omitempty"`
+	// Always also allows an action's Pattern from now on.
+	Always bool `json:"always,omitempty"`
+}
+
+// Receipt says what was done.
+type Receipt struct {
+	// Event is what Undo takes. It is empty when nothing changed.
+	Event   string `json:"event,omitempty"`
+	Item    string `json:"id,omitempty"`
+	Message string `json:"message"`
+	// HeldSecret means the text that was removed holds a secret: offer Forget.
+	HeldSecret bool `json:"held_secret,omitempty"`
+}
+
+// Injection is the context that a session was last given.
+type Injection struct {
+	Harness string    `json:"harness"`
+	At      time.Time `json:"at"`
+	Text    string    `json:"text"`
+}
+
+// Document is a file on disk and as committed. Nil content means no file.
+type Document struct {
+	Path      string `json:"path"`
+	Disk      []byte `json:"disk"`
+	Committed []byte `json:"committed"`
+}
+
+// WriteParams changes files, all or none. Each Before is what the person saw on disk.
+type WriteParams struct {
+	Changes []model.Change `json:"changes"`
+	Note    string         `json:"note,omitempty"`
+}
+
+// EventsParams filters and pages the events. Zero values mean no filter.
+type EventsParams struct {
+	// Before is the id of the last event of the page before.
+	Before string `json:"before,omitempty"`
+	Limit  int    `json:"limit,omitempty"`
+	// Kind is a model.Kind or a model.EventType.
+	Kind string `json:"kind,omitempty"`
+	// File is part of a path, in any letter case.
+	File string `json:"file,omitempty"`
+}
+
+// EventDetail is an event with its content.
+type EventDetail struct {
+	Event   model.Event    `json:"event"`
+	Changes []model.Change `json:"changes"`
+	// Title and Why are those of the event's item.
+	Title     string         `json:"title,omitempty"`
+	Why       string         `json:"why,omitempty"`
+	Sources   []model.Source `json:"sources,omitempty"`
+	UndoneBy  string         `json:"undone_by,omitempty"`
+	Undoable  bool           `json:"undoable"`
+	Forgotten bool           `json:"forgotten,omitempty"`
+}
+
+// RestoreParams brings back files as an event left them, or as it found them.
+type RestoreParams struct {
+	Event string `json:"event"`
+	// File is one of the event's files; all of them if empty.
+	File   string `json:"file,omitempty"`
+	Before bool   `json:"before,omitempty"`
+}
+
+// Verification is the result of checking the whole ledger.
+type Verification struct {
+	OK     bool `json:"ok"`
+	Events int  `json:"events"`
+	// BadEvent is the first event that fails, and Problem why.
+	BadEvent string `json:"bad_event,omitempty"`
+	Problem  string `json:"problem,omitempty"`
+}
