@@ -1,0 +1,160 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	// Not the parent package, which would link regexp into the hook.
+	"github.com/aymanbagabas/go-udiff/lcs"
+)
+
+const (
+	// diffContext is how many unchanged lines surround each hunk.
+	diffContext = 3
+	// diffRounds bounds the search at some 20,000 moved or repeated lines; the rest is one replacement.
+	diffRounds = 200
+)
+
+// LineEdit says that lines [BeforeStart, BeforeEnd) became lines [AfterStart, AfterEnd).
+// Lines count from zero and are those of strings.Lines, so each includes its line end.
+type LineEdit struct {
+	BeforeStart, BeforeEnd int
+	AfterStart, AfterEnd   int
+}
+
+// LineEdits returns the ranges of lines that differ, in order, with at least one equal line between any two.
+func LineEdits(before, after string) []LineEdit {
+	if before == after {
+		return nil
+	}
+	a, b := splitLines(before), splitLines(after)
+	// A line that only one side has can never match. Leaving those out is what keeps unrelated files cheap.
+	sharedA, placesA := sharedLines(a, b)
+	sharedB, placesB := sharedLines(b, a)
+
+	var edits []LineEdit
+	var nextA, nextB int
+	match := func(atA, atB int) {
+		if atA > nextA || atB > nextB {
+			edits = append(edits, LineEdit{nextA, atA, nextB, atB})
+		}
+		nextA, nextB = atA+1, atB+1
+	}
+	matchLines(sharedA, sharedB, 0, 0, diffRounds, func(i, j int) { match(placesA[i], placesB[j]) })
+	match(len(a), len(b))
+	return edits
+}
+
+func splitLines(text string) []string {
+	return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
+}
+
+// sharedLines returns the lines that other has too, and where each was.
+func sharedLines(lines, other []string) (shared []string, places []int) {
+	inOther := make(map[string]struct{})
+	for _, line := range other {
+		inOther[line] = struct{}{}
+	}
+	for i, line := range lines {
+		if _, ok := inOther[line]; ok {
+			shared, places = append(shared, line), append(places, i)
+		}
+	}
+	return shared, places
+}
+
+// matchLines reports the pairs of equal lines in order. The library stops after a hundred
+// differences and calls the rest one replacement, so what it leaves is searched again.
+func matchLines(a, b []string, offsetA, offsetB, rounds int, match func(i, j int)) {
+	var i, j int
+	matchUpTo := func(end int) {
+		for ; i < end; i, j = i+1, j+1 {
+			match(offsetA+i, offsetB+j)
+		}
+	}
+	for _, d := range lcs.DiffLines(a, b) {
+		matchUpTo(d.Start)
+		restA, restB := a[d.Start:d.End], b[d.ReplStart:d.ReplEnd]
+		if rounds > 0 && len(restA) > 0 && len(restB) > 0 && len(restA)+len(restB) < len(a)+len(b) {
+			matchLines(restA, restB, offsetA+i, offsetB+j, rounds-1, match)
+		}
+		i, j = d.End, d.ReplEnd
+	}
+	matchUpTo(len(a))
+}
+
+// Stat counts the lines that the change adds and removes.
+func (c Change) Stat() (added, removed int) {
+	for _, edit := range LineEdits(string(c.Before), string(c.After)) {
+		added += edit.AfterEnd - edit.AfterStart
+		removed += edit.BeforeEnd - edit.BeforeStart
+	}
+	return added, removed
+}
+
+// Unified returns the change as a unified diff of its exact bytes, or "" if nothing changes.
+func (c Change) Unified() string {
+	return c.UnifiedThrough(func(text string) string { return text })
+}
+
+// UnifiedThrough is Unified with the path and both contents passed whole through a filter that
+// keeps the number of lines, such as Safe. Lines are compared before the filter, so a changed
+// secret still shows as a change, and one that spans lines is masked even if a hunk cuts it.
+func (c Change) UnifiedThrough(filter func(string) string) string {
+	edits := LineEdits(string(c.Before), string(c.After))
+	if len(edits) == 0 && (c.Before == nil) == (c.After == nil) {
+		return ""
+	}
+	path := filter(strings.ReplaceAll(c.Path, "\n", `\n`))
+	label := func(side string, content []byte) string {
+		if content == nil {
+			return "/dev/null"
+		}
+		return side + "/" + path
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "--- %s\n+++ %s\n", label("a", c.Before), label("b", c.After))
+	before, after := splitLines(filter(string(c.Before))), splitLines(filter(string(c.After)))
+	for len(edits) > 0 {
+		n := 1
+		for n < len(edits) && edits[n].BeforeStart-edits[n-1].BeforeEnd <= 2*diffContext {
+			n++
+		}
+		writeHunk(&out, before, after, edits[:n])
+		edits = edits[n:]
+	}
+	return out.String()
+}
+
+func writeHunk(out *strings.Builder, before, after []string, edits []LineEdit) {
+	first, last := edits[0], edits[len(edits)-1]
+	lead, trail := min(diffContext, first.BeforeStart), min(diffContext, len(before)-last.BeforeEnd)
+	fmt.Fprintf(out, "@@ -%s +%s @@\n",
+		hunkRange(first.BeforeStart-lead, last.BeforeEnd+trail), hunkRange(first.AfterStart-lead, last.AfterEnd+trail))
+	at := first.BeforeStart - lead
+	for _, edit := range edits {
+		writeLines(out, ' ', before[at:edit.BeforeStart])
+		writeLines(out, '-', before[edit.BeforeStart:edit.BeforeEnd])
+		writeLines(out, '+', after[edit.AfterStart:edit.AfterEnd])
+		at = edit.BeforeEnd
+	}
+	writeLines(out, ' ', before[at:at+trail])
+}
+
+func hunkRange(start, end int) string {
+	if start == end {
+		return fmt.Sprintf("%d,0", start)
+	}
+	return fmt.Sprintf("%d,%d", start+1, end-start)
+}
+
+func writeLines(out *strings.Builder, sign byte, lines []string) {
+	for _, line := range lines {
+		out.WriteByte(sign)
+		out.WriteString(line)
+		if !strings.HasSuffix(line, "\n") {
+			out.WriteString("\n\\ No newline at end of file\n")
+		}
+	}
+}
