@@ -55,7 +55,10 @@ type Event struct {
 	Forgets  string    `json:"forgets,omitempty"`
 	Versions []Version `json:"versions,omitempty"`
 	PrevHash string    `json:"prev_hash,omitempty"`
-	Hash     string    `json:"hash,omitempty"`
+	// Hash is the SHA-256 of the record up to here.
+	Hash string `json:"hash,omitempty"`
+	// Label is the item's title or the start of the entry. It is content: kept apart, and erased by forget.
+	Label string `json:"label,omitempty"`
 }
 
 // Version says what an event did to one file, on disk and in the committed

@@ -1,0 +1,178 @@
+package ledger
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"familiar/model"
+)
+
+// head is the hash of the last event, so that a shortened chain shows.
+const head Setting[string] = "head"
+
+// Entry is an event with the content that sits apart from the chain.
+type Entry struct {
+	model.Event
+	Details   Details
+	Forgotten bool
+}
+
+// Details is what a promotion came from.
+type Details struct {
+	Sources []model.Source `json:"sources,omitempty"`
+	// Skipped lists the sources that were marked skipped before, for undo.
+	Skipped []string `json:"skipped,omitempty"`
+}
+
+// EventID returns the id of the event at this place in the chain.
+func EventID(seq int64) string { return "e-" + strconv.FormatInt(seq, 10) }
+
+// Seq returns the number in an event's or item's id, or zero if it has none.
+func Seq(id string) int64 {
+	seq, _ := strconv.ParseInt(id[strings.IndexByte(id, '-')+1:], 10, 64)
+	return seq
+}
+
+// Reversible reports whether undo has anything to do for this event.
+func Reversible(e model.Event) bool {
+	switch e.Kind {
+	case model.KindFirstSight, model.KindUndo, model.KindForget:
+		return false
+	case model.KindHold:
+		return e.Decision == "released"
+	}
+	return e.Type != model.ProposalSubmitted && e.Type != model.ProposalRejected
+}
+
+// Append adds an event to the chain, and moves the committed versions as it says.
+// Commit fills in its id and hashes.
+func (b *Batch) Append(e *Entry) {
+	b.entries = append(b.entries, e)
+	b.add(func(w *writer) {
+		var seq int64
+		err := w.tx.QueryRow(`SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1`).Scan(&seq, &e.PrevHash)
+		if !errors.Is(err, sql.ErrNoRows) {
+			w.err = errors.Join(w.err, err)
+		}
+		seq++
+		e.ID = EventID(seq)
+		chained := e.Event
+		chained.Hash, chained.Label = "", ""
+		text := w.json(chained)
+		e.Hash = Hash([]byte(text))
+		w.exec(`INSERT INTO events VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?, ?)`, seq, string(e.Type), string(e.Kind),
+			fileIndex(e.Files), Seq(e.Undoes), e.Authorization != "" && Reversible(e.Event), text, e.Hash)
+		if e.Label != "" || e.Details.Sources != nil {
+			w.exec(`INSERT INTO contents VALUES (?, ?, ?, 0)`, seq, e.Label, w.json(e.Details))
+		}
+		w.exec(`INSERT OR REPLACE INTO settings VALUES (?, ?)`, string(head), w.json(e.Hash))
+		for _, v := range e.Versions {
+			switch {
+			case !v.Committed.Changed():
+			case v.Committed.After == "":
+				w.exec(`DELETE FROM committed WHERE path = ?`, v.Path)
+			default:
+				w.exec(`INSERT OR REPLACE INTO committed VALUES (?, ?)`, v.Path, v.Committed.After)
+			}
+		}
+	})
+}
+
+func fileIndex(files []string) string { return strings.ToLower(strings.Join(files, "\n")) }
+
+// Filter picks events. Zero values mean no filter.
+type Filter struct {
+	// Before and After are event ids, themselves left out.
+	Before, After string
+	// Kind is a model.Kind or a model.EventType.
+	Kind string
+	// File is part of a path, in any letter case.
+	File        string
+	Limit       int
+	OldestFirst bool
+}
+
+// Walk visits the events that pass the filter, newest first unless it says otherwise.
+func (l *Ledger) Walk(f Filter, visit func(Entry) error) error {
+	where, args := "seq > ?", []any{Seq(f.After)}
+	and := func(condition string, arg any) {
+		where, args = where+" AND "+condition, append(args, arg)
+	}
+	if f.Before != "" {
+		and("seq < ?", Seq(f.Before))
+	}
+	switch model.EventType(f.Kind) {
+	case "":
+	case model.ProposalSubmitted, model.ProposalApproved, model.ProposalRejected, model.ProposalVetoed,
+		model.WardUpdated, model.MemoryAdmitted, model.PrincipalWrite:
+		and("type = ?", f.Kind)
+	default:
+		and("kind = ?", f.Kind)
+	}
+	if f.File != "" {
+		and("instr(files, ?)", strings.ToLower(f.File))
+	}
+	where += " ORDER BY seq"
+	if !f.OldestFirst {
+		where += " DESC"
+	}
+	if f.Limit > 0 {
+		where += fmt.Sprintf(" LIMIT %d", f.Limit)
+	}
+	return l.walk(where, args, visit)
+}
+
+func (l *Ledger) walk(where string, args []any, visit func(Entry) error) error {
+	var text, details []byte
+	var hash, label string
+	var forgotten bool
+	return l.each(`SELECT record, hash, coalesce(label, ''), coalesce(details, '{}'), coalesce(forgotten, 0)
+		FROM events LEFT JOIN contents USING (seq) WHERE `+where,
+		args, []any{&text, &hash, &label, &details, &forgotten}, func() error {
+			e := Entry{Forgotten: forgotten}
+			if err := errors.Join(json.Unmarshal(text, &e.Event), json.Unmarshal(details, &e.Details)); err != nil {
+				return l.damaged(err)
+			}
+			e.Hash, e.Label = hash, label
+			return visit(e)
+		})
+}
+
+func (l *Ledger) first(where string, args ...any) (Entry, error) {
+	var found Entry
+	err := l.walk(where+" LIMIT 1", args, func(e Entry) error { found = e; return nil })
+	if err == nil && found.ID == "" {
+		err = ErrNotFound
+	}
+	return found, err
+}
+
+// Event returns the event with this id; "e-12" may be written "12".
+func (l *Ledger) Event(id string) (Entry, error) {
+	seq := Seq(id)
+	if id = strings.ToLower(id); id != EventID(seq) && "e-"+id != EventID(seq) {
+		return Entry{}, ErrNotFound
+	}
+	return l.first("seq = ?", seq)
+}
+
+// UndoOf returns the event that undid the one with this id.
+func (l *Ledger) UndoOf(id string) (Entry, error) { return l.first("undoes = ?", Seq(id)) }
+
+// LastToUndo returns the person's latest reversible event that is not yet undone.
+func (l *Ledger) LastToUndo() (Entry, error) {
+	return l.first(`persons AND NOT EXISTS (SELECT 1 FROM events AS later WHERE later.undoes = events.seq) ORDER BY seq DESC`)
+}
+
+// Authority returns what a promotion attests to: the latest ward, or else the first sight of the workspace.
+func (l *Ledger) Authority() (Entry, error) {
+	e, err := l.first("type = ? ORDER BY seq DESC", string(model.WardUpdated))
+	if errors.Is(err, ErrNotFound) {
+		return l.first("seq = 1")
+	}
+	return e, err
+}

@@ -1,0 +1,54 @@
+package ledger
+
+import (
+	"bytes"
+	"database/sql"
+	"errors"
+	"fmt"
+)
+
+// Forget erases an event's words. The event itself stays in the chain.
+func (b *Batch) Forget(id string) {
+	b.add(func(w *writer) { w.exec(`INSERT OR REPLACE INTO contents VALUES (?, '', '{}', 1)`, Seq(id)) })
+}
+
+// Unlabel erases the words of an event that stays reversible.
+func (b *Batch) Unlabel(id string) {
+	b.add(func(w *writer) {
+		w.exec(`UPDATE contents SET label = '', details = json_object('sources',
+			(SELECT json_group_array(json_remove(value, '$.text')) FROM json_each(details, '$.sources'))) WHERE seq = ?`, Seq(id))
+	})
+}
+
+// Scrub replaces a stored version by what scrub leaves of it. by is the forget
+// event, appended earlier in the batch.
+func (b *Batch) Scrub(hash string, scrub func([]byte) []byte, by *Entry) {
+	b.add(func(w *writer) {
+		var content []byte
+		err := w.tx.QueryRow(`SELECT content FROM blobs WHERE hash = ?`, hash).Scan(&content)
+		if errors.Is(err, sql.ErrNoRows) {
+			return
+		}
+		w.err = errors.Join(w.err, err)
+		if left := scrub(content); !bytes.Equal(left, content) {
+			successor := Hash(left)
+			w.keep(successor, left)
+			w.exec(`DELETE FROM blobs WHERE hash = ?`, hash)
+			w.exec(`INSERT OR REPLACE INTO erased VALUES (?, ?, ?)`, hash, Seq(by.ID), successor)
+		}
+	})
+}
+
+// Shred empties the write-ahead log, where erased content would otherwise linger.
+func (l *Ledger) Shred() error {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	var busy, pages, moved int
+	if err := l.db.QueryRow(`PRAGMA wal_checkpoint(truncate)`).Scan(&busy, &pages, &moved); err != nil {
+		return l.explain(err)
+	}
+	if busy != 0 {
+		return fmt.Errorf("another program is reading %s, so a copy may remain in its log\nclose it and forget again", l.path)
+	}
+	return nil
+}
