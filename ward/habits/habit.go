@@ -1,0 +1,111 @@
+package habits
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"familiar/model"
+)
+
+const (
+	levelHard    = "hard"
+	levelDefault = "reminder"
+	maxNameBytes = 200
+)
+
+// readHabit returns the habit in a file, and the rules that it enforces.
+func readHabit(f *file) (habit model.Habit, rules []model.Rule, ok bool) {
+	top := f.fields(f.root, "")
+	if len(top) == 0 {
+		if len(f.problems) == 0 {
+			f.note(&yaml.Node{Line: 1}, "name", "the file holds no habit", "give it a name and a prompt, or delete it")
+		}
+		return habit, nil, false
+	}
+	behavior := f.fields(top.get("behavior", "behaviour"), "behavior")
+	habit = model.Habit{
+		Name:     cmp.Or(oneLine(f.text(top.get("name"), "name")), oneLine(strings.TrimSuffix(path.Base(f.path), path.Ext(f.path))), "habit"),
+		File:     f.path,
+		Prompt:   f.prose(cmp.Or(top.get("prompt"), behavior.get("prompt"))),
+		Level:    readLevel(f, top),
+		Assert:   f.prose(cmp.Or(behavior.get("assert"), top.get("correct_action"), behavior.get("correct_action"))),
+		Evidence: f.proseList(cmp.Or(behavior.get("evidence"), top.get("evidence"))),
+		Logic:    f.prose(cmp.Or(behavior.get("logic"), top.get("logic"))),
+	}
+	if len(habit.Name) > maxNameBytes {
+		f.fail(cmp.Or(top.get("name"), f.root), "name", fmt.Sprintf("the name is over the limit of %d bytes", maxNameBytes), "shorten it")
+		return habit, nil, false
+	}
+	steps := f.list(cmp.Or(behavior.get("steps"), top.get("steps")))
+	if habit.Level == levelHard {
+		for _, step := range steps {
+			rules = append(rules, readStep(f, habit.Name, step)...)
+		}
+	} else if len(steps) > 0 {
+		f.note(steps[0], "behavior.steps", "steps have no effect at level "+habit.Level, "set enforcement.level to hard to enforce them")
+	}
+	return habit, rules, true
+}
+
+func readLevel(f *file, top fields) string {
+	node := top.get("enforcement")
+	if node != nil && node.Kind != yaml.ScalarNode {
+		node = f.fields(node, "enforcement").get("level")
+	}
+	node = cmp.Or(node, top.get("level"))
+	level := cmp.Or(strings.ToLower(f.text(node, "enforcement.level")), levelDefault)
+	if !slices.Contains([]string{levelDefault, "should", "must", levelHard}, level) {
+		f.note(node, "enforcement.level", fmt.Sprintf("%q is not a level, so the habit blocks nothing", level), "use reminder, should, must or hard")
+		return levelDefault
+	}
+	return level
+}
+
+func readStep(f *file, habit string, step *yaml.Node) []model.Rule {
+	rule := model.Rule{Layer: model.LayerHabit, Effect: model.Deny, Name: habit, File: f.path, Line: step.Line}
+	var keys fields
+	check := step
+	if step.Kind != yaml.ScalarNode {
+		keys = f.fields(step, "a step")
+		check = keys.get("check")
+	}
+	switch name := f.text(check, "check"); strings.ReplaceAll(strings.ToLower(name), "-", "_") {
+	case "block_command_pattern":
+		rules := f.patternRules(rule, keys.get("pattern", "patterns"), "pattern")
+		if len(rules) == 0 {
+			f.fail(step, "pattern", "this step names no command to block", "add a line such as `pattern: git push --force`")
+		}
+		return rules
+	case "executable_and_present":
+		rule.Check = model.CheckProgram
+		rule.Pattern = cmp.Or(f.text(keys.get("binary"), "binary"), strings.TrimPrefix(f.text(keys.get("name"), "name"), "validate_"))
+		if rule.Pattern == "" {
+			f.fail(step, "binary", "this step names no program", "add a line such as `binary: git`")
+			return nil
+		}
+	case "block_secret_leak":
+		rule.Check, rule.Pattern = model.CheckSecret, "a literal credential"
+	default:
+		f.note(step, "check", fmt.Sprintf("this step has no effect: %q is not a check", name),
+			"use block_command_pattern, executable_and_present or block_secret_leak")
+		return nil
+	}
+	return []model.Rule{rule}
+}
+
+// patternRules returns a copy of rule for each pattern in a list.
+func (f *file) patternRules(rule model.Rule, list *yaml.Node, key string) []model.Rule {
+	var rules []model.Rule
+	for _, entry := range f.list(list) {
+		rule.Check, rule.Pattern, rule.File, rule.Line = model.CheckPattern, f.text(entry, key), f.path, entry.Line
+		if rule.Pattern != "" {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
+}

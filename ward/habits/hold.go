@@ -1,0 +1,141 @@
+package habits
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf16"
+)
+
+// Session is where one agent session stands. The zero value is a new session.
+type Session struct {
+	// Calls is how many were counted since the last hold lifted.
+	Calls int  `json:"calls,omitempty"`
+	Held  bool `json:"held,omitempty"`
+	// Cleared lets the held call's retry through, even when every call is held.
+	Cleared bool `json:"cleared,omitempty"`
+	// Acknowledged are the habits accepted towards the present hold.
+	Acknowledged []string `json:"acknowledged,omitempty"`
+	// Recent is the rolling window, oldest first.
+	Recent []string `json:"recent,omitempty"`
+	// Reasons are hashes of the accepted reasons, whose text may hold a secret.
+	Reasons []string `json:"reasons,omitempty"`
+	// Picks is how many prompts PickPrompts has handed out.
+	Picks int `json:"picks,omitempty"`
+}
+
+// Clone returns a copy that shares nothing with s.
+func (s *Session) Clone() *Session {
+	clone := *s
+	clone.Acknowledged, clone.Recent, clone.Reasons = slices.Clone(s.Acknowledged), slices.Clone(s.Recent), slices.Clone(s.Reasons)
+	return &clone
+}
+
+// Result is the verdict on an acknowledgment.
+type Result struct {
+	// Lifted means that it was the last one needed.
+	Accepted, Lifted bool
+	// Habit is the habit that it names, if there is one.
+	Habit string
+	// Reason says which rule a rejected statement failed, and how to mend it.
+	Reason string
+}
+
+// Count counts one call and reports whether it is held. It also lifts a hold
+// that a change of the files has made needless or has satisfied.
+func (c *Config) Count(s *Session) (held bool) {
+	if s.Held && (c.HoldEvery == 0 || len(s.Acknowledged) >= c.RequiredAcks) {
+		c.Release(s)
+	}
+	if s.Held || c.HoldEvery == 0 {
+		return s.Held
+	}
+	s.Calls++
+	if s.Calls >= c.HoldEvery && !s.Cleared {
+		s.Held, s.Acknowledged = true, nil
+	}
+	s.Cleared = false
+	return s.Held
+}
+
+// Release lifts the hold and starts the count again.
+func (c *Config) Release(s *Session) {
+	s.Calls, s.Held, s.Cleared, s.Acknowledged = 0, false, true, nil
+}
+
+// Acknowledge judges a statement, and changes s only if it is accepted. The
+// kit's clients may send one outside a hold: it moves the window, but neither
+// puts off the next hold nor counts towards it.
+func (c *Config) Acknowledge(s *Session, statement string) Result {
+	habit, reason, fault := c.parse(statement)
+	if fault != "" {
+		return Result{Reason: fault}
+	}
+	hash := hashReason(reason)
+	switch {
+	case len(utf16.Encode([]rune(reason))) < c.settings.minReason:
+		fault = fmt.Sprintf("reason too short: use %d characters or more to say what you did, or will do, because of this habit", c.settings.minReason)
+	case !attributes(reason):
+		fault = "reason doesn't attribute to real work: " + attributionHelp
+	case c.resting(s)[nameKey(habit)]:
+		fault = fmt.Sprintf("already acknowledged recently: %s has to rest; choose another of %s", habit, someOf(c.Eligible(s)))
+	case slices.Contains(s.Reasons, hash):
+		fault = "reason reused: this session already gave that reason; name another piece of your work"
+	}
+	if fault != "" {
+		return Result{Habit: habit, Reason: fault}
+	}
+	s.Reasons = append(s.Reasons, hash)
+	s.Recent = lastOf(append(s.Recent, habit), c.Window)
+	s.Acknowledged = append(s.Acknowledged, habit)
+	lifted := len(s.Acknowledged) >= c.RequiredAcks
+	if lifted && s.Held {
+		c.Release(s)
+	} else if lifted {
+		s.Acknowledged = nil
+	}
+	return Result{Accepted: true, Lifted: lifted, Habit: habit}
+}
+
+// Eligible lists the habits that the session may acknowledge now. With any habit at all, it is never empty.
+func (c *Config) Eligible(s *Session) []string {
+	resting := c.resting(s)
+	names := []string{}
+	for _, habit := range c.Habits {
+		if !resting[nameKey(habit.Name)] {
+			names = append(names, habit.Name)
+		}
+	}
+	return names
+}
+
+// resting returns the keys of the habits that cannot be acknowledged now. Both
+// lists end with the latest accepted habits, so together they leave at least one.
+func (c *Config) resting(s *Session) map[string]bool {
+	keys := map[string]bool{}
+	for _, name := range slices.Concat(lastOf(s.Recent, c.Window), lastOf(s.Acknowledged, max(len(c.Habits)-1, 0))) {
+		keys[nameKey(name)] = true
+	}
+	return keys
+}
+
+func lastOf(names []string, n int) []string {
+	return names[max(len(names)-n, 0):]
+}
+
+// hashReason ignores letter case, spacing and punctuation, which make no new reason.
+func hashReason(reason string) string {
+	sum := sha256.Sum256([]byte(nameKey(reason)))
+	return hex.EncodeToString(sum[:8])
+}
+
+// someOf lists names, cut short where there are very many.
+func someOf(names []string) string {
+	const most = 60
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}

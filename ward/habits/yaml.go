@@ -1,0 +1,236 @@
+package habits
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"familiar/model"
+)
+
+// maxExpansion bounds the bytes that one file may expand to through aliases.
+const maxExpansion = 4 * model.MaxConfigBytes
+
+// file is one YAML file and what is wrong with it. Its methods take nil for a missing value.
+type file struct {
+	path string
+	// root, and the document around it, are nil when the file is empty or does not parse.
+	root, document  *yaml.Node
+	expansion       int
+	problems, notes []model.Problem
+}
+
+// fields is a YAML map, with its keys in lower case and hyphens as underscores.
+type fields map[string]field
+
+type field struct{ key, value *yaml.Node }
+
+// get returns the value of the first of these keys that has one.
+func (m fields) get(keys ...string) *yaml.Node {
+	for _, key := range keys {
+		if value := m[key].value; value != nil {
+			return value
+		}
+	}
+	return nil
+}
+
+func parseFile(path string, content []byte) *file {
+	f := &file{path: path}
+	if len(content) > model.MaxConfigBytes {
+		tooLarge := model.TooLargeError{What: "the file", Limit: model.MaxConfigBytes}
+		f.problems = append(f.problems, model.Problem{File: path, Message: tooLarge.Error()})
+		return f
+	}
+	text := model.Text(content)
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return f
+		} else if err != nil {
+			f.root, f.problems = nil, []model.Problem{syntaxProblem(path, text, err)}
+			return f
+		}
+		root := resolve(document.Content[0])
+		if root != nil && f.root != nil {
+			f.fail(root, "", "a second YAML document starts here", "remove the --- line above it, or move it to a file of its own")
+			return f
+		}
+		if root != nil {
+			f.root, f.document = root, &document
+		}
+	}
+}
+
+func syntaxProblem(path, text string, err error) model.Problem {
+	p := model.Problem{File: path, Fix: "indent with spaces, and quote text that starts with * or holds a colon"}
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	// For the faults below, and any on the first line, the library names no line.
+	at := 0
+	if _, err := fmt.Sscanf(message, "line %d:", &p.Line); err == nil {
+		_, message, _ = strings.Cut(message, ": ")
+	} else if anchor, ok := strings.CutPrefix(message, "unknown anchor '"); ok {
+		anchor, _, _ = strings.Cut(anchor, "'")
+		at = strings.Index(text, "*"+anchor)
+	} else if strings.Contains(message, "UTF-8") || strings.Contains(message, "control characters") {
+		at = strings.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r) })
+		p.Fix = "save the file as UTF-8 text"
+	}
+	p.Line = cmp.Or(p.Line, 1+strings.Count(text[:max(at, 0)], "\n"))
+	p.Message = "not valid YAML: " + message
+	return p
+}
+
+// resolve follows an alias, and turns null into nil.
+func resolve(n *yaml.Node) *yaml.Node {
+	if n != nil && n.Kind == yaml.AliasNode {
+		n = n.Alias
+	}
+	if n == nil || n.ShortTag() == "!!null" {
+		return nil
+	}
+	return n
+}
+
+func (f *file) fail(at *yaml.Node, key, message, fix string) {
+	// After the first few, more of them help no one.
+	if len(f.problems) < 10 {
+		f.problems = append(f.problems, model.Problem{File: f.path, Line: at.Line, Field: key, Message: message, Fix: fix})
+	}
+}
+
+func (f *file) note(at *yaml.Node, key, message, fix string) {
+	if len(f.notes) < 50 {
+		f.notes = append(f.notes, model.Problem{File: f.path, Line: at.Line, Field: key, Message: message, Fix: fix})
+	}
+}
+
+// children returns a node's content while the file is within maxExpansion.
+func (f *file) children(n *yaml.Node) []*yaml.Node {
+	if f.expansion > maxExpansion {
+		return nil
+	}
+	for _, child := range n.Content {
+		f.expansion += 2 + len(cmp.Or(child.Alias, child).Value)
+	}
+	if f.expansion > maxExpansion {
+		f.fail(n, "", fmt.Sprintf("aliases expand the file past the limit of %d MiB", maxExpansion>>20), "write the entries out")
+		return nil
+	}
+	return n.Content
+}
+
+func (f *file) fields(n *yaml.Node, what string) fields {
+	return f.mergedFields(n, what, 0)
+}
+
+func (f *file) mergedFields(n *yaml.Node, what string, depth int) fields {
+	const maxMergeDepth = 16
+	if n == nil {
+		return nil
+	}
+	if n.Kind != yaml.MappingNode || depth > maxMergeDepth {
+		f.fail(n, what, cmp.Or(what, "the file")+" is not a set of keys", "write it as `key: value` lines")
+		return nil
+	}
+	m := fields{}
+	var merged []*yaml.Node
+	content := f.children(n)
+	for i := 0; i+1 < len(content); i += 2 {
+		key, value := content[i], resolve(content[i+1])
+		name := strings.ReplaceAll(strings.ToLower(key.Value), "-", "_")
+		if key.ShortTag() == "!!merge" {
+			merged = append(merged, f.list(value)...)
+		} else if first, twice := m[name]; twice {
+			f.fail(key, name, fmt.Sprintf("%s is already set on line %d", name, first.key.Line), "join the two")
+		} else {
+			m[name] = field{key, value}
+		}
+	}
+	for _, source := range merged {
+		for name, inherited := range f.mergedFields(source, what, depth+1) {
+			if _, own := m[name]; !own {
+				m[name] = inherited
+			}
+		}
+	}
+	return m
+}
+
+// list returns the entries of a list. Any other value is a list of one.
+func (f *file) list(n *yaml.Node) []*yaml.Node {
+	if n == nil {
+		return nil
+	}
+	if n.Kind != yaml.SequenceNode {
+		return []*yaml.Node{n}
+	}
+	var entries []*yaml.Node
+	for _, entry := range f.children(n) {
+		if entry = resolve(entry); entry != nil {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+// text returns a value that has to be one piece of text. An unquoted colon
+// makes YAML read "a: b" as a map of one key, which is taken as it was written.
+func (f *file) text(n *yaml.Node, key string) string {
+	switch {
+	case n == nil:
+		return ""
+	case n.Kind == yaml.ScalarNode:
+		return strings.TrimSpace(n.Value)
+	case n.Kind == yaml.MappingNode && len(n.Content) == 2 && n.Content[0].Kind == yaml.ScalarNode && n.Content[1].Kind == yaml.ScalarNode:
+		return strings.TrimSpace(n.Content[0].Value + ": " + n.Content[1].Value)
+	}
+	f.fail(n, key, key+" takes text here, not a list or a set of keys", "write it on one line, in quotes")
+	return ""
+}
+
+// prose returns a value that only the agent reads, whatever its shape, on one line.
+func (f *file) prose(n *yaml.Node) string {
+	if n = resolve(n); n == nil {
+		return ""
+	}
+	if n.Kind == yaml.ScalarNode {
+		return oneLine(n.Value)
+	}
+	var text strings.Builder
+	for i, child := range f.children(n) {
+		if i > 0 && n.Kind == yaml.MappingNode && i%2 == 1 {
+			text.WriteString(": ")
+		} else if i > 0 {
+			text.WriteString("; ")
+		}
+		// An alias inside a collection can lead back to that collection.
+		if child.Kind == yaml.AliasNode {
+			text.WriteString("*" + child.Value)
+		} else {
+			text.WriteString(f.prose(child))
+		}
+	}
+	return text.String()
+}
+
+func (f *file) proseList(n *yaml.Node) []string {
+	var lines []string
+	for _, entry := range f.list(n) {
+		if line := f.prose(entry); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+func oneLine(text string) string {
+	return strings.Join(strings.Fields(text), " ")
+}
