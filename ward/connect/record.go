@@ -1,0 +1,92 @@
+// Package connect wires a harness to a workspace's enforcer, takes the wiring
+// out again, and says what is wrong with it. It plans changes to files and leaves writing them to its caller.
+package connect
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/google/renameio/v2"
+
+	"familiar/model"
+)
+
+const recordFile = "connections.json"
+
+// Connection is one harness, wired in one place.
+type Connection struct {
+	Harness string `json:"harness"`
+	// Project is the folder whose sessions are wired. Empty means every session of this user.
+	Project string `json:"project,omitempty"`
+	// Origins and Folders are what it takes to put things back as they were.
+	Origins []Origin `json:"origins,omitempty"`
+	Folders []string `json:"created_folders,omitempty"`
+}
+
+// Origin is how a file was before it was wired.
+type Origin struct {
+	Path    string `json:"path"`
+	Created bool   `json:"created,omitempty"`
+	// Content is kept only if taking our entries out would not give it back.
+	// It holds for as long as the file has the SHA-256 in Wired.
+	Content *string `json:"content,omitempty"`
+	Wired   string  `json:"wired,omitempty"`
+}
+
+// Wired returns the names of the harnesses that are connected to the workspace.
+func Wired(paths model.Paths) []string {
+	connections, _ := Connections(paths) // doctor reports a damaged record
+	var names []string
+	for _, c := range connections {
+		names = append(names, c.Harness)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Connections reads the workspace's record of connections.
+func Connections(paths model.Paths) ([]Connection, error) {
+	path := filepath.Join(paths.State, recordFile)
+	content, err := model.ReadFile(path, model.MaxDocumentBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var connections []Connection
+	if err == nil {
+		err = json.Unmarshal(content, &connections)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be read: %w\ndelete it, then run `familiar connect` again for each harness", path, err)
+	}
+	return connections, nil
+}
+
+// Record adds the connection to the record, in place of any in the same spot.
+func Record(paths model.Paths, c Connection) error { return rewriteRecord(paths, c, c) }
+
+// Forget takes the connection off the record.
+func Forget(paths model.Paths, c Connection) error { return rewriteRecord(paths, c) }
+
+func (c Connection) sameSpot(other Connection) bool {
+	return c.Harness == other.Harness && c.Project == other.Project
+}
+
+func rewriteRecord(paths model.Paths, drop Connection, add ...Connection) error {
+	if err := os.MkdirAll(paths.State, 0o700); err != nil {
+		return err
+	}
+	connections, err := Connections(paths)
+	if err != nil {
+		return err
+	}
+	content, err := json.MarshalIndent(append(slices.DeleteFunc(connections, drop.sameSpot), add...), "", "  ")
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(filepath.Join(paths.State, recordFile), content, 0o600, renameio.WithTempDir(paths.State))
+}
