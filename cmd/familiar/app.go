@@ -1,0 +1,93 @@
+package main
+
+import (
+	"bufio"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"familiar/model"
+	"familiar/ward/ledger"
+	"familiar/ward/wire"
+)
+
+// tokenVariable holds the token that agents must send, as in the Agent Character Kit.
+const tokenVariable = "ACK_AUTH_TOKEN"
+
+// app is what every command shares: the common flags, the output, and the ways to reach an enforcer.
+type app struct {
+	dir    string
+	json   bool
+	yes    bool
+	socket string
+
+	// out is standard output. It is flushed before any note, before any question and at exit.
+	out     *bufio.Writer
+	colour  bool
+	started bool
+}
+
+func newApp() *app {
+	return &app{
+		out:    bufio.NewWriterSize(os.Stdout, 32<<10),
+		colour: isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
+	}
+}
+
+// paths finds the workspace, and says where its state and sockets are. It creates nothing.
+func (a *app) paths() (model.Paths, error) {
+	workspace, err := model.FindWorkspace(a.dir)
+	if err != nil {
+		return model.Paths{}, err
+	}
+	return model.Locate(workspace)
+}
+
+// hasLedger reports whether the workspace has been seen before.
+func hasLedger(paths model.Paths) bool {
+	_, err := os.Stat(filepath.Join(paths.State, ledger.FileName))
+	return err == nil
+}
+
+// person returns the caller for the person's commands.
+func (a *app) person() (wire.Caller, error) {
+	paths, err := a.paths()
+	if err != nil {
+		return nil, err
+	}
+	return a.personAt(paths), nil
+}
+
+// personAt is person for a workspace that is already found.
+func (a *app) personAt(paths model.Paths) wire.Caller {
+	return wire.Socket(paths.PersonSocket)
+}
+
+// ask makes one call as the person.
+func ask[P, R any](a *app, cmd *cobra.Command, method wire.Method[P, R], params P) (R, error) {
+	person, err := a.person()
+	if err != nil {
+		var none R
+		return none, err
+	}
+	return method.Call(cmd.Context(), person, params)
+}
+
+// socketFlag gives one of the agent's commands --socket, which agent reads.
+func (a *app) socketFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.socket, "socket", "", "the enforcer's agent socket is at `PATH` (default: the workspace's)")
+}
+
+// agent returns the caller for the agent's commands. It never starts an enforcer.
+func (a *app) agent() (wire.Caller, error) {
+	socket := a.socket
+	if socket == "" {
+		paths, err := a.paths()
+		if err != nil {
+			return nil, err
+		}
+		socket = paths.AgentSocket
+	}
+	return wire.WithToken(wire.Socket(socket), os.Getenv(tokenVariable)), nil
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"familiar/model"
+	"familiar/ward/wire"
+)
+
+const (
+	// startPatience is how long a new enforcer has to open its sockets.
+	startPatience = 20 * time.Second
+	// embeddedLog, in the state folder, takes what an embedded enforcer prints.
+	embeddedLog = "enforcer.log"
+)
+
+// startEmbedded makes sure that an enforcer serves the workspace, and returns once one answers.
+// A new one is detached, so that suspending or closing this terminal stops no agent.
+func startEmbedded(ctx context.Context, paths model.Paths) error {
+	ctx, cancel := context.WithTimeout(ctx, startPatience)
+	defer cancel()
+	if answers(ctx, paths) {
+		return nil
+	}
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(paths.State, 0o700); err != nil {
+		return fmt.Errorf("no place for the ledger: %w\nset FAMILIAR_STATE to a private folder that you can write", err)
+	}
+	log, err := os.OpenFile(filepath.Join(paths.State, embeddedLog), os.O_RDWR|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)
+	if err != nil {
+		return fmt.Errorf("the enforcer cannot start: %w", err)
+	}
+	defer log.Close()
+
+	child := exec.Command(program, "enforcer", "--embedded", "-C", paths.Workspace)
+	child.Dir = "/"
+	child.Env = append(os.Environ(), "FAMILIAR_STATE="+paths.StateRoot)
+	child.Stderr = log
+	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := child.Start(); err != nil {
+		return fmt.Errorf("the enforcer cannot start: %w", err)
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- child.Wait() }()
+
+	for !answers(ctx, paths) {
+		select {
+		case status := <-ended:
+			if answers(ctx, paths) { // another one got there first
+				return nil
+			}
+			return whyEnded(log, status)
+		case <-ctx.Done():
+			return fmt.Errorf("the enforcer did not start in time: %w\nrun `familiar enforcer` to see why", ctx.Err())
+		case <-time.After(2 * time.Millisecond):
+		}
+	}
+	return nil
+}
+
+// answers reports whether an enforcer listens on the workspace's person socket.
+func answers(ctx context.Context, paths model.Paths) bool {
+	_, err := wire.Identity.Call(ctx, wire.Socket(paths.PersonSocket), wire.None{})
+	_, refused := errors.AsType[*wire.Error](err)
+	return err == nil || refused
+}
+
+func whyEnded(log *os.File, status error) error {
+	said, _ := io.ReadAll(io.NewSectionReader(log, 0, 4096))
+	why := strings.TrimPrefix(strings.TrimSpace(string(said)), "familiar: ")
+	if why == "" {
+		why = fmt.Sprintf("it ended at once (%v)\nrun `familiar enforcer` to see why", status)
+	}
+	return fmt.Errorf("the enforcer cannot start: %s", strings.ReplaceAll(why, "\n  ", "\n"))
+}

@@ -1,0 +1,218 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"familiar/model"
+	"familiar/ward/wire"
+)
+
+func (a *app) inboxCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "inbox",
+		GroupID: groupDecide,
+		Short:   "List all that waits for you, oldest first",
+		Long:    "List the proposals, actions, drifted files, blocked attempts and holds that wait for you, oldest first.",
+		Example: `  familiar inbox
+  familiar inbox --json | jq -r '.[] | select(.kind == "drift") | .files[]'`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			now, err := ask(a, cmd, wire.Overview, wire.None{})
+			if err != nil {
+				return err
+			}
+			var rows [][]string
+			for i, item := range now.Items {
+				now.Items[i].Files = orEmpty(item.Files)
+				rows = append(rows, []string{item.ID, string(item.Kind), string(item.Tier), standing(item), item.Title})
+			}
+			switch {
+			case a.json:
+				return a.printJSON(now.Items)
+			case len(rows) == 0:
+				a.say("Nothing waits for you.")
+			default:
+				a.printTable([]string{"ID", "KIND", "TIER", "WHEN", "TITLE"}, rows)
+			}
+			return nil
+		},
+	}
+}
+
+// standing is the one thing to know about an item's progress.
+func standing(item model.Item) string {
+	switch {
+	case item.State != model.Waiting:
+		return string(item.State) + " " + ago(item.Updated)
+	case item.Stale:
+		return "stale"
+	case item.Checking:
+		return "being checked"
+	case item.NeedsRun:
+		return "checks need you"
+	case item.Deadline != nil && time.Until(*item.Deadline) <= 0:
+		return "window ran out"
+	case item.Deadline != nil:
+		return "applies in " + roughly(time.Until(*item.Deadline))
+	case item.Hold != nil:
+		return fmt.Sprintf("%d/%d, %s", len(item.Hold.Acknowledged), item.Hold.Required, ago(item.Created))
+	case item.Repeats > 1:
+		return fmt.Sprintf("×%d, %s", item.Repeats, ago(item.Updated))
+	}
+	return ago(item.Created)
+}
+
+func (a *app) showCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "show ID",
+		GroupID: groupDecide,
+		Short:   "Show an item or an event, with its diff",
+		Long: `Show the whole of a waiting or decided item, or of an event, with its diff.
+Secrets are masked, and control and invisible characters are spelled out.`,
+		Example: `  familiar show p-12   a proposal, with each gate's evidence
+  familiar show e-40   an event from ` + "`familiar audit`",
+		Args:              needs("ID", "`familiar inbox` and `familiar audit` list them"),
+		ValidArgsFunction: a.completeFirst(waitingIDs(anyItem), eventIDs),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			person, err := a.person()
+			if err != nil {
+				return err
+			}
+			item, err := wire.Show.Call(cmd.Context(), person, wire.Ref{ID: args[0]})
+			if err == nil {
+				return a.printItem(item)
+			}
+			if _, refused := errors.AsType[*wire.Error](err); !refused {
+				return err
+			}
+			event, noEvent := wire.ShowEvent.Call(cmd.Context(), person, wire.Ref{ID: args[0]})
+			switch {
+			case noEvent == nil:
+				return a.printEvent(event)
+			case strings.HasPrefix(args[0], "e"):
+				return noEvent
+			}
+			return err
+		},
+	}
+}
+
+// changeReport is a change as JSON. It has a diff in place of the contents, whose base64 would carry secrets past the mask.
+type changeReport struct {
+	Path    string `json:"path"`
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
+	Diff    string `json:"diff"`
+}
+
+func reportChanges(changes []model.Change) []changeReport {
+	reports := make([]changeReport, len(changes))
+	for i, change := range changes {
+		added, removed := change.Stat()
+		reports[i] = changeReport{change.Path, added, removed, change.UnifiedThrough(model.MaskSecrets)}
+	}
+	return reports
+}
+
+func (a *app) printItem(item wire.Detail) error {
+	if a.json {
+		item.Files = orEmpty(item.Files)
+		return a.printJSON(struct {
+			model.Item
+			Evidence []model.Evidence `json:"evidence"`
+			Changes  []changeReport   `json:"changes"`
+		}{item.Item, orEmpty(item.Evidence), reportChanges(item.Changes)})
+	}
+	a.sayIn(inkBold, "%s  %s", item.ID, model.SafeLine(item.Title))
+	a.printFields([][]string{
+		{string(item.Kind), standing(item.Item)},
+		{"tier", string(item.Tier)},
+		{"revision", strconv.Itoa(item.Revision)},
+		{"from", strings.TrimSpace(item.Harness + " " + item.Session)},
+		{"files", strings.Join(item.Files, ", ")},
+		{"why", item.Why},
+		{"call", item.Call},
+		{"in", item.Cwd},
+		{"note", item.Note},
+	})
+	for _, alert := range item.Alerts {
+		a.sayIn(inkYellow, "! %s", model.SafeLine(alert))
+	}
+	a.printEvidence(item.Evidence)
+	a.printAttempts(item.Hold)
+	if len(item.Changes) > 0 {
+		a.say("")
+		a.printChanges(item.Changes)
+	}
+	if item.State == model.Waiting {
+		a.say("")
+		a.printTable(nil, choices(item.Item))
+	}
+	return nil
+}
+
+func (a *app) printEvidence(evidence []model.Evidence) {
+	if len(evidence) > 0 {
+		a.say("")
+	}
+	for _, check := range evidence {
+		style, sign := inkYellow, "·"
+		switch check.Result {
+		case model.Passed:
+			style, sign = inkGreen, "✓"
+		case model.Failed:
+			style, sign = inkRed, "✗"
+		}
+		line := fmt.Sprintf("gate %d  %s %s", check.Gate, check.Check, check.Result)
+		if check.Detail != "" {
+			line += ": " + strings.TrimSpace(check.Detail)
+		}
+		fmt.Fprintln(a.out, a.paint(style, sign), strings.ReplaceAll(model.Safe(line), "\n", "\n          "))
+	}
+}
+
+func (a *app) printAttempts(hold *model.Hold) {
+	if hold == nil {
+		return
+	}
+	fields := [][]string{{"eligible", strings.Join(hold.Eligible, ", ")}}
+	for _, attempt := range hold.Attempts {
+		verdict := "rejected"
+		if attempt.Accepted {
+			verdict = "accepted"
+		}
+		fields = append(fields, []string{verdict, attempt.Statement + "\n" + attempt.Reason})
+	}
+	a.printFields(fields)
+}
+
+// choices lists the commands that decide an item, bound to the revision shown, and what each does.
+func choices(item model.Item) [][]string {
+	approve := fmt.Sprintf("familiar approve %s --revision %d", item.ID, item.Revision)
+	veto := "familiar veto " + item.ID
+	switch {
+	case item.Kind == model.KindBlocked:
+		return [][]string{{veto, "dismisses it"}}
+	case item.Kind == model.KindHold:
+		return [][]string{{"familiar approve " + item.ID, "releases it, on the record"}}
+	case item.Kind == model.KindDrift:
+		return [][]string{{approve, "keeps the change"}, {veto, "restores the committed version"}}
+	case item.Kind == model.KindAction && item.Pattern != "":
+		return [][]string{{approve, "lets it through once"}, {approve + " --always", "also allows " + item.Pattern}, {veto, "refuses it"}}
+	case item.Kind == model.KindAction:
+		return [][]string{{approve, "lets it through once"}, {veto, "refuses it"}}
+	case item.Stale:
+		return [][]string{{veto, "closes it"}}
+	case item.NeedsRun:
+		return [][]string{{approve + " --run-checks", "runs its checks, unconfined"}, {veto, "closes it"}}
+	case item.Tier == model.TierHumanRequired:
+		approve += " --note WHY"
+	}
+	return [][]string{{approve, "applies it now"}, {veto, "closes it"}}
+}

@@ -1,0 +1,209 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"familiar/model"
+	"familiar/ward/wire"
+)
+
+// ink is one of the terminal's own styles, so that output suits any theme.
+type ink string
+
+const (
+	inkPlain  ink = ""
+	inkBold   ink = "1"
+	inkFaint  ink = "2"
+	inkRed    ink = "31"
+	inkGreen  ink = "32"
+	inkYellow ink = "33"
+	inkCyan   ink = "36"
+)
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// paint styles text that is already safe.
+func (a *app) paint(style ink, text string) string {
+	if !a.colour || style == inkPlain || text == "" {
+		return text
+	}
+	return "\x1b[" + string(style) + "m" + text + "\x1b[m"
+}
+
+// say prints a line, with secrets masked and control characters made visible.
+func (a *app) say(format string, args ...any) { a.sayIn(inkPlain, format, args...) }
+
+// sayIn is say in a style.
+func (a *app) sayIn(style ink, format string, args ...any) {
+	fmt.Fprintln(a.out, a.paint(style, model.Safe(fmt.Sprintf(format, args...))))
+}
+
+// note is say on standard error, for what is not the command's data.
+func (a *app) note(format string, args ...any) {
+	_ = a.out.Flush() // the writer keeps its error until the last flush
+	fmt.Fprintln(os.Stderr, model.Safe(fmt.Sprintf(format, args...)))
+}
+
+// printReceipt says what was done and how to reverse it, or prints the receipt as JSON.
+func (a *app) printReceipt(receipt wire.Receipt) error {
+	if a.json {
+		return a.printJSON(receipt)
+	}
+	line := model.Safe(receipt.Message)
+	if receipt.Event != "" {
+		line += a.paint(inkFaint, "  (event "+model.SafeLine(receipt.Event)+")")
+	}
+	fmt.Fprintln(a.out, line)
+	if receipt.HeldSecret {
+		a.note("The removed text holds a secret, and the ledger still has it. Erase it with `familiar forget %s`.", receipt.Event)
+	}
+	return nil
+}
+
+// printTable aligns rows under a header, which may be nil. Each cell is made safe and put on one
+// line. On a terminal the last column is cut to fit, so put the long text there.
+func (a *app) printTable(header []string, rows [][]string) {
+	if header != nil {
+		rows = append([][]string{header}, rows...)
+	}
+	var widths []int
+	safe := make([][]string, len(rows))
+	for r, row := range rows {
+		for c, cell := range row {
+			if c == len(widths) {
+				widths = append(widths, 0)
+			}
+			cell = model.SafeLine(cell)
+			safe[r] = append(safe[r], cell)
+			if c < len(row)-1 {
+				widths[c] = max(widths[c], ansi.StringWidth(cell))
+			}
+		}
+	}
+	columns := terminalWidth()
+	for r, row := range safe {
+		line := alignRow(row, widths, columns)
+		if r == 0 && header != nil {
+			line = a.paint(inkFaint, line)
+		}
+		fmt.Fprintln(a.out, line)
+	}
+}
+
+// printFields aligns labels and their values, whole, leaving out those with no value.
+func (a *app) printFields(fields [][]string) {
+	const labelWidth = 11
+	for _, field := range fields {
+		if field[1] == "" {
+			continue
+		}
+		// Indented, so that no line of a value can pass for a field of its own.
+		value := strings.ReplaceAll(strings.TrimRight(model.Safe(field[1]), "\n"), "\n", "\n"+strings.Repeat(" ", labelWidth))
+		fmt.Fprintln(a.out, a.paint(inkFaint, fmt.Sprintf("%-*s", labelWidth, field[0]))+value)
+	}
+}
+
+// terminalWidth is zero when the output goes elsewhere.
+func terminalWidth() int {
+	columns, _, _ := term.GetSize(int(os.Stdout.Fd()))
+	return max(columns, 0)
+}
+
+func alignRow(cells []string, widths []int, columns int) string {
+	const gap, leastText = 2, 24
+	var line strings.Builder
+	used := 0
+	for c, cell := range cells {
+		switch {
+		case c < len(cells)-1:
+			cell += strings.Repeat(" ", max(widths[c]-ansi.StringWidth(cell), 0)+gap)
+			used += ansi.StringWidth(cell)
+		case columns > 0:
+			cell = ansi.Truncate(cell, max(columns-used, leastText), "…")
+		}
+		line.WriteString(cell)
+	}
+	return strings.TrimRight(line.String(), " ")
+}
+
+// printChanges shows changes as unified diffs of their source. Under --json they go to standard error.
+func (a *app) printChanges(changes []model.Change) {
+	for _, change := range changes {
+		diff := change.UnifiedThrough(model.Safe)
+		if a.json {
+			fmt.Fprint(os.Stderr, diff)
+			continue
+		}
+		number := 0
+		for line := range strings.Lines(diff) {
+			number++
+			fmt.Fprintln(a.out, a.paint(diffInk(number, line), strings.TrimSuffix(line, "\n")))
+		}
+	}
+}
+
+func diffInk(number int, line string) ink {
+	switch {
+	case number <= 2:
+		return inkBold
+	case line[0] == '+':
+		return inkGreen
+	case line[0] == '-':
+		return inkRed
+	case line[0] == '@':
+		return inkCyan
+	}
+	return inkPlain
+}
+
+// yesFlag gives a command --yes, which confirm reads.
+func (a *app) yesFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVarP(&a.yes, "yes", "y", false, "go ahead without asking")
+}
+
+// confirm returns nil if the person agrees, by --yes or at the terminal. Elsewhere it never prompts.
+func (a *app) confirm(question string) error {
+	switch {
+	case a.yes:
+		return nil
+	case !isTerminal(os.Stdin):
+		return errors.New("nothing was changed\nthere is no terminal to ask on: run it again with --yes to go ahead")
+	case !a.agrees(question):
+		return errors.New("nothing was changed")
+	}
+	return nil
+}
+
+// confirmChanges shows the changes, then confirms them. No changes need no answer.
+func (a *app) confirmChanges(changes []model.Change) error {
+	if len(changes) == 0 {
+		return nil
+	}
+	a.printChanges(changes)
+	return a.confirm("Make these changes?")
+}
+
+// agrees asks a yes-or-no question, whatever --yes says. Off a terminal the answer is no.
+func (a *app) agrees(question string) bool {
+	answer := strings.ToLower(a.prompt(question + " [y/N]"))
+	return answer == "y" || answer == "yes"
+}
+
+// prompt asks for one line. Off a terminal it asks nothing and returns "".
+func (a *app) prompt(question string) string {
+	if !isTerminal(os.Stdin) {
+		return ""
+	}
+	_ = a.out.Flush()
+	fmt.Fprint(os.Stderr, model.Safe(question), " ")
+	line := make([]byte, 4096) // a terminal hands over one line for each read
+	n, _ := os.Stdin.Read(line)
+	return strings.TrimSpace(string(line[:n]))
+}

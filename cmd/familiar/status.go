@@ -1,0 +1,180 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"familiar/model"
+	"familiar/ward/wire"
+)
+
+// promptPatience is how long a shell prompt may be kept waiting.
+const promptPatience = time.Second
+
+// statusReport is `status --json`.
+type statusReport struct {
+	model.Identity
+	Workspace   string             `json:"workspace"`
+	State       string             `json:"state_dir"`
+	Ward        wire.WardState     `json:"ward"`
+	Enforcer    wire.Mode          `json:"enforcer"`
+	PID         int                `json:"pid,omitempty"`
+	AgentSocket string             `json:"agent_socket"`
+	Waiting     int                `json:"waiting"`
+	Kinds       map[model.Kind]int `json:"waiting_by_kind"`
+	Connected   []string           `json:"connected"`
+	Callers     []wire.LastCall    `json:"callers"`
+	Problems    []model.Problem    `json:"problems"`
+}
+
+func (a *app) statusCommand() *cobra.Command {
+	var prompt bool
+	cmd := &cobra.Command{
+		Use:     "status",
+		GroupID: groupStart,
+		Short:   "Say who the familiar is and what waits",
+		Long:    "Say who the familiar is, whether an enforcer runs, and what waits for you. It starts nothing.",
+		Example: `  familiar status
+  PS1='$(familiar status --prompt) \$ '                  in a shell prompt
+  set -g status-right '#(familiar -C ~/wren status --prompt)'  in tmux`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if prompt {
+				return a.printPrompt(cmd.Context())
+			}
+			paths, err := a.paths()
+			if err != nil {
+				return err
+			}
+			now, err := wire.Overview.Call(cmd.Context(), a.personAt(paths), wire.None{})
+			if err != nil {
+				return err
+			}
+			if !a.json {
+				a.printStatus(now)
+				return nil
+			}
+			return a.printJSON(statusReport{
+				Identity: now.Identity, Workspace: paths.Workspace, State: paths.State, Ward: now.Ward,
+				Enforcer: now.Enforcer, PID: now.PID, AgentSocket: paths.AgentSocket,
+				Waiting: len(now.Items), Kinds: countKinds(now.Items),
+				Connected: orEmpty(now.Connected), Callers: orEmpty(now.Callers), Problems: orEmpty(now.Problems),
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&prompt, "prompt", false, "print one short line, or nothing when nothing needs you")
+	return cmd
+}
+
+func (a *app) printStatus(now wire.Snapshot) {
+	who := cmp.Or(now.Identity.Emoji, "✦") + " " + cmp.Or(now.Identity.Name, "A familiar with no name yet")
+	if now.Identity.Person != "" {
+		who += " · belongs to " + now.Identity.Person
+	}
+	a.sayIn(inkBold, "%s", model.SafeLine(who))
+	rows := [][]string{
+		{"workspace", now.Workspace},
+		{"ward", describeWard(now.Ward)},
+		{"enforcer", describeEnforcer(now)},
+	}
+	for _, caller := range now.Callers {
+		how := "unconfined"
+		if caller.Confined {
+			how = "confined"
+		}
+		rows = append(rows, []string{"agent", fmt.Sprintf("%s called %s, %s", caller.Harness, ago(caller.At), how)})
+	}
+	waiting := "nothing"
+	if len(now.Items) > 0 {
+		waiting = describeWaiting(now.Items) + "; see `familiar inbox`"
+	}
+	a.printFields(append(rows, []string{"waiting", waiting}))
+	for _, problem := range now.Problems {
+		a.sayIn(inkYellow, "! %s", problem.Error())
+	}
+}
+
+func describeWard(state wire.WardState) string {
+	switch state {
+	case wire.WardNone:
+		return "none; `familiar init` adds one"
+	case wire.WardDrifted:
+		return "drifted; the committed one stays in force"
+	case wire.WardBroken:
+		return "broken; proposals are refused until `familiar edit ward.toml` mends it"
+	}
+	return string(state)
+}
+
+func describeEnforcer(now wire.Snapshot) string {
+	switch {
+	case now.Enforcer != wire.Down:
+		return fmt.Sprintf("%s, pid %d", now.Enforcer, now.PID)
+	case len(now.Connected) > 0:
+		return "down, so " + strings.Join(now.Connected, " and ") + " cannot work; start it with `familiar enforcer`"
+	}
+	return "down; `familiar` or `familiar enforcer` starts one"
+}
+
+// printPrompt runs for every prompt in every folder, so it neither complains nor takes in a workspace that is new to us.
+func (a *app) printPrompt(ctx context.Context) error {
+	paths, err := a.paths()
+	switch {
+	case errors.Is(err, model.ErrNoWorkspace):
+		return nil
+	case err != nil:
+		return err
+	case !hasLedger(paths):
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, promptPatience)
+	defer cancel()
+	now, err := wire.Overview.Call(ctx, a.personAt(paths), wire.None{})
+	if err != nil {
+		a.say("✦ see familiar status")
+		return nil
+	}
+	waiting := 0
+	for _, item := range now.Items {
+		if item.NeedsAttention(time.Now()) {
+			waiting++
+		}
+	}
+	if waiting > 0 {
+		who := strings.TrimSpace("✦ " + ansi.Truncate(inert(now.Identity.Name), 20, "…"))
+		a.say("%s %d waiting", who, waiting)
+	}
+	return nil
+}
+
+func countKinds(items []model.Item) map[model.Kind]int {
+	counts := map[model.Kind]int{}
+	for _, item := range items {
+		counts[item.Kind]++
+	}
+	return counts
+}
+
+func describeWaiting(items []model.Item) string {
+	counts := countKinds(items)
+	var parts []string
+	for _, kind := range []struct {
+		model.Kind
+		noun string
+	}{
+		{model.KindProposal, "proposal"}, {model.KindAction, "action"}, {model.KindDrift, "drifted file"},
+		{model.KindBlocked, "blocked attempt"}, {model.KindHold, "hold"},
+	} {
+		if n := counts[kind.Kind]; n > 0 {
+			parts = append(parts, counted(n, kind.noun))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
