@@ -1,0 +1,160 @@
+package themes
+
+import (
+	"fmt"
+	"image/color"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"familiar/model"
+)
+
+// Theme is a palette and the styles derived from it. It never changes once
+// made, so a cache can use its address as a key.
+type Theme struct {
+	Name    string
+	Palette Palette
+	// Background and Foreground are what the terminal should be set to; nil leaves its own.
+	Background, Foreground color.Color
+
+	// One style for each role's colour.
+	Text, Muted, Faint, Accent, Second, Good, Warn, Bad, Info lipgloss.Style
+
+	Strong, Title, Heading lipgloss.Style
+	// Border and FocusBorder colour the lines of a frame; they draw none.
+	Border, FocusBorder lipgloss.Style
+	Tab, ActiveTab      lipgloss.Style
+	// Badge is a count beside a tab, Key a key in a hint, Chip a small label, Match a search hit.
+	Badge, Key, Chip, Match lipgloss.Style
+
+	Diff Diff
+
+	selected string
+}
+
+// Diff styles the lines of a diff. Changed words are underlined too, so that they show without colour.
+type Diff struct {
+	File, Hunk, Context, LineNumber        lipgloss.Style
+	Added, Removed, AddedWord, RemovedWord lipgloss.Style
+}
+
+// How much of its colour tints a changed line, and a changed word.
+const lineTint, wordTint = 0.1, 0.26
+
+func derive(name string, p Palette, paints bool) *Theme {
+	t := &Theme{
+		Name: name, Palette: p,
+		Text: ink(p.Text), Muted: ink(p.Muted), Faint: ink(p.Faint), Accent: ink(p.Accent), Second: ink(p.Second),
+		Good: ink(p.Good), Warn: ink(p.Warn), Bad: ink(p.Bad), Info: ink(p.Info),
+		Border: ink(p.Border), FocusBorder: ink(p.Accent),
+	}
+	if paints {
+		t.Background, t.Foreground = colour(p.Background), colour(p.Text)
+	}
+	t.Strong, t.Title, t.Heading = t.Text.Bold(true), t.Accent.Bold(true), t.Second.Bold(true)
+	t.Tab, t.ActiveTab = t.Muted, on(t.Title, p.Selection).Reverse(p.Selection == "")
+	t.Badge, t.Key = t.Second, t.Title
+	t.Chip, t.Match = on(t.Muted, p.Surface), t.Title.Reverse(true)
+	t.Diff = Diff{
+		File: t.Heading, Hunk: t.Info, Context: t.Muted, LineNumber: t.Faint,
+		Added:       on(t.Good, blend(p.Background, p.Good, lineTint)),
+		Removed:     on(t.Bad, blend(p.Background, p.Bad, lineTint)),
+		AddedWord:   changedWord(p, p.Good),
+		RemovedWord: changedWord(p, p.Bad),
+	}
+	t.selected = ansi.Style{}.Bold().String()
+	if p.Selection != "" {
+		t.selected = ansi.Style{}.BackgroundColor(colour(p.Selection)).String()
+	}
+	return t
+}
+
+func changedWord(p Palette, role string) lipgloss.Style {
+	style := ink(role)
+	if tint := blend(p.Background, role, wordTint); tint != "" {
+		style = on(ink(p.Text), tint)
+	}
+	return style.Bold(true).Underline(true)
+}
+
+// Selected pads a styled line to width and lays the selection under all of it.
+// Keep a cursor mark in the line as well, for terminals without colour.
+func (t *Theme) Selected(line string, width int) string {
+	line += strings.Repeat(" ", max(0, width-ansi.StringWidth(line)))
+	return t.selected + strings.ReplaceAll(line, ansi.ResetStyle, ansi.ResetStyle+t.selected) + ansi.ResetStyle
+}
+
+// Tier is the style of an approval tier: the more it asks of the person, the warmer.
+func (t *Theme) Tier(tier model.Tier) lipgloss.Style {
+	switch tier {
+	case model.TierAuto:
+		return t.Good
+	case model.TierFamiliarReview:
+		return t.Info
+	case model.TierHumanReview:
+		return t.Accent
+	case model.TierHumanRequired:
+		return t.Bad
+	}
+	return t.Muted
+}
+
+// nearLimit is the share of a budget at which OpenClaw starts to warn.
+const nearLimit = 0.85
+
+// Level is the style of a budget of which this share is used.
+func (t *Theme) Level(share float64) lipgloss.Style {
+	switch {
+	case share > 1:
+		return t.Bad
+	case share >= nearLimit:
+		return t.Warn
+	}
+	return t.Good
+}
+
+// Gauge draws a bar of width cells, filled to share. Its two parts differ in shape as well as colour.
+func (t *Theme) Gauge(share float64, width int, fill lipgloss.Style) string {
+	if width <= 0 {
+		return ""
+	}
+	filled := 0
+	if share > 0 {
+		filled = max(1, int(min(share, 1)*float64(width)))
+	}
+	return fill.Render(strings.Repeat("━", filled)) + t.Border.Render(strings.Repeat("┄", width-filled))
+}
+
+func colour(value string) color.Color {
+	if value == "" {
+		return nil
+	}
+	return lipgloss.Color(value)
+}
+
+func ink(value string) lipgloss.Style {
+	if value == "" {
+		return lipgloss.NewStyle()
+	}
+	return lipgloss.NewStyle().Foreground(colour(value))
+}
+
+func on(style lipgloss.Style, background string) lipgloss.Style {
+	if background == "" {
+		return style
+	}
+	return style.Background(colour(background))
+}
+
+// blend mixes a share of tint into base. Only the terminal knows its numbered colours, so those give none.
+func blend(base, tint string, share float64) string {
+	if !strings.HasPrefix(base, "#") || !strings.HasPrefix(tint, "#") {
+		return ""
+	}
+	r, g, b, _ := colour(base).RGBA()
+	tr, tg, tb, _ := colour(tint).RGBA()
+	mix := func(from, to uint32) int { return int(float64(from>>8)*(1-share) + float64(to>>8)*share + 0.5) }
+	return fmt.Sprintf("#%02x%02x%02x", mix(r, tr), mix(g, tg), mix(b, tb))
+}
