@@ -1,0 +1,256 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"familiar/model"
+	"familiar/ward/wire"
+)
+
+const (
+	minWidth, minHeight = 20, 5
+	// Below shortHeight the header gives its row to the pane.
+	shortHeight = 10
+)
+
+func (r *root) bodyTop() int {
+	if r.height < shortHeight {
+		return 1
+	}
+	return 2
+}
+
+func (r *root) draw() string {
+	if r.width < minWidth || r.height < minHeight {
+		return clip("Too small", r.width)
+	}
+	top := r.bodyTop()
+	rows := make([]string, 0, r.height)
+	if top == 2 {
+		rows = append(rows, fitBy(r.cells, r.header(), r.width))
+	}
+	rows = append(rows, fit(r.tabRow(), r.width))
+	rows = append(rows, r.current().view(r.width, r.height-top-1)...)
+	if d := r.topDialog(); d != nil {
+		for i, row := range rows[top:] {
+			rows[top+i] = r.border.on(ansi.Strip(row))
+		}
+		box := d.view(r.width, len(rows))
+		r.overlay(rows, box, (len(rows)-len(box)+1)/2)
+	}
+	toast := r.toastRows(r.width-boxInset, len(rows)-top)
+	r.overlay(rows, toast, len(rows)-len(toast))
+	return strings.Join(append(rows, fit(" "+r.footer(r.width-2), r.width)), "\n")
+}
+
+// overlay draws a box of equal rows over the middle columns of the screen, from row y.
+func (a *app) overlay(screen, box []string, y int) {
+	for i, row := range box {
+		under := screen[y+i]
+		full, width := measure(a.cells, under), measure(a.cells, row)
+		left := max(full-width, 0) / 2
+		right := full - left - width
+		before := a.cells.Truncate(under, left, "")
+		after := a.cells.TruncateLeft(under, left+width, "")
+		if measure(a.cells, after) > right { // a wide character lay across the edge
+			after = a.cells.TruncateLeft(under, left+width+1, "")
+		}
+		screen[y+i] = fitBy(a.cells, before+ansi.ResetStyle, left) + row + spaces(right-measure(a.cells, after)) + after
+	}
+}
+
+func (a *app) name() string {
+	return model.SafeLine(cmp.Or(a.identity.Name, filepath.Base(a.paths.Workspace)))
+}
+
+func (r *root) header() string {
+	left := " " + r.accent.on("✦") + " " + r.title.on(clip(r.name(), 24))
+	states := r.states()
+	between := r.faint.on(" · ")
+	right := strings.Join(states, between) + " "
+	for ; len(states) > 1 && cellsOf(left+right) >= r.width; right = strings.Join(states, between) + " " {
+		states = states[1:]
+	}
+	if person := r.identity.Person; person != "" {
+		if longer := left + between + r.muted.on("belongs to ") + r.text.on(model.SafeLine(person)); cellsOf(longer+right) < r.width {
+			left = longer
+		}
+	}
+	return spread(left, right, r.width)
+}
+
+// states are the header's notes, the least important first, since a narrow screen drops those.
+func (r *root) states() []string {
+	var states []string
+	if r.demo {
+		states = append(states, r.second.on("demo"))
+	}
+	switch r.link.state {
+	case connecting:
+		states = append(states, r.muted.on("connecting…"))
+	case disconnected:
+		states = append(states, r.bad.on("✗ disconnected"))
+	case connected:
+		states = append(states, r.muted.on("enforcer "+string(r.snapshot.Enforcer)))
+		if len(r.snapshot.Callers) > 0 {
+			last := slices.MaxFunc(r.snapshot.Callers, func(a, b wire.LastCall) int { return a.At.Compare(b.At) })
+			states = append(states, r.muted.on("agent ")+r.confinement(last))
+		}
+		states = append(states, r.wardState())
+	}
+	if r.reveal {
+		states = append(states, r.warn.on("secrets shown"))
+	}
+	return states
+}
+
+func (a *app) confinement(c wire.LastCall) string {
+	if c.Confined {
+		return a.good.on("confined")
+	}
+	return a.warn.on("unconfined")
+}
+
+func (a *app) wardState() string {
+	switch a.snapshot.Ward {
+	case wire.WardSealed:
+		return a.good.on("ward sealed")
+	case wire.WardDrifted:
+		return a.warn.on("ward drifted")
+	case wire.WardBroken:
+		return a.bad.on("ward broken")
+	}
+	return a.muted.on("no ward")
+}
+
+// tabRow tries the full row, then one without the badges' words, then names for the front tab only.
+func (r *root) tabRow() string {
+	var row string
+	for brevity := range 4 {
+		row, r.tabEnds = "", r.tabEnds[:0]
+		for _, t := range r.tabs {
+			row += r.tabLabel(t, brevity)
+			r.tabEnds = append(r.tabEnds, cellsOf(row))
+		}
+		if cellsOf(row) <= r.width {
+			break
+		}
+	}
+	return row
+}
+
+func (r *root) tabLabel(t tab, brevity int) string {
+	key, front := r.keys.key(t.action), t.scope == r.front
+	badge, loud := t.pane.badge()
+	badgeInk, gap := r.muted, " "
+	if loud {
+		badgeInk = r.section
+	}
+	if brevity > 0 {
+		badge, _, _ = strings.Cut(badge, " ")
+		gap = ""
+	}
+	switch {
+	case front && brevity == 3:
+		return r.activeTab.on("▸" + t.name)
+	case front:
+		return gap + r.activeTab.on("▸"+joined(" ", key, t.name)) + r.selected.under(" "+badgeInk.on(badge)+spaces(min(len(badge), 1)))
+	case brevity < 2:
+		return gap + " " + joined(" ", r.faint.on(key), r.muted.on(t.name), badgeInk.on(badge)) + " "
+	case brevity == 3:
+		return " " + badgeInk.on(key)
+	case loud:
+		return " " + r.muted.on(key) + badgeInk.on("•")
+	}
+	return " " + r.muted.on(key) + " "
+}
+
+func (r *root) footer(width int) string {
+	if d := r.topDialog(); d != nil {
+		return r.hints(append(d.hints(), hint{"esc", "close"}), width)
+	}
+	if t, ok := r.current().(typist); ok && t.typing() {
+		return r.hints([]hint{{"enter", "keep"}, {"esc", "clear"}, {"↑↓", "move"}}, width)
+	}
+	var left, right []hint
+	for _, b := range r.keys {
+		if b.scope&r.front == 0 || len(b.keys) == 0 {
+			continue
+		}
+		word := b.footer
+		if l, ok := r.current().(labeller); ok {
+			word = l.label(b.action, word)
+		}
+		switch h := (hint{b.keys[0], word}); {
+		case word == "" || r.disabled(b) != "":
+		case b.action == actHelp || b.action == actQuit:
+			right = append(right, h)
+		default:
+			left = append(left, h)
+		}
+	}
+	always := r.hints(right, width/2)
+	return spread(r.hints(left, width-cellsOf(always)-2), always, width)
+}
+
+// calling returns the items that call for the person now.
+func (r *root) calling() (n int) {
+	now := r.now()
+	for i := range r.snapshot.Items {
+		if r.snapshot.Items[i].NeedsAttention(now) {
+			n++
+		}
+	}
+	return n
+}
+
+func (r *root) windowTitle() string {
+	title := clip(r.name(), 40) + " · familiar"
+	if r.link.state == disconnected {
+		return "(disconnected) " + title
+	}
+	if n := r.calling(); n > 0 {
+		return fmt.Sprintf("(%d) %s", n, title)
+	}
+	return title
+}
+
+// announce notifies the person of what has begun to call for them since the app opened.
+func (r *root) announce() tea.Cmd {
+	if !r.connected() {
+		return nil
+	}
+	now, known := r.now(), r.announced
+	r.announced = make(map[string]bool, len(known))
+	var fresh []model.Item
+	for _, item := range r.snapshot.Items {
+		if item.NeedsAttention(now) {
+			r.announced[item.ID] = true
+			if known != nil && !known[item.ID] {
+				fresh = append(fresh, item)
+			}
+		}
+	}
+	if len(fresh) == 0 {
+		return nil
+	}
+	body := clip(model.SafeLine(fresh[0].Title), 120)
+	if len(fresh) > 1 {
+		body += fmt.Sprintf(", and %d more", len(fresh)-1)
+	}
+	var cmds []tea.Cmd
+	if r.config.notify {
+		cmds = append(cmds, tea.SendNotification(tea.Notification{Title: r.name() + " is waiting for you", Body: body, OnlyWhenUnfocused: true}))
+	}
+	if r.config.bell {
+		cmds = append(cmds, tea.Raw("\a"))
+	}
+	return tea.Batch(cmds...)
+}

@@ -1,0 +1,201 @@
+package tui
+
+import "slices"
+
+// scope is a set of panes.
+type scope uint8
+
+const (
+	inSoul scope = 1 << iota
+	inProposals
+	inHolds
+	inLogs
+	inMemory
+	inHistory
+
+	everywhere = inSoul | inProposals | inHolds | inLogs | inMemory | inHistory
+)
+
+// action names what a key does. It is also the key's name in the config file.
+type action string
+
+const (
+	actUp         action = "up"
+	actDown       action = "down"
+	actTop        action = "top"
+	actBottom     action = "bottom"
+	actPageUp     action = "page_up"
+	actPageDown   action = "page_down"
+	actScrollUp   action = "scroll_up"
+	actScrollDown action = "scroll_down"
+	actHalfUp     action = "half_page_up"
+	actHalfDown   action = "half_page_down"
+	actOpen       action = "open"
+	actLeft       action = "left"
+	actRight      action = "right"
+	actBack       action = "back"
+
+	actSoul      action = "soul"
+	actProposals action = "proposals"
+	actHolds     action = "holds"
+	actLogs      action = "logs"
+	actMemory    action = "memory"
+	actHistory   action = "history"
+	actNextPane  action = "next_pane"
+	actPrevPane  action = "previous_pane"
+
+	actUndo    action = "undo"
+	actFilter  action = "filter"
+	actCopy    action = "copy"
+	actReveal  action = "reveal"
+	actSource  action = "source"
+	actRefresh action = "refresh"
+	actTheme   action = "theme"
+	actPalette action = "palette"
+	actHelp    action = "help"
+	actSuspend action = "suspend"
+	actQuit    action = "quit"
+
+	actEdit     action = "edit"
+	actApprove  action = "approve"
+	actAlways   action = "approve_always"
+	actVeto     action = "veto"
+	actVetoNote action = "veto_with_note"
+	actRunCheck action = "run_checks"
+	actNextHunk action = "next_hunk"
+	actPrevHunk action = "previous_hunk"
+	actNextFile action = "next_file"
+	actPrevFile action = "previous_file"
+	actUnfold   action = "unfold"
+
+	actRelease  action = "release"
+	actVouch    action = "acknowledge"
+	actNewHabit action = "new_habit"
+
+	actKind      action = "filter_kind"
+	actUndoEvent action = "undo_event"
+	actRestore   action = "restore"
+	actForget    action = "forget"
+	actVerify    action = "verify"
+)
+
+// binding is one row of the key table, which drives dispatch, the footer,
+// help, the palette and docs/keys.md.
+type binding struct {
+	action action
+	scope  scope
+	keys   []string
+	// footer is the word shown at the foot of the screen; a key without one is only in help.
+	footer string
+	help   string
+	traits trait
+}
+
+type trait uint8
+
+const (
+	// moves marks navigation, which help lists apart and the palette leaves out.
+	moves trait = 1 << iota
+	// writes needs the enforcer, so the key is disabled while disconnected.
+	writes
+	// guarded keys do nothing when they are held down.
+	guarded
+
+	decides = writes | guarded
+)
+
+// keymap is the key table. For a key in two rows, the earlier row wins.
+type keymap []binding
+
+func defaultKeys() keymap {
+	const diffs = inProposals | inHistory
+	k := func(keys ...string) []string { return keys }
+	return keymap{
+		{actApprove, inProposals, k("a"), "approve", "Approve it, or keep a change made outside", decides},
+		{actVeto, inProposals, k("x"), "veto", "Veto it, restore the committed file, or dismiss it", decides},
+		{actAlways, inProposals, k("A"), "always", "Approve an action and allow its pattern from now on", decides},
+		{actRunCheck, inProposals, k("c"), "run checks", "Run checks that cannot be confined here", decides},
+		{actVetoNote, inProposals, k("X"), "with note", "Veto with a note for the familiar", decides},
+
+		{actRelease, inHolds, k("a"), "release", "Release the hold, on the record", decides},
+		{actVouch, inHolds, k("i"), "acknowledge", "Type an acknowledgment for the hold", writes},
+		{actEdit, inSoul | inHolds, k("e"), "edit", "Edit the file in $EDITOR, on the record", writes},
+		{actNewHabit, inHolds, k("n"), "new habit", "Write a new habit", writes},
+
+		// The Logs pane.
+
+		// The Memory pane.
+
+		{actUndoEvent, inHistory, k("u"), "undo this", "Reverse the selected event", decides},
+		{actRestore, inHistory, k("R"), "restore", "Restore a file as it was before or after the event", writes},
+		{actKind, inHistory, k("f"), "kind", "Show one kind of event", writes},
+		{actForget, inHistory, k("D"), "", "Erase the event's stored content for good", writes},
+		{actVerify, inHistory, k("V"), "", "Verify the whole ledger", writes},
+
+		{actNextHunk, diffs, k("n"), "", "Next change in the diff", 0},
+		{actPrevHunk, diffs, k("N"), "", "Previous change in the diff", 0},
+		{actNextFile, diffs, k("]"), "", "Next file in the diff", 0},
+		{actPrevFile, diffs, k("["), "", "Previous file in the diff", 0},
+		{actUnfold, diffs, k("o"), "", "Unfold or fold the unchanged lines", 0},
+
+		{actDown, everywhere, k("j", "down"), "", "Down", moves},
+		{actUp, everywhere, k("k", "up"), "", "Up", moves},
+		{actTop, everywhere, k("g", "home"), "", "To the top", moves},
+		{actBottom, everywhere, k("G", "end"), "", "To the end", moves},
+		{actPageDown, everywhere, k("pgdown", "ctrl+f"), "", "Page down", moves},
+		{actPageUp, everywhere, k("pgup", "ctrl+b"), "", "Page up", moves},
+		{actScrollDown, everywhere, k("J"), "", "Scroll the detail down", moves},
+		{actScrollUp, everywhere, k("K"), "", "Scroll the detail up", moves},
+		{actHalfDown, everywhere, k("ctrl+d"), "", "Half a page down in the detail", moves},
+		{actHalfUp, everywhere, k("ctrl+u"), "", "Half a page up in the detail", moves},
+		{actOpen, everywhere, k("enter"), "read", "Read the selection in full", moves},
+		{actRight, everywhere, k("l", "right"), "", "To the detail", moves},
+		{actLeft, everywhere, k("h", "left"), "", "To the list", moves},
+		{actBack, everywhere, k("esc"), "", "Back, or clear the filter", moves},
+		{actNextPane, everywhere, k("tab"), "", "Next pane", moves},
+		{actPrevPane, everywhere, k("shift+tab"), "", "Previous pane", moves},
+
+		{actSoul, everywhere, k("1"), "", "Go to Soul", 0},
+		{actProposals, everywhere, k("2"), "", "Go to Proposals", 0},
+		{actHolds, everywhere, k("3"), "", "Go to Holds", 0},
+		{actLogs, everywhere, k("4"), "", "Go to Logs", 0},
+		{actMemory, everywhere, k("5"), "", "Go to Memory", 0},
+		{actHistory, everywhere, k("6"), "", "Go to History", 0},
+		{actUndo, everywhere, k("z"), "undo", "Undo the last thing done in this run", decides},
+		{actFilter, everywhere &^ inSoul, k("/"), "filter", "Filter or search", 0},
+		{actCopy, everywhere, k("y"), "", "Copy the selection", 0},
+		{actSource, everywhere, k("v"), "", "Show Markdown as source, or rendered", 0},
+		{actReveal, everywhere, k("*"), "", "Reveal or mask secrets", 0},
+		{actRefresh, everywhere, k("ctrl+r"), "", "Read everything again", 0},
+		{actTheme, everywhere, k("T"), "", "Choose a theme", 0},
+		{actPalette, everywhere, k(":"), "", "Find a command by name", 0},
+		{actHelp, everywhere, k("?"), "help", "Show the keys", 0},
+		{actSuspend, everywhere, k("ctrl+z"), "", "Suspend; agents carry on", 0},
+		{actQuit, everywhere, k("q"), "quit", "Quit; ctrl+c does too", 0},
+	}
+}
+
+// lookup returns the row that a key triggers in a pane.
+func (m keymap) lookup(in scope, key string) (binding, bool) {
+	for _, b := range m {
+		if b.scope&in != 0 && slices.Contains(b.keys, key) {
+			return b, true
+		}
+	}
+	return binding{}, false
+}
+
+// key returns the key to name in a sentence about an action.
+func (m keymap) key(act action) string {
+	for _, b := range m {
+		if b.action == act && len(b.keys) > 0 {
+			return b.keys[0]
+		}
+	}
+	return ":" + string(act)
+}
+
+func (b binding) is(t trait) bool { return b.traits&t != 0 }
+
+// global reports whether the key means the same in (nearly) every pane.
+func (b binding) global() bool { return b.scope|inSoul == everywhere }

@@ -1,0 +1,62 @@
+package tui
+
+import (
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"familiar/themes"
+)
+
+// ink is a style reduced to its escape sequence. A frame has hundreds of
+// styled runs, and Lip Gloss's own Render is too slow for that many.
+type ink struct {
+	start string
+	from  *lipgloss.Style
+}
+
+func inkOf(style lipgloss.Style) ink {
+	start, _, _ := strings.Cut(style.Render("x"), "x")
+	return ink{start, &style}
+}
+
+// on styles one row of text.
+func (i ink) on(text string) string {
+	if text == "" || i.start == "" {
+		return text
+	}
+	return i.start + text + ansi.ResetStyle
+}
+
+// under lays the ink beneath a row that has styles of its own.
+func (i ink) under(row string) string {
+	return i.on(strings.ReplaceAll(row, ansi.ResetStyle, ansi.ResetStyle+i.start))
+}
+
+func (i ink) style() lipgloss.Style { return *i.from }
+
+// look is a theme as inks.
+type look struct {
+	theme *themes.Theme
+
+	text, strong, muted, faint, accent, second, title, section ink
+	good, warn, bad, info                                      ink
+	border, focus, selected, key, chip, match, activeTab       ink
+	added, removed, addedWord, removedWord                     ink
+}
+
+func (a *app) restyle(t *themes.Theme) {
+	selected, _, _ := strings.Cut(t.Selected("x", 0), "x")
+	a.edition++
+	a.look = look{
+		theme: t,
+		text:  inkOf(t.Text), strong: inkOf(t.Strong), muted: inkOf(t.Muted), faint: inkOf(t.Faint),
+		accent: inkOf(t.Accent), second: inkOf(t.Second), title: inkOf(t.Title), section: inkOf(t.Heading),
+		good: inkOf(t.Good), warn: inkOf(t.Warn), bad: inkOf(t.Bad), info: inkOf(t.Info),
+		border: inkOf(t.Border), focus: inkOf(t.FocusBorder), selected: ink{start: selected},
+		key: inkOf(t.Key), chip: inkOf(t.Chip), match: inkOf(t.Match), activeTab: inkOf(t.ActiveTab),
+		added: inkOf(t.Diff.Added), removed: inkOf(t.Diff.Removed),
+		addedWord: inkOf(t.Diff.AddedWord), removedWord: inkOf(t.Diff.RemovedWord),
+	}
+}

@@ -1,0 +1,69 @@
+// Package tui is the terminal app: a small root model and six panes. It reads
+// the workspace from disk, and changes it only through the enforcer's person socket.
+package tui
+
+import (
+	"context"
+	"errors"
+	"os"
+	"sync"
+
+	tea "charm.land/bubbletea/v2"
+	"golang.org/x/term"
+
+	"familiar/model"
+	"familiar/ward/wire"
+)
+
+// Options says which workspace to open.
+type Options struct {
+	Paths model.Paths
+	// StartEnforcer starts an embedded enforcer. It is called whenever none answers, and may be nil.
+	StartEnforcer func(context.Context) error
+	// Demo labels the workspace as a throwaway one.
+	Demo bool
+}
+
+// ErrNoTerminal means that input or output is not a terminal.
+var ErrNoTerminal = errors.New("the app needs a terminal\n" +
+	"in a script or a pipe, use `familiar status` or `familiar inbox`")
+
+// Run shows the app until the person quits or ctx ends.
+func Run(ctx context.Context, o Options) error {
+	settings, err := prepare()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var feeds sync.WaitGroup
+	defer feeds.Wait()
+	defer cancel()
+
+	program := newProgram(ctx, newRoot(ctx, o, settings))
+	feeds.Go(func() { keepConnected(ctx, wire.Socket(o.Paths.PersonSocket), o.StartEnforcer, program.Send) })
+	feeds.Go(func() { watch(ctx, o.Paths.Workspace, watchBudget(), program.Send) })
+	return runProgram(ctx, program)
+}
+
+func prepare() (config, error) {
+	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
+		return config{}, ErrNoTerminal
+	}
+	return loadConfig(model.ConfigDir(), os.Getenv("FAMILIAR_THEME"))
+}
+
+func newProgram(ctx context.Context, m tea.Model) *tea.Program {
+	// The size is given early so that the very first frame is a full one.
+	if width, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
+		m, _ = m.Update(tea.WindowSizeMsg{Width: width, Height: height})
+	}
+	return tea.NewProgram(m, tea.WithContext(ctx), tea.WithFPS(120))
+}
+
+func runProgram(ctx context.Context, program *tea.Program) error {
+	_, err := program.Run()
+	if ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted) {
+		return nil
+	}
+	return err
+}

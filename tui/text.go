@@ -1,0 +1,144 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+const tabStop = "    "
+
+func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
+
+// cellsOf is the width of styled text.
+func cellsOf(text string) int { return measure(ansi.GraphemeWidth, text) }
+
+// measure skips grapheme segmentation for Latin text and our own rules and
+// marks, which make up nearly every row of every frame.
+func measure(method ansi.Method, text string) int {
+	width, styling := 0, false
+	for _, r := range text {
+		switch {
+		case styling:
+			styling = r != 'm'
+		case r == ansi.ESC:
+			styling = true
+		case r >= ' ' && r <= '~', r >= '─' && r <= '▟', r == '·', r == '…', r == '▸', r == '✓':
+			width++
+		default:
+			return method.StringWidth(text)
+		}
+	}
+	return width
+}
+
+// clip cuts styled text to width, ending in an ellipsis if it was longer.
+func clip(text string, width int) string {
+	if cellsOf(text) <= width {
+		return text
+	}
+	return ansi.Truncate(text, max(width, 0), "…")
+}
+
+// fit clips or pads styled text to exactly width.
+func fit(text string, width int) string { return fitBy(ansi.GraphemeWidth, text, width) }
+
+func fitBy(method ansi.Method, text string, width int) string {
+	used := measure(method, text)
+	if used > width {
+		text = method.Truncate(text, max(width, 0), "…")
+		used = measure(method, text)
+	}
+	return text + spaces(width-used)
+}
+
+// spread puts left and right at the two ends of a row. Left gives way first, down to half.
+func spread(left, right string, width int) string {
+	if right == "" {
+		return fit(left, width)
+	}
+	right = clip(right, max(width/2, width-cellsOf(left)-1))
+	return fit(left, width-cellsOf(right)-1) + " " + right
+}
+
+// wrap breaks text into rows at spaces, and inside words that are too long.
+func wrap(text string, width int) []string {
+	return wrapStyled(strings.ReplaceAll(strings.TrimRight(text, "\n"), "\t", tabStop), width)
+}
+
+// hang wraps plain text in an ink, after a styled lead that later rows are indented under.
+func hang(lead string, in ink, text string, width int) []string {
+	indent := cellsOf(lead)
+	rows := wrap(text, width-indent)
+	for i, row := range rows {
+		rows[i] = lead + in.on(row)
+		lead = spaces(indent)
+	}
+	return rows
+}
+
+// centred places styled rows in the middle of an area, a little above centre.
+func centred(rows []string, width, height int) []string {
+	placed := make([]string, max(height-len(rows), 0)*2/5, max(height, len(rows)))
+	for _, row := range rows {
+		placed = append(placed, spaces((width-cellsOf(row))/2)+row)
+	}
+	return placed
+}
+
+// beside joins columns that have the same number of rows.
+func beside(left, right []string) []string {
+	for i := range min(len(left), len(right)) {
+		left[i] += right[i]
+	}
+	return left
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// count is "1 file" or "2 files".
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// dotted joins the parts that are not empty.
+func dotted(parts ...string) string { return joined(" · ", parts...) }
+
+func joined(between string, parts ...string) string {
+	var text strings.Builder
+	for _, part := range parts {
+		if part != "" && text.Len() > 0 {
+			text.WriteString(between)
+		}
+		text.WriteString(part)
+	}
+	return text.String()
+}
+
+// sentence starts a message with a capital, unless its first word is a name such as ward.toml.
+func sentence(text string) string {
+	word, _, _ := strings.Cut(text, " ")
+	if word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) || r > unicode.MaxASCII }) {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// matches reports whether text holds every word of query, in any letter case.
+func matches(text, query string) bool {
+	if query == "" {
+		return true
+	}
+	text = strings.ToLower(text)
+	for word := range strings.FieldsSeq(strings.ToLower(query)) {
+		if !strings.Contains(text, word) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,64 @@
+package tui
+
+import (
+	"context"
+	"errors"
+
+	tea "charm.land/bubbletea/v2"
+
+	"familiar/ward/wire"
+)
+
+// undoStep reverses one thing done in this run.
+type undoStep struct {
+	// event is the event to reverse, if the step has one.
+	event string
+	// work runs in a command; its receipt's message becomes the toast.
+	work func(context.Context) (wire.Receipt, error)
+	// then, if set, runs in Update after the step is undone.
+	then func() tea.Cmd
+}
+
+// undone tells the panes that an event was reversed, so that they can select what came back.
+type undone struct{ receipt wire.Receipt }
+
+// did reports the outcome of a write. If it made an event, undo will reverse it.
+func (a *app) did(receipt wire.Receipt, err error) tea.Cmd {
+	switch {
+	case err != nil:
+		a.fail(err)
+	case receipt.Event == "":
+		a.say(receipt.Message)
+	default:
+		a.undoable(receipt.Message, undoStep{event: receipt.Event, work: asking(a, wire.Undo, wire.Ref{ID: receipt.Event})})
+	}
+	return nil
+}
+
+// undoable reports something done, with the step that reverses it.
+func (a *app) undoable(message string, step undoStep) {
+	a.undos = append(a.undos, step)
+	a.say(message)
+	a.toast.undoable = true
+}
+
+func (a *app) undo() tea.Cmd {
+	last := len(a.undos) - 1
+	step := a.undos[last]
+	a.undos = a.undos[:last]
+	return load(a, step.work, func(receipt wire.Receipt, err error) tea.Cmd {
+		if err != nil {
+			// A refusal is final, and must not stand in the way of the steps before it.
+			if refusal := new(wire.Error); !errors.As(err, &refusal) {
+				a.undos = append(a.undos, step)
+			}
+			a.fail(err)
+			return nil
+		}
+		a.say(receipt.Message)
+		if step.then != nil {
+			return step.then()
+		}
+		return send(undone{receipt})
+	})
+}
