@@ -1,0 +1,113 @@
+package memory
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// RelativeDate is a word such as "yesterday", which goes wrong once it leaves its log.
+type RelativeDate struct {
+	// Start and End are byte offsets into the text.
+	Start, End int
+	Word       string
+	// Date is what to write in its place.
+	Date string
+}
+
+// relativeWord is words that stand for a day at an offset from the log's, and how to write that day.
+type relativeWord struct {
+	words        string
+	days, months int
+	layout       string
+}
+
+// relativeWords lists longer phrases before those inside them.
+func relativeWords() []relativeWord {
+	const day, week, month = time.DateOnly, "the week of " + time.DateOnly, "January 2006"
+	return []relativeWord{
+		{"the day before yesterday|vorgestern|anteayer|anteontem|avant-hier|позавчера|一昨日|前天|그저께", -2, 0, day},
+		{"the day after tomorrow|übermorgen|pasado mañana|après-demain|послезавтра|明後日|后天|後天|모레", 2, 0, day},
+		{"yesterday|gestern|ayer|ontem|ieri|вчера|昨天|昨日|어제", -1, 0, day},
+		{"tomorrow|amanhã|demain|domani|завтра|明天|明日|내일", 1, 0, day},
+		{"today|heute|hoy|hoje|aujourd'hui|oggi|сегодня|今天|今日|오늘", 0, 0, day},
+		{"last night", -1, 0, "the night of " + day},
+		{"tonight|this evening", 0, 0, "the evening of " + day},
+		{"this morning", 0, 0, "the morning of " + day},
+		{"this afternoon", 0, 0, "the afternoon of " + day},
+		{"last week", -7, 0, week},
+		{"this week", 0, 0, week},
+		{"next week", 7, 0, week},
+		{"last month", 0, -1, month},
+		{"next month", 0, 1, month},
+	}
+}
+
+// RelativeDates finds the words in text whose meaning depends on the log's day, in order.
+func RelativeDates(text, day string) []RelativeDate {
+	date, err := time.Parse(time.DateOnly, day)
+	if err != nil {
+		return nil
+	}
+	folded, origins := foldMapped(text)
+	taken := make([]bool, len(folded))
+	var found []RelativeDate
+	for _, relative := range relativeWords() {
+		meant := date.AddDate(0, 0, relative.days)
+		if relative.months != 0 {
+			meant = date.AddDate(0, relative.months, 1-date.Day())
+		}
+		for word := range strings.SplitSeq(fold(relative.words), "|") {
+			for at := indexWord(folded, word, 0, true); at >= 0; at = indexWord(folded, word, at+len(word), true) {
+				if taken[at] || taken[at+len(word)-1] {
+					continue
+				}
+				for i := range len(word) {
+					taken[at+i] = true
+				}
+				s := origins.span(at, at+len(word))
+				found = append(found, RelativeDate{s.Start, s.End, text[s.Start:s.End], meant.Format(relative.layout)})
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b RelativeDate) int { return cmp.Compare(a.Start, b.Start) })
+	return found
+}
+
+// ResolveDates returns text with each relative date replaced by the one on offer.
+func ResolveDates(text, day string) string {
+	var resolved strings.Builder
+	at := 0
+	for _, d := range RelativeDates(text, day) {
+		resolved.WriteString(text[at:max(at, d.Start)] + d.Date)
+		at = d.End
+	}
+	return resolved.String() + text[at:]
+}
+
+// indexWord finds word at the start of a word of text, and if whole also at its end.
+// Scripts that put no spaces between words match anywhere.
+func indexWord(text, word string, from int, whole bool) int {
+	for {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			return -1
+		}
+		at := from + i
+		before, _ := utf8.DecodeLastRuneInString(text[:at])
+		first, _ := utf8.DecodeRuneInString(word)
+		after, _ := utf8.DecodeRuneInString(text[at+len(word):])
+		if !isSpacedLetter(first) || !isSpacedLetter(before) && (!whole || !isSpacedLetter(after)) {
+			return at
+		}
+		from = at + 1
+	}
+}
+
+func isSpacedLetter(r rune) bool {
+	const firstUnspaced = 0xE00 // Thai; Hangul, kana and ideographs come later
+	return r < firstUnspaced && (unicode.IsLetter(r) || r == '_')
+}

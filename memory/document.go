@@ -1,0 +1,174 @@
+package memory
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"familiar/model"
+)
+
+const promotionMarker = "<!-- openclaw-memory-"
+
+// ErrNoSuchNote means that MEMORY.md has no entry with the id.
+var ErrNoSuchNote = errors.New("no such entry in MEMORY.md")
+
+// Document is MEMORY.md, parsed.
+type Document struct {
+	// Text is the file as UTF-8, with its own line ends.
+	Text     string
+	Notes    []Note
+	Sections []Section
+	blocks   []block
+}
+
+// Note is one entry of MEMORY.md.
+type Note struct {
+	// ID comes from the text, so it outlives a move: m-9f3c1a7be2.
+	ID      string `json:"id"`
+	Section string `json:"section"`
+	// Text is without the note's own bullet, and without a machine's scores and comments.
+	Text    string `json:"text"`
+	Line    int    `json:"line"`
+	EndLine int    `json:"end_line"`
+	Kind    Kind   `json:"kind"`
+	// Machine means that OpenClaw promoted it; Cites is then the log that it names.
+	Machine bool      `json:"machine"`
+	Cites   *Citation `json:"cites,omitempty"`
+	// start and end bound its text; a machine's marker lines begin at markers.
+	markers, start, end int
+}
+
+// Citation is a place in a log.
+type Citation struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// Section is a heading of MEMORY.md, or a bold line that serves as one.
+type Section struct {
+	// Name is the heading, after its parent's if another has the same.
+	Name string
+	// Level is 1 to 6, and 7 for a bold line.
+	Level, Line int
+	// Machine means that OpenClaw owns it and may evict it.
+	Machine bool
+	// block is the index of its heading.
+	block int
+}
+
+// ParseDocument returns the sections and entries of MEMORY.md.
+func ParseDocument(doc []byte) Document { return parseDocument(model.Text(doc)) }
+
+func parseDocument(source string) Document {
+	d := Document{Text: source, blocks: parseBlocks(source, false)}
+	d.readSections()
+	lines, names := lineCounter{text: source}, newNamer("m-", "", len(d.blocks))
+	var section Section
+	sections, markers := d.Sections, -1
+	for i := 0; i < len(d.blocks); i++ {
+		b := d.blocks[i]
+		switch {
+		case b.isHeading():
+			section, sections = sections[0], sections[1:]
+		case b.kind == blockComment && strings.HasPrefix(source[b.start:], promotionMarker):
+			if markers < 0 {
+				markers = b.start
+			}
+			continue
+		case b.kind != blockRule && b.kind != blockComment && b.kind != blockFrontMatter:
+			count, kind := unit(source, d.blocks[i:], false)
+			i += count - 1
+			n := Note{Section: section.Name, Kind: kind, markers: b.start, start: b.start, end: d.blocks[i].end}
+			n.Text = unitText(unixLines(source[n.start:n.end]), kind)
+			if markers >= 0 {
+				n.markers = markers
+			}
+			text, cites := withoutCitation(n.Text)
+			if n.Machine = markers >= 0 || section.Machine && cites != nil; n.Machine {
+				n.Text, n.Cites = text, cites
+			}
+			n.ID, n.Line, n.EndLine = names.name(n.Section, n.Text), lines.line(n.start), lines.line(n.end)
+			d.Notes = append(d.Notes, n)
+		}
+		markers = -1
+	}
+	return d
+}
+
+func (d *Document) readSections() {
+	uses := map[string]int{}
+	for _, b := range d.blocks {
+		if b.isHeading() {
+			uses[b.title]++
+		}
+	}
+	lines := lineCounter{text: d.Text}
+	var above outline
+	for i, b := range d.blocks {
+		if !b.isHeading() {
+			continue
+		}
+		above = above.enter(b)
+		s := Section{Name: b.title, Level: b.level, Line: lines.line(b.start), block: i}
+		for _, h := range above {
+			s.Machine = s.Machine || isMachineSection(h.title)
+		}
+		if parent := len(above) - 2; parent >= 0 && above[parent].level > 1 && (uses[b.title] > 1 || s.Machine) {
+			s.Name = above[parent].title + headingSeparator + b.title
+		}
+		d.Sections = append(d.Sections, s)
+	}
+}
+
+func isMachineSection(title string) bool {
+	return hasPrefixFold(title, "Promoted From Short-Term Memory") || hasPrefixFold(title, "Consolidated Memory (")
+}
+
+// withoutCitation takes off what OpenClaw puts after a promoted line, in either of its forms.
+func withoutCitation(text string) (string, *Citation) {
+	text = trimEnd(withoutComments(text))
+	var place string
+	if at := strings.LastIndex(text, " [score="); at >= 0 && strings.HasSuffix(text, "]") {
+		_, place, _ = strings.Cut(text[at:len(text)-1], "source=")
+		text = text[:at]
+	} else if at := strings.LastIndex(text, " Source: "); at >= 0 && strings.Contains(text[at:], "#L") {
+		text, place = text[:at], strings.Replace(text[at+len(" Source: "):], "#L", ":", 1)
+	} else {
+		return text, nil
+	}
+	file, lines, _ := strings.Cut(place, ":")
+	first, _, _ := strings.Cut(lines, "-")
+	line, _ := strconv.Atoi(first)
+	return text, &Citation{File: file, Line: line}
+}
+
+// Note returns the entry with this id or unique prefix.
+func (d Document) Note(id string) (Note, error) {
+	prefix := "m-" + strings.TrimPrefix(strings.ToLower(id), "m-")
+	var found Note
+	for _, n := range d.Notes {
+		if id == "" || !strings.HasPrefix(n.ID, prefix) {
+			continue
+		}
+		if found.ID != "" {
+			return Note{}, ambiguous(id, found.ID, n.ID)
+		}
+		found = n
+	}
+	if found.ID == "" {
+		return Note{}, fmt.Errorf("%w: %s\nits text may have changed; `familiar memory show` lists the ids", ErrNoSuchNote, id)
+	}
+	return found, nil
+}
+
+// entries returns the notes as search results.
+func (d Document) entries(file string) []Entry {
+	entries := make([]Entry, len(d.Notes))
+	for i, n := range d.Notes {
+		entries[i] = Entry{ID: n.ID, File: file, Line: n.Line, EndLine: n.EndLine,
+			Heading: n.Section, Text: n.Text, Raw: unixLines(d.Text[n.start:n.end]), Kind: n.Kind}
+	}
+	return entries
+}

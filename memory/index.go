@@ -1,0 +1,170 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"familiar/model"
+)
+
+// progressSteps is about how many times Load reports progress.
+const progressSteps = 100
+
+// Index holds every log, parsed, for search as you type. It never changes, so
+// it is safe to share: Reload and WithMemory return another. The zero value is empty.
+type Index struct {
+	logs   []*indexed
+	memory indexed
+}
+
+// indexed is a log with, for each entry, its folded heading and text.
+type indexed struct {
+	Log
+	folded []string
+	signs  []signature
+}
+
+func index(log Log) *indexed {
+	in := &indexed{Log: log, folded: make([]string, len(log.Entries)), signs: make([]signature, len(log.Entries))}
+	var text, folded []byte
+	for i := range log.Entries {
+		text = append(text[:0], searchText(&log.Entries[i])...)
+		folded = appendFolded(folded[:0], text)
+		in.folded[i] = string(folded)
+		in.signs[i] = sign(in.folded[i])
+	}
+	return in
+}
+
+// Load parses the logs of these days on every core. It calls progress, if not
+// nil, one call at a time. When ctx ends it returns what it has.
+func Load(ctx context.Context, workspace string, days []Day, progress func(done, total int)) (*Index, []model.Problem) {
+	files := filesOf(days)
+	logs, failures := make([]*indexed, len(files)), make([]error, len(files))
+	var counting sync.Mutex
+	done := 0
+	inParallel(len(files), func() func(int) bool {
+		return func(i int) bool {
+			log, err := ReadLog(workspace, files[i])
+			if failures[i] = err; err == nil {
+				logs[i] = index(log)
+			}
+			counting.Lock()
+			defer counting.Unlock()
+			if done++; progress != nil && (done == len(files) || done%(len(files)/progressSteps+1) == 0) {
+				progress(done, len(files))
+			}
+			return ctx.Err() == nil
+		}
+	})
+	var problems []model.Problem
+	for _, err := range failures {
+		if problem, failed := errors.AsType[model.Problem](err); failed {
+			problems = append(problems, problem)
+		}
+	}
+	return &Index{logs: slices.DeleteFunc(logs, func(in *indexed) bool { return in == nil })}, problems
+}
+
+// Reload returns the index with one file read again, added or dropped. The
+// index is good even with an error: it then lacks that file.
+func (x *Index) Reload(workspace, file string) (*Index, error) {
+	day, isLog := DayOf(file)
+	if !isLog {
+		return x, nil
+	}
+	next := &Index{logs: slices.Clone(x.logs), memory: x.memory}
+	at, had := slices.BinarySearchFunc(next.logs, logFile{day, file}, func(in *indexed, f logFile) int {
+		return compareLogs(logFile{in.Day, in.File}, f)
+	})
+	if had {
+		next.logs = slices.Delete(next.logs, at, at+1)
+	}
+	log, err := ReadLog(workspace, file)
+	if err == nil {
+		next.logs = slices.Insert(next.logs, at, index(log))
+	} else if _, gone := os.Lstat(filepath.Join(workspace, file)); errors.Is(gone, fs.ErrNotExist) {
+		err = nil
+	}
+	return next, err
+}
+
+// WithMemory returns the index with MEMORY.md, which Search then covers and Suggest does not repeat.
+func (x *Index) WithMemory(file string, doc []byte) *Index {
+	return &Index{logs: x.logs, memory: *index(Log{Entries: ParseDocument(doc).entries(file)})}
+}
+
+// Logs returns the logs in the order of List.
+func (x *Index) Logs() []*Log {
+	logs := make([]*Log, len(x.logs))
+	for i, in := range x.logs {
+		logs[i] = &in.Log
+	}
+	return logs
+}
+
+// Search returns every match, in the order of the function Search.
+func (x *Index) Search(search string) []*Entry {
+	q := parseQuery(search)
+	found := x.memory.appendMatches(nil, &q)
+	for _, in := range x.logs {
+		found = in.appendMatches(found, &q)
+	}
+	return found
+}
+
+func (in *indexed) appendMatches(found []*Entry, q *query) []*Entry {
+	for i := range in.signs {
+		if in.signs[i].mayHold(&q.sign) && q.matches(in.folded[i]) {
+			if len(found) == cap(found) {
+				found = slices.Grow(found, len(found)) // append's own growth is too timid for 100,000 hits
+			}
+			found = append(found, &in.Entries[i])
+		}
+	}
+	return found
+}
+
+// Queue returns the entries that wait for review: "remember" lines, then the rest from the newest day back.
+func (x *Index) Queue(review model.Review) []*Entry {
+	var asked, rest []*Entry
+	for _, in := range x.logs {
+		if in.Day < review.Since {
+			break
+		}
+		for i := range in.Entries {
+			switch e := &in.Entries[i]; {
+			case !review.Queued(e.ID, e.Day):
+			case asksToRemember(e.Text):
+				asked = append(asked, e)
+			default:
+				rest = append(rest, e)
+			}
+		}
+	}
+	return append(asked, rest...)
+}
+
+// Activity is how many entries a day has, and how many of them wait for review.
+type Activity struct{ Entries, Queued int }
+
+// Activity returns the counts of each day, by its label.
+func (x *Index) Activity(review model.Review) map[string]Activity {
+	days := make(map[string]Activity, len(x.logs))
+	for _, in := range x.logs {
+		day := days[in.Day]
+		day.Entries += len(in.Entries)
+		for i := range in.Entries {
+			if review.Queued(in.Entries[i].ID, in.Day) {
+				day.Queued++
+			}
+		}
+		days[in.Day] = day
+	}
+	return days
+}

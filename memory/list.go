@@ -1,0 +1,161 @@
+// Package memory reads a familiar's daily logs as entries, searches and ranks
+// them, and edits MEMORY.md as bytes in, bytes out. It writes nothing.
+package memory
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"familiar/model"
+)
+
+// firstSightDays is how many days of logs count as new in a workspace not seen before.
+const firstSightDays = 7
+
+// Day is the logs that carry one date. The date is a label, never converted.
+type Day struct {
+	Label string
+	// Files are relative to the workspace, the plain DATE.md first.
+	Files []string
+}
+
+// List returns the days that have logs, newest first. It reads folders only.
+func List(workspace string) (days []Day, problems []model.Problem) {
+	walk := lister{workspace: workspace}
+	walk.folder(model.LogsDir)
+	slices.SortFunc(walk.files, compareLogs)
+	for start := 0; start < len(walk.files); {
+		label, end := walk.files[start].day, start
+		var files []string
+		for ; end < len(walk.files) && walk.files[end].day == label; end++ {
+			files = append(files, walk.files[end].path)
+		}
+		days, start = append(days, Day{Label: label, Files: files}), end
+	}
+	return days, walk.problems
+}
+
+// Since returns the first day of the review queue for a workspace seen for the first time.
+func Since(days []Day) string {
+	if len(days) == 0 {
+		return ""
+	}
+	return days[min(len(days), firstSightDays)-1].Label
+}
+
+// DayOf returns the day of a workspace-relative path, and whether it is a log at all.
+func DayOf(file string) (label string, ok bool) {
+	parts := strings.Split(file, "/")
+	if len(parts) < 2 || parts[0] != model.LogsDir || slices.ContainsFunc(parts[1:len(parts)-1], holdsNoLogs) {
+		return "", false
+	}
+	return dayOfName(path.Base(file))
+}
+
+func dayOfName(name string) (string, bool) {
+	const width = len(time.DateOnly)
+	if len(name) < width+len(".md") || !strings.EqualFold(name[len(name)-len(".md"):], ".md") || isDigit(name[width]) {
+		return "", false
+	}
+	if !hasShape(name, "0000-00-00") {
+		return "", false
+	}
+	return name[:width], true
+}
+
+// holdsNoLogs is true of dot-folders and of OpenClaw's reports, which have log-like names.
+func holdsNoLogs(folder string) bool {
+	return strings.HasPrefix(folder, ".") || strings.EqualFold(folder, "dreaming")
+}
+
+type logFile struct{ day, path string }
+
+// compareLogs puts newer days first, and a day's files in reading order.
+func compareLogs(a, b logFile) int {
+	if a.day != b.day {
+		return cmp.Compare(b.day, a.day)
+	}
+	stem := func(f logFile) string { return strings.TrimSuffix(f.path, path.Ext(f.path)) }
+	return cmp.Or(cmp.Compare(strings.Count(a.path, "/"), strings.Count(b.path, "/")),
+		cmp.Compare(stem(a), stem(b)), cmp.Compare(a.path, b.path))
+}
+
+type lister struct {
+	workspace string
+	files     []logFile
+	problems  []model.Problem
+	seen      []fs.FileInfo
+}
+
+func (l *lister) folder(rel string) {
+	items, err := l.read(rel)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		l.problems = append(l.problems, unreadable(rel, err))
+	}
+	var folders, links []string
+	for _, item := range items {
+		name := item.Name()
+		day, dated := dayOfName(name)
+		switch {
+		case dated && !item.IsDir():
+			l.files = append(l.files, logFile{day, rel + "/" + name})
+		case holdsNoLogs(name):
+		case item.IsDir():
+			folders = append(folders, rel+"/"+name)
+		case item.Type()&fs.ModeSymlink != 0 && l.leadsToLogs(rel+"/"+name):
+			links = append(links, rel+"/"+name)
+		}
+	}
+	// Real folders go first, so that a second name for one does not claim its logs.
+	slices.Sort(folders)
+	slices.Sort(links)
+	for _, folder := range append(folders, links...) {
+		l.folder(folder)
+	}
+}
+
+// leadsToLogs reports whether a link is a folder that does not hold the workspace itself.
+func (l *lister) leadsToLogs(rel string) bool {
+	target, err := filepath.EvalSymlinks(filepath.Join(l.workspace, rel))
+	if err != nil {
+		return false
+	}
+	if inside, err := filepath.Rel(target, l.workspace); err != nil || filepath.IsLocal(inside) {
+		return false
+	}
+	info, err := os.Stat(target)
+	return err == nil && info.IsDir()
+}
+
+// read lists a folder once, however many links lead to it.
+func (l *lister) read(rel string) ([]fs.DirEntry, error) {
+	dir, err := os.OpenFile(filepath.Join(l.workspace, rel), model.ReadFlags, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	info, err := dir.Stat()
+	if err != nil || slices.ContainsFunc(l.seen, func(seen fs.FileInfo) bool { return os.SameFile(seen, info) }) {
+		return nil, err
+	}
+	l.seen = append(l.seen, info)
+	return dir.ReadDir(-1)
+}
+
+func unreadable(file string, err error) model.Problem {
+	problem := model.Problem{File: file, Message: "cannot be read: " + err.Error(), Fix: "check what it is and who may read it"}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		problem.Message = "cannot be read: " + cause.Err.Error()
+	}
+	if large, ok := errors.AsType[*model.TooLargeError](err); ok {
+		problem.Message, problem.Fix = (&model.TooLargeError{What: "it", Limit: large.Limit}).Error(), ""
+	}
+	return problem
+}

@@ -1,0 +1,139 @@
+package memory
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"familiar/model"
+)
+
+// headBytes is enough of a log to fill any screen.
+const headBytes = 32 << 10
+
+// ErrNoSuchEntry means that no log entry has the id.
+var ErrNoSuchEntry = errors.New("no such log entry")
+
+// ReadLog reads and parses one log. The error is a model.Problem.
+func ReadLog(workspace, file string) (Log, error) {
+	content, err := model.ReadFile(filepath.Join(workspace, file), model.MaxDocumentBytes)
+	if err != nil {
+		return Log{}, unreadable(file, err)
+	}
+	return ParseLog(file, content), nil
+}
+
+// ReadHead is ReadLog for the first screen: of a large file it returns the
+// first entries only, with the ids that they have in the whole, and sets Partial.
+func ReadHead(workspace, file string) (Log, error) {
+	f, err := os.OpenFile(filepath.Join(workspace, file), model.ReadFlags, 0)
+	if err != nil {
+		return Log{}, unreadable(file, err)
+	}
+	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.Size() > 2*headBytes && info.Size() <= model.MaxDocumentBytes {
+		head := make([]byte, headBytes)
+		if _, err := io.ReadFull(f, head); err == nil {
+			if log := parseHead(file, head); len(log.Entries) > 0 {
+				return log, nil
+			}
+		}
+	}
+	return ReadLog(workspace, file)
+}
+
+// parseHead leaves out whatever the rest of the file could still change.
+func parseHead(file string, head []byte) Log {
+	source := unixLines(model.Text(head))
+	source = source[:lineStart(source, len(source))]
+	blocks := parseBlocks(source, true)
+	if open := slices.IndexFunc(blocks, func(b block) bool { return leftOpen(source, b) }); open >= 0 {
+		source, blocks = source[:blocks[open].start], blocks[:open]
+	}
+	log := readBlocks(file, source, blocks)
+	// An entry near the cut may go on past it, or be part of a story that does.
+	settled := strings.Count(source[:max(len(source)-maxSteps, 0)], "\n")
+	log.Entries = slices.DeleteFunc(log.Entries[:max(len(log.Entries)-1, 0)], func(e Entry) bool { return e.EndLine > settled })
+	log.Folds = slices.DeleteFunc(log.Folds, func(f Fold) bool { return f.EndLine > settled })
+	log.Partial = true
+	return log
+}
+
+// leftOpen is true of a block that stopped without its closing line.
+func leftOpen(source string, b block) bool {
+	raw := source[b.start:b.end]
+	last := raw[lineStart(raw, len(raw)):]
+	switch b.kind {
+	case blockMachine:
+		return !isMachineMarker(last, ":end -->")
+	case blockCode:
+		fence := fenceOf(firstLine(raw))
+		return fence != "" && (last == raw || !closesFence(last, fence))
+	case blockTurn:
+		return strings.Count(raw, "```")%2 == 1 || strings.Count(raw, "~~~")%2 == 1
+	}
+	return false
+}
+
+// ReadDay reads a day's logs. One that cannot be read never hides the others.
+func ReadDay(workspace string, day Day) (logs []Log, problems []model.Problem) {
+	for _, file := range day.Files {
+		log, err := ReadLog(workspace, file)
+		if problem, failed := errors.AsType[model.Problem](err); failed {
+			problems = append(problems, problem)
+			continue
+		}
+		logs = append(logs, log)
+	}
+	return logs, problems
+}
+
+// Find returns the entries with these ids or unique prefixes, each once. It parses only their days.
+func Find(workspace string, ids []string) ([]Entry, error) {
+	days, _ := List(workspace)
+	read := map[string][]Log{}
+	var found []Entry
+	for _, id := range ids {
+		id = strings.ToLower(id)
+		var matches []Entry
+		for _, day := range days {
+			prefix := strings.ReplaceAll(day.Label, "-", "") + "-"
+			if id == "" || !strings.HasPrefix(id, prefix) && !strings.HasPrefix(prefix, id) {
+				continue
+			}
+			if _, ok := read[day.Label]; !ok {
+				read[day.Label], _ = ReadDay(workspace, day)
+			}
+			if matches = appendMatches(matches, read[day.Label], id); len(matches) > 1 {
+				return nil, ambiguous(id, matches[0].ID, matches[1].ID)
+			}
+		}
+		if len(matches) == 0 {
+			return nil, fmt.Errorf("%w: %s\nits text may have changed; `familiar memory list` shows the ids", ErrNoSuchEntry, id)
+		}
+		if !slices.ContainsFunc(found, func(e Entry) bool { return e.ID == matches[0].ID }) {
+			found = append(found, matches[0])
+		}
+	}
+	return found, nil
+}
+
+func appendMatches(matches []Entry, logs []Log, prefix string) []Entry {
+	for _, log := range logs {
+		for _, e := range log.Entries {
+			// An archived copy of a log has the same ids, and is no second match.
+			if strings.HasPrefix(e.ID, prefix) && (len(matches) == 0 || matches[0].ID != e.ID) {
+				matches = append(matches, e)
+			}
+		}
+	}
+	return matches
+}
+
+func ambiguous(prefix, first, second string) error {
+	return fmt.Errorf("%s is the start of more than one id, such as %s and %s\ngive more of it", prefix, first, second)
+}

@@ -1,0 +1,81 @@
+package memory
+
+import (
+	"slices"
+	"sort"
+	"strings"
+)
+
+// remove takes out notes with their markers, and any machine section that this
+// leaves empty. With sweep, stray markers and sections that were empty already go too.
+func (e editor) remove(notes []Note, sweep bool) Edited {
+	gone := make([]bool, len(e.blocks))
+	for _, n := range notes {
+		i := sort.Search(len(e.blocks), func(i int) bool { return e.blocks[i].start >= n.markers })
+		for ; i < len(e.blocks) && e.blocks[i].start < n.end; i++ {
+			gone[i] = true
+		}
+	}
+	for i, b := range e.blocks {
+		gone[i] = gone[i] || sweep && b.kind == blockComment && strings.HasPrefix(e.Text[b.start:], promotionMarker)
+	}
+	for _, s := range slices.Backward(e.Sections) {
+		if s.Machine {
+			e.dropIfEmptied(s, gone, sweep)
+		}
+	}
+
+	var kept, removed strings.Builder
+	at := 0
+	for first := 0; first < len(gone); first++ {
+		if !gone[first] {
+			continue
+		}
+		last := first
+		for last+1 < len(gone) && gone[last+1] {
+			last++
+		}
+		start, end := e.cut(first, last)
+		kept.WriteString(e.Text[at:start])
+		removed.WriteString(e.Text[start:end])
+		at, first = end, last
+	}
+	edited := Edited{Content: e.content(kept.String() + e.Text[at:]), Removed: []byte(removed.String())}
+	if len(notes) > 0 {
+		edited.Section = notes[0].Section
+	}
+	return edited
+}
+
+func (e editor) dropIfEmptied(s Section, gone []bool, sweep bool) {
+	end, touched := s.block+1, sweep
+	for ; end < len(e.blocks) && (!e.blocks[end].isHeading() || e.blocks[end].level > s.Level); end++ {
+		b := e.blocks[end]
+		if !gone[end] && b.kind != blockRule && (b.kind != blockComment || !strings.HasPrefix(e.Text[b.start:], "<!-- project:")) {
+			return
+		}
+		touched = touched || gone[end]
+	}
+	for i := s.block; touched && i < end; i++ {
+		gone[i] = gone[i] || e.blocks[i].kind != blockRule
+	}
+}
+
+// cut returns the range that removes a run of blocks and leaves one gap where there were two.
+func (e editor) cut(first, last int) (start, end int) {
+	start, end = e.blocks[first].start, lineEnd(e.Text, e.blocks[last].end)
+	blankAbove := first == 0 || !adjacent(e.Text, e.blocks[first-1], e.blocks[first])
+	if last+1 < len(e.blocks) {
+		if blankAbove {
+			end = e.blocks[last+1].start
+		}
+		return start, end
+	}
+	if first > 0 {
+		start = lineEnd(e.Text, e.blocks[first-1].end)
+		if !strings.HasSuffix(e.Text[:end], "\n") { // keep the file without a final newline
+			start = len(strings.TrimSuffix(e.Text[:start-1], "\r"))
+		}
+	}
+	return start, end
+}

@@ -1,0 +1,126 @@
+package memory
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sys/unix"
+
+	"familiar/model"
+)
+
+// scanBytes is the buffer that holds all but the largest logs.
+const scanBytes = 256 << 10
+
+// Search returns up to limit matches (zero: all), those of MEMORY.md first, then
+// the logs' from the newest day back. It parses only the files that hold every word.
+func Search(workspace, memoryFile string, doc []byte, search string, limit int) ([]Entry, []model.Problem) {
+	q := parseQuery(search)
+	if len(q.terms) == 0 {
+		return nil, nil
+	}
+	days, problems := List(workspace)
+	root, err := os.Open(workspace)
+	if err != nil {
+		return nil, append(problems, unreadable(workspace, err))
+	}
+	defer root.Close()
+
+	files := filesOf(days)
+	hits, failures := make([][]Entry, len(files)), make([]error, len(files))
+	found := q.filter(ParseDocument(doc).entries(memoryFile))
+	var count atomic.Int64
+	count.Store(int64(len(found)))
+	inParallel(len(files), func() func(int) bool {
+		s := scanner{workspace: workspace, root: int(root.Fd()), raw: make([]byte, scanBytes)}
+		for _, term := range q.terms {
+			s.terms = append(s.terms, []byte(term))
+		}
+		return func(i int) bool {
+			content, err := s.read(files[i])
+			if failures[i] = err; err == nil && s.holdsTerms(content) {
+				hits[i] = q.filter(ParseLog(files[i], content).Entries)
+				count.Add(int64(len(hits[i])))
+			}
+			return limit <= 0 || count.Load() < int64(limit)
+		}
+	})
+	for i, err := range failures {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			problems = append(problems, unreadable(files[i], err))
+		}
+	}
+	if found = append(found, slices.Concat(hits...)...); limit > 0 {
+		found = found[:min(limit, len(found))]
+	}
+	return found, problems
+}
+
+func (q *query) filter(entries []Entry) []Entry {
+	return slices.DeleteFunc(entries, func(e Entry) bool { return !q.matches(fold(searchText(&e))) })
+}
+
+func filesOf(days []Day) []string {
+	files := make([]string, 0, len(days))
+	for _, day := range days {
+		files = append(files, day.Files...)
+	}
+	return files
+}
+
+// inParallel hands out the numbers below count in order, to a worker for each
+// core. A worker stops when it returns false, so what was done is always a prefix.
+func inParallel(count int, newWorker func() func(i int) bool) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), count) {
+		workers.Go(func() {
+			work := newWorker()
+			for i := int(next.Add(1)) - 1; i < count && work(i); {
+				i = int(next.Add(1)) - 1
+			}
+		})
+	}
+	workers.Wait()
+}
+
+// scanner looks through files with buffers that it keeps.
+type scanner struct {
+	workspace   string
+	root        int
+	terms       [][]byte
+	raw, folded []byte
+}
+
+// read takes three system calls for an ordinary log, where package os takes
+// twice as many. Anything out of the ordinary goes to model.ReadFile.
+func (s *scanner) read(file string) ([]byte, error) {
+	if fd, err := unix.Openat(s.root, file, model.ReadFlags|unix.O_CLOEXEC, 0); err == nil {
+		n, err := unix.Pread(fd, s.raw, 0)
+		_ = unix.Close(fd)
+		if err == nil && n < len(s.raw) {
+			return s.raw[:n], nil
+		}
+	}
+	return model.ReadFile(filepath.Join(s.workspace, file), model.MaxDocumentBytes)
+}
+
+func (s *scanner) holdsTerms(content []byte) bool {
+	if len(content) > 0 && content[0] >= 0xEF { // it may start with a byte-order mark
+		content = []byte(model.Text(content))
+	}
+	s.folded = appendFolded(s.folded[:0], content)
+	for _, term := range s.terms {
+		if !bytes.Contains(s.folded, term) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,181 @@
+package memory
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+const (
+	// nearDuplicate is the likeness from which two texts say the same thing.
+	nearDuplicate = 0.6
+	// leastContained is the fewest grams that make one text inside another mean something.
+	leastContained = 16
+	// maxGramBytes is how much of a text is compared.
+	maxGramBytes = 4096
+)
+
+// words returns the folded letters and digits of text, with one space for whatever parted them.
+func words(text string) string { return foldedWords(fold(text)) }
+
+func foldedWords(folded string) string {
+	return strings.Join(strings.FieldsFunc(folded, func(r rune) bool { return !isWordRune(r) }), " ")
+}
+
+// grams is the sorted set of a text's hashed character n-grams. They need no
+// word boundaries, so they work alike in every script.
+type grams []uint32
+
+func gramsOf(text string) grams { return foldedGrams(fold(text[:min(len(text), maxGramBytes)])) }
+
+// foldedGrams takes three letters at a time, or two where a character is a word or a syllable.
+func foldedGrams(folded string) grams {
+	const firstDense = 0x2E80
+	set := make(grams, 0, len(folded)+1)
+	first, second := rune(0), ' '
+	for _, r := range folded[:min(len(folded), maxGramBytes)] + " " {
+		if !isWordRune(r) {
+			r = ' '
+		}
+		switch {
+		case r == ' ' && (second == ' ' || second >= firstDense):
+			continue
+		case r >= firstDense:
+			first = 1
+		}
+		if first != 0 {
+			set = append(set, uint32(mix(uint64(first)<<42|uint64(second)<<21|uint64(r))))
+		}
+		first, second = second, r
+	}
+	slices.Sort(set)
+	return slices.Compact(set)
+}
+
+func mix(x uint64) uint64 {
+	x = (x ^ x>>31) * 0x9E3779B97F4A7C15
+	x = (x ^ x>>29) * 0xBF58476D1CE4E5B9
+	return x ^ x>>32
+}
+
+func (g grams) shared(other grams) int {
+	count := 0
+	for i, j := 0, 0; i < len(g) && j < len(other); {
+		a, b := g[i], other[j]
+		if a == b {
+			count++
+		}
+		if a <= b {
+			i++
+		}
+		if b <= a {
+			j++
+		}
+	}
+	return count
+}
+
+// dice is the share of their grams that two texts have in common, from 0 to 1.
+func (g grams) dice(other grams) float64 {
+	return 2 * float64(g.shared(other)) / float64(max(len(g)+len(other), 1))
+}
+
+// likeness is dice, but also high when one text is inside the other, as a note is inside a draft with a heading.
+func (g grams) likeness(other grams) float64 {
+	const containedWeight = 0.8
+	shared, smaller := float64(g.shared(other)), min(len(g), len(other))
+	score := 2 * shared / float64(max(len(g)+len(other), 1))
+	if smaller >= leastContained && 4*smaller >= max(len(g), len(other)) {
+		score = max(score, containedWeight*shared/float64(smaller))
+	}
+	return score
+}
+
+// Match is a note that is like a text, with a score from 0 to 1.
+type Match struct {
+	Note  Note
+	Score float64
+}
+
+// Similar returns the near-duplicates of text, the closest first.
+func (d Document) Similar(text string) []Match {
+	wanted := gramsOf(text)
+	var matches []Match
+	for _, n := range d.Notes {
+		if score := wanted.likeness(gramsOf(n.Text)); score >= nearDuplicate {
+			matches = append(matches, Match{n, score})
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
+	return matches
+}
+
+// Duplicates returns the groups of notes that say nearly the same, in the file's order.
+func (d Document) Duplicates() [][]Note {
+	// Stricter than Similar: among all pairs of a file, many share a turn of phrase.
+	const threshold, bands = 0.7, 32
+	sets := make([]grams, len(d.Notes))
+	for i, n := range d.Notes {
+		sets[i] = gramsOf(n.Text)
+	}
+	groups := make([][]Note, len(d.Notes))
+	for i, leader := range cluster(sets, threshold, bands) {
+		groups[leader] = append(groups[leader], d.Notes[i])
+	}
+	return slices.DeleteFunc(groups, func(group []Note) bool { return len(group) < 2 })
+}
+
+// cluster returns, for each set, the index of the earlier set that leads its group, or its own.
+// Sets meet only if they share a MinHash band, and a band remembers few, so the time is linear.
+func cluster(sets []grams, threshold float64, bands int) []int {
+	const remembered = 4
+	keys := make([]uint64, len(sets)*bands)
+	inParallel(len(sets), func() func(int) bool {
+		return func(i int) bool {
+			for band := range bands {
+				keys[i*bands+band] = sets[i].band(band)
+			}
+			return true
+		}
+	})
+	// A bucket holds indexes plus one, the latest first.
+	buckets := make(map[uint64][remembered]int32, len(sets))
+	leaders, compared := make([]int, len(sets)), make([]int, len(sets))
+	for i, set := range sets {
+		leaders[i] = i
+		if len(set) == 0 {
+			continue
+		}
+		best, own := threshold, keys[i*bands:][:bands]
+		for _, key := range own {
+			for _, member := range buckets[key] {
+				if other := int(member) - 1; other >= 0 && compared[other] != i && best < 1 {
+					compared[other] = i
+					if score := set.dice(sets[other]); score >= best {
+						best, leaders[i] = score, leaders[other]
+					}
+				}
+			}
+		}
+		for _, key := range own {
+			if bucket := buckets[key]; leaders[i] == i || bucket[0] == 0 {
+				copy(bucket[1:], bucket[:])
+				bucket[0] = int32(i + 1)
+				buckets[key] = bucket
+			}
+		}
+	}
+	return leaders
+}
+
+// band hashes the least gram under each of three orderings. Like sets tend to agree on it.
+func (g grams) band(number int) uint64 {
+	seed := mix(uint64(number) + 1)
+	x, y, z := uint32(seed)|1, uint32(seed>>32)|1, uint32(mix(seed))|1
+	var a, b, c uint32 = math.MaxUint32, math.MaxUint32, math.MaxUint32
+	for _, gram := range g {
+		a, b, c = min(a, gram*x), min(b, gram*y), min(c, gram*z)
+	}
+	return mix(mix(seed^uint64(a)<<32^uint64(b)) ^ uint64(c))
+}
