@@ -1,0 +1,273 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"familiar/model"
+)
+
+// workDir is made in a workspace whose agent would otherwise have nowhere to work.
+const workDir = "work"
+
+// Options says which agent to confine, and what it may touch. Paths are absolute unless said otherwise.
+type Options struct {
+	Paths model.Paths
+	Argv  []string
+	// Dir is where the agent starts. Outside the workspace it is writable, unless it holds the person's home.
+	Dir string
+	// Write and Read are further paths that the person shares.
+	Write, Read []string
+	// Class and Below are the ward's view of a path relative to the workspace.
+	Class, Below func(rel string) model.Class
+	// Guarded are the protected and editable files that exist, and their folders, relative to the workspace.
+	Guarded []string
+	// Programs are our own, which the agent runs but must not change.
+	Programs []string
+}
+
+// Agent is an agent's sandbox, ready to run once.
+type Agent struct {
+	// Writable are the work folders; Warnings say what the agent will be unable to do.
+	Writable, Warnings []string
+
+	options Options
+	layout  *layout
+	bwrap   string
+	args    []string
+	// held are the projects' configuration folders, each under a shared lock.
+	held []heldFolder
+}
+
+type heldFolder struct {
+	*os.File
+	made bool
+}
+
+// Prepare lays out the sandbox. The caller closes it.
+func Prepare(ctx context.Context, o Options) (*Agent, error) {
+	bwrap, err := findBubblewrap(ctx)
+	if err != nil {
+		return nil, err
+	}
+	o.Dir = realPath(o.Dir)
+	a := &Agent{options: o, layout: newLayout(o.Paths), bwrap: bwrap}
+	if err := a.layOut(); err != nil {
+		a.Close()
+		return nil, err
+	}
+	return a, nil
+}
+
+func (a *Agent) layOut() error {
+	o, l := a.options, a.layout
+	if _, err := exec.LookPath(o.Argv[0]); err != nil {
+		return fmt.Errorf("%s is not a program that can be run\ncheck its name and your PATH", o.Argv[0])
+	}
+	agentFolder := filepath.Dir(o.Paths.AgentSocket)
+	if err := cmp.Or(os.MkdirAll(o.Paths.State, 0o700), os.MkdirAll(agentFolder, 0o700)); err != nil {
+		return err
+	}
+	a.openWorkspace()
+	projects, err := a.openProjects()
+	if err != nil {
+		return err
+	}
+	if err := l.addHomes(o.Argv[0]); err != nil {
+		return err
+	}
+	for _, path := range append(o.Read, o.Dir) {
+		l.view.show(path)
+	}
+	l.showCommand(o.Argv)
+	for _, project := range projects {
+		if err := a.guardProject(project); err != nil {
+			return err
+		}
+	}
+	if err := a.guardFiles(); err != nil {
+		return err
+	}
+	l.hideState()
+	l.view.show(agentFolder)
+	a.describe(projects)
+	for _, path := range slices.Concat(o.Read, o.Write) {
+		l.shared = append(l.shared, realPath(path))
+	}
+	l.settings = append(l.settings, "--chdir", o.Dir,
+		"--setenv", "FAMILIAR_DIR", o.Paths.Workspace, "--setenv", "FAMILIAR_STATE", o.Paths.StateRoot)
+	a.args, err = l.finish()
+	return err
+}
+
+// openWorkspace makes the logs and the ordinary work writable. The workspace's
+// own folder stays read-only, so that no guarded file can be replaced or created.
+func (a *Agent) openWorkspace() {
+	o, l := a.options, a.layout
+	// Where these cannot be made, describe says that logs cannot be written.
+	_ = os.Mkdir(filepath.Join(o.Paths.Workspace, model.LogsDir), 0o755)
+	if o.Dir == o.Paths.Workspace && o.Below(workDir) == model.Ordinary {
+		_ = os.Mkdir(filepath.Join(o.Paths.Workspace, workDir), 0o755)
+	}
+	var walk func(dir string)
+	walk = func(dir string) {
+		l.view.open(filepath.Join(o.Paths.Workspace, dir), func(entry fs.DirEntry) bool {
+			rel := path.Join(dir, entry.Name())
+			// Git runs what .git says, and so does a shell with the dot-files of a home.
+			if rel == ".git" || strings.HasPrefix(rel, ".") && (within(l.home, o.Paths.Workspace) || isProjectFolder(rel)) {
+				return false
+			}
+			if entry.IsDir() && o.Below(rel) != model.Ordinary {
+				walk(rel)
+				return false
+			}
+			return o.Class(rel) == model.Ordinary && !within(l.home, filepath.Join(o.Paths.Workspace, rel))
+		})
+	}
+	walk(".")
+	logs := filepath.Join(o.Paths.Workspace, model.LogsDir)
+	if real := realPath(logs); isDir(real) && o.Below(model.LogsDir) != model.Protected && a.canOpen(real) == nil {
+		l.view.show(logs)
+		l.view.replace(real, mount{access: writable})
+	}
+}
+
+// canOpen says why a real path must not be made writable, if it must not.
+func (a *Agent) canOpen(real string) error {
+	o := a.options
+	rel, _ := filepath.Rel(o.Paths.Workspace, real)
+	switch {
+	case within(a.layout.home, real):
+		return fmt.Errorf("%s holds your home folder, where a changed file would run outside the sandbox", real)
+	case slices.Contains(scratchFolders(), real) || within(real, "/proc") || within(real, "/sys") || real == "/run" || real == "/dev":
+		return fmt.Errorf("the sandbox has its own %s", real)
+	case within(real, realPath(o.Paths.State)) || within(real, realPath(o.Paths.Sockets)):
+		return fmt.Errorf("%s holds the ledger or the person's socket", real)
+	case rel == model.LogsDir && o.Below(rel) != model.Protected:
+	case filepath.IsLocal(rel) && (o.Class(rel) != model.Ordinary || isDir(real) && o.Below(rel) != model.Ordinary):
+		return fmt.Errorf("the ward guards %s, or files in it", real)
+	}
+	return nil
+}
+
+// openProjects makes the starting folder and the person's choices writable, and returns the folders among them.
+func (a *Agent) openProjects() (projects []string, err error) {
+	o, v := a.options, a.layout.view
+	for _, path := range slices.Concat(o.Write, o.Read) {
+		if _, err := os.Stat(path); err != nil {
+			return nil, fmt.Errorf("cannot share %s: it does not exist, or cannot be reached\ncheck the path, or create it first", path)
+		}
+		if real := realPath(path); within(real, realPath(o.Paths.State)) || within(real, realPath(o.Paths.Sockets)) {
+			return nil, fmt.Errorf("cannot share %s: the ledger and the person's socket stay out of reach", path)
+		}
+	}
+	for _, path := range o.Write {
+		real := realPath(path)
+		if err := a.canOpen(real); err != nil {
+			return nil, fmt.Errorf("cannot make %s writable: %w\nname a folder of ordinary work", path, err)
+		}
+		v.show(path)
+		if v[real] = (mount{access: writable}); isDir(real) && filepath.Base(real) != ".git" {
+			projects = append(projects, real)
+		}
+	}
+	if !within(o.Dir, o.Paths.Workspace) {
+		if err := a.canOpen(o.Dir); err != nil {
+			a.Warnings = append(a.Warnings, fmt.Sprintf("the starting folder is not shared for writing: %v", err))
+		} else {
+			v[o.Dir] = mount{access: writable}
+		}
+	}
+	if v.accessTo(o.Dir) == writable && !slices.Contains(projects, o.Dir) {
+		projects = append(projects, o.Dir)
+	}
+	return projects, nil
+}
+
+// guardFiles guards what could be reached through a symlink, a hard link or a shared folder.
+func (a *Agent) guardFiles() error {
+	o, l := a.options, a.layout
+	guarded := []string{a.bwrap, model.ConfigDir(), filepath.Join(l.home, ".config", "systemd")}
+	for _, rel := range o.Guarded {
+		// Logs are free even where a broad editable glob reaches their folder.
+		if rel != model.LogsDir || o.Below(rel) == model.Protected {
+			guarded = append(guarded, filepath.Join(o.Paths.Workspace, rel))
+		}
+	}
+	for _, harness := range model.Harnesses() {
+		for _, rel := range harness.UserHookFiles {
+			guarded = append(guarded, filepath.Join(l.home, rel))
+		}
+	}
+	for file := range l.mirrors {
+		guarded = append(guarded, file)
+	}
+	for _, path := range slices.Concat(o.Programs, guarded) {
+		if slices.Contains(o.Programs, path) || within(path, o.Paths.Workspace) {
+			l.view.show(path)
+		}
+		l.view.guard(path)
+	}
+	return l.view.checkHardLinks(slices.Concat(o.Programs, guarded))
+}
+
+// checkHardLinks fails if a guarded file has another name that is writable.
+func (v view) checkHardLinks(guarded []string) error {
+	type identity struct{ device, inode uint64 }
+	identify := func(info fs.FileInfo) (identity, bool) {
+		stat := info.Sys().(*syscall.Stat_t)
+		return identity{uint64(stat.Dev), stat.Ino}, info.Mode().IsRegular() && stat.Nlink > 1 //nolint:unconvert // Dev is narrower on macOS
+	}
+	linked := map[identity]string{}
+	for _, path := range guarded {
+		if info, err := os.Stat(path); err == nil {
+			if id, shared := identify(info); shared {
+				linked[id] = path
+			}
+		}
+	}
+	for top, m := range v {
+		if len(linked) == 0 || m.access != writable {
+			continue
+		}
+		err := filepath.Walk(top, func(path string, info fs.FileInfo, unreadable error) error {
+			if unreadable == nil && v.accessTo(path) == writable {
+				if id, _ := identify(info); linked[id] != "" {
+					return fmt.Errorf("%s is a hard link to %s, so the agent could change that file through it\nreplace it with a copy", path, linked[id])
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *Agent) describe(projects []string) {
+	o, v := a.options, a.layout.view
+	if v.accessTo(realPath(filepath.Join(o.Paths.Workspace, model.LogsDir))) != writable {
+		a.Warnings = append(a.Warnings, "the agent can add to existing logs but cannot start one: "+model.LogsDir+"/ holds guarded files; move them out of it")
+	}
+	for _, project := range projects {
+		if v.accessTo(project) == readOnly {
+			a.Warnings = append(a.Warnings, fmt.Sprintf("no file can be added at the top of %s: it holds, or links to, a guarded file or one of our programs", project))
+		}
+	}
+	for path, m := range v {
+		if m.access == writable && isDir(path) && (filepath.Dir(path) == o.Paths.Workspace || slices.Contains(projects, path)) {
+			a.Writable = append(a.Writable, path)
+		}
+	}
+	slices.Sort(a.Writable)
+}

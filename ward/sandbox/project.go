@@ -1,0 +1,94 @@
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"familiar/model"
+)
+
+// projectConfig returns the folders, and the top-level files, that configure a harness in a project.
+func projectConfig() (folders, files []string) {
+	files = []string{".mcp.json"}
+	for _, harness := range model.Harnesses() {
+		for _, rel := range harness.HookFiles {
+			if folder, _, nested := strings.Cut(rel, "/"); nested {
+				folders = append(folders, folder)
+			} else {
+				files = append(files, rel)
+			}
+		}
+	}
+	return slices.Compact(folders), files
+}
+
+func isProjectFolder(name string) bool {
+	folders, _ := projectConfig()
+	return slices.Contains(folders, name)
+}
+
+// guardProject makes the hook configuration in a writable folder read-only.
+// The folder itself has to take new files, so its top-level ones are pinned singly.
+func (a *Agent) guardProject(project string) error {
+	l := a.layout
+	folders, files := projectConfig()
+	for _, name := range folders {
+		if err := a.holdFolder(filepath.Join(project, name)); err != nil {
+			return err
+		}
+	}
+	for _, harness := range model.Harnesses() {
+		for _, rel := range harness.HookFiles {
+			if strings.Contains(rel, "/") {
+				l.view.guard(filepath.Join(project, rel))
+			}
+		}
+	}
+	for _, name := range files {
+		path := filepath.Join(project, name)
+		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
+			l.view[path], l.pins[path] = mount{}, info
+		} else if err == nil {
+			l.view.guard(path)
+		}
+	}
+	// Git runs these unasked. It replaces its config often, and that only costs the mount.
+	for _, path := range []string{filepath.Join(project, ".git", "hooks"), filepath.Join(project, ".git", "config")} {
+		if _, err := os.Stat(path); err == nil && realPath(path) == path {
+			l.view[path] = mount{}
+		}
+	}
+	return nil
+}
+
+// holdFolder mounts a configuration folder read-only, making it first so that the agent cannot.
+func (a *Agent) holdFolder(path string) error {
+	made := os.Mkdir(path, 0o755) == nil
+	if a.layout.view.guard(path); !isDir(path) {
+		return nil
+	}
+	folder, err := os.Open(path)
+	if err == nil {
+		a.held = append(a.held, heldFolder{folder, made})
+		err = syscall.Flock(int(folder.Fd()), syscall.LOCK_SH|syscall.LOCK_NB)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot hold %s read-only: %w\ntry again", path, err)
+	}
+	return nil
+}
+
+// Close removes the empty folders that Prepare made in projects, unless another sandbox's mount rests on them.
+func (a *Agent) Close() {
+	for _, folder := range a.held {
+		if folder.made && syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil {
+			_ = syscall.Rmdir(folder.Name())
+		}
+		folder.Close()
+	}
+	a.held = nil
+}

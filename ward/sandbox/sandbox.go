@@ -1,0 +1,182 @@
+// Package sandbox confines an agent, or a proposal's commands, with bubblewrap.
+// Inside, every file is read-only unless it is named as work or as a harness's state.
+package sandbox
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"familiar/model"
+)
+
+// ErrUnavailable means that nothing can be confined on this machine.
+var ErrUnavailable = errors.New("cannot confine a program here")
+
+// marker is a folder that exists only inside.
+const marker = "/run/familiar-confined"
+
+// Inside reports whether this process is confined.
+func Inside() bool {
+	return isDir(marker)
+}
+
+// isolation gives the command its own users, processes and terminal session, and no privilege, even as root.
+func isolation() []string {
+	return []string{"--unshare-user", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL", "--new-session", "--die-with-parent"}
+}
+
+// findBubblewrap returns the path of a bwrap that has just been seen to work.
+func findBubblewrap(ctx context.Context) (string, error) {
+	if runtime.GOOS != "linux" {
+		return "", fmt.Errorf("%w: bubblewrap needs Linux\nrun the agent as another Unix user instead: see `familiar run --help`", ErrUnavailable)
+	}
+	bwrap, err := exec.LookPath("bwrap")
+	if err != nil {
+		return "", fmt.Errorf("%w: bubblewrap is not installed\n"+
+			"install it with `sudo apt install bubblewrap`, `sudo dnf install bubblewrap` or `sudo pacman -S bubblewrap`", ErrUnavailable)
+	}
+	args := slices.Concat(isolation(), view{"/": {}}.arguments(), []string{"--", bwrap, "--version"})
+	said, err := exec.CommandContext(ctx, bwrap, args...).CombinedOutput()
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	} else if err != nil {
+		return "", fmt.Errorf("%w: %s (%w)\nbubblewrap needs unprivileged user namespaces, which containers and some distributions turn off\n"+
+			"allow them for bwrap, or run the agent as another Unix user: see `familiar run --help`", ErrUnavailable, bytes.TrimSpace(said), err)
+	}
+	return bwrap, nil
+}
+
+// Trial returns a command that runs proposed code in dir, the only folder that
+// it can change. No socket of the enforcer is in reach. With the network, for a
+// probe that calls a model, it also gets the harnesses' logins and state.
+func Trial(ctx context.Context, paths model.Paths, dir string, argv []string, network bool) (*exec.Cmd, error) {
+	bwrap, err := findBubblewrap(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(argv) == 0 {
+		return nil, errors.New("the command is empty")
+	}
+	l := newLayout(paths)
+	dir = realPath(dir)
+	args := isolation()
+	if network {
+		err = l.addHomes(argv[0])
+	} else {
+		args = append(args, "--unshare-net")
+		if cache := realPath(filepath.Join(l.home, ".cache")); isDir(cache) && !within(paths.Workspace, cache) {
+			l.view[cache] = mount{access: scratch}
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	l.showCommand(argv)
+	l.hideState()
+	l.view[dir] = mount{access: writable}
+	mounts, err := l.finish()
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.CommandContext(ctx, bwrap, slices.Concat(args, mounts, []string{"--chdir", dir, "--"}, argv)...)
+	cmd.Dir = dir
+	return cmd, nil
+}
+
+// layout is a view in the making, and what it takes to keep it true.
+type layout struct {
+	view  view
+	paths model.Paths
+	home  string
+	// settings are bubblewrap's options other than mounts.
+	settings []string
+	// mirrors maps a configuration file to the copy that is shown in its place.
+	mirrors map[string]string
+	// pins are read-only files in a writable folder, as they were at the start.
+	pins map[string]fs.FileInfo
+	// shared are sockets and folders that the person named, so that they are not hidden.
+	shared []string
+}
+
+func scratchFolders() []string {
+	return []string{"/tmp", "/var/tmp"}
+}
+
+// newLayout starts from a read-only machine without its temporary and runtime folders, where the person's sockets are.
+func newLayout(paths model.Paths) *layout {
+	home, _ := os.UserHomeDir()
+	l := &layout{view: view{"/": {}}, paths: paths, home: realPath(home), mirrors: map[string]string{}, pins: map[string]fs.FileInfo{}}
+	l.view["/run"], l.view[marker] = mount{access: empty}, mount{access: empty}
+	for _, dir := range append(scratchFolders(), os.Getenv("TMPDIR"), os.Getenv("XDG_RUNTIME_DIR")) {
+		if filepath.IsAbs(dir) && isDir(dir) && (slices.Contains(scratchFolders(), dir) || !within(l.home, realPath(dir))) {
+			l.view[realPath(dir)] = mount{access: scratch}
+		}
+	}
+	// Name lookup, and on NixOS every program, lead into /run.
+	for _, path := range []string{"/etc/resolv.conf", "/run/current-system", "/run/opengl-driver", home} {
+		l.view.show(path)
+	}
+	l.view[paths.Workspace] = mount{}
+	return l
+}
+
+// showCommand lets the command, and the files that it names, be read even from a temporary folder.
+func (l *layout) showCommand(argv []string) {
+	program, _ := exec.LookPath(argv[0])
+	for _, path := range append([]string{program}, argv[1:]...) {
+		if info, err := os.Stat(path); err == nil && filepath.IsAbs(path) && info.Mode().IsRegular() {
+			l.view.show(path)
+		}
+	}
+}
+
+// hideState hides the ledger and both sockets: this workspace's, and its neighbours'.
+func (l *layout) hideState() {
+	usual := filepath.Join(l.home, ".local", "state", "familiar")
+	for _, dir := range []string{l.paths.StateRoot, usual, l.paths.State, l.paths.Sockets} {
+		real := realPath(dir)
+		if !within(l.paths.Workspace, real) && !within(l.home, real) {
+			l.view.guard(dir)
+			l.view.hide(real)
+		}
+	}
+}
+
+// finish hides the remaining ways out and returns bubblewrap's options.
+func (l *layout) finish() ([]string, error) {
+	// With a key or a display cookie, the agent could log in as the person, outside.
+	ways := []string{filepath.Join(l.home, ".ssh"), filepath.Join(l.home, ".Xauthority"), os.Getenv("XAUTHORITY")}
+	for _, path := range append(ways, boundSockets()...) {
+		if filepath.IsAbs(path) && !slices.Contains(l.shared, realPath(path)) {
+			l.view.hide(path)
+		}
+	}
+	l.view.pinAncestors()
+	if err := l.makeMountPoints(); err != nil {
+		return nil, err
+	}
+	return append(l.view.arguments(), l.settings...), nil
+}
+
+// boundSockets lists the Unix sockets that have a path. A read-only mount does not stop a connection to one.
+func boundSockets() []string {
+	table, _ := os.ReadFile("/proc/net/unix")
+	var sockets []string
+	for line := range strings.Lines(string(table)) {
+		if _, name, ok := strings.Cut(strings.TrimSuffix(line, "\n"), " /"); ok {
+			if info, err := os.Stat("/" + name); err == nil && info.Mode().Type() == fs.ModeSocket {
+				sockets = append(sockets, "/"+name)
+			}
+		}
+	}
+	return sockets
+}

@@ -1,0 +1,4 @@
+package sandbox
+
+// closeAbstractSockets has nothing to do: only Linux has them.
+func closeAbstractSockets() {}
