@@ -31,6 +31,10 @@ func (a *app) commands() []*cobra.Command {
 		a.restoreCommand(),
 		a.forgetCommand(),
 		a.explainCommand(),
+		a.editCommand(),
+		a.proposeCommand(),
+		a.awaitCommand(),
+		a.ackCommand(),
 		// Add commands above this line.
 	}
 }
