@@ -133,7 +133,7 @@ func plainValue(value string) string {
 	var plain strings.Builder
 	for i := 0; i < len(value); i++ {
 		switch {
-		case value[i] == '\\' && i+1 < len(value) && strings.IndexByte(markdownMarks, value[i+1]) >= 0:
+		case value[i] == '\\' && i+1 < len(value) && strings.IndexByte(inlineMarks+openingMarks, value[i+1]) >= 0:
 			i++
 		case strings.HasPrefix(value[i:], "**"):
 			i++
@@ -144,13 +144,17 @@ func plainValue(value string) string {
 	return strings.Join(strings.Fields(plain.String()), " ")
 }
 
-const markdownMarks = "\\`*_[]{}()<>#&|~\"!"
+// inlineMarks mean something anywhere in a line; openingMarks would start a quotation or a placeholder.
+const (
+	inlineMarks  = "\\`*_[]<>&~"
+	openingMarks = `"({`
+)
 
 // EscapeMarkdown makes one line of text read as itself, to a renderer and to ParseIdentity.
 func EscapeMarkdown(text string) string {
 	var escaped strings.Builder
-	for _, r := range text {
-		if strings.ContainsRune(markdownMarks, r) {
+	for i, r := range text {
+		if strings.ContainsRune(inlineMarks, r) || (i == 0 && strings.ContainsRune(openingMarks, r)) {
 			escaped.WriteByte('\\')
 		}
 		escaped.WriteRune(r)

@@ -1,0 +1,155 @@
+// Package gates holds a proposal against the ward: its paths, what it says, its
+// tier, and how it fares in a trial copy. It writes nothing in the workspace.
+package gates
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"familiar/model"
+	"familiar/ward"
+)
+
+// Scene is the workspace and what is committed in it. Workspace is a real path, and Root is open on it.
+type Scene struct {
+	Workspace string
+	Root      *os.Root
+	// Ward is nil when there is none, and when it is broken.
+	Ward       *ward.Ward
+	WardBroken bool
+	Surface    *ward.Surface
+	Identity   model.Identity
+}
+
+// Admission is a proposal that passed Gates 1 and 2.
+type Admission struct {
+	// Changes have real paths, and each makes a difference.
+	Changes []model.Change
+	// Tier is already raised for evidence that the ward has no way to get.
+	Tier     model.Tier
+	Evidence []model.Evidence
+}
+
+// Refusal ends a proposal. Its text is safe to record: one line, with secrets masked.
+type Refusal struct {
+	// Blocked means that it touched the protected surface or identity; otherwise it is rejected.
+	Blocked bool
+	Reason  string
+	// Files are those at fault: for a blocked path, the protected files that it leads to.
+	Files    []string
+	Evidence []model.Evidence
+}
+
+// The checks, as the proposal card names them.
+const (
+	checkForm       = "form"
+	checkWard       = "ward"
+	checkScope      = "scope"
+	checkValues     = "values"
+	checkPaths      = "paths"
+	checkTier       = "tier"
+	checkRegression = "regression"
+	checkProbes     = "probes"
+)
+
+func evidence(gate int, check string, result model.Result, detail string) model.Evidence {
+	return model.Evidence{Gate: gate, Check: check, Result: result, Detail: model.Safe(detail)}
+}
+
+func reject(gate int, check, reason string, files ...string) *Refusal {
+	reason = model.SafeLine(reason)
+	return &Refusal{Reason: reason, Files: files, Evidence: []model.Evidence{evidence(gate, check, model.Failed, reason)}}
+}
+
+func block(gate int, check, reason string, files ...string) *Refusal {
+	refusal := reject(gate, check, reason, files...)
+	refusal.Blocked = true
+	return refusal
+}
+
+// Admit runs Gates 1 and 2 and finds the tier. It trusts each Before: whether that
+// is still what is on disk is for the writer to check. Gate 4 is Admit again.
+func Admit(s Scene, changes []model.Change) (Admission, *Refusal) {
+	paths, size := make([]string, len(changes)), 0
+	for i, change := range changes {
+		paths[i] = change.Path
+		size += len(change.After)
+	}
+	targets, refusal := resolve(s, paths)
+	if refusal != nil {
+		return Admission{}, refusal
+	}
+	if size > model.MaxProposalBytes {
+		tooLarge := &model.TooLargeError{What: "the proposal", Limit: model.MaxProposalBytes}
+		return Admission{}, reject(1, checkForm, tooLarge.Error(), paths...)
+	}
+
+	a, why := Admission{}, ""
+	raise := func(tier model.Tier, reason string) {
+		if model.Stricter(a.Tier, tier) != a.Tier {
+			a.Tier, why = tier, reason
+		}
+	}
+	self := newSelf(s)
+	values := evidence(1, checkValues, model.Passed, "nothing that it adds speaks of who the familiar is")
+	for i, change := range changes {
+		change.Path = targets[i].path
+		if bytes.Equal(change.Before, change.After) && (change.Before == nil) == (change.After == nil) {
+			continue
+		}
+		switch found := self.inspect(change); found.weight {
+		case contradicts:
+			return Admission{}, block(1, checkValues, found.describe(change.Path)+"; only the person changes who the familiar is", change.Path)
+		case near:
+			values = evidence(1, checkValues, model.Missing, found.describe(change.Path))
+			raise(model.TierHumanRequired, found.describe(change.Path))
+		}
+		a.Changes = append(a.Changes, change)
+		raise(s.Ward.Classify(change))
+		for _, alias := range targets[i].aliases {
+			raise(s.Ward.Classify(model.Change{Path: alias, Before: change.Before, After: change.After}))
+		}
+	}
+	if len(a.Changes) == 0 {
+		return Admission{}, reject(1, checkForm, "the proposal changes nothing", paths...)
+	}
+	if lacks := missingEvidence(s.Ward, a.Tier); lacks != "" {
+		raise(model.TierHumanReview, fmt.Sprintf("%s, which would be %s, but %s", why, a.Tier, lacks))
+	}
+	a.Evidence = []model.Evidence{
+		evidence(1, checkScope, model.Passed, "every target is editable"),
+		values,
+		evidence(2, checkPaths, model.Passed, describePaths(paths, targets)),
+		evidence(3, checkTier, model.Passed, fmt.Sprintf("%s: %s", a.Tier, why)),
+	}
+	return a, nil
+}
+
+const (
+	noRegression = "the ward has no [regression]"
+	noProbes     = "the ward has no [probes]"
+)
+
+func missingEvidence(w *ward.Ward, tier model.Tier) string {
+	switch {
+	case model.Stricter(tier, model.TierHumanReview) == tier:
+	case w.Regression == nil:
+		return noRegression
+	case tier == model.TierFamiliarReview && w.Probes == nil:
+		return noProbes
+	}
+	return ""
+}
+
+func describePaths(paths []string, targets []target) string {
+	var moved []string
+	for i, t := range targets {
+		if t.path != paths[i] {
+			moved = append(moved, paths[i]+" is "+t.path)
+		}
+	}
+	return strings.Join(slices.Insert(moved, 0, "no path or link leads to a protected file"), "; ")
+}
