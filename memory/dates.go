@@ -88,6 +88,15 @@ func ResolveDates(text, day string) string {
 	return resolved.String() + text[at:]
 }
 
+// Dated returns entries with their relative dates resolved, each by its own day, for Draft to merge.
+func Dated(entries []Entry) []Entry {
+	entries = slices.Clone(entries)
+	for i, e := range entries {
+		entries[i].Heading, entries[i].Text = ResolveDates(e.Heading, e.Day), ResolveDates(e.Text, e.Day)
+	}
+	return entries
+}
+
 // indexWord finds word at the start of a word of text, and if whole also at its end.
 // Scripts that put no spaces between words match anywhere.
 func indexWord(text, word string, from int, whole bool) int {

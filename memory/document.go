@@ -163,6 +163,24 @@ func (d Document) Note(id string) (Note, error) {
 	return found, nil
 }
 
+// Find returns the entries with these ids or unique prefixes.
+func (d Document) Find(ids []string) ([]Note, error) {
+	whole := make(map[string]int, len(d.Notes))
+	for i, n := range d.Notes {
+		whole[n.ID] = i
+	}
+	notes := make([]Note, len(ids))
+	for i, id := range ids {
+		var err error
+		if at, ok := whole[id]; ok {
+			notes[i] = d.Notes[at]
+		} else if notes[i], err = d.Note(id); err != nil {
+			return nil, err
+		}
+	}
+	return notes, nil
+}
+
 // entries returns the notes as search results.
 func (d Document) entries(file string) []Entry {
 	entries := make([]Entry, len(d.Notes))

@@ -153,11 +153,9 @@ func Retire(doc []byte, ids []string) (Edited, error) {
 	if len(ids) == 0 {
 		return Edited{}, ErrNoSuchNote
 	}
-	notes := make([]Note, len(ids))
-	for i, id := range ids {
-		if notes[i], err = e.Note(id); err != nil {
-			return Edited{}, err
-		}
+	notes, err := e.Find(ids)
+	if err != nil {
+		return Edited{}, err
 	}
 	return e.remove(notes, false), nil
 }

@@ -26,6 +26,14 @@ type Day struct {
 	Files []string
 }
 
+// MayHold reports whether an entry id that starts with prefix could be of this day.
+func (d Day) MayHold(prefix string) bool {
+	own := idPrefix(d.Label)
+	return strings.HasPrefix(prefix, own) || strings.HasPrefix(own, prefix)
+}
+
+func idPrefix(day string) string { return strings.ReplaceAll(day, "-", "") + "-" }
+
 // List returns the days that have logs, newest first. It reads folders only.
 func List(workspace string) (days []Day, problems []model.Problem) {
 	walk := lister{workspace: workspace}

@@ -50,7 +50,7 @@ func readBlocks(file, source string, blocks []block) Log {
 	r := logReader{
 		Log:   Log{File: file, Day: day, Text: source, Entries: make([]Entry, 0, len(blocks))},
 		lines: lineCounter{text: source},
-		names: newNamer(strings.ReplaceAll(day, "-", "")+"-", logScope(file), len(blocks)),
+		names: newNamer(idPrefix(day), logScope(file), len(blocks)),
 	}
 	for len(blocks) > 0 {
 		blocks = blocks[r.read(blocks):]

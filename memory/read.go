@@ -101,8 +101,7 @@ func Find(workspace string, ids []string) ([]Entry, error) {
 		id = strings.ToLower(id)
 		var matches []Entry
 		for _, day := range days {
-			prefix := strings.ReplaceAll(day.Label, "-", "") + "-"
-			if id == "" || !strings.HasPrefix(id, prefix) && !strings.HasPrefix(prefix, id) {
+			if id == "" || !day.MayHold(id) {
 				continue
 			}
 			if _, ok := read[day.Label]; !ok {

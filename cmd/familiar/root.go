@@ -35,6 +35,8 @@ func (a *app) commands() []*cobra.Command {
 		a.proposeCommand(),
 		a.awaitCommand(),
 		a.ackCommand(),
+		a.runCommand(),
+		a.memoryCommand(),
 		// Add commands above this line.
 	}
 }

@@ -1,0 +1,201 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"familiar/memory"
+	"familiar/model"
+	"familiar/ward/wire"
+)
+
+const (
+	whereEntriesAre = "`familiar memory list` shows the ids of log entries"
+	whereNotesAre   = "`familiar memory show` lists the ids of MEMORY.md's entries"
+)
+
+func (a *app) memoryCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "memory",
+		GroupID: groupMemory,
+		Short:   "Review the daily logs, and promote or prune what MEMORY.md keeps",
+		Long: `The familiar writes daily logs; you choose what of them it keeps in MEMORY.md.
+Logs are only ever read. Every change to MEMORY.md can be undone.`,
+		Example: `  familiar memory suggest                  what looks worth keeping, and why
+  familiar memory promote 20260304-9f3c    keep it
+  familiar memory skip --day 2026-03-04    and pass over the rest of that day
+  familiar memory budget                   how much of MEMORY.md the agent loads`,
+	}
+	cmd.AddCommand(
+		a.memoryListCommand(), a.memorySearchCommand(), a.memorySuggestCommand(),
+		a.memoryPromoteCommand(), a.memorySkipCommand(), a.memoryUnskipCommand(),
+		a.memoryShowCommand(), a.memoryRewordCommand(), a.memoryMoveCommand(), a.memoryRetireCommand(),
+		a.memoryDuplicatesCommand(), a.memoryClearCommand(), a.memoryBudgetCommand(),
+	)
+	return a.parent(cmd)
+}
+
+// curation is one run of a memory command in its workspace.
+type curation struct {
+	*app
+	ctx        context.Context
+	workspace  string
+	memoryFile string
+	enforcer   wire.Caller
+}
+
+func (a *app) curating(run func(c curation, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		paths, err := a.paths()
+		if err != nil {
+			return err
+		}
+		return run(curation{a, cmd.Context(), paths.Workspace, model.MemoryPath(paths.Workspace), a.personAt(paths)}, args)
+	}
+}
+
+// document returns MEMORY.md's bytes, or nil if there is none. One that cannot be read is never taken for empty.
+func (c curation) document() ([]byte, error) {
+	doc, err := model.ReadFile(filepath.Join(c.workspace, c.memoryFile), model.MaxDocumentBytes)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot read %s: %w", c.memoryFile, err)
+	}
+	return doc, nil
+}
+
+// review returns the person's marks. Without them the logs can still be read.
+func (c curation) review() model.Review {
+	review, err := wire.Review.Call(c.ctx, c.enforcer, wire.None{})
+	if c.warned("every entry is shown as new", err) {
+		days, _ := memory.List(c.workspace)
+		review.Since = memory.Since(days)
+	}
+	return review
+}
+
+// warned reports a fault that the command goes on despite, if there is one.
+func (c curation) warned(effect string, err error) bool {
+	if err != nil {
+		c.note("familiar: warning: %s: %v", effect, err)
+	}
+	return err != nil
+}
+
+func (c curation) warnOf(problems []model.Problem) {
+	for _, problem := range problems {
+		c.note("familiar: warning: %s", model.SafeLine(problem.Error()))
+	}
+}
+
+// days returns the days whose label starts with prefix: a day, a month, or all of them.
+func (c curation) days(prefix string) ([]memory.Day, error) {
+	if strings.Trim(prefix, "0123456789-") != "" || len(prefix) > len("2026-03-04") {
+		return nil, usagef("%q is not a day\nwrite it as in the log's name, such as 2026-03-04, or 2026-03 for a month", prefix)
+	}
+	days, problems := memory.List(c.workspace)
+	c.warnOf(problems)
+	digits := strings.ReplaceAll(prefix, "-", "")
+	return slices.DeleteFunc(days, func(day memory.Day) bool {
+		return !strings.HasPrefix(strings.ReplaceAll(day.Label, "-", ""), digits)
+	}), nil
+}
+
+func (c curation) index(days []memory.Day) *memory.Index {
+	index, problems := memory.Load(c.ctx, c.workspace, days, nil)
+	c.warnOf(problems)
+	return index
+}
+
+// entries finds log entries by id, with widen each with the rest of its section.
+func (c curation) entries(ids []string, widen bool) ([]memory.Entry, error) {
+	found, err := memory.Find(c.workspace, ids)
+	if err != nil || !widen {
+		return found, err
+	}
+	var widened []memory.Entry
+	for _, entry := range found {
+		if slices.Contains(widened, entry) {
+			continue
+		}
+		log, err := memory.ReadLog(c.workspace, entry.File)
+		if err != nil {
+			return nil, err
+		}
+		widened = append(widened, log.Section(entry)...)
+	}
+	return widened, nil
+}
+
+// someIDs accepts one id or more, and says where to find them when there is none.
+func someIDs(hint string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) == 0 || slices.Contains(args, "") {
+			return usagef("ID is missing\n%s", hint)
+		}
+		return nil
+	}
+}
+
+// completeFrom completes ids from the files alone, so pressing tab never opens the ledger.
+func (a *app) completeFrom(list func(workspace, typed string) []cobra.Completion) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+		workspace, err := model.FindWorkspace(a.dir)
+		if err != nil {
+			return nil, directive
+		}
+		return slices.DeleteFunc(list(workspace, typed), func(offer cobra.Completion) bool { return !strings.HasPrefix(offer, typed) }), directive
+	}
+}
+
+// entryOffers lists the entries of the newest few days that an id could be from.
+func entryOffers(workspace, typed string) (offers []cobra.Completion) {
+	const mostDays = 3
+	days, _ := memory.List(workspace)
+	days = slices.DeleteFunc(days, func(day memory.Day) bool { return !day.MayHold(typed) })
+	for _, day := range days[:min(len(days), mostDays)] {
+		logs, _ := memory.ReadDay(workspace, day)
+		for _, log := range logs {
+			for _, entry := range log.Entries {
+				offers = append(offers, described(entry.ID, excerpt(entry.Text, "")))
+			}
+		}
+	}
+	return offers
+}
+
+func noteOffers(workspace, _ string) (offers []cobra.Completion) {
+	doc, _ := model.ReadFile(filepath.Join(workspace, model.MemoryPath(workspace)), model.MaxDocumentBytes)
+	for _, note := range memory.ParseDocument(doc).Notes {
+		offers = append(offers, described(note.ID, excerpt(note.Text, "")))
+	}
+	return offers
+}
+
+// excerpt returns text for one row, from a little before its first match. It
+// masks before it cuts, since half a secret is no longer recognised.
+func excerpt(text, search string) string {
+	const lead, most = 30, 240
+	text = strings.Join(strings.Fields(model.MaskSecrets(text)), " ")
+	if len(text) > 2*lead && search != "" {
+		if matches := memory.Highlights(text, search); len(matches) > 0 {
+			if before := []rune(text[:matches[0].Start]); len(before) > 2*lead {
+				text = "…" + string(before[len(before)-lead:]) + text[matches[0].Start:]
+			}
+		}
+	}
+	count := 0
+	for at := range text {
+		if count++; count > most {
+			return text[:at] + "…"
+		}
+	}
+	return text
+}

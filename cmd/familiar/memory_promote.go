@@ -1,0 +1,240 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"familiar/memory"
+	"familiar/model"
+	"familiar/ward/wire"
+)
+
+// promotion is the flags of `memory promote`.
+type promotion struct {
+	wire.PromoteParams
+	merge, widen, dates, dryRun bool
+}
+
+func (a *app) memoryPromoteCommand() *cobra.Command {
+	var p promotion
+	cmd := &cobra.Command{
+		Use:   "promote ID...",
+		Short: "Add log entries to MEMORY.md",
+		Long: `Add each entry to MEMORY.md as a plain bullet that carries its heading, in the
+likeliest section. With --text, --merge, --widen or --replace they become one
+bullet. Promoting twice does nothing, and a secret is never promoted.`,
+		Example: `  familiar memory promote 20260304-9f3c --dry-run
+  familiar memory promote 20260304-9f3c --section People --text "Mira takes the early train"
+  familiar memory promote 20260304-9f3c --replace m-41d0`,
+		Args:              someIDs(whereEntriesAre),
+		ValidArgsFunction: a.completeFrom(entryOffers),
+	}
+	cmd.RunE = a.curating(func(c curation, ids []string) error {
+		if cmd.Flags().Changed("text") && strings.TrimSpace(p.Text) == "" {
+			return usagef("--text is empty\ngive the words to keep, or leave the flag out to keep the entry's own")
+		}
+		return c.promote(ids, p)
+	})
+	flags := cmd.Flags()
+	flags.StringVar(&p.Section, "section", "", "add to `SECTION`, creating it if need be")
+	flags.StringVar(&p.Text, "text", "", "write `TEXT` in place of the entry's own words")
+	flags.StringVar(&p.Replace, "replace", "", "take the place of MEMORY.md's entry `ID`")
+	flags.BoolVar(&p.Redact, "redact", false, "accept the text with its secrets masked")
+	flags.BoolVar(&p.merge, "merge", false, "make one bullet of all the entries")
+	flags.BoolVar(&p.widen, "widen", false, "take the whole of each entry's section")
+	flags.BoolVar(&p.dates, "dates", false, "write dates in place of words such as \"yesterday\"")
+	flags.BoolVar(&p.dryRun, "dry-run", false, "show the change and its cost, and write nothing")
+	cmd.MarkFlagsMutuallyExclusive("section", "replace")
+	_ = cmd.RegisterFlagCompletionFunc("replace", a.completeFrom(noteOffers))
+	return cmd
+}
+
+func (c curation) promote(ids []string, p promotion) error {
+	doc, err := c.document()
+	if err != nil {
+		return err
+	}
+	requests, err := c.requests(ids, p, memory.ParseDocument(doc))
+	if err != nil {
+		return err
+	}
+	if p.dryRun {
+		return c.preview(doc, requests)
+	}
+	var receipts []wire.Receipt
+	for _, request := range requests {
+		var receipt wire.Receipt
+		if receipt, err = wire.Promote.Call(c.ctx, c.enforcer, request); err != nil {
+			break
+		}
+		if receipts = append(receipts, receipt); !c.json {
+			_ = c.printReceipt(receipt) // only JSON can fail
+		}
+		if receipt.Event != "" {
+			c.advise(doc, request)
+		}
+	}
+	if c.json && len(receipts) > 0 {
+		err = errors.Join(err, printOneOrAll(c.app, receipts, len(requests)))
+	}
+	if slices.ContainsFunc(receipts, func(r wire.Receipt) bool { return r.Event != "" }) {
+		c.warnOverBudget()
+	}
+	return err
+}
+
+func printOneOrAll[T any](a *app, results []T, asked int) error {
+	if asked == 1 {
+		return a.printJSON(results[0])
+	}
+	return a.printJSON(results)
+}
+
+// requests returns one request for each bullet to add. It refuses a secret before any is sent.
+func (c curation) requests(ids []string, p promotion, doc memory.Document) ([]wire.PromoteParams, error) {
+	entries, err := c.entries(ids, p.widen)
+	if err != nil {
+		return nil, err
+	}
+	if p.Replace != "" {
+		note, err := doc.Note(p.Replace)
+		if err != nil {
+			return nil, err
+		}
+		p.Replace = note.ID
+	}
+	size := 1
+	if p.merge || p.widen || p.Text != "" || p.Replace != "" {
+		size = max(len(entries), 1)
+	}
+	var requests []wire.PromoteParams
+	for group := range slices.Chunk(entries, size) {
+		request := p.PromoteParams
+		request.Sources = memory.Sources(group)
+		switch {
+		case p.Text == "" && p.dates:
+			request.Text = memory.Draft(memory.Dated(group)...)
+		case p.Text == "":
+			request.Text = memory.Draft(group...)
+		case p.dates:
+			request.Text = memory.ResolveDates(p.Text, group[0].Day)
+		}
+		if !p.Redact && len(model.FindSecrets(request.Text)) > 0 {
+			return nil, fmt.Errorf("%s holds a secret, and MEMORY.md goes to the model on every call\n"+
+				"leave it out with --text, or accept it masked with --redact", group[0].ID)
+		}
+		requests = append(requests, request)
+	}
+	return requests, nil
+}
+
+// advise points out what the promote dialog would: a near-duplicate, and words that go stale.
+func (c curation) advise(doc []byte, request wire.PromoteParams) {
+	if similar := memory.ParseDocument(doc).Similar(request.Text); len(similar) > 0 && request.Replace == "" {
+		note := similar[0].Note
+		c.note("It is close to %s: %s\n  to keep only the new wording, promote with --replace %[1]s, or run `familiar memory retire %[1]s` afterwards", note.ID, excerpt(note.Text, ""))
+	}
+	for _, date := range memory.RelativeDates(request.Text, request.Sources[0].Day) {
+		c.note("%q meant %s, and will mislead later; promote with --dates to write that instead.", date.Word, date.Date)
+	}
+}
+
+func (c curation) preview(doc []byte, requests []wire.PromoteParams) error {
+	type preview struct {
+		Section string `json:"section"`
+		Text    string `json:"text"`
+		Cost    int    `json:"cost"`
+		Diff    string `json:"diff"`
+	}
+	var previews []preview
+	for _, request := range requests {
+		text := model.MaskSecrets(request.Text)
+		edited, err := memory.Add(doc, request.Section, text)
+		if request.Replace != "" {
+			edited, err = memory.Reword(doc, request.Replace, text)
+		}
+		if err != nil && !errors.Is(err, memory.ErrAlreadyThere) {
+			return err
+		}
+		change := model.Change{Path: c.memoryFile, Before: doc, After: edited.Content}
+		cost := memory.Cost(doc, edited.Content)
+		previews = append(previews, preview{edited.Section, text, cost, change.UnifiedThrough(model.Safe)})
+		switch {
+		case c.json:
+		case err != nil:
+			c.say("%s already says this, as %s.", c.memoryFile, edited.ID)
+		default:
+			c.printChanges([]model.Change{change})
+			c.sayIn(inkFaint, "%+d units of the budget; nothing was written", cost)
+			c.advise(doc, request)
+		}
+		doc = edited.Content
+	}
+	if c.json {
+		return printOneOrAll(c.app, previews, len(requests))
+	}
+	return nil
+}
+
+func (a *app) memorySkipCommand() *cobra.Command {
+	return a.marking(model.MarkSkipped, &cobra.Command{
+		Use:   "skip ID...",
+		Short: "Take log entries out of the review queue",
+		Long:  "Mark entries as reviewed and not kept. They stay searchable, and `familiar memory unskip` brings them back.",
+		Example: `  familiar memory skip 20260304-9f3c 20260304-77ab
+  familiar memory skip 20260304-9f3c --widen   the rest of its section
+  familiar memory skip --day 2026-03-04        the rest of a day`,
+	})
+}
+
+func (a *app) memoryUnskipCommand() *cobra.Command {
+	return a.marking(model.MarkNew, &cobra.Command{
+		Use:   "unskip ID...",
+		Short: "Make skipped log entries new again",
+		Example: `  familiar memory unskip 20260304-9f3c
+  familiar memory unskip --day 2026-03-04`,
+	})
+}
+
+// marking completes a command that gives entries a mark.
+func (a *app) marking(mark model.Mark, cmd *cobra.Command) *cobra.Command {
+	var day string
+	var widen bool
+	cmd.Flags().StringVar(&day, "day", "", "every entry of `DAY`, or of a month")
+	cmd.Flags().BoolVar(&widen, "widen", false, "the whole of each entry's section")
+	cmd.ValidArgsFunction = a.completeFrom(entryOffers)
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if day != "" {
+			return nil
+		}
+		return someIDs(whereEntriesAre)(cmd, args)
+	}
+	cmd.RunE = a.curating(func(c curation, ids []string) error {
+		entries, err := c.entries(ids, widen)
+		if err != nil {
+			return err
+		}
+		if day != "" {
+			days, err := c.days(day)
+			if err != nil {
+				return err
+			}
+			for _, log := range c.index(days).Logs() {
+				entries = append(entries, log.Entries...)
+			}
+		}
+		if len(entries) == 0 {
+			return fmt.Errorf("there are no log entries for %s\n%s", day, whereEntriesAre)
+		}
+		params := wire.MarkParams{Mark: mark}
+		for _, entry := range entries {
+			params.IDs = append(params.IDs, entry.ID)
+		}
+		return carryOut(a, cmd, wire.SetMarks, params)
+	})
+	return cmd
+}
