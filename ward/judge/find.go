@@ -1,0 +1,270 @@
+package judge
+
+import (
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"familiar/model"
+)
+
+// truth is the answer to a test of find's that may depend on what cannot be known.
+type truth int
+
+const (
+	no truth = iota
+	perhaps
+	yes
+)
+
+func truthOf(b bool) truth {
+	if b {
+		return yes
+	}
+	return no
+}
+
+// search is a find command tried on the only files that can matter, the guarded ones, and never on the disk.
+type search struct {
+	expression         []string
+	minDepth, maxDepth int
+	printed, deleted   []string
+	// executed holds the files for the -exec at each place in the expression.
+	executed map[int][]string
+
+	// These change with each file that is tried.
+	at, nesting   int
+	file, abs     string
+	isDir, pruned bool
+}
+
+func (h *hearing) find(c *command) {
+	c.readsOnly = true
+	starts, expression := findArguments(c.args)
+	for _, start := range starts {
+		h.mention(start)
+	}
+	if !slices.ContainsFunc(expression, func(word string) bool { return hasAnyPrefix(word, "-delete", "-exec", "-ok", "-fpr", "-fls") }) {
+		return
+	}
+	s := h.search(c)
+	for _, name := range s.deleted {
+		if dir, anything := strings.CutSuffix(name, unknownNotEmpty); anything {
+			h.empty(dir)
+		}
+		h.change(name, removing)
+	}
+	h.subshell(func() {
+		h.stdin = &pipe{}
+		for at, word := range expression {
+			switch word {
+			case "-delete":
+				h.busy = true
+			case "-fprint", "-fprint0", "-fprintf", "-fls":
+				h.changeAll(expression[at+1:min(at+2, len(expression))], writing)
+			case "-exec", "-execdir", "-ok", "-okdir":
+				argv := expression[at+1 : endOfExec(expression, at+1)]
+				for _, name := range h.worthTurns(s.executed[at]) {
+					h.run(h.substitute(argv, "{}", name), nil)
+				}
+			}
+		}
+	})
+}
+
+func findArguments(args []string) (starts, expression []string) {
+	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P", "-E", "-x", "--"}, args[0]) {
+		args = args[1:]
+	}
+	at := slices.IndexFunc(args, func(arg string) bool { return hasAnyPrefix(arg, "-", "(", "!") })
+	if at < 0 {
+		at = len(args)
+	}
+	return orElse(args[:at], "."), args[at:]
+}
+
+func endOfExec(expression []string, at int) int {
+	for ; at < len(expression) && expression[at] != ";" && (expression[at] != "+" || expression[at-1] != "{}"); at++ {
+	}
+	return at
+}
+
+func (h *hearing) search(c *command) *search {
+	starts, expression := findArguments(c.args)
+	s := &search{expression: expression, maxDepth: maxPathBytes, executed: map[int][]string{}}
+	for i, word := range expression[:max(0, len(expression)-1)] {
+		switch word {
+		case "-mindepth":
+			s.minDepth, _ = strconv.Atoi(expression[i+1])
+		case "-maxdepth":
+			s.maxDepth, _ = strconv.Atoi(expression[i+1])
+		}
+	}
+	for _, start := range h.matched(starts) {
+		root := h.here(start)
+		if !strings.HasPrefix(root, unknown) {
+			root, _ = h.resolve(root, true)
+		}
+		// An unnamed file stands for all the ordinary ones.
+		below := []string{unknownNotEmpty}
+		for _, file := range h.places.landmarks {
+			if rel, ok := strings.CutPrefix(file, strings.TrimSuffix(root, "/")+"/"); ok {
+				below = append(below, rel)
+			}
+		}
+		h.descend(s, start, root, below)
+	}
+	if !slices.ContainsFunc(expression, func(word string) bool { return hasAnyPrefix(word, "-print", "-exec", "-delete") }) {
+		s.printed = s.executed[-1]
+	}
+	s.printed = append(s.printed, unknownNotEmpty)
+	return s
+}
+
+// descend tries the start, and each step of the way from it to each file.
+func (h *hearing) descend(s *search, start, root string, files []string) {
+	pruned := map[string]bool{}
+	try := func(rel string, depth int, isDir bool) bool {
+		if _, tried := pruned[rel]; !tried && depth >= s.minDepth && h.spend(stepCost*len(s.expression)) {
+			s.file, s.abs, s.isDir, s.pruned, s.at = start, path.Join(root, rel), isDir, false, 0
+			if rel != "" {
+				s.file = strings.TrimSuffix(start, "/") + "/" + rel
+			}
+			if s.either(yes) != no {
+				s.executed[-1] = append(s.executed[-1], s.file)
+			}
+			pruned[rel] = s.pruned
+		}
+		return !pruned[rel] && depth < s.maxDepth
+	}
+	if isDir := h.isFolder(root); !try("", 0, isDir) || !isDir {
+		return
+	}
+	for _, file := range files {
+		parts := strings.Split(file, "/")
+		for depth := 1; depth <= len(parts) && try(strings.Join(parts[:depth], "/"), depth, depth < len(parts)); depth++ {
+		}
+	}
+}
+
+func (s *search) peek() string {
+	if s.at < len(s.expression) {
+		return plain(s.expression[s.at])
+	}
+	return ""
+}
+
+func (s *search) next() string {
+	word := s.peek()
+	s.at++
+	return word
+}
+
+// either reads "a -o b". Reached says whether find would get this far with the file.
+func (s *search) either(reached truth) truth {
+	result := s.both(reached)
+	for word := s.peek(); word == "-o" || word == "-or" || word == ","; word = s.peek() {
+		if s.at++; word == "," {
+			result = no
+		}
+		result = max(result, s.both(min(reached, yes-result)))
+	}
+	return result
+}
+
+func (s *search) both(reached truth) truth {
+	result := yes
+	for s.at < len(s.expression) && !slices.Contains([]string{"-o", "-or", ",", ")"}, s.peek()) {
+		result = min(result, s.term(min(reached, result)))
+	}
+	return result
+}
+
+func (s *search) term(reached truth) truth {
+	if s.nesting++; s.nesting > model.MaxCommandDepth {
+		s.at, s.deleted = len(s.expression), append(s.deleted, s.file)
+		return perhaps
+	}
+	defer func() { s.nesting-- }()
+	switch at, word := s.at, s.next(); word {
+	case "!", "-not":
+		return yes - s.term(reached)
+	case "(":
+		defer s.next()
+		return s.either(reached)
+	case "-prune":
+		s.pruned = s.pruned || reached == yes
+	case "-delete":
+		s.deleted = s.add(s.deleted, reached)
+	case "-print", "-print0":
+		s.printed = s.add(s.printed, reached)
+	case "-exec", "-execdir", "-ok", "-okdir":
+		s.executed[at], s.at = s.add(s.executed[at], reached), endOfExec(s.expression, s.at)+1
+		return perhaps
+	case "-maxdepth", "-mindepth":
+		s.at++
+	case "-a", "-and", "-depth", "-xdev", "-mount", "-true", "-ls":
+	default:
+		return s.test(word)
+	}
+	return yes
+}
+
+func (s *search) add(files []string, reached truth) []string {
+	if reached == no {
+		return files
+	}
+	return append(files, s.file)
+}
+
+func (s *search) test(word string) truth {
+	switch word {
+	case "-name", "-iname":
+		pattern, name := s.next(), path.Base(s.file)
+		if word == "-iname" {
+			pattern, name = strings.ToLower(pattern), strings.ToLower(name)
+		}
+		matched, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
+		return truthOf(matched)
+	case "-path", "-ipath", "-wholename":
+		return truthOf(matchText(s.next(), s.file))
+	case "-regex", "-iregex":
+		source := strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|").Replace(s.next())
+		if len(source) > maxShownRunes {
+			return perhaps
+		}
+		if expression, err := regexp.Compile("(?i)^(?:" + source + ")$"); err == nil {
+			return truthOf(expression.MatchString(s.file))
+		}
+	case "-type", "-xtype":
+		kinds := s.next()
+		return truthOf(s.isDir && strings.Contains(kinds, "d") || !s.isDir && strings.Contains(kinds, "f"))
+	case "-empty":
+		info, err := os.Stat(s.abs)
+		return truthOf(err == nil && !s.isDir && info.Size() == 0)
+	case "-size":
+		// No guarded file is measured in megabytes.
+		if size := s.next(); strings.HasPrefix(size, "+") && strings.ContainsAny(size, "MG") {
+			return no
+		}
+	}
+	return perhaps
+}
+
+// fd judges fd's --exec as the find command that does the same.
+func (h *hearing) fd(c *command) {
+	at := slices.IndexFunc(c.args, func(arg string) bool { return arg == "-x" || arg == "-X" || strings.HasPrefix(arg, "--exec") })
+	if c.readsOnly = true; at < 0 {
+		h.mentions(c)
+		return
+	}
+	query := parseArguments("fd", c.args[:at])
+	argv := slices.Concat([]string{"find"}, orElse(query.from(1), "."), []string{"-mindepth", "1", "-iregex", ".*" + query.operand(0) + "[^/]*"})
+	if extension := query.value("extension"); extension != "" {
+		argv = append(argv, "-iname", "*."+extension)
+	}
+	h.run(slices.Concat(argv, []string{"-exec"}, c.args[at+1:], []string{"{}", ";"}), nil)
+}

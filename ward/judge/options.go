@@ -1,0 +1,300 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+)
+
+// flag is an option under its one name, whichever way it was spelled.
+type flag struct{ name, value string }
+
+// arguments is a command line taken apart.
+type arguments struct {
+	flags    []flag
+	operands []string
+	// dashes is how many operands come before "--", or -1 without one.
+	dashes int
+}
+
+func (a *arguments) has(names ...string) bool {
+	return slices.ContainsFunc(a.flags, func(f flag) bool { return slices.Contains(names, f.name) })
+}
+
+func (a *arguments) value(name string) string {
+	for _, f := range slices.Backward(a.flags) {
+		if f.name == name {
+			return f.value
+		}
+	}
+	return ""
+}
+
+func (a *arguments) values(names ...string) []string {
+	var values []string
+	for _, f := range a.flags {
+		if slices.Contains(names, f.name) {
+			values = append(values, f.value)
+		}
+	}
+	return values
+}
+
+func (a *arguments) operand(i int) string {
+	if i < len(a.operands) {
+		return a.operands[i]
+	}
+	return ""
+}
+
+func (a *arguments) from(i int) []string { return a.operands[min(i, len(a.operands)):] }
+
+// parseArguments reads args as the program would.
+func parseArguments(program string, args []string) arguments {
+	a := arguments{dashes: -1, operands: make([]string, 0, len(args))}
+	spec := optionsOf(program)
+	if program == "tar" && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		args = dashedTarOptions(args)
+	}
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		switch {
+		case arg == "--":
+			a.dashes = len(a.operands)
+			a.operands = append(a.operands, args[i+1:]...)
+			return a
+		case len(arg) > 1 && arg[0] == '-':
+			if a.option(spec, arg) && i+1 < len(args) {
+				i++
+				a.flags[len(a.flags)-1].value = args[i]
+			}
+		case strings.HasPrefix(spec, "+"):
+			a.operands = append(a.operands, args[i:]...)
+			return a
+		case program == "cargo" && strings.HasPrefix(arg, "+"):
+		default:
+			if program == "git" && len(a.operands) == 0 {
+				spec = gitOptionsOf(arg)
+			}
+			a.operands = append(a.operands, arg)
+		}
+	}
+	return a
+}
+
+// option adds the flags in one argument, and reports whether the last takes the next argument.
+func (a *arguments) option(spec, arg string) bool {
+	if arg[1] == '-' || strings.HasPrefix(spec, "-") {
+		name, value, attached := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		name, takes := lookUp(spec, name)
+		a.flags = append(a.flags, flag{name, value})
+		return takes == '=' && !attached
+	}
+	for i := 1; i < len(arg) && i < maxShownRunes; i++ {
+		name, takes := lookUp(spec, arg[i:i+1])
+		if takes != 0 {
+			a.flags = append(a.flags, flag{name, arg[i+1:]})
+			return takes == '=' && i+1 == len(arg)
+		}
+		for name := range strings.SplitSeq(name, "+") {
+			a.flags = append(a.flags, flag{name: name})
+		}
+	}
+	return false
+}
+
+// lookUp returns a flag's one name, and '=' or '?' if it takes a value. Like
+// getopt, it accepts the beginning of a long name.
+func lookUp(spec, name string) (string, byte) {
+	found, foundTakes := name, byte(0)
+	for group := range strings.SplitSeq(strings.TrimLeft(spec, "+-"), " ") {
+		if !strings.Contains(group, name) {
+			continue
+		}
+		var takes byte
+		if strings.HasSuffix(group, "=") || strings.HasSuffix(group, "?") {
+			group, takes = group[:len(group)-1], group[len(group)-1]
+		}
+		main := group[strings.LastIndexByte(group, ',')+1:]
+		for spelling := range strings.SplitSeq(group, ",") {
+			if spelling == name {
+				return main, takes
+			}
+			if len(name) > 1 && found == name && strings.HasPrefix(spelling, name) {
+				found, foundTakes = main, takes
+			}
+		}
+	}
+	return found, foundTakes
+}
+
+// dashedTarOptions turns `tar xfC a b` into `tar -x -f a -C b`.
+func dashedTarOptions(args []string) []string {
+	var dashed []string
+	rest := args[1:]
+	for _, letter := range args[0] {
+		dashed = append(dashed, "-"+string(letter))
+		if strings.ContainsRune("fCTX", letter) && len(rest) > 0 {
+			dashed, rest = append(dashed, rest[0]), rest[1:]
+		}
+	}
+	return append(dashed, rest...)
+}
+
+// commonOptions is assumed of a program that optionsOf does not know.
+const commonOptions = "f,force r,R,recursive y,yes"
+
+// optionsOf describes the options that matter. Spellings of one option are joined by
+// commas, its one name last; "=" marks a value, and "?" one that must be attached.
+// A leading "+" means that the first operand ends the options; a leading "-", that
+// long options take one dash.
+func optionsOf(program string) string {
+	switch program {
+	case "rm":
+		return "r,R,recursive f,force d,dir"
+	case "cp", "mv", "ln":
+		return "r,R,recursive a,archive f,force l,link s,symbolic-link,symbolic t,target-directory= T,no-target-directory S,suffix= n,no-dereference parents exchange"
+	case "install":
+		return "d,directory t,target-directory= T,no-target-directory m,mode= o,owner= g,group= S,suffix="
+	case "rsync", "scp":
+		return "r,recursive a,archive n,dry-run e,rsh= i= exclude= include= filter= del,delete-after,delete-before,delete-during,delete-excluded,delete remove-source-files log-file="
+	case "chmod", "chown", "chgrp", "chattr", "chflags", "setfacl", "xattr":
+		return "R,recursive reference="
+	case "mkdir":
+		return "m,mode="
+	case "touch", "truncate", "shred":
+		return "r,reference= s,size= d,date= t= n,iterations="
+	case "sed":
+		return "I,i,in-place? e,expression= f,file= l="
+	case "awk":
+		return "F= v= f,file= e,source= i,include="
+	case "tar":
+		return "x,get,extract c,create r,u,update,append t,list f,file= C,directory= O,to-stdout T,files-from= X= exclude= strip-components= xform,transform= remove-files"
+	case "unzip":
+		return "d= x= P= l,t,p,Z,v,c,list j n"
+	case "zip":
+		return "m,move x,exclude= r,recursive"
+	case "gzip", "gunzip", "bzip2", "bunzip2", "xz", "unxz", "zstd", "unzstd":
+		return "c,to-stdout,stdout k,keep d,uncompress,decompress l,t,test,list r,recursive o,output= S,suffix="
+	case "curl":
+		return "o,output= output-dir= O,remote-name D,dump-header= c,cookie-jar= X,request= H,header= d,data-binary,data-raw,data-urlencode,json,data= F,form= " +
+			"T,upload-file= u,user= A= e= m= w= x= b= K= k,insecure"
+	case "wget":
+		return "O,output-document= P,directory-prefix= o,a,append-output,output-file= post-file= header= U= T= t="
+	case "patch":
+		return "p,strip= i,input= o,output= d,directory= r= B= z= F= dry-run"
+	case "grep", "egrep", "fgrep":
+		return "e,regexp= f,file= A= B= C= m= d= include= exclude= exclude-dir= l,files-with-matches v,invert-match i,ignore-case F,fixed-strings r,R,recursive"
+	case "rg", "ag":
+		return "e,regexp= f,file= A= B= C= m= g,glob= t,type= T= r,replace= pre= files l,files-with-matches v,invert-match i,ignore-case F,fixed-strings"
+	case "head", "tail":
+		return "n,lines= c,bytes="
+	case "sort", "shuf", "iconv":
+		return "o,output= k= t= S= T= compress-program="
+	case "cut", "uniq":
+		return "d? f= c? s? w="
+	case "fd":
+		return "e,extension= t,type= d,max-depth= E,exclude="
+	case "xxd":
+		return "l= s= c= g="
+	case "base64":
+		return "D,d,decode o,output= w="
+	case "jq", "yq":
+		return "i,inplace,in-place f,from-file= o="
+	case "kill", "find", "go", "gofmt", "terraform", "openssl", "sqlite3", "java", "ffmpeg":
+		return "-o,out,output= chdir?"
+	case "pkill", "pgrep", "killall":
+		return "f,full x,exact v,inverse u,U,uid,user,euid= signal= P= g= G= t= s= r,regexp"
+	case "sudo", "doas", "pkexec":
+		return "+u,user= g,group= p,prompt= C= D,chdir= h= R= r= t= T= U= i,s,login,shell e,edit l,v,k,K,V,list"
+	case "su", "runuser", "script":
+		return "c,command= s= u= g="
+	case "env":
+		return "+u,unset= C,chdir= S,split-string= P="
+	case "timeout":
+		return "+s,signal= k,kill-after="
+	case "nice", "ionice", "stdbuf", "exec", "chrt", "caffeinate":
+		return "+n,adjustment= c,class= i= o= e= a="
+	case "time", "strace", "ltrace":
+		return "+f o,output= e= p= s= format="
+	case "watch":
+		return "+n,interval= x,exec"
+	case "flock":
+		return "+w,timeout= E= c,command="
+	case "xargs":
+		return "+I,J= i,replace? n,max-args= P,max-procs= L= l? d,delimiter= a,arg-file= s= E= e? 0,null"
+	case "parallel":
+		return "+j,jobs= n= I="
+	case "npx", "bunx", "uvx":
+		return "+p,package= c,call= from= with="
+	case "nohup", "command", "builtin", "setsid", "busybox", "unbuffer", "chronic", "taskset", "eval", "source", ".", "printf", "trap", "noglob":
+		return "+"
+	case "sshpass":
+		return "+p= f="
+	case "ssh":
+		return "+b= c= D= E= e= F= I= i= J= L= l= m= O= o= p= R= S= W= w="
+	case "read":
+		return "p= d= n= t= u="
+	case "python":
+		return "+c= m= W= X= V,version h,help"
+	case "node":
+		return "+p,print e,eval= r,import,require= input-type= v,version h,help c,check test run="
+	case "perl", "ruby":
+		return "+E,e= i? I= M? m? r= F? 0? x? v,V,version h,help c"
+	case "php":
+		return "+r= d= f= S= v,m,i,version h,help"
+	case "lua", "osascript", "rscript":
+		return "+e= l= v,version"
+	case "tmux new":
+		return "+s= n= t= c= e= F= l= p= x= y="
+	case "tmux":
+		return "+L= S= f= c="
+	case "git":
+		return "C= c= git-dir= work-tree= namespace="
+	case "npm", "pnpm", "yarn", "bun":
+		return "C,cwd,dir,prefix= w,workspace= F,filter= registry= tag= g,global f,force y,yes"
+	case "docker", "podman", "kubectl", "helm":
+		return "H,host= context= n,namespace= kubeconfig= config= f,force a,A,all v,volumes"
+	case "gh":
+		return "R,repo= b,body= t,title= y,yes f,force"
+	case "systemctl":
+		return "s,signal= H= M= t,type= p,property="
+	case "familiar":
+		return "C,dir= socket= h,help v,version"
+	}
+	if isShell(program) {
+		return "+o= O= rcfile= init-file= version,help"
+	}
+	return commonOptions
+}
+
+func gitOptionsOf(verb string) string {
+	switch verb {
+	case "push":
+		return "f,force force-if-includes,force-with-lease d,delete n,dry-run u,set-upstream o,push-option= mirror"
+	case "checkout", "switch":
+		return "discard-changes,f,force b,B,c,C,orphan,create= p,patch"
+	case "restore":
+		return "S,staged W,worktree s,source="
+	case "reset":
+		return "hard merge keep soft mixed"
+	case "clean":
+		return "f,force n,dry-run e,exclude="
+	case "branch":
+		return "f,force d,delete D,delete+force m,move a,all r,remotes l,list contains= merged? sort= format="
+	case "commit", "tag", "merge", "stash":
+		return "m,message= F,file= n,no-verify a,all f,force d,delete l,list"
+	case "rm", "mv", "add", "worktree":
+		return "f,force n,dry-run cached A,all"
+	case "log", "show", "diff", "grep":
+		return "S= G= e= grep= author= output= O,open-files-in-pager? ext-diff"
+	case "apply", "am":
+		return "p,strip= directory= stat,numstat,summary,check cached"
+	case "clone":
+		return "b,branch= depth= o= c= filter="
+	case "config":
+		return "f,file= l,get-all,get-regexp,list,get"
+	case "archive":
+		return "o,output="
+	}
+	return commonOptions
+}

@@ -1,0 +1,153 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+)
+
+// pattern is one reading of a rule's text, with its braces already expanded.
+type pattern struct {
+	// text is the whole of it, for a tool's name.
+	text string
+	// stages are the commands of a pipeline, or just one.
+	stages []stage
+	// access is "read" or "write" for a pattern such as `Read ~/.ssh/*`, with its paths and exceptions.
+	access        string
+	paths, except []string
+	// name is set for one word that names a file, a host or a function.
+	name string
+	// phrase is set for SQL, and literal for shell syntax that no stage can stand for.
+	phrase, literal string
+}
+
+// stage is a command in a pattern.
+type stage struct {
+	program string
+	words   []string
+	arguments
+	// without holds the words marked with "!".
+	without arguments
+}
+
+// alternatives expands the braces of a pattern.
+func alternatives(text string) []string {
+	done := []string{text}
+	for i := 0; i < len(done) && len(done) <= maxBraceWords; {
+		before, rest, _ := strings.Cut(done[i], "{")
+		choices, after, closed := strings.Cut(rest, "}")
+		if !closed || !strings.Contains(choices, ",") {
+			i++
+			continue
+		}
+		var expanded []string
+		for choice := range strings.SplitSeq(choices, ",") {
+			expanded = append(expanded, before+strings.TrimSpace(choice)+after)
+		}
+		done = slices.Replace(done, i, i+1, expanded...)
+	}
+	return done
+}
+
+func compilePattern(text, home string) pattern {
+	p := pattern{text: strings.TrimSpace(text)}
+	if strings.HasPrefix(p.text, ">") {
+		p.text = "Write " + strings.TrimLeft(p.text, "> ")
+	}
+	words := patternWords(p.text, home)
+	if len(words) == 0 {
+		return p
+	}
+	first := strings.ToLower(words[0])
+	switch {
+	case len(words) > 1 && (first == "read" || first == "write" || first == "edit"):
+		p.access = strings.Replace(first, "edit", "write", 1)
+		for _, word := range words[1:] {
+			if exception, ok := strings.CutPrefix(word, "!"); ok {
+				p.except = append(p.except, exception)
+			} else {
+				p.paths = append(p.paths, word)
+			}
+		}
+		return p
+	case containsAny(p.text, ";", "&", "||", ">", "$(", "`"):
+		p.literal = withoutSpaces(p.text)
+		return p
+	case len(words) == 1 && strings.ContainsAny(first, "./("):
+		p.name = words[0]
+	case slices.Contains([]string{"drop", "delete", "truncate", "alter", "grant", "update", "insert", "flushall", "flushdb"}, first):
+		p.phrase = strings.Join(words, " ")
+	case words[0] == "Bash" && len(words) > 1:
+		words = words[1:]
+	}
+	for len(words) > 0 {
+		end := slices.Index(words, "|")
+		if end < 0 {
+			end = len(words)
+		}
+		if end > 0 {
+			p.stages = append(p.stages, compileStage(words[:end]))
+		}
+		words = words[min(end+1, len(words)):]
+	}
+	return p
+}
+
+// patternWords splits at spaces and pipes outside quotes, and writes out the home folder.
+func patternWords(text, home string) []string {
+	var b fieldBuilder
+	quote := rune(0)
+	for _, r := range text {
+		switch {
+		case r == quote:
+			quote = 0
+		case quote != 0 || !strings.ContainsRune(" \t\n|\"'", r):
+			b.add(string(r))
+		case r == '"' || r == '\'':
+			quote = r
+		default:
+			if b.end(); r == '|' {
+				b.fields = append(b.fields, "|")
+			}
+		}
+	}
+	b.end()
+	for i, word := range b.fields {
+		for _, prefix := range [...]string{"~", "$HOME", "${HOME}"} {
+			if rest, ok := strings.CutPrefix(word, prefix); ok && (rest == "" || rest[0] == '/') {
+				b.fields[i] = home + rest
+			}
+		}
+	}
+	return b.fields
+}
+
+func compileStage(words []string) stage {
+	if strings.HasPrefix(words[0], "-") {
+		words = append([]string{"*"}, words...)
+	}
+	s := stage{program: words[0]}
+	if !strings.ContainsAny(s.program, "/*") {
+		s.program = programName(s.program)
+	}
+	var excluded []string
+	for _, word := range words[1:] {
+		if word, ok := strings.CutPrefix(word, "!"); ok && word != "" {
+			excluded = append(excluded, word)
+		} else {
+			s.words = append(s.words, word)
+		}
+	}
+	s.arguments = parseArguments(s.program, s.words)
+	if s.program == "git" && len(s.operands) > 0 {
+		// The verb says what the flags mean.
+		s.without = parseArguments("git", append(s.operands[:1:1], excluded...))
+		s.without.operands = s.without.from(1)
+	} else {
+		s.without = parseArguments(s.program, excluded)
+	}
+	return s
+}
+
+func withoutSpaces(text string) string {
+	return strings.ToLower(strings.Join(strings.Fields(text), ""))
+}
