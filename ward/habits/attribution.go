@@ -20,9 +20,8 @@ var workPhrase = sync.OnceValue(func() *regexp.Regexp {
 		`)\b|` + "`[^`]*[^` ][^`]*`")
 })
 
-// extension matches a dot and what follows it, with the part of the name before it.
 var extension = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|([^.]+))\.([A-Za-z0-9]{1,10})\b`)
+	return regexp.MustCompile(`\.[A-Za-z0-9]{1,10}\b`)
 })
 
 // attributes reports whether a reason, on one line, points at concrete work.
@@ -52,11 +51,12 @@ func hasExtension(word string) bool {
 	if isAbbreviation(strings.ToLower(word)) {
 		return false
 	}
-	return slices.ContainsFunc(extension().FindAllStringSubmatch(word, -1), func(match []string) bool {
-		stem, ext := match[1], match[2]
-		// "1.5x" and "v2.0" are numbers; "bugs.This" lacks a space.
+	return slices.ContainsFunc(extension().FindAllStringIndex(word, -1), func(match []int) bool {
+		stem, ext := word[:match[0]], word[match[0]+1:match[1]]
+		// "1.5x" and "v2.0" are numbers; "well...yes" and "bugs.This" lack a space.
 		isNumber := unicode.IsDigit(rune(ext[0])) && (stem == "" || unicode.IsDigit(rune(stem[len(stem)-1])))
-		return !isNumber && strings.ContainsFunc(ext, unicode.IsLetter) && !among(ext, "I It This That The They We So And But Also")
+		isProse := strings.HasSuffix(stem, ".") || among(ext, "I It This That The They We So And But Also")
+		return !isNumber && !isProse && strings.ContainsFunc(ext, unicode.IsLetter)
 	})
 }
 

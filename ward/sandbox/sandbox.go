@@ -34,6 +34,12 @@ func isolation() []string {
 	return []string{"--unshare-user", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL", "--new-session", "--die-with-parent"}
 }
 
+// Available returns an ErrUnavailable that says what is missing, or nil.
+func Available(ctx context.Context) error {
+	_, err := findBubblewrap(ctx)
+	return err
+}
+
 // findBubblewrap returns the path of a bwrap that has just been seen to work.
 func findBubblewrap(ctx context.Context) (string, error) {
 	if runtime.GOOS != "linux" {
