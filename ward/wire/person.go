@@ -28,7 +28,7 @@ const (
 	// Write is the person's audited edit of protected or editable files.
 	Write Method[WriteParams, Receipt] = "write"
 
-	// Events lists events, newest first.
+	// Events lists events, newest first unless asked otherwise.
 	Events    Method[EventsParams, []model.Event] = "events"
 	ShowEvent Method[Ref, EventDetail]            = "show_event"
 	// Undo reverses an event: with no id, the person's last that is not yet undone.
@@ -153,9 +153,11 @@ type WriteParams struct {
 
 // EventsParams filters and pages the events. Zero values mean no filter.
 type EventsParams struct {
-	// Before is the id of the last event of the page before.
-	Before string `json:"before,omitempty"`
-	Limit  int    `json:"limit,omitempty"`
+	// Before, or After with OldestFirst, is the id of the last event of the page before.
+	Before      string `json:"before,omitempty"`
+	After       string `json:"after,omitempty"`
+	OldestFirst bool   `json:"oldest_first,omitempty"`
+	Limit       int    `json:"limit,omitempty"`
 	// Kind is a model.Kind or a model.EventType.
 	Kind string `json:"kind,omitempty"`
 	// File is part of a path, in any letter case.
