@@ -37,6 +37,12 @@ func (a *app) commands() []*cobra.Command {
 		a.ackCommand(),
 		a.runCommand(),
 		a.memoryCommand(),
+		a.connectCommand(),
+		a.disconnectCommand(),
+		a.doctorCommand(),
+		a.mcpCommand(),
+		a.initCommand(),
+		a.validateCommand(),
 		// Add commands above this line.
 	}
 }
