@@ -28,6 +28,8 @@ var connector = sync.OnceValue(func() *regexp.Regexp {
 // reading is one way to split a statement at a connector.
 type reading struct{ name, reason string }
 
+func (r reading) oneWord() bool { return !strings.Contains(r.name, " ") }
+
 // parse returns the habit that a statement names and its reason, or what is wrong with it.
 func (c *Config) parse(statement string) (habit, reason, fault string) {
 	if len(statement) > maxStatementBytes {
@@ -41,19 +43,16 @@ func (c *Config) parse(statement string) (habit, reason, fault string) {
 		return "", "", fmt.Sprintf("bad format: start with %q and no markup, as in %q", statementPrefix, statementFormat)
 	}
 	text = strings.TrimSpace(text[len(statementPrefix):])
-	oneWord, severalWords := readings(text)
-	for _, r := range slices.Concat(oneWord, severalWords) {
-		// A dash is no connector, and no part of one.
-		dashed := among(r.name[strings.LastIndexByte(r.name, ' ')+1:], "- -- – —")
-		if found, ok := c.Habit(r.name); ok && (!dashed || r.name == found.Name) {
-			return found.Name, r.reason, ""
-		}
+	all := readings(text)
+	if r, ok := c.likeliest(all); ok {
+		return r.name, r.reason, ""
 	}
+	unknown := slices.IndexFunc(all, reading.oneWord)
 	switch {
-	case len(oneWord) > 0 && len(c.Habits) == 0:
-		fault = fmt.Sprintf("unknown habit: %s; there are no habits in %s", model.SafeLine(oneWord[0].name), model.HabitsDir)
-	case len(oneWord) > 0:
-		fault = fmt.Sprintf("unknown habit: %s; the habits are %s", model.SafeLine(oneWord[0].name), someOf(c.Eligible(&Session{})))
+	case unknown >= 0 && len(c.Habits) == 0:
+		fault = fmt.Sprintf("unknown habit: %s; there are no habits in %s", model.SafeLine(all[unknown].name), model.HabitsDir)
+	case unknown >= 0:
+		fault = fmt.Sprintf("unknown habit: %s; the habits are %s", model.SafeLine(all[unknown].name), someOf(c.Eligible(&Session{})))
 	case strings.Contains(strings.ToLower(text), "resonates true"):
 		fault = fmt.Sprintf(`bad format: "resonates true" claims a truth instead of naming work; write %q`, statementFormat)
 	default:
@@ -63,29 +62,43 @@ func (c *Config) parse(statement string) (habit, reason, fault string) {
 }
 
 // readings splits text at each connector, since a name may itself hold one
-// ("quality_matters"). Names of one word come longest first.
-func readings(text string) (oneWord, severalWords []reading) {
+// ("quality_matters"). The longest name comes first.
+func readings(text string) []reading {
 	// Another letter case or normal form can make a name longer than it is in its file.
 	head := text[:min(len(text), 4*maxNameBytes)]
+	var all []reading
 	for _, match := range connector().FindAllStringSubmatchIndex(head, -1) {
 		reason := strings.TrimSpace(text[match[1]:])
 		if mark, size := utf8.DecodeRuneInString(reason); strings.ContainsRune("-–—:", mark) {
 			reason = strings.TrimSpace(reason[size:])
 		}
-		nameEnds := []int{match[0]}
-		if afterVerb := match[3]; afterVerb >= 0 {
-			nameEnds = append(nameEnds, afterVerb)
-		}
-		for _, end := range nameEnds {
-			if name := strings.TrimSpace(text[:end]); strings.Contains(name, " ") {
-				severalWords = append(severalWords, reading{name, reason})
-			} else if name != "" {
-				oneWord = append(oneWord, reading{name, reason})
+		// The name ends before the connector, or before its "because".
+		for _, end := range []int{match[0], match[3]} {
+			if name := strings.TrimSpace(text[:max(end, 0)]); name != "" {
+				all = append(all, reading{name, reason})
 			}
 		}
 	}
-	slices.Reverse(oneWord)
-	return oneWord, severalWords
+	slices.Reverse(all)
+	return all
+}
+
+// likeliest returns the reading that names a habit, with the name as its file spells it.
+func (c *Config) likeliest(all []reading) (reading, bool) {
+	exact := func(r reading, habit string) bool { return r.name == habit }
+	oneWord := func(r reading, _ string) bool { return r.oneWord() }
+	// A dash is no connector, and no part of one.
+	undashed := func(r reading, _ string) bool {
+		return !among(r.name[strings.LastIndexByte(r.name, ' ')+1:], "- -- – —")
+	}
+	for _, fits := range []func(reading, string) bool{exact, oneWord, undashed} {
+		for _, r := range all {
+			if habit, ok := c.Habit(r.name); ok && fits(r, habit.Name) {
+				return reading{habit.Name, r.reason}, true
+			}
+		}
+	}
+	return reading{}, false
 }
 
 // nameKey is what two spellings of a name share: its words, in lower case, in any script.

@@ -197,6 +197,7 @@ func TestAttribution(t *testing.T) {
 func FuzzAcknowledge(f *testing.F) {
 	f.Add("Habit: a matters because I fixed a/b.go", "why: not")
 	f.Add("habit:`b`why:-e.g. \xff", "matters because")
+	f.Add("", "A whY:0")
 	f.Fuzz(func(t *testing.T, statement, name string) {
 		c, s := withHabits("", "a", "b", name), &Session{Held: true}
 		before := s.Clone()

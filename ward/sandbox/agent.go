@@ -100,7 +100,7 @@ func (a *Agent) layOut() error {
 	l.hideState()
 	l.view.show(agentFolder)
 	a.describe(projects)
-	for _, path := range slices.Concat(o.Read, o.Write) {
+	for _, path := range slices.Concat(o.Read, o.Write, []string{o.Paths.AgentSocket}) {
 		l.shared = append(l.shared, realPath(path))
 	}
 	l.settings = append(l.settings, "--chdir", o.Dir,

@@ -109,7 +109,7 @@ type layout struct {
 	mirrors map[string]string
 	// pins are read-only files in a writable folder, as they were at the start.
 	pins map[string]fs.FileInfo
-	// shared are sockets and folders that the person named, so that they are not hidden.
+	// shared are the agent socket and what the person named, which are not hidden.
 	shared []string
 }
 
