@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -171,10 +172,11 @@ func (a *app) after(d time.Duration, then func() tea.Cmd) tea.Cmd {
 // safe makes untrusted text fit to show, masking secrets unless they are revealed.
 func (a *app) safe(text string) string { return filtered(text, a.reveal) }
 
-// safeLine is safe on one line.
+// safeLine is safe on one line, of which no screen shows more than the first piece.
 func (a *app) safeLine(text string) string {
+	text = pieces(text[:min(len(text), 2*maxPiece)])[0]
 	if a.reveal {
-		return oneLine(model.Visible(text))
+		return strings.NewReplacer("\n", "↵", "\t", " ").Replace(model.Visible(text))
 	}
 	return model.SafeLine(text)
 }

@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/editor"
 
+	"familiar/memory"
 	"familiar/model"
 	"familiar/ward/wire"
 )
@@ -152,7 +153,7 @@ func (r *refusedEdit) merge() tea.Cmd {
 		if now, err = read(ctx); err != nil {
 			return nil, err
 		}
-		if merged, err = base, fmt.Errorf("cannot merge"); err != nil {
+		if merged, err = memory.Rebase(base, mine.content, now.Disk); err != nil {
 			return nil, err
 		}
 		return merged, os.WriteFile(mine.path, merged, 0o600)

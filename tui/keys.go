@@ -117,6 +117,9 @@ func defaultKeys() keymap {
 		{actRunCheck, inProposals, k("c"), "run checks", "Run checks that cannot be confined here", decides},
 		{actVetoNote, inProposals, k("X"), "with note", "Veto with a note for the familiar", decides},
 
+		{actNextFile, inSoul, k("]", "l", "right"), "next page", "Next page: the three files, the last context, health", 0},
+		{actPrevFile, inSoul, k("[", "h", "left"), "", "Previous page", 0},
+
 		{actRelease, inHolds, k("a"), "release", "Release the hold, on the record", decides},
 		{actVouch, inHolds, k("i"), "acknowledge", "Type an acknowledgment for the hold", writes},
 		{actEdit, inSoul | inHolds, k("e"), "edit", "Edit the file in $EDITOR, on the record", writes},
@@ -148,9 +151,9 @@ func defaultKeys() keymap {
 		{actScrollUp, everywhere, k("K"), "", "Scroll the detail up", moves},
 		{actHalfDown, everywhere, k("ctrl+d"), "", "Half a page down in the detail", moves},
 		{actHalfUp, everywhere, k("ctrl+u"), "", "Half a page up in the detail", moves},
-		{actOpen, everywhere, k("enter"), "read", "Read the selection in full", moves},
-		{actRight, everywhere, k("l", "right"), "", "To the detail", moves},
-		{actLeft, everywhere, k("h", "left"), "", "To the list", moves},
+		{actOpen, everywhere &^ inSoul, k("enter"), "read", "Read the selection in full", moves},
+		{actRight, everywhere &^ inSoul, k("l", "right"), "", "To the detail", moves},
+		{actLeft, everywhere &^ inSoul, k("h", "left"), "", "To the list", moves},
 		{actBack, everywhere, k("esc"), "", "Back, or clear the filter", moves},
 		{actNextPane, everywhere, k("tab"), "", "Next pane", moves},
 		{actPrevPane, everywhere, k("shift+tab"), "", "Previous pane", moves},

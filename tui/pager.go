@@ -26,12 +26,13 @@ func block(draw func(width int) []string) blocks {
 func fixed(rows ...string) blocks { return block(func(int) []string { return rows }) }
 
 // plain is text that is already safe, wrapped, a block for each line.
-func plain(in ink, text string) blocks {
+// The ink is one of the app's own, such as &a.text, so that it follows the theme.
+func plain(in *ink, text string) blocks {
 	var lines []string
 	for line := range strings.Lines(text) {
 		lines = append(lines, pieces(strings.TrimSuffix(line, "\n"))...)
 	}
-	return blocks{n: len(lines), draw: func(i, width int) []string { return hang("", in, lines[i], width) }}
+	return blocks{n: len(lines), draw: func(i, width int) []string { return hang("", *in, lines[i], width) }}
 }
 
 // maxPiece bounds the text in a block, and so the work that one key can cause.
@@ -72,8 +73,8 @@ type pager struct {
 	drawn                  map[int][]string
 	// next is the first place below the last frame.
 	next place
-	// sawEnd is set once the page's last row has been on screen.
-	sawEnd bool
+	// reached is the furthest that next has been, in blocks.
+	reached int
 }
 
 const maxDrawnBlocks = 2048
@@ -81,7 +82,7 @@ const maxDrawnBlocks = 2048
 // show sets the page. The place is kept if id is that of the page before.
 func (p *pager) show(id string, content page) {
 	if id != p.id {
-		p.top, p.sawEnd = place{}, false
+		p.top, p.reached = place{}, 0
 	}
 	p.id, p.page, p.size, p.drawn = id, content, content.size(), nil
 }
@@ -167,7 +168,7 @@ func (p *pager) view(a *app, width, height int) []string {
 		p.top = p.step(place{block: p.size}, -height)
 		rows = p.fill()
 	}
-	p.sawEnd = p.sawEnd || p.atEnd()
+	p.reached = max(p.reached, p.next.block)
 	return rows
 }
 

@@ -50,12 +50,12 @@ func newRoot(ctx context.Context, o Options, c config) *root {
 	}
 	a.restyle(c.dark)
 	return &root{app: a, config: c, demo: o.Demo, dark: true, tabs: []tab{
-		{inSoul, "Soul", actSoul, newPendingPane(a)},
-		{inProposals, "Proposals", actProposals, newPendingPane(a)},
-		{inHolds, "Holds", actHolds, newPendingPane(a)},
+		{inSoul, "Soul", actSoul, newSoulPane(a)},
+		{inProposals, "Proposals", actProposals, newProposalsPane(a)},
+		{inHolds, "Holds", actHolds, newHoldsPane(a)},
 		{inLogs, "Logs", actLogs, newPendingPane(a)},
 		{inMemory, "Memory", actMemory, newPendingPane(a)},
-		{inHistory, "History", actHistory, newPendingPane(a)},
+		{inHistory, "History", actHistory, newHistoryPane(a)},
 	}}
 }
 
@@ -110,6 +110,7 @@ func (r *root) handle(msg tea.Msg) tea.Cmd {
 		return r.mouse(msg)
 	case tea.WindowSizeMsg:
 		r.width, r.height = msg.Width, msg.Height
+		return r.broadcast(msg)
 	case tea.BackgroundColorMsg:
 		// With a theme that paints the background, the answer may be our own paint.
 		if r.theme.Background == nil {

@@ -1,0 +1,277 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"familiar/model"
+	"familiar/ward/wire"
+)
+
+// card is the whole of a waiting item, laid out as a page.
+type card struct {
+	wire.Detail
+	edition string
+	failure error
+	diff    *diff
+	page    page
+	// diffAt is the block at which the diff starts, and mustRead the block after it.
+	diffAt, mustRead int
+}
+
+// editionOf changes whenever an item's card would.
+func editionOf(item model.Item, style diffStyle) string {
+	return fmt.Sprint(item.Revision, item.Updated.UnixNano(), item.Tier, item.Deadline, item.Repeats, item.Stale, item.Checking, item.NeedsRun, item.Alerts, style)
+}
+
+// fetchCard is work for a command. The page that it builds reads the app only when drawn.
+func (a *app) fetchCard(item model.Item, style diffStyle) func(context.Context) (*card, error) {
+	show := asking(a, wire.Show, wire.Ref{ID: item.ID})
+	return func(ctx context.Context) (*card, error) {
+		detail, err := show(ctx)
+		if err != nil {
+			detail = wire.Detail{Item: item}
+			detail.Alerts = []string{"This item cannot be read: " + err.Error()}
+		}
+		c := &card{Detail: detail, edition: editionOf(item, style), failure: err, diff: newDiff(detail.Changes, style)}
+		c.layOut(a, style.reveal)
+		return c, nil
+	}
+}
+
+func (c *card) layOut(a *app, reveal bool) {
+	c.page = page{
+		plain(&a.strong, filtered(c.Title, reveal)),
+		block(func(width int) []string { return wrap(a.byline(c.Item), width) }),
+	}
+	if c.Why != "" && c.Why != c.Title {
+		c.page = append(c.page, fixed(""), plain(&a.text, filtered(c.Why, reveal)))
+	}
+	if c.Call != "" {
+		c.page = append(c.page, a.callBlocks(c.Item, reveal)...)
+	}
+	c.page = append(c.page, block(func(width int) []string { return c.cautions(a, width) }))
+	c.diffAt = c.page.size()
+	c.page = append(c.page, c.diff.blocks(a))
+	c.mustRead = c.page.size()
+	c.page = append(c.page, block(func(width int) []string { return c.outcomes(a, width) }))
+	for i, e := range c.Evidence {
+		if i == 0 || e.Gate != c.Evidence[i-1].Gate {
+			c.page = append(c.page, a.headingBlock(fmt.Sprintf("Gate %d · %s", e.Gate, gateName(e.Gate))))
+		}
+		c.page = append(c.page, blocks{n: 1, draw: func(_, width int) []string { return a.evidenceRows(e, width) }})
+	}
+}
+
+// headingBlock is a heading with a blank row above it.
+func (a *app) headingBlock(name string) blocks {
+	return block(func(width int) []string { return []string{"", a.heading(name, width)} })
+}
+
+// callBlocks is the whole of an item's tool call.
+func (a *app) callBlocks(item model.Item, reveal bool) page {
+	p := page{a.headingBlock("The call"), plain(&a.info, filtered(item.Call, reveal))}
+	if item.Cwd != "" {
+		p = append(p, plain(&a.muted, "in "+model.SafeLine(item.Cwd)))
+	}
+	return p
+}
+
+func tierName(tier model.Tier) string { return strings.ReplaceAll(string(tier), "_", " ") }
+
+// nature is an item's tier or kind, with a mark that tells them apart without colour.
+func (a *app) nature(item model.Item) string {
+	switch {
+	case item.Kind == model.KindAction:
+		return a.info.on("» action")
+	case item.Kind == model.KindDrift:
+		return a.warn.on("≠ drift")
+	case item.Kind == model.KindBlocked && item.Repeats > 1:
+		return a.bad.on(fmt.Sprintf("✗ blocked ×%d", item.Repeats))
+	case item.Kind == model.KindBlocked:
+		return a.bad.on("✗ blocked")
+	case item.Kind == model.KindHold:
+		return a.second.on("‖ hold")
+	case item.Tier == model.TierAuto:
+		return a.good.on("○ auto")
+	case item.Tier == model.TierFamiliarReview:
+		return a.info.on("◔ familiar review")
+	case item.Tier == model.TierHumanRequired:
+		return a.bad.on("● human required")
+	}
+	return a.accent.on("◑ human review")
+}
+
+// progress is what is happening to an item, if anything is.
+func (a *app) progress(item model.Item, verb string) string {
+	switch {
+	case item.Stale:
+		return a.warn.on("stale")
+	case item.Checking:
+		return a.muted.on("checking…")
+	case item.NeedsRun:
+		return a.warn.on("checks wait")
+	case item.Deadline != nil:
+		return a.text.on(verb + a.until(*item.Deadline))
+	}
+	return ""
+}
+
+// standing is the line under an item's title in a list.
+func (a *app) standing(item model.Item) string {
+	verb := "applies "
+	if item.Tier != model.TierAuto {
+		verb = ""
+	}
+	state := a.progress(item, verb)
+	if state == "" {
+		state = a.muted.on(a.ago(item.Created))
+	}
+	return a.nature(item) + a.faint.on(" · ") + state
+}
+
+func (a *app) byline(item model.Item) string {
+	from := a.ago(item.Created)
+	if item.Harness != "" {
+		from = a.harnessTitle(item.Harness) + ", " + from
+	}
+	return joined(a.faint.on(" · "), a.nature(item), a.progress(item, "applies "), a.muted.on(from))
+}
+
+func (a *app) harnessTitle(name string) string {
+	if h, ok := model.HarnessNamed(name); ok {
+		return h.Title
+	}
+	return clip(a.safeLine(name), 40)
+}
+
+// cautions is what the person should know before the diff: alerts, and how the gates came out.
+func (c *card) cautions(a *app, width int) []string {
+	alerts := slices.Clone(c.Alerts)
+	if c.Stale && len(alerts) == 0 {
+		alerts = append(alerts, "A file has changed since this was proposed, so it cannot apply.")
+	}
+	if c.NeedsRun {
+		alerts = append(alerts, "Its checks cannot be confined on this machine. "+a.keys.key(actRunCheck)+" runs them with your rights.")
+	}
+	if c.Kind == model.KindDrift && !mentions(alerts, "OpenClaw") {
+		alerts = append(alerts, a.liveDrift()...)
+	}
+	var rows []string
+	for _, alert := range alerts {
+		rows = append(rows, hang(a.warn.on("! "), a.warn, sentence(a.safe(pieces(alert)[0])), width)...)
+	}
+	if len(c.Evidence) > 0 {
+		rows = append(rows, wrap(c.gateLine(a), width)...)
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	return append([]string{""}, rows...)
+}
+
+func mentions(texts []string, word string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, word) })
+}
+
+// liveDrift warns of each harness in use that reads the files from disk, whatever is committed.
+func (a *app) liveDrift() (warnings []string) {
+	for _, h := range model.Harnesses() {
+		called := slices.ContainsFunc(a.snapshot.Callers, func(c wire.LastCall) bool { return c.Harness == h.Name })
+		if h.LoadsMarkdown && (called || slices.Contains(a.snapshot.Connected, h.Name)) {
+			warnings = append(warnings, h.Title+" reads these files from disk, so drift is live there until you restore it.")
+		}
+	}
+	return warnings
+}
+
+func gateName(gate int) string {
+	return [...]string{"", "intake", "paths", "checks", "apply"}[min(max(gate, 0), 4)]
+}
+
+// gateLine gives each gate the worst result of its checks. A gate with none is still to come.
+func (c *card) gateLine(a *app) string {
+	order := []model.Result{model.Passed, model.Pending, model.Missing, model.Failed}
+	var gates []string
+	for gate := 1; gate <= 4; gate++ {
+		worst := -1
+		for _, e := range c.Evidence {
+			if e.Gate == gate {
+				worst = max(worst, slices.Index(order, e.Result))
+			}
+		}
+		result := model.Pending
+		if worst >= 0 {
+			result = order[worst]
+		}
+		gates = append(gates, a.resultMark(result)+a.muted.on(gateName(gate)))
+	}
+	return strings.Join(gates, "  ")
+}
+
+func (a *app) resultMark(result model.Result) string {
+	switch result {
+	case model.Passed:
+		return a.good.on("✓ ")
+	case model.Failed:
+		return a.bad.on("✗ ")
+	case model.Missing:
+		return a.warn.on("? ")
+	}
+	return a.faint.on("· ")
+}
+
+func (a *app) evidenceRows(e model.Evidence, width int) []string {
+	text := joined("  ", a.text.on(a.safeLine(e.Check)), a.muted.on(a.safe(e.Detail)))
+	return hang(a.resultMark(e.Result), ink{}, text, width)
+}
+
+// outcomes says what the keys will do, for the kinds where approve and veto are not plain.
+func (c *card) outcomes(a *app, width int) []string {
+	var hints []hint
+	add := func(act action, does string) { hints = append(hints, hint{a.keys.key(act), does}) }
+	switch {
+	case c.Kind == model.KindDrift:
+		add(actApprove, "keeps the file as it is on disk.")
+		add(actVeto, "restores your version, and saves this one in History.")
+	case c.Kind == model.KindAction:
+		add(actApprove, "lets this call through once.")
+		if c.Pattern != "" {
+			add(actAlways, "also allows "+a.safeLine(c.Pattern)+" from now on.")
+		}
+		add(actVeto, "refuses it.")
+	case c.Kind == model.KindBlocked:
+		add(actVeto, "dismisses this. Nothing was changed.")
+	case c.Deadline != nil && !c.Stale:
+		add(actVeto, "before "+a.stamp(*c.Deadline)+" stops it; after that it applies by itself.")
+	default:
+		return nil
+	}
+	rows := []string{""}
+	for _, h := range hints {
+		rows = append(rows, hang(a.key.on(h.key)+" ", a.muted, h.does, width)...)
+	}
+	return rows
+}
+
+// copyChanges copies changes as a patch, or the other text if there are none.
+func (a *app) copyChanges(id string, changes []model.Change, other string) tea.Cmd {
+	if len(changes) == 0 {
+		return a.copyText("the text of "+id, other)
+	}
+	reveal := a.reveal
+	return load(a, func(context.Context) (string, error) {
+		var patch strings.Builder
+		for _, change := range changes {
+			patch.WriteString(change.UnifiedThrough(func(text string) string { return filtered(text, reveal) }))
+		}
+		return patch.String(), nil
+	}, func(patch string, _ error) tea.Cmd {
+		a.say("Copied the diff of " + id)
+		return tea.SetClipboard(patch)
+	})
+}

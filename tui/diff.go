@@ -1,0 +1,229 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"familiar/model"
+)
+
+const (
+	diffContext = 3
+	// maxPaired bounds the search for which removed line an added line rewrites.
+	maxPaired = 16
+)
+
+type rowKind uint8
+
+const (
+	rowFile rowKind = iota
+	rowFold
+	rowRemark
+	rowSame
+	rowRemoved
+	rowAdded
+)
+
+// diffRow is a line of a diff, or a piece of a very long one. Its text is safe.
+type diffRow struct {
+	kind rowKind
+	text string
+	// number is the line's number, zero for a later piece, and the count of lines for a fold.
+	number int
+	// partner is the line that this one rewrites or is rewritten as.
+	partner string
+	// changed is the part of a piece that differs, for lines too long to compare word by word.
+	changed span
+	// added and removed are a file's totals.
+	added, removed int
+}
+
+type span struct{ from, to int }
+
+// diff is changes laid out as rows. Building it takes time in proportion to
+// the files, so it is done in a command; drawing takes only what is visible.
+type diff struct {
+	rows []diffRow
+	// hunks and files are the rows that the jump keys stop at.
+	hunks, files []int
+	lastLine     int
+	masked       bool
+}
+
+// diffStyle is what a diff must be built again for.
+type diffStyle struct{ reveal, unfolded bool }
+
+func newDiff(changes []model.Change, style diffStyle) *diff {
+	d := &diff{}
+	for _, change := range changes {
+		d.addFile(change, style)
+	}
+	return d
+}
+
+// side is one version of a file. Lines are compared raw and shown filtered, so a changed secret is still a change.
+type side struct{ raw, shown []string }
+
+func (d *diff) side(text string, reveal bool) side {
+	masked := text
+	if !reveal {
+		masked = model.MaskSecrets(text)
+		d.masked = d.masked || masked != text
+	}
+	s := side{slices.Collect(strings.Lines(text)), strings.Split(model.Visible(masked), "\n")}
+	d.lastLine = max(d.lastLine, len(s.raw))
+	return s
+}
+
+func (d *diff) addFile(change model.Change, style diffStyle) {
+	before, after := d.side(string(change.Before), style.reveal), d.side(string(change.After), style.reveal)
+	head := diffRow{kind: rowFile, text: model.SafeLine(change.Path)}
+	switch {
+	case change.Before == nil:
+		head.partner = "new file"
+	case change.After == nil:
+		head.partner = "deleted"
+	}
+	edits := model.LineEdits(string(change.Before), string(change.After))
+	for _, edit := range edits {
+		head.removed += edit.BeforeEnd - edit.BeforeStart
+		head.added += edit.AfterEnd - edit.AfterStart
+	}
+	d.files = append(d.files, len(d.rows))
+	d.rows = append(d.rows, head)
+
+	at := 0
+	for i, edit := range edits {
+		d.addSame(after, at, edit.AfterStart, i > 0, true, style.unfolded)
+		d.hunks = append(d.hunks, len(d.rows))
+		d.addEdit(before, after, edit)
+		at = edit.AfterEnd
+	}
+	d.addSame(after, at, len(after.raw), true, false, style.unfolded)
+}
+
+// addSame adds unchanged lines, folding all but those next to a change above or below.
+func (d *diff) addSame(s side, from, to int, above, below, unfolded bool) {
+	foldFrom, foldTo := from, to
+	if above {
+		foldFrom += diffContext
+	}
+	if below {
+		foldTo -= diffContext
+	}
+	for i := from; i < to; i++ {
+		if i == foldFrom && foldTo-foldFrom > 1 && !unfolded {
+			d.rows = append(d.rows, diffRow{kind: rowFold, number: foldTo - foldFrom})
+			i = foldTo - 1
+			continue
+		}
+		d.addLine(rowSame, i, s.shown[i], "")
+	}
+}
+
+func (d *diff) addEdit(before, after side, e model.LineEdit) {
+	removed, added := slices.Clone(before.shown[e.BeforeStart:e.BeforeEnd]), slices.Clone(after.shown[e.AfterStart:e.AfterEnd])
+	// A change of line end would otherwise show as two equal lines.
+	if len(removed) > 0 && len(added) > 0 && isCRLF(before.raw[e.BeforeStart]) != isCRLF(after.raw[e.AfterStart]) {
+		showReturns(removed, before.raw[e.BeforeStart:])
+		showReturns(added, after.raw[e.AfterStart:])
+	}
+	becomes, was := pairLines(removed, added)
+	d.addChanged(rowRemoved, before, e.BeforeStart, removed, becomes)
+	d.addChanged(rowAdded, after, e.AfterStart, added, was)
+}
+
+func isCRLF(line string) bool { return strings.HasSuffix(line, "\r\n") }
+
+func showReturns(shown, raw []string) {
+	for i := range shown {
+		if isCRLF(raw[i]) {
+			shown[i] += "␍"
+		}
+	}
+}
+
+func (d *diff) addChanged(kind rowKind, s side, start int, lines, partners []string) {
+	for i, line := range lines {
+		d.addLine(kind, start+i, line, partners[i])
+		if !strings.HasSuffix(s.raw[start+i], "\n") {
+			d.rows = append(d.rows, diffRow{kind: rowRemark, text: "no newline at the end"})
+		}
+	}
+}
+
+func (d *diff) addLine(kind rowKind, index int, line, partner string) {
+	if len(line) <= maxPiece && len(partner) <= maxPiece {
+		d.rows = append(d.rows, diffRow{kind: kind, text: line, number: index + 1, partner: partner})
+		return
+	}
+	var changed span
+	if prefix, suffix := sharedEnds(line, partner); prefix+suffix > 0 {
+		changed = span{prefix, len(line) - suffix}
+	}
+	number := index + 1
+	for _, piece := range pieces(line) {
+		within := span{min(max(changed.from, 0), len(piece)), min(max(changed.to, 0), len(piece))}
+		d.rows = append(d.rows, diffRow{kind: kind, text: piece, number: number, changed: within})
+		number, changed = 0, span{changed.from - len(piece), changed.to - len(piece)}
+	}
+}
+
+// pairLines gives each line the one on the other side that it most resembles, keeping their order.
+func pairLines(removed, added []string) (becomes, was []string) {
+	if len(removed) == len(added) {
+		return added, removed
+	}
+	becomes, was = make([]string, len(removed)), make([]string, len(added))
+	next := 0
+	for i, line := range removed {
+		best, most := -1, len(line)/3
+		for j := next; j < min(next+maxPaired, len(added)); j++ {
+			if prefix, suffix := sharedEnds(line, added[j]); prefix+suffix > most {
+				best, most = j, prefix+suffix
+			}
+		}
+		if best >= 0 {
+			becomes[i], was[best], next = added[best], line, best+1
+		}
+	}
+	return becomes, was
+}
+
+// act moves a pager whose page has the diff from block offset on, and reports whether this was a jump key.
+func (d *diff) act(a *app, act action, p *pager, offset int) bool {
+	stops, lead, what := d.hunks, diffContext, "change"
+	if act == actNextFile || act == actPrevFile {
+		stops, lead, what = d.files, 0, "file"
+	}
+	// The first stop whose place is below the top of the screen.
+	i, _ := slices.BinarySearch(stops, p.top.block-offset+lead+1)
+	switch act {
+	case actNextHunk, actNextFile:
+		if i == len(stops) || p.atEnd() {
+			a.notice("No further " + what + " below")
+		} else {
+			p.goTo(offset + stops[i] - lead)
+		}
+	case actPrevHunk, actPrevFile:
+		if i, _ = slices.BinarySearch(stops, p.top.block-offset+lead); i == 0 {
+			p.goTo(0)
+		} else {
+			p.goTo(offset + stops[i-1] - lead)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// lacks says why a key of the diff view does nothing here.
+func (d *diff) lacks(act action) string {
+	switch act {
+	case actNextHunk, actPrevHunk, actNextFile, actPrevFile, actUnfold:
+		if d == nil || len(d.rows) == 0 {
+			return "There is no diff here"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,346 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"familiar/model"
+	"familiar/ward/wire"
+)
+
+// proposalsPane lists all that waits but holds, oldest first.
+type proposalsPane struct {
+	*app
+	split[model.Item]
+	filter
+	waiting  int
+	unfolded bool
+
+	// cards holds the details of the selection and its two neighbours, by id.
+	cards   map[string]*card
+	loading map[string]bool
+
+	settler settler
+	// armed is the revision that has had a first press of approve with its diff unread.
+	armed string
+	// deciding is the item whose decision the enforcer has not yet answered.
+	deciding string
+	// returning is an item that undo has reopened, to select when it is listed again.
+	returning string
+}
+
+func newProposalsPane(a *app) *proposalsPane {
+	p := &proposalsPane{app: a, filter: newFilter("title, file, tier"), loading: map[string]bool{}}
+	p.list.id = func(item model.Item) string { return item.ID }
+	p.list.tall = func(model.Item) int { return 2 }
+	return p
+}
+
+func (p *proposalsPane) update(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case snapshotChanged:
+		p.relist()
+	case undone:
+		p.returning = msg.receipt.Item
+	case wanted:
+		p.clear()
+		p.relist()
+		p.list.selectID(string(msg))
+		return p.moved()
+	case viewToggled:
+	default:
+		return nil
+	}
+	if p.returning != "" && p.list.selectID(p.returning) {
+		p.returning, p.settler.expected = "", true
+	}
+	item, _ := p.list.selected()
+	p.settler.refreshed(p.app, revisionOf(item), p.front == inProposals)
+	return p.present()
+}
+
+// wanted asks a pane to select the item with this id.
+type wanted string
+
+func (p *proposalsPane) relist() {
+	items, query := make([]model.Item, 0, len(p.snapshot.Items)), p.query()
+	p.waiting = 0
+	for _, item := range p.snapshot.Items {
+		if item.Kind == model.KindHold {
+			continue
+		}
+		p.waiting++
+		if query == "" || matches(joined(" ", item.ID, item.Title, string(item.Kind), string(item.Tier), tierName(item.Tier), strings.Join(item.Files, " ")), query) {
+			items = append(items, item)
+		}
+	}
+	p.list.set(items)
+	p.reading = p.reading && len(items) > 0
+}
+
+// moved follows the person's own change of selection.
+func (p *proposalsPane) moved() tea.Cmd {
+	item, _ := p.list.selected()
+	if revisionOf(item) == p.settler.under {
+		return nil
+	}
+	p.settler.moved(revisionOf(item))
+	p.armed, p.returning = "", ""
+	return p.present()
+}
+
+// card returns the detail of the selection as it now stands, or nil until it has loaded.
+func (p *proposalsPane) card() *card {
+	item, _ := p.list.selected()
+	if c := p.cards[item.ID]; c != nil && c.Revision == item.Revision && c.failure == nil {
+		return c
+	}
+	return nil
+}
+
+// present shows the selection, and fetches what is missing or out of date around it.
+func (p *proposalsPane) present() tea.Cmd {
+	const mostAtOnce = 4
+	near := map[string]*card{}
+	var cmds []tea.Cmd
+	style := diffStyle{p.reveal, p.unfolded}
+	for _, i := range [...]int{p.list.cursor, p.list.cursor + 1, p.list.cursor - 1} {
+		if !p.list.selectable(i) || !p.connected() {
+			continue
+		}
+		item := p.list.items[i]
+		c, edition := p.cards[item.ID], editionOf(item, style)
+		near[item.ID] = c
+		if (c == nil || c.edition != edition) && !p.loading[item.ID] && len(p.loading) < mostAtOnce {
+			p.loading[item.ID] = true
+			cmds = append(cmds, load(p.app, p.fetchCard(item, style), func(c *card, _ error) tea.Cmd {
+				delete(p.loading, item.ID)
+				p.cards[item.ID] = c
+				return p.present()
+			}))
+		}
+	}
+	p.cards = near
+	if item, ok := p.list.selected(); ok {
+		if c := near[item.ID]; c != nil && c.Revision == item.Revision {
+			p.detail.show(revisionOf(item), c.page)
+		} else {
+			p.detail.show("", page{block(func(width int) []string { return hang("", p.strong, p.safeLine(item.Title), width) })})
+		}
+	}
+	return tea.Batch(cmds...)
+}
+
+func (p *proposalsPane) disabled(act action) string {
+	item, ok := p.list.selected()
+	switch act {
+	case actApprove, actAlways, actVeto, actVetoNote, actRunCheck, actCopy, actOpen:
+		if !ok {
+			return "Nothing is waiting here"
+		}
+	case actFilter:
+		if p.waiting == 0 {
+			return "Nothing is waiting here"
+		}
+	}
+	dismiss := "; " + p.keys.key(actVeto) + " dismisses it"
+	switch {
+	case act == actAlways && item.Pattern == "":
+		return "Only an action that matched an ask pattern can be allowed from now on"
+	case act == actRunCheck && !item.NeedsRun:
+		return "No checks are waiting for your key"
+	case act == actApprove && item.Kind == model.KindBlocked:
+		return "An attempt on a protected file cannot be approved" + dismiss
+	case act == actApprove && item.Stale:
+		return "Its files have changed since, so it cannot apply" + dismiss
+	case p.card() == nil:
+		return (*diff)(nil).lacks(act)
+	}
+	return p.card().diff.lacks(act)
+}
+
+func (p *proposalsPane) label(act action, usual string) string {
+	item, _ := p.list.selected()
+	switch {
+	case act == actApprove && item.Kind == model.KindDrift:
+		return "keep"
+	case act == actApprove && item.Kind == model.KindAction:
+		return "allow once"
+	case act == actVeto:
+		return vetoWord(item.Kind)
+	case act == actOpen && p.reading:
+		return ""
+	case act == actBack && (p.reading || p.query() != ""):
+		return "back"
+	case act == actNextHunk && p.reading:
+		return "next change"
+	}
+	return usual
+}
+
+func vetoWord(kind model.Kind) string {
+	switch kind {
+	case model.KindDrift:
+		return "restore"
+	case model.KindBlocked:
+		return "dismiss"
+	case model.KindAction:
+		return "refuse"
+	}
+	return "veto"
+}
+
+func (p *proposalsPane) act(act action) tea.Cmd {
+	c := p.card()
+	switch act {
+	case actApprove, actAlways, actVeto, actVetoNote, actRunCheck:
+		return p.decide(act)
+	case actFilter:
+		p.active, p.reading = true, false
+	case actUnfold:
+		p.unfolded = !p.unfolded
+		return p.present()
+	case actCopy:
+		if c != nil {
+			return p.copyChanges(c.ID, c.Changes, cmp.Or(c.Call, c.Title))
+		}
+	default:
+		handled := p.split.act(act) || (c != nil && c.diff.act(p.app, act, &p.detail, c.diffAt))
+		if !handled && act == actBack && p.clear() {
+			p.relist()
+		}
+	}
+	return p.moved()
+}
+
+// decide applies the guards, asks for whatever the decision needs, and sends it.
+func (p *proposalsPane) decide(act action) tea.Cmd {
+	c, key := p.card(), p.keys.key(act)
+	switch {
+	case !p.settler.allows(p.app, act):
+		return nil
+	case c == nil:
+		p.notice("Ignored " + key + ": this item has not loaded yet")
+		return nil
+	case c.ID == p.deciding:
+		p.notice("Ignored " + key + ": the enforcer is still at work on " + c.ID)
+		return nil
+	}
+	approve := act != actVeto && act != actVetoNote
+	if approve && p.detail.reached < c.mustRead && p.armed != revisionOf(c.Item) {
+		p.armed = revisionOf(c.Item)
+		if p.listWidth > 0 && p.detail.reached == 0 {
+			p.reading = true
+			p.notice("This is what you would approve. Press " + key + " again to go ahead")
+		} else {
+			p.notice("There is more below. Read on with " + p.keys.key(actHalfDown) + ", or press " + key + " again to go ahead")
+		}
+		return nil
+	}
+	params := wire.DecideParams{ID: c.ID, Revision: c.Revision, Approve: approve, Always: act == actAlways}
+	title := clip(p.safeLine(c.Title), 200)
+	switch {
+	case act == actRunCheck:
+		p.confirm("Run the checks of "+c.ID+"?", "They cannot be confined on this machine, so the proposed code runs with all your rights.",
+			"run them", func() tea.Cmd { return p.send(wire.RunChecks, params, nil) })
+	case act == actAlways:
+		p.confirm("Allow from now on?", "Every call that matches this will pass without asking:\n\n    "+p.safeLine(c.Pattern)+
+			"\n\nThe pattern is added to "+model.PolicyFile+".", "allow", func() tea.Cmd { return p.send(wire.Decide, params, nil) })
+	case act == actVetoNote:
+		p.askNote(params, &prompt{title: sentence(vetoWord(c.Kind)) + " " + c.ID, verb: vetoWord(c.Kind), optional: true,
+			intro: title + "\n" + p.name() + " will read your note in its next context.", placeholder: "Why not, or what to do instead"})
+	case approve && c.Tier == model.TierHumanRequired && c.Kind == model.KindProposal:
+		p.askNote(params, &prompt{title: "Approve " + c.ID, verb: "approve",
+			intro: title + "\nThis tier needs your rationale, which is kept in the ledger.", placeholder: "Why this is right"})
+	default:
+		return p.send(wire.Decide, params, nil)
+	}
+	return nil
+}
+
+func (p *proposalsPane) askNote(params wire.DecideParams, ask *prompt) {
+	ask.submit = func(ask *prompt, note string) tea.Cmd {
+		params.Note = note
+		return p.send(wire.Decide, params, ask)
+	}
+	p.ask(ask)
+}
+
+func (p *proposalsPane) send(method wire.Method[wire.DecideParams, wire.Receipt], params wire.DecideParams, ask *prompt) tea.Cmd {
+	p.deciding, p.armed, p.settler.expected = params.ID, "", true
+	return call(p.app, method, params, func(receipt wire.Receipt, err error) tea.Cmd {
+		p.deciding = ""
+		p.settler.expected = p.settler.expected && err == nil && method == wire.Decide
+		if ask != nil {
+			if ask.finish(err); err != nil {
+				return nil
+			}
+		}
+		return p.did(receipt, err)
+	})
+}
+
+func (p *proposalsPane) typed(msg tea.Msg) tea.Cmd {
+	if p.take(msg, p.list.act) {
+		p.relist()
+	}
+	return p.moved()
+}
+
+func (p *proposalsPane) point(at pointer) tea.Cmd {
+	p.split.point(at)
+	return p.moved()
+}
+
+func (p *proposalsPane) badge() (string, bool) {
+	switch {
+	case p.link.state == disconnected:
+		return "?", true
+	case p.waiting == 0:
+		return "", false
+	}
+	return strconv.Itoa(p.waiting), true
+}
+
+func (p *proposalsPane) view(width, height int) []string {
+	if rows := p.offline(width, height); rows != nil {
+		return rows
+	}
+	item, ok := p.list.selected()
+	left := frame{title: p.caption(p.app, "Waiting"), foot: fmt.Sprintf("%d of %d", p.list.cursor+1, len(p.list.items))}
+	if p.query() != "" {
+		left.note = fmt.Sprintf("%d/%d", len(p.list.items), p.waiting)
+	}
+	if !ok {
+		left.foot = ""
+		return p.box(left, p.emptiness(width-boxInset, height-2), width, height)
+	}
+	right := frame{title: item.ID, note: string(item.Kind)}
+	if item.Revision > 1 {
+		right.note = dotted(right.note, fmt.Sprintf("revision %d", item.Revision))
+	}
+	if c := p.card(); c != nil {
+		right.foot = c.diff.notice(p.app)
+	}
+	if p.deciding == item.ID {
+		right.foot = "working…"
+	}
+	return p.split.view(p.app, width, height, left, right, func(item model.Item, width int) []string {
+		return []string{clip(p.text.on(p.safeLine(item.Title)), width), clip(p.standing(item), width)}
+	})
+}
+
+func (p *proposalsPane) emptiness(width, height int) []string {
+	switch {
+	case p.waiting > 0:
+		return p.calm("Nothing matches", "`"+p.keys.key(actBack)+"` clears the filter.", width, height)
+	case len(p.snapshot.Connected)+len(p.snapshot.Callers) == 0:
+		return p.calm("Nothing waits for you", "No agent is connected yet. After `familiar connect claude` (or codex, gemini and others), "+
+			"its changes to its own tools and skills come here first.", width, height)
+	}
+	return p.calm("Nothing waits for you", "When "+p.name()+" asks to change how it works, or a protected file changes, it shows up here.", width, height)
+}

@@ -1,0 +1,228 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"familiar/model"
+)
+
+// ChoiceKind is which way the person went from the welcome screen.
+type ChoiceKind int
+
+// The ways on from the welcome screen.
+const (
+	ChoseQuit ChoiceKind = iota
+	ChoseDemo
+	ChoseCreate
+)
+
+// Choice is the person's answer. Name, Person and the absolute Folder are set for ChoseCreate.
+type Choice struct {
+	Kind                 ChoiceKind
+	Name, Person, Folder string
+}
+
+// Welcome is the screen for when there is no workspace: it offers the demo, or creating one.
+func Welcome(ctx context.Context) (Choice, error) {
+	settings, err := prepare()
+	if err != nil {
+		return Choice{}, err
+	}
+	here, err := os.Getwd()
+	if err != nil {
+		return Choice{}, err
+	}
+	home, _ := os.UserHomeDir()
+	w := newWelcome(settings, here, home)
+	err = runProgram(ctx, newProgram(ctx, w))
+	return w.choice, err
+}
+
+const (
+	nameField = iota
+	personField
+	folderField
+)
+
+type welcome struct {
+	*app
+	skin          skin
+	here, home    string
+	width, height int
+
+	ways list[way]
+	// creating means the form shows; at is its field with the cursor.
+	creating bool
+	fields   [folderField + 1]field
+	at       int
+	choice   Choice
+}
+
+type way struct {
+	kind              ChoiceKind
+	key, label, about string
+}
+
+func newWelcome(c config, here, home string) *welcome {
+	w := &welcome{app: &app{keys: c.keys, now: time.Now}, skin: c.skin, here: here, home: home}
+	w.restyle(c.dark)
+	w.fields = [...]field{newField("what it will be called"), newField("what it should call you"), newField("")}
+	w.ways = list[way]{tall: func(way) int { return 2 }, items: []way{
+		{ChoseDemo, "d", "Try the demo", "A throwaway familiar, already at work"},
+		{ChoseCreate, "c", "Create a familiar", "A new folder with a soul, a ward and habits"},
+		{ChoseQuit, "q", "Quit", "To open one elsewhere: familiar -C DIR"},
+	}}
+	return w
+}
+
+func (w *welcome) Init() tea.Cmd { return tea.RequestBackgroundColor }
+
+func (w *welcome) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		w.width, w.height = msg.Width, msg.Height
+	case tea.BackgroundColorMsg:
+		w.restyle(w.skin.theme(msg.IsDark()))
+	case tea.KeyPressMsg, tea.PasteMsg:
+		switch {
+		case keyOf(msg) == "ctrl+c":
+			return w, tea.Quit
+		case keyOf(msg) == "ctrl+z":
+			return w, tea.Suspend
+		case w.creating:
+			return w, w.fill(msg)
+		}
+		return w, w.pick(keyOf(msg))
+	}
+	return w, nil
+}
+
+func (w *welcome) pick(key string) tea.Cmd {
+	if i := slices.IndexFunc(w.ways.items, func(way way) bool { return way.key == key }); i >= 0 {
+		w.ways.moveTo(i)
+	} else if key != "enter" {
+		b, _ := w.keys.lookup(everywhere, key)
+		w.ways.act(b.action)
+		return nil
+	}
+	if chosen, _ := w.ways.selected(); chosen.kind != ChoseCreate {
+		w.choice.Kind = chosen.kind
+		return tea.Quit
+	}
+	w.creating = true
+	return nil
+}
+
+func (w *welcome) value(field int) string { return strings.TrimSpace(w.fields[field].value()) }
+
+func (w *welcome) fill(msg tea.Msg) tea.Cmd {
+	n := len(w.fields)
+	switch key := keyOf(msg); {
+	case key == "esc":
+		w.creating = false
+	case key == "shift+tab" || key == "up":
+		w.at = (w.at + n - 1) % n
+	case key == "tab" || key == "down" || (key == "enter" && w.at < folderField):
+		w.at = (w.at + 1) % n
+	case key != "enter":
+		w.fields[w.at].edit(msg)
+	case w.value(nameField) == "":
+		w.at = nameField
+	case w.value(personField) == "":
+		w.at = personField
+	default:
+		w.choice = Choice{ChoseCreate, w.value(nameField), w.value(personField), w.folder()}
+		return tea.Quit
+	}
+	return nil
+}
+
+// folder is the one typed, or else one here that is named after the familiar.
+func (w *welcome) folder() string {
+	typed := w.value(folderField)
+	switch {
+	case typed == "":
+		words := strings.FieldsFunc(strings.ToLower(w.value(nameField)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		return filepath.Join(w.here, cmp.Or(strings.Join(words, "-"), "familiar"))
+	case typed == "~" || strings.HasPrefix(typed, "~/"):
+		return filepath.Join(w.home, typed[1:])
+	case filepath.IsAbs(typed):
+		return filepath.Clean(typed)
+	}
+	return filepath.Join(w.here, typed)
+}
+
+func (w *welcome) View() tea.View {
+	view := tea.NewView(w.draw())
+	view.AltScreen, view.WindowTitle = true, "familiar"
+	view.BackgroundColor, view.ForegroundColor = w.theme.Background, w.theme.Foreground
+	return view
+}
+
+func (w *welcome) draw() string {
+	if w.width < minWidth || w.height < minHeight {
+		return clip("Too small", w.width)
+	}
+	width, room := min(w.width, 54), w.height-1
+	body, keys := w.menuBox(width, room), []hint{{"↑↓", "move"}, {"enter", "choose"}, {"q", "quit"}}
+	if w.creating {
+		body, keys = w.formBox(width, room), []hint{{"enter", "next"}, {"esc", "back"}}
+		if w.at == folderField {
+			keys[0].does = "create"
+		}
+	}
+	for _, above := range [][]string{
+		slices.Concat([]string{w.title.on("f a m i l i a r")}, hang("", w.muted, "See who your agent is, decide what it asks for, and choose what it remembers.", width-boxInset), []string{""}),
+		append(w.sigil("", [5]bool{true, true, true, true, true}, 0), ""),
+	} {
+		if len(above)+len(body) <= room {
+			body = slices.Concat(above, body)
+		}
+	}
+	rows := centred(body, w.width, room)
+	rows = append(rows, make([]string, room-len(rows))...)
+	return strings.Join(append(rows, " "+w.hints(keys, w.width-2)), "\n")
+}
+
+func (w *welcome) menuBox(width, room int) []string {
+	return w.ways.boxed(w.app, frame{title: "No workspace here", focused: true}, width, min(room, 8), func(way way, width int) []string {
+		return []string{spread(w.strong.on(way.label), w.key.on(way.key), width), w.muted.on(way.about)}
+	})
+}
+
+func (w *welcome) formBox(width, room int) []string {
+	const labelWidth = 10
+	inner := width - boxInset - labelWidth
+	// The end of a long path says more than its start.
+	folder := model.SafeLine(w.folder())
+	if over := cellsOf(folder) - inner + 2; over > 0 {
+		folder = ansi.TruncateLeft(folder, over+1, "…")
+	}
+	w.fields[folderField].input.Placeholder = folder
+	var rows []string
+	for i, label := range []string{"Its name", "Your name", "Folder"} {
+		f := &w.fields[i]
+		switch {
+		case i == w.at:
+			rows = append(rows, w.title.on(fit(label, labelWidth))+f.view(w.app, inner))
+		case f.value() == "":
+			rows = append(rows, w.muted.on(fit(label, labelWidth))+w.faint.on(f.input.Placeholder))
+		default:
+			rows = append(rows, w.muted.on(fit(label, labelWidth))+w.text.on(model.SafeLine(f.value())))
+		}
+	}
+	if room >= 8 {
+		rows = append(rows, "", w.muted.on("No file that is already there is overwritten."))
+	}
+	return w.dialogBox("Create a familiar", rows[max(w.at+3-room, 0):], width, min(room, 9))
+}
