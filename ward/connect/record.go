@@ -22,8 +22,10 @@ const recordFile = "connections.json"
 type Connection struct {
 	Harness string `json:"harness"`
 	// Project is the folder whose sessions are wired. Empty means every session of this user.
-	Project string `json:"project,omitempty"`
-	// Origins and Folders are what it takes to put things back as they were.
+	Project  string   `json:"project,omitempty"`
+	Programs Programs `json:"programs"`
+	Socket   string   `json:"socket"`
+	// Origins, one for each file, and Folders are what it takes to put things back as they were.
 	Origins []Origin `json:"origins,omitempty"`
 	Folders []string `json:"created_folders,omitempty"`
 }
@@ -72,7 +74,8 @@ func Record(paths model.Paths, c Connection) error { return rewriteRecord(paths,
 // Forget takes the connection off the record.
 func Forget(paths model.Paths, c Connection) error { return rewriteRecord(paths, c) }
 
-func (c Connection) sameSpot(other Connection) bool {
+// SameSpot reports whether both wire the same sessions of the same harness.
+func (c Connection) SameSpot(other Connection) bool {
 	return c.Harness == other.Harness && c.Project == other.Project
 }
 
@@ -84,7 +87,7 @@ func rewriteRecord(paths model.Paths, drop Connection, add ...Connection) error 
 	if err != nil {
 		return err
 	}
-	content, err := json.MarshalIndent(append(slices.DeleteFunc(connections, drop.sameSpot), add...), "", "  ")
+	content, err := json.MarshalIndent(append(slices.DeleteFunc(connections, drop.SameSpot), add...), "", "  ")
 	if err != nil {
 		return err
 	}

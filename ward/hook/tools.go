@@ -80,7 +80,7 @@ func isOurs(call *model.Call, args object) bool {
 	var takes string
 	switch name {
 	case "propose":
-		takes = "why title files patch path content"
+		takes = "why title files"
 	case "status":
 		takes = "id wait_seconds"
 	case "acknowledge", "ack_habit": // the second is the Agent Character Kit's name for it

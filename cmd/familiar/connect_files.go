@@ -1,0 +1,106 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"familiar/model"
+	"familiar/ward/connect"
+	"familiar/ward/hook"
+	"familiar/ward/wire"
+)
+
+// installedFamiliar prefers this program's name on PATH, which outlives an upgrade, to the file behind it.
+func installedFamiliar() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if strings.HasPrefix(self, filepath.Join(os.TempDir(), "go-build")) || strings.Contains(self, "/go-build/") {
+		return "", errors.New("this program was made by `go run`, and will not be there later\ninstall it with `go install ./cmd/...` and run that")
+	}
+	if onPath, err := exec.LookPath("familiar"); err == nil && filepath.IsAbs(onPath) {
+		found, _ := os.Stat(onPath)
+		if running, err := os.Stat(self); err == nil && os.SameFile(found, running) {
+			return onPath, nil
+		}
+	}
+	return self, nil
+}
+
+func installedPrograms() (connect.Programs, error) {
+	self, err := installedFamiliar()
+	if err != nil {
+		return connect.Programs{}, err
+	}
+	resolved, _ := filepath.EvalSymlinks(self)
+	for _, dir := range []string{filepath.Dir(self), filepath.Dir(resolved), ""} {
+		if found, err := exec.LookPath(filepath.Join(dir, "familiar-hook")); err == nil && filepath.IsAbs(found) {
+			return connect.Programs{Familiar: self, Hook: found}, nil
+		}
+	}
+	return connect.Programs{}, fmt.Errorf("familiar-hook is neither beside %s nor on PATH\ninstall both programs, with `go install ./cmd/...`", self)
+}
+
+// proveHook runs the very line that the harness will, on a harmless call.
+func proveHook(ctx context.Context, paths model.Paths, c connect.Connection) error {
+	ctx, cancel := context.WithTimeout(ctx, 3*hook.Deadline)
+	defer cancel()
+	var reason bytes.Buffer
+	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", c.HookLine())
+	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = bytes.NewReader(hook.SelfTest(c.Harness, paths.Workspace)), &reason, hook.Deadline
+	if err := cmd.Run(); err != nil {
+		said, _, _ := strings.Cut(strings.TrimPrefix(reason.String(), "familiar: "), "\n")
+		return fmt.Errorf("the hook said: %s (%w)", said, err)
+	}
+	return nil
+}
+
+// shown gives files in the workspace their short names.
+func shown(paths model.Paths, changes []model.Change) []model.Change {
+	changes = slices.Clone(changes)
+	for i := range changes {
+		changes[i].Path = strings.TrimPrefix(changes[i].Path, paths.Workspace+"/")
+	}
+	return changes
+}
+
+func changedFiles(changes []model.Change) []string {
+	files := []string{}
+	for _, change := range changes {
+		files = append(files, change.Path)
+	}
+	return files
+}
+
+// writeWiring makes all of the changes or none. Those to guarded files go through the enforcer, or they would be drift.
+func writeWiring(ctx context.Context, person wire.Caller, paths model.Paths, changes []model.Change, note string) (err error) {
+	var guarded, written []model.Change
+	defer func() {
+		for _, change := range slices.Backward(written) {
+			if err != nil {
+				err = errors.Join(err, connect.Write(model.Change{Path: change.Path, Before: change.After, After: change.Before}))
+			}
+		}
+	}()
+	for i, short := range shown(paths, changes) {
+		if _, isHookFile := connect.HookKeys(short.Path, nil); isHookFile {
+			guarded = append(guarded, short)
+		} else if err := connect.Write(changes[i]); err != nil {
+			return err
+		} else {
+			written = append(written, changes[i])
+		}
+	}
+	if guarded != nil {
+		_, err = wire.Write.Call(ctx, person, wire.WriteParams{Changes: guarded, Note: note})
+	}
+	return err
+}

@@ -1,0 +1,239 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"familiar/model"
+	"familiar/ward/connect"
+	"familiar/ward/hook"
+	"familiar/ward/sandbox"
+	"familiar/ward/wire"
+)
+
+// health is how one of doctor's checks came out. Only a fault fails the command.
+type health string
+
+const (
+	healthOK      health = "ok"
+	healthWarning health = "warning"
+	healthFault   health = "fault"
+)
+
+type finding struct {
+	Check   string `json:"check"`
+	Status  health `json:"status"`
+	Message string `json:"message"`
+	Fix     string `json:"fix,omitempty"`
+}
+
+// checkup gathers doctor's findings about one workspace.
+type checkup struct {
+	paths    model.Paths
+	findings []finding
+	// now is empty when neither an enforcer nor the ledger could be asked.
+	now     wire.Snapshot
+	running bool
+}
+
+func (a *app) doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "doctor",
+		GroupID: groupConnect,
+		Short:   "Check the workspace, ledger, enforcer and each harness's wiring",
+		Long: `Check the workspace, the ledger, the enforcer and each harness's wiring, and give
+the mend for each fault. It mends nothing and starts nothing. The exit status is 1
+if there is a fault; a warning does not count.`,
+		Example: `  familiar doctor
+  familiar doctor --json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			paths, err := a.paths()
+			if err != nil {
+				return err
+			}
+			c := checkup{paths: paths}
+			c.run(cmd.Context(), a.personAt(paths))
+			if a.json {
+				err = a.printJSON(c.findings)
+			} else {
+				a.printFindings(c.findings)
+			}
+			if err == nil && slices.ContainsFunc(c.findings, func(f finding) bool { return f.Status == healthFault }) {
+				return exitStatus(exitFailed)
+			}
+			return err
+		},
+	}
+}
+
+func (a *app) printFindings(findings []finding) {
+	for _, f := range findings {
+		mark := a.paint(inkGreen, "✓")
+		switch f.Status {
+		case healthWarning:
+			mark = a.paint(inkYellow, "!")
+		case healthFault:
+			mark = a.paint(inkRed, "✗")
+		}
+		fmt.Fprintf(a.out, "%s %-10s %s\n", mark, model.SafeLine(f.Check), model.SafeLine(f.Message))
+		if f.Fix != "" {
+			a.sayIn(inkCyan, "%12s → %s", "", model.SafeLine(f.Fix))
+		}
+	}
+}
+
+func (c *checkup) add(check string, status health, message, fix string) {
+	c.findings = append(c.findings, finding{check, status, message, fix})
+}
+
+// addError takes an error's further lines for its mend.
+func (c *checkup) addError(check string, status health, err error, fix string) {
+	message, hint, _ := strings.Cut(err.Error(), "\n")
+	c.add(check, status, message, cmp.Or(strings.Join(strings.Fields(hint), " "), fix))
+}
+
+func (c *checkup) command(rest string) string { return "`" + familiarLine(c.paths, rest) + "`" }
+
+func (c *checkup) run(ctx context.Context, person wire.Caller) {
+	probe, cancel := context.WithTimeout(ctx, hook.Deadline)
+	defer cancel()
+	status, unreached := wire.KitStatus.Call(probe, wire.Socket(c.paths.AgentSocket), wire.None{})
+	c.running = unreached == nil
+	if hung := errors.Is(unreached, context.DeadlineExceeded); !hung {
+		c.checkFiles(ctx, person)
+	}
+	connections, err := connect.Connections(c.paths)
+	c.checkEnforcer(status, unreached, len(connections) > 0)
+	if err != nil {
+		c.addError("harness", healthFault, err, "")
+	}
+	c.checkHarnesses(ctx, connections)
+	if err := sandbox.Available(ctx); err != nil {
+		c.addError("sandbox", healthWarning, err, "see `familiar run --help`")
+	} else {
+		c.add("sandbox", healthOK, "`familiar run` can confine an agent here", "")
+	}
+}
+
+func (c *checkup) checkFiles(ctx context.Context, person wire.Caller) {
+	var err error
+	if c.now, err = wire.Overview.Call(ctx, person, wire.None{}); err != nil {
+		c.addError("ledger", healthFault, err, "check that "+c.paths.State+" is yours, writable and has room")
+		return
+	}
+	c.add("workspace", healthOK, cmp.Or(c.now.Identity.Name, "a familiar with no name yet")+", in "+c.paths.Workspace, "")
+	for _, problem := range c.now.Problems {
+		fix := cmp.Or(problem.Fix, "mend it with "+c.command("edit "+shellWord(problem.File)))
+		problem.Fix = ""
+		c.add("workspace", healthFault, problem.Error(), fix)
+	}
+	switch c.now.Ward {
+	case wire.WardNone:
+		c.add("ward", healthWarning, "there is none, so every proposal waits for you", c.command("init")+" adds one")
+	case wire.WardBroken:
+		c.add("ward", healthFault, "it does not load, so proposals are refused", "mend it with "+c.command("edit ward.toml"))
+	case wire.WardSealed:
+		c.add("ward", healthOK, "sealed", "")
+	}
+	for _, item := range c.now.Items {
+		if item.Kind == model.KindDrift {
+			c.add("drift", healthWarning, item.Title, "see "+c.command("show "+item.ID)+"; approve keeps it, veto restores the file")
+		}
+	}
+	switch verified, err := wire.Verify.Call(ctx, person, wire.None{}); {
+	case err != nil:
+		c.addError("ledger", healthFault, err, "see "+c.command("audit verify"))
+	case !verified.OK:
+		c.add("ledger", healthFault, strings.TrimPrefix(verified.BadEvent+": "+verified.Problem, ": "),
+			"restore "+c.paths.State+" from a backup, or move it aside to start a new ledger from the files on disk")
+	default:
+		c.add("ledger", healthOK, counted(verified.Events, "event")+", chain intact, in "+c.paths.State, "")
+	}
+}
+
+func (c *checkup) checkEnforcer(status wire.KitStatusReply, unreached error, needed bool) {
+	service := connect.ServiceFor(runtime.GOOS, c.paths)
+	installed, _ := service.Installed() // one that cannot be read is as good as none
+	start := "start it with " + c.command("enforcer") + ", or at each login with " + c.command("enforcer install")
+	switch down := errors.Is(unreached, wire.ErrDown); {
+	case unreached != nil && !down:
+		c.addError("enforcer", healthFault, unreached, "end that process, then "+start)
+	case down && installed != nil:
+		c.add("enforcer", healthFault, "its service is installed, but not running", "see `"+service.Logs+"`, then run "+c.command("enforcer install"))
+	case down && needed:
+		c.add("enforcer", healthFault, "not running, so every tool call of a connected agent is refused", start)
+	case down:
+		c.add("enforcer", healthOK, "not running; no harness needs it yet", "")
+	case status.Version != buildVersion():
+		c.add("enforcer", healthWarning, fmt.Sprintf("it is version %s, and this program is %s", status.Version, buildVersion()),
+			fmt.Sprintf("restart it: end process %d, and %s", status.PID, start))
+	case c.now.Enforcer == wire.Embedded && needed:
+		c.add("enforcer", healthWarning, fmt.Sprintf("embedded, pid %d; after a restart, agents are blocked until one runs", status.PID),
+			"start it at each login with "+c.command("enforcer install"))
+	default:
+		c.add("enforcer", healthOK, fmt.Sprintf("%s, pid %d", cmp.Or(c.now.Enforcer, "running"), status.PID), "")
+	}
+}
+
+func (c *checkup) checkHarnesses(ctx context.Context, connections []connect.Connection) {
+	strays := connect.Strays(c.paths, connections)
+	for _, stray := range strays {
+		c.add(stray.Harness, healthFault, "the workspace has a hook that was not connected for this folder and state, as after a move",
+			"run "+c.command("connect "+stray.Harness)+", or "+c.command("disconnect "+stray.Harness))
+	}
+	if len(connections)+len(strays) == 0 {
+		c.add("harness", healthWarning, "none is connected", "run "+c.command("connect HARNESS")+" with one of: "+strings.Join(model.HarnessNames(), ", "))
+	}
+	for _, connection := range connections {
+		c.checkConnection(ctx, connection)
+	}
+}
+
+func (c *checkup) checkConnection(ctx context.Context, connection connect.Connection) {
+	name, again := connection.Harness, "run "+c.command(reconnectArguments(c.paths, connection))
+	faults := append(connection.Faults(c.paths), connection.Obstacles()...)
+	for _, fault := range faults {
+		c.add(name, healthFault, fault.Message, cmp.Or(fault.Fix, again))
+	}
+	if faults != nil {
+		return
+	}
+	wired := "wired for all of your sessions"
+	if connection.Project != "" {
+		wired = "wired in " + connection.Project
+	}
+	if c.running {
+		if err := proveHook(ctx, c.paths, connection); err != nil {
+			c.addError(name, healthFault, err, "mend what it names, or "+again)
+			return
+		}
+		wired += "; a test call passed"
+	}
+	last := slices.IndexFunc(c.now.Callers, func(call wire.LastCall) bool { return call.Harness == name })
+	switch {
+	case connection.Untrusted(c.paths.Workspace):
+		c.add(name, healthWarning, wired+", but it is not trusted yet, so the hook is skipped", connection.TrustStep())
+	case last < 0:
+		c.add(name, healthWarning, wired+", but it has never called in", connection.TrustStep())
+	default:
+		c.add(name, healthOK, wired+"; it last called in "+ago(c.now.Callers[last].At), "")
+	}
+}
+
+func reconnectArguments(paths model.Paths, c connect.Connection) string {
+	switch c.Project {
+	case paths.Workspace:
+		return "connect " + c.Harness
+	case "":
+		return "connect " + c.Harness + " --global"
+	}
+	return "connect " + c.Harness + " --project " + shellWord(c.Project)
+}

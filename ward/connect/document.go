@@ -1,0 +1,216 @@
+package connect
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/tailscale/hujson"
+)
+
+const byteOrderMark = "\xef\xbb\xbf"
+
+// document is a JSON file, perhaps with comments, and where each value lies in its text.
+// An edit splices the text, so every other byte stays as it was.
+type document struct {
+	text string
+	root hujson.Value
+}
+
+// json5Tokens finds comments and double-quoted strings only so as to step over them.
+var json5Tokens = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\pL\pN_$.+-]+`)
+})
+
+// parseDocument also reads the bare keys and single quotes of JSON5, if asked to.
+func parseDocument(text string, json5 bool) (document, error) {
+	var standard []byte
+	var origin []int // of each byte of standard, in text
+	keep := func(from, to int) {
+		standard = append(standard, text[from:to]...)
+		for at := from; at < to; at++ {
+			origin = append(origin, at)
+		}
+	}
+	done := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
+	if json5 {
+		for _, token := range json5Tokens().FindAllStringIndex(text, -1) {
+			isKey := strings.HasPrefix(strings.TrimLeft(text[token[1]:], " \t\r\n"), ":")
+			if word := text[token[0]:token[1]]; word[0] != '/' && word[0] != '"' && (isKey || !json.Valid([]byte(word))) {
+				keep(done, token[0])
+				standard = append(standard, quote(strings.Trim(word, "'"))...)
+				for done = token[1]; len(origin) < len(standard); {
+					origin = append(origin, token[0])
+				}
+			}
+		}
+	}
+	keep(done, len(text))
+	origin = append(origin, len(text))
+	root, err := hujson.Parse(append(standard, '\n')) // a last line may be a comment
+	if err != nil {
+		return document{}, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	for value := range root.All() {
+		value.StartOffset, value.EndOffset = origin[value.StartOffset], origin[value.EndOffset]
+	}
+	return document{text, root}, nil
+}
+
+// item is a member of an object, or an element of an array, which has no name.
+type item struct {
+	name  string
+	start int
+	value *hujson.Value
+}
+
+func items(container *hujson.Value) []item {
+	var all []item
+	switch within := container.Value.(type) {
+	case *hujson.Object:
+		for i := range within.Members {
+			member := &within.Members[i]
+			all = append(all, item{member.Name.Value.(hujson.Literal).String(), member.Name.StartOffset, &member.Value})
+		}
+	case *hujson.Array:
+		for i := range within.Elements {
+			all = append(all, item{"", within.Elements[i].StartOffset, &within.Elements[i]})
+		}
+	}
+	return all
+}
+
+// member returns the index of the last member with this name, which is the one that counts, or -1.
+func member(all []item, name string) int {
+	i := len(all) - 1
+	for i >= 0 && all[i].name != name {
+		i--
+	}
+	return i
+}
+
+// find follows names down from the root, and returns nil if one is missing.
+func (d document) find(names ...string) *hujson.Value {
+	value := &d.root
+	for _, name := range names {
+		all := items(value)
+		i := member(all, name)
+		if i < 0 {
+			return nil
+		}
+		value = all[i].value
+	}
+	return value
+}
+
+// compact is the value as standard JSON with no space.
+func compact(value *hujson.Value) string {
+	plain := value.Clone()
+	plain.Minimize()
+	return plain.String()
+}
+
+// canonical is the same for values that differ only in layout, escapes and the order of keys.
+func canonical(value *hujson.Value) string {
+	var decoded any
+	_ = json.Unmarshal([]byte(compact(value)), &decoded) // it has been parsed once
+	encoded, _ := json.Marshal(decoded)
+	return string(encoded)
+}
+
+func (d document) lineOf(value *hujson.Value) int {
+	return strings.Count(d.text[:value.StartOffset], "\n") + 1
+}
+
+func (d document) indentAt(offset int) string {
+	line := d.text[strings.LastIndexByte(d.text[:offset], '\n')+1:]
+	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+}
+
+// step is one level of the file's own indentation.
+func (d document) step() string {
+	if all := items(&d.root); all != nil && d.indentAt(all[0].start) != "" {
+		return d.indentAt(all[0].start)
+	}
+	return "  "
+}
+
+func lineEnd(text string) string {
+	if strings.Contains(text, "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+func (d document) layOut(value *hujson.Value, indent string) string {
+	var text bytes.Buffer
+	_ = json.Indent(&text, []byte(compact(value)), indent, d.step())
+	return strings.ReplaceAll(text.String(), "\n", lineEnd(d.text))
+}
+
+// comma returns the offset of the comma after an item, or -1.
+func (d document) comma(it item) int {
+	if at := it.value.EndOffset + len(it.value.AfterExtra); d.text[at] == ',' {
+		return at
+	}
+	return -1
+}
+
+func (d document) replace(old, with *hujson.Value) string {
+	return d.text[:old.StartOffset] + d.layOut(with, d.indentAt(old.StartOffset)) + d.text[old.EndOffset:]
+}
+
+// insert puts an item last in its container, laid out like its neighbours.
+func (d document) insert(container *hujson.Value, it item) string {
+	closer := container.EndOffset - 1
+	at := len(strings.TrimRight(d.text[:closer], " \t\r\n"))
+	closesOnOwnLine := strings.Contains(d.text[at:closer], "\n")
+	outer, label := d.indentAt(container.StartOffset), ""
+	if it.name != "" {
+		label = quote(it.name) + ": "
+	}
+	onOwnLine := func(indent string) string { return lineEnd(d.text) + indent + label + d.layOut(it.value, indent) }
+
+	all := items(container)
+	if all == nil {
+		added := onOwnLine(outer + d.step())
+		if !closesOnOwnLine {
+			added += lineEnd(d.text) + outer
+		}
+		return d.text[:at] + added + d.text[at:]
+	}
+	last := all[len(all)-1]
+	added := " " + label + compact(it.value)
+	if closesOnOwnLine {
+		added = onOwnLine(d.indentAt(last.start))
+	}
+	if d.comma(last) >= 0 {
+		return d.text[:at] + added + "," + d.text[at:]
+	}
+	end := last.value.EndOffset
+	return d.text[:end] + "," + d.text[end:at] + added + d.text[at:]
+}
+
+// delete takes out an item with its comma and its line. The comments around it stay.
+func (d document) delete(container *hujson.Value, index int) string {
+	all := items(container)
+	it := all[index]
+	before, after := d.text[:it.start], d.text[it.value.EndOffset:]
+	if comma := d.comma(it); comma >= 0 {
+		after = d.text[it.value.EndOffset:comma] + d.text[comma+1:]
+	} else if index > 0 {
+		comma = d.comma(all[index-1])
+		before = before[:comma] + before[comma+1:]
+	}
+	before = strings.TrimRight(before, " \t")
+	if rest := strings.TrimLeft(after, " \t\r"); rest[0] == '\n' && strings.HasSuffix(before, "\n") {
+		before = strings.TrimSuffix(before[:len(before)-1], "\r")
+	}
+	if rest := strings.TrimLeft(after, " \t\r\n"); len(before) == container.StartOffset+1 && strings.ContainsAny(rest[:1], "}]") {
+		after = rest
+	}
+	return before + after
+}

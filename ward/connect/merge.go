@@ -1,0 +1,227 @@
+package connect
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/tailscale/hujson"
+)
+
+// ourName is the key under which a harness lists our MCP server or plugin.
+const ourName = "familiar"
+
+// An editor puts our part into a file's text, and takes it out again. Both are idempotent.
+// When nothing of the person's is left, remove also says so.
+type editor interface {
+	add(text string) (string, error)
+	remove(text string) (rest string, blank bool, err error)
+}
+
+var hookMention = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[/\s'"]familiar-hook[\s'"\\]`) })
+
+// jsonPart is our part of a JSON file. Its objects merge into the file's and its
+// arrays add to them, but what lies under ourName is ours alone.
+type jsonPart struct {
+	wanted func(document) string
+	json5  bool
+}
+
+func fixedJSON(format string, args ...any) jsonPart {
+	return jsonPart{wanted: func(document) string { return fmt.Sprintf(format, args...) }}
+}
+
+func (p jsonPart) add(text string) (string, error) {
+	doc, _, err := p.settle(text, func(d document, wanted *hujson.Value) (string, error) {
+		return d.mergeOne(&d.root, wanted, "the file", false)
+	})
+	return doc.text, err
+}
+
+func (p jsonPart) remove(text string) (string, bool, error) {
+	doc, wanted, err := p.settle(text, func(d document, wanted *hujson.Value) (string, error) {
+		return d.removeOne(&d.root, wanted), nil
+	})
+	if err != nil {
+		return "", false, err
+	}
+	// A plain value that we add, such as a format version, is no reason to keep the file.
+	theirs := slices.ContainsFunc(items(&doc.root), func(it item) bool {
+		_, plain := it.value.Value.(hujson.Literal)
+		return !plain || member(items(wanted), it.name) < 0
+	})
+	return doc.text, !theirs && doc.root.IsStandard(), nil
+}
+
+// settle makes one edit after another, reading the text afresh for each, until edit returns "".
+func (p jsonPart) settle(text string, edit func(document, *hujson.Value) (string, error)) (document, *hujson.Value, error) {
+	if strings.TrimSpace(strings.TrimPrefix(text, byteOrderMark)) == "" {
+		text = "{}\n"
+	}
+	for {
+		doc, err := parseDocument(text, p.json5)
+		if err != nil {
+			return document{}, nil, err
+		}
+		wanted, err := hujson.Parse([]byte(p.wanted(doc)))
+		if err != nil {
+			return document{}, nil, err
+		}
+		if text, err = edit(doc, &wanted); text == "" {
+			return doc, &wanted, err
+		}
+	}
+}
+
+func (d document) mergeOne(have, wanted *hujson.Value, name string, ours bool) (string, error) {
+	kind := wanted.Value.Kind()
+	switch {
+	case kind == '{' && have.Value.Kind() == kind:
+		all := items(have)
+		for _, it := range items(wanted) {
+			i := member(all, it.name)
+			if i < 0 {
+				return d.insert(have, it), nil
+			}
+			if edited, err := d.mergeOne(all[i].value, it.value, quote(it.name), ours || it.name == ourName); edited != "" || err != nil {
+				return edited, err
+			}
+		}
+	case ours || have.Value.Kind() == 'n':
+		if canonical(have) != canonical(wanted) {
+			return d.replace(have, wanted), nil
+		}
+	case kind == '[' && have.Value.Kind() == kind:
+		element := items(wanted)[0]
+		current := slices.IndexFunc(items(have), func(it item) bool { return canonical(it.value) == canonical(element.value) })
+		if edited := d.dropOurs(have, element.value, current); edited != "" || current >= 0 {
+			return edited, nil
+		}
+		return d.insert(have, element), nil
+	case kind == '{':
+		return "", fmt.Errorf("line %d: %s should be an object, in { }", d.lineOf(have), name)
+	case kind == '[':
+		return "", fmt.Errorf("line %d: %s should be a list, in [ ]", d.lineOf(have), name)
+	}
+	return "", nil
+}
+
+// dropOurs deletes one element of ours from a list, sparing the one at index spare.
+// From a group that also has hooks of the person's, it deletes only ours.
+func (d document) dropOurs(list, element *hujson.Value, spare int) string {
+	isOurs := func(it item) bool {
+		return hookMention().MatchString(compact(it.value)) || canonical(it.value) == canonical(element)
+	}
+	for i, it := range items(list) {
+		if i == spare || !isOurs(it) {
+			continue
+		}
+		if group := items(it.value); member(group, "hooks") >= 0 {
+			handlers := group[member(group, "hooks")].value
+			if all := items(handlers); len(all) > 1 && slices.ContainsFunc(all, isOurs) {
+				return d.delete(handlers, slices.IndexFunc(all, isOurs))
+			}
+		}
+		return d.delete(list, i)
+	}
+	return ""
+}
+
+func (d document) removeOne(have, wanted *hujson.Value) string {
+	if have.Value.Kind() != wanted.Value.Kind() {
+		return ""
+	}
+	if wanted.Value.Kind() == '[' {
+		return d.dropOurs(have, items(wanted)[0].value, -1)
+	}
+	all := items(have)
+	for _, it := range items(wanted) {
+		i := member(all, it.name)
+		if i < 0 {
+			continue
+		}
+		if it.name == ourName {
+			return d.delete(have, i)
+		}
+		if edited := d.removeOne(all[i].value, it.value); edited != "" {
+			// What that leaves empty goes too.
+			left := edited[all[i].value.StartOffset:]
+			if strings.HasPrefix(left, "{}") || strings.HasPrefix(left, "[]") {
+				return d.delete(have, i)
+			}
+			return edited
+		}
+	}
+	return ""
+}
+
+const (
+	blockStart = "# familiar: begin (`familiar disconnect` removes these lines)"
+	blockEnd   = "# familiar: end"
+)
+
+// tomlBlock is a table of ours between two marks.
+type tomlBlock struct{ table, keys string }
+
+func (b tomlBlock) add(text string) (string, error) {
+	if err := checkTOML(text); err != nil {
+		return "", err
+	}
+	block := strings.ReplaceAll(blockStart+"\n["+b.table+"]\n"+b.keys+blockEnd+"\n", "\n", lineEnd(text))
+	rest, _, _ := b.remove(text)
+	if strings.Contains(text, strings.TrimSuffix(block, blockEnd+lineEnd(text))) {
+		return text, nil
+	}
+	if rest != "" {
+		rest = strings.TrimSuffix(rest, lineEnd(text)) + lineEnd(text) + lineEnd(text)
+	}
+	if checkTOML(rest+block) != nil {
+		return "", fmt.Errorf("it defines %s already, or in a form that cannot be added to; take that out", b.table)
+	}
+	return rest + block, nil
+}
+
+// remove keeps any table that the harness has since written between the marks.
+func (b tomlBlock) remove(text string) (string, bool, error) {
+	var rest []byte
+	marked, ours := false, false
+	for line := range strings.Lines(text) {
+		switch trimmed := strings.TrimSpace(strings.TrimPrefix(line, byteOrderMark)); {
+		case trimmed == blockStart:
+			if gap := lineEnd(text); strings.HasSuffix(string(rest), gap+gap) {
+				rest = rest[:len(rest)-len(gap)]
+			}
+			marked = true
+			continue
+		case trimmed == blockEnd:
+			marked, ours = false, false
+			continue
+		case strings.HasPrefix(trimmed, "["):
+			ours = marked && (trimmed == "["+b.table+"]" || strings.HasPrefix(trimmed, "["+b.table+"."))
+		}
+		if !ours {
+			rest = append(rest, line...)
+		}
+	}
+	return string(rest), strings.TrimSpace(string(rest)) == "", nil
+}
+
+func checkTOML(text string) error {
+	var tables map[string]any
+	err := toml.Unmarshal([]byte(strings.TrimPrefix(text, byteOrderMark)), &tables)
+	if fault, located := errors.AsType[*toml.DecodeError](err); located {
+		line, _ := fault.Position()
+		return fmt.Errorf("it is not valid TOML: line %d: %s", line, strings.TrimPrefix(fault.Error(), "toml: "))
+	}
+	return err
+}
+
+// wholeFile is a file that is ours alone.
+type wholeFile string
+
+func (w wholeFile) add(string) (string, error)        { return string(w), nil }
+func (wholeFile) remove(string) (string, bool, error) { return "", true, nil }

@@ -1,0 +1,205 @@
+package connect
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"familiar/model"
+)
+
+// Plan is a connection, and the changes that make or undo it. Their paths are absolute.
+type Plan struct {
+	Connection Connection
+	Changes    []model.Change
+}
+
+// Connect plans the wiring of c. Known is the workspace's record.
+func Connect(c Connection, known []Connection) (Plan, error) {
+	plan := Plan{Connection: c}
+	if i := slices.IndexFunc(known, c.SameSpot); i >= 0 {
+		plan.Connection.Folders = known[i].Folders
+	}
+	for _, p := range c.parts() {
+		before, err := readSettings(p.path)
+		if err != nil {
+			return Plan{}, err
+		}
+		after, err := p.add(string(before))
+		if err != nil {
+			return Plan{}, p.fault(err)
+		}
+		if after != string(before) {
+			plan.Changes = append(plan.Changes, model.Change{Path: p.path, Before: before, After: []byte(after)})
+		}
+		plan.Connection.Origins = append(plan.Connection.Origins, p.origin(before, after, known))
+		for dir := filepath.Dir(p.path); !exists(dir) && !slices.Contains(plan.Connection.Folders, dir); dir = filepath.Dir(dir) {
+			plan.Connection.Folders = append(plan.Connection.Folders, dir)
+		}
+	}
+	return plan, nil
+}
+
+// origin works out what disconnecting should leave, given that the file goes from before to after now.
+func (p part) origin(before []byte, after string, known []Connection) Origin {
+	origin := Origin{Path: p.path, Created: before == nil, Wired: digest(after)}
+	original := string(before)
+	if earlier, found := originOf(p.path, known); found && before != nil {
+		origin.Created = earlier.Created
+		restored, _ := p.restore(before, earlier) // add has just read it
+		original = string(restored)
+	} else if mentionsHook(before) || string(before) == after { // wired, though not on this record
+		restored, _ := p.restore(before, Origin{Created: true})
+		origin.Created, original = restored == nil, string(restored)
+	}
+	if rest, _, _ := p.remove(after); rest != original && (original != "" || !origin.Created) {
+		origin.Content = &original
+	}
+	return origin
+}
+
+func originOf(path string, known []Connection) (Origin, bool) {
+	for _, c := range known {
+		for _, origin := range c.Origins {
+			if origin.Path == path {
+				return origin, true
+			}
+		}
+	}
+	return Origin{}, false
+}
+
+// restore returns the file without our part; nil if it should not exist.
+func (p part) restore(content []byte, origin Origin) ([]byte, error) {
+	if origin.Content != nil && origin.Wired == digest(string(content)) {
+		return append([]byte{}, *origin.Content...), nil
+	}
+	rest, blank, err := p.remove(string(content))
+	if err != nil || blank && origin.Created {
+		return nil, err
+	}
+	return append([]byte{}, rest...), nil
+}
+
+// Disconnect plans the undoing of c, which need not be on the record. It leaves alone
+// the files that one of the others also uses, and this user's settings once another workspace has them.
+func Disconnect(c Connection, others []Connection) (Plan, error) {
+	plan := Plan{Connection: c}
+	parts := c.recordedParts()
+	taken := c.Project == "" && !c.wiredInAny(parts)
+	for _, p := range slices.Backward(parts) {
+		before, err := readSettings(p.path)
+		if err != nil {
+			return Plan{}, err
+		}
+		_, shared := originOf(p.path, others)
+		outside := c.Project != "" && !strings.HasPrefix(p.path, c.Project+"/")
+		if before == nil || shared || taken || outside && !c.wiredIn(before) {
+			continue
+		}
+		origin, found := originOf(p.path, []Connection{c})
+		if !found {
+			origin.Created = bytes.Contains(before, []byte(ourName))
+		}
+		after, err := p.restore(before, origin)
+		if err != nil {
+			return Plan{}, p.fault(err)
+		}
+		if after == nil || !bytes.Equal(before, after) && len(bytes.TrimSpace(before)) > 0 {
+			plan.Changes = append(plan.Changes, model.Change{Path: p.path, Before: before, After: after})
+		}
+	}
+	return plan, nil
+}
+
+// recordedParts is parts where they were written, whatever the environment says now.
+func (c Connection) recordedParts() []part {
+	parts := c.parts()
+	if len(parts) == len(c.Origins) {
+		for i := range parts {
+			parts[i].path = c.Origins[i].Path
+		}
+	}
+	return parts
+}
+
+// wiredIn looks for the end of the socket's path: it names the workspace, and no quoting changes it.
+func (c Connection) wiredIn(content []byte) bool {
+	agent := filepath.Dir(c.Socket)
+	return bytes.Contains(content, []byte(filepath.Base(filepath.Dir(agent))+"/"+filepath.Base(agent)))
+}
+
+func (c Connection) wiredInAny(parts []part) bool {
+	return slices.ContainsFunc(parts, func(p part) bool {
+		content, _ := readSettings(p.path)
+		return c.wiredIn(content)
+	})
+}
+
+// TakesOver reports whether the plan replaces a hook that calls another workspace's enforcer.
+func (p Plan) TakesOver() bool {
+	return slices.ContainsFunc(p.Changes, func(change model.Change) bool {
+		return mentionsHook(change.Before) && !p.Connection.wiredIn(change.Before)
+	})
+}
+
+// Tidy removes the folders that connecting made, if they are empty.
+func (c Connection) Tidy() {
+	for _, dir := range slices.Backward(slices.Sorted(slices.Values(c.Folders))) {
+		_ = os.Remove(dir) // one with files in it stays
+	}
+}
+
+func (p part) fault(err error) error {
+	return fmt.Errorf("%s: %w\nnothing was changed; mend the file and try again", p.path, err)
+}
+
+func mentionsHook(content []byte) bool { return hookMention().Match(content) }
+
+func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// readSettings returns nil for a file that is not there.
+func readSettings(path string) ([]byte, error) {
+	content, err := model.ReadFile(path, model.MaxDocumentBytes)
+	if errors.Is(err, fs.ErrNotExist) && !exists(path) {
+		return nil, nil
+	}
+	return content, err
+}
+
+// Write makes one change atomically, if the file is still as it was planned for.
+// It keeps the file's mode, and writes through a symlink. A new file is private.
+func Write(change model.Change) error {
+	current, err := readSettings(change.Path)
+	switch {
+	case err != nil:
+		return err
+	case !bytes.Equal(current, change.Before):
+		return fmt.Errorf("%s changed in the meantime\nrun the command again", change.Path)
+	case change.After == nil:
+		return os.Remove(change.Path)
+	}
+	path := change.Path
+	if current == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o755)
+	} else {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, change.After, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+}

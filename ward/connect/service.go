@@ -1,0 +1,130 @@
+package connect
+
+import (
+	"encoding/xml"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"familiar/model"
+)
+
+// Service is a workspace's enforcer as a systemd user unit or a launchd job.
+type Service struct {
+	// Path is its file. Start and Stop are the commands to run after writing it and before removing it.
+	Path        string
+	Start, Stop [][]string
+	// Logs is the command that shows what it printed.
+	Logs string
+
+	name    string
+	launchd bool
+	paths   model.Paths
+}
+
+// ServiceFor returns the workspace's service on the system that goos names.
+func ServiceFor(goos string, paths model.Paths) Service {
+	id := filepath.Base(paths.State)
+	if goos == "darwin" {
+		home, _ := os.UserHomeDir()
+		name, domain := "familiar.enforcer."+id, fmt.Sprintf("gui/%d", os.Getuid())
+		path := filepath.Join(home, "Library", "LaunchAgents", name+".plist")
+		return Service{
+			Path: path, name: name, launchd: true, paths: paths,
+			Start: [][]string{{"launchctl", "bootstrap", domain, path}},
+			Stop:  [][]string{{"launchctl", "bootout", domain + "/" + name}},
+			Logs:  shellLine("tail", launchdLog(paths)),
+		}
+	}
+	name := "familiar-" + id + ".service"
+	return Service{
+		Path: filepath.Join(filepath.Dir(model.ConfigDir()), "systemd", "user", name), name: name, paths: paths,
+		Start: [][]string{{"systemctl", "--user", "daemon-reload"}, {"systemctl", "--user", "enable", "--now", name}},
+		Stop:  [][]string{{"systemctl", "--user", "disable", "--now", name}},
+		Logs:  "journalctl --user -u " + name,
+	}
+}
+
+func launchdLog(paths model.Paths) string { return filepath.Join(paths.State, "service.log") }
+
+// Installed returns the service's file, or nil if it has none.
+func (s Service) Installed() ([]byte, error) { return readSettings(s.Path) }
+
+// Definition is the file that runs argv. It pins the state folder, so that the service and
+// a shell agree on the sockets, and PATH and the ACK_* settings from environ, which a service would lack.
+func (s Service) Definition(argv, environ []string) []byte {
+	pinned := []string{"FAMILIAR_STATE=" + s.paths.StateRoot}
+	for _, variable := range slices.Sorted(slices.Values(environ)) {
+		if strings.HasPrefix(variable, "PATH=") || strings.HasPrefix(variable, "ACK_") || strings.HasPrefix(variable, "OPENCLAW_PROFILE=") {
+			pinned = append(pinned, variable)
+		}
+	}
+	if s.launchd {
+		return s.plist(argv, pinned)
+	}
+	return s.unit(argv, pinned)
+}
+
+func (s Service) unit(argv, variables []string) []byte {
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "%", "%%", "\n", `\n`, "\r", `\r`, "\t", `\t`)
+	if strings.ContainsAny(argv[0], "$\"'\\\n\r\t") { // systemd refuses these in a program's own path
+		argv = append([]string{"/bin/sh", "-c", `exec "$0" "$@"`}, argv...)
+	}
+	var command, environment []string
+	for _, word := range argv {
+		command = append(command, `"`+strings.ReplaceAll(escape.Replace(word), "$", "$$")+`"`)
+	}
+	for _, variable := range variables {
+		environment = append(environment, `Environment="`+escape.Replace(variable)+`"`)
+	}
+	return fmt.Appendf(nil, `[Unit]
+Description=familiar enforcer for "%s"
+StartLimitIntervalSec=0
+
+[Service]
+ExecStart=%s
+%s
+Restart=always
+RestartSec=2
+
+[Install]
+WantedBy=default.target
+`, escape.Replace(s.paths.Workspace), strings.Join(command, " "), strings.Join(environment, "\n"))
+}
+
+func (s Service) plist(argv, variables []string) []byte {
+	element := func(tag, text string) string {
+		var escaped strings.Builder
+		_ = xml.EscapeText(&escaped, []byte(text))
+		return "<" + tag + ">" + escaped.String() + "</" + tag + ">"
+	}
+	var command, environment []string
+	for _, word := range argv {
+		command = append(command, element("string", word))
+	}
+	for _, variable := range variables {
+		name, value, _ := strings.Cut(variable, "=")
+		environment = append(environment, element("key", name)+element("string", value))
+	}
+	return fmt.Appendf(nil, `<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+  <key>Label</key>%s
+  <key>ProgramArguments</key>
+  <array>
+    %s
+  </array>
+  <key>EnvironmentVariables</key>
+  <dict>
+    %s
+  </dict>
+  <key>RunAtLoad</key><true/>
+  <key>KeepAlive</key><true/>
+  <key>StandardErrorPath</key>%s
+</dict>
+</plist>
+`, element("string", s.name), strings.Join(command, "\n    "), strings.Join(environment, "\n    "), element("string", launchdLog(s.paths)))
+}
