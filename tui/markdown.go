@@ -1,0 +1,226 @@
+package tui
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"familiar/model"
+)
+
+// markdown is an untrusted document, cut into parts that are each quick to
+// draw. Nothing is parsed until a pager looks at it.
+type markdown struct {
+	text    string
+	parts   []markdownPart
+	secrets []model.Span
+	// hides is set once a part has been drawn without some of its source.
+	hides bool
+
+	// drawn holds some parts' rows at one width and edition, for a pager that is shown the document anew.
+	drawn          map[int][]string
+	width, edition int
+}
+
+const maxDrawnParts = 512
+
+// markdownPart is a range of the text: a top-level block or list item, or a piece of a very long one.
+type markdownPart struct {
+	start, end int
+	// line is the number of its first line, from 1.
+	line int
+	kind partKind
+}
+
+type partKind uint8
+
+const (
+	partMarkdown partKind = iota
+	// partCode continues a fence, and partPlain is a piece of one very long line.
+	partCode
+	partPlain
+)
+
+func newMarkdown(text string) *markdown {
+	return &markdown{text: text, parts: cutMarkdown(text), secrets: model.FindSecrets(text)}
+}
+
+// blocks is the document for a pager. Source view and revealing keep the same blocks, and so the place.
+func (m *markdown) blocks(a *app) blocks {
+	return blocks{n: len(m.parts), draw: func(i, width int) []string { return m.draw(a, i, width) }}
+}
+
+// partAt returns the part that holds a line.
+func (m *markdown) partAt(line int) int {
+	after := sort.Search(len(m.parts), func(i int) bool { return m.parts[i].line >= line })
+	if after < len(m.parts) && m.parts[after].line == line {
+		return after
+	}
+	return max(after-1, 0)
+}
+
+// marked is the document from a part on, with a margin. mark gives the margin's one cell for a range of lines.
+func (m *markdown) marked(a *app, from int, mark func(first, last int) string) blocks {
+	return blocks{n: len(m.parts) - from, draw: func(i, width int) []string {
+		part := m.parts[from+i]
+		margin := mark(part.line, part.line+strings.Count(strings.TrimRight(m.text[part.start:part.end], "\r\n"), "\n"))
+		rows := slices.Clone(m.draw(a, from+i, width-gutter))
+		for y, row := range rows {
+			if row != "" || y < len(rows)-1 {
+				rows[y] = margin + " " + row
+			}
+		}
+		return rows
+	}}
+}
+
+// around is marked from a little before a line: from its heading, if that is near.
+func (m *markdown) around(a *app, headingLine, line int, mark func(first, last int) string) blocks {
+	const partsBefore = 3
+	return m.marked(a, max(m.partAt(headingLine), m.partAt(line)-partsBefore), mark)
+}
+
+// markdownRows draws a short untrusted text whole.
+func (a *app) markdownRows(text string, width int) []string {
+	var rows []string
+	m := newMarkdown(text)
+	for i := range m.parts {
+		rows = append(rows, m.draw(a, i, width)...)
+	}
+	return rows
+}
+
+// notice says what the reader is not being shown, and the key that shows it.
+func (m *markdown) notice(a *app) string {
+	var masked, hidden string
+	if len(m.secrets) > 0 && !a.reveal {
+		masked = count(len(m.secrets), "secret") + " masked, " + a.keys.key(actReveal) + " reveals"
+	}
+	if m.hides && !a.source {
+		hidden = "some source hidden, " + a.keys.key(actSource) + " shows it"
+	}
+	return dotted(masked, hidden)
+}
+
+func (m *markdown) draw(a *app, i, width int) []string {
+	if m.drawn == nil || width != m.width || a.edition != m.edition || len(m.drawn) >= maxDrawnParts {
+		m.drawn, m.width, m.edition = map[int][]string{}, width, a.edition
+	}
+	rows, ok := m.drawn[i]
+	if !ok {
+		rows = m.render(a, i, max(width, 1))
+		m.drawn[i] = rows
+	}
+	return rows
+}
+
+func (m *markdown) render(a *app, i, width int) []string {
+	part := m.parts[i]
+	text := strings.ReplaceAll(m.shown(part, a.reveal), "\t", tabStop)
+	switch {
+	case a.source || part.kind == partPlain:
+		return wrapStyled(a.text.on(strings.TrimSuffix(text, "\n")), width)
+	case part.kind == partCode:
+		return a.codeRows(strings.TrimSuffix(text, "\n"), width)
+	}
+	rows, hides := a.renderMarkdown(text, width)
+	m.hides = m.hides || hides
+	if i+1 < len(m.parts) && (endsInBlankLine(text) || m.text[part.end] == '#') && len(rows) > 0 {
+		rows = append(rows, "")
+	}
+	return rows
+}
+
+// shown is a part made safe. Its secrets were found in the whole text, so a cut cannot expose half of one.
+func (m *markdown) shown(part markdownPart, reveal bool) string {
+	if reveal {
+		return model.Visible(m.text[part.start:part.end])
+	}
+	var text strings.Builder
+	at := part.start
+	first := sort.Search(len(m.secrets), func(i int) bool { return m.secrets[i].End > part.start })
+	for _, secret := range m.secrets[first:] {
+		if secret.Start >= part.end {
+			break
+		}
+		text.WriteString(m.text[at:max(secret.Start, at)])
+		text.WriteString(model.Redacted)
+		at = min(secret.End, part.end)
+	}
+	text.WriteString(m.text[at:part.end])
+	return model.Safe(text.String())
+}
+
+func endsInBlankLine(text string) bool {
+	return strings.HasSuffix(strings.TrimRight(strings.TrimSuffix(text, "\n"), " "), "\n")
+}
+
+// cutMarkdown cuts where a top-level block or list item starts, and wherever a part would pass maxPiece.
+func cutMarkdown(text string) []markdownPart {
+	var parts []markdownPart
+	current, number := markdownPart{line: 1}, 1
+	cut := func(next partKind) {
+		if current.end > current.start {
+			parts = append(parts, current)
+		}
+		current = markdownPart{current.end, current.end, number, next}
+	}
+	var fence string
+	afterBlank := false
+	for line := range strings.Lines(text) {
+		kind := partMarkdown
+		if fence != "" {
+			kind = partCode
+		}
+		if current.end-current.start+len(line) > maxPiece || fence == "" && startsBlock(line, afterBlank) {
+			cut(kind)
+		}
+		if len(line) > maxPiece {
+			for _, piece := range pieces(line) {
+				current.end, current.kind = current.end+len(piece), partPlain
+				cut(kind)
+			}
+		} else {
+			current.end += len(line)
+		}
+		if number++; current.start == current.end {
+			current.line = number
+		}
+		content := strings.TrimSpace(line)
+		afterBlank = content == ""
+		if marker := fenceMarker(content); fence == "" {
+			fence = marker
+		} else if marker == content && strings.HasPrefix(marker, fence) {
+			if fence = ""; current.kind == partCode {
+				cut(partMarkdown)
+			}
+		}
+	}
+	cut(partMarkdown)
+	return parts
+}
+
+func startsBlock(line string, afterBlank bool) bool {
+	if strings.IndexByte(" \t\r\n", line[0]) >= 0 {
+		return false
+	}
+	if afterBlank {
+		return true
+	}
+	marker, _, spaced := strings.Cut(line[:min(len(line), len("###### "))], " ")
+	number := strings.TrimLeft(marker, "0123456789")
+	return spaced && (marker == "-" || marker == "*" || marker == "+" || strings.Trim(marker, "#") == "" ||
+		number != marker && (number == "." || number == ")"))
+}
+
+// fenceMarker returns the backticks or tildes with which a line opens or closes a fence.
+func fenceMarker(line string) string {
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return ""
+	}
+	rest := strings.TrimLeft(line, line[:1])
+	if line[0] == '`' && strings.Contains(rest, "`") {
+		return ""
+	}
+	return line[:len(line)-len(rest)]
+}

@@ -1,0 +1,247 @@
+package tui
+
+import (
+	"bytes"
+	"cmp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	glamour "charm.land/glamour/v2/ansi"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
+	mdtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+const (
+	// ampersand stands for & while Glamour works, since it decodes entities into control
+	// bytes wherever it finds them. model.Visible lets no text hold this character.
+	ampersand = "\U00100026"
+	// Narrower than minMarkdownWidth, nesting stops and the source is shown.
+	minMarkdownWidth = 8
+	// A line of hardWrapped bytes or more was probably broken by an editor, not by its writer.
+	hardWrapped = 60
+)
+
+// markdownParser knows no HTML and no link definitions, which would be hidden, so both stay text.
+func markdownParser() parser.Parser {
+	ranked := func(parts ...any) []util.PrioritizedValue {
+		values := make([]util.PrioritizedValue, len(parts))
+		for i, part := range parts {
+			values[i] = util.Prioritized(part, i)
+		}
+		return values
+	}
+	return parser.NewParser(
+		parser.WithBlockParsers(ranked(parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(),
+			parser.NewListParser(), parser.NewListItemParser(), parser.NewCodeBlockParser(), parser.NewATXHeadingParser(),
+			parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(), parser.NewParagraphParser())...),
+		parser.WithInlineParsers(ranked(parser.NewCodeSpanParser(), parser.NewLinkParser(),
+			parser.NewEmphasisParser(), extension.NewStrikethroughParser())...),
+		parser.WithParagraphTransformers(ranked(extension.NewTableParagraphTransformer())...),
+		parser.WithASTTransformers(ranked(extension.NewTableASTTransformer())...),
+	)
+}
+
+// markdownLayout lays out lists, quotes and code, whose wrapped rows Glamour
+// does not indent, and hands it the paragraphs, headings and tables.
+type markdownLayout struct {
+	app *app
+	// source ends in an extra space, for joining lines.
+	source []byte
+}
+
+// renderMarkdown draws text that model.Visible has passed, and reports whether any of its words are left out.
+func (a *app) renderMarkdown(text string, width int) (rows []string, hides bool) {
+	asSource := func() []string { return wrapStyled(a.text.on(strings.TrimRight(text, "\n")), width) }
+	defer func() {
+		if recover() != nil { // text that trips a library must not end the app
+			rows, hides = asSource(), false
+		}
+	}()
+	l := markdownLayout{a, []byte(strings.ReplaceAll(text, "&", ampersand) + " ")}
+	rows = l.children(markdownParser().Parse(mdtext.NewReader(l.source[:len(l.source)-1])), width)
+	for i, row := range rows {
+		if rows[i] = strings.ReplaceAll(row, ampersand, "&"); cellsOf(rows[i]) > width {
+			return asSource(), false
+		}
+	}
+	return rows, losesWords(text, rows)
+}
+
+// losesWords catches whatever a renderer drops, such as a link's title or a surplus table cell.
+func losesWords(text string, rows []string) bool {
+	balance := map[rune]int{}
+	for _, r := range text {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			balance[r]++
+		}
+	}
+	for _, row := range rows {
+		for _, r := range ansi.Strip(row) {
+			if balance[r] > 1 {
+				balance[r]--
+			} else {
+				delete(balance, r)
+			}
+		}
+	}
+	return len(balance) > 0
+}
+
+func (l markdownLayout) children(parent ast.Node, width int) []string {
+	var rows []string
+	for node := parent.FirstChild(); node != nil; {
+		next := node.NextSibling() // drawing takes the node out of the tree
+		if node.HasBlankPreviousLines() && len(rows) > 0 {
+			rows = append(rows, "")
+		}
+		rows, node = append(rows, l.block(node, width)...), next
+	}
+	return rows
+}
+
+func (l markdownLayout) block(node ast.Node, width int) []string {
+	a := l.app
+	switch node := node.(type) {
+	case *ast.List:
+		return l.list(node, width)
+	case *ast.Blockquote:
+		bar := a.faint.on("▎") + " "
+		return l.nested(node, bar, bar, width)
+	case *ast.ThematicBreak:
+		return []string{a.border.on(strings.Repeat("─", width))}
+	case *ast.FencedCodeBlock:
+		rows := a.codeRows(l.lines(node), width)
+		if node.Info != nil {
+			return append(wrapStyled(a.faint.on("╷ "+string(node.Info.Value(l.source))), width), rows...)
+		}
+		return rows
+	case *ast.CodeBlock:
+		return a.codeRows(l.lines(node), width)
+	case *gfm.Table:
+		return l.table(node, width)
+	}
+	if strings.HasPrefix(l.lines(node), "<!--") {
+		return wrapStyled(a.muted.on(l.lines(node)), width)
+	}
+	l.joinLines(node)
+	if _, heading := node.(*ast.Heading); !heading {
+		if text, ok := l.unstyled(node); ok {
+			return wrapStyled(a.text.on(text), width)
+		}
+	}
+	return wrapStyled(l.glamour(node, 0), width)
+}
+
+func (l markdownLayout) list(list *ast.List, width int) []string {
+	var rows []string
+	number := list.Start
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		mark := "•"
+		if list.IsOrdered() {
+			mark = strconv.Itoa(number) + "."
+			number++
+		} else if list.Parent().Kind() == ast.KindListItem {
+			mark = "◦"
+		}
+		rows = append(rows, l.nested(item, l.app.accent.on(mark)+" ", spaces(cellsOf(mark)+1), width)...)
+	}
+	return rows
+}
+
+// nested draws a node's children with lead before the first row and indent before the others.
+func (l markdownLayout) nested(node ast.Node, lead, indent string, width int) []string {
+	if width < minMarkdownWidth {
+		return []string{spaces(width + 1)} // too wide, so the part falls back to its source
+	}
+	rows := l.children(node, width-cellsOf(lead))
+	if len(rows) == 0 {
+		return []string{lead}
+	}
+	for i := range rows {
+		rows[i], lead = lead+rows[i], indent
+	}
+	return rows
+}
+
+func (l markdownLayout) table(table *gfm.Table, width int) []string {
+	rows := wrapStyled(l.glamour(table, width), width)
+	for len(rows) > 0 && strings.TrimSpace(ansi.Strip(rows[0])) == "" {
+		rows = rows[1:]
+	}
+	for len(rows) > 0 && strings.TrimSpace(ansi.Strip(rows[len(rows)-1])) == "" {
+		rows = rows[:len(rows)-1]
+	}
+	return rows
+}
+
+func (a *app) codeRows(code string, width int) []string {
+	if width < minMarkdownWidth {
+		return wrapStyled(a.info.on(code), width)
+	}
+	rows := wrapStyled(a.info.on(code), width-gutter)
+	for i, row := range rows {
+		rows[i] = a.faint.on("│") + " " + row
+	}
+	return rows
+}
+
+func (l markdownLayout) lines(node ast.Node) string {
+	return strings.TrimSuffix(string(node.Lines().Value(l.source)), "\n")
+}
+
+// joinLines lets hard-wrapped prose flow again. Short lines, and labelled ones as logs have them, stay apart.
+func (l markdownLayout) joinLines(parent ast.Node) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		l.joinLines(node)
+		text, ok := node.(*ast.Text)
+		if !ok || !text.SoftLineBreak() {
+			continue
+		}
+		end := text.Segment.Stop
+		length := end - bytes.LastIndexByte(l.source[:end], '\n')
+		_, next, _ := bytes.Cut(l.source[end:], []byte("\n"))
+		word, _, _ := bytes.Cut(bytes.TrimLeft(next, " >"), []byte(" "))
+		if length >= hardWrapped && !bytes.HasPrefix(word, []byte("**")) && !bytes.HasSuffix(word, []byte(":")) && !bytes.HasPrefix(word, []byte("|")) {
+			text.SetSoftLineBreak(false)
+			parent.InsertAfter(parent, text, ast.NewTextSegment(mdtext.NewSegment(len(l.source)-1, len(l.source))))
+		}
+	}
+}
+
+// unstyled returns the text of a paragraph that has no mark-up, as most have none.
+func (l markdownLayout) unstyled(paragraph ast.Node) (string, bool) {
+	var plain []byte
+	for node := paragraph.FirstChild(); node != nil; node = node.NextSibling() {
+		text, ok := node.(*ast.Text)
+		if !ok {
+			return "", false
+		}
+		plain = append(plain, text.Value(l.source)...)
+		if text.SoftLineBreak() || text.HardLineBreak() {
+			plain = append(plain, '\n')
+		}
+	}
+	return string(util.UnescapePunctuations(plain)), true
+}
+
+// glamour styles one block; a width of zero leaves it unwrapped. Links keep
+// their address in sight, and wrapStyled drops the codes that would make them live.
+func (l markdownLayout) glamour(node ast.Node, width int) string {
+	document := ast.NewDocument()
+	document.AppendChild(document, node)
+	styler := glamour.NewRenderer(glamour.Options{
+		Styles: l.app.theme.Markdown(), WordWrap: width, PreserveNewLines: true, InlineTableLinks: true,
+	})
+	var styled strings.Builder
+	if renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(styler, 1))).Render(&styled, l.source, document) != nil {
+		return l.lines(node)
+	}
+	return cmp.Or(strings.TrimRight(styled.String(), "\n"), " ")
+}
