@@ -158,7 +158,8 @@ func refine(source string, blocks []block) {
 			b.kind = blockProse
 		}
 	case blockProse:
-		if next != nil && next.kind == blockBullet && endsInColon(raw) && isShortLine(raw) && !asksToRemember(raw) {
+		introduces := endsInColon(raw) || strings.HasPrefix(raw, "**") && standsAlone(raw) && next != nil && adjacent(source, *b, *next)
+		if next != nil && next.kind == blockBullet && introduces && isShortLine(raw) && !asksToRemember(raw) {
 			b.kind, b.level, b.title = blockLabel, labelLevel, plainTitle(raw)
 		}
 	case blockLabel:

@@ -66,9 +66,12 @@ func parseDocument(source string) Document {
 	d.readSections()
 	lines, names := lineCounter{text: source}, newNamer("m-", "", len(d.blocks))
 	var section Section
-	sections, markers := d.Sections, -1
+	sections, markers, footer := d.Sections, -1, d.footer()
 	for i := 0; i < len(d.blocks); i++ {
 		b := d.blocks[i]
+		if i == footer {
+			section = Section{}
+		}
 		switch {
 		case b.isHeading():
 			section, sections = sections[0], sections[1:]

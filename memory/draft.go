@@ -78,7 +78,7 @@ func joinParts(parts []string) string {
 
 // subjectOf returns the nearest two headings that name a subject.
 func subjectOf(e Entry) string {
-	if e.Kind == KindTurn {
+	if e.Kind == KindTurn || asksToRemember(e.Text) {
 		return ""
 	}
 	var subjects []string

@@ -182,6 +182,15 @@ func (e editor) splice(start, end int, added string, count int) (Edited, bool) {
 	if at < 0 || len(after.Notes) != count || after.Notes[at].Machine {
 		return Edited{}, false
 	}
+	for i, n := range after.Notes {
+		was := i
+		if i > at {
+			was += len(e.Notes) - count
+		}
+		if i != at && n.Text != e.Notes[was].Text {
+			return Edited{}, false
+		}
+	}
 	n := after.Notes[at]
 	return Edited{Content: e.content(after.Text), Added: []byte(added), Removed: []byte(e.Text[start:end]),
 		ID: n.ID, Section: n.Section, Line: n.Line}, true

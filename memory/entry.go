@@ -87,13 +87,14 @@ func (n *namer) name(heading, text string) string {
 	n.buffer = append(append(n.buffer[:0], n.scope...), 0)
 	n.buffer = appendCanonical(n.buffer, text)
 	sum := n.sum()
-	for suffix := "\x00" + heading; n.seen[sum] > 0; sum = n.sum() {
+	if n.seen[sum] > 0 {
+		n.buffer = append(append(n.buffer, 0), norm.NFC.String(heading)...)
+		sum = n.sum()
+	}
+	for n.seen[sum] > 0 {
 		n.seen[sum]++
-		n.buffer = append(n.buffer, suffix...)
-		if first := n.sum(); n.seen[first] > 0 {
-			n.seen[first]++
-			n.buffer = strconv.AppendInt(append(n.buffer, 0), int64(n.seen[first]), 10)
-		}
+		n.buffer = strconv.AppendInt(append(n.buffer, 0), int64(n.seen[sum]), 10)
+		sum = n.sum()
 	}
 	n.seen[sum]++
 	return n.prefix + hex.EncodeToString(sum[:])

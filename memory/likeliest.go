@@ -40,7 +40,8 @@ func (d Document) Likeliest(text string) string {
 		return targets[0]
 	}
 	wanted, folded := gramsOf(text), fold(text)
-	said, fits := cuesIn(folded), d.fits(wanted)
+	said, _ := cuesIn(folded)
+	fits := d.fits(wanted)
 	best, bestFit := "", leastFit
 	for _, name := range targets {
 		fit, title := fits[name], gramsOf(topic(name))
@@ -93,7 +94,7 @@ func (d Document) fits(wanted grams) map[string]float64 {
 
 // generalHeadings name no subject.
 const generalHeadings = "|notes|note|misc|miscellaneous|general|other|facts|key facts|important|summary|log|daily log|daily notes|" +
-	"session|session notes|session summary|conversation summary|events|today|morning|afternoon|evening|night|updates|update|" +
+	"session|session notes|session summary|conversation summary|events|today|morning|afternoon|evening|night|later|updates|update|" +
 	"details|context|what happened|remember|to remember|things to remember|memory|long term memory|" +
 	"notizen|sonstiges|notas|заметки|разное|笔记|其他|备注|记录|メモ|その他|"
 

@@ -65,6 +65,9 @@ type logReader struct {
 	outline     outline
 	heading     string
 	sectionLine int
+	previous    block
+	// foldStart is where the last fold begins.
+	foldStart int
 	// speaker is who spoke last: a long answer goes on under headings of its own.
 	speaker string
 }
@@ -73,6 +76,11 @@ type logReader struct {
 func (r *logReader) read(blocks []block) int {
 	b := blocks[0]
 	raw := r.Text[b.start:b.end]
+	// A bold line heads its list, not the prose that follows that.
+	if n := len(r.outline); b.kind == blockProse && r.previous.isItem() && n > 0 && r.outline[n-1].kind == blockLabel {
+		r.leaveHeading()
+	}
+	r.previous = b
 	switch {
 	case b.isHeading():
 		return r.readHeading(blocks)
@@ -111,8 +119,7 @@ func (r *logReader) readHeading(blocks []block) int {
 	switch {
 	case len(blocks) > 1 && blocks[1].kind == blockMachine && b.level > 1:
 		r.fold(b.title, b.start, blocks[1].end)
-		r.outline = r.outline[:len(r.outline)-1]
-		r.heading = r.outline.path()
+		r.leaveHeading()
 		return 2
 	case len(blocks) == 1 || blocks[1].kind == blockRule && b.level > 1 || blocks[1].isHeading() && blocks[1].level <= b.level:
 		r.fold("heading only", b.start, b.end)
@@ -124,6 +131,11 @@ func (r *logReader) readHeading(blocks []block) int {
 		}
 	}
 	return 1
+}
+
+func (r *logReader) leaveHeading() {
+	r.outline = r.outline[:len(r.outline)-1]
+	r.heading = r.outline.path()
 }
 
 // path joins the headings that say what an entry is about. A title counts only when alone and undated.
@@ -154,12 +166,10 @@ func (r *logReader) add(kind Kind, text string, start, end int) {
 func (r *logReader) fold(label string, start, end int) {
 	line, endLine := r.lines.line(start), r.lines.line(end)
 	if n := len(r.Folds); n > 0 && r.Folds[n-1].Label == label && r.Folds[n-1].EndLine == line-1 {
-		last := &r.Folds[n-1]
-		from := lineStart(r.Text, start-1)
-		from = from + len(trimEnd(r.Text[from:start])) - len(last.Text)
-		last.EndLine, last.Text = endLine, r.Text[max(from, 0):end]
+		r.Folds[n-1].EndLine, r.Folds[n-1].Text = endLine, r.Text[r.foldStart:end]
 		return
 	}
+	r.foldStart = start
 	r.Folds = append(r.Folds, Fold{Label: label, Line: line, EndLine: endLine, Text: r.Text[start:end]})
 }
 

@@ -21,7 +21,7 @@ func parseQuery(text string) query {
 		if i%2 == 0 {
 			q.terms = append(q.terms, strings.Fields(part)...)
 		} else if !isBlank(part) {
-			q.terms = append(q.terms, part)
+			q.terms = append(q.terms, oneLine(part))
 		}
 	}
 	// The longest is the likeliest to rule a text out.
@@ -43,8 +43,13 @@ func (q *query) matches(folded string) bool {
 	return len(q.terms) > 0
 }
 
-// searchText is what a query is held against.
-func searchText(e *Entry) string { return e.Heading + "\n" + e.Text }
+// searchText is what a query is held against. The text is unwrapped, so that a phrase can span lines.
+func searchText(e *Entry) string {
+	if strings.Contains(e.Text, "\n") {
+		return e.Heading + "\n" + oneLine(e.Text)
+	}
+	return e.Heading + "\n" + e.Text
+}
 
 // Highlights returns the byte ranges of text that match a query, in order and apart.
 func Highlights(text, search string) []model.Span {

@@ -48,8 +48,8 @@ func (e editor) remove(notes []Note, sweep bool) Edited {
 }
 
 func (e editor) dropIfEmptied(s Section, gone []bool, sweep bool) {
-	end, touched := s.block+1, sweep
-	for ; end < len(e.blocks) && (!e.blocks[end].isHeading() || e.blocks[end].level > s.Level); end++ {
+	end, touched, footer := s.block+1, sweep, e.footer()
+	for ; end < footer && (!e.blocks[end].isHeading() || e.blocks[end].level > s.Level); end++ {
 		b := e.blocks[end]
 		if !gone[end] && b.kind != blockRule && (b.kind != blockComment || !strings.HasPrefix(e.Text[b.start:], "<!-- project:")) {
 			return

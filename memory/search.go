@@ -41,7 +41,7 @@ func Search(workspace, memoryFile string, doc []byte, search string, limit int) 
 	inParallel(len(files), func() func(int) bool {
 		s := scanner{workspace: workspace, root: int(root.Fd()), raw: make([]byte, scanBytes)}
 		for _, term := range q.terms {
-			s.terms = append(s.terms, []byte(term))
+			s.terms = append(s.terms, bytes.Fields([]byte(term))...)
 		}
 		return func(i int) bool {
 			content, err := s.read(files[i])

@@ -27,40 +27,43 @@ type Suggestion struct {
 }
 
 type weight struct {
-	cue    cue
-	score  float64
-	reason string
+	cue   cue
+	score float64
+	// verb and object make the reason.
+	verb, object string
 }
 
 func weights() []weight {
 	return []weight{
-		{cueRemember, 4, "asks to be remembered"},
-		{cueCorrection, 2.8, "corrects something"},
-		{cuePreference, 2.8, "states a preference"},
-		{cueDecision, 2.8, "records a decision"},
-		{cueLesson, 2.6, "is a lesson learned"},
-		{cueRule, 2.4, "sets a standing rule"},
-		{cueFact, 2, "gives a lasting fact"},
+		{cueRemember, 4, "ask", "to be remembered"},
+		{cueCorrection, 2.8, "correct", "something"},
+		{cuePreference, 2.8, "state", "a preference"},
+		{cueDecision, 2.8, "record", "a decision"},
+		{cueLesson, 2.6, "draw", "a lesson"},
+		{cueRule, 2.4, "set", "a standing rule"},
+		{cueFact, 2, "give", "a lasting fact"},
 	}
 }
 
 // candidate is an entry being ranked.
 type candidate struct {
-	entry         *Entry
-	folded        string
-	said, filed   cue
-	score         float64
-	days          int
-	alreadyChosen bool
+	entry  *Entry
+	folded string
+	// said and hinted are the cues of its text, filed those of its heading.
+	said, hinted, filed cue
+	score               float64
+	days                int
+	alreadyChosen       bool
 }
 
 // Suggest returns up to limit (zero: all) unreviewed entries of any day, the
 // best first. Repeats appear once, and what MEMORY.md already says not at all.
 func (x *Index) Suggest(review model.Review, limit int) []Suggestion {
 	candidates := x.candidates()
+	logged := len(slices.CompactFunc(x.Logs(), func(a, b *Log) bool { return a.Day == b.Day }))
 	var best []*candidate
 	for _, group := range x.repeats(candidates) {
-		if c := pick(group, review); c != nil && c.score >= leastScore {
+		if c := pick(group, review, logged); c != nil && c.score >= leastScore {
 			best = append(best, c)
 		}
 	}
@@ -110,8 +113,8 @@ func (in *indexed) score() []candidate {
 			lastHeading, filed = heading, headingCues(heading)
 		}
 		c := &candidates[i]
-		*c = candidate{entry: &in.Entries[i], folded: text, filed: filed,
-			said: cuesIn(strings.ReplaceAll(text[:min(len(text), maxCueBytes)], "*", ""))}
+		*c = candidate{entry: &in.Entries[i], folded: text, filed: filed}
+		c.said, c.hinted = cuesIn(strings.ReplaceAll(text[:min(len(text), maxCueBytes)], "*", ""))
 		if asksToRemember(c.entry.Text) {
 			c.said |= cueRemember
 		}
@@ -122,13 +125,15 @@ func (in *indexed) score() []candidate {
 
 // wording counts the strongest cue in full and the others a little.
 func (c *candidate) wording() float64 {
-	const others, byHeading = 0.3, 0.8
+	const others, byHeading, byHint = 0.3, 0.8, 0.5
 	var strongest, sum float64
 	for _, w := range weights() {
 		switch {
 		case c.said&w.cue != 0:
 		case c.filed&w.cue != 0:
 			w.score *= byHeading
+		case c.hinted&w.cue != 0:
+			w.score *= byHint
 		default:
 			continue
 		}
@@ -196,8 +201,8 @@ func (x *Index) repeats(candidates []*candidate) [][]*candidate {
 	return groups
 }
 
-// pick returns the one of a group of repeats to suggest, scored for how often it came up.
-func pick(group []*candidate, review model.Review) *candidate {
+// pick returns the one of a group of repeats to suggest, scored for how many of the logged days it came up on.
+func pick(group []*candidate, review model.Review, logged int) *candidate {
 	var best *candidate
 	days, lastDay := 0, ""
 	for _, c := range group {
@@ -216,25 +221,32 @@ func pick(group []*candidate, review model.Review) *candidate {
 		return nil
 	}
 	// What comes up now and then matters; what is logged day after day is a routine.
-	const routineDays = 5
-	switch {
-	case days >= routineDays && best.said&cueRemember == 0:
-		best.score *= 0.35
+	switch routine := days >= 12 || days >= 5 && 3*days > 2*logged; {
+	case routine && best.said&^(cueRoutine|cueFleeting) != 0:
+		best.score *= 0.6
+	case routine:
+		best.score = 0
 	case days > 1 && (best.said|best.filed)&cueRoutine == 0:
-		best.days = days
-		best.score += 0.6 * float64(min(days, 4)-1) * min(best.form(), 1)
+		form := min(best.form(), 1)
+		best.days, best.score = days, max(best.score, 0.75*form)+0.35*form*float64(min(days, 5)-1)
 	}
 	return best
 }
 
 func (c *candidate) reasons() []string {
-	var reasons []string
+	var reasons, guesses []string
 	for _, w := range weights() {
-		if c.said&w.cue != 0 {
-			reasons = append(reasons, w.reason)
-		} else if c.filed&w.cue != 0 {
-			reasons = append(reasons, w.reason+", going by its heading")
+		switch {
+		case c.said&w.cue != 0:
+			reasons = append(reasons, w.verb+"s "+w.object)
+		case c.filed&w.cue != 0:
+			reasons = append(reasons, w.verb+"s "+w.object+", going by its heading")
+		case c.hinted&w.cue != 0:
+			guesses = append(guesses, "may "+w.verb+" "+w.object)
 		}
+	}
+	if len(reasons) == 0 {
+		reasons = guesses
 	}
 	if c.days > 1 {
 		reasons = append(reasons, fmt.Sprintf("comes up on %d days", c.days))

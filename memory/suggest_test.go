@@ -1,0 +1,87 @@
+package memory
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"familiar/model"
+)
+
+func TestSuggestionsSayWhy(t *testing.T) {
+	workspace := t.TempDir()
+	write(t, workspace, "MEMORY.md", "- Ana prefers window seats on trains\n")
+	write(t, workspace, "memory/2026-03-03.md", "- The cellar door sticks in wet weather\n- Inbox checked, nothing new\n- Ana decided to sell the van\n")
+	write(t, workspace, someLog, "- Inbox checked, nothing new\n- The cellar door sticks in wet weather again\n"+
+		"- Ana prefers window seats on trains\n- Аня предпочитает чай без сахара\n- Remember: the gate code changes monthly\n")
+	index := load(t, workspace)
+	review := model.Review{Since: "2026-03-04", Marks: map[string]model.Mark{}}
+	show := func(s Suggestion) string { return placeOf(&s.Entry) + " " + strings.Join(s.Reasons, "; ") }
+	expect(t, each(index.Suggest(review, 0), show),
+		"2026-03-04.md:5 asks to be remembered", "2026-03-04.md:4 states a preference", "2026-03-03.md:3 records a decision", "2026-03-04.md:2 comes up on 2 days")
+	review.Marks[index.Search("gate")[0].ID] = model.MarkSkipped
+	expect(t, each(index.Suggest(review, 1), show), "2026-03-04.md:4 states a preference")
+}
+
+// TestPrecisionAtTen reads the sets that testdata/memory-ranking/README.md describes.
+func TestPrecisionAtTen(t *testing.T) {
+	const top = 10
+	for _, set := range must(filepath.Glob("../testdata/memory-ranking/*")) {
+		var ranked, newest, shown int
+		for _, file := range must(filepath.Glob(set + "/*/keep.txt")) {
+			index := load(t, filepath.Dir(file))
+			all := newestFirst(index)
+			labels := readLabels(t, file, all)
+			ours := kept(each(index.Suggest(model.Review{}, top), func(s Suggestion) string { return s.Raw }), labels)
+			theirs := kept(all[:min(top, len(all))], labels)
+			t.Logf("%s/%s: %d of %d, newest first %d (%d labels, %d entries)", filepath.Base(set), filepath.Base(filepath.Dir(file)), ours, top, theirs, len(labels), len(all))
+			ranked, newest, shown = ranked+ours, newest+theirs, shown+top
+		}
+		if shown == 0 {
+			continue
+		}
+		t.Logf("%s: precision at %d is %.2f, newest first %.2f", filepath.Base(set), top, float64(ranked)/float64(shown), float64(newest)/float64(shown))
+		if ranked <= newest {
+			t.Errorf("%s: the ranking is no better than newest first", set)
+		}
+	}
+}
+
+func newestFirst(index *Index) []string {
+	logs := index.Logs()
+	slices.SortStableFunc(logs, func(a, b *Log) int { return strings.Compare(a.Day, b.Day) })
+	var entries []string
+	for _, log := range logs {
+		entries = append(entries, each(log.Entries, func(e Entry) string { return e.Raw })...)
+	}
+	slices.Reverse(entries)
+	return entries
+}
+
+func readLabels(t *testing.T, file string, entries []string) (labels []string) {
+	for _, label := range linesFrom(string(must(os.ReadFile(file))), 0) {
+		if label == "" || label[0] == '#' {
+			continue
+		}
+		if labels = append(labels, label); kept(entries, []string{label}) == 0 {
+			t.Errorf("%s: no entry holds %q", file, label)
+		}
+	}
+	if len(labels) < 10 {
+		t.Errorf("%s has fewer than ten labels", file)
+	}
+	return labels
+}
+
+// kept counts the entries that hold a label which no earlier one held.
+func kept(entries, labels []string) (count int) {
+	for _, entry := range entries {
+		left := slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return strings.Contains(entry, label) })
+		if len(left) < len(labels) {
+			count, labels = count+1, left
+		}
+	}
+	return count
+}
