@@ -78,13 +78,16 @@ func LooksLikeWorkspace(dir string) bool {
 // MemoryPath returns where the workspace keeps its long-term memory, relative
 // to its root. The file need not exist.
 func MemoryPath(workspace string) string {
-	for _, name := range []string{MemoryFile, "memory.md", "Memory.md", NestedMemoryFile} {
+	for _, name := range MemoryNames() {
 		if exists(filepath.Join(workspace, name)) {
 			return name
 		}
 	}
 	return MemoryFile
 }
+
+// MemoryNames lists the places of long-term memory, in the order in which they are tried.
+func MemoryNames() []string { return []string{MemoryFile, "memory.md", "Memory.md", NestedMemoryFile} }
 
 func openClawWorkspace() string {
 	if dir := os.Getenv("OPENCLAW_WORKSPACE_DIR"); dir != "" {

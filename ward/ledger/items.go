@@ -16,6 +16,10 @@ type Item struct {
 	Evidence []model.Evidence `json:"evidence,omitempty"`
 	// GrantedUntil is when an approved action's one pass expires; zero once it is used.
 	GrantedUntil time.Time `json:"granted_until,omitzero"`
+	// UsedBy is the id of the call that used the pass.
+	UsedBy string `json:"used_by,omitempty"`
+	// Expired means that its window has ended and its evidence is being replayed.
+	Expired bool `json:"expired,omitempty"`
 	// LastEdit is a fingerprint of the edit last folded into a proposal, so that a retry changes nothing.
 	LastEdit string `json:"last_edit,omitempty"`
 }

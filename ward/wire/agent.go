@@ -20,6 +20,9 @@ const (
 	Recall      Method[RecallParams, []Recalled] = "memory_search"
 )
 
+// SelfTest is the session of the read that proves a hook. It does not count as its harness calling in.
+const SelfTest = "familiar-self-test"
+
 // ContextParams says whose session starts.
 type ContextParams struct {
 	Harness string `json:"harness"`

@@ -1,0 +1,122 @@
+package enforcer
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/subtle"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+	"syscall"
+	"time"
+
+	"familiar/model"
+	"familiar/ward/sandbox"
+	"familiar/ward/wire"
+)
+
+// stalled is how long a client may leave a reply unread.
+const stalled = 30 * time.Second
+
+// door is what one socket lets in.
+type door struct {
+	routes  routes
+	token   string
+	streams bool
+}
+
+func (d door) admits(req request) bool {
+	return d.token == "" || req.Method == string(wire.KitStatus) || subtle.ConstantTimeCompare([]byte(req.Token), []byte(d.token)) == 1
+}
+
+// converse answers one connection's requests, in order.
+func (s *server) converse(ctx context.Context, conn *net.UnixConn, d door) {
+	defer conn.Close()
+	// A reply that is under way when the enforcer stops gets a moment to leave.
+	defer context.AfterFunc(ctx, func() {
+		_ = conn.CloseRead()
+		_ = conn.SetWriteDeadline(time.Now().Add(time.Second))
+	})()
+	from := peer{ctx, sync.OnceValue(func() bool { return sandbox.Confined(conn) })}
+	lines := bufio.NewScanner(conn)
+	lines.Buffer(nil, model.MaxLineBytes+len("\n"))
+	for ctx.Err() == nil && lines.Scan() {
+		line := bytes.TrimSpace(lines.Bytes())
+		if len(line) == 0 {
+			continue
+		}
+		var reply encoded
+		req, err := parseRequest(line)
+		switch {
+		case err != nil:
+			reply = failure(err)
+		case !d.admits(req):
+			reply = failure(errors.New("unauthorized"))
+		case d.streams && req.Method == string(wire.Subscribe):
+			s.stream(ctx, conn)
+			return
+		default:
+			reply = d.routes.answer(from, req)
+		}
+		if send(ctx, conn, reply) != nil {
+			return
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		_ = send(ctx, conn, failure(&model.TooLargeError{What: "the request", Limit: model.MaxLineBytes}))
+	}
+}
+
+func send(ctx context.Context, conn *net.UnixConn, line encoded) error {
+	patience := stalled
+	if ctx.Err() != nil {
+		patience = time.Second
+	}
+	_ = conn.SetWriteDeadline(time.Now().Add(patience))
+	_, err := conn.Write(line)
+	return err
+}
+
+// stream sends updates until the subscriber goes. A suspended one keeps its place.
+func (s *server) stream(ctx context.Context, conn *net.UnixConn) {
+	changes, stop := s.updates.listen()
+	defer stop()
+	s.subscribers.Add(1)
+	defer func() {
+		s.subscribers.Add(-1)
+		select {
+		case s.left <- struct{}{}:
+		default:
+		}
+	}()
+	gone := make(chan struct{})
+	go func() {
+		_, _ = io.Copy(io.Discard, conn)
+		close(gone)
+	}()
+	for update := (wire.Update{Overview: true, Ledger: true, Activity: true}); ; update = s.updates.take(changes) {
+		line, _ := wire.Encode(update)
+		if _, err := conn.Write(line); err != nil {
+			return
+		}
+		select {
+		case <-changes.ready:
+		case <-gone:
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func shareWithFolderGroup(path string) error {
+	folder, err := os.Stat(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	return os.Chown(path, -1, int(folder.Sys().(*syscall.Stat_t).Gid))
+}

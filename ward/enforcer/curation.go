@@ -1,0 +1,169 @@
+package enforcer
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"familiar/memory"
+	"familiar/model"
+	"familiar/ward/ledger"
+	"familiar/ward/wire"
+)
+
+func reviewOf(book *ledger.Ledger) (review model.Review, begun bool, err error) {
+	start, startErr := beginning.Get(book)
+	marks, marksErr := book.Marks()
+	return model.Review{Since: start.Since, Marks: marks}, start.Workspace != "", firstError(startErr, marksErr)
+}
+
+func (e *enforcer) review(peer, wire.None) (model.Review, error) {
+	review, _, err := reviewOf(e.ledger)
+	return review, err
+}
+
+func (e *enforcer) setMarks(_ peer, p wire.MarkParams) (wire.Receipt, error) {
+	verb, known := map[model.Mark]string{model.MarkSkipped: "Skipped ", model.MarkNew: "Marked as new: "}[p.Mark]
+	if !known {
+		return wire.Receipt{}, fmt.Errorf("an entry can be marked %s or %s", model.MarkSkipped, model.MarkNew)
+	}
+	marked := 0
+	err := e.update(func(t *txn) error {
+		for _, id := range p.IDs {
+			mark, notes, err := e.ledger.Mark(id)
+			if err != nil {
+				return err
+			}
+			// An entry whose text MEMORY.md already had is marked promoted with no event, so only this frees it.
+			if mark != model.MarkPromoted || p.Mark == model.MarkNew && slices.Equal(notes, []string{""}) {
+				t.SetMark(id, p.Mark, nil)
+				marked++
+			}
+		}
+		t.announceLedger()
+		return nil
+	})
+	return wire.Receipt{Message: verb + count(marked, "entry", "entries")}, err
+}
+
+// announceLedger tells subscribers of a change to the ledger that has no event.
+func (t *txn) announceLedger() {
+	t.done = append(t.done, func() { t.e.updates.announce(wire.Update{Ledger: true}) })
+}
+
+// withoutSecrets refuses text that holds a secret, unless the person accepted its redaction.
+func withoutSecrets(text string, redact bool) (string, error) {
+	if !redact && len(model.FindSecrets(text)) > 0 {
+		return "", refusal(wire.CodeSecret, "the text holds a secret, and memory goes to the model on every call\n"+
+			"reword it with --text, or accept the redaction with --redact")
+	}
+	return model.MaskSecrets(text), nil
+}
+
+func (e *enforcer) promote(_ peer, p wire.PromoteParams) (wire.Receipt, error) {
+	text, textErr := withoutSecrets(p.Text, p.Redact)
+	section, sectionErr := withoutSecrets(p.Section, p.Redact)
+	if err := firstError(textErr, sectionErr); err != nil {
+		return wire.Receipt{}, err
+	}
+	p.Text, p.Section = text, section
+	return e.act(func(t *txn) (wire.Receipt, error) { return t.promote(p) })
+}
+
+func (t *txn) promote(p wire.PromoteParams) (wire.Receipt, error) {
+	path := t.policy.memoryFile
+	disk, committed, err := t.both(path)
+	if err != nil {
+		return wire.Receipt{}, err
+	}
+	details, promoted, err := t.sourcesOf(p.Sources, disk)
+	if err != nil || promoted {
+		return wire.Receipt{Message: "Already promoted"}, err
+	}
+	onDisk, err := admit(disk, p, false)
+	if err != nil {
+		return wire.Receipt{}, err
+	}
+	inForce := onDisk
+	if (step{disk, committed}).changed() {
+		if onDisk.Added != nil {
+			p.Section = onDisk.Section
+		}
+		if inForce, err = admit(committed, p, true); err != nil {
+			return wire.Receipt{}, err
+		}
+	}
+	added := onDisk
+	if added.Added == nil {
+		added = inForce
+	}
+	if added.Added == nil {
+		for _, source := range p.Sources {
+			t.SetMark(source.ID, model.MarkPromoted, nil)
+		}
+		t.announceLedger()
+		return wire.Receipt{Message: "Already in " + path}, nil
+	}
+	authority, err := t.e.ledger.Authority()
+	if err != nil {
+		return wire.Receipt{}, err
+	}
+	entry := &ledger.Entry{Details: details, Event: model.Event{
+		Type: model.MemoryAdmitted, Kind: model.KindPromotion, Decision: "promoted", Summary: "Promoted an entry to " + path,
+		EntryHash: t.keep(added.Added), SourceAttestation: string(authority.Type) + ":" + authority.ID, Label: p.Text,
+	}}
+	t.byPerson(entry, revision{path: path, disk: step{disk, onDisk.Content}, committed: step{committed, inForce.Content}})
+	for _, note := range slices.Compact([]string{added.ID, inForce.ID}) {
+		if note != "" {
+			t.SetOrigin(note, entry)
+		}
+	}
+	for _, source := range p.Sources {
+		t.SetMark(source.ID, model.MarkPromoted, entry)
+	}
+	return wire.Receipt{Item: added.ID, Message: strings.TrimSuffix("Promoted to "+path+" › "+added.Section, " › ")}, nil
+}
+
+// admit adds a promotion to one version of MEMORY.md, or returns it as it is if
+// the text is there. orAdd is for the version that may lack the note to replace.
+func admit(doc []byte, p wire.PromoteParams, orAdd bool) (edited memory.Edited, err error) {
+	if p.Replace != "" {
+		edited, err = memory.Reword(doc, p.Replace, p.Text)
+	}
+	if p.Replace == "" || orAdd && errors.Is(err, memory.ErrNoSuchNote) {
+		edited, err = memory.Add(doc, p.Section, p.Text)
+	}
+	if errors.Is(err, memory.ErrAlreadyThere) {
+		return memory.Edited{Content: doc}, nil
+	}
+	return edited, err
+}
+
+// sourcesOf returns what the ledger keeps of a promotion's sources, and whether
+// they all have been promoted and are still in doc.
+func (t *txn) sourcesOf(sources []model.Source, doc []byte) (details ledger.Details, promoted bool, err error) {
+	promoted = len(sources) > 0
+	for _, source := range sources {
+		mark, notes, err := t.e.ledger.Mark(source.ID)
+		if err != nil {
+			return details, false, err
+		}
+		if mark == model.MarkSkipped {
+			details.Skipped = append(details.Skipped, source.ID)
+		}
+		promoted = promoted && mark == model.MarkPromoted &&
+			slices.ContainsFunc(memory.ParseDocument(doc).Notes, func(n memory.Note) bool { return slices.Contains(notes, n.ID) })
+		source.Text = model.MaskSecrets(source.Text)
+		details.Sources = append(details.Sources, source)
+	}
+	return details, promoted, nil
+}
+
+func (e *enforcer) origins(peer, wire.None) (map[string]model.Provenance, error) {
+	doc, err := e.read(e.policy.Load().memoryFile)
+	if err != nil {
+		return nil, err
+	}
+	return e.ledger.Origins(noteIDs(memory.ParseDocument(doc).Notes))
+}

@@ -1,0 +1,278 @@
+package enforcer
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"familiar/model"
+	"familiar/ward/habits"
+	"familiar/ward/ledger"
+	"familiar/ward/wire"
+)
+
+const (
+	// deadSession is how long a held session may be silent before its hold leaves the list.
+	deadSession = day
+	maxAttempts = 50
+)
+
+// habitUses counts the accepted acknowledgments of each habit.
+const habitUses ledger.Setting[map[string]int] = "habit_uses"
+
+// countCall returns the denial of a call whose session is held. counts says
+// whether the call goes towards the next hold.
+func (e *enforcer) countCall(call model.Call, counts bool) (verdict model.Verdict, held bool, err error) {
+	config := e.policy.Load().habits()
+	s, err := e.session(call.Session)
+	if err != nil {
+		return verdict, false, err
+	}
+	s.Lock()
+	s.Seen, s.unsaved = e.now(), true
+	switch {
+	case !s.Held && s.lastCall.echoedBy(call):
+		s.lastCall = callID{}
+	case s.Held || counts:
+		s.lastCall = callID{call.ID, call.Tool}
+		config.Count(&s.Session)
+	}
+	held, listed := s.Held, s.Hold != ""
+	if held && listed {
+		verdict = e.holdVerdict(config, &s.sessionState)
+	}
+	s.Unlock()
+	if held == listed {
+		return verdict, held, nil
+	}
+	err = e.update(func(t *txn) error {
+		return t.changeSession(call.Session, func(state *sessionState) error {
+			err := t.listHold(state, call)
+			if held = state.Held; held {
+				verdict = e.holdVerdict(config, state)
+			}
+			return err
+		})
+	})
+	return verdict, held, err
+}
+
+func (e *enforcer) holdVerdict(config *habits.Config, s *sessionState) model.Verdict {
+	return model.Verdict{
+		Effect: model.Deny, Layer: model.LayerHabit, Rule: "hold", Item: s.Hold,
+		Reason: config.HoldText(&s.Session, s.Hold, e.agentSocket()),
+	}
+}
+
+// agentSocket is the one that every agent of this enforcer can reach.
+func (e *enforcer) agentSocket() string {
+	if e.SharedSocket != "" {
+		return e.SharedSocket
+	}
+	return e.Paths.AgentSocket
+}
+
+// listHold makes the waiting list agree with whether a session is held.
+func (t *txn) listHold(state *sessionState, call model.Call) error {
+	switch {
+	case state.Held && state.Hold == "":
+		item, err := t.newItem(model.KindHold, "hold:"+sessionID(call.Session))
+		if err != nil {
+			return err
+		}
+		describeCall(&item, call)
+		item.Session = sessionID(call.Session)
+		item.Title = "Held at " + firstLine(callLine(call), maxLabel)
+		item.Why = "It is time to acknowledge habits. The session stays held until it does, or until you release it."
+		item.Hold = t.progress(state, nil)
+		state.Hold = t.put(item).ID
+	case !state.Held && state.Hold != "":
+		item, _, err := t.e.ledger.Item(state.Hold)
+		if err != nil {
+			return err
+		}
+		t.end(item, model.Closed, "holds are off")
+		state.Hold = ""
+	}
+	return nil
+}
+
+func (t *txn) progress(state *sessionState, attempts []model.Attempt) *model.Hold {
+	config := t.policy.habits()
+	return &model.Hold{
+		Required:     config.RequiredAcks,
+		Acknowledged: append([]string{}, state.Acknowledged...),
+		Eligible:     append([]string{}, config.Eligible(&state.Session)...),
+		Attempts:     append([]model.Attempt{}, attempts[max(0, len(attempts)-maxAttempts):]...),
+	}
+}
+
+// heldSession returns the session that an acknowledgment is for.
+func (e *enforcer) heldSession(p wire.AckParams) (string, error) {
+	if p.Hold == "" {
+		return p.Session, nil
+	}
+	item, err := e.find(p.Hold)
+	switch {
+	case err != nil || item.Kind != model.KindHold:
+		return "", fmt.Errorf("no hold has the id %q; use the id in the denial", excerpt(p.Hold, maxLabel))
+	case item.State != model.Waiting:
+		return "", errors.New(item.ID + " has already lifted; retry your call")
+	}
+	return item.Session, nil
+}
+
+func (e *enforcer) acknowledge(p wire.AckParams, byPerson bool) (reply wire.AckReply, err error) {
+	err = e.update(func(t *txn) error {
+		name, err := e.heldSession(p)
+		if err != nil {
+			reply.Reason = err.Error()
+			return nil
+		}
+		return t.changeSession(name, func(state *sessionState) error {
+			before := slices.Clone(state.Acknowledged)
+			result := t.policy.habits().Acknowledge(&state.Session, p.Statement)
+			reply = ackReply(t.policy.habits(), state, result)
+			if result.Accepted {
+				t.countUse(result.Habit)
+			}
+			if state.Hold == "" {
+				return nil
+			}
+			return t.noteAttempt(state, before, result, model.Attempt{
+				At: t.now, Statement: excerpt(p.Statement, maxListedCall), Habit: excerpt(result.Habit, maxLabel),
+				Accepted: result.Accepted, Reason: reply.Reason, ByPerson: byPerson,
+			})
+		})
+	})
+	return reply, err
+}
+
+func (t *txn) noteAttempt(state *sessionState, before []string, result habits.Result, attempt model.Attempt) error {
+	item, _, err := t.e.ledger.Item(state.Hold)
+	if err != nil {
+		return err
+	}
+	item.Hold = t.progress(state, append(item.Hold.Attempts, attempt))
+	if attempt.ByPerson && attempt.Accepted {
+		entry := itemEntry(item, model.ProposalApproved, "acknowledged")
+		entry.Summary, entry.Label = "Acknowledged a habit for "+item.ID, attempt.Statement
+		t.byPerson(entry)
+	}
+	if state.Held {
+		t.put(item)
+		return nil
+	}
+	item.Hold.Acknowledged = append(before, result.Habit)
+	t.end(item, model.Closed, "acknowledged")
+	state.Hold = ""
+	return nil
+}
+
+func ackReply(config *habits.Config, state *sessionState, result habits.Result) wire.AckReply {
+	switch {
+	case !result.Accepted:
+		return wire.AckReply{Reason: model.MaskSecrets(result.Reason)}
+	case result.Lifted:
+		return wire.AckReply{OK: true, Lifted: true, Message: "Accepted. The hold has lifted; retry the call."}
+	}
+	acked := len(state.Acknowledged)
+	return wire.AckReply{OK: true, Acked: acked, Message: fmt.Sprintf("Accepted, %d of %d. Next, one of: %s.",
+		acked, config.RequiredAcks, strings.Join(config.Eligible(&state.Session), ", "))}
+}
+
+// tryAcknowledge judges a statement and changes nothing.
+func (e *enforcer) tryAcknowledge(_ peer, p wire.AckParams) (wire.AckReply, error) {
+	name, err := e.heldSession(p)
+	if err != nil {
+		return wire.AckReply{Reason: err.Error()}, nil
+	}
+	state, err := e.sessionNow(name)
+	if err != nil {
+		return wire.AckReply{}, err
+	}
+	config := e.policy.Load().habits()
+	return ackReply(config, &state, config.Acknowledge(&state.Session, p.Statement)), nil
+}
+
+func (e *enforcer) sessionNow(name string) (sessionState, error) {
+	s, err := e.session(name)
+	if err != nil {
+		return sessionState{}, err
+	}
+	s.Lock()
+	defer s.Unlock()
+	return s.clone(), nil
+}
+
+func (t *txn) countUse(habit string) {
+	uses, err := habitUses.Get(t.e.ledger)
+	if t.err = firstError(t.err, err); uses == nil {
+		uses = map[string]int{}
+	}
+	uses[habit]++
+	habitUses.Set(&t.Batch, uses)
+}
+
+func (t *txn) releaseHold(item ledger.Item, d wire.DecideParams) (string, error) {
+	if !d.Approve {
+		return "", fmt.Errorf("a hold cannot be vetoed, so %s stays held\nrelease it with `familiar approve %s`", item.ID, item.ID)
+	}
+	entry := itemEntry(item, model.ProposalApproved, "released")
+	entry.Note = d.Note
+	t.byPerson(entry)
+	t.end(item, model.Approved, d.Note)
+	return entry.Summary, t.changeSession(item.Session, func(state *sessionState) error {
+		t.policy.habits().Release(&state.Session)
+		state.Hold = ""
+		return nil
+	})
+}
+
+// holdAgain reverses a release.
+func (t *txn) holdAgain(item *ledger.Item) error {
+	return t.changeSession(item.Session, func(state *sessionState) error {
+		if state.Hold != "" {
+			return errors.New("that session is already held again, as " + state.Hold)
+		}
+		state.Held, state.Hold, state.Seen, state.Acknowledged = true, item.ID, t.now, slices.Clone(item.Hold.Acknowledged)
+		return nil
+	})
+}
+
+// expireHolds unlists the holds of dead sessions. One that comes back is still held.
+func (t *txn) expireHolds() error {
+	t.e.sessions.dropIdle(t.now.Add(-deadSession))
+	for _, item := range t.e.waiting() {
+		if item.Kind != model.KindHold || t.now.Sub(item.Updated) < deadSession {
+			continue
+		}
+		state, err := t.e.sessionNow(item.Session)
+		if err == nil && t.now.Sub(state.Seen) >= deadSession {
+			t.end(item, model.Closed, "the session ended")
+			err = t.changeSession(item.Session, func(state *sessionState) error {
+				state.Hold = ""
+				return nil
+			})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *enforcer) habitsInForce(peer, wire.None) (wire.HabitsReply, error) {
+	config := e.policy.Load().habits()
+	uses, err := habitUses.Get(e.ledger)
+	reply := wire.HabitsReply{
+		Habits: []wire.HabitUse{}, Rules: append([]model.Rule{}, config.Rules...),
+		HoldEvery: config.HoldEvery, RequiredAcks: config.RequiredAcks,
+		Problems: slices.Concat(config.Problems, e.findings.Load().unloadable), Notes: config.Notes,
+	}
+	for _, habit := range config.Habits {
+		reply.Habits = append(reply.Habits, wire.HabitUse{Habit: habit, Uses: uses[habit.Name]})
+	}
+	return reply, err
+}

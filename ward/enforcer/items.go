@@ -1,0 +1,133 @@
+package enforcer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"familiar/model"
+	"familiar/ward/ledger"
+)
+
+// waiting returns all that waits, oldest first.
+func (e *enforcer) waiting() []ledger.Item {
+	live := *e.live.Load()
+	granted := func(item ledger.Item) bool { return item.State != model.Waiting }
+	if slices.ContainsFunc(live, granted) {
+		return slices.DeleteFunc(slices.Clone(live), granted)
+	}
+	return live
+}
+
+// liveItem returns the live item with this key.
+func (e *enforcer) liveItem(key string) (ledger.Item, bool) {
+	live := *e.live.Load()
+	for i := range live {
+		if live[i].Key == key {
+			return live[i], true
+		}
+	}
+	return ledger.Item{}, false
+}
+
+func (e *enforcer) storeItems(changed []ledger.Item) {
+	if len(changed) == 0 {
+		return
+	}
+	live := slices.Clone(*e.live.Load())
+	for _, item := range changed {
+		at, found := slices.BinarySearchFunc(live, ledger.Seq(item.ID), func(other ledger.Item, seq int64) int {
+			return cmp.Compare(ledger.Seq(other.ID), seq)
+		})
+		switch {
+		case found && item.Live():
+			live[at] = item
+		case found:
+			live = slices.Delete(live, at, at+1)
+		case item.Live():
+			live = slices.Insert(live, at, item)
+		}
+	}
+	e.live.Store(&live)
+}
+
+// find returns the item with this id or number, or the one waiting item whose id starts so.
+func (e *enforcer) find(id string) (ledger.Item, error) {
+	id = strings.ToLower(strings.TrimSpace(id))
+	item, found, err := e.ledger.Item(id)
+	if err != nil || found && (item.ID == id || item.ID[2:] == id) {
+		return item, err
+	}
+	var matches []string
+	for _, candidate := range e.waiting() {
+		if id != "" && strings.HasPrefix(candidate.ID, id) {
+			item, matches = candidate, append(matches, candidate.ID)
+		}
+	}
+	switch len(matches) {
+	case 0:
+		return item, fmt.Errorf("no item has the id %q\n`familiar inbox` lists what waits", id)
+	case 1:
+		return item, nil
+	}
+	return item, fmt.Errorf("%q could be %s\ngive more of the id", id, listFiles(matches))
+}
+
+// newItem starts a waiting item, unless too many wait.
+func (t *txn) newItem(kind model.Kind, key string) (ledger.Item, error) {
+	if len(*t.e.live.Load())+t.added >= model.MaxWaiting && len(t.e.waiting())+t.added >= model.MaxWaiting {
+		return ledger.Item{}, fmt.Errorf("the limit of %d waiting items is reached\nthe person must decide some first", model.MaxWaiting)
+	}
+	t.added++
+	return t.unlisted(kind, key), nil
+}
+
+// unlisted starts an item that ends at once, and so needs no room.
+func (t *txn) unlisted(kind model.Kind, key string) ledger.Item {
+	t.e.itemCount++
+	return ledger.Item{Key: key, Item: model.Item{
+		ID: fmt.Sprintf("%c-%d", kind[0], t.e.itemCount), Kind: kind, State: model.Waiting, Files: []string{}, Created: t.now,
+	}}
+}
+
+func (t *txn) put(item ledger.Item) ledger.Item {
+	item.Updated = t.now
+	t.Put(item)
+	return item
+}
+
+func (t *txn) end(item ledger.Item, state model.State, note string) ledger.Item {
+	item.State, item.Note = state, excerpt(note, maxWhy)
+	item.Deadline, item.Checking = nil, false
+	t.done = append(t.done, func() { t.e.trials.cancel(item.ID) })
+	return t.put(item)
+}
+
+// itemEntry starts the event that says what became of an item.
+func itemEntry(item ledger.Item, eventType model.EventType, decision string) *ledger.Entry {
+	return &ledger.Entry{Event: model.Event{
+		Type: eventType, Kind: item.Kind, Item: item.ID, Tier: item.Tier, Decision: decision,
+		Files: slices.Clone(item.Files), Label: item.Title,
+		Summary: strings.ToUpper(decision[:1]) + decision[1:] + " " + item.ID,
+	}}
+}
+
+// changesOf returns the content behind versions.
+func (e *enforcer) changesOf(versions []model.Version) ([]model.Change, error) {
+	changes := make([]model.Change, len(versions))
+	for i, v := range versions {
+		s, err := e.stepOf(shownStep(v))
+		if err != nil {
+			return nil, err
+		}
+		changes[i] = model.Change{Path: v.Path, Before: s.before, After: s.after}
+	}
+	return changes, nil
+}
+
+func (e *enforcer) stepOf(hashes model.Step) (step, error) {
+	before, beforeErr := e.ledger.Content(hashes.Before)
+	after, afterErr := e.ledger.Content(hashes.After)
+	return step{before, after}, firstError(beforeErr, afterErr)
+}

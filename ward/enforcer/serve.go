@@ -1,0 +1,205 @@
+package enforcer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"familiar/ward/connect"
+	"familiar/ward/wire"
+)
+
+// ErrRunning means that another enforcer already serves the workspace.
+var ErrRunning = errors.New("an enforcer is already running for this workspace")
+
+// server is the long-running form of an enforcer.
+type server struct {
+	*enforcer
+	stop context.CancelFunc
+	// subscribers counts the open TUIs; left is signalled when one goes.
+	subscribers atomic.Int64
+	left        chan struct{}
+	connections sync.WaitGroup
+}
+
+// Serve answers both sockets until ctx ends. A service takes over from an
+// embedded enforcer. An embedded one also ends with its last subscriber,
+// unless a harness is connected.
+func Serve(ctx context.Context, o Options) (err error) {
+	if o.Mode == "" {
+		o.Mode = wire.Service
+	}
+	var lock *workspaceLock
+	if err := untilUnlocked(ctx, o, func() (err error) {
+		if lock, err = lockWorkspace(o.Paths.Workspace); errors.Is(err, errLocked) {
+			return askToLeave(ctx, o)
+		}
+		return err
+	}); err != nil {
+		return err
+	}
+	defer lock.release()
+	e, err := open(o, lock)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, e.close()) }()
+
+	s := &server{enforcer: e, left: make(chan struct{}, 1)}
+	ctx, s.stop = context.WithCancel(ctx)
+	defer s.connections.Wait()
+	defer s.stop()
+	if err := e.tick(true); err != nil {
+		return err
+	}
+	files, err := e.newWatcher()
+	if err != nil {
+		return err
+	}
+	defer files.Close()
+	if err := s.listenAll(ctx); err != nil {
+		return err
+	}
+	if o.Listening != nil {
+		o.Listening()
+	}
+	s.run(ctx, files)
+	return nil
+}
+
+// askToLeave returns errLocked if the lock is worth waiting for.
+func askToLeave(ctx context.Context, o Options) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	other := wire.Socket(o.Paths.PersonSocket)
+	running, err := wire.Overview.Call(ctx, other, wire.None{})
+	switch {
+	case err != nil:
+	case o.Mode == wire.Service && running.Enforcer == wire.Embedded:
+		_, _ = wire.Retire.Call(ctx, other, wire.None{})
+	default:
+		return fmt.Errorf("%w (%s, process %d)", ErrRunning, running.Enforcer, running.PID)
+	}
+	return errLocked
+}
+
+func (s *server) listenAll(ctx context.Context) error {
+	folders := []string{s.Paths.Sockets, filepath.Dir(s.Paths.AgentSocket), filepath.Dir(s.Paths.PersonSocket)}
+	if s.Paths.Sockets != s.Paths.State {
+		folders = append([]string{filepath.Dir(s.Paths.Sockets)}, folders...)
+	}
+	for _, folder := range folders {
+		if err := makePrivate(folder); err != nil {
+			return err
+		}
+	}
+	agent, person := door{routes: s.agentRoutes(), token: s.Token}, door{routes: s.personRoutes(), streams: true}
+	add(person.routes, wire.Retire, reads, s.retire)
+	err := firstError(s.listen(ctx, s.Paths.AgentSocket, 0o600, agent), s.listen(ctx, s.Paths.PersonSocket, 0o600, person))
+	if err == nil && s.SharedSocket != "" {
+		err = s.listen(ctx, s.SharedSocket, 0o660, agent)
+	}
+	return err
+}
+
+func (s *server) retire(peer, wire.None) (wire.None, error) {
+	if s.Mode != wire.Embedded {
+		return wire.None{}, errors.New("only an embedded enforcer retires\nstop the service itself")
+	}
+	s.stop()
+	return wire.None{}, nil
+}
+
+func (s *server) listen(ctx context.Context, path string, mode os.FileMode, d door) error {
+	// We hold the workspace's lock, so a socket that nobody answers on is a dead enforcer's.
+	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSocket != 0 {
+		if conn, err := net.Dial("unix", path); err == nil {
+			_ = conn.Close()
+		} else {
+			_ = os.Remove(path)
+		}
+	}
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: path, Net: "unix"})
+	if err != nil {
+		return fmt.Errorf("cannot listen: %w", err)
+	}
+	s.connections.Go(func() {
+		<-ctx.Done()
+		_ = listener.Close()
+	})
+	s.connections.Go(func() { s.accept(ctx, listener, d) })
+	if mode&0o060 != 0 {
+		if err := shareWithFolderGroup(path); err != nil {
+			return err
+		}
+	}
+	return os.Chmod(path, mode)
+}
+
+func (s *server) accept(ctx context.Context, listener *net.UnixListener, d door) {
+	for ctx.Err() == nil {
+		conn, err := listener.AcceptUnix()
+		if err != nil {
+			time.Sleep(time.Millisecond) // out of descriptors, or stopping
+			continue
+		}
+		s.connections.Go(func() { s.converse(ctx, conn, d) })
+	}
+}
+
+const (
+	// settleDelay lets an editor finish saving, and makes one look of a burst of changes.
+	settleDelay = 30 * time.Millisecond
+	// firstSubscriber is how long an embedded enforcer waits for whoever started it.
+	firstSubscriber = 15 * time.Second
+)
+
+// run keeps up with the disk and the clock.
+func (s *server) run(ctx context.Context, files *watcher) {
+	changes, stop := s.updates.listen()
+	defer stop()
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	due, expecting := time.Now(), time.Now().Add(firstSubscriber)
+	within := func(wait time.Duration) {
+		if at := time.Now().Add(wait); at.Before(due) {
+			due = at
+			timer.Reset(wait)
+		}
+	}
+	for s.Mode != wire.Embedded || s.subscribers.Load() > 0 || time.Now().Before(expecting) || len(connect.Wired(s.Paths)) > 0 {
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.left:
+			expecting = time.Time{}
+		case event := <-files.Events:
+			if files.matters(event) {
+				within(settleDelay)
+			}
+		case <-files.Errors:
+			within(settleDelay) // events were lost, and a look needs none
+		case <-changes.ready:
+			if update := s.updates.take(changes); update.Ledger {
+				within(lateWrites)
+			}
+			within(s.untilTick())
+		case <-timer.C:
+			due = time.Now().Add(idleTick)
+			timer.Reset(idleTick)
+			if s.tick(false) != nil {
+				within(time.Second)
+			}
+			if files.follow() {
+				within(settleDelay)
+			}
+			within(s.untilTick())
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package enforcer
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"familiar/model"
+	"familiar/ward/ledger"
+)
+
+// makePrivate makes sure that dir exists and is the person's alone.
+func makePrivate(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return fmt.Errorf("cannot create the state folder: %w\nmake it writable, or set FAMILIAR_STATE to another", err)
+	}
+	info, err := os.Lstat(dir)
+	if err != nil {
+		return err
+	}
+	if !info.IsDir() || int(info.Sys().(*syscall.Stat_t).Uid) != os.Getuid() {
+		return fmt.Errorf("%s is not a folder of your own\nremove it, or set FAMILIAR_STATE to a private folder", dir)
+	}
+	if info.Mode().Perm()&0o077 != 0 {
+		return os.Chmod(dir, 0o700)
+	}
+	return nil
+}
+
+var errLocked = errors.New("the workspace is locked")
+
+// workspaceLock is held on the workspace folder itself, so that two ledgers can never both write it.
+type workspaceLock struct {
+	folder *os.File
+}
+
+func lockWorkspace(dir string) (*workspaceLock, error) {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
+		_ = folder.Close()
+		if errors.Is(err, syscall.EWOULDBLOCK) {
+			return nil, errLocked
+		}
+		return nil, fmt.Errorf("cannot lock %s: %w", dir, err)
+	}
+	return &workspaceLock{folder}, nil
+}
+
+func (l *workspaceLock) held() bool { return l.folder != nil }
+
+func (l *workspaceLock) release() {
+	if l.held() {
+		// A child between fork and exec shares the descriptor, so closing alone may not unlock.
+		_ = syscall.Flock(int(l.folder.Fd()), syscall.LOCK_UN)
+		_ = l.folder.Close()
+		l.folder = nil
+	}
+}
+
+// follow moves the lock to a folder that has replaced the locked one.
+func (l *workspaceLock) follow(dir string) error {
+	now, err := os.Stat(dir)
+	if err != nil {
+		return fmt.Errorf("the workspace is gone: %w", err)
+	}
+	if was, err := l.folder.Stat(); err == nil && os.SameFile(was, now) {
+		return nil
+	}
+	fresh, err := lockWorkspace(dir)
+	if err != nil {
+		return err
+	}
+	l.release()
+	l.folder = fresh.folder
+	return nil
+}
+
+// Adopt gives a moved workspace the ledger that it had at oldWorkspace. A
+// ledger that the new place already has is set aside, not deleted.
+func Adopt(paths model.Paths, oldWorkspace string) error {
+	oldWorkspace, err := filepath.Abs(oldWorkspace)
+	if err != nil {
+		return err
+	}
+	if parent, err := filepath.EvalSymlinks(filepath.Dir(oldWorkspace)); err == nil {
+		oldWorkspace = filepath.Join(parent, filepath.Base(oldWorkspace))
+	}
+	old := model.LocateIn(paths.StateRoot, oldWorkspace)
+	if _, err := os.Stat(filepath.Join(old.State, ledger.FileName)); err != nil || old.State == paths.State {
+		return fmt.Errorf("no other ledger is kept for %s\ngive the path that the workspace had before it moved", oldWorkspace)
+	}
+	if real, _ := filepath.EvalSymlinks(oldWorkspace); real == oldWorkspace && model.LooksLikeWorkspace(real) {
+		return fmt.Errorf("%s is still a workspace and needs its ledger\nmove or remove it first", oldWorkspace)
+	}
+	lock, err := lockWorkspace(paths.Workspace)
+	if errors.Is(err, errLocked) {
+		return errors.New("an enforcer is running for this workspace\nquit the app or stop the service, then try again")
+	}
+	if err != nil {
+		return err
+	}
+	defer lock.release()
+	if _, err := os.Lstat(paths.State); err == nil {
+		aside, err := os.MkdirTemp(paths.StateRoot, filepath.Base(paths.State)+"-replaced-")
+		if err != nil {
+			return err
+		}
+		if err := os.Rename(paths.State, filepath.Join(aside, "state")); err != nil {
+			return err
+		}
+	}
+	return os.Rename(old.State, paths.State)
+}

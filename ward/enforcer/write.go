@@ -1,0 +1,287 @@
+package enforcer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/google/renameio/v2"
+
+	"familiar/model"
+	"familiar/ward/ledger"
+)
+
+// writeKind says what a write does about a symlink, or something else odd, in its way.
+type writeKind int
+
+const (
+	// forPerson follows the symlink that the committed version had, and refuses a new one.
+	forPerson writeKind = iota
+	// forAgent follows none.
+	forAgent
+	// overDrift is forPerson, but replaces a new symlink, since that is the drift.
+	overDrift
+	// alreadyWritten is another program's write, which only needs recording.
+	alreadyWritten
+)
+
+type write struct {
+	path string
+	step
+	how writeKind
+}
+
+var errOvertaken = errors.New("another program keeps changing the file\ntry again when it is quiet")
+
+// intent lists the files of a write that has begun. The write's own commit
+// clears it, so one that is found later was never confirmed, and is rolled back.
+const intent ledger.Setting[[]intended] = "intent"
+
+type intended struct {
+	// Real is the absolute path that is replaced.
+	Real string      `json:"real"`
+	Mode fs.FileMode `json:"mode"`
+	model.Step
+}
+
+// writeThen replaces the files and commits the batch, all or nothing.
+func (e *enforcer) writeThen(writes []write, batch *ledger.Batch) error {
+	if len(writes) == 0 {
+		return e.ledger.Commit(batch)
+	}
+	var swaps []*swap
+	defer func() {
+		for _, s := range swaps {
+			s.close()
+		}
+	}()
+	var begun ledger.Batch
+	var files []intended
+	for _, w := range writes {
+		s, err := e.prepare(w)
+		if err != nil {
+			return err
+		}
+		swaps = append(swaps, s)
+		files = append(files, intended{s.real(), s.mode, model.Step{Before: begun.Keep(w.before), After: ledger.Hash(w.after)}})
+	}
+	intent.Set(&begun, files)
+	if err := e.ledger.Commit(&begun); err != nil {
+		return err
+	}
+	intent.Set(batch, nil)
+	err := replaceAll(swaps)
+	if err == nil {
+		err = e.ledger.Commit(batch)
+	}
+	if err != nil {
+		e.unfinished = true
+		_ = e.rollBack() // tried again before anything else is written
+		return err
+	}
+	for _, s := range swaps {
+		e.watchDisplaced(s)
+	}
+	return nil
+}
+
+func replaceAll(swaps []*swap) error {
+	for _, phase := range []func(*swap) error{(*swap).stage, (*swap).publish} {
+		for _, s := range swaps {
+			if err := phase(s); errors.Is(err, errOvertaken) {
+				return fmt.Errorf("%s: %w", s.path, err)
+			} else if err != nil {
+				return fmt.Errorf("cannot write %s, so nothing was changed: %w\ncheck that its folder is writable and the disk has room", s.path, err)
+			}
+		}
+	}
+	return nil
+}
+
+// rollBack undoes a write that a crash or a fault left unconfirmed.
+func (e *enforcer) rollBack() error {
+	if !e.unfinished {
+		return nil
+	}
+	files, err := intent.Get(e.ledger)
+	if err != nil {
+		return err
+	}
+	var batch ledger.Batch
+	for _, file := range files {
+		if err := e.rollBackFile(file); err != nil {
+			return fmt.Errorf("cannot roll back an interrupted write of %s: %w", file.Real, err)
+		}
+		intent.Set(&batch, nil)
+	}
+	err = e.ledger.Commit(&batch)
+	e.unfinished = err != nil
+	return err
+}
+
+func (e *enforcer) rollBackFile(file intended) error {
+	dir, name := filepath.Split(file.Real)
+	folder, err := os.OpenRoot(dir)
+	if absent(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	s := &swap{folder: folder, name: name, mode: file.Mode}
+	defer s.close()
+	s.removeTemporaries()
+	s.before, err = model.ReadFile(file.Real, model.MaxDocumentBytes)
+	if err != nil && !absent(err) || ledger.Hash(s.before) != file.After {
+		return nil // not yet replaced, or changed since by someone else, which shows as drift
+	}
+	if s.after, err = e.ledger.Exact(file.Before); err != nil {
+		return err
+	}
+	s.seen, _ = folder.Lstat(name)
+	return replaceAll([]*swap{s})
+}
+
+// swap is the replacement of one file, in a folder that is held open.
+type swap struct {
+	write
+	folder *os.Root
+	name   string
+	mode   fs.FileMode
+	// seen and old are the file as it was compared; nil if there was none.
+	seen    fs.FileInfo
+	old     *os.File
+	pending *renameio.PendingFile
+}
+
+// prepare finds where a write lands and checks that the expected bytes are there.
+func (e *enforcer) prepare(w write) (*swap, error) {
+	if len(w.after) > model.MaxDocumentBytes {
+		return nil, &model.TooLargeError{What: w.path, Limit: model.MaxDocumentBytes}
+	}
+	known := e.sightings[w.path]
+	s := &swap{write: w, name: filepath.Base(w.path), mode: cmp.Or(known.Mode, 0o644)}
+	var err error
+	link, linkedFolder := e.linkOf(w.path), e.linkOf(filepath.Dir(w.path))
+	switch {
+	case w.how != forAgent && link != "" && link == known.Link:
+		s.name = filepath.Base(link)
+		s.folder, err = os.OpenRoot(filepath.Dir(link))
+	case w.how == forPerson && w.before == nil && linkedFolder != "":
+		s.folder, err = os.OpenRoot(linkedFolder)
+	default:
+		s.folder, err = e.openFolder(filepath.Dir(w.path))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot write %s: %w", w.path, err)
+	}
+	if err := s.compare(); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *swap) compare() (err error) {
+	if s.seen, err = s.folder.Lstat(s.name); err != nil && !absent(err) {
+		return err
+	}
+	var content []byte
+	switch {
+	case s.seen == nil:
+	case s.seen.Mode().IsRegular():
+		if s.how != overDrift && (s.seen.Mode()&0o200 == 0 || syscall.Access(s.real(), 2) != nil) {
+			return fmt.Errorf("%s is read-only, so it is left alone\nmake it writable: chmod u+w %s", s.path, s.path)
+		}
+		if s.old, err = s.folder.OpenFile(s.name, model.ReadFlags, 0); err != nil {
+			return err
+		}
+		if content, err = model.ReadOpen(s.old, model.MaxDocumentBytes); err != nil {
+			return err
+		}
+		s.mode = s.seen.Mode().Perm()
+	case s.how == overDrift && !s.seen.IsDir():
+		return nil
+	default:
+		return fmt.Errorf("%s has become a symlink, or is not a regular file, so it is left alone\n"+
+			"decide its drift in `familiar inbox` first, or put a file in its place", s.path)
+	}
+	if (step{s.before, content}).changed() {
+		return fmt.Errorf("%s: %w", s.path, errOvertaken)
+	}
+	return nil
+}
+
+func (s *swap) stage() (err error) {
+	if s.after == nil {
+		return nil
+	}
+	if s.pending, err = renameio.NewPendingFile(s.name, renameio.WithRoot(s.folder), renameio.WithStaticPermissions(s.mode)); err != nil {
+		return err
+	}
+	if s.old != nil {
+		// Only root can give a file away, and only root needs to.
+		owner := s.seen.Sys().(*syscall.Stat_t)
+		_ = s.pending.Chown(int(owner.Uid), int(owner.Gid))
+	}
+	if _, err := s.pending.Write(s.after); err != nil {
+		return err
+	}
+	return s.pending.Sync()
+}
+
+func (s *swap) publish() error {
+	if now, _ := s.folder.Lstat(s.name); stamp(now) != stamp(s.seen) {
+		return errOvertaken
+	}
+	var err error
+	if s.after == nil {
+		err = s.folder.Remove(s.name)
+	} else {
+		err = s.pending.CloseAtomicallyReplace()
+	}
+	if err != nil {
+		return err
+	}
+	folder, err := s.folder.Open(".")
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	return folder.Sync()
+}
+
+func (s *swap) real() string { return filepath.Join(s.folder.Name(), s.name) }
+
+// removeTemporaries removes what renameio had staged: a dot, the name and digits.
+func (s *swap) removeTemporaries() {
+	siblings, _ := fs.ReadDir(s.folder.FS(), ".")
+	for _, sibling := range siblings {
+		digits, ok := strings.CutPrefix(sibling.Name(), "."+s.name)
+		if ok && len(digits) > 8 && strings.Trim(digits, "0123456789") == "" {
+			_ = s.folder.Remove(sibling.Name())
+		}
+	}
+}
+
+func (s *swap) close() {
+	if s.pending != nil {
+		_ = s.pending.Cleanup()
+	}
+	if s.old != nil {
+		_ = s.old.Close()
+	}
+	_ = s.folder.Close()
+}
+
+// stamp changes whenever a file does. Unlike its modification time, it cannot be set back.
+func stamp(info fs.FileInfo) string {
+	if info == nil {
+		return ""
+	}
+	return fmt.Sprintf("%d %d %d", info.Sys().(*syscall.Stat_t).Ino, info.Size(), changeTime(info).UnixNano())
+}
