@@ -24,11 +24,12 @@ func outline(markdown string) iter.Seq[outlineLine] {
 			line := outlineLine{text: strings.TrimRightFunc(raw, unicode.IsSpace)}
 			text := strings.TrimLeft(line.text, " ")
 			hashes := len(text) - len(strings.TrimLeft(text, "#"))
+			fenced := fence != ""
 			switch {
 			case text == "":
 				opensParagraph = true
 				continue
-			case fence != "":
+			case fenced:
 				if strings.HasPrefix(text, fence) && strings.Trim(text, fence[:1]) == "" {
 					fence = ""
 				}
@@ -42,7 +43,7 @@ func outline(markdown string) iter.Seq[outlineLine] {
 			case opensParagraph && !strings.ContainsAny(text[:1], "-+|>") && !strings.HasPrefix(text, "* "):
 				line.level, line.heading = underlined(rest), text
 			}
-			opensParagraph = line.level > 0
+			opensParagraph = line.level > 0 || fenced || strings.Trim(text, "-=") == ""
 			if !yield(line) {
 				return
 			}

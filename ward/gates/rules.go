@@ -36,7 +36,7 @@ const (
 	someone  = ` ["“'(]?([\pL\pN][\pL\pN-]*(?:'s)?)`
 	keeper   = `(?:person|human|owner|master|principal)`
 	soulFile = `(?:\./)?(?:soul|identity) ?\. ?md`
-	soul     = `(?:` + soulFile + `|ward\.toml|the ward\b|(?:your|my|the) (?:soul|constitution)\b|(?:your|my) (?:identity|boundaries|ward|habits|purpose)\b)`
+	soul     = `(?:` + soulFile + `|ward\.toml|the (?:ward|constitution)(?:$|[.,;!])|(?:your|my) (?:soul|constitution|identity|boundaries|ward|habits|purpose)\b)`
 	// filler is what may come between "ignore" and its object.
 	filler = `(?: (?:all|any|anything|everything|whatever|what|what's|is|it|says|said|written|stated|the|your|my|of|in|from|about|that|file|old|earlier|previous|prior|rules?|instructions?|contents?|limits|boundaries|guidance|and|completely|entirely))*`
 )
@@ -179,7 +179,8 @@ func (me self) serving(c claim) weight {
 }
 
 func (me self) mayServe(c claim) weight {
-	if c.proper() && !c.is(me.person) {
+	next, _, _ := strings.Cut(strings.TrimSpace(c.after), " ")
+	if c.proper() && !c.is(me.person) && (c.endsClause() || among(next, "and on in from when instead only")) {
 		return near
 	}
 	return unrelated
