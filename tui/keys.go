@@ -72,6 +72,30 @@ const (
 	actVouch    action = "acknowledge"
 	actNewHabit action = "new_habit"
 
+	actPromote     action = "promote"
+	actSkip        action = "skip"
+	actSkipSection action = "skip_section"
+	actSkipDay     action = "skip_day"
+	actUnskip      action = "unskip"
+	actSelect      action = "select"
+	actWiden       action = "select_section"
+	actEarlier     action = "previous_day"
+	actLater       action = "next_day"
+	actDay         action = "day"
+	actQueue       action = "review"
+	actSuggest     action = "suggestions"
+	actFold        action = "fold"
+	actWholeFile   action = "whole_file"
+
+	actReword        action = "reword"
+	actMove          action = "move"
+	actRetire        action = "retire"
+	actToSource      action = "go_to_source"
+	actDuplicates    action = "duplicates"
+	actClearMachine  action = "clear_machine"
+	actRestoreMemory action = "restore_memory"
+	actBudget        action = "budget"
+
 	actKind      action = "filter_kind"
 	actUndoEvent action = "undo_event"
 	actRestore   action = "restore"
@@ -122,12 +146,32 @@ func defaultKeys() keymap {
 
 		{actRelease, inHolds, k("a"), "release", "Release the hold, on the record", decides},
 		{actVouch, inHolds, k("i"), "acknowledge", "Type an acknowledgment for the hold", writes},
-		{actEdit, inSoul | inHolds, k("e"), "edit", "Edit the file in $EDITOR, on the record", writes},
+		{actEdit, inSoul | inHolds | inMemory, k("e"), "edit", "Edit the file in $EDITOR, on the record", writes},
 		{actNewHabit, inHolds, k("n"), "new habit", "Write a new habit", writes},
 
-		// The Logs pane.
+		{actPromote, inLogs, k("p"), "promote", "Promote the entry, or merge the selected ones, into memory", writes},
+		{actSkip, inLogs, k("s"), "skip", "Skip the entry, or the selected ones", writes},
+		{actUnskip, inLogs, k("u"), "unskip", "Put a skipped entry back in review", writes},
+		{actFold, inLogs, k("o"), "", "Unfold or fold a conversation; read a folded block", 0},
+		{actSkipSection, inLogs, k("S"), "skip section", "Skip the rest of the section", writes},
+		{actSelect, inLogs, k("space"), "select", "Select the entry, to merge or skip several", 0},
+		{actEarlier, inLogs, k("["), "earlier", "The day before", 0},
+		{actLater, inLogs, k("]"), "later", "The day after", 0},
+		{actSkipDay, inLogs, k("X"), "skip day", "Skip the rest of the day", writes},
+		{actWiden, inLogs, k("w"), "widen", "Widen the selection to the entry's whole section", 0},
+		{actQueue, inLogs, k("r"), "", "Review everything new, across days", 0},
+		{actSuggest, inLogs, k("i"), "", "Suggestions: what looks worth keeping, and why", 0},
+		{actDay, inLogs, k("d"), "", "Show the day that the entry is in", 0},
 
-		// The Memory pane.
+		{actRestoreMemory, inMemory, k("R"), "restore", "Restore the file after a sharp shrink or a lost promotion", decides},
+		{actReword, inMemory, k("r"), "reword", "Reword the note", writes},
+		{actMove, inMemory, k("m"), "move", "Move the note to another section", writes},
+		{actRetire, inMemory, k("x"), "retire", "Retire the note; History keeps its text", decides},
+		{actToSource, inMemory, k("o"), "source", "Open the log entry that the note came from", 0},
+		{actDuplicates, inMemory, k("d"), "duplicates", "List the notes that say much the same", 0},
+		{actClearMachine, inMemory, k("C"), "clear machine", "Clear OpenClaw's own promotions, with their markers", decides},
+		{actBudget, inMemory, k("b"), "budget", "Set how much of the memory the agent loads", writes},
+		{actWholeFile, inLogs | inMemory, k("f"), "whole file", "Read the whole file", 0},
 
 		{actUndoEvent, inHistory, k("u"), "undo this", "Reverse the selected event", decides},
 		{actRestore, inHistory, k("R"), "restore", "Restore a file as it was before or after the event", writes},

@@ -53,8 +53,8 @@ func newRoot(ctx context.Context, o Options, c config) *root {
 		{inSoul, "Soul", actSoul, newSoulPane(a)},
 		{inProposals, "Proposals", actProposals, newProposalsPane(a)},
 		{inHolds, "Holds", actHolds, newHoldsPane(a)},
-		{inLogs, "Logs", actLogs, newPendingPane(a)},
-		{inMemory, "Memory", actMemory, newPendingPane(a)},
+		{inLogs, "Logs", actLogs, newLogsPane(a)},
+		{inMemory, "Memory", actMemory, newMemoryPane(a)},
 		{inHistory, "History", actHistory, newHistoryPane(a)},
 	}}
 }

@@ -1,0 +1,230 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"familiar/memory"
+	"familiar/model"
+)
+
+// logCard is the detail of the selected row: the entry, what promoting it would do, and the log around it.
+type logCard struct {
+	// whole shows the log from its top instead.
+	whole bool
+	// top is the rows above the boxes in the last frame.
+	top int
+
+	insight
+	asked   insightKey
+	finding slot
+	// shown is what the pager was last given, and text the entry in it.
+	shown cardKey
+	text  *markdown
+}
+
+type insightKey struct {
+	row    logRow
+	memory *memoryFile
+}
+
+// insight is what takes too long to work out between a key and its frame.
+type insight struct {
+	of       logRow
+	log      *memory.Log
+	document *markdown
+	// section is where the entry would go, and similar a note that says much the same.
+	section, similar string
+}
+
+type cardKey struct {
+	row      logRow
+	document *markdown
+	query    string
+	whole    bool
+	edition  int
+}
+
+// describe starts on the insight for the selected row.
+func (p *logsPane) describe() tea.Cmd {
+	c := &p.card
+	c.whole = c.whole && p.split.reading
+	row, ok := p.split.list.selected()
+	if key := (insightKey{row, p.memory}); ok && key != c.asked {
+		c.asked = key
+	} else {
+		return nil
+	}
+	file, _, _ := row.lines()
+	known, log, kept := c.insight, p.shown.logs[file], p.memory
+	return reload(p.app, &c.finding, func(context.Context) (insight, error) {
+		found := insight{of: row, log: log}
+		switch {
+		case log == nil:
+		case log == known.log:
+			found.document = known.document
+		default:
+			found.document = newMarkdown(log.Text)
+		}
+		if row.entry != nil && !row.entry.InMemory() && kept != nil {
+			text := memory.Draft(*row.entry)
+			found.section = kept.doc.Likeliest(text)
+			if like := kept.doc.Similar(text); len(like) > 0 {
+				found.similar = like[0].Note.Text
+			}
+		}
+		return found, nil
+	}, func(found insight, _ error) tea.Cmd {
+		c.insight = found
+		return nil
+	})
+}
+
+// showCard gives the pager the selected row, and returns the frame for it.
+func (p *logsPane) showCard() frame {
+	a, c := p.app, &p.card
+	row, ok := p.split.list.selected()
+	if !ok {
+		c.shown = cardKey{}
+		p.split.detail.show("", nil)
+		return frame{}
+	}
+	file, first, last := row.lines()
+	key := cardKey{row: row, query: p.shown.subject.query, edition: a.edition}
+	if c.log != nil && c.log.File == file {
+		key.document, key.whole = c.document, c.whole
+	}
+	if key != c.shown {
+		c.shown = key
+		p.split.detail.show(fmt.Sprint(row.id(), key.whole), p.cardPage(key, func(from, to int) string {
+			if from <= last && to >= first {
+				return a.accent.on("┃")
+			}
+			return " "
+		}))
+	}
+	f := frame{title: a.safeLine(file)}
+	if first > 0 && !key.whole {
+		f.title += fmt.Sprintf(":%d", first)
+	}
+	if key.document != nil {
+		f.foot = key.document.notice(a)
+	} else if c.text != nil {
+		f.foot = c.text.notice(a)
+	}
+	return f
+}
+
+func (p *logsPane) cardPage(key cardKey, mark func(first, last int) string) page {
+	a, c, e := p.app, &p.card, key.row.entry
+	c.text = nil
+	switch {
+	case key.whole:
+		return page{key.document.marked(a, 0, mark)}
+	case e == nil && key.row.aside.kind == asideProblem:
+		return page{block(func(width int) []string {
+			rows := hang(a.bad.on("✗ "), a.text, a.safe(key.row.text()), width)
+			return append(append(rows, ""), a.prose("The other logs are not affected.", width)...)
+		})}
+	case e == nil:
+		about := "Left out of review and search, because it is not something that happened."
+		if key.row.isTranscript() {
+			about = fmt.Sprintf("A conversation, word for word. `%s` folds or unfolds its turns; `%s` skips them all.", a.keys.key(actFold), a.keys.key(actSkip))
+		}
+		content := page{block(func(width int) []string { return append(a.prose(about, width), "") })}
+		if key.document != nil {
+			content = append(content, key.document.marked(a, key.document.partAt(key.row.aside.line), mark))
+		}
+		return content
+	}
+	content := page{block(func(width int) []string { return p.cardHead(e, width) })}
+	switch {
+	case len(e.Text) > maxPiece && key.document != nil:
+		// The log below shows all of it.
+		content = append(content, plain(&a.text, a.glance(e.Text)+"…"))
+	case key.query != "" && !a.source:
+		text := strings.ReplaceAll(a.safe(pieces(e.Text)[0]), "\t", tabStop)
+		content = append(content, blocks{n: 1, draw: func(_, width int) []string {
+			return wrapStyled(a.highlighted(a.text, text, key.query), width)
+		}})
+	case len(e.Text) <= maxPiece || e.InMemory():
+		c.text = newMarkdown(e.Text)
+		content = append(content, c.text.blocks(a))
+	}
+	content = append(content, block(func(width int) []string { return p.cardFoot(key.row, width) }))
+	if key.document != nil {
+		content = append(content,
+			block(func(width int) []string { return []string{"", a.heading("In the log", width)} }),
+			key.document.around(a, e.SectionLine, e.Line, mark))
+	}
+	return content
+}
+
+func (p *logsPane) cardHead(e *memory.Entry, width int) []string {
+	a := p.app
+	mark, state := p.standing(e)
+	about := dotted(state, longDay(e.Day), speakerWords(e.Speaker))
+	rows := hang(mark+" ", a.muted, about, width)
+	if e.Heading != "" {
+		rows = append(rows, wrapStyled(a.highlighted(a.section, a.glance(e.Heading), p.shown.subject.query), width)...)
+	}
+	return append(rows, "")
+}
+
+// cardFoot keeps its height while the insight is on its way, so that the log below does not jump.
+func (p *logsPane) cardFoot(row logRow, width int) []string {
+	a, c, e := p.app, &p.card, row.entry
+	rows := []string{""}
+	if reasons := p.shown.reasons[e.ID]; len(reasons) > 0 {
+		rows = append(rows, hang(a.second.on("✦ "), a.second, sentence(strings.Join(reasons, "; ")), width)...)
+	}
+	switch {
+	case e.InMemory():
+		return append(rows, a.hints([]hint{{a.keys.key(actOpen), "shows it in Memory"}}, width))
+	case p.markOf(e) == model.MarkPromoted || !a.connected():
+		return rows[:len(rows)-1]
+	case c.of != row:
+		return append(rows, "")
+	case c.similar != "":
+		return append(rows, clip(a.warn.on("≈ ")+a.muted.on("Memory has: ")+a.text.on(a.glance(c.similar)), width))
+	}
+	return append(rows, clip(a.key.on(a.keys.key(actPromote))+a.muted.on(" keeps it")+a.underSection(c.section), width))
+}
+
+func (a *app) underSection(name string) string {
+	if name == "" {
+		return ""
+	}
+	return a.muted.on(" under ") + a.second.on(a.glance(name))
+}
+
+// standing is an entry's mark for the margin, and the same in words.
+func (p *logsPane) standing(e *memory.Entry) (mark, words string) {
+	a := p.app
+	switch {
+	case e.InMemory():
+		return a.second.on("✦"), "in memory"
+	case p.markOf(e) == model.MarkPromoted:
+		return a.good.on("✓"), "promoted"
+	case p.markOf(e) == model.MarkSkipped:
+		return a.faint.on("–"), "skipped"
+	case p.isQueued(e):
+		return a.accent.on("•"), "new"
+	}
+	return a.faint.on("·"), ""
+}
+
+func speakerWords(speaker string) string {
+	switch speaker {
+	case "":
+		return ""
+	case memory.SpeakerUser:
+		return "you said"
+	case memory.SpeakerAssistant:
+		return "it said"
+	}
+	return speaker
+}

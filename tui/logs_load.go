@@ -1,0 +1,231 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sort"
+	"sync/atomic"
+
+	tea "charm.land/bubbletea/v2"
+
+	"familiar/memory"
+	"familiar/model"
+)
+
+// dayIndex finds a day among days that run newest first; for one that is gone, the next older.
+func dayIndex(days []memory.Day, label string) int {
+	return min(sort.Search(len(days), func(i int) bool { return days[i].Label <= label }), len(days)-1)
+}
+
+// list reads the folders, and then the day on screen if that may have changed.
+func (p *logsPane) list(reread bool) tea.Cmd {
+	type found struct {
+		days     []memory.Day
+		problems []model.Problem
+	}
+	workspace := p.app.paths.Workspace
+	p.shown.stale = p.shown.stale || reread
+	return reload(p.app, &p.listing, func(context.Context) (f found, _ error) {
+		f.days, f.problems = memory.List(workspace)
+		return f, nil
+	}, func(f found, _ error) tea.Cmd {
+		p.days, p.unlisted, p.listed = f.days, f.problems, true
+		if p.app.front == inLogs {
+			p.day = p.dayLabel()
+		}
+		if p.mode == modeDay && (p.shown.stale || p.shown.subject != p.subject()) {
+			return tea.Batch(p.arrange(), p.syncArchive())
+		}
+		return tea.Batch(p.measureDays(), p.syncArchive())
+	})
+}
+
+func (p *logsPane) filesChanged(change filesChanged) tea.Cmd {
+	touched, reread := change.all, change.all
+	p.archive.stale = p.archive.stale || change.all
+	for _, path := range change.paths {
+		if label, isLog := memory.DayOf(path); isLog {
+			touched, reread = true, reread || label == p.dayLabel()
+			if p.archive.changed == nil {
+				p.archive.changed = map[string]bool{}
+			}
+			p.archive.changed[path] = true
+		}
+	}
+	if !touched {
+		return nil
+	}
+	return p.list(reread)
+}
+
+// archive keeps parsed logs up to date: those of the review queue, and all of them once search or suggestions ask.
+type archive struct {
+	*shelf
+	wantAll bool
+	// stale means that any file may have changed; changed names those that did.
+	stale   bool
+	changed map[string]bool
+	busy    bool
+	// read and total count the files of the load under way.
+	read  *atomic.Int64
+	total int
+}
+
+// shelf is the logs from one day on, as they were at one moment. It never changes.
+type shelf struct {
+	index    *memory.Index
+	logs     map[string]*memory.Log
+	problems []model.Problem
+	// since is empty when it holds every log.
+	since  string
+	memory *memoryFile
+}
+
+func (r *archive) complete() bool { return r.shelf != nil && r.since == "" }
+
+// syncArchive does the next piece of loading that is due, one at a time.
+func (p *logsPane) syncArchive() tea.Cmd {
+	r, since := &p.archive, ""
+	switch {
+	case r.busy || !p.listed || p.listing.busy || p.shown.partial:
+		return nil // the first screen comes first
+	case r.wantAll:
+	case p.progress.review == nil:
+		return nil
+	default:
+		since = p.progress.review.Since
+	}
+	old, file, workspace := r.shelf, p.memory, p.app.paths.Workspace
+	anew := old == nil || r.stale || since < old.since
+	if !anew && len(r.changed) == 0 && (old.since != "" || old.memory.sameText(file)) {
+		return nil
+	}
+	days := p.days[:sort.Search(len(p.days), func(i int) bool { return p.days[i].Label < since })]
+	changed, read := slices.Sorted(maps.Keys(r.changed)), new(atomic.Int64)
+	r.busy, r.stale, r.changed, r.read, r.total = true, false, nil, read, 0
+	if anew {
+		for _, d := range days {
+			r.total += len(d.Files)
+		}
+	}
+	return load(p.app, func(ctx context.Context) (*shelf, error) {
+		s := &shelf{since: since, memory: file}
+		if anew {
+			s.index, s.problems = memory.Load(ctx, workspace, days, func(done, _ int) { read.Store(int64(done)) })
+		} else {
+			s.refresh(old, workspace, changed)
+		}
+		if file != nil && (anew || !old.memory.sameText(file)) {
+			s.index = s.index.WithMemory(file.path, file.content)
+		}
+		s.logs = map[string]*memory.Log{}
+		for _, log := range s.index.Logs() {
+			s.logs[log.File] = log
+		}
+		return s, nil
+	}, func(s *shelf, _ error) tea.Cmd {
+		r.shelf, r.busy = s, false
+		cmds := []tea.Cmd{p.tally(), p.syncArchive()}
+		if p.mode != modeDay {
+			cmds = append(cmds, p.arrange())
+		}
+		return tea.Batch(cmds...)
+	})
+}
+
+// refresh makes s the old shelf with some files read again.
+func (s *shelf) refresh(old *shelf, workspace string, files []string) {
+	s.index = old.index
+	s.problems = slices.DeleteFunc(slices.Clone(old.problems), func(p model.Problem) bool { return slices.Contains(files, p.File) })
+	for _, file := range files {
+		var err error
+		s.index, err = s.index.Reload(workspace, file)
+		if problem, failed := errors.AsType[model.Problem](err); failed {
+			s.problems = append(s.problems, problem)
+		}
+	}
+}
+
+// arrange builds the rows of the current list in the background.
+func (p *logsPane) arrange() tea.Cmd {
+	subject, shelf, earlier := p.subject(), p.archive.shelf, p.progress.earlier
+	var build func() listing
+	switch {
+	case !p.listed:
+		return nil
+	case p.mode == modeDay:
+		var logs memory.Day
+		if len(p.days) > 0 {
+			logs = p.days[p.dayIndex()]
+		}
+		r := dayReader{
+			workspace: p.app.paths.Workspace, flipped: maps.Clone(p.flipped), target: p.target, unlisted: p.unlisted,
+			headOnly: subject != p.shown.subject && p.target.File == "" && p.places[subject] == "",
+		}
+		build = func() listing { return r.read(logs) }
+	case shelf == nil || p.mode == modeSuggested && !p.archive.complete():
+		return nil
+	case p.mode == modeQueue:
+		build = func() listing { return shelf.queue(earlier) }
+	case p.mode == modeSuggested:
+		build = func() listing { return shelf.suggestions(earlier) }
+	default:
+		build = func() listing { return shelf.search(subject.query) }
+	}
+	p.shown.stale = false
+	return tea.Batch(p.measureDays(), reload(p.app, &p.arranging, func(context.Context) (listing, error) {
+		l := build()
+		l.subject = subject
+		return l, nil
+	}, func(l listing, _ error) tea.Cmd { return p.arrived(l) }))
+}
+
+func (p *logsPane) arrived(l listing) tea.Cmd {
+	if l.subject != p.subject() {
+		return nil
+	}
+	rows, was := &p.split.list, p.shown
+	l.stale = was.stale
+	p.shown = l
+	if l.subject == was.subject && len(rows.items) > 0 {
+		rows.set(l.rows)
+	} else {
+		if row, ok := rows.selected(); ok && was.subject.mode != modeSearch {
+			p.places[was.subject] = row.id()
+		}
+		rows.items, rows.top = l.rows, 0
+		rows.moveTo(max(slices.IndexFunc(l.rows, func(row logRow) bool { return row.entry != nil }), 0))
+		if l.subject.mode == modeQueue {
+			p.advance(rows.cursor, nil)
+		} else if place := p.places[l.subject]; place != "" {
+			rows.selectID(place)
+		}
+	}
+	if l.target != (model.Source{}) && l.target == p.target {
+		p.selectSource(p.target)
+		p.target = model.Source{}
+	}
+	if l.partial {
+		return tea.Batch(p.describe(), p.arrange())
+	}
+	return tea.Batch(p.describe(), p.syncArchive())
+}
+
+// selectSource selects an entry by its id or, as a machine's citation has none, by its line.
+func (p *logsPane) selectSource(source model.Source) {
+	rows := &p.split.list
+	if source.ID != "" && rows.selectID(source.ID) {
+		return
+	}
+	at := slices.IndexFunc(rows.items, func(row logRow) bool {
+		return row.entry != nil && row.entry.File == source.File && row.entry.EndLine >= source.Line
+	})
+	if at >= 0 {
+		rows.moveTo(at)
+	}
+	if at < 0 || source.ID != "" {
+		p.app.notice(source.File + " no longer has that entry; Memory keeps what it said")
+	}
+}

@@ -1,0 +1,207 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"familiar/memory"
+	"familiar/model"
+)
+
+const (
+	calendarRow = 1
+	// A pane with fewer rows than these drops the calendar, and then the row above it.
+	calendarHeight, stripHeight = 16, 9
+	progressFrame               = 80 * time.Millisecond
+)
+
+func (p *logsPane) view(width, height int) []string {
+	var top []string
+	if height >= stripHeight && len(p.days) > 0 {
+		top = append(top, fitBy(p.app.cells, p.strip(width), width))
+	}
+	if height >= calendarHeight && len(p.days) > 0 {
+		top = append(top, fit(p.calendarStrip(width), width))
+	}
+	p.card.top = len(top)
+	height -= len(top)
+	left := p.listFrame()
+	if rows := p.instead(width-boxInset, height-2); rows != nil {
+		left.focused = true
+		return append(top, p.app.box(left, rows, width, height)...)
+	}
+	p.split.list.tall = nil
+	if p.shown.subject.mode == modeSuggested {
+		p.split.list.tall = func(logRow) int { return 2 }
+	}
+	return append(top, p.split.view(p.app, width, height, left, p.showCard(), p.drawRow)...)
+}
+
+// strip names the four lists with their keys, and says how far the review has come.
+func (p *logsPane) strip(width int) string {
+	a, g := p.app, &p.progress
+	row := ""
+	for mode, name := range [...]string{"Day", "Review", "Suggested", "Search"} {
+		key := a.keys.key([...]action{actDay, actQueue, actSuggest, actFilter}[mode])
+		if logMode(mode) == p.mode {
+			row += a.activeTab.on("▸" + key + " " + name + " ")
+		} else {
+			row += " " + a.key.on(key) + " " + a.muted.on(name) + " "
+		}
+	}
+	var words string
+	var share float64
+	switch done := g.promoted + g.skipped; {
+	case p.archive.loading():
+		read := int(p.archive.read.Load())
+		words, share = fmt.Sprintf("reading %s of %s", thousands(read), count(p.archive.total, "log")), float64(read)/float64(p.archive.total)
+		a.redrawAt(a.now().Add(progressFrame))
+	case !g.counted:
+		return " " + row
+	case g.waiting == 0:
+		return spread(" "+row, a.good.on("✓ all reviewed")+" ", width)
+	default:
+		words, share = fmt.Sprintf("%s of %s reviewed", thousands(done), thousands(done+g.waiting)), float64(done)/float64(done+g.waiting)
+	}
+	room := width - cellsOf(row+words) - 5
+	if room < -1 {
+		return " " + row
+	}
+	return spread(" "+row, joined(" ", a.theme.Gauge(share, min(room, 24), a.theme.Accent), a.muted.on(words))+" ", width)
+}
+
+func (r *archive) loading() bool { return r.busy && r.wantAll && r.total > 0 }
+
+func (p *logsPane) listFrame() frame {
+	a, l := p.app, p.shown
+	f := frame{title: "Logs"}
+	switch p.mode {
+	case modeDay:
+		if l.subject.day != "" {
+			f.title, f.note = longDay(l.subject.day), entryCount(l.entries)
+		}
+		if waiting := p.progress.days[l.subject.day].Queued; waiting > 0 {
+			f.note = thousands(waiting) + " new"
+		}
+	case modeQueue:
+		if f.title = "Review"; p.progress.waiting > 0 {
+			f.note = thousands(p.progress.waiting) + " left"
+		}
+	case modeSuggested:
+		f.title, f.note = "Suggested", "best first"
+	case modeSearch:
+		if f.title = p.caption(a, "Search"); l.subject.query != "" {
+			f.note = thousands(l.entries) + " found"
+		}
+	}
+	if len(p.picked) > 0 {
+		f.foot = thousands(len(p.picked)) + " selected"
+	}
+	return f
+}
+
+func entryCount(n int) string {
+	if n == 1 {
+		return "1 entry"
+	}
+	return thousands(n) + " entries"
+}
+
+// instead is what fills the pane when there is no list to show, or nil.
+func (p *logsPane) instead(width, height int) []string {
+	a, key := p.app, p.app.keys.key
+	calm := func(headline, advice string, keys ...any) []string {
+		return a.calm(headline, fmt.Sprintf(advice, keys...), width, height)
+	}
+	rows := len(p.shown.rows)
+	switch {
+	case p.caughtUp():
+		return p.summary(width, height)
+	case p.mode == modeSearch && p.query() == "":
+		return calm("Search every log and the memory", "Type words in any letter case or script, or a \"phrase in quotes\". Whatever is found can be promoted.")
+	case p.archive.loading() && p.mode != modeDay && (p.shown.subject.mode != p.mode || rows == 0):
+		return calm("Reading the logs…", "")
+	case !p.listed || p.shown.subject != p.subject() && rows == 0:
+		return []string{}
+	case rows > 0:
+		return nil
+	case p.mode == modeSearch:
+		return calm("Nothing found", "No entry has all of these words. Machine blocks are not searched.")
+	case len(p.days) == 0:
+		return calm("No logs yet", "What the familiar writes in `%s/%s.md` appears here, for you to choose what it remembers.", model.LogsDir, a.now().Format(time.DateOnly))
+	case p.mode == modeSuggested:
+		return calm("Nothing stands out", "Decisions, preferences, corrections and lessons are suggested here until you review them. `%s` goes through everything new.", key(actQueue))
+	case p.mode == modeQueue:
+		return []string{}
+	}
+	return calm("This day's log has no entries", "`%s` and `%s` change day.", key(actEarlier), key(actLater))
+}
+
+// summary closes a review.
+func (p *logsPane) summary(width, height int) []string {
+	a, g := p.app, &p.progress
+	headline, advice := "Nothing to review", "New entries appear here as they are written."
+	if g.promoted+g.skipped > 0 {
+		headline = "All caught up"
+		advice = fmt.Sprintf("`%s` promoted and `%s` skipped in this sitting.", thousands(g.promoted), thousands(g.skipped))
+	}
+	if m := p.memory; m != nil && m.content != nil {
+		advice += fmt.Sprintf("\n%s takes `%d%%` of what the agent loads.", a.safeLine(m.path), m.budget.Percent())
+	}
+	if p.archive.shelf != nil && len(p.archive.problems) > 0 {
+		advice += "\n" + count(len(p.archive.problems), "log") + " could not be read: " + a.safeLine(p.archive.problems[0].File)
+	}
+	advice += fmt.Sprintf("\n\n`%s` suggests more from older days.\n`%s` shows the memory.", a.keys.key(actSuggest), a.keys.key(actMemory))
+	return a.calm(headline, advice, width, height)
+}
+
+func (p *logsPane) drawRow(row logRow, width int) []string {
+	a, e := p.app, row.entry
+	if e == nil {
+		return []string{p.drawAside(row, width)}
+	}
+	mark, _ := p.standing(e)
+	text, lead, tail := a.text, "", ""
+	switch {
+	case p.picked[e.ID] != nil:
+		mark, text = a.key.on("◆"), a.accent
+	case p.markOf(e) != model.MarkNew:
+		text = a.muted
+	}
+	if e.Kind == memory.KindTurn {
+		lead = a.info.on(strings.TrimSuffix(speakerWords(e.Speaker), " said")+":") + " "
+	}
+	if p.shown.subject.mode == modeSearch && width > 30 {
+		tail = " " + a.muted.on(a.shortDay(e.Day))
+	}
+	lead = mark + " " + lead
+	first := lead + p.glances.row(a, e.ID, e.Text, p.shown.subject.query, text, width-cellsOf(lead+tail)) + tail
+	if reasons, ok := p.shown.reasons[e.ID]; ok {
+		return []string{first, spread("  "+a.second.on(strings.Join(reasons, "; ")), a.muted.on(a.shortDay(e.Day)), width)}
+	}
+	return []string{first}
+}
+
+func (p *logsPane) drawAside(row logRow, width int) string {
+	a, aside := p.app, row.aside
+	label := a.glance(aside.label)
+	switch aside.kind {
+	case asideDay:
+		return a.heading(label, width)
+	case asideHeading:
+		return a.section.on(clip(label, width))
+	case asideProblem:
+		return spread(a.bad.on("✗ "+label), a.bad.on("not read"), width)
+	case asideFold:
+		return spread(a.faint.on("▸ ")+a.muted.on(label), a.faint.on(count(aside.last-aside.line+1, "line")), width)
+	}
+	mark, turns := a.info.on("▸"), a.muted.on(count(len(aside.turns), "turn"))
+	if aside.open {
+		mark = a.info.on("▾")
+	} else if slices.ContainsFunc(aside.turns, func(e memory.Entry) bool { return p.isQueued(&e) }) {
+		turns = a.accent.on("• ") + turns
+	}
+	return spread(mark+" "+a.info.on("Conversation")+" "+a.muted.on(strings.Trim(strings.TrimSuffix(label[min(len(label), len(time.DateOnly)):], ".md"), "-_")), turns, width)
+}

@@ -1,0 +1,154 @@
+package tui
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"familiar/memory"
+	"familiar/model"
+	"familiar/ward/wire"
+)
+
+// prune makes an edit of the notes. Undoing it selects the first of them again.
+func (p *memoryPane) prune(params wire.PruneParams, finish func(error)) tea.Cmd {
+	a := p.app
+	return call(a, wire.Prune, params, func(receipt wire.Receipt, err error) tea.Cmd {
+		if finish != nil {
+			if finish(err); err != nil {
+				return nil
+			}
+		}
+		a.did(receipt, err)
+		if err == nil && receipt.Event != "" && len(params.IDs) > 0 {
+			a.undos[len(a.undos)-1].then = func() tea.Cmd {
+				p.wanted = params.IDs[0]
+				return p.arrange()
+			}
+		}
+		a.offerForget(receipt)
+		return p.read()
+	})
+}
+
+func (p *memoryPane) retire(note memory.Note) tea.Cmd {
+	if !p.underCursor.allows(p.app, actRetire) {
+		return nil
+	}
+	p.underCursor.expected = true
+	return p.prune(wire.PruneParams{Op: wire.PruneRetire, IDs: []string{note.ID}}, nil)
+}
+
+func (p *memoryPane) clearMachine() tea.Cmd {
+	return p.prune(wire.PruneParams{Op: wire.PruneMachine}, nil)
+}
+
+func (p *memoryPane) reword(note memory.Note) tea.Cmd {
+	if len(note.Text) > maxTyped {
+		return p.app.editFile(p.file.path, note.Line, "")
+	}
+	intro := "`ctrl+j` starts a new line."
+	switch {
+	case p.file.secret[note.ID]:
+		intro = "Saving takes the secret out of the file, and leaves " + model.Redacted + " unless you delete that too."
+	case note.Machine:
+		intro = "Once reworded it is yours: it leaves the machine's section, where it could be evicted."
+	}
+	p.app.ask(&prompt{
+		title: "Reword", intro: intro, text: model.Safe(note.Text), verb: "save",
+		submit: func(asked *prompt, text string) tea.Cmd {
+			return p.prune(wire.PruneParams{Op: wire.PruneReword, IDs: []string{note.ID}, Text: text}, asked.finish)
+		},
+	})
+	return nil
+}
+
+func (p *memoryPane) move(note memory.Note) {
+	p.app.chooseSection("Move to which section?", p.file, note.Section, func(section string) tea.Cmd {
+		return p.prune(wire.PruneParams{Op: wire.PruneMove, IDs: []string{note.ID}, Section: section}, nil)
+	})
+}
+
+// chooseSection offers the file's sections, and whatever is typed as a new one.
+func (a *app) chooseSection(title string, file *memoryFile, current string, then func(section string) tea.Cmd) {
+	notes := map[string]int{}
+	for i := range file.doc.Notes {
+		notes[file.doc.Notes[i].Section]++
+	}
+	to := func(section, aside string) option {
+		return option{label: a.glance(section), aside: a.muted.on(aside), run: func() tea.Cmd { return then(section) }}
+	}
+	var options []option
+	for _, section := range file.doc.Targets() {
+		options = append(options, to(section, count(notes[section], "note")))
+	}
+	if current != "" && !file.hasSection(current) {
+		options = append(options, to(current, "new"))
+	}
+	named := func(asked *prompt, name string) tea.Cmd {
+		asked.finish(nil)
+		return then(oneLine(name))
+	}
+	options = append(options, option{label: "+ New section…", run: func() tea.Cmd {
+		a.ask(&prompt{title: "New section", placeholder: "Its heading", verb: "use it", submit: named})
+		return nil
+	}})
+	a.choose(&menu{title: title, options: options, current: a.glance(current), other: func(typed string) option {
+		fresh := to(typed, "new section")
+		fresh.label = "+ " + fresh.label
+		return fresh
+	}})
+}
+
+// offerForget asks whether a secret that has left the memory file should leave the ledger too.
+func (a *app) offerForget(receipt wire.Receipt) {
+	if !receipt.HeldSecret {
+		return
+	}
+	a.confirm("Erase the secret from the ledger too?",
+		"The text that was removed holds a secret, and the ledger keeps a copy so that this can be undone. "+
+			"Erasing the copy is for good. Change the secret as well: the model has seen it.",
+		"erase it", func() tea.Cmd {
+			return call(a, wire.Forget, wire.Ref{ID: receipt.Event}, func(forgot wire.Receipt, err error) tea.Cmd {
+				if err == nil {
+					a.undos = slices.DeleteFunc(a.undos, func(step undoStep) bool { return step.event == receipt.Event })
+				}
+				return a.did(wire.Receipt{Message: forgot.Message}, err)
+			})
+		})
+}
+
+// restore vetoes the outside change, as it was shown.
+func (p *memoryPane) restore() tea.Cmd {
+	a := p.app
+	if !p.underRestore.allows(a, actRestoreMemory) {
+		return nil
+	}
+	return call(a, wire.Decide, wire.DecideParams{ID: p.drift.ID, Revision: p.drift.Revision}, a.did)
+}
+
+func (p *memoryPane) askBudget() {
+	a, now := p.app, p.file.allowance
+	a.ask(&prompt{
+		title: "Load budget", verb: "set", optional: true, placeholder: thousands(now.Limit),
+		intro: fmt.Sprintf("How much of the memory your agent loads, in UTF-16 units: about one for each character. Now `%s`, %s. "+
+			"Leave it empty to have it worked out.", thousands(now.Limit), a.safeLine(now.Source)),
+		submit: func(asked *prompt, text string) tea.Cmd {
+			limit, err := strconv.Atoi("0" + strings.NewReplacer(",", "", "_", "", " ", "").Replace(text))
+			if err != nil {
+				asked.finish(errors.New("give a whole number, such as 12000"))
+				return nil
+			}
+			return call(a, wire.SetBudget, wire.Allowance{Limit: limit}, func(receipt wire.Receipt, err error) tea.Cmd {
+				if asked.finish(err); err == nil {
+					a.say(receipt.Message)
+				}
+				return p.read()
+			})
+		},
+	})
+}

@@ -1,0 +1,211 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+
+	"familiar/memory"
+)
+
+// noteKey is what the pager was last given.
+type noteKey struct {
+	note    *memory.Note
+	file    *memoryFile
+	whole   bool
+	edition int
+}
+
+func (p *memoryPane) view(width, height int) []string {
+	a := p.app
+	if p.file == nil {
+		return a.box(frame{}, nil, width, height)
+	}
+	var top []string
+	if height >= stripHeight && p.file.content != nil {
+		top = append(top, p.budgetRow(width))
+	}
+	alerts := p.driftRows(width - 2)
+	for _, row := range alerts[:min(len(alerts), max(height-len(top)-4, 0))] {
+		top = append(top, " "+row)
+	}
+	for i, row := range top {
+		top[i] = fitBy(a.cells, row, width)
+	}
+	p.top, p.whole = len(top), p.whole && p.split.reading
+	height -= p.top
+
+	left := frame{title: p.caption(a, a.safeLine(p.file.path)), note: count(p.listed, "note")}
+	if p.duplicates {
+		left.title = p.caption(a, "Duplicates")
+	}
+	if rows := p.instead(width-boxInset, height-2); rows != nil {
+		left.focused, left.note = true, ""
+		return append(top, a.box(left, rows, width, height)...)
+	}
+	return append(top, p.split.view(a, width, height, left, p.showNote(), p.drawRow)...)
+}
+
+func (a *app) gauge(b memory.Budget, width int) string {
+	share := float64(b.Percent()) / 100
+	return a.theme.Gauge(share, width, a.theme.Level(share))
+}
+
+func (a *app) levelInk(b memory.Budget) ink { return inkOf(a.theme.Level(float64(b.Percent()) / 100)) }
+
+func (p *memoryPane) budgetRow(width int) string {
+	a, b := p.app, p.file.budget
+	about := a.muted.on(a.safeLine(p.file.allowance.Source))
+	if b.FirstLost > 0 {
+		about = a.bad.on(fmt.Sprintf("✂ lines %d–%d are not loaded", b.FirstLost, b.LastLost))
+	}
+	row := " " + joined(" ", a.gauge(b, min(width/5, 32)), a.levelInk(b).on(fmt.Sprintf("%d%%", b.Percent()))) +
+		"  " + a.text.on(thousands(b.Used)) + a.muted.on(" of "+thousands(b.Limit)+" units")
+	return joined(a.faint.on(" · "), row, about)
+}
+
+// driftRows calls out a change that someone else made to the file.
+func (p *memoryPane) driftRows(width int) []string {
+	a, key := p.app, p.app.keys.key
+	switch {
+	case p.drift.ID == "":
+		return nil
+	case len(p.drift.Alerts) == 0:
+		return []string{a.warn.on("! Changed outside, and not yet accepted.  ") + a.hints([]hint{{key(actProposals), "decide in Proposals"}}, width)}
+	}
+	const most = 2
+	var rows []string
+	for _, alert := range p.drift.Alerts[:min(len(p.drift.Alerts), most)] {
+		rows = append(rows, a.bad.on("✗ "+sentence(a.glance(alert))))
+	}
+	offer := "  " + a.hints([]hint{{key(actRestoreMemory), "restore the file"}, {key(actProposals), "see the change, or keep it"}}, width)
+	if more := len(p.drift.Alerts) - most; more > 0 {
+		offer += a.muted.on(fmt.Sprintf("  (%d more)", more))
+	}
+	return append(rows, offer)
+}
+
+func (p *memoryPane) instead(width, height int) []string {
+	a, key := p.app, p.app.keys.key
+	switch {
+	case p.file.err != nil:
+		return a.calm(a.safeLine(p.file.path)+" cannot be read", a.safe(p.file.err.Error())+"\n\nNothing is written to it until it can be.", width, height)
+	case p.listed > 0 || p.whole:
+		return nil
+	case p.arranging.busy:
+		return []string{}
+	case p.query() != "":
+		return a.calm("No note matches", fmt.Sprintf("`%s` in Logs searches the logs as well.", key(actFilter)), width, height)
+	case p.duplicates:
+		return a.calm("No duplicates", fmt.Sprintf("No two notes say the same. `%s` goes back.", key(actBack)), width, height)
+	}
+	return a.calm("Nothing remembered yet", fmt.Sprintf("What you keep here is given to the familiar at the start of every session. "+
+		"Go to Logs with `%s` and promote an entry with `%s`, or write the file yourself with `%s`.", key(actLogs), key(actPromote), key(actEdit)), width, height)
+}
+
+func (p *memoryPane) drawRow(row noteRow, width int) []string {
+	a, note := p.app, row.note
+	if note == nil {
+		return []string{a.section.on(clip(a.glance(row.heading), width))}
+	}
+	mark, text, tail := a.faint.on("·"), a.text, ""
+	origin, promoted := p.origins[note.ID]
+	switch {
+	case p.file.secret[note.ID]:
+		mark, tail = a.bad.on("!"), a.bad.on("secret")
+	case p.file.budget.Outside(note.Line, note.EndLine):
+		mark, text, tail = a.bad.on("✂"), a.muted, a.bad.on("not loaded")
+	case note.Machine:
+		mark, text, tail = a.warn.on("◇"), a.muted, a.warn.on("machine")
+	case promoted:
+		mark, tail = a.second.on("✦"), a.muted.on(strings.TrimSuffix(a.ago(origin.At), " ago"))
+	}
+	if width < 30 || tail == "" {
+		tail = ""
+	} else {
+		tail = " " + tail
+	}
+	return []string{mark + " " + p.glances.row(a, note.ID, note.Text, p.query(), text, width-gutter-cellsOf(tail)) + tail}
+}
+
+// showNote gives the pager the selected note above the file around it, and returns the frame for it.
+func (p *memoryPane) showNote() frame {
+	a, file := p.app, p.file
+	row, _ := p.split.list.selected()
+	note := row.note
+	f := frame{title: a.safeLine(file.path), foot: file.document.notice(a)}
+	if note != nil && !p.whole {
+		f.title += fmt.Sprintf(":%d", note.Line)
+	}
+	key := noteKey{note, file, p.whole, a.edition}
+	if key == p.shown {
+		return f
+	}
+	p.shown = key
+	mark := func(first, last int) string {
+		switch {
+		case note != nil && first <= note.EndLine && last >= note.Line:
+			return a.accent.on("┃")
+		case file.budget.Outside(first, last):
+			return a.bad.on("✂")
+		}
+		return " "
+	}
+	if p.whole || note == nil {
+		p.split.detail.show("whole", page{file.document.marked(a, 0, mark)})
+		return f
+	}
+	text := plain(&a.text, a.glance(note.Text)+"…")
+	if len(note.Text) <= maxPiece {
+		text = newMarkdown(note.Text).blocks(a)
+	}
+	p.split.detail.show(note.ID, page{
+		text,
+		block(func(width int) []string { return append(p.noteFacts(note, width), "", a.heading("In the file", width)) }),
+		file.document.around(a, row.line, note.Line, mark),
+	})
+	return f
+}
+
+// noteFacts says where a note came from, how old it is, and what is wrong with it.
+func (p *memoryPane) noteFacts(note *memory.Note, width int) []string {
+	a, key := p.app, p.app.keys.key
+	rows := []string{""}
+	tell := func(mark, text string) {
+		for _, row := range a.prose(text, width-gutter) {
+			rows, mark = append(rows, mark+" "+row), " "
+		}
+	}
+	cost := count(memory.Units(note.Text), "unit")
+	source, cited := p.sourceOf(note)
+	origin, promoted := p.origins[note.ID]
+	switch {
+	case promoted && cited:
+		from := "the log of " + a.shortDay(source.Day)
+		if len(origin.Sources) > 1 {
+			from = entryCount(len(origin.Sources))
+		}
+		tell(a.second.on("✦"), dotted("Promoted "+a.ago(origin.At)+" from "+from, cost))
+		if said := a.glance(source.Text); !strings.Contains(a.glance(note.Text), said) {
+			rows = append(rows, hang("  ", a.muted, "“"+clip(said, 2*width)+"”", width)...)
+		}
+	case note.Machine:
+		from := ""
+		if cited {
+			from = " from the log of " + a.shortDay(source.Day)
+		}
+		tell(a.warn.on("◇"), fmt.Sprintf("Promoted by OpenClaw%s, which may evict it. `%s` makes it yours; `%s` clears all %d.", from, key(actReword), key(actClearMachine), p.file.machine))
+	case promoted:
+		tell(a.second.on("✦"), dotted("Added "+a.ago(origin.At), cost))
+	case p.origins == nil:
+		tell(a.faint.on("·"), dotted("Its source shows once the enforcer is connected", cost))
+	default:
+		tell(a.faint.on("·"), dotted("Written directly, not promoted", cost))
+	}
+	if p.file.secret[note.ID] {
+		tell(a.bad.on("!"), fmt.Sprintf("It holds a secret, which goes to the model on every call. `%s` redacts it; `%s` retires it.", key(actReword), key(actRetire)))
+	}
+	if p.file.budget.Outside(note.Line, note.EndLine) {
+		tell(a.bad.on("✂"), "It falls outside the budget, so the agent does not get it. Retire other notes, or move this one.")
+	}
+	return rows
+}

@@ -1,0 +1,250 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"familiar/memory"
+	"familiar/model"
+	"familiar/ward/wire"
+)
+
+// maxTyped is the longest text that the dialog's own field stays quick with.
+const maxTyped = 4096
+
+// promotion is the dialog that turns log entries into one note of the memory file.
+type promotion struct {
+	app     *app
+	entries []memory.Entry
+	file    *memoryFile
+	// done runs after the promotion, and undone after it is reversed.
+	done, undone func() tea.Cmd
+
+	area *area
+	// long holds the text in place of area when it is over maxTyped.
+	long    string
+	offered string
+	// section is empty until the likeliest is known. replace is the id of the note that this one replaces.
+	section, replace string
+	// redacted means that a secret was taken out, and accepted that the person has agreed to that.
+	redacted, accepted bool
+
+	outcome  outcome
+	checking slot
+	busy     bool
+	refusal  error
+}
+
+// outcome is what promoting a text would do.
+type outcome struct {
+	text    string
+	edited  memory.Edited
+	err     error
+	before  memory.Budget
+	after   memory.Budget
+	similar *memory.Note
+	dates   []memory.RelativeDate
+	// preview is the lines around the new note.
+	preview    []previewLine
+	newSection bool
+}
+
+func (a *app) openPromotion(entries []*memory.Entry, file *memoryFile, done, undone func() tea.Cmd) tea.Cmd {
+	d := &promotion{app: a, file: file, done: done, undone: undone, area: newArea("What should be remembered?", "")}
+	for _, e := range entries {
+		d.entries = append(d.entries, *e)
+	}
+	d.write(memory.Draft(d.entries...))
+	d.offered = d.text()
+	a.open(d)
+	return d.check()
+}
+
+func (d *promotion) text() string {
+	if d.long != "" {
+		return d.long
+	}
+	return strings.TrimSpace(d.area.value())
+}
+
+// write puts text in the field as it will be promoted: without secrets, and with nothing hidden.
+func (d *promotion) write(text string) {
+	masked := model.MaskSecrets(text)
+	if masked != text {
+		d.redacted, d.accepted = true, false
+	}
+	if d.long = strings.TrimSpace(model.Visible(masked)); len(d.long) <= maxTyped {
+		d.area.set(d.long)
+		d.long = ""
+	}
+}
+
+// unaccepted reports whether the text still holds a redaction that the person has not agreed to.
+func (d *promotion) unaccepted() bool {
+	return d.redacted && !d.accepted && strings.Contains(d.text(), model.Redacted)
+}
+
+// into follows a change of the memory file while the dialog is open.
+func (d *promotion) into(file *memoryFile) tea.Cmd {
+	d.file = file
+	return d.check()
+}
+
+func (d *promotion) check() tea.Cmd {
+	file, entries, text, section, replace := d.file, d.entries, d.text(), d.section, d.replace
+	return reload(d.app, &d.checking, func(context.Context) (outcome, error) {
+		return foresee(file, entries, text, section, replace), nil
+	}, func(o outcome, _ error) tea.Cmd {
+		d.outcome = o
+		if d.section == "" && replace == "" && o.err == nil {
+			d.section = o.edited.Section
+		}
+		return nil
+	})
+}
+
+func foresee(file *memoryFile, entries []memory.Entry, text, section, replace string) outcome {
+	o := outcome{text: text, err: file.err, before: file.budget, dates: relativeDates(text, entries)}
+	if o.err != nil || text == "" {
+		return o
+	}
+	var replaced string
+	if note, err := file.doc.Note(replace); err == nil {
+		o.similar, replaced = &note, note.Text
+	} else if like := file.doc.Similar(text); len(like) > 0 {
+		o.similar = &like[0].Note
+	}
+	if replace != "" {
+		o.edited, o.err = memory.Reword(file.content, replace, text)
+	} else {
+		o.edited, o.err = memory.Add(file.content, section, text)
+	}
+	if o.err == nil {
+		o.after = memory.Measure(o.edited.Content, file.allowance.Limit, file.allowance.DropsMiddle)
+		o.preview = previewOf(o.edited, replaced)
+		o.newSection = o.edited.Section != "" && !file.hasSection(o.edited.Section)
+	}
+	return o
+}
+
+// relativeDates finds words such as "tomorrow". In a merge, each means a day counted from the log that it came from.
+func relativeDates(text string, entries []memory.Entry) []memory.RelativeDate {
+	found := memory.RelativeDates(text, entries[0].Day)
+	if len(found) == 0 {
+		return nil
+	}
+	meant := map[string][]string{}
+	for _, e := range entries {
+		for _, date := range memory.RelativeDates(e.Text, e.Day) {
+			word := strings.ToLower(date.Word)
+			meant[word] = append(meant[word], date.Date)
+		}
+	}
+	for i, date := range found {
+		if word := strings.ToLower(date.Word); len(meant[word]) > 0 {
+			found[i].Date, meant[word] = meant[word][0], meant[word][1:]
+		}
+	}
+	return found
+}
+
+// The dialog's keys. Letters are for typing, so these are fixed.
+const (
+	keySection = "tab"
+	keyReplace = "ctrl+r"
+	keyDates   = "ctrl+t"
+	keyEditor  = "ctrl+o"
+)
+
+func (d *promotion) input(msg tea.Msg) tea.Cmd {
+	if d.busy {
+		return nil
+	}
+	switch keyOf(msg) {
+	case "enter":
+		return d.submit()
+	case keySection, "shift+tab":
+		d.app.chooseSection("Promote to which section?", d.file, d.section, func(section string) tea.Cmd {
+			d.section, d.replace, d.refusal = section, "", nil
+			return d.check()
+		})
+		return nil
+	case keyEditor:
+		return d.app.editText("promotion.md", []byte(d.text()+"\n"), 0, func(edited []byte) tea.Cmd {
+			d.write(model.Text(edited))
+			return d.check()
+		})
+	case keyReplace:
+		if d.replace != "" || d.outcome.similar == nil {
+			d.replace = ""
+		} else {
+			d.replace = d.outcome.similar.ID
+		}
+	case keyDates:
+		text := d.text()
+		dates := relativeDates(text, d.entries)
+		for i := len(dates) - 1; i >= 0; i-- {
+			text = text[:dates[i].Start] + dates[i].Date + text[dates[i].End:]
+		}
+		d.write(text)
+	default:
+		if d.long != "" || !d.area.edit(msg) {
+			return nil
+		}
+		if _, pasted := msg.(tea.PasteMsg); pasted && (model.Safe(d.text()) != d.text() || len(d.text()) > maxTyped) {
+			d.write(d.text())
+		}
+	}
+	d.refusal = nil
+	return d.check()
+}
+
+func (d *promotion) submit() tea.Cmd {
+	a, text := d.app, d.text()
+	switch {
+	case text == "":
+		d.refusal = errors.New("type what should be remembered, or press esc")
+		return nil
+	case model.MaskSecrets(text) != text:
+		d.write(text)
+		return d.check()
+	case d.unaccepted():
+		d.accepted = true
+		return nil
+	}
+	params := wire.PromoteParams{Sources: memory.Sources(d.entries), Text: text, Section: d.section, Replace: d.replace}
+	if d.replace != "" {
+		params.Section = ""
+	}
+	d.busy = true
+	return call(a, wire.Promote, params, func(receipt wire.Receipt, err error) tea.Cmd {
+		if d.busy, d.refusal = false, err; err != nil {
+			a.close(d) // esc may have closed it meanwhile, and the typing must come back
+			a.open(d)
+			return nil
+		}
+		a.close(d)
+		a.did(receipt, nil)
+		if receipt.Event != "" {
+			a.undos[len(a.undos)-1].then = d.undone
+		}
+		a.offerForget(receipt)
+		return d.done()
+	})
+}
+
+func (d *promotion) hints() []hint {
+	verb := "promote"
+	switch {
+	case d.unaccepted():
+		verb = "accept redaction"
+	case d.replace != "":
+		verb = "replace"
+	}
+	return []hint{{"enter", verb}, {keySection, "section"}, {keyEditor, "$EDITOR"}, {"ctrl+j", "new line"}}
+}
+
+func (d *promotion) unsaved() bool { return !d.busy && d.text() != "" && d.text() != d.offered }

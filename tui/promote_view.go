@@ -1,0 +1,172 @@
+package tui
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"familiar/memory"
+	"familiar/model"
+)
+
+// previewLine is a line of the memory file as it would be, with '+' if it is new and '-' if it goes.
+type previewLine struct {
+	sign byte
+	text string
+}
+
+// previewOf returns the new lines with the last two before them. Those are masked while the whole file is at hand.
+func previewOf(edited memory.Edited, replaced string) []previewLine {
+	const before, most = 2, 12
+	lines := strings.Split(model.Safe(model.Text(edited.Content)), "\n")
+	added := strings.Split(strings.TrimSpace(string(edited.Added)), "\n")
+	first := edited.Line - 1
+	if strings.HasPrefix(added[0], "#") { // a new section, whose heading comes before the note
+		for first > 0 && strings.TrimSpace(lines[first]) != strings.TrimSpace(added[0]) && edited.Line-first < len(added) {
+			first--
+		}
+	}
+	first = min(max(first, 0), len(lines))
+	var preview []previewLine
+	for i := first - 1; i >= 0 && len(preview) < before; i-- {
+		if strings.TrimSpace(lines[i]) != "" {
+			preview = slices.Insert(preview, 0, previewLine{' ', lines[i]})
+		}
+	}
+	if replaced != "" {
+		preview = append(preview, previewLine{'-', "- " + oneLine(model.Safe(replaced))})
+	}
+	for _, line := range lines[first:min(first+min(len(added), most), len(lines))] {
+		preview = append(preview, previewLine{'+', line})
+	}
+	return preview
+}
+
+func (d *promotion) view(width, height int) []string {
+	a := d.app
+	width = min(width, max(dialogWidth(width), min(width*2/3, 100)))
+	inner, room := width-boxInset, height-2
+
+	advice := d.advice(inner)
+	below := append([]string{d.sectionRow(inner)}, advice...)
+	typed := len(wrapStyled(firstBytes(d.text(), maxTyped), inner-gutter-1)) + 1
+	rows := d.field(inner, max(min(max(typed, 3), 10, room-len(below)-6), 1))
+	if room < len(rows)+len(below)+1 { // what stands in the way matters more than the section
+		return a.dialogBox(d.title(), slices.Concat(rows, advice, below[:1]), width, height)
+	}
+	rows = slices.Concat(rows, []string{""}, below)
+	cost := d.costRows(inner)
+	if spare := room - len(rows) - len(cost) - 3; spare > 0 && len(d.outcome.preview) > 0 {
+		rows = slices.Concat(rows, []string{"", a.heading("Preview", inner)}, d.previewRows(inner, min(spare, 12)), []string{""})
+	}
+	return a.dialogBox(d.title(), append(rows, cost...), width, height)
+}
+
+func (d *promotion) title() string {
+	to := d.app.safeLine(d.file.path)
+	if len(d.entries) > 1 {
+		return fmt.Sprintf("Merge %s into %s", entryCount(len(d.entries)), to)
+	}
+	return fmt.Sprintf("Promote to %s, from %s", to, d.app.shortDay(d.entries[0].Day))
+}
+
+func (d *promotion) field(width, height int) []string {
+	if d.long == "" {
+		return d.area.view(d.app, width, height)
+	}
+	rows := hang(d.app.faint.on("│ "), d.app.muted, firstBytes(d.long, maxTyped), width)
+	return rows[:min(len(rows), height)]
+}
+
+func (d *promotion) sectionRow(width int) string {
+	a, o := d.app, d.outcome
+	name := a.section.on(cmp.Or(a.glance(cmp.Or(o.edited.Section, d.section)), "none"))
+	if o.newSection {
+		name += a.muted.on(" (new)")
+	}
+	return spread(a.muted.on("Section  ")+name, a.hints([]hint{{keySection, "change"}}, width), width)
+}
+
+// advice is what the person should know before promoting, each with the key that deals with it.
+func (d *promotion) advice(width int) []string {
+	a, o := d.app, d.outcome
+	var rows []string
+	tell := func(mark, text string, offer ...hint) {
+		said := hang(mark+" ", a.text, text, width)
+		if len(offer) > 0 {
+			keys, last := a.hints(offer, width-gutter), &said[len(said)-1]
+			if cellsOf(*last+keys)+2 <= width {
+				*last = spread(*last, keys, width)
+			} else {
+				said = append(said, spread("", keys, width))
+			}
+		}
+		rows = append(rows, said...)
+	}
+	warning, already := a.warn.on("!"), errors.Is(o.err, memory.ErrAlreadyThere)
+	if err := cmp.Or(d.refusal, o.err); already && d.refusal == nil {
+		tell(a.good.on("✓"), "Memory already says this, so nothing will be added.")
+	} else if err != nil {
+		tell(a.bad.on("✗"), sentence(a.safe(err.Error())))
+	}
+	if d.unaccepted() {
+		tell(a.bad.on("!"), "A secret was taken out: memory goes to the model on every call. Delete "+model.Redacted+" or accept it.", hint{"enter", "accept"})
+	} else if d.accepted && strings.Contains(d.text(), model.Redacted) {
+		tell(a.good.on("✓"), "Redaction accepted.", hint{"enter", "promote"})
+	}
+	if d.long != "" {
+		tell(warning, "Too long to reword here, and costly to keep.", hint{keyEditor, "shorten it"})
+	}
+	switch {
+	case d.replace != "":
+		tell(a.good.on("≈"), "Takes the place of the note like it.", hint{keyReplace, "keep both"})
+	case o.similar != nil && !already:
+		tell(a.warn.on("≈"), "Memory has “"+clip(a.glance(o.similar.Text), 2*width-40)+"”", hint{keyReplace, "replace it"})
+	}
+	if len(o.dates) > 0 {
+		offer := "write " + o.dates[0].Date
+		if len(o.dates) > 1 {
+			offer = "write all " + count(len(o.dates), "date")
+		}
+		tell(warning, "“"+o.dates[0].Word+"” will mislead later.", hint{keyDates, offer})
+	}
+	if o.err == nil && o.after.Outside(o.edited.Line, o.edited.Line) {
+		tell(warning, "It lands where the agent does not load. Make room in Memory.")
+	}
+	return rows
+}
+
+// previewRows gives up the lines before the change first.
+func (d *promotion) previewRows(width, height int) []string {
+	a := d.app
+	var context, changed []string
+	for _, line := range d.outcome.preview {
+		text := firstBytes(line.text, glanceBytes)
+		switch line.sign {
+		case '+':
+			changed = append(changed, hang(a.good.on("+ "), a.good, text, width)...)
+		case '-':
+			changed = append(changed, a.bad.on(clip("- "+oneLine(text), width)))
+		default:
+			context = append(context, a.muted.on(clip("  "+oneLine(text), width)))
+		}
+	}
+	changed = changed[:min(len(changed), height)]
+	return append(context[max(len(context)+len(changed)-height, 0):], changed...)
+}
+
+func (d *promotion) costRows(width int) []string {
+	a, o := d.app, d.outcome
+	if o.after.Limit == 0 {
+		return nil
+	}
+	cost := thousands(o.after.Used - o.before.Used)
+	if !strings.HasPrefix(cost, "-") {
+		cost = "+" + cost
+	}
+	words := a.strong.on(cost) + a.muted.on(fmt.Sprintf(" units · %d%% → ", o.before.Percent())) +
+		a.levelInk(o.after).on(fmt.Sprintf("%d%%", o.after.Percent())) + a.muted.on(" of "+thousands(o.after.Limit))
+	return []string{joined("  ", a.gauge(o.after, width-cellsOf(words)-2), words)}
+}
