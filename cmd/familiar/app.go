@@ -2,13 +2,17 @@ package main
 
 import (
 	"bufio"
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"familiar/model"
+	"familiar/ward/enforcer"
 	"familiar/ward/ledger"
+	"familiar/ward/sandbox"
 	"familiar/ward/wire"
 )
 
@@ -20,6 +24,7 @@ type app struct {
 	dir    string
 	json   bool
 	yes    bool
+	reveal bool
 	socket string
 
 	// out is standard output. It is flushed before any note, before any question and at exit.
@@ -50,7 +55,7 @@ func hasLedger(paths model.Paths) bool {
 	return err == nil
 }
 
-// person returns the caller for the person's commands.
+// person returns the caller for the person's commands: the running enforcer, or the same code in this process.
 func (a *app) person() (wire.Caller, error) {
 	paths, err := a.paths()
 	if err != nil {
@@ -61,8 +66,19 @@ func (a *app) person() (wire.Caller, error) {
 
 // personAt is person for a workspace that is already found.
 func (a *app) personAt(paths model.Paths) wire.Caller {
-	return wire.Socket(paths.PersonSocket)
+	if sandbox.Inside() {
+		return confined{}
+	}
+	return enforcer.Local(a.enforcerOptions(paths))
 }
+
+var errConfined = errors.New("this command is the person's, and cannot run inside `familiar run`\n" +
+	"run it in another terminal; the agent has propose, await, ack and mcp")
+
+// confined stands in for the person's caller where the ledger and the person socket are hidden.
+type confined struct{}
+
+func (confined) Exchange(context.Context, []byte) ([]byte, error) { return nil, errConfined }
 
 // ask makes one call as the person.
 func ask[P, R any](a *app, cmd *cobra.Command, method wire.Method[P, R], params P) (R, error) {

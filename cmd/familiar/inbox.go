@@ -69,7 +69,7 @@ func standing(item model.Item) string {
 }
 
 func (a *app) showCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:     "show ID",
 		GroupID: groupDecide,
 		Short:   "Show an item or an event, with its diff",
@@ -101,6 +101,8 @@ Secrets are masked, and control and invisible characters are spelled out.`,
 			return err
 		},
 	}
+	cmd.Flags().BoolVar(&a.reveal, "reveal", false, "do not mask secrets in the diff (JSON is always masked)")
+	return cmd
 }
 
 // changeReport is a change as JSON. It has a diff in place of the contents, whose base64 would carry secrets past the mask.

@@ -135,8 +135,12 @@ func alignRow(cells []string, widths []int, columns int) string {
 
 // printChanges shows changes as unified diffs of their source. Under --json they go to standard error.
 func (a *app) printChanges(changes []model.Change) {
+	filter := model.Safe
+	if a.reveal {
+		filter = model.Visible
+	}
 	for _, change := range changes {
-		diff := change.UnifiedThrough(model.Safe)
+		diff := change.UnifiedThrough(filter)
 		if a.json {
 			fmt.Fprint(os.Stderr, diff)
 			continue

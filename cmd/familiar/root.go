@@ -22,32 +22,37 @@ const (
 
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
+		a.tuiCommand(),
+		a.initCommand(),
 		a.statusCommand(),
+		a.validateCommand(),
 		a.inboxCommand(),
 		a.showCommand(),
 		a.approveCommand(),
 		a.vetoCommand(),
 		a.undoCommand(),
+		a.memoryCommand(),
+		a.editCommand(),
+		a.auditCommand(),
 		a.restoreCommand(),
 		a.forgetCommand(),
+		a.relocateCommand(),
+		a.connectCommand(),
+		a.disconnectCommand(),
+		a.runCommand(),
+		a.doctorCommand(),
 		a.explainCommand(),
-		a.editCommand(),
+		a.enforcerCommand(),
 		a.proposeCommand(),
 		a.awaitCommand(),
 		a.ackCommand(),
-		a.runCommand(),
-		a.memoryCommand(),
-		a.connectCommand(),
-		a.disconnectCommand(),
-		a.doctorCommand(),
 		a.mcpCommand(),
-		a.initCommand(),
-		a.validateCommand(),
 		// Add commands above this line.
 	}
 }
 
 func (a *app) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "familiar",
 		Short: "See who your agent is, decide what it asks for, choose what it remembers",
@@ -64,6 +69,7 @@ the working folder, else OpenClaw's. Any unique prefix of an id will do.`,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: a.start,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return a.openApp(cmd.Context(), false) },
 	}
 	root.SetOut(a.out)
 	root.PersistentFlags().StringVarP(&a.dir, "dir", "C", "", "use the workspace in `DIR`")

@@ -75,6 +75,7 @@ func TestScripts(t *testing.T) {
 			"enforcer": new(scriptEnforcers).command,
 			"exits":    scriptExits,
 			"json":     scriptJSON,
+			"wren":     scriptWren,
 		},
 	})
 }
@@ -121,6 +122,12 @@ func (s *scriptEnforcers) command(ts *testscript.TestScript, _ bool, args []stri
 	default:
 		ts.Fatalf("usage: enforcer start [FLAG...] | stop | kill")
 	}
+}
+
+// scriptWren is `wren DIR`: it copies there a small familiar with a ward and habits, and makes it the workspace.
+func scriptWren(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.CopyFS(ts.MkAbs(args[0]), os.DirFS("testdata/wren")))
+	ts.Setenv("FAMILIAR_DIR", ts.MkAbs(args[0]))
 }
 
 // scriptExits is `exits STATUS PROGRAM [ARG...]`: exec, with the exact exit status checked.

@@ -1,0 +1,163 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"familiar/model"
+	"familiar/ward/wire"
+)
+
+// auditPage is how many events are held at once.
+const auditPage = 1000
+
+func eventKinds() []string {
+	var names []string
+	for _, kind := range []model.Kind{
+		model.KindProposal, model.KindAction, model.KindDrift, model.KindBlocked, model.KindHold, model.KindFirstSight, model.KindPromotion,
+		model.KindPrune, model.KindEdit, model.KindRestore, model.KindUndo, model.KindForget, model.KindObserved,
+	} {
+		names = append(names, string(kind))
+	}
+	for _, eventType := range []model.EventType{
+		model.ProposalSubmitted, model.ProposalApproved, model.ProposalRejected, model.ProposalVetoed,
+		model.WardUpdated, model.MemoryAdmitted, model.PrincipalWrite,
+	} {
+		names = append(names, string(eventType))
+	}
+	return names
+}
+
+func (a *app) auditCommand() *cobra.Command {
+	var filter wire.EventsParams
+	cmd := &cobra.Command{
+		Use:     "audit",
+		GroupID: groupHistory,
+		Short:   "List the ledger's events, oldest first",
+		Long:    "List the ledger's events, oldest first. With --json each is the RFC's audit record.",
+		Example: `  familiar audit --last 20
+  familiar audit --file SOUL.md
+  familiar audit --kind promotion --json
+  familiar audit verify`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if filter.Kind != "" && !slices.Contains(eventKinds(), filter.Kind) {
+				return usagef("no event is of kind %q\nthe kinds are %s", filter.Kind, strings.Join(eventKinds(), ", "))
+			}
+			if cmd.Flags().Changed("last") && filter.Limit < 1 {
+				return usagef("--last counts from 1")
+			}
+			person, err := a.person()
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return a.streamRecords(cmd.Context(), person, filter)
+			}
+			return a.streamTable(cmd.Context(), person, filter)
+		},
+	}
+	cmd.Flags().StringVar(&filter.Kind, "kind", "", "only events of this `KIND` or RFC event type")
+	cmd.Flags().StringVar(&filter.File, "file", "", "only events on a file whose path contains `TEXT`")
+	cmd.Flags().IntVarP(&filter.Limit, "last", "n", 0, "only the last `N` events")
+	_ = cmd.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions(eventKinds(), cobra.ShellCompDirectiveNoFileComp))
+	cmd.AddCommand(a.verifyCommand())
+	return cmd
+}
+
+// eachPage hands over the matching events oldest first: all of them, or the last filter.Limit.
+func eachPage(ctx context.Context, person wire.Caller, filter wire.EventsParams, each func([]model.Event) error) error {
+	// Walk back to the event just before the first one wanted.
+	for skip := filter.Limit + 1; filter.Limit > 0 && skip > 0; {
+		back := wire.EventsParams{Kind: filter.Kind, File: filter.File, Before: filter.After, Limit: min(skip, auditPage)}
+		page, err := wire.Events.Call(ctx, person, back)
+		if err != nil {
+			return err
+		}
+		if len(page) < back.Limit {
+			filter.After = ""
+			break
+		}
+		filter.After, skip = page[len(page)-1].ID, skip-len(page)
+	}
+	filter.OldestFirst, filter.Limit = true, auditPage
+	for {
+		page, err := wire.Events.Call(ctx, person, filter)
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		if err := each(page); err != nil {
+			return err
+		}
+		filter.After = page[len(page)-1].ID
+	}
+}
+
+// streamRecords prints one record a line. Nothing is masked: events hold no secret, and must stay true to their hashes.
+func (a *app) streamRecords(ctx context.Context, person wire.Caller, filter wire.EventsParams) error {
+	next, end := "[\n", "[]\n"
+	err := eachPage(ctx, person, filter, func(page []model.Event) error {
+		for _, event := range page {
+			line, err := wire.Encode(event)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(a.out, "%s%s", next, escapeUnseen(bytes.TrimSpace(line)))
+			next, end = ",\n", "\n]\n"
+		}
+		return a.out.Flush()
+	})
+	if err == nil {
+		fmt.Fprint(a.out, end)
+	}
+	return err
+}
+
+func (a *app) streamTable(ctx context.Context, person wire.Caller, filter wire.EventsParams) error {
+	header := []string{"EVENT", "WHEN", "KIND", "WHAT"}
+	err := eachPage(ctx, person, filter, func(page []model.Event) error {
+		rows := make([][]string, len(page))
+		for i, event := range page {
+			rows[i] = []string{event.ID, clockTime(event.At), string(event.Kind), describeEvent(event)}
+		}
+		a.printTable(header, rows)
+		header = nil
+		return a.out.Flush()
+	})
+	if err == nil && header != nil {
+		a.say("No events match.")
+	}
+	return err
+}
+
+func (a *app) verifyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "verify",
+		Short:   "Check the whole ledger",
+		Long:    "Recompute the chain and every hash, and resolve each attestation. The status is 1 if an event is bad, and the first is named.",
+		Example: "  familiar audit verify",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			result, err := ask(a, cmd, wire.Verify, wire.None{})
+			switch {
+			case err != nil:
+				return err
+			case a.json:
+				err = a.printJSON(result)
+			case result.OK:
+				a.say("The ledger is intact: %s verified.", counted(result.Events, "event"))
+			}
+			if !result.OK {
+				return fmt.Errorf("the ledger is not intact at %s: %s\nthe events before it verify; compare with a backup of the state folder",
+					cmp.Or(result.BadEvent, "its end"), result.Problem)
+			}
+			return err
+		},
+	}
+}

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"familiar/model"
+	"familiar/ward/enforcer"
+	"familiar/ward/wire"
+)
+
+// untilSignalled returns a context that ends when the process is asked to.
+func untilSignalled(ctx context.Context) (context.Context, context.CancelFunc) {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(ctx, signals...)
+}
+
+func (a *app) enforcerOptions(paths model.Paths) enforcer.Options {
+	return enforcer.Options{
+		Paths: paths, Version: buildVersion(), Getenv: os.Getenv,
+		OnFirstSight: func() {
+			a.note("First sight of %s: its files, as they are on disk now, are taken as the committed ones.\n"+
+				"If it was moved here, `familiar relocate OLD_PATH` brings its history along.", paths.Workspace)
+		},
+	}
+}
+
+func (a *app) enforcerCommand() *cobra.Command {
+	var embedded bool
+	var sharedSocket string
+	cmd := &cobra.Command{
+		Use:     "enforcer",
+		GroupID: groupConnect,
+		Short:   "Run the enforcer in the foreground",
+		Long: `Run the workspace's enforcer until it is interrupted, taking over from an embedded
+one. It prints "listening on PATH" once agents can call it. With ` + tokenVariable + `
+set, agents must send that token.`,
+		Example: `  familiar enforcer
+  familiar enforcer --shared-socket /srv/wren/agent.sock   for an agent under another Unix user
+  familiar enforcer install                                keep it running as a service`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			paths, err := a.paths()
+			if err != nil {
+				return err
+			}
+			options := a.enforcerOptions(paths)
+			options.Mode, options.Token = wire.Service, os.Getenv(tokenVariable)
+			if embedded {
+				options.Mode = wire.Embedded
+			}
+			if sharedSocket != "" {
+				if options.SharedSocket, err = filepath.Abs(sharedSocket); err != nil {
+					return err
+				}
+			}
+			options.Listening = func() {
+				a.say("listening on %s", paths.AgentSocket)
+				if sharedSocket != "" {
+					a.say("shared at %s", options.SharedSocket)
+				}
+				_ = a.out.Flush()
+			}
+			ctx, stop := untilSignalled(cmd.Context())
+			defer stop()
+			return enforcer.Serve(ctx, options)
+		},
+	}
+	cmd.Flags().StringVar(&sharedSocket, "shared-socket", "", "also serve agents at `PATH`, open to its folder's group")
+	cmd.Flags().BoolVar(&embedded, "embedded", false, "end with the last app")
+	_ = cmd.Flags().MarkHidden("embedded")
+	cmd.AddCommand(a.serviceCommands()...)
+	return cmd
+}
+
+func (a *app) relocateCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "relocate OLD_PATH",
+		GroupID: groupHistory,
+		Short:   "Bring the ledger along after moving a workspace",
+		Long: `A ledger is found by its workspace's path. After moving or renaming the folder,
+run this in the new place to bring along its history, review marks and all that waits.`,
+		Example: `  mv ~/wren ~/familiars/wren
+  familiar -C ~/familiars/wren relocate ~/wren`,
+		Args:              needs("OLD_PATH", "it is where the workspace used to be"),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: func(_ *cobra.Command, args []string) error {
+			paths, err := a.paths()
+			if err != nil {
+				return err
+			}
+			old, err := filepath.Abs(args[0])
+			if err != nil {
+				return err
+			}
+			if err := enforcer.Adopt(paths, formerRealPath(old)); err != nil {
+				return err
+			}
+			return a.printReceipt(wire.Receipt{Message: fmt.Sprintf(
+				"The ledger of %s now belongs to %s.\nIts sockets have moved too: run `familiar connect` again for each agent.", old, paths.Workspace)})
+		},
+	}
+}
+
+// formerRealPath resolves the links above a folder that is gone, or has left a link in its place.
+func formerRealPath(path string) string {
+	parent := filepath.Dir(path)
+	if parent == path {
+		return path
+	}
+	resolved, err := filepath.EvalSymlinks(parent)
+	if err != nil {
+		resolved = formerRealPath(parent)
+	}
+	return filepath.Join(resolved, filepath.Base(path))
+}

@@ -1,0 +1,3 @@
+hold_every_n_calls: 5
+ask:
+  - git push

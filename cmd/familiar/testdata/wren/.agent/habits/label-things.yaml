@@ -1,0 +1,2 @@
+name: label_things
+prompt: Could Mara find it?

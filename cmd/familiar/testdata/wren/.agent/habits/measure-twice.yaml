@@ -1,0 +1,2 @@
+name: measure_twice
+prompt: Did I check the figure?

@@ -1,0 +1,2 @@
+name: sweep_up
+prompt: Did I leave it tidy?
