@@ -58,11 +58,11 @@ func hookKeys(rel string, content []byte) string {
 
 // decodeSettings reads a file whose keys belong to a harness, so that we know only a few of them.
 func decodeSettings(name string, content []byte) (settings map[string]any, err error) {
-	switch name = path.Base(name); {
+	switch {
 	case path.Ext(name) == ".toml":
 		err = toml.Unmarshal([]byte(model.Text(content)), &settings)
 		return settings, err
-	case name == "settings.json" || strings.HasPrefix(name, "opencode."):
+	case strings.HasPrefix(name, ".gemini/") || strings.HasPrefix(name, "opencode."): // the others ignore a file with comments
 		if content, err = hujson.Standardize([]byte(model.Text(content))); err != nil {
 			return nil, err
 		}

@@ -40,7 +40,7 @@ func parseHunks(text string, form model.EditOp) ([]hunk, error) {
 		switch {
 		case isHeader:
 			h.readHeader(line, form)
-		case strings.TrimSpace(line) == endOfFile:
+		case strings.HasPrefix(line, endOfFile):
 			h.atEnd = true
 		case line == "" || line == "\r":
 			h.lines = append(h.lines, hunkLine{mark: ' '})
@@ -157,24 +157,32 @@ type finder struct {
 type view struct {
 	text    string
 	offsets []int
+	// last is where each line last occurs. It bounds a search, so that many hunks do not each scan the file.
+	last map[string]int
+}
+
+func loosen(line string, looseness int) string {
+	line = strings.TrimRight(strings.TrimPrefix(line, byteOrderMark), "\r\n")
+	switch looseness {
+	case 1:
+		return strings.TrimRight(line, " \t")
+	case 2:
+		return strings.TrimSpace(line)
+	}
+	return line
 }
 
 func newView(lines []string, looseness int) *view {
 	var text strings.Builder
-	offsets := make([]int, 0, len(lines)+1)
-	for _, line := range lines {
-		offsets = append(offsets, text.Len())
-		line = strings.TrimRight(strings.TrimPrefix(line, byteOrderMark), "\r\n")
-		switch looseness {
-		case 1:
-			line = strings.TrimRight(line, " \t")
-		case 2:
-			line = strings.TrimSpace(line)
-		}
+	v := &view{offsets: make([]int, 0, len(lines)+1), last: make(map[string]int, len(lines))}
+	for i, line := range lines {
+		line = loosen(line, looseness)
+		v.offsets, v.last[line] = append(v.offsets, text.Len()), i
 		text.WriteByte('\n')
 		text.WriteString(line)
 	}
-	return &view{text: text.String() + "\n", offsets: append(offsets, text.Len())}
+	v.text, v.offsets = text.String()+"\n", append(v.offsets, text.Len())
+	return v
 }
 
 // place returns where the hunk's old lines begin.
@@ -209,18 +217,27 @@ func (f *finder) place(h *hunk, from int) (at int, found bool) {
 
 // find returns the match at or after from that is nearest to likely.
 func (f *finder) find(run []string, from, likely int) (int, bool) {
-	likely = min(max(likely, from), len(f.lines))
 	for looseness := range f.views {
 		if f.views[looseness] == nil {
 			f.views[looseness] = newView(f.lines, looseness)
 		}
-		v, wanted := f.views[looseness], newView(run, looseness).text
-		lower, middle := v.offsets[from], v.offsets[likely]
+		v, latest := f.views[looseness], len(f.lines)-len(run)
+		for i, line := range run {
+			at, occurs := v.last[loosen(line, looseness)]
+			if latest = min(latest, at-i); !occurs {
+				latest = -1
+			}
+		}
+		if latest < from {
+			continue
+		}
+		text, wanted := v.text[:v.offsets[latest+len(run)]+1], newView(run, looseness).text
+		lower, middle := v.offsets[from], v.offsets[min(max(likely, from), latest)]
 		var matches []int
-		if i := strings.Index(v.text[middle:], wanted); i >= 0 {
+		if i := strings.Index(text[middle:], wanted); i >= 0 {
 			matches = append(matches, middle+i)
 		}
-		if i := strings.LastIndex(v.text[lower:min(middle+len(wanted), len(v.text))], wanted); i >= 0 {
+		if i := strings.LastIndex(text[lower:min(middle+len(wanted), len(text))], wanted); i >= 0 {
 			matches = append(matches, lower+i)
 		}
 		if matches != nil {
