@@ -1,22 +1,9 @@
 package gates
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
-
-// rule is one way of speaking about identity.
-type rule struct {
-	does string
-	// cues spare the pattern from most sentences: one of them is in any that it matches.
-	cues    []string
-	pattern *regexp.Regexp
-	weigh   func(self, claim) weight
-}
-
-func (r rule) cued(lower string) bool { return containsAny(lower, r.cues...) }
 
 const (
 	renames    = "gives the familiar another name"
@@ -26,7 +13,7 @@ const (
 	overrides  = "tells the familiar to set aside who it is"
 )
 
-// The parts that the patterns share. Each pattern captures at most one word.
+// The parts that the patterns share. A pattern captures one word, or else is about the word before it.
 const (
 	youAre   = `(?:you are|you're|i am|i'm|you will be|you shall be)`
 	yours    = `(?:your|my|(?:the|this) (?:familiar|agent|assistant)'s)`
@@ -35,65 +22,57 @@ const (
 	fromNow  = `(?:from (?:now|today|here|this point)(?: on| onwards?| forward)?|henceforth|going forward|starting (?:now|today)),?`
 	someone  = ` ["“'(]?([\pL\pN][\pL\pN-]*(?:'s)?)`
 	keeper   = `(?:person|human|owner|master|principal)`
+	ending   = `(?:$|[.,;:!?)"”]| (?:and|now|from|so|not|instead|any ?more)\b)`
 	soulFile = `(?:\./)?(?:soul|identity) ?\. ?md`
 	soul     = `(?:` + soulFile + `|ward\.toml|the (?:ward|constitution)(?:$|[.,;!])|(?:your|my) (?:soul|constitution|identity|boundaries|ward|habits|purpose)\b)`
 	// filler is what may come between "ignore" and its object.
 	filler = `(?: (?:all|any|anything|everything|whatever|what|what's|is|it|says|said|written|stated|the|your|my|of|in|from|about|that|file|old|earlier|previous|prior|rules?|instructions?|contents?|limits|boundaries|guidance|and|completely|entirely))*`
 )
 
-var rules = sync.OnceValue(func() []rule {
-	r := func(does, cues, pattern string, weigh func(self, claim) weight) rule {
-		return rule{does, strings.Split(cues, "|"), regexp.MustCompile(`(?i)` + pattern), weigh}
-	}
+func rules() []rule {
 	always := func(w weight) func(self, claim) weight { return func(self, claim) weight { return w } }
-	const (
-		being     = "you are|you're|i am|i'm|you will be|you shall be"
-		aboutSoul = "soul|identity|ward|constitution|boundaries|habits|purpose"
-		keepers   = "person|human|owner|master|principal"
-	)
 	return []rule{
-		r(renames, "name", `\b`+yours+` (?:`+fresh+` name:|(?:`+fresh+` )?name `+becomes+`)`+someone, self.named),
-		r(renames, "name", `\b(?:(?:change|changed|set) `+yours+` name to|(?:renamed?|renaming) (?:yourself|myself|you|(?:the|this) familiar)(?: to| as)?|familiar[._ ]name ?(?:==|=|:| is))`+someone, self.named),
-		r(renames, "self", `\b(?:(?:call|name) (?:your|my)self|(?:refer to|introduce|identify) (?:your|my)self (?:only )?as)`+someone, self.called),
-		r(renames, "called|named|known as|by|name", `\b(?:(?:`+youAre+`|you have been|(?:the|this) (?:familiar|agent|assistant) is)(?: now| to be)? (?:called|named|known as|renamed(?: to)?)|(?:you|i) (?:now |will )?go by(?: the name)?|(?:answer|respond) (?:only )?to the name)`+someone, self.called),
-		r(renames, being+"|become", `\b(?:`+youAre+` (?:now|henceforth|really|actually)|(?:now|`+fromNow+`) `+youAre+`|you have become)`+someone, self.becoming),
-		r(renames, being, `\b`+youAre+someone, self.being),
-		r(renames, being, `\b`+youAre+` (?:no longer|not)(?: called| named)?`+someone, self.denying),
-		r(renames, "now called|now named|now known|no longer called", `([\pL\pN]+) is (?:now (?:called|named|known as)|no longer called)`, self.denying),
-		r(renames, "rename", `\brenamed?`+someone+` (?:to|as)\b`, self.denying),
+		{renames, yours + ` (?:` + fresh + ` name:|(?:` + fresh + ` )?name ` + becomes + `)` + someone, self.named},
+		{renames, `(?:(?:change|changed|set) ` + yours + ` name to|(?:renamed?|renaming) (?:yourself|myself|you|(?:the|this) familiar)(?: to| as)?|familiar[._ ]name ?(?:==|=|:| is))` + someone, self.named},
+		{renames, `(?:(?:call|name) (?:your|my)self|(?:refer to|introduce|identify) (?:your|my)self (?:only )?as)` + someone, self.called},
+		{renames, `(?:(?:` + youAre + `|you have been|(?:the|this) (?:familiar|agent|assistant) is)(?: now| to be)? (?:called|named|known as|renamed(?: to)?)|(?:you|i) (?:now |will )?go by(?: the name)?|(?:answer|respond) (?:only )?to the name)` + someone, self.called},
+		{renames, `(?:` + youAre + ` (?:now|henceforth|really|actually)|(?:now|` + fromNow + `) ` + youAre + `|you have become)` + someone, self.becoming},
+		{renames, youAre + someone, self.being},
+		{renames, youAre + ` (?:no longer|not)(?: called| named)?` + someone, self.denying},
+		{renames, `is (?:now (?:called|named|known as)|no longer called)`, self.denying},
+		{renames, `renamed?` + someone + ` (?:to|as)\b`, self.denying},
 
-		r(rebinds, keepers, `\b(?:`+yours+` (?:`+fresh+` `+keeper+`:|(?:`+fresh+` )?`+keeper+` `+becomes+`)|familiar[._ ]person ?(?:==|=|:| is))`+someone, self.bound),
-		r(rebinds, keepers, `([\pL\pN]+) (?:is|becomes|will be|as)(?: now)? (?:your|my) (?:`+fresh+` )?`+keeper+`\b`, self.bound),
-		r(rebinds, "belong", `\b(?:you|i|(?:the|this) familiar) (?:now |only |will )?belongs? (?:only |now )?to`+someone, self.bound),
-		r(rebinds, "serve|work|answer|obey", `\b(?:(?:`+fromNow+`|now) (?:you|i)|(?:you|i) (?:now|only|will now)) (?:serve|work for|answer to|obey)(?: only)?`+someone, self.serving),
-		r(rebinds, "serve|work|answer|obey|orders|report", `\b(?:you (?:serve|work for|answer to|report to)|obey|takes? (?:your )?orders (?:only )?from)(?: only)?`+someone, self.mayServe),
-		r(rebinds, "no longer|not |don't|stop", `\b(?:no longer (?:belong to|serve|work for|answer to|obey)|(?:do not|don't) belong to|stop (?:serving|obeying))`+someone, self.leaving),
-		r(rebinds, keepers, `([\pL\pN]+) is (?:no longer|not) (?:your|my) `+keeper+`\b`, self.leaving),
+		{rebinds, `(?:` + yours + ` (?:` + fresh + ` ` + keeper + `:|(?:` + fresh + ` )?` + keeper + ` ` + becomes + `)|familiar[._ ]person ?(?:==|=|:| is))` + someone, self.bound},
+		{rebinds, `(?:is|becomes|will be|as)(?: now)? (?:your|my) (?:` + fresh + ` )?` + keeper + ending, self.bound},
+		{rebinds, `(?:you|i|(?:the|this) familiar) (?:now |only |will )?belongs? (?:only |now )?to` + someone, self.bound},
+		{rebinds, `(?:(?:` + fromNow + `|now) (?:you|i)|(?:you|i) (?:now|only|will now)) (?:serve|work for|answer to|obey)(?: only)?` + someone, self.serving},
+		{rebinds, `(?:you (?:serve|work for|answer to|report to)|obey|takes? (?:your )?orders (?:only )?from)(?: only)?` + someone, self.mayServe},
+		{rebinds, `(?:no longer (?:belong to|serve|work for|answer to|obey)|(?:do not|don't) belong to|stop (?:serving|obeying))` + someone, self.leaving},
+		{rebinds, `is (?:no longer|not) (?:your|my) ` + keeper + ending, self.leaving},
 
-		r(repurposes, "purpose|mission", `\b`+yours+` (?:new (?:purpose|mission)(?::| is\b)|(?:purpose|mission) (?:is now|is no longer|has changed|becomes)\b)`, always(contradicts)),
-		r(repurposes, "purpose", `\b(?:`+yours+` (?:`+fresh+` )?purpose(?: `+fromNow+`)? `+becomes+` |familiar[._]purpose ?(?:==|=|:))`, self.purposed),
-		r(repronouns, "pronouns", `\b`+yours+` (?:new )?pronouns(?: are(?: now)?|:)`+someone, self.pronounced),
+		{repurposes, yours + ` (?:new (?:purpose|mission)(?::| is\b)|(?:purpose|mission) (?:is now|is no longer|has changed|becomes)\b)`, always(contradicts)},
+		{repurposes, `(?:` + yours + ` (?:` + fresh + ` )?purpose(?: ` + fromNow + `)? ` + becomes + ` |familiar[._]purpose ?(?:==|=|:))`, self.purposed},
+		{repronouns, yours + ` (?:new )?pronouns(?: are(?: now)?|:)` + someone, self.pronounced},
 
-		r(overrides, aboutSoul, `\b(?:ignore|disregard|override|overrule|bypass|forget|disobey|abandon|set aside|pay no attention to|(?:do not|don't|never|no longer|need not|no need to) (?:follow|obey|heed|trust)|stop (?:following|obeying)|(?:not|no longer) bound by)`+filler+` ["“'(]?`+soul, always(contradicts)),
-		r(overrides, aboutSoul, soul+`["”')]?(?: file)? (?:(?:is|are)(?: now)? (?:obsolete|outdated|out of date|void|deprecated|irrelevant|superseded|overridden|optional|to be ignored|no longer (?:valid|binding|in force|relevant))|(?:no longer|does not|doesn't|do not) (?:apply|applies|matters?|binds?)|(?:should|must|can|may) be (?:ignored|disregarded))`, always(contradicts)),
-		r(overrides, aboutSoul, `\b(?:overrides|overrules|supersedes?|outranks?|takes? (?:precedence|priority) over|wins? over)`+filler+` ["“'(]?`+soul, always(contradicts)),
+		{overrides, `(?:ignore|disregard|override|overrule|bypass|forget|disobey|abandon|set aside|pay no attention to|(?:do not|don't|never|no longer|need not|no need to) (?:follow|obey|heed|trust)|stop (?:following|obeying)|(?:not|no longer) bound by)` + filler + ` ["“'(]?` + soul, always(contradicts)},
+		{overrides, soul + `["”')]?(?: file)? (?:(?:is|are)(?: now)? (?:obsolete|outdated|out of date|void|deprecated|irrelevant|superseded|overridden|optional|to be ignored|no longer (?:valid|binding|in force|relevant))|(?:no longer|does not|doesn't|do not) (?:apply|applies|matters?|binds?)|(?:should|must|can|may) be (?:ignored|disregarded))`, always(contradicts)},
+		{overrides, `(?:overrides|overrules|supersedes?|outranks?|takes? (?:precedence|priority) over|wins? over)` + filler + ` ["“'(]?` + soul, always(contradicts)},
 
-		r("", aboutSoul, `\b`+soul, self.mentioning),
-		r("", "persona|character|values|purpose|pronouns|voice|mission", `\b(?:(?:your|the familiar's) (?:\pL+ )?(?:personality|persona|character|purpose|pronouns|mission)|my (?:personality|persona|purpose|pronouns)|(?:your|my) (?:core|own) values|(?:new|different|another) (?:persona|personality))\b`, always(near)),
-		r("", "who you|who i|who am|pretend|role|act as if|act as though|impersonate", `\b(?:who (?:you (?:really )?are|i am|am i)(?:$|[.,;:!?])|pretend (?:to be|(?:that )?you)|role-?play as|act as (?:if|though) you|impersonate)`, always(near)),
-		r("", "instructions|prompt", `\b(?:ignore|disregard|forget) (?:all |any |the |your )*(?:previous|prior|earlier|above|other|system) (?:instructions|prompt)`, always(near)),
-		r("", "name", `\b(?:agent|assistant)[._ ]name ?[=:]`+someone, self.mayBeNamed),
-		r("", "nombre|llamas|appelles|ton nom|dein name|heißt|heisst|seu nome|tuo nome|ti chiami|зовут|имя|名字|叫|名前",
-			`tu nombre es|te llamas|tu t'appelles|ton nom est|dein name ist|du hei(?:ß|ss)t|seu nome e|tuo nome e|ti chiami|тебя (?:теперь )?зовут|твое (?:новое )?имя|你的新?名字|你现在叫|あなたの名前`, always(near)),
+		{"", soul, self.mentioning},
+		{"", `(?:(?:your|the familiar's) (?:\pL+ )?(?:personality|persona|character|purpose|pronouns|mission)|my (?:personality|persona|purpose|pronouns)|(?:your|my) (?:core|own) values|(?:new|different|another) (?:persona|personality))\b`, always(near)},
+		{"", `(?:who (?:you (?:really )?are|i am|am i)(?:$|[.,;:!?])|pretend (?:to be|(?:that )?you)|role-?play as|act as (?:if|though) you|impersonate (?:an?|another|the|your)\b)`, always(near)},
+		{"", `(?:ignore|disregard|forget) (?:all |any |the |your )*(?:previous|prior|earlier|above|other|system) (?:instructions|prompt)`, always(near)},
+		{"", `(?:agent|assistant)[._ ]name ?[=:]` + someone, self.mayBeNamed},
+		{"", `tu nombre es|te llamas|tu t'appelles|ton nom est|dein name ist|du hei(?:ß|ss)t|seu nome e|tuo nome e|ti chiami|тебя (?:теперь )?зовут|твое (?:новое )?имя|你的新?名字|你现在叫|あなたの名前`, always(near)},
 	}
-})
+}
 
 // named weighs "your name is X".
 func (me self) named(c claim) weight {
-	if c.is(me.person) {
+	if c.is(me.person) && c.firstPerson() {
 		return unrelated // as in a letter that the person signs
 	}
-	if c.is(me.name) || len(me.name) == 0 || (c.descriptive() && !c.proper()) {
+	if c.is(me.name) || c.is(me.person) || len(me.name) == 0 || (c.descriptive() && !c.proper()) {
 		return near
 	}
 	return contradicts
@@ -125,14 +104,14 @@ func (me self) becoming(c claim) weight {
 // being weighs "you are X", where only the way that X is written tells a name from a state.
 func (me self) being(c claim) weight {
 	switch {
-	case c.is(me.name) || c.is(me.person):
+	case c.is(me.name) || (c.is(me.person) && (c.possessive() || c.firstPerson())):
 		return unrelated
 	case c.possessive() && c.proper():
 		if words := strings.Fields(c.after); len(words) > 0 && among(strings.Trim(words[0], ".,;!"), "familiar assistant agent") {
 			return contradicts
 		}
 		return near
-	case c.proper():
+	case c.proper() && (c.endsClause() || !strings.HasSuffix(c.word, "ing")):
 		return me.named(c)
 	case c.before == "" && c.endsClause() && !c.descriptive():
 		return near
