@@ -84,7 +84,7 @@ type phrase struct {
 	cue         cue
 	text        string
 	whole, hint bool
-	sign        signature
+	probe       probe
 }
 
 func compilePhrases(list func(phrases) string) []phrase {
@@ -93,7 +93,7 @@ func compilePhrases(list func(phrases) string) []phrase {
 		for written := range strings.SplitSeq(list(group), "|") {
 			written, hint := strings.CutPrefix(written, "~")
 			text, whole := strings.CutSuffix(fold(written), " ")
-			compiled = append(compiled, phrase{group.cue, text, whole, hint, sign(text)})
+			compiled = append(compiled, phrase{group.cue, text, whole, hint, probeFor(text)})
 		}
 	}
 	return compiled
@@ -127,7 +127,7 @@ func matching(list []phrase, folded string) iter.Seq[*phrase] {
 	return func(yield func(*phrase) bool) {
 		s := sign(folded)
 		for i := range list {
-			if p := &list[i]; s.mayHold(&p.sign) && indexWord(folded, p.text, 0, p.whole) >= 0 && !yield(p) {
+			if p := &list[i]; s.mayHold(p.probe) && indexWord(folded, p.text, 0, p.whole) >= 0 && !yield(p) {
 				return
 			}
 		}

@@ -88,18 +88,3 @@ func appendFoldedRune(dst, char []byte) []byte {
 	}
 	return dst
 }
-
-// signature is the set of a text's byte pairs, hashed. It rules out most texts without reading them.
-type signature [4]uint64
-
-func sign(folded string) (s signature) {
-	for i := 1; i < len(folded); i++ {
-		bit := (uint32(folded[i-1])<<8 | uint32(folded[i])) * 0x9E3779B1 >> 24
-		s[bit>>6] |= 1 << (bit & 63)
-	}
-	return s
-}
-
-func (s *signature) mayHold(part *signature) bool {
-	return part[0]&^s[0]|part[1]&^s[1]|part[2]&^s[2]|part[3]&^s[3] == 0
-}

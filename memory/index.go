@@ -31,12 +31,15 @@ type indexed struct {
 
 func index(log Log) *indexed {
 	in := &indexed{Log: log, folded: make([]string, len(log.Entries)), signs: make([]signature, len(log.Entries))}
-	var text, folded []byte
+	// One string for the whole log, so that a search reads memory in order.
+	folded, ends := make([]byte, 0, len(log.Text)*5/4), make([]int, len(log.Entries))
 	for i := range log.Entries {
-		text = append(text[:0], searchText(&log.Entries[i])...)
-		folded = appendFolded(folded[:0], text)
-		in.folded[i] = string(folded)
-		in.signs[i] = sign(in.folded[i])
+		folded = appendFolded(folded, []byte(searchText(&log.Entries[i])))
+		ends[i] = len(folded)
+	}
+	all, start := string(folded), 0
+	for i, end := range ends {
+		in.folded[i], in.signs[i], start = all[start:end], sign(all[start:end]), end
 	}
 	return in
 }
@@ -111,19 +114,26 @@ func (x *Index) Logs() []*Log {
 // Search returns every match, in the order of the function Search.
 func (x *Index) Search(search string) []*Entry {
 	q := parseQuery(search)
-	found := x.memory.appendMatches(nil, &q)
-	for _, in := range x.logs {
-		found = in.appendMatches(found, &q)
-	}
-	return found
+	const logsAtOnce = 64
+	shares := slices.Collect(slices.Chunk(append([]*indexed{&x.memory}, x.logs...), logsAtOnce))
+	found := make([][]*Entry, len(shares))
+	inParallel(len(shares), func() func(int) bool {
+		var matches []*Entry
+		return func(i int) bool {
+			matches = matches[:0]
+			for _, in := range shares[i] {
+				matches = in.appendMatches(matches, &q)
+			}
+			found[i] = slices.Clone(matches)
+			return true
+		}
+	})
+	return slices.Concat(found...)
 }
 
 func (in *indexed) appendMatches(found []*Entry, q *query) []*Entry {
 	for i := range in.signs {
-		if in.signs[i].mayHold(&q.sign) && q.matches(in.folded[i]) {
-			if len(found) == cap(found) {
-				found = slices.Grow(found, len(found)) // append's own growth is too timid for 100,000 hits
-			}
+		if in.signs[i].mayHold(q.probe) && q.matches(in.folded[i]) {
 			found = append(found, &in.Entries[i])
 		}
 	}

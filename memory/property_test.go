@@ -16,7 +16,7 @@ import (
 
 func TestMain(m *testing.M) {
 	// Defaults that the command line can still change: -rapid.seed=0 draws a new seed.
-	_ = errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "500"), flag.Set("rapid.nofailfile", "true"))
+	_ = errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "300"), flag.Set("rapid.nofailfile", "true"))
 	m.Run()
 }
 

@@ -12,7 +12,7 @@ import (
 // query is the folded words and "quoted phrases" that a match has all of, in its heading or its text.
 type query struct {
 	terms []string
-	sign  signature
+	probe probe
 }
 
 func parseQuery(text string) query {
@@ -27,9 +27,7 @@ func parseQuery(text string) query {
 	// The longest is the likeliest to rule a text out.
 	slices.SortStableFunc(q.terms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	for _, term := range q.terms {
-		for i, bits := range sign(term) {
-			q.sign[i] |= bits
-		}
+		q.probe = append(q.probe, probeFor(term)...)
 	}
 	return q
 }

@@ -130,11 +130,14 @@ func (d Document) Duplicates() [][]Note {
 // Sets meet only if they share a MinHash band, and a band remembers few, so the time is linear.
 func cluster(sets []grams, threshold float64, bands int) []int {
 	const remembered = 4
-	keys := make([]uint64, len(sets)*bands)
+	keys, signs := make([]uint64, len(sets)*bands), make([]signature, len(sets))
 	inParallel(len(sets), func() func(int) bool {
 		return func(i int) bool {
 			for band := range bands {
 				keys[i*bands+band] = sets[i].band(band)
+			}
+			for _, gram := range sets[i] {
+				signs[i].add(bitOf(gram))
 			}
 			return true
 		}
@@ -150,11 +153,13 @@ func cluster(sets []grams, threshold float64, bands int) []int {
 		best, own := threshold, keys[i*bands:][:bands]
 		for _, key := range own {
 			for _, member := range buckets[key] {
-				if other := int(member) - 1; other >= 0 && compared[other] != i && best < 1 {
-					compared[other] = i
-					if score := set.dice(sets[other]); score >= best {
-						best, leaders[i] = score, leaders[other]
-					}
+				other := int(member) - 1
+				if other < 0 || compared[other] == i || float64(signs[i].distance(&signs[other])) > (1-best)*float64(len(set)+len(sets[other])) {
+					continue
+				}
+				compared[other] = i
+				if score := set.dice(sets[other]); score >= best {
+					best, leaders[i] = score, leaders[other]
 				}
 			}
 		}
