@@ -67,6 +67,8 @@ func secretAt(text string, i, floor int) (Span, int) {
 		return urlSecret(text, i+3), i + 3
 	case c == ':' || c == '=':
 		return labelled(text, floor, i, i+1), i + 1
+	case c == '-' && strings.HasPrefix(text[i:], "-p"):
+		return afterMySQLFlag(text, floor, i), i + 1
 	case c == '-':
 		return privateKey(text, i), i + 1
 	case c == "："[0] && strings.HasPrefix(text[i:], "："):

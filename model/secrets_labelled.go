@@ -85,6 +85,9 @@ func afterWord(text string, floor, start, end int) Span {
 		}
 	}
 	if strings.HasSuffix(before, "-") {
+		if span := afterLoginFlag(text, floor, start, end); span.End > 0 {
+			return span
+		}
 		if kind := kindOfLabel(text[max(floor, start-32):end]); kind != labelNone && strings.HasPrefix(before[strings.LastIndexByte(before, ' ')+1:], "--") {
 			return valueAt(text, end, kind)
 		}
@@ -92,12 +95,42 @@ func afterWord(text string, floor, start, end int) Span {
 	return Span{}
 }
 
+// afterLoginFlag finds the password in `curl -u name:x` and `sshpass -p x`.
+func afterLoginFlag(text string, floor, start, end int) Span {
+	switch text[start:end] {
+	case "u", "user":
+		name := runEnd(text[:min(len(text), end+maxSample)], end+1, func(c byte) bool { return c > ' ' && c != ':' })
+		if strings.HasPrefix(text[name:], ":") && !strings.HasPrefix(text[name:], ": ") && strings.Contains(text[max(floor, start-2*maxSample):start], "curl ") {
+			return valueAt(text, name+1, labelPassword)
+		}
+	case "p":
+		if strings.HasSuffix(text[floor:start], "sshpass -") {
+			return valueAt(text, end, labelPassword)
+		}
+	}
+	return Span{}
+}
+
+// afterMySQLFlag finds the password in `mysql -px`, where text[i] is the dash.
+func afterMySQLFlag(text string, floor, i int) Span {
+	line := text[max(floor, i-maxSample):i]
+	if !strings.HasSuffix(line, " ") || strings.HasPrefix(text[i:], "-p ") || !strings.Contains(line[strings.LastIndexAny(line, "\n;|&")+1:], "mysql") {
+		return Span{}
+	}
+	span := valueAt(text, i+2, labelPassword)
+	if strings.Contains(text[span.Start:span.End], ":") {
+		// A port mapping, as in `docker run --name mysql -p3306:3306`.
+		return Span{}
+	}
+	return span
+}
+
 // valueAt returns the value at or just after from, if it is shaped like a secret.
 func valueAt(text string, from int, kind labelKind) Span {
 	start := runEnd(text[:min(len(text), from+16)], from, func(c byte) bool { return strings.IndexByte(" \t\"'`*=>\\", c) >= 0 })
 	quoted := start > from && strings.IndexByte("\"'`", text[start-1]) >= 0
 	inValue := func(c byte) bool {
-		return c > ' ' && c < 0x7f && strings.IndexByte("\"'`\\", c) < 0 && (quoted || c != ';' && c != ',' && c != '|')
+		return c > ' ' && c < 0x7f && c != '"' && c != '\'' && c != '`' && c != '\\' && (quoted || c != ';' && c != ',' && c != '|')
 	}
 	end := runEnd(text[:min(len(text), start+maxSample)], start, inValue)
 	value := text[start:end]
@@ -118,16 +151,12 @@ func valueAt(text string, from int, kind labelKind) Span {
 }
 
 func secretShaped(value string, kind labelKind, quoted bool) bool {
-	if len(value) < 6 || isPlaceholder(value) || isReference(value, quoted) {
-		return false
+	shaped := looksRandom(value)
+	if kind == labelPassword && len(value) >= 6 && !shaped {
+		isDate := strings.Trim(value, "0123456789-") == "" && strings.Contains(value, "-")
+		shaped = !isDate && !isStockPassword(value) && (strings.ContainsAny(value, "0123456789@#%^") || strings.Count(value, "-") >= 3)
 	}
-	if kind == labelToken {
-		return len(value) >= 8 && looksRandom(value)
-	}
-	if isStockPassword(value) || strings.Trim(value, "0123456789-") == "" && strings.Contains(value, "-") {
-		return false
-	}
-	return strings.ContainsAny(value, "0123456789@#%^") || looksRandom(value) || !quoted && strings.Count(value, "-") >= 3
+	return shaped && !isPlaceholder(value) && !isReference(value, quoted)
 }
 
 // isReference reports whether a value says where the secret is: a path, a URL or code.
@@ -171,7 +200,7 @@ func isPlaceholder(value string) bool {
 // isStockPassword reports whether a password is one that documentation and local databases use.
 func isStockPassword(value string) bool {
 	switch strings.ToLower(value) {
-	case "password", "passwd", "pass", "pwd", "secret", "token", "test", "postgres", "root", "admin", "guest", "dev", "mypassword", "x-oauth-basic":
+	case "password", "passwd", "pass", "pwd", "secret", "token", "test", "postgres", "root", "admin", "guest", "dev", "mypassword", "x-oauth-basic", "1password":
 		return true
 	}
 	return false

@@ -62,7 +62,7 @@ func (h *hearing) linkAt(abs string) (string, fs.FileInfo) {
 		return h.dirs[0], nil
 	case abs == "/proc/self/root":
 		return "/", nil
-	case hasAnyPrefix(abs, "/proc/self", "/dev/fd", "/dev/std") || !h.spend(diskCost):
+	case hasAnyPrefix(abs, "/proc/self", "/dev/fd", "/dev/std") || !h.spend(diskCost+len(abs)):
 		// These would lead to the enforcer's files, not the agent's.
 		return "", nil
 	}
@@ -97,8 +97,11 @@ func (h *hearing) isFolder(abs string) bool {
 	if h.folders[path.Clean(abs)] {
 		return true
 	}
+	if !h.spend(diskCost + len(abs)) {
+		return false
+	}
 	info, err := os.Stat(abs)
-	return h.spend(diskCost) && err == nil && info.IsDir()
+	return err == nil && info.IsDir()
 }
 
 // locate returns the absolute paths that a word can name: one for each folder that
@@ -107,6 +110,9 @@ func (h *hearing) locate(name string) []string {
 	var found []string
 	for _, dir := range h.dirs {
 		abs := h.absolute(dir, name)
+		if !h.spend(len(abs)) {
+			break
+		}
 		if hasWildcard(abs) && !isUnknown(abs) {
 			found = append(found, h.glob(abs)...)
 		} else {

@@ -189,7 +189,8 @@ func (s *search) term(reached truth) truth {
 		return perhaps
 	}
 	defer func() { s.nesting-- }()
-	switch at, word := s.at, s.next(); word {
+	at := s.at
+	switch word := s.next(); word {
 	case "!", "-not":
 		return yes - s.term(reached)
 	case "(":

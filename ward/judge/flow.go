@@ -176,7 +176,7 @@ func (h *hearing) worthTurns(items []string) []string {
 	}
 	kept := slices.Clone(items[:min(len(items), maxTurns)])
 	for _, item := range items[len(kept):] {
-		if h.spend(stepCost) && h.matters(path.Clean(h.absolute(h.dirs[0], item))) {
+		if h.spend(stepCost) && h.matters(h.here(item)) {
 			kept = append(kept, item)
 		}
 	}

@@ -77,7 +77,7 @@ func (j *Judge) Judge(call model.Call) Ruling {
 		tooLarge := model.TooLargeError{What: "The command", Limit: model.MaxCommandBytes}
 		return Ruling{Verdict: model.Verdict{Effect: model.Deny, Layer: model.LayerBuiltin, Rule: ruleLimit, Reason: tooLarge.Error() + "."}}
 	}
-	h := &hearing{Judge: j, call: call, budget: baseBudget + stepCost*len(call.Command)}
+	h := &hearing{Judge: j, call: call, budget: baseBudget + budgetPerByte*len(call.Command)}
 	h.dirs = []string{path.Clean(j.absolute(j.Paths.Workspace, j.tilde(call.Cwd)))}
 	h.examine()
 	return h.ruling()
@@ -105,9 +105,10 @@ const (
 // The work that one call may cause, in bytes of text handled. Loops, braces and
 // variables can multiply a short command without end.
 const (
-	baseBudget = 8 << 20
-	stepCost   = 64
-	diskCost   = 256
+	baseBudget    = 8 << 20
+	budgetPerByte = 48
+	stepCost      = 64
+	diskCost      = 256
 )
 
 // hearing is the judging of one call: what it would do, and what is wrong with that.

@@ -239,7 +239,7 @@ func optionsOf(program string) string {
 	case "node":
 		return "+p,print e,eval= r,import,require= input-type= v,version h,help c,check test run="
 	case "perl", "ruby":
-		return "+E,e= i? I= M? m? r= F? 0? x? v,V,version h,help c"
+		return "+E,e= i? I= M? m? r= F? x? v,V,version h,help c"
 	case "php":
 		return "+r= d= f= S= v,m,i,version h,help"
 	case "lua", "osascript", "rscript":

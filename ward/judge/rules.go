@@ -238,19 +238,21 @@ func (h *hearing) allowance() model.Verdict {
 func (r *rule) verdict() model.Verdict {
 	const instead = "Do not try it another way; if it is needed, tell your person."
 	verdict := model.Verdict{Effect: cmp.Or(r.Effect, model.Deny), Layer: r.Layer, Rule: cmp.Or(r.Name, r.Pattern)}
+	opening := "Violates hard constraint"
+	if r.Layer == model.LayerHabit {
+		opening = "Blocked by habit " + r.Name
+	}
 	switch {
 	case r.Check == model.CheckProgram:
 		verdict.Reason = fmt.Sprintf("Required tool missing: %s, which the habit %s needs. Ask your person to install it.", r.Pattern, r.Name)
 	case r.Check == model.CheckSecret:
-		verdict.Reason = fmt.Sprintf("Blocked by habit %s: the call holds a literal credential. Read it from an environment variable or a file.", r.Name)
+		verdict.Reason = opening + ": the call holds a literal credential. Read it from an environment variable or a file."
 	case r.Effect == model.Ask:
-		verdict.Reason = fmt.Sprintf("The policy asks your person first about `%s`.", r.Pattern)
+		verdict.Reason = fmt.Sprintf("The %s asks your person first about `%s`.", r.Layer, r.Pattern)
 	case r.Layer == model.LayerHabit:
-		verdict.Reason = fmt.Sprintf("Blocked by habit %s: the call matches `%s`. %s", r.Name, r.Pattern, instead)
-	case r.Layer == model.LayerConstitution:
-		verdict.Reason = fmt.Sprintf("Violates hard constraint: %s (in the constitution). %s", r.Pattern, instead)
+		verdict.Reason = fmt.Sprintf("%s: the call matches `%s`. %s", opening, r.Pattern, instead)
 	default:
-		verdict.Reason = fmt.Sprintf("Violates hard constraint: %s (on the policy's deny list). %s", r.Pattern, instead)
+		verdict.Reason = fmt.Sprintf("%s: %s (in the %s). %s", opening, r.Pattern, r.Layer, instead)
 	}
 	return verdict
 }

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"iter"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -143,7 +142,7 @@ func (h *hearing) callsIn(code string) {
 	}
 	for _, name := range [...]string{"rmtree", "rmSync", "rmdirSync", "rm_rf", "rm_r", "remove_tree"} {
 		for literals := range h.argumentsOf(code, name) {
-			if dir := path.Clean(h.absolute(h.dirs[0], h.tilde(strings.Replace(literals[0], "HOME", "~", 1)))); len(literals) == 1 && literals[0] != "" {
+			if dir := h.here(h.tilde(strings.Replace(literals[0], "HOME", "~", 1))); len(literals) == 1 && literals[0] != "" {
 				h.change(dir, removingTree)
 			}
 		}

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -174,7 +173,7 @@ func (h *hearing) capture(stmts []*syntax.Stmt) *pipe {
 
 func (h *hearing) set(name string, values ...string) {
 	old, wasSet := h.vars[name]
-	if h.uncertain && len(old) == 1 && h.matters(path.Clean(h.absolute(h.dirs[0], old[0]))) && old[0] != "" && name != "OLDPWD" {
+	if h.uncertain && len(old) == 1 && h.matters(h.here(old[0])) && old[0] != "" && name != "OLDPWD" {
 		// Either value may hold afterwards, so keep the one that could do harm.
 		return
 	}
