@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -24,6 +25,8 @@ type app struct {
 	now    func() time.Time
 	// timer is tea.Tick, or a test's clock.
 	timer func(time.Duration, func(time.Time) tea.Msg) tea.Cmd
+	// handOver is tea.ExecProcess, or a test's way to run a program.
+	handOver func(*exec.Cmd, tea.ExecCallback) tea.Cmd
 	// cells is how the terminal measures text, which decides where a border lands.
 	cells ansi.Method
 

@@ -53,7 +53,7 @@ func (a *app) edge(line ink, start, left, right, end string, width int) string {
 		if text == "" || room < 5 {
 			return ""
 		}
-		return " " + a.cells.Truncate(text, room-2, "…") + " "
+		return " " + clip(text, room-2) + " "
 	}
 	right = padded(right, max(room/2, room-measure(a.cells, left)-3))
 	room -= measure(a.cells, right)

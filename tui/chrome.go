@@ -36,7 +36,7 @@ func (r *root) draw() string {
 	if top == 2 {
 		rows = append(rows, fitBy(r.cells, r.header(), r.width))
 	}
-	rows = append(rows, fit(r.tabRow(), r.width))
+	rows = append(rows, fitBy(r.cells, r.tabRow(), r.width))
 	rows = append(rows, r.current().view(r.width, r.height-top-1)...)
 	if d := r.topDialog(); d != nil {
 		for i, row := range rows[top:] {
@@ -57,10 +57,11 @@ func (a *app) overlay(screen, box []string, y int) {
 		full, width := measure(a.cells, under), measure(a.cells, row)
 		left := max(full-width, 0) / 2
 		right := full - left - width
-		before := a.cells.Truncate(under, left, "")
-		after := a.cells.TruncateLeft(under, left+width, "")
-		if measure(a.cells, after) > right { // a wide character lay across the edge
-			after = a.cells.TruncateLeft(under, left+width+1, "")
+		before := shorten(under, left, "", func(text string) int { return measure(a.cells, text) })
+		// A wide character may lie across the edge.
+		after := under
+		for cut := ansi.StringWidth(under) - right; measure(a.cells, after) > right; cut++ {
+			after = ansi.TruncateLeft(under, cut, "")
 		}
 		screen[y+i] = fitBy(a.cells, before+ansi.ResetStyle, left) + row + spaces(right-measure(a.cells, after)) + after
 	}

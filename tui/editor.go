@@ -2,10 +2,13 @@ package tui
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/editor"
@@ -52,20 +55,23 @@ func (a *app) editDraft(name string, text []byte, line int, then func(draft) tea
 }
 
 func (a *app) runEditor(d draft, line int, then func(draft) tea.Cmd) tea.Cmd {
-	var options []editor.Option
-	if line > 0 {
-		options = append(options, editor.LineNumber(line))
-	}
-	back := func(editorErr error) tea.Msg {
+	return a.handOver(editorCommand(d.path, line), func(editorErr error) tea.Msg {
 		return resume(func() tea.Cmd { return a.readDraft(d, editorErr, then) })
-	}
-	return func() tea.Msg {
-		command, err := editor.Command("familiar", d.path, options...)
-		if err != nil {
-			return back(err)
+	})
+}
+
+// editorCommand reads the setting as git does: a shell command, to which the file is added.
+func editorCommand(path string, line int) *exec.Cmd {
+	command := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
+	args := []string{"-c", command + ` "$@"`, "sh"}
+	if line > 0 {
+		program, _, _ := strings.Cut(command, " ")
+		atLine, hasPath := editor.LineNumber(line)(filepath.Base(program), path)
+		if args = append(args, atLine...); hasPath {
+			return exec.Command("/bin/sh", args...)
 		}
-		return tea.ExecProcess(command, back)()
 	}
+	return exec.Command("/bin/sh", append(args, path)...)
 }
 
 func (a *app) readDraft(d draft, editorErr error, then func(draft) tea.Cmd) tea.Cmd {

@@ -46,7 +46,7 @@ type root struct {
 func newRoot(ctx context.Context, o Options, c config) *root {
 	a := &app{
 		ctx: ctx, paths: o.Paths, client: wire.Socket(o.Paths.PersonSocket),
-		keys: c.keys, now: time.Now, timer: tea.Tick, front: inSoul,
+		keys: c.keys, now: time.Now, timer: tea.Tick, handOver: tea.ExecProcess, front: inSoul,
 	}
 	a.restyle(c.dark)
 	return &root{app: a, config: c, demo: o.Demo, dark: true, tabs: []tab{

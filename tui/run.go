@@ -41,7 +41,7 @@ func Run(ctx context.Context, o Options) error {
 
 	program := newProgram(ctx, newRoot(ctx, o, settings))
 	feeds.Go(func() { keepConnected(ctx, wire.Socket(o.Paths.PersonSocket), o.StartEnforcer, program.Send) })
-	feeds.Go(func() { watch(ctx, o.Paths.Workspace, watchBudget(), program.Send) })
+	feeds.Go(func() { newWatcher(o.Paths.Workspace, watchBudget()).run(ctx, program.Send) })
 	return runProgram(ctx, program)
 }
 

@@ -12,44 +12,69 @@ const tabStop = "    "
 
 func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
 
-// cellsOf is the width of styled text.
-func cellsOf(text string) int { return measure(ansi.GraphemeWidth, text) }
+// cellsOf is the most that styled text takes in any terminal. They disagree about some emoji.
+func cellsOf(text string) int {
+	if width, ok := simpleWidth(text); ok {
+		return width
+	}
+	return max(ansi.StringWidth(text), ansi.StringWidthWc(text))
+}
 
-// measure skips grapheme segmentation for Latin text and our own rules and
-// marks, which make up nearly every row of every frame.
+// measure is the width of styled text in a terminal that counts by this method.
 func measure(method ansi.Method, text string) int {
-	width, styling := 0, false
+	if width, ok := simpleWidth(text); ok {
+		return width
+	}
+	return method.StringWidth(text)
+}
+
+// simpleWidth skips grapheme segmentation for ASCII and our own rules and
+// marks, which make up nearly every row of every frame.
+func simpleWidth(text string) (width int, ok bool) {
+	styling := false
 	for _, r := range text {
 		switch {
 		case styling:
 			styling = r != 'm'
 		case r == ansi.ESC:
 			styling = true
-		case r >= ' ' && r <= '~', r >= '─' && r <= '▟', r == '·', r == '…', r == '▸', r == '✓':
+		case r >= ' ' && r <= '~', r >= '─' && r <= '◔', strings.ContainsRune("·…✓✗✦✧≠»×↓", r):
 			width++
 		default:
-			return method.StringWidth(text)
+			return 0, false
 		}
 	}
-	return width
+	return width, true
+}
+
+// shorten cuts styled text, adding tail, until it takes no more than width by the given count.
+func shorten(text string, width int, tail string, cells func(string) int) string {
+	short := text
+	for limit := width; cells(short) > max(width, 0); limit-- {
+		short = ansi.Truncate(text, max(limit, 0), tail)
+		if limit <= 0 {
+			return ""
+		}
+	}
+	return short
 }
 
 // clip cuts styled text to width, ending in an ellipsis if it was longer.
-func clip(text string, width int) string {
-	if cellsOf(text) <= width {
-		return text
-	}
-	return ansi.Truncate(text, max(width, 0), "…")
+func clip(text string, width int) string { return shorten(text, width, "…", cellsOf) }
+
+// fit clips or pads styled text to width.
+func fit(text string, width int) string { return fitWith(cellsOf, text, width) }
+
+// fitBy is fit to the very cell, for a row that a border follows.
+func fitBy(method ansi.Method, text string, width int) string {
+	return fitWith(func(text string) int { return measure(method, text) }, text, width)
 }
 
-// fit clips or pads styled text to exactly width.
-func fit(text string, width int) string { return fitBy(ansi.GraphemeWidth, text, width) }
-
-func fitBy(method ansi.Method, text string, width int) string {
-	used := measure(method, text)
+func fitWith(cells func(string) int, text string, width int) string {
+	used := cells(text)
 	if used > width {
-		text = method.Truncate(text, max(width, 0), "…")
-		used = measure(method, text)
+		text = shorten(text, width, "…", cells)
+		used = cells(text)
 	}
 	return text + spaces(width-used)
 }

@@ -21,7 +21,6 @@ import (
 const (
 	// settleTime gathers the several events of one save into one message.
 	settleTime = 30 * time.Millisecond
-	pollEvery  = time.Second
 	// polledFiles is how many of a polled folder's last files are checked; logs sort by date.
 	polledFiles = 64
 	maxLogDepth = 8
@@ -40,9 +39,10 @@ func watchBudget() int {
 // not files, so that it survives save-by-rename. A folder that is past the
 // budget, or that the system will not watch, is polled instead.
 type watcher struct {
-	root   string
-	budget int
-	events *fsnotify.Watcher
+	root      string
+	budget    int
+	pollEvery time.Duration
+	events    *fsnotify.Watcher
 	// folders holds every folder that is followed. A polled one has its last fingerprint.
 	folders map[string]string
 	polled  []string
@@ -50,22 +50,27 @@ type watcher struct {
 	links map[string]string
 }
 
-// watch sends filesChanged until ctx ends.
-func watch(ctx context.Context, root string, budget int, send func(tea.Msg)) {
-	w := &watcher{root: root, budget: budget}
+// newWatcher starts following, so that no change made after it returns is missed.
+func newWatcher(root string, budget int) *watcher {
+	w := &watcher{root: root, budget: budget, pollEvery: time.Second}
+	w.events, _ = fsnotify.NewWatcher() // without one, every folder is polled
+	w.arm()
+	return w
+}
+
+// run sends filesChanged until ctx ends.
+func (w *watcher) run(ctx context.Context, send func(tea.Msg)) {
 	var events <-chan fsnotify.Event
 	var overflows <-chan error
-	if system, err := fsnotify.NewWatcher(); err == nil {
-		defer system.Close()
-		w.events, events, overflows = system, system.Events, system.Errors
+	if w.events != nil {
+		defer w.events.Close()
+		events, overflows = w.events.Events, w.events.Errors
 	}
-	w.arm()
-
 	changed, all := map[string]bool{}, false
 	var settled, poll <-chan time.Time
 	for {
 		if poll == nil && len(w.polled) > 0 {
-			poll = time.After(pollEvery)
+			poll = time.After(w.pollEvery)
 		}
 		select {
 		case <-ctx.Done():
@@ -145,15 +150,35 @@ func (w *watcher) followLogs(dir string, depth int, budget *int) {
 
 // follow starts on one folder and returns what it holds.
 func (w *watcher) follow(dir string, budget *int) []os.DirEntry {
-	entries, _ := os.ReadDir(dir)
 	w.folders[dir] = ""
-	if w.events == nil || len(entries) >= *budget || w.events.Add(dir) != nil {
+	if w.events == nil || !afford(dir, budget) || w.events.Add(dir) != nil {
 		w.folders[dir], w.polled = fingerprint(dir), append(w.polled, dir)
-		return entries
 	}
-	*budget -= len(entries)
-	// A sub-folder made just before the watch began would send no event.
-	entries, _ = os.ReadDir(dir)
+	// Read after the watch begins, or a sub-folder made in between would be missed.
+	return folderEntries(dir)
+}
+
+// afford takes a folder's files from the budget, if it has that much left.
+func afford(dir string, budget *int) bool {
+	if *budget == math.MaxInt {
+		return true
+	}
+	cost := len(folderEntries(dir)) + 1
+	if cost > *budget {
+		return false
+	}
+	*budget -= cost
+	return true
+}
+
+// folderEntries is os.ReadDir without the sorting, which is most of its cost for thousands of logs.
+func folderEntries(dir string) []os.DirEntry {
+	folder, err := os.OpenFile(dir, model.ReadFlags, 0)
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	entries, _ := folder.ReadDir(-1)
 	return entries
 }
 

@@ -1,0 +1,2 @@
+hard_constraints:
+  - Never give away the place of a nest.

@@ -1,0 +1,5 @@
+hold_every_n_calls: 5
+deny:
+  - rm *notes/*
+ask:
+  - git push

@@ -1,0 +1,2 @@
+name: leave_a_trail
+prompt: Could Mara follow what I did?

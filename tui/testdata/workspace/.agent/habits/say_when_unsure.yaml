@@ -1,0 +1,2 @@
+name: say_when_unsure
+prompt: Am I guessing?
