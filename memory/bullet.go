@@ -18,6 +18,16 @@ func inert(text string) string {
 	return strings.TrimSpace(strings.ReplaceAll(model.Visible(text), "<!--", `<\!--`))
 }
 
+// withOwnComments gives back to inert text the comments that its note had before.
+func withOwnComments(text, before string) string {
+	for _, rest := range strings.Split(before, "<!--")[1:] {
+		if comment, _, closed := strings.Cut(rest, "-->"); closed {
+			text = strings.Replace(text, `<\!--`+comment+"-->", "<!--"+comment+"-->", 1)
+		}
+	}
+	return text
+}
+
 // noteText returns text fit to be one list item: it adds no heading, rule or HTML, and leaves no fence open.
 func noteText(text string) (string, error) {
 	text = inert(text)

@@ -92,6 +92,7 @@ func Reword(doc []byte, id, text string) (Edited, error) {
 	if n.Machine || e.inMachineSection(n) {
 		return e.relocate(n, "", text, true)
 	}
+	text = withOwnComments(text, n.Text)
 	written := text
 	if n.isItem() {
 		written = bullet(cmp.Or(spaced(listMarker(firstLine(e.Text[n.start:n.end]))), "- "), text)

@@ -91,6 +91,8 @@ func TestPruning(t *testing.T) {
 	expectBytes(t, retire("two"), "## A\r\n\r\n* one\r\n\r\n## B\r\n\r\n* three")
 	expectBytes(t, retire("one", "two", "three"), "## A\r\n\r\n## B")
 	expectBytes(t, must(Reword(doc, idOf(doc, "two"), "2")).Content, "## A\r\n\r\n* one\r\n* 2\r\n\r\n## B\r\n\r\n* three")
+	commented := []byte("- old <!-- seen: May -->\n")
+	expectBytes(t, must(Reword(commented, idOf(commented, "old"), "new <!-- seen: May --> <!-- x -->")).Content, "- new <!-- seen: May --> <\\!-- x -->\n")
 	moved := must(Move(doc, idOf(doc, "two"), "b"))
 	expectBytes(t, moved.Content, "## A\r\n\r\n* one\r\n\r\n## B\r\n\r\n* three\r\n* two\r\n  * child")
 	expect(t, []string{moved.ID, moved.Section}, idOf(doc, "two"), "B")

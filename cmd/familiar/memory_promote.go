@@ -58,7 +58,8 @@ func (c curation) promote(ids []string, p promotion) error {
 	if err != nil {
 		return err
 	}
-	requests, err := c.requests(ids, p, memory.ParseDocument(doc))
+	parsed := memory.ParseDocument(doc)
+	requests, err := c.requests(ids, p, parsed)
 	if err != nil {
 		return err
 	}
@@ -75,7 +76,7 @@ func (c curation) promote(ids []string, p promotion) error {
 			_ = c.printReceipt(receipt) // only JSON can fail
 		}
 		if receipt.Event != "" {
-			c.advise(doc, request)
+			c.advise(parsed, request, receipt.Item)
 		}
 	}
 	if c.json && len(receipts) > 0 {
@@ -132,14 +133,23 @@ func (c curation) requests(ids []string, p promotion, doc memory.Document) ([]wi
 	return requests, nil
 }
 
-// advise points out what the promote dialog would: a near-duplicate, and words that go stale.
-func (c curation) advise(doc []byte, request wire.PromoteParams) {
-	if similar := memory.ParseDocument(doc).Similar(request.Text); len(similar) > 0 && request.Replace == "" {
+// advise points out what the promote dialog would: a near-duplicate, and words
+// that go stale. written is the id of the new note, or empty before it is made.
+func (c curation) advise(doc memory.Document, request wire.PromoteParams, written string) {
+	if similar := doc.Similar(request.Text); len(similar) > 0 && request.Replace == "" {
 		note := similar[0].Note
-		c.note("It is close to %s: %s\n  to keep only the new wording, promote with --replace %[1]s, or run `familiar memory retire %[1]s` afterwards", note.ID, excerpt(note.Text, ""))
+		way := "--replace " + note.ID + " takes its place"
+		if written != "" {
+			way = "`familiar memory retire " + note.ID + "` keeps only the new wording"
+		}
+		c.note("It is close to %s: %s\n  %s", note.ID, excerpt(note.Text, ""), way)
 	}
 	for _, date := range memory.RelativeDates(request.Text, request.Sources[0].Day) {
-		c.note("%q meant %s, and will mislead later; promote with --dates to write that instead.", date.Word, date.Date)
+		way := "--dates writes the date instead"
+		if written != "" {
+			way = "`familiar memory reword " + written + " --text …` mends it; next time, promote with --dates"
+		}
+		c.note("%q meant %s, and will mislead later.\n  %s", date.Word, date.Date, way)
 	}
 }
 
@@ -170,7 +180,7 @@ func (c curation) preview(doc []byte, requests []wire.PromoteParams) error {
 		default:
 			c.printChanges([]model.Change{change})
 			c.sayIn(inkFaint, "%+d units of the budget; nothing was written", cost)
-			c.advise(doc, request)
+			c.advise(memory.ParseDocument(doc), request, "")
 		}
 		doc = edited.Content
 	}
