@@ -11,16 +11,12 @@ import (
 	"familiar/ward/ledger"
 )
 
-// reviewDays is how many days of logs count as new at first sight.
-const reviewDays = 7
-
 // takeFirstSight makes the files on disk the committed ones.
 func (e *enforcer) takeFirstSight() error {
 	start := origin{Workspace: e.Paths.Workspace}
 	_, _ = rand.Read(start.Manifest[:])
-	if days, _ := memory.List(e.Paths.Workspace); len(days) > reviewDays {
-		start.Since = days[reviewDays-1].Label
-	}
+	days, _ := memory.List(e.Paths.Workspace)
+	start.Since = memory.Since(days)
 	t := e.begin()
 	t.policy = &policy{origin: start}
 	t.commitTo(map[string]string{})

@@ -90,7 +90,11 @@ func (e *enforcer) toolTick(from peer, p wire.TickParams) (wire.TickReply, error
 		return wire.TickReply{}, nil
 	}
 	e.note(from, call, verdict)
-	return wire.TickReply{Hold: true, Reason: verdict.Reason}, nil
+	reply := wire.TickReply{Hold: true, Reason: verdict.Reason}
+	if state, err := e.sessionNow(p.Session); err == nil && state.Held {
+		reply.Format, reply.Habits = "Habit: <name> because <reason>", e.policy.Load().habits().Eligible(&state.Session)
+	}
+	return reply, nil
 }
 
 func (e *enforcer) getHabit(_ peer, p wire.HabitName) (wire.KitHabit, error) {

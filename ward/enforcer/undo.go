@@ -79,7 +79,7 @@ func (t *txn) reverse(v model.Version) (revision, error) {
 	inForce, committedErr := t.without(v.Committed, committed)
 	// Drift that has been settled since must not come back with the undo.
 	if v.Disk.Changed() && v.Committed.Changed() && !(step{disk, committed}).changed() {
-		if committedErr == nil {
+		if committedErr == nil && (diskErr != nil || (step{committed, inForce}).changed()) {
 			onDisk, diskErr = inForce, nil
 		} else {
 			inForce, committedErr = onDisk, diskErr

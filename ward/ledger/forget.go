@@ -16,7 +16,7 @@ func (b *Batch) Forget(id string) {
 func (b *Batch) Unlabel(id string) {
 	b.add(func(w *writer) {
 		w.exec(`UPDATE contents SET label = '', details = json_object('sources',
-			(SELECT json_group_array(json_remove(value, '$.text')) FROM json_each(details, '$.sources'))) WHERE seq = ?`, Seq(id))
+			json((SELECT json_group_array(json_remove(value, '$.text')) FROM json_each(details, '$.sources')))) WHERE seq = ?`, Seq(id))
 	})
 }
 

@@ -65,8 +65,8 @@ type ending struct {
 func (l *Ledger) ending() (ending, error) {
 	end, _, err := record[ending](l, `SELECT json_object(
 		'Seq', (SELECT max(seq) FROM events),
-		'Head', (SELECT json(value) FROM settings WHERE key = :head),
-		'Committed', (SELECT json_group_object(path, hash) FROM committed))`, sql.Named("head", string(head)))
+		'Head', json((SELECT value FROM settings WHERE key = :head)),
+		'Committed', json((SELECT json_group_object(path, hash) FROM committed)))`, sql.Named("head", string(head)))
 	return end, err
 }
 

@@ -62,6 +62,9 @@ type TickParams struct {
 type TickReply struct {
 	Hold   bool   `json:"hold"`
 	Reason string `json:"reason,omitempty"`
+	// Format and Habits say how to acknowledge; the Hermes plugin shows them in place of Reason.
+	Format string   `json:"format,omitempty"`
+	Habits []string `json:"habits,omitempty"`
 }
 
 // HabitName is a habit's exact name.

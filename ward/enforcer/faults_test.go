@@ -1,0 +1,288 @@
+package enforcer_test
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"familiar/model"
+	"familiar/ward/enforcer"
+	"familiar/ward/ledger"
+	"familiar/ward/wire"
+)
+
+var kills = flag.Int("kills", 15, "how often TestKillDuringWrites kills the enforcer")
+
+// child describes an enforcer in a process of its own.
+type child struct {
+	Paths model.Paths
+	// Limits are resource limits by their numbers. User is a uid to become.
+	Limits map[int]uint64
+	User   int
+}
+
+const childVariable = "FAMILIAR_TEST_ENFORCER"
+
+func TestMain(m *testing.M) {
+	var c child
+	if json.Unmarshal([]byte(os.Getenv(childVariable)), &c) != nil {
+		os.Exit(m.Run())
+	}
+	var err error
+	for resource, limit := range c.Limits {
+		err = errors.Join(err, syscall.Setrlimit(resource, &syscall.Rlimit{Cur: limit, Max: limit}))
+	}
+	if c.User != 0 {
+		err = errors.Join(err, syscall.Setuid(c.User))
+	}
+	if err == nil {
+		err = enforcer.Serve(context.Background(), enforcer.Options{Paths: c.Paths, Listening: func() { fmt.Println("listening") }})
+	}
+	fmt.Println(err)
+	os.Exit(1)
+}
+
+// spawn starts the enforcer as a process. r.stop kills it.
+func (r *rig) spawn(c child) {
+	r.Helper()
+	c.Paths = r.Paths
+	description, _ := json.Marshal(c)
+	cmd := exec.Command(os.Args[0])
+	cmd.Env, cmd.Stderr = []string{childVariable + "=" + string(description), "HOME=" + os.Getenv("HOME")}, os.Stderr
+	out, err := cmd.StdoutPipe()
+	r.ok(errors.Join(err, cmd.Start()))
+	r.stop = sync.OnceFunc(func() { _ = cmd.Process.Kill(); _ = cmd.Wait() })
+	line, _ := bufio.NewReader(out).ReadString('\n')
+	equal(r, "the enforcer", line, "listening\n")
+}
+
+func generation(n int) string { return strings.Repeat(fmt.Sprintf("generation %d\n", n), 200) }
+
+func TestKillDuringWrites(t *testing.T) {
+	r, random := warded(t), rand.New(rand.NewPCG(5, 6))
+	files := []string{"skills/a/one.md", "skills/a/two.md", "skills/b/three.md"}
+	for _, file := range files {
+		r.write(file, generation(0))
+	}
+	next, rolledBack := 0, 0
+	var confirmed []string
+	write := func(kind int) (wire.Receipt, error) {
+		next++
+		switch kind {
+		case 0:
+			return try(r.person, wire.Promote, promotion(fmt.Sprintf("fact %d.", next)))
+		case 1:
+			return try(r.person, wire.Undo, wire.Ref{})
+		}
+		text := generation(next)
+		proposal, err := try(r.agent, wire.Propose, wire.ProposeParams{Why: "next", Edits: []model.Edit{put(files[0], text), put(files[1], text), put(files[2], text)}})
+		if err != nil {
+			return wire.Receipt{}, err
+		}
+		return try(r.person, wire.Decide, wire.DecideParams{ID: proposal.ID, Approve: true})
+	}
+	contents := func() (all []string) {
+		for _, file := range append(files, "MEMORY.md") {
+			all = append(all, r.read(file))
+		}
+		return all
+	}
+	r.spawn(child{})
+	for range *kills {
+		killer := time.AfterFunc(time.Duration(random.IntN(40_000))*time.Microsecond, r.stop)
+		for {
+			receipt, err := write(random.IntN(3))
+			if _, isRefusal := errors.AsType[*wire.Error](err); err == nil {
+				confirmed = append(confirmed, receipt.Event)
+			} else if !isRefusal {
+				break
+			}
+		}
+		killer.Stop()
+		r.stop()
+		atKill := contents()
+		for _, text := range atKill[:len(files)] {
+			line, _, _ := strings.Cut(text, "\n")
+			equal(r, "a whole file", text, strings.Repeat(line+"\n", 200))
+		}
+
+		r.spawn(child{})
+		now := contents()
+		if !slices.Equal(now, atKill) {
+			rolledBack++
+		}
+		equal(r, "all or nothing", now[0] == now[1] && now[1] == now[2], true)
+		for _, item := range call(r, r.person, wire.Overview, wire.None{}).Items {
+			equal(r, "what waits after a crash", item.Kind, model.KindProposal)
+			if len(confirmed)%8 == 0 {
+				r.veto(item.ID)
+			}
+		}
+	}
+	recorded := map[string]bool{}
+	for _, event := range r.events("") {
+		recorded[event.ID] = event.Authorization != ""
+	}
+	for _, id := range confirmed {
+		equal(r, "confirmed "+id+" is recorded, once", recorded[id], true)
+		delete(recorded, id)
+	}
+	leftovers, _ := filepath.Glob(r.abs("skills/*/.*"))
+	equal(r, "temporary files", len(leftovers), 0)
+	r.audit()
+	t.Logf("%d kills, %d confirmed writes, %d rolled back", *kills, len(confirmed), rolledBack)
+}
+
+func TestFullDisk(t *testing.T) {
+	r := warded(t)
+	r.overview()
+	// No file may grow past this, which is how a full disk looks to a writer.
+	r.spawn(child{Limits: map[int]uint64{syscall.RLIMIT_FSIZE: 300 << 10}})
+	var err error
+	var before string
+	for i := 0; err == nil; i++ {
+		before = r.read("MEMORY.md")
+		_, err = try(r.person, wire.Promote, promotion(fmt.Sprint("fact ", i)))
+	}
+	r.has(err.Error(), "ledger", "disk may be full")
+	equal(r, "MEMORY.md", r.read("MEMORY.md"), before)
+	for calls := 0; r.judge("s", "ls").Effect == model.Allow; calls++ {
+		if call(r, r.person, wire.Activity, wire.None{}); calls > 100 {
+			t.Fatal("calls still pass, unrecorded")
+		}
+	}
+	r.has(r.judge("s", "ls").Reason, "disk may be full")
+	r.stop()
+	r.start().nothingWaits()
+	equal(r, "with room again", r.judge("s", "ls").Effect, model.Allow)
+}
+
+func TestReadOnlyFolder(t *testing.T) {
+	r := warded(t)
+	r.write("skills/a/SKILL.md", "old\n")
+	var c child
+	if os.Getuid() == 0 { // root writes anywhere
+		c.User = 65534
+		r.ok(os.Chmod(filepath.Dir(r.Paths.Workspace), 0o755))
+		r.ok(exec.Command("chown", "-R", "65534", r.Paths.Workspace, r.Paths.StateRoot).Run())
+	}
+	r.spawn(c)
+	id := r.propose(retryTwice(), put("skills/a/SKILL.md", "new\n")).ID
+	r.ok(os.Chmod(r.abs("skills/a"), 0o555))
+	refused(r, wire.Decide, wire.DecideParams{ID: id, Approve: true}, "skills/a/SKILL.md, so nothing was changed")
+	r.has(r.read("TOOLS.md"), "retries: 1")
+	r.ok(os.Chmod(r.abs("skills/a"), 0o755))
+	r.approve(r.only(model.KindProposal).ID)
+
+	r.ok(os.Chmod(r.abs("MEMORY.md"), 0o200))
+	refused(r, wire.Promote, promotion("a fact"), "cannot be read")
+	r.nothingWaits()
+}
+
+func TestUnusableLedgerIsLeftAlone(t *testing.T) {
+	for words, spoil := range map[string]func(r *rig, path string){
+		"is damaged": func(r *rig, path string) { r.ok(os.WriteFile(path, []byte(strings.Repeat("rubbish ", 999)), 0o600)) },
+		"damaged:":   func(r *rig, path string) { r.ok(os.Truncate(path, 9000)) },
+		"newer":      func(r *rig, _ string) { r.ok(r.sql(fmt.Sprint("PRAGMA user_version = ", ledger.Format+1))) },
+	} {
+		t.Run(words, func(t *testing.T) {
+			r := warded(t)
+			r.promote("a fact")
+			path := filepath.Join(r.Paths.State, ledger.FileName)
+			spoil(r, path)
+			stored, memory := r.stateText(), r.read("MEMORY.md")
+			refused(r, wire.Promote, promotion("another"), words)
+			r.has(enforcer.Serve(t.Context(), r.Options).Error(), words, path)
+			equal(r, "untouched", r.stateText() == stored && r.read("MEMORY.md") == memory, true)
+		})
+	}
+}
+
+func TestManyWritersAtOnce(t *testing.T) {
+	const agents, holdEvery, notes = 50, 4, 30
+	r := holdingEvery(t, holdEvery)
+	proposal := r.propose(swap("TOOLS.md", "- retries: 1", "- retries: 1\n- added once")).ID
+	var all sync.WaitGroup
+	var approvals atomic.Int64
+	passed := make([]atomic.Int64, agents)
+	for i := range 3 * agents { // three calls of each session are in flight at a time
+		all.Go(func() {
+			for range holdEvery {
+				if verdict, _ := try(r.agent, wire.Check, shell(fmt.Sprint(i%agents), "make")); verdict.Effect == model.Allow {
+					passed[i%agents].Add(1)
+				}
+			}
+		})
+	}
+	for tui := range 2 {
+		all.Go(func() {
+			if _, err := try(r.person, wire.Decide, wire.DecideParams{ID: proposal, Approve: true}); err == nil {
+				approvals.Add(1)
+			}
+			for i := range notes / 2 {
+				if _, err := try(r.person, wire.Promote, promotion(fmt.Sprintf("ours %d.", 2*i+tui))); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	all.Go(func() {
+		for i := range notes {
+			file, _ := os.OpenFile(r.abs("MEMORY.md"), os.O_WRONLY|os.O_APPEND, 0)
+			_, _ = try(r.agent, wire.Check, shell("writer", "ls")) // leaves the file open across our writes
+			fmt.Fprintf(file, "- theirs %d.\n", i)
+			_ = file.Close()
+			_, _ = try(r.agent, wire.Reload, wire.None{})
+		}
+	})
+	all.Wait()
+
+	holds := slices.DeleteFunc(r.overview().Items, func(item model.Item) bool { return item.Kind != model.KindHold })
+	equal(r, "holds", len(holds), agents)
+	for i := range passed {
+		equal(r, "calls that passed", passed[i].Load(), holdEvery-1)
+	}
+	equal(r, "approvals", approvals.Load(), 1)
+	equal(r, "applied", strings.Count(r.read("TOOLS.md"), "added once"), 1)
+	for i := range notes {
+		for _, whose := range []string{"ours", "theirs"} {
+			equal(r, fmt.Sprint(whose, i), strings.Count(r.read("MEMORY.md"), fmt.Sprintf("- %s %d.", whose, i)), 1)
+		}
+	}
+}
+
+func TestStalledAndFloodingClientsDelayNoOne(t *testing.T) {
+	r := warded(t).start()
+	connect := func(socket string) net.Conn {
+		conn, err := net.Dial("unix", socket)
+		r.ok(err)
+		t.Cleanup(func() { _ = conn.Close() })
+		return conn
+	}
+	fmt.Fprint(connect(r.Paths.AgentSocket), `{"method":"check","params":{"tool":"half a li`)
+	fmt.Fprintln(connect(r.Paths.PersonSocket), `{"method":"subscribe"}`)
+	flood := strings.Repeat(`{"method":"execute_tool","params":{"tool":"Bash","command":"ls"}}`+"\n", 20_000)
+	deaf, greedy := connect(r.Paths.AgentSocket), connect(r.Paths.AgentSocket)
+	go fmt.Fprint(deaf, flood)
+	go fmt.Fprint(greedy, flood)
+	go func() { _, _ = io.Copy(io.Discard, greedy) }()
+
+	r.approve(r.propose(retryTwice()).ID)
+	equal(r, "verdict", r.judge("s", "make").Effect, model.Allow)
+}
