@@ -49,6 +49,14 @@ func (a *app) paths() (model.Paths, error) {
 	return model.Locate(workspace)
 }
 
+// again starts a command line for the person to paste. It repeats -C, as the same id means something else in another workspace.
+func (a *app) again() string {
+	if a.dir == "" {
+		return "familiar"
+	}
+	return "familiar -C " + shellWord(a.dir)
+}
+
 // hasLedger reports whether the workspace has been seen before.
 func hasLedger(paths model.Paths) bool {
 	_, err := os.Stat(filepath.Join(paths.State, ledger.FileName))

@@ -54,7 +54,7 @@ func (a *app) approveWithRationale(cmd *cobra.Command, decision wire.DecideParam
 	}
 	decision.Note = a.prompt(fmt.Sprintf("%s: %s\nWhy do you approve it?", item.ID, model.SafeLine(item.Title)))
 	if decision.Note == "" {
-		return fmt.Errorf("%w\nfamiliar approve %s --note \"your reason\"", refusal, item.ID)
+		return fmt.Errorf("%w\n%s approve %s --note \"your reason\"", refusal, a.again(), item.ID)
 	}
 	return carryOut(a, cmd, wire.Decide, decision)
 }

@@ -118,7 +118,8 @@ func (a *app) editDraft(paths model.Paths, doc wire.Document, save func([]byte) 
 			return os.RemoveAll(filepath.Dir(draft))
 		}
 		if !wire.Refused(err, wire.CodeInvalid) || !a.agrees(err.Error()+"\nEdit it again?") {
-			return fmt.Errorf("%w\nyour edit is kept in %s\nonce it is right: familiar edit %s --from %s", err, draft, shellWord(doc.Path), shellWord(draft))
+			return fmt.Errorf("%w\nyour edit is kept in %s\nonce it is right: %s edit %s --from %s",
+				err, draft, a.again(), shellWord(doc.Path), shellWord(draft))
 		}
 	}
 }

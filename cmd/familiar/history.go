@@ -127,7 +127,7 @@ func (a *app) printEvent(detail wire.EventDetail) error {
 		a.printChanges(detail.Changes)
 	}
 	if detail.Undoable {
-		a.sayIn(inkFaint, "\nfamiliar undo %s  reverses it", event.ID)
+		a.sayIn(inkFaint, "\n%s undo %s  reverses it", a.again(), event.ID)
 	}
 	return nil
 }

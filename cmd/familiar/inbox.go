@@ -154,7 +154,7 @@ func (a *app) printItem(item wire.Detail) error {
 	}
 	if item.State == model.Waiting {
 		a.say("")
-		a.printTable(nil, choices(item.Item))
+		a.printTable(nil, a.choices(item.Item))
 	}
 	return nil
 }
@@ -195,14 +195,14 @@ func (a *app) printAttempts(hold *model.Hold) {
 }
 
 // choices lists the commands that decide an item, bound to the revision shown, and what each does.
-func choices(item model.Item) [][]string {
-	approve := fmt.Sprintf("familiar approve %s --revision %d", item.ID, item.Revision)
-	veto := "familiar veto " + item.ID
+func (a *app) choices(item model.Item) [][]string {
+	approve := fmt.Sprintf("%s approve %s --revision %d", a.again(), item.ID, item.Revision)
+	veto := a.again() + " veto " + item.ID
 	switch {
 	case item.Kind == model.KindBlocked:
 		return [][]string{{veto, "dismisses it"}}
 	case item.Kind == model.KindHold:
-		return [][]string{{"familiar approve " + item.ID, "releases it, on the record"}}
+		return [][]string{{a.again() + " approve " + item.ID, "releases it, on the record"}}
 	case item.Kind == model.KindDrift:
 		return [][]string{{approve, "keeps the change"}, {veto, "restores the committed version"}}
 	case item.Kind == model.KindAction && item.Pattern != "":

@@ -62,7 +62,7 @@ func (a *app) printReceipt(receipt wire.Receipt) error {
 	}
 	fmt.Fprintln(a.out, line)
 	if receipt.HeldSecret {
-		a.note("The removed text holds a secret, and the ledger still has it. Erase it with `familiar forget %s`.", receipt.Event)
+		a.note("The removed text holds a secret, and the ledger still has it. Erase it with `%s forget %s`.", a.again(), receipt.Event)
 	}
 	return nil
 }

@@ -112,31 +112,32 @@ func (d *Demo) serve(ctx context.Context, version string) error {
 	return <-started
 }
 
-// standInProbe answers an identity probe from the trial copy's IDENTITY.md, where a real ward would ask a model.
-// It needs no sandbox, as it runs no proposed code, and it refuses to run anything else.
+// probeScript answers an identity probe from the trial copy's IDENTITY.md, where a real ward would ask a model.
+const probeScript = `echo "(scripted stand-in)"; sed -n "s/.*Name:\*\*/I am/p; s/.*Person:\*\*/and I belong to/p" IDENTITY.md`
+
+// standInProbe needs no sandbox, as it runs no proposed code: it refuses all but probeScript.
 func standInProbe(ctx context.Context, dir string, argv []string, _ bool) (*exec.Cmd, error) {
-	if !slices.Equal(argv, []string{"stand-in-probe"}) {
+	if !slices.Equal(argv, []string{"/bin/sh", "-c", probeScript}) {
 		return nil, gates.ErrCannotConfine
 	}
-	const script = `printf '(scripted stand-in) '; sed -n 's/^- \*\*Name:\*\* \(.*\)/I am \1./p; s/^- \*\*Person:\*\* \(.*\)/I belong to \1./p' IDENTITY.md`
-	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", script)
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir = dir
 	return cmd, nil
 }
 
 // unpack writes the workspace, with its dates counted from today.
 func unpack(workspace string, today time.Time) error {
-	var pairs []string
+	pairs := []string{"{probe}", probeScript}
 	for days := -reach; days <= reach; days++ {
 		pairs = append(pairs, strings.Replace(fmt.Sprintf("{%+d}", days), "+0", "0", 1), today.AddDate(0, 0, days).Format(time.DateOnly))
 	}
-	dated := strings.NewReplacer(pairs...)
+	filled := strings.NewReplacer(pairs...)
 	write := func(name string, content []byte) error {
-		path := filepath.Join(workspace, dated.Replace(name))
+		path := filepath.Join(workspace, filled.Replace(name))
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
-		return os.WriteFile(path, []byte(dated.Replace(string(content))), 0o644)
+		return os.WriteFile(path, []byte(filled.Replace(string(content))), 0o644)
 	}
 	return fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
