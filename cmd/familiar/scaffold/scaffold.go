@@ -99,6 +99,7 @@ func Plan(dir string, o Options) (Result, error) {
 	report := ward.Check(func(rel string) []byte { return files[rel] })
 	result.Missing, result.Notes = report.Violations, report.Notes
 	for i, problem := range result.Missing {
+		result.Missing[i].Fix = strings.ReplaceAll(problem.Fix, "NAME", result.Name)
 		if other := inTheWay[problem.File]; problem.Field == "file" && other == problem.File {
 			result.Missing[i].Fix = "it is a symlink to nothing: mend or remove the link"
 		} else if problem.Field == "file" && other != "" {
