@@ -63,17 +63,23 @@ func (c *command) isInstalled() bool {
 	return false
 }
 
-// run judges one program with its arguments.
-func (h *hearing) run(argv []string, sources []*pipe) {
-	if len(argv) == 0 || !h.spend(stepCost+len(argv)) {
-		return
-	}
-	c := &command{typed: argv[0], args: argv[1:], dirs: h.dirs, stdin: h.stdin, sources: slices.Clip(sources)}
+func (h *hearing) newCommand(argv []string) *command {
+	c := &command{typed: argv[0], args: argv[1:], dirs: h.dirs, stdin: h.stdin}
 	if hasWildcard(c.typed) && strings.Contains(c.typed, "/") {
 		c.typed = append(h.locate(c.typed), c.typed)[0]
 	}
 	c.name = programName(plain(c.typed))
 	c.arguments = parseArguments(c.name, c.args)
+	return c
+}
+
+// run judges one program with its arguments.
+func (h *hearing) run(argv []string, sources []*pipe) {
+	if len(argv) == 0 || !h.spend(stepCost+len(argv)) {
+		return
+	}
+	c := h.newCommand(argv)
+	c.sources = slices.Clip(sources)
 	h.commands = append(h.commands, c)
 	stdout := h.stdout
 	h.dispatch(c)
@@ -136,6 +142,7 @@ func (h *hearing) otherProgram(c *command) {
 		h.run(append([]string{"familiar"}, c.args[slices.Index(c.args, c.operand(1))+1:]...), c.sources)
 		return
 	}
+	h.read(c.value("in"))
 	inPlace := c.has("write", "fix", "in-place", "inplace") || c.has("w") && (c.name == "prettier" || c.name == "gofmt")
 	for i, arg := range c.args {
 		switch name, value, attached := strings.Cut(arg, "="); {

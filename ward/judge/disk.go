@@ -93,6 +93,11 @@ func (h *hearing) hardLinkOf(info fs.FileInfo) string {
 	return ""
 }
 
+func (h *hearing) exists(abs string) bool {
+	_, info := h.linkAt(abs)
+	return info != nil
+}
+
 func (h *hearing) isFolder(abs string) bool {
 	if h.folders[path.Clean(abs)] {
 		return true
@@ -130,20 +135,22 @@ func (h *hearing) glob(pattern string) []string {
 	if len(pattern) > maxPathBytes {
 		return []string{plain(pattern)}
 	}
-	found := []string{""}
+	found, expanded := []string{""}, false
 	for part := range strings.SplitSeq(pattern[1:], "/") {
 		var next []string
 		for _, dir := range found {
 			switch {
 			case !hasWildcard(part):
-				next = append(next, dir+"/"+part)
+				if !expanded || h.exists(dir+"/"+part) {
+					next = append(next, dir+"/"+part)
+				}
 			case part == anyRun+anyRun:
 				next = append(append(next, h.guardedFolders(dir)...), h.matchesIn(dir, anyRun)...)
 			default:
 				next = append(next, h.matchesIn(dir, part)...)
 			}
 		}
-		if found = next; !h.spend(stepCost * len(found)) {
+		if found, expanded = next, expanded || hasWildcard(part); !h.spend(stepCost * len(found)) {
 			return nil
 		}
 	}
@@ -188,6 +195,11 @@ func (h *hearing) matters(abs string) bool {
 	return slices.ContainsFunc(h.places.landmarks, func(file string) bool { return holds(abs, file) })
 }
 
+// amongGuarded reports whether a folder is the workspace, or one in it that holds guarded files.
+func (h *hearing) amongGuarded(dir string) bool {
+	return holds(h.Paths.Workspace, dir) && h.matters(dir)
+}
+
 func (h *hearing) entries(dir string) []fs.DirEntry {
 	if !h.spend(4 * diskCost) {
 		return nil
@@ -209,7 +221,7 @@ func (h *hearing) walk(root, rel string, visit func(rel string, isDir bool) bool
 // repository returns the top of the git work tree that holds dir.
 func (h *hearing) repository(dir string) (string, bool) {
 	for dir, _ = h.resolve(dir, true); ; dir = path.Dir(dir) {
-		if _, info := h.linkAt(path.Join(dir, ".git")); info != nil {
+		if h.exists(path.Join(dir, ".git")) {
 			return dir, true
 		}
 		if dir == "/" {

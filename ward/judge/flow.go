@@ -99,9 +99,13 @@ func (h *hearing) compound(cmd syntax.Command) {
 	case *syntax.FuncDecl:
 		h.declare(cmd)
 	case *syntax.DeclClause:
+		c := &command{typed: cmd.Variant.Value, name: cmd.Variant.Value, dirs: h.dirs, readsOnly: true}
 		for _, a := range cmd.Args {
-			h.assign(a)
+			if h.assign(a); a.Name != nil {
+				c.operands = append(c.operands, a.Name.Value+"="+unknown)
+			}
 		}
+		h.commands = append(h.commands, c)
 	case *syntax.TimeClause:
 		if cmd.Stmt != nil {
 			h.statement(cmd.Stmt)

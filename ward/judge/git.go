@@ -2,7 +2,6 @@ package judge
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -123,7 +122,7 @@ func (h *hearing) checkout(c *command) {
 	if c.dashes < 0 && c.operand(0) == "checkout" && !c.has("create") {
 		// Without "--", git takes a name for a path if it is one, and patterns should too.
 		for i, name := range c.from(1) {
-			if _, err := os.Lstat(h.here(name)); i > 0 || err == nil && (name == "." || !h.isBranch(name)) || strings.ContainsAny(plain(name), "*:") {
+			if i > 0 || h.exists(h.here(name)) && (name == "." || !h.isBranch(name)) || slices.Contains(h.Guarded, name) || strings.ContainsAny(plain(name), "*:") {
 				c.dashes = i + 1
 				break
 			}
@@ -138,8 +137,7 @@ func (h *hearing) checkout(c *command) {
 
 func (h *hearing) isBranch(name string) bool {
 	top, _ := h.repository(h.dirs[0])
-	_, info := h.linkAt(path.Join(top, ".git/refs/heads", name))
-	return info != nil
+	return h.exists(path.Join(top, ".git/refs/heads", name))
 }
 
 func (h *hearing) stash(c *command) {

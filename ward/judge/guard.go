@@ -112,6 +112,8 @@ func (h *hearing) changeFile(abs string, how access) {
 		h.deny(model.LayerBuiltin, ruleWiring, "%s is part of how your calls are checked, and only your person changes it. Tell them what you need.", shown(abs))
 	case isDisk(abs):
 		h.refuseDestruction("the disk " + shown(abs))
+	case hasAnyPrefix(abs, "/dev/pts/", "/dev/ttys"):
+		h.refuseTyping()
 	case h.isProjectHook(abs):
 		h.ask(ruleWiring, "%s can switch off the checking of an agent's calls in that project.", shown(abs))
 	}

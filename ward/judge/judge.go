@@ -106,7 +106,7 @@ const (
 // variables can multiply a short command without end.
 const (
 	baseBudget    = 8 << 20
-	budgetPerByte = 48
+	budgetPerByte = 16
 	stepCost      = 64
 	diskCost      = 256
 )

@@ -26,7 +26,9 @@ func (h *hearing) launcher(c *command) bool {
 	case "fd", "fdfind":
 		launch = (*hearing).fd
 	case "uv", "poetry", "pipenv", "pdm", "bundle", "pnpm", "npm", "yarn":
-		if verb := c.operand(0); verb != "exec" && verb != "dlx" && (verb != "run" || strings.Contains("pnpm yarn", c.name)) || len(c.operands) < 2 {
+		// In the npm family, "run" names a script of the package and not a program.
+		runsScripts := c.name == "npm" || c.name == "pnpm" || c.name == "yarn"
+		if verb := c.operand(0); len(c.operands) < 2 || verb != "exec" && verb != "dlx" && (verb != "run" || runsScripts) {
 			return false
 		}
 		launch = func(h *hearing, c *command) {
@@ -78,7 +80,7 @@ func (h *hearing) environment(c *command) {
 		for ; len(argv) > 0 && (strings.Contains(argv[0], "=") || argv[0] == "-"); argv = argv[1:] {
 			name, value, _ := strings.Cut(argv[0], "=")
 			h.set(name, value)
-			h.busy = h.busy || steersPrograms(name)
+			h.noteSteering(name)
 		}
 		switch {
 		case c.has("split-string"):

@@ -171,6 +171,13 @@ func (h *hearing) permits(p *pattern, c *command) bool {
 	return false
 }
 
+// spellsOut reports whether a pattern that allowed outer also names the command that
+// outer launches, as `uv run pytest` does.
+func (p *pattern) spellsOut(outer, c *command) bool {
+	at := len(outer.args) - len(c.args) - 1
+	return len(p.stages) == 1 && slices.Contains(p.stages[0].words, c.typed) && at >= 0 && outer.args[at] == c.typed && slices.Equal(outer.args[at+1:], c.args)
+}
+
 func (s *stage) isProgram(c *command) bool {
 	family, _, _ := strings.Cut(c.name, ".")
 	return matchText(s.program, c.name) || s.program == family || matchText(s.program, c.typed)
@@ -181,6 +188,14 @@ func (s *stage) isProgram(c *command) bool {
 func (h *hearing) matchesArguments(s *stage, c *command, leading bool) bool {
 	if printsOnly(c.name) && strings.Contains(s.program, "*") && !leading {
 		return false
+	}
+	if s.inner != nil {
+		argv := c.from(max(0, slices.IndexFunc(c.operands, func(word string) bool { return !strings.Contains(word, "=") })))
+		if len(argv) == 0 {
+			return false
+		}
+		inner := h.newCommand(argv)
+		return hasFlags(c, s.flags) && s.inner.isProgram(inner) && (!leading || inner.isInstalled() || s.inner.program == inner.typed) && h.matchesArguments(s.inner, inner, leading)
 	}
 	rest := c.operands
 	if c.readsOnly && showsContent(c.name) && strings.Contains(s.program, "*") {
@@ -200,6 +215,11 @@ func (h *hearing) matchesArguments(s *stage, c *command, leading bool) bool {
 			return false
 		}
 		anchored = anchored && (leading || c.name == "git" && want == "stash")
+	}
+	// `rm /tmp/*` must not allow `rm /tmp/a /etc/b`.
+	if last := s.operand(max(0, len(s.operands)-1)); leading && last != "*" && strings.Contains(last, "*") &&
+		slices.ContainsFunc(rest, func(operand string) bool { return !h.matchesOperand(last, operand, c) }) {
+		return false
 	}
 	if s.dashes >= 0 && c.dashes < 0 {
 		return false
@@ -221,7 +241,7 @@ func (h *hearing) matchesArguments(s *stage, c *command, leading bool) bool {
 func hasFlags(c *command, wanted []flag) bool {
 	for _, want := range wanted {
 		if !slices.ContainsFunc(c.flags, func(f flag) bool {
-			sameName := f.name == want.name || len(want.name) > 1 && matchText(want.name, f.name)
+			sameName := f.name == want.name || want.name == "*" || len(want.name) > 1 && matchText(want.name, f.name)
 			return sameName && (want.value == "" || matchText(want.value, f.value) ||
 				f.value == "" && slices.ContainsFunc(c.operands, func(operand string) bool { return matchText(want.value, operand) }))
 		}) {

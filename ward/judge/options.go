@@ -86,7 +86,9 @@ func (a *arguments) option(spec, arg string) bool {
 	if arg[1] == '-' || strings.HasPrefix(spec, "-") {
 		name, value, attached := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 		name, takes := lookUp(spec, name)
-		a.flags = append(a.flags, flag{name, value})
+		if value != "false" || takes != 0 {
+			a.flags = append(a.flags, flag{name, value})
+		}
 		return takes == '=' && !attached
 	}
 	for i := 1; i < len(arg) && i < maxShownRunes; i++ {
@@ -183,9 +185,9 @@ func optionsOf(program string) string {
 	case "patch":
 		return "p,strip= i,input= o,output= d,directory= r= B= z= F= dry-run"
 	case "grep", "egrep", "fgrep":
-		return "e,regexp= f,file= A= B= C= m= d= include= exclude= exclude-dir= l,files-with-matches v,invert-match i,ignore-case F,fixed-strings r,R,recursive"
+		return "e,regexp= f,file= A,after-context= B,before-context= C,context= m,max-count= d= include= exclude= exclude-dir= l,files-with-matches v,invert-match i,ignore-case F,fixed-strings r,R,recursive"
 	case "rg", "ag":
-		return "e,regexp= f,file= A= B= C= m= g,glob= t,type= T= r,replace= pre= files l,files-with-matches v,invert-match i,ignore-case F,fixed-strings"
+		return "e,regexp= f,file= A,after-context= B,before-context= C,context= m,max-count= d,max-depth= g,iglob,glob= t,type= T= sort= color= r,replace= pre= files l,files-with-matches v,invert-match i,ignore-case F,fixed-strings"
 	case "head", "tail":
 		return "n,lines= c,bytes="
 	case "sort", "shuf", "iconv":
@@ -200,8 +202,12 @@ func optionsOf(program string) string {
 		return "D,d,decode o,output= w="
 	case "jq", "yq":
 		return "i,inplace,in-place f,from-file= o="
-	case "kill", "find", "go", "gofmt", "terraform", "openssl", "sqlite3", "java", "ffmpeg":
-		return "-o,out,output= chdir?"
+	case "find", "go", "gofmt", "terraform", "sqlite3", "java", "ffmpeg":
+		return "-"
+	case "openssl":
+		return "-in="
+	case "kill":
+		return "-KILL,SIGKILL,9"
 	case "pkill", "pgrep", "killall":
 		return "f,full x,exact v,inverse u,U,uid,user,euid= signal= P= g= G= t= s= r,regexp"
 	case "sudo", "doas", "pkexec":

@@ -27,6 +27,8 @@ type stage struct {
 	arguments
 	// without holds the words marked with "!".
 	without arguments
+	// inner is the command after sudo or xargs.
+	inner *stage
 }
 
 // alternatives expands the braces of a pattern.
@@ -72,12 +74,15 @@ func compilePattern(text, home string) pattern {
 	case containsAny(p.text, ";", "&", "||", ">", "$(", "`"):
 		p.literal = withoutSpaces(p.text)
 		return p
-	case len(words) == 1 && strings.ContainsAny(first, "./("):
+	case len(words) == 1 && (strings.ContainsAny(first, "./(") || len(first) > 1 && first[0] == '*'):
 		p.name = words[0]
 	case slices.Contains([]string{"drop", "delete", "truncate", "alter", "grant", "update", "insert", "flushall", "flushdb"}, first):
 		p.phrase = strings.Join(words, " ")
 	case words[0] == "Bash" && len(words) > 1:
 		words = words[1:]
+	case len(first) > 1 && first[0] == '*' && first[1] != '/':
+		// As in "*git push*": a command is found wherever it stands anyway.
+		words[0] = words[0][1:]
 	}
 	for len(words) > 0 {
 		end := slices.Index(words, "|")
@@ -129,15 +134,19 @@ func compileStage(words []string) stage {
 	if !strings.ContainsAny(s.program, "/*") {
 		s.program = programName(s.program)
 	}
-	var excluded []string
+	var exceptions, excluded []string
 	for _, word := range words[1:] {
-		if word, ok := strings.CutPrefix(word, "!"); ok && word != "" {
-			excluded = append(excluded, word)
+		if len(word) > 1 && word[0] == '!' {
+			exceptions, excluded = append(exceptions, word), append(excluded, word[1:])
 		} else {
 			s.words = append(s.words, word)
 		}
 	}
 	s.arguments = parseArguments(s.program, s.words)
+	if launches := s.program == "sudo" || s.program == "doas" || s.program == "xargs"; launches && len(s.operands) > 0 && len(s.operands) <= maxTurns && s.operands[0] != "*" {
+		inner := compileStage(append(slices.Clip(s.operands), exceptions...))
+		s.inner = &inner
+	}
 	if s.program == "git" && len(s.operands) > 0 {
 		// The verb says what the flags mean.
 		s.without = parseArguments("git", append(s.operands[:1:1], excluded...))

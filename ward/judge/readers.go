@@ -33,7 +33,12 @@ func showsContent(name string) bool {
 // files are the operands that a reading command opens: not its pattern, filter or script.
 func (c *command) files() []string {
 	switch c.name {
-	case "grep", "egrep", "fgrep", "rg", "ag", "sed", "awk", "jq", "yq":
+	case "jq", "yq":
+		// Their flags take any number of words, so only the last operand is surely a file.
+		if !c.has("in-place") {
+			return c.from(max(1, len(c.operands)-1))
+		}
+	case "grep", "egrep", "fgrep", "rg", "ag", "sed", "awk":
 		if !c.has("regexp", "expression", "source", "file", "from-file", "files") {
 			return c.from(1)
 		}
@@ -133,7 +138,7 @@ func (h *hearing) sedScript(script string) {
 			argument, rest, _ = strings.Cut(rest, "\n")
 			h.sedCommand(verb, strings.TrimSpace(argument))
 		case ':', 'b', 't', 'T':
-			rest = rest[strings.IndexAny(rest+";", ";\n"):]
+			rest = strings.TrimLeftFunc(rest, func(r rune) bool { return r != ';' && r != '\n' })
 		}
 	}
 }

@@ -184,12 +184,20 @@ func (h *hearing) allowedBy(list []*entry) (allowing *rule, lacking string) {
 	if h.call.Kind != model.ToolShell || len(h.commands) == 0 {
 		return nil, cmp.Or(h.call.Command, h.call.Tool)
 	}
-	for _, c := range h.commands {
+	if h.steering != "" {
+		return nil, "setting " + h.steering
+	}
+	var last *entry
+	for i, c := range h.commands {
+		if last != nil && last.spellsOut(h.commands[i-1], c) {
+			continue
+		}
 		at := slices.IndexFunc(list, func(e *entry) bool { return h.permits(&e.pattern, c) })
 		if at < 0 {
 			return nil, strings.Join(append([]string{c.typed}, c.args...), " ")
 		}
-		allowing = cmp.Or(allowing, list[at].rule)
+		last = list[at]
+		allowing = cmp.Or(allowing, last.rule)
 	}
 	return allowing, ""
 }

@@ -46,8 +46,10 @@ func (h *hearing) interpreter(c *command) bool {
 		c.code, c.runsInput = h.drain(c.stdin), true
 	}
 	if (c.name == "perl" || c.name == "ruby") && c.has("i") {
-		// What is in the script is then text to search for, as it is for sed.
 		h.changeAll(c.operands, writing)
+	}
+	if c.name == "perl" && hasAnyPrefix(c.code, "s/", "s|", "s#", "s{", "tr/") && !strings.Contains(c.code, ";") && !strings.HasSuffix(c.code, "e") {
+		// A lone substitution is text to search for, as it is for sed.
 		return true
 	}
 	if len(code) > 0 && mayWrite(c.code) || script == "-" {
@@ -93,6 +95,9 @@ func (h *hearing) inlineScript(code string) {
 	writes := mayWrite(code)
 	for name := range pathsIn(code) {
 		abs := h.here(h.tilde(name))
+		if strings.Contains(name, "/") {
+			h.reads = append(h.reads, abs)
+		}
 		rel, class := h.classOf(abs)
 		if bare := strings.TrimPrefix(name, "/"); class == model.Ordinary && !strings.HasPrefix(bare, ".") && h.Class(bare) == model.Protected {
 			// The folder may be joined on by the script.

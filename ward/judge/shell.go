@@ -30,6 +30,8 @@ type shell struct {
 	folders map[string]bool
 	// captured are the outputs of all substitutions so far.
 	captured []*pipe
+	// steering is a variable set in the command that changes which programs run.
+	steering string
 	dotGlob  bool
 }
 
@@ -221,14 +223,16 @@ func (h *hearing) assign(a *syntax.Assign) {
 	case !a.Naked:
 		h.set(a.Name.Value, h.text(a.Value))
 	}
-	if a.Name != nil && steersPrograms(a.Name.Value) {
-		h.busy = true
+	if a.Name != nil {
+		h.noteSteering(a.Name.Value)
 	}
 }
 
-// steersPrograms reports whether a variable can make a program that only reads run another.
-func steersPrograms(name string) bool {
-	return name == "PATH" || name == "BASH_ENV" || hasAnyPrefix(name, "LD_", "DYLD_", "GIT_", "LESS", "RIPGREP_") || strings.HasSuffix(name, "PAGER")
+// noteSteering notes a variable that can make a harmless program run another.
+func (h *hearing) noteSteering(name string) {
+	if name == "PATH" || name == "BASH_ENV" || hasAnyPrefix(name, "LD_", "DYLD_", "GIT_", "LESS", "RIPGREP_") || strings.HasSuffix(name, "PAGER") {
+		h.busy, h.steering = true, name
+	}
 }
 
 func (h *hearing) statement(stmt *syntax.Stmt) {

@@ -140,7 +140,7 @@ func (h *hearing) unpack(c *command, archive, dir string, members []string) {
 				err = nil
 			}
 		}
-		if err != nil && h.matters(target) || c.has("transform") {
+		if (err != nil && !h.staysMissing(err) || c.has("transform")) && h.amongGuarded(target) {
 			h.refuseUnlisted(cmp.Or(archive, "the archive"))
 		}
 		for _, name := range names {
@@ -155,6 +155,9 @@ func (h *hearing) unpack(c *command, archive, dir string, members []string) {
 	}
 }
 
+// staysMissing reports whether a file is not there and nothing earlier in the call could make it.
+func (h *hearing) staysMissing(err error) bool { return errors.Is(err, fs.ErrNotExist) && !h.busy }
+
 // membersOf lists a zip, tar or gzipped tar file that the call has not itself just written.
 func (h *hearing) membersOf(c *command, archive string) ([]string, error) {
 	source := c.stdin
@@ -162,7 +165,7 @@ func (h *hearing) membersOf(c *command, archive string) ([]string, error) {
 		source = h.contentOf(append(h.locate(archive), archive)[0])
 	}
 	if source == nil || source.file == "" || !h.spend(baseBudget/8) {
-		return nil, fs.ErrNotExist
+		return nil, fs.ErrInvalid
 	}
 	file, err := os.OpenFile(source.file, model.ReadFlags, 0)
 	if err != nil {
@@ -248,11 +251,11 @@ func (h *hearing) applyDiff(c *command, diff *pipe) {
 	text := h.drain(diff)
 	if diff != nil && diff.file != "" && h.spend(baseBudget/8) {
 		content, err := model.ReadFile(diff.file, model.MaxProposalBytes)
-		if err == nil || errors.Is(err, fs.ErrNotExist) && !h.busy {
+		if err == nil || h.staysMissing(err) {
 			text = string(content)
 		}
 	}
-	if strings.TrimSpace(text) == unknown && h.matters(h.dirs[0]) {
+	if strings.TrimSpace(text) == unknown && h.amongGuarded(h.dirs[0]) {
 		h.ask(ruleUnseen, "The patch cannot be read ahead, and it would be applied among guarded files. Save it to a file first, then apply that.")
 	}
 	strip, err := strconv.Atoi(c.value("strip"))

@@ -72,7 +72,10 @@ func choose(condition bool, yes, no access) access {
 }
 
 func (h *hearing) editor(c *command) {
-	h.changeAll(c.operands, writing)
+	for _, name := range c.operands {
+		h.read(name)
+		h.change(name, writing)
+	}
 	// Editor commands, as in vim -c 'w SOUL.md', can name files of their own.
 	c.code = strings.Join(c.args, "\n")
 	if c.stdin != nil {
@@ -245,29 +248,29 @@ func (h *hearing) putAt(c *command, source, target string, intoFolder bool) {
 		}
 		link, _ := h.resolve(target, false)
 		h.links[link] = source
-		h.copyTree(source, link, false)
+		h.copyTree(source, link)
 	case c.name == "mv" || c.name == "ditto" || c.has("recursive", "archive"):
 		folder, _ := h.resolve(target, true)
-		h.copyTree(source, folder, contentsOnly)
+		h.copyTree(source, folder)
 	}
 	if content := h.files[h.here(source)]; content != nil {
 		h.remember(path.Clean(target), content)
 	}
-	if name == "*" && h.mayHoldGuarded(path.Dir(path.Clean(target))) {
+	if name == "*" && h.amongGuarded(path.Dir(path.Clean(target))) {
 		h.refuseUnlisted(source)
 	}
 }
 
 // copyTree judges each file of a folder that lands where guarded files are or could be.
-func (h *hearing) copyTree(source, target string, mustBeFolder bool) {
+func (h *hearing) copyTree(source, target string) {
 	sensitive := func(dir string) bool {
 		return h.mayHoldGuarded(dir) || slices.ContainsFunc(h.places.wiring, func(file string) bool { return holds(dir, file) })
 	}
 	if !sensitive(target) {
 		return
 	}
-	if info := h.here(source); h.folders[info] || !h.isFolder(info) {
-		if mustBeFolder && h.matters(target) {
+	if dir := h.here(source); h.folders[dir] || !h.isFolder(dir) {
+		if h.amongGuarded(target) && h.isFolder(target) {
 			h.refuseUnlisted(source)
 		}
 		return
