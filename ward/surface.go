@@ -1,16 +1,11 @@
 package ward
 
 import (
-	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	"familiar/model"
 )
-
-// maxLinkedEntries bounds the walk below a symlinked folder, which may lead anywhere.
-const maxLinkedEntries = 10_000
 
 // Surface says how the ward treats each path of the workspace. It is immutable.
 type Surface struct {
@@ -88,56 +83,4 @@ func (s *Surface) Anchors() []string {
 		}
 	}
 	return anchors
-}
-
-// Guarded returns the protected and editable files that exist, and the folders,
-// "." among them, where such files are or could appear. It reads no other folder,
-// and leaves out what editors and tools drop beside a file.
-func (s *Surface) Guarded(fsys fs.FS) (files, dirs []string) {
-	budget := maxLinkedEntries
-	var walk func(dir string, linked bool)
-	walk = func(dir string, linked bool) {
-		dirs = append(dirs, dir)
-		entries, _ := fs.ReadDir(fsys, dir) // an unreadable folder has no file to show
-		for _, entry := range entries {
-			if linked {
-				if budget--; budget < 0 {
-					return
-				}
-			}
-			rel := path.Join(dir, entry.Name())
-			if isLitter(entry.Name()) && !slices.ContainsFunc(s.protected, func(p pattern) bool { return p.names(rel) }) {
-				continue
-			}
-			isDir, isLink := entry.IsDir(), entry.Type()&fs.ModeSymlink != 0
-			if isLink {
-				info, err := fs.Stat(fsys, rel)
-				isDir = err == nil && info.IsDir()
-			}
-			switch {
-			case !isDir && s.Class(rel) != model.Ordinary:
-				files = append(files, rel)
-			case isDir && (!isLink || !linked) && s.Below(rel) != model.Ordinary:
-				walk(rel, linked || isLink)
-			}
-		}
-	}
-	walk(".", false)
-	return files, dirs
-}
-
-// names reports whether the pattern spells out this path, or a path under it.
-func (p *pattern) names(rel string) bool {
-	rel = Fold(rel)
-	return p.base == rel || under(p.base, rel)
-}
-
-func isLitter(name string) bool {
-	switch name {
-	case ".git", "node_modules", "__pycache__", ".pytest_cache", ".venv", ".DS_Store", "4913":
-		return true
-	}
-	hidden := strings.HasPrefix(name, ".")
-	return strings.HasSuffix(name, "~") || strings.HasPrefix(name, ".#") ||
-		(hidden && slices.Contains([]string{".swp", ".swo", ".swx"}, path.Ext(name)))
 }

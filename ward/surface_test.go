@@ -1,7 +1,10 @@
 package ward
 
 import (
+	"errors"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -78,17 +81,38 @@ func (l *listedFS) ReadDir(name string) ([]fs.DirEntry, error) {
 }
 
 func TestGuardedNeverWalksOrdinaryWork(t *testing.T) {
-	fsys := &listedFS{MapFS: fstest.MapFS{"skills/a/loop": {Mode: fs.ModeSymlink, Data: []byte(".")}}}
+	fsys := &listedFS{MapFS: fstest.MapFS{}}
 	for name := range strings.FieldsSeq("SOUL.md tools.md notes.txt memory/2026-03-04.md projects/a/b.go .agent/habits/a.yaml .agent/habits/.a.yaml.swp " +
 		".agent/logs/a .claude/settings.json .claude/projects/a skills/a/SKILL.md skills/a/node_modules/b/c.js") {
 		fsys.MapFS[name] = &fstest.MapFile{}
 	}
 	files, dirs := NewSurface(nil, model.MemoryFile).Guarded(fsys)
-	if want := strings.Fields(".agent/habits/a.yaml .claude/settings.json SOUL.md skills/a/SKILL.md skills/a/loop/SKILL.md tools.md"); !slices.Equal(files, want) {
+	if want := strings.Fields(".agent/habits/a.yaml .claude/settings.json SOUL.md skills/a/SKILL.md tools.md"); !slices.Equal(files, want) {
 		t.Errorf("files = %q", files)
 	}
-	if want := strings.Fields(". .agent .agent/habits .claude skills skills/a skills/a/loop"); !slices.Equal(dirs, want) || !slices.Equal(fsys.listed, want) {
+	if want := strings.Fields(". .agent .agent/habits .claude skills skills/a"); !slices.Equal(dirs, want) || !slices.Equal(fsys.listed, want) {
 		t.Errorf("dirs = %q, and it read %q", dirs, fsys.listed)
+	}
+}
+
+func TestGuardedListsNoFileUnderASecondName(t *testing.T) {
+	dir := t.TempDir()
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer root.Close()
+	for _, name := range []string{"home/ws/SOUL.md", "home/ws/skills/z/habits/a.yaml", "shared/SKILL.md"} {
+		err = errors.Join(err, root.MkdirAll(filepath.Dir(name), 0o755), root.WriteFile(name, nil, 0o644))
+	}
+	for name, to := range map[string]string{
+		".agent": "skills/z", "roles": ".", "skills/up": "..", "skills/above": "../..", "skills/twin": "z", "skills/shared": "../../../shared",
+	} {
+		err = errors.Join(err, root.Symlink(to, "home/ws/"+name))
+	}
+	files, _ := NewSurface(nil, model.MemoryFile).Guarded(os.DirFS(filepath.Join(dir, "home/ws")))
+	if want := strings.Fields("SOUL.md skills/z/habits/a.yaml .agent/habits/a.yaml skills/shared/SKILL.md"); err != nil || !slices.Equal(files, want) {
+		t.Errorf("files = %q, %v", files, err)
 	}
 }
 

@@ -69,7 +69,7 @@ type Probes struct {
 // Load reads a ward. It returns nil, and why, for one that cannot be enforced as written.
 func Load(content []byte) (*Ward, []model.Problem) {
 	w, violations, unenforceable := parse(content)
-	if problems := append(violations, unenforceable...); len(problems) > 0 {
+	if problems := slices.Concat(violations, unenforceable); len(problems) > 0 {
 		return nil, problems
 	}
 	return w, nil

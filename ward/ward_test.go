@@ -47,7 +47,8 @@ func edited(t testing.TB, pairs ...string) []byte {
 	for pair := range slices.Chunk(pairs, 2) {
 		if !strings.Contains(text, pair[0]) {
 			t.Fatalf("the ward has no %q", pair[0])
-		} else if pair[0] == "" {
+		}
+		if pair[0] == "" {
 			text += pair[1]
 		} else {
 			text = strings.Replace(text, pair[0], pair[1], 1)
