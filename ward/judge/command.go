@@ -21,8 +21,9 @@ type command struct {
 	// wraps is set when all that it does is to run another command, which is judged by itself.
 	wraps bool
 	// runsInput is set when it runs what it is fed as a program.
-	runsInput    bool
-	readsOnly    bool
+	runsInput bool
+	readsOnly bool
+	// acknowledges is set for `familiar ack` and `familiar await`, which must get past a hold and an allow-list.
 	acknowledges bool
 }
 

@@ -40,7 +40,7 @@ func (h *hearing) familiar(c *command) {
 		verb = strings.TrimSpace(verb + " " + c.operand(1))
 	}
 	switch verb {
-	case "ack":
+	case "ack", "await":
 		c.readsOnly, c.acknowledges = true, true
 	case "propose", "mcp", "doctor":
 		h.mentions(c)
@@ -50,7 +50,7 @@ func (h *hearing) familiar(c *command) {
 	default:
 		if c.readsOnly = asksForHelp(c); !c.readsOnly {
 			h.deny(model.LayerBuiltin, rulePerson, "`%s` is your person's command, not yours. Tell them what you need. "+
-				"Yours are `familiar propose`, `familiar ack` and `familiar status`.", shown(strings.TrimSpace("familiar "+verb)))
+				"Yours are `familiar propose`, `familiar ack`, `familiar await` and `familiar status`.", shown(strings.TrimSpace("familiar "+verb)))
 		}
 	}
 }
