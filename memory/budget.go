@@ -39,7 +39,7 @@ type Budget struct {
 // Measure holds a file against a limit. Past it the end is lost, or with
 // dropsMiddle all between the first three quarters of the limit and the last quarter.
 func Measure(doc []byte, limit int, dropsMiddle bool) Budget {
-	text := strings.TrimRightFunc(model.Text(doc), unicode.IsSpace)
+	text := strings.TrimRightFunc(withoutLoneReturns(model.Text(doc)), unicode.IsSpace)
 	b := Budget{Used: Units(text), Limit: limit}
 	if b.Used <= limit {
 		return b

@@ -14,8 +14,7 @@ var ErrEmpty = errors.New("the text is empty")
 
 // inert returns untrusted text as it was shown to the person, unable to open a comment or marker.
 func inert(text string) string {
-	text = strings.ReplaceAll(unixLines(text), "\r", "\n")
-	return strings.TrimSpace(strings.ReplaceAll(model.Visible(text), "<!--", `<\!--`))
+	return strings.TrimSpace(strings.ReplaceAll(model.Visible(unixLines(text)), "<!--", `<\!--`))
 }
 
 // withOwnComments gives back to inert text the comments that its note had before.

@@ -16,7 +16,7 @@ var ErrNoSuchNote = errors.New("no such entry in MEMORY.md")
 
 // Document is MEMORY.md, parsed.
 type Document struct {
-	// Text is the file as UTF-8, with its own line ends.
+	// Text is the file as UTF-8, with "\n" or "\r\n" line ends.
 	Text     string
 	Notes    []Note
 	Sections []Section
@@ -62,6 +62,7 @@ type Section struct {
 func ParseDocument(doc []byte) Document { return parseDocument(model.Text(doc)) }
 
 func parseDocument(source string) Document {
+	source = withoutLoneReturns(source)
 	d := Document{Text: source, blocks: parseBlocks(source, false)}
 	d.readSections()
 	lines, names := lineCounter{text: source}, newNamer("m-", "", len(d.blocks))

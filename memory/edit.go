@@ -33,22 +33,28 @@ type Edited struct {
 type editor struct {
 	Document
 	mark []byte
-	eol  string
+	// raw is Text with the file's own line ends, at the same offsets.
+	raw, eol string
 }
 
 func edit(doc []byte) (editor, error) {
-	e := editor{Document: ParseDocument(doc), eol: "\n"}
-	mark, ok := bytes.CutSuffix(doc, []byte(e.Text))
-	if !ok || len(mark) == len("\xff\xfe") {
-		return e, ErrNotUTF8
+	raw := model.Text(doc)
+	mark, ok := bytes.CutSuffix(doc, []byte(raw))
+	if !ok || len(mark) > 0 && string(mark) != byteOrderMark {
+		return editor{}, ErrNotUTF8
 	}
-	if e.mark = mark; usesCRLF(e.Text) {
-		e.eol = "\r\n"
-	}
-	return e, nil
+	return editor{Document: parseDocument(raw), mark: mark, raw: raw, eol: usualLineEnd(raw)}, nil
 }
 
-func usesCRLF(text string) bool { return 2*strings.Count(text, "\r\n") > strings.Count(text, "\n") }
+func usualLineEnd(text string) string {
+	switch feeds := strings.Count(text, "\n"); {
+	case 2*strings.Count(text, "\r\n") > feeds:
+		return "\r\n"
+	case feeds == 0 && strings.Contains(text, "\r"):
+		return "\r"
+	}
+	return "\n"
+}
 
 func (e editor) content(text string) []byte { return append(append([]byte{}, e.mark...), text...) }
 
@@ -177,7 +183,8 @@ func ClearMachine(doc []byte) (Edited, error) {
 // splice replaces a range, and reports whether the new text then reads as one
 // note of its own in a file of count notes: not in a fence, and swallowing nothing.
 func (e editor) splice(start, end int, added string, count int) (Edited, bool) {
-	after := parseDocument(e.Text[:start] + added + e.Text[end:])
+	text := e.raw[:start] + added + e.raw[end:]
+	after := parseDocument(text)
 	last := start + len(trimEnd(added))
 	at := slices.IndexFunc(after.Notes, func(n Note) bool { return n.start >= start && n.end == last })
 	if at < 0 || len(after.Notes) != count || after.Notes[at].Machine {
@@ -193,7 +200,7 @@ func (e editor) splice(start, end int, added string, count int) (Edited, bool) {
 		}
 	}
 	n := after.Notes[at]
-	return Edited{Content: e.content(after.Text), Added: []byte(added), Removed: []byte(e.Text[start:end]),
+	return Edited{Content: e.content(text), Added: []byte(added), Removed: []byte(e.raw[start:end]),
 		ID: n.ID, Section: n.Section, Line: n.Line}, true
 }
 

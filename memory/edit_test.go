@@ -43,6 +43,7 @@ func TestAddKeepsTheFilesStyle(t *testing.T) {
 	for name, c := range map[string]struct{ doc, section, text, want string }{
 		"after the last bullet": {"## A\n- one\n  - child\n\n## B\n- two\n", "a", "new", "## A\n- one\n  - child\n- new\n\n## B\n- two\n"},
 		"BOM, CRLF and stars":   {"\ufeff## A\r\n* one\r\n", "A", "new\n- child", "\ufeff## A\r\n* one\r\n* new\r\n  - child\r\n"},
+		"lone returns":          {"## A\r- one\r## B\r", "A", "new", "## A\r- one\r- new\r## B\r"},
 		"no final newline":      {"## A\n- one", "A", "new", "## A\n- one\n- new"},
 		"a loose list":          {"## A\n\n+ one\n\n+ two\n", "A", "new", "## A\n\n+ one\n\n+ two\n\n+ new\n"},
 		"after prose":           {"## A\nProse.\n## B\n", "A", "new", "## A\nProse.\n\n- new\n\n## B\n"},
@@ -91,6 +92,8 @@ func TestPruning(t *testing.T) {
 	expectBytes(t, retire("two"), "## A\r\n\r\n* one\r\n\r\n## B\r\n\r\n* three")
 	expectBytes(t, retire("one", "two", "three"), "## A\r\n\r\n## B")
 	expectBytes(t, must(Reword(doc, idOf(doc, "two"), "2")).Content, "## A\r\n\r\n* one\r\n* 2\r\n\r\n## B\r\n\r\n* three")
+	steps := []byte("Causes\n1. one\n2. two\n")
+	expectBytes(t, must(Retire(steps, []string{idOf(steps, "one")})).Content, "Causes\n\n2. two\n")
 	commented := []byte("- old <!-- seen: May -->\n")
 	expectBytes(t, must(Reword(commented, idOf(commented, "old"), "new <!-- seen: May --> <!-- x -->")).Content, "- new <!-- seen: May --> <\\!-- x -->\n")
 	moved := must(Move(doc, idOf(doc, "two"), "b"))

@@ -54,9 +54,18 @@ type Entry struct {
 // InMemory reports whether this search result is a note of MEMORY.md, with that note's id.
 func (e Entry) InMemory() bool { return e.Day == "" }
 
+// Masked returns Text without its secrets, also one that only its heading gives away, as below "Password".
+func (e Entry) Masked() string {
+	label := e.Heading + ": "
+	if text, ok := strings.CutPrefix(model.MaskSecrets(label+e.Text), label); ok {
+		return model.MaskSecrets(text)
+	}
+	return model.MaskSecrets(e.Text)
+}
+
 // Source returns the record of the entry that a promotion keeps.
 func (e Entry) Source() model.Source {
-	return model.Source{ID: e.ID, Day: e.Day, File: e.File, Line: e.Line, Text: e.Text}
+	return model.Source{ID: e.ID, Day: e.Day, File: e.File, Line: e.Line, Text: e.Masked()}
 }
 
 // Sources returns the Source of each entry.

@@ -13,29 +13,18 @@ import (
 // fold returns text in the form that is compared: without letter case, accents or width.
 func fold(text string) string { return string(appendFolded(nil, []byte(text))) }
 
-// appendFolded is the inner loop of search, so it takes eight ASCII bytes at a time.
 func appendFolded(dst, text []byte) []byte {
-	const high, ones = 0x8080808080808080, 0x0101010101010101
 	dst = slices.Grow(dst, len(text))
 	var pairs *pairTable
 	for len(text) > 0 {
 		c := text[0]
 		switch {
+		case c == ' ': // between the words of another script, too short a run for lowerASCII
+			dst, text = append(dst, c), text[1:]
 		case c < utf8.RuneSelf:
-			for len(text) >= 8 {
-				word := binary.LittleEndian.Uint64(text)
-				if word&high != 0 {
-					break
-				}
-				upper := (word + (0x80-'A')*ones) &^ (word + (0x80-'Z'-1)*ones) & high
-				dst, text = binary.LittleEndian.AppendUint64(dst, word|upper>>2), text[8:]
-			}
-			for ; len(text) > 0 && text[0] < utf8.RuneSelf; text = text[1:] {
-				if c = text[0]; 'A' <= c && c <= 'Z' {
-					c += 'a' - 'A'
-				}
-				dst = append(dst, c)
-			}
+			dst = slices.Grow(dst, len(text))
+			n := lowerASCII(dst[len(dst):len(dst)+len(text)], text)
+			dst, text = dst[:len(dst)+n], text[n:]
 		case 0xC2 <= c && c < 0xE0 && len(text) > 1 && !utf8.RuneStart(text[1]):
 			if pairs == nil {
 				pairs = foldedPairs()
@@ -54,6 +43,29 @@ func appendFolded(dst, text []byte) []byte {
 		}
 	}
 	return dst
+}
+
+// lowerASCII copies text in lower case up to its first other character, and
+// returns how far. It is the inner loop of search, so it takes 16 bytes at a time.
+func lowerASCII(dst, text []byte) int {
+	const high, ones = 0x8080808080808080, 0x0101010101010101
+	lower := func(word uint64) uint64 { return word | (word+(0x80-'A')*ones)&^(word+(0x80-'Z'-1)*ones)&high>>2 }
+	n := 0
+	for ; n+16 <= len(text); n += 16 {
+		from, to := (*[16]byte)(text[n:]), (*[16]byte)(dst[n:])
+		a, b := binary.LittleEndian.Uint64(from[:8]), binary.LittleEndian.Uint64(from[8:])
+		if (a|b)&high != 0 {
+			break
+		}
+		binary.LittleEndian.PutUint64(to[:8], lower(a))
+		binary.LittleEndian.PutUint64(to[8:], lower(b))
+	}
+	for ; n < len(text) && text[n] < utf8.RuneSelf; n++ {
+		if dst[n] = text[n]; text[n]-'A' <= 'Z'-'A' {
+			dst[n] += 'a' - 'A'
+		}
+	}
+	return n
 }
 
 // pairTable holds the folded form of each two-byte character: Latin, Greek, Cyrillic, Hebrew, Arabic.

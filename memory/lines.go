@@ -42,7 +42,19 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-func unixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+// unixLines turns each of Markdown's three line ends into "\n".
+func unixLines(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
+// withoutLoneReturns is unixLines for text whose offsets must not move: it leaves "\r\n".
+func withoutLoneReturns(text string) string {
+	pieces := strings.Split(text, "\r\n")
+	for i, piece := range pieces {
+		pieces[i] = strings.ReplaceAll(piece, "\r", "\n")
+	}
+	return strings.Join(pieces, "\r\n")
+}
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 

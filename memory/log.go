@@ -41,8 +41,13 @@ func (l Log) Section(e Entry) []Entry {
 
 // ParseLog returns the entries of a log; file is its path in the workspace.
 func ParseLog(file string, content []byte) Log {
-	source := unixLines(model.Text(content))
+	source := logText(content)
 	return readBlocks(file, source, parseBlocks(source, true))
+}
+
+// logText also takes no-break spaces for spaces: after a bullet, pasted from a web page, they would hide the list.
+func logText(content []byte) string {
+	return strings.ReplaceAll(unixLines(model.Text(content)), "\u00a0", " ")
 }
 
 func readBlocks(file, source string, blocks []block) Log {
@@ -70,6 +75,11 @@ type logReader struct {
 	foldStart int
 	// speaker is who spoke last: a long answer goes on under headings of its own.
 	speaker string
+	// talk is the section that the turns belong to.
+	talk struct {
+		heading string
+		line    int
+	}
 }
 
 // read takes the next heading, fold or entry, and returns how many blocks it had.
@@ -94,7 +104,11 @@ func (r *logReader) read(blocks []block) int {
 	case b.kind == blockBullet && len(r.outline) > 0 && opensTranscript(r.outline[len(r.outline)-1].title) && isSessionField(raw):
 		r.fold("session header", b.start, b.end)
 	case b.kind == blockTurn:
-		r.Transcript, r.speaker = true, speakerOf(raw)
+		// The headings inside one answer say nothing of the next turn.
+		if !r.Transcript || opensTranscript(r.heading) {
+			r.talk.heading, r.talk.line = r.heading, r.sectionLine
+		}
+		r.Transcript, r.speaker, r.heading, r.sectionLine = true, speakerOf(raw), r.talk.heading, r.talk.line
 		r.add(KindTurn, spoken(raw), b.start, b.end)
 	default:
 		count, kind := unit(r.Text, blocks, true)

@@ -127,12 +127,22 @@ func TestALogSavedAnotherWayHasTheSameEntries(t *testing.T) {
 	for _, file := range filesOf(days) {
 		clean := string(must(os.ReadFile(filepath.Join(garden, file))))
 		for _, saved := range []string{
-			byteOrderMark + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.TrimSuffix(clean, "\n"),
-			strings.ReplaceAll(clean, "\n", " \n"), norm.NFD.String(clean), strings.ReplaceAll(clean, "\n- ", "\n* "),
+			byteOrderMark + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.TrimSuffix(clean, "\n"),
+			strings.ReplaceAll(clean, "\n", " \n"), strings.ReplaceAll(clean, " ", "\u00a0"),
+			norm.NFD.String(clean), strings.ReplaceAll(clean, "\n- ", "\n* "),
 			must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
 		} {
 			expect(t, each(ParseLog(file, []byte(saved)).Entries, show), each(ParseLog(file, []byte(clean)).Entries, show)...)
 		}
+	}
+}
+
+func TestCuttingALogIntoEntriesBaresNoSecret(t *testing.T) {
+	const secret = "Xk93jdh2" + "Lq8a7sd6f5MzEfYyjiWA4R4M2bS1GB4t7NXp98C3SC6dVMvDuictGeur"
+	const key = "PGP PRIVATE" + " KEY BLOCK-----\n"
+	log := ParseLog(someLog, []byte("-----BEGIN "+key+"\n"+secret+"\n-----END "+key+"\n**Password:**\n- "+secret[:14]+"\n"))
+	if masked := strings.Join(each(log.Entries, Entry.Masked), "\n"); len(log.Entries) != 2 || strings.Contains(masked, secret[:8]) {
+		t.Errorf("got %q", masked)
 	}
 }
 

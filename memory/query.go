@@ -11,34 +11,72 @@ import (
 
 // query is the folded words and "quoted phrases" that a match has all of, in its heading or its text.
 type query struct {
-	terms []string
+	terms []term
 	probe probe
 }
 
 func parseQuery(text string) query {
-	var q query
+	var texts []string
 	for i, part := range strings.Split(fold(text), `"`) {
 		if i%2 == 0 {
-			q.terms = append(q.terms, strings.Fields(part)...)
+			texts = append(texts, strings.Fields(part)...)
 		} else if !isBlank(part) {
-			q.terms = append(q.terms, oneLine(part))
+			texts = append(texts, oneLine(part))
 		}
 	}
 	// The longest is the likeliest to rule a text out.
-	slices.SortStableFunc(q.terms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	for _, term := range q.terms {
-		q.probe = append(q.probe, probeFor(term)...)
+	slices.SortStableFunc(texts, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	var q query
+	for _, text := range texts {
+		q.terms, q.probe = append(q.terms, newTerm(text)), append(q.probe, probeFor(text)...)
 	}
 	return q
 }
 
 func (q *query) matches(folded string) bool {
 	for _, term := range q.terms {
-		if !strings.Contains(folded, term) {
+		if !term.in(folded) {
 			return false
 		}
 	}
 	return len(q.terms) > 0
+}
+
+// term is folded text to look for, by way of its rarest byte: the search for one byte is the fastest there is.
+type term struct {
+	text string
+	rare int
+}
+
+func newTerm(text string) term {
+	const commonestFirst = " etaoinsrhldcumfpgwybvkxjqz"
+	rarity := func(c byte) int {
+		if c >= 0xC0 { // every character of a script starts with much the same byte
+			return 0
+		}
+		return int(uint8(strings.IndexByte(commonestFirst, c)))
+	}
+	t := term{text: text}
+	for i := range len(text) {
+		if rarity(text[i]) >= rarity(text[t.rare]) {
+			t.rare = i
+		}
+	}
+	return t
+}
+
+func (t term) in(folded string) bool {
+	for last := len(folded) - len(t.text); last >= 0; last = len(folded) - len(t.text) {
+		at := strings.IndexByte(folded[t.rare:t.rare+last+1], t.text[t.rare])
+		if at < 0 {
+			return false
+		}
+		if folded[at] == t.text[0] && folded[at:at+len(t.text)] == t.text {
+			return true
+		}
+		folded = folded[at+1:]
+	}
+	return false
 }
 
 // searchText is what a query is held against. The text is unwrapped, so that a phrase can span lines.
@@ -55,12 +93,12 @@ func Highlights(text, search string) []model.Span {
 	var spans []model.Span
 	for _, term := range parseQuery(search).terms {
 		for at := 0; ; {
-			i := strings.Index(folded[at:], term)
+			i := strings.Index(folded[at:], term.text)
 			if i < 0 {
 				break
 			}
-			at += i + len(term)
-			spans = append(spans, origins.span(at-len(term), at))
+			at += i + len(term.text)
+			spans = append(spans, origins.span(at-len(term.text), at))
 		}
 	}
 	slices.SortFunc(spans, func(a, b model.Span) int { return cmp.Compare(a.Start, b.Start) })

@@ -48,7 +48,7 @@ func ReadHead(workspace, file string) (Log, error) {
 
 // parseHead leaves out whatever the rest of the file could still change.
 func parseHead(file string, head []byte) Log {
-	source := unixLines(model.Text(head))
+	source := logText(head)
 	source = source[:lineStart(source, len(source))]
 	blocks := parseBlocks(source, true)
 	if open := slices.IndexFunc(blocks, func(b block) bool { return leftOpen(source, b) }); open >= 0 {

@@ -236,12 +236,9 @@ func (m *merge) keepStructure() {
 // result writes onto's own bytes for the lines that stay, and its line ends for the new ones.
 func (m *merge) result(onto []byte) []byte {
 	text, marked := strings.CutPrefix(string(onto), byteOrderMark)
-	out, eol := []byte{}, "\n"
+	out, eol := []byte{}, usualLineEnd(text)
 	if marked {
 		out = append(out, byteOrderMark...)
-	}
-	if usesCRLF(text) {
-		eol = "\r\n"
 	}
 	unended := text != "" && !strings.HasSuffix(text, "\n")
 	if unended {

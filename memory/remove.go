@@ -36,11 +36,14 @@ func (e editor) remove(notes []Note, sweep bool) Edited {
 			last++
 		}
 		start, end := e.cut(first, last)
-		kept.WriteString(e.Text[at:start])
-		removed.WriteString(e.Text[start:end])
+		kept.WriteString(e.raw[at:start])
+		removed.WriteString(e.raw[start:end])
+		if e.wouldJoin(first-1, last+1) {
+			kept.WriteString(e.eol)
+		}
 		at, first = end, last
 	}
-	edited := Edited{Content: e.content(kept.String() + e.Text[at:]), Removed: []byte(removed.String())}
+	edited := Edited{Content: e.content(kept.String() + e.raw[at:]), Removed: []byte(removed.String())}
 	if len(notes) > 0 {
 		edited.Section = notes[0].Section
 	}
@@ -59,6 +62,19 @@ func (e editor) dropIfEmptied(s Section, gone []bool, sweep bool) {
 	for i := s.block; touched && i < end; i++ {
 		gone[i] = gone[i] || e.blocks[i].kind != blockRule
 	}
+}
+
+// wouldJoin reports whether, with what is between two blocks cut out, the lower would read as the tail of the upper.
+func (e editor) wouldJoin(upper, lower int) bool {
+	if upper < 0 || lower >= len(e.blocks) || !adjacent(e.Text, e.blocks[upper], e.blocks[upper+1]) {
+		return false
+	}
+	above, below := e.blocks[upper], e.blocks[lower]
+	if above.isHeading() || above.kind == below.kind && above.isItem() {
+		return false
+	}
+	joined := e.Text[above.start:e.blocks[upper+1].start] + e.Text[lineEnd(e.Text, e.blocks[lower-1].end):below.end]
+	return len(parseBlocks(joined, false)) < 2
 }
 
 // cut returns the range that removes a run of blocks and leaves one gap where there were two.

@@ -1,16 +1,17 @@
 package memory
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
+	"github.com/yuin/goldmark/util"
 	"golang.org/x/sys/unix"
 
 	"familiar/model"
@@ -41,7 +42,9 @@ func Search(workspace, memoryFile string, doc []byte, search string, limit int) 
 	inParallel(len(files), func() func(int) bool {
 		s := scanner{workspace: workspace, root: int(root.Fd()), raw: make([]byte, scanBytes)}
 		for _, term := range q.terms {
-			s.terms = append(s.terms, bytes.Fields([]byte(term))...)
+			for word := range strings.FieldsSeq(term.text) { // a phrase may be wrapped in the file
+				s.words.terms = append(s.words.terms, newTerm(word))
+			}
 		}
 		return func(i int) bool {
 			content, err := s.read(files[i])
@@ -95,7 +98,7 @@ func inParallel(count int, newWorker func() func(i int) bool) {
 type scanner struct {
 	workspace   string
 	root        int
-	terms       [][]byte
+	words       query
 	raw, folded []byte
 }
 
@@ -117,10 +120,5 @@ func (s *scanner) holdsTerms(content []byte) bool {
 		content = []byte(model.Text(content))
 	}
 	s.folded = appendFolded(s.folded[:0], content)
-	for _, term := range s.terms {
-		if !bytes.Contains(s.folded, term) {
-			return false
-		}
-	}
-	return true
+	return s.words.matches(util.BytesToReadOnlyString(s.folded))
 }

@@ -28,7 +28,7 @@ func (s *span) IsRaw() bool { return true }
 
 func (s *span) Dump(source []byte, level int) { ast.DumpHelper(s, source, level, nil, nil) }
 
-// spanParser teaches goldmark bold headings, front matter and machine blocks,
+// spanParser teaches goldmark bold headings, front matter, keys and machine blocks,
 // and for logs also the turns of a transcript and fences that were never closed.
 type spanParser struct {
 	source     string
@@ -74,6 +74,8 @@ func (p *spanParser) claim(at int, line string) (kind blockKind, end int) {
 		return blockFrontMatter, frontMatterEnd(p.source, next)
 	case isMachineMarker(line, ":start -->"):
 		return blockMachine, machineEnd(p.source, next)
+	case strings.HasPrefix(line, "-----BEGIN "):
+		return blockCode, armourEnd(p.source, next)
 	case isBoldLine(line):
 		return blockLabel, next
 	case p.isLog && speakerOf(line) != "" && p.inTranscript(at):
@@ -103,6 +105,19 @@ func frontMatterEnd(source string, from int) int {
 		}
 	}
 	return 0
+}
+
+// armourEnd keeps a key in one piece across its blank lines: a part of one would not be masked.
+func armourEnd(source string, from int) int {
+	for at, line := range linesFrom(source, from) {
+		switch {
+		case strings.HasPrefix(line, "-----END "):
+			return lineEnd(source, at)
+		case strings.HasPrefix(line, "-----BEGIN "), headingLevel(line) > 0, listMarker(line) != "":
+			return at
+		}
+	}
+	return len(source)
 }
 
 func isMachineMarker(line, suffix string) bool {

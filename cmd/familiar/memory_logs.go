@@ -14,6 +14,8 @@ import (
 // entryReport is a log entry with what the person decided about it.
 type entryReport struct {
 	*memory.Entry
+	// Text stands in for the entry's own in JSON, masked.
+	Text  string     `json:"text"`
 	State model.Mark `json:"state"`
 	// Queued means that the review queue holds it: it is new, and not from before first sight.
 	Queued  bool     `json:"queued"`
@@ -40,7 +42,7 @@ func (r entryReport) standing() string {
 
 // line is the entry for one row, after who said it or its heading.
 func (r entryReport) line(search string) string {
-	switch text := excerpt(r.Text, search); {
+	switch text := excerpt(r.Masked(), search); {
 	case r.Kind == memory.KindTurn:
 		return r.Speaker + ": " + text
 	case r.Heading != "":
@@ -53,6 +55,9 @@ func (r entryReport) line(search string) string {
 func (c curation) printEntries(reports []entryReport, search, none string) error {
 	switch {
 	case c.json:
+		for i, report := range reports {
+			reports[i].Text = report.Masked()
+		}
 		return c.printJSON(reports)
 	case len(reports) == 0:
 		c.note("%s", none)
