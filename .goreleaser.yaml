@@ -50,5 +50,9 @@ nfpms:
       - { src: docs/*.md, dst: /usr/share/doc/familiar/ }
       - { src: LICENSE, dst: /usr/share/doc/familiar/copyright }
 
+# There is nowhere to publish to yet.
+release:
+  disable: true
+
 snapshot:
   version_template: "{{ incpatch .Version }}-dev.{{ .ShortCommit }}"

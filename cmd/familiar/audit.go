@@ -1,9 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -99,16 +99,18 @@ func eachPage(ctx context.Context, person wire.Caller, filter wire.EventsParams,
 	}
 }
 
-// streamRecords prints one record a line. Nothing is masked: events hold no secret, and must stay true to their hashes.
+// streamRecords prints one record a line. The label is left out and nothing is masked,
+// so that each stays true to its hash; an event holds no secret.
 func (a *app) streamRecords(ctx context.Context, person wire.Caller, filter wire.EventsParams) error {
 	next, end := "[\n", "[]\n"
 	err := eachPage(ctx, person, filter, func(page []model.Event) error {
 		for _, event := range page {
-			line, err := wire.Encode(event)
+			event.Label = ""
+			line, err := json.Marshal(event)
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(a.out, "%s%s", next, escapeUnseen(bytes.TrimSpace(line)))
+			fmt.Fprintf(a.out, "%s%s", next, escapeUnseen(line))
 			next, end = ",\n", "\n]\n"
 		}
 		return a.out.Flush()

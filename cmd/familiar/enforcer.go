@@ -28,8 +28,10 @@ func (a *app) enforcerOptions(paths model.Paths) enforcer.Options {
 	return enforcer.Options{
 		Paths: paths, Version: buildVersion(), Getenv: os.Getenv,
 		OnFirstSight: func() {
-			a.note("First sight of %s: its files, as they are on disk now, are taken as the committed ones.\n"+
-				"If it was moved here, `familiar relocate OLD_PATH` brings its history along.", paths.Workspace)
+			a.note("First sight of %s: its files, as they are on disk now, are taken as the committed ones.", paths.Workspace)
+			if ledgers, _ := os.ReadDir(paths.StateRoot); len(ledgers) > 1 {
+				a.note("If it was moved here, `%s relocate OLD_PATH` brings its history along.", a.again())
+			}
 		},
 	}
 }
@@ -98,28 +100,11 @@ run this in the new place to bring along its history, review marks and all that 
 			if err != nil {
 				return err
 			}
-			old, err := filepath.Abs(args[0])
-			if err != nil {
-				return err
-			}
-			if err := enforcer.Adopt(paths, formerRealPath(old)); err != nil {
+			if err := enforcer.Adopt(paths, args[0]); err != nil {
 				return err
 			}
 			return a.printReceipt(wire.Receipt{Message: fmt.Sprintf(
-				"The ledger of %s now belongs to %s.\nIts sockets have moved too: run `familiar connect` again for each agent.", old, paths.Workspace)})
+				"The ledger of %s now belongs to %s.\nIts sockets have moved too: run `familiar connect` again for each agent.", args[0], paths.Workspace)})
 		},
 	}
-}
-
-// formerRealPath resolves the links above a folder that is gone, or has left a link in its place.
-func formerRealPath(path string) string {
-	parent := filepath.Dir(path)
-	if parent == path {
-		return path
-	}
-	resolved, err := filepath.EvalSymlinks(parent)
-	if err != nil {
-		resolved = formerRealPath(parent)
-	}
-	return filepath.Join(resolved, filepath.Base(path))
 }

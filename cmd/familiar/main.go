@@ -48,8 +48,8 @@ func (a *app) run(ctx context.Context, args []string) int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
-	message := strings.TrimSpace(model.Safe(err.Error()))
-	fmt.Fprintf(os.Stderr, "familiar: %s\n", strings.ReplaceAll(message, "\n", "\n  "))
+	lines := strings.FieldsFunc(model.Safe(err.Error()), func(r rune) bool { return r == '\n' })
+	fmt.Fprintf(os.Stderr, "familiar: %s\n", strings.Join(lines, "\n  "))
 	// Whatever fails before the command starts is cobra's reading of the command line.
 	if _, wrong := errors.AsType[usageError](err); wrong || !a.started {
 		fmt.Fprintf(os.Stderr, "  see `%s --help`\n", cmd.CommandPath())

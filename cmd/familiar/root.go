@@ -84,6 +84,10 @@ the working folder, else OpenClaw's. Any unique prefix of an id will do.`,
 		&cobra.Group{ID: groupAgent, Title: "For the agent:"},
 	)
 	root.AddCommand(a.commands()...)
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		a.parent(completion)
+	}
 	return root
 }
 

@@ -207,3 +207,21 @@ func TestCommandsAskOnATerminal(t *testing.T) {
 		t.Errorf("the edit was lost:\n%s", ward)
 	}
 }
+
+func TestWithNoWorkspaceItOffersToCreateOne(t *testing.T) {
+	d := newDesk(t)
+	if err := os.RemoveAll(d.workspace); err != nil {
+		t.Fatal(err)
+	}
+	d.workspace = d.home
+	app := d.open()
+	app.sees("demo", "Create")
+	app.press("j\r")
+	app.sees("what it will be called")
+	app.press("Pip\rSam\r\r")
+	app.sees("Pip · belongs to Sam", "ward sealed")
+	app.press("q")
+	app.leaves()
+	app.sees("Pip lives in")
+	d.familiar("", "validate", "pip")
+}

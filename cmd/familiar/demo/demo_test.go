@@ -138,3 +138,13 @@ func TestTheProbeRunsNothingElse(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func BenchmarkStart(b *testing.B) {
+	for b.Loop() {
+		d, err := Start(b.Context(), "test")
+		if err != nil {
+			b.Fatal(err)
+		}
+		_ = d.Stop()
+	}
+}
