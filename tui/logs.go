@@ -51,12 +51,15 @@ type logsPane struct {
 	picked  map[string]*memory.Entry
 
 	memory   *memoryFile
+	kept     map[string]bool
 	archive  archive
 	progress progress
 	card     logCard
 	glances  glances
 	calendar []calendarCell
 	activity activity
+	// top and bottom bound the rows that the boxes had in the last frame.
+	top, bottom int
 
 	listing, arranging slot
 }
@@ -82,6 +85,9 @@ func (p *logsPane) update(msg tea.Msg) tea.Cmd {
 	case ledgerChanged:
 		return p.fetchReview()
 	case memoryRead:
+		if p.kept = msg.kept; msg.file == p.memory {
+			return nil
+		}
 		p.memory = msg.file
 		cmds := []tea.Cmd{p.syncArchive(), p.describe()}
 		for _, d := range p.app.dialogs {
@@ -136,7 +142,7 @@ func (p *logsPane) act(act action) tea.Cmd {
 	case act == actSkip || act == actSkipSection || act == actSkipDay:
 		return p.skip(act)
 	case act == actUnskip:
-		return p.mark(p.chosen(model.MarkSkipped), model.MarkNew)
+		return p.mark(p.chosen(p.isSkipped), model.MarkNew)
 	case act == actSelect:
 		p.pick(row.entries())
 		p.split.list.move(1)
@@ -286,13 +292,14 @@ func (p *logsPane) label(act action, usual string) string {
 }
 
 func (p *logsPane) point(at pointer) tea.Cmd {
-	switch top := p.card.top; {
-	case at.y >= top:
-		at.y -= top
+	switch {
+	case at.y < p.top:
+	case at.y < p.bottom:
+		at.y -= p.top
 		p.split.point(at)
 	case at.wheel != 0 && len(p.days) > 0:
 		return p.stepDay(at.wheel < 0)
-	case at.y == calendarRow:
+	default:
 		if i := slices.IndexFunc(p.calendar, func(c calendarCell) bool { return at.x < c.end }); i >= 0 && p.calendar[i].day != "" {
 			return p.showDay(p.calendar[i].day, model.Source{})
 		}

@@ -17,8 +17,8 @@ const calendarReach = 60
 
 // calendarCell is a stretch of the strip, up to the column end. One without a day is a gap or a month's name.
 type calendarCell struct {
-	day, text string
-	end       int
+	day, bar, text string
+	end            int
 }
 
 // activity is how many bytes were logged on the days near the one on screen.
@@ -54,15 +54,41 @@ func (p *logsPane) measureDays() tea.Cmd {
 	})
 }
 
-// calendarStrip draws the days around the current one, oldest at the left: a
+// calendarRows draws the days around the current one, oldest at the left: a
 // bar for how much was logged, and a dot where entries wait for review.
-func (p *logsPane) calendarStrip(width int) string {
+func (p *logsPane) calendarRows(width int, boxed bool) []string {
+	a, left := p.app, 0
+	if boxed {
+		width, left = width-boxInset, boxInset/2
+	}
+	p.calendar = p.calendarCells(width, boxed)
+	var bars, numbers strings.Builder
+	for i, cell := range p.calendar {
+		bars.WriteString(fit(cell.bar, cellsOf(cell.text)))
+		numbers.WriteString(cell.text)
+		left += cellsOf(cell.text)
+		p.calendar[i].end = left
+	}
+	switch {
+	case !boxed && a.now().Before(a.toast.until):
+		return []string{spaces(width)} // the toast takes this row
+	case !boxed:
+		return []string{fit(numbers.String(), width)}
+	}
+	f := frame{title: dotted("Activity", count(len(p.days), "day")+" with logs")}
+	if p.progress.waiting > 0 {
+		f.note = "• waits for review"
+	}
+	return a.box(f, []string{bars.String(), numbers.String()}, width+boxInset, 4)
+}
+
+// calendarCells starts at the newest day that shows, and goes back until the row is full.
+func (p *logsPane) calendarCells(width int, boxed bool) []calendarCell {
 	current := p.dayIndex()
 	if row, ok := p.split.list.selected(); ok && p.mode != modeDay && row.entry != nil && !row.entry.InMemory() {
 		current = dayIndex(p.days, row.entry.Day)
 	}
-	const dayWidth, firstMonth = 5, len(" Jan 2006")
-	// Days are added from the newest that shows, going back until the row is full.
+	const dayWidth, firstMonth = 5, len(" Jan 2006 ")
 	var cells []calendarCell
 	used := firstMonth
 	for i := max(current-(width-firstMonth)/dayWidth/3, 0); i < len(p.days); i++ {
@@ -70,7 +96,7 @@ func (p *logsPane) calendarStrip(width int) string {
 		if len(cells) > 0 {
 			next = p.between(p.days[i].Label, p.days[i-1].Label)
 		}
-		next = append(next, calendarCell{day: p.days[i].Label, text: p.calendarDay(i, i == current)})
+		next = append(next, p.calendarDay(p.days[i].Label, i == current, boxed))
 		for _, cell := range next {
 			used += cellsOf(cell.text)
 		}
@@ -79,46 +105,45 @@ func (p *logsPane) calendarStrip(width int) string {
 		}
 		cells = append(cells, next...)
 	}
+	cells = append(cells, calendarCell{text: " " + p.app.muted.on(dayAs("Jan 2006", cells[len(cells)-1].day)) + " "})
 	slices.Reverse(cells)
-	p.calendar = append([]calendarCell{{text: " " + p.app.muted.on(dayAs("Jan 2006", cells[0].day))}}, cells...)
-	var row strings.Builder
-	end := 0
-	for i, cell := range p.calendar {
-		row.WriteString(cell.text)
-		end += cellsOf(cell.text)
-		p.calendar[i].end = end
-	}
-	return row.String()
+	return cells
 }
 
-// between marks a new month, and days without a log. Its cells run backwards, as the strip is built.
+// between marks a new month, or days without a log.
 func (p *logsPane) between(older, newer string) []calendarCell {
 	const month = len("2006-01")
 	if older[:month] != newer[:month] {
-		return []calendarCell{{text: " " + p.app.muted.on(dayAs("Jan", newer))}}
+		return []calendarCell{{text: " " + p.app.muted.on(dayAs("Jan", newer)) + " "}}
 	}
 	from, _ := time.Parse(time.DateOnly, older)
 	to, _ := time.Parse(time.DateOnly, newer)
 	if missed := int(to.Sub(from)/day) - 1; missed > 0 {
-		return []calendarCell{{text: " " + p.app.faint.on(strings.Repeat("·", min(missed, 3)))}}
+		return []calendarCell{{text: " " + p.app.faint.on(strings.Repeat("·", min(missed, 3))) + " "}}
 	}
 	return nil
 }
 
-func (p *logsPane) calendarDay(i int, current bool) string {
-	a, label := p.app, p.days[i].Label
-	number, bar, dot := a.faint, " ", " "
+// calendarDay has its bar above the number if there is a row for that, else beside it.
+func (p *logsPane) calendarDay(label string, current, boxed bool) calendarCell {
+	a := p.app
+	lead, number, height, bar, dot := " ", a.faint, a.border, " ", " "
 	if size, known := p.activity.bytes[label]; known {
 		bars := []rune("▁▂▃▄▅▆▇")
 		bar = string(bars[int(math.Sqrt(float64(size)/float64(p.activity.busiest))*float64(len(bars)-1))])
 	}
-	height := a.border
 	if p.progress.days[label].Queued > 0 {
 		number, height, dot = a.text, a.second, a.accent.on("•")
 	}
-	digits := label[len("2006-01-"):]
 	if current {
-		return a.selected.under(a.title.on("▸"+digits) + a.accent.on(bar) + dot)
+		lead, number, height = "▸", a.title, a.accent
 	}
-	return " " + number.on(digits) + height.on(bar) + dot
+	cell := calendarCell{day: label, text: number.on(lead + label[len("2006-01-"):])}
+	if boxed {
+		cell.bar = " " + height.on(bar+bar)
+	} else {
+		cell.text += height.on(bar)
+	}
+	cell.text += dot
+	return cell
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -15,8 +16,6 @@ import (
 type logCard struct {
 	// whole shows the log from its top instead.
 	whole bool
-	// top is the rows above the boxes in the last frame.
-	top int
 
 	insight
 	asked   insightKey
@@ -41,11 +40,11 @@ type insight struct {
 }
 
 type cardKey struct {
-	row      logRow
-	document *markdown
-	query    string
-	whole    bool
-	edition  int
+	row             logRow
+	document        *markdown
+	query           string
+	whole           bool
+	edition, height int
 }
 
 // describe starts on the insight for the selected row.
@@ -84,7 +83,7 @@ func (p *logsPane) describe() tea.Cmd {
 }
 
 // showCard gives the pager the selected row, and returns the frame for it.
-func (p *logsPane) showCard() frame {
+func (p *logsPane) showCard(height int) frame {
 	a, c := p.app, &p.card
 	row, ok := p.split.list.selected()
 	if !ok {
@@ -93,17 +92,17 @@ func (p *logsPane) showCard() frame {
 		return frame{}
 	}
 	file, first, last := row.lines()
-	key := cardKey{row: row, query: p.shown.subject.query, edition: a.edition}
+	key := cardKey{row: row, query: p.shown.subject.query, edition: a.edition, height: height}
 	if c.log != nil && c.log.File == file {
 		key.document, key.whole = c.document, c.whole
 	}
 	if key != c.shown {
 		c.shown = key
-		p.split.detail.show(fmt.Sprint(row.id(), key.whole), p.cardPage(key, func(from, to int) string {
+		p.split.detail.show(fmt.Sprint(row.id(), key.whole), p.cardPage(key, func(from, to int) (string, bool) {
 			if from <= last && to >= first {
-				return a.accent.on("┃")
+				return a.accent.on("┃"), false
 			}
-			return " "
+			return " ", !key.whole && first > 0
 		}))
 	}
 	f := frame{title: a.safeLine(file)}
@@ -118,7 +117,7 @@ func (p *logsPane) showCard() frame {
 	return f
 }
 
-func (p *logsPane) cardPage(key cardKey, mark func(first, last int) string) page {
+func (p *logsPane) cardPage(key cardKey, mark margin) page {
 	a, c, e := p.app, &p.card, key.row.entry
 	c.text = nil
 	switch {
@@ -140,52 +139,52 @@ func (p *logsPane) cardPage(key cardKey, mark func(first, last int) string) page
 		}
 		return content
 	}
-	content := page{block(func(width int) []string { return p.cardHead(e, width) })}
+	content := page{block(func(width int) []string { return slices.Concat(p.cardHead(e, width), p.cardOutlook(key.row, width)) })}
+	inPlace := key.document != nil && key.document.startsPart(e.Line)
 	switch {
-	case len(e.Text) > maxPiece && key.document != nil:
-		// The log below shows all of it.
-		content = append(content, plain(&a.text, a.glance(e.Text)+"…"))
 	case key.query != "" && !a.source:
-		text := strings.ReplaceAll(a.safe(pieces(e.Text)[0]), "\t", tabStop)
-		content = append(content, blocks{n: 1, draw: func(_, width int) []string {
-			return wrapStyled(a.highlighted(a.text, text, key.query), width)
+		text := strings.ReplaceAll(a.safe(firstBytes(e.Text, 2*maxPiece)), "\t", tabStop)
+		content = append(content, fixed(""), blocks{n: 1, draw: func(_, width int) []string {
+			return wrapStyled(a.highlighted(a.text, firstBytes(text, maxPiece), key.query), width)
 		}})
-	case len(e.Text) <= maxPiece || e.InMemory():
+	case !inPlace && len(e.Text) <= maxPiece:
 		c.text = newMarkdown(e.Text)
-		content = append(content, c.text.blocks(a))
+		content = append(content, fixed(""), c.text.blocks(a))
 	}
-	content = append(content, block(func(width int) []string { return p.cardFoot(key.row, width) }))
 	if key.document != nil {
 		content = append(content,
 			block(func(width int) []string { return []string{"", a.heading("In the log", width)} }),
-			key.document.around(a, e.SectionLine, e.Line, mark))
+			key.document.around(a, e.SectionLine, e.Line, leadFor(key.height), mark))
 	}
 	return content
 }
 
+// leadFor is how many bytes may show above a selection, with that still in the upper half of a box.
+func leadFor(height int) int { return height * height / 3 }
+
 func (p *logsPane) cardHead(e *memory.Entry, width int) []string {
 	a := p.app
 	mark, state := p.standing(e)
-	about := dotted(state, longDay(e.Day), speakerWords(e.Speaker))
-	rows := hang(mark+" ", a.muted, about, width)
+	var rows []string
 	if e.Heading != "" {
-		rows = append(rows, wrapStyled(a.highlighted(a.section, a.glance(e.Heading), p.shown.subject.query), width)...)
+		rows = wrapStyled(a.highlighted(a.section, clipPath(a.glance(e.Heading), 2*width-10), p.shown.subject.query), width)
 	}
-	return append(rows, "")
+	return append(rows, hang(mark+" ", a.muted, dotted(state, longDay(e.Day), speakerWords(e.Speaker)), width)...)
 }
 
-// cardFoot keeps its height while the insight is on its way, so that the log below does not jump.
-func (p *logsPane) cardFoot(row logRow, width int) []string {
+// cardOutlook says why to keep an entry and what that would do. It keeps its height
+// while the insight is on its way, so that the log below does not jump.
+func (p *logsPane) cardOutlook(row logRow, width int) []string {
 	a, c, e := p.app, &p.card, row.entry
-	rows := []string{""}
+	var rows []string
 	if reasons := p.shown.reasons[e.ID]; len(reasons) > 0 {
 		rows = append(rows, hang(a.second.on("✦ "), a.second, sentence(strings.Join(reasons, "; ")), width)...)
 	}
 	switch {
 	case e.InMemory():
 		return append(rows, a.hints([]hint{{a.keys.key(actOpen), "shows it in Memory"}}, width))
-	case p.markOf(e) == model.MarkPromoted || !a.connected():
-		return rows[:len(rows)-1]
+	case !p.isPromotable(e) || !a.connected():
+		return rows
 	case c.of != row:
 		return append(rows, "")
 	case c.similar != "":

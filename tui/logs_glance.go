@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -8,8 +10,8 @@ import (
 	"familiar/memory"
 )
 
-// glanceBytes is more of a text than the widest row can show.
-const glanceBytes = 600
+// glanceBytes is more of a text than a list ever shows.
+const glanceBytes = 900
 
 // glance is the start of untrusted Markdown as one plain, safe line.
 func (a *app) glance(text string) string {
@@ -17,7 +19,19 @@ func (a *app) glance(text string) string {
 	return firstBytes(flattened(a.safe(firstBytes(text, maxPiece))), glanceBytes)
 }
 
-func flattened(text string) string { return oneLine(strings.ReplaceAll(text, "**", "")) }
+// flattened runs the lines of Markdown together, without the marks that would only be noise on one row.
+func flattened(text string) string {
+	var flat strings.Builder
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); flat.Len() > 0 && (strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ")) {
+			line = "·" + line[1:]
+		}
+		if strings.Trim(line, "|-: ") != "" {
+			flat.WriteString(strings.ReplaceAll(line, "**", "") + " ")
+		}
+	}
+	return cmp.Or(oneLine(flat.String()), oneLine(text))
+}
 
 func firstBytes(text string, n int) string {
 	if len(text) <= n {
@@ -41,7 +55,8 @@ func (a *app) excerpt(text, query string, width int) string {
 	const searched, lead = 16 * maxPiece, 16
 	flat := flattened(a.safe(firstBytes(text, searched)))
 	if hits := memory.Highlights(flat, query); len(hits) > 0 && hits[0].Start > lead && cellsOf(flat[:min(hits[0].End, glanceBytes)]) >= width {
-		flat = "…" + flat[runeStart(flat, hits[0].Start-lead):]
+		from := runeStart(flat, hits[0].Start-lead)
+		flat = "…" + flat[from+strings.IndexByte(flat[from:hits[0].Start], ' ')+1:]
 	}
 	return firstBytes(flat, glanceBytes)
 }
@@ -63,28 +78,90 @@ func (a *app) highlighted(in ink, text, query string) string {
 
 // glances remembers the rows of a list, so that a frame masks and searches only those that came into sight.
 type glances struct {
-	rows    map[glanceKey]string
+	rows    map[glanceKey][]string
 	query   string
 	edition int
 }
 
 type glanceKey struct {
-	id, ink string
-	width   int
+	id, ink       string
+	width, height int
 }
 
-func (g *glances) row(a *app, id, text, query string, in ink, width int) string {
+// of returns a text as at most height rows, with the words of a query marked.
+func (g *glances) of(a *app, id, text, query string, in ink, width, height int) []string {
 	const most = 1024
 	if g.rows == nil || g.query != query || g.edition != a.edition || len(g.rows) >= most {
-		*g = glances{map[glanceKey]string{}, query, a.edition}
+		*g = glances{map[glanceKey][]string{}, query, a.edition}
 	}
-	key := glanceKey{id, in.start, width}
-	row, ok := g.rows[key]
+	key := glanceKey{id, in.start, width, height}
+	rows, ok := g.rows[key]
 	if !ok {
-		row = a.highlighted(in, fit(a.excerpt(text, query, width), width), query)
-		g.rows[key] = row
+		styled := a.highlighted(in, a.excerpt(text, query, width*height*3/4), query)
+		if rows = wrapStyled(styled, width); len(rows) > height {
+			// The last row runs on to the edge, and so ends in an ellipsis.
+			rows[height-1] = clip(rows[height-1]+rows[height]+spaces(width), width)
+			rows = rows[:height]
+		}
+		g.rows[key] = rows
 	}
-	return row
+	return rows
+}
+
+// clipPath shortens a path of headings from its start, since the last says most.
+func clipPath(headings string, width int) string {
+	for rest := headings; cellsOf(headings) > width; headings = "… › " + rest {
+		var nested bool
+		if _, rest, nested = strings.Cut(rest, " › "); !nested {
+			break
+		}
+	}
+	return clip(headings, width)
+}
+
+// listRoom is how a list of texts uses the space that it has.
+type listRoom struct {
+	// width and height are the most that one text takes.
+	width, height int
+	// airy leaves a blank row above each heading.
+	airy bool
+}
+
+func roomIn(listWidth, height int) listRoom {
+	room := listRoom{width: listWidth - boxInset - gutter, height: 1, airy: height >= 24}
+	if height >= 12 {
+		room.height = 2
+	}
+	if height >= 28 {
+		room.height = 3
+	}
+	return room
+}
+
+// entry lays out a mark, a text's rows and a tail at the right of the first.
+func (r listRoom) entry(mark, tail string, text func(width int) []string) []string {
+	if r.width < 30 {
+		tail = ""
+	}
+	indent, width := cellsOf(mark)+1, r.width
+	if tail != "" {
+		width -= cellsOf(tail) + 1
+	}
+	rows := slices.Clone(text(max(width-indent, 1)))
+	for i, row := range rows {
+		rows[i] = spaces(indent) + row
+		if i == 0 {
+			rows[i] = joined(" ", fit(mark+" "+row, width), tail)
+		}
+	}
+	return rows
+}
+
+func (r listRoom) heading(row string, first bool) []string {
+	if r.airy && !first {
+		return []string{"", row}
+	}
+	return []string{row}
 }
 
 // thousands is 20000 as "20,000".

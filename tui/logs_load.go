@@ -89,7 +89,7 @@ func (r *archive) complete() bool { return r.shelf != nil && r.since == "" }
 func (p *logsPane) syncArchive() tea.Cmd {
 	r, since := &p.archive, ""
 	switch {
-	case r.busy || !p.listed || p.listing.busy || p.shown.partial:
+	case r.busy || !p.listed || p.listing.busy || p.shown.partial && p.mode == modeDay:
 		return nil // the first screen comes first
 	case r.wantAll:
 	case p.progress.review == nil:
@@ -197,9 +197,10 @@ func (p *logsPane) arrived(l listing) tea.Cmd {
 		}
 		rows.items, rows.top = l.rows, 0
 		rows.moveTo(max(slices.IndexFunc(l.rows, func(row logRow) bool { return row.entry != nil }), 0))
-		if l.subject.mode == modeQueue {
+		if l.subject.mode == modeQueue || l.subject.mode == modeSuggested {
 			p.advance(rows.cursor, nil)
-		} else if place := p.places[l.subject]; place != "" {
+		}
+		if place := p.places[l.subject]; place != "" {
 			rows.selectID(place)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"sync"
@@ -108,34 +109,46 @@ func (p *logsPane) tally() tea.Cmd {
 	})
 }
 
-// chosen returns the selected entries that have one of these marks, or else those under the cursor, in the logs' order.
-func (p *logsPane) chosen(marks ...model.Mark) []*memory.Entry {
-	row, _ := p.selected()
-	entries := row.entries()
+func (p *logsPane) isNew(e *memory.Entry) bool     { return p.markOf(e) == model.MarkNew }
+func (p *logsPane) isSkipped(e *memory.Entry) bool { return p.markOf(e) == model.MarkSkipped }
+
+// isPromotable is also true of an entry whose promotion has since been retired or lost.
+func (p *logsPane) isPromotable(e *memory.Entry) bool { return !p.kept[e.ID] }
+
+// candidates are the selected entries, or else those under the cursor.
+func (p *logsPane) candidates() iter.Seq[*memory.Entry] {
 	if len(p.picked) > 0 {
-		entries = slices.SortedFunc(maps.Values(p.picked), func(a, b *memory.Entry) int {
-			return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
-		})
+		return maps.Values(p.picked)
 	}
-	return slices.DeleteFunc(entries, func(e *memory.Entry) bool { return !slices.Contains(marks, p.markOf(e)) })
+	row, _ := p.selected()
+	return slices.Values(row.entries())
 }
 
-// offers is whether chosen would return anything. The footer asks for each frame.
-func (p *logsPane) offers(row logRow, marks ...model.Mark) bool {
-	has := func(e *memory.Entry) bool { return slices.Contains(marks, p.markOf(e)) }
-	switch {
-	case len(p.picked) > maxPiece:
-		return true // too many to look through for a footer
-	case len(p.picked) > 0:
-		return slices.ContainsFunc(slices.Collect(maps.Values(p.picked)), has)
+// chosen returns the candidates that fit, in the order in which they were written.
+func (p *logsPane) chosen(fits func(*memory.Entry) bool) []*memory.Entry {
+	entries := slices.SortedFunc(p.candidates(), func(a, b *memory.Entry) int {
+		return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	return slices.DeleteFunc(entries, func(e *memory.Entry) bool { return !fits(e) })
+}
+
+// offers reports whether chosen may return anything. The footer asks for each frame, so it gives up on a huge selection.
+func (p *logsPane) offers(fits func(*memory.Entry) bool) bool {
+	patience := 1000
+	for e := range p.candidates() {
+		if patience--; patience == 0 || fits(e) {
+			return true
+		}
 	}
-	return slices.ContainsFunc(row.entries(), has)
+	return false
 }
 
 func (p *logsPane) cannotReview(act action, row logRow) string {
 	onPicked := len(p.picked) > 0 && (act == actPromote || act == actSkip || act == actUnskip)
 	switch {
 	case onPicked:
+	case p.shown.subject != p.subject():
+		return "The list is still being read"
 	case row.entry != nil && row.entry.InMemory():
 		return "That is in " + row.entry.File + " already"
 	case row.entry == nil && !row.isTranscript():
@@ -146,13 +159,13 @@ func (p *logsPane) cannotReview(act action, row logRow) string {
 		return "The rest of this log is still being read"
 	}
 	switch {
-	case act == actPromote && !p.offers(row, model.MarkNew, model.MarkSkipped):
+	case act == actPromote && !p.offers(p.isPromotable):
 		return "Promoted already; reword it in Memory"
 	case act == actPromote && p.memory == nil:
 		return "The memory file is still being read"
-	case act == actSkip && !p.offers(row, model.MarkNew):
+	case act == actSkip && !p.offers(p.isNew):
 		return "Reviewed already"
-	case act == actUnskip && !p.offers(row, model.MarkSkipped):
+	case act == actUnskip && !p.offers(p.isSkipped):
 		return "Only a skipped entry can be made new again"
 	}
 	return ""
@@ -182,7 +195,7 @@ func (p *logsPane) sectionOf(row logRow) []*memory.Entry {
 
 func (p *logsPane) skip(act action) tea.Cmd {
 	if act == actSkip {
-		return p.mark(p.chosen(model.MarkNew), model.MarkSkipped)
+		return p.mark(p.chosen(p.isNew), model.MarkSkipped)
 	}
 	l := &p.split.list
 	here := l.items[l.cursor].entries()
@@ -193,7 +206,7 @@ func (p *logsPane) skip(act action) tea.Cmd {
 		}
 		for _, e := range row.entries() {
 			inSection := e.File == here[0].File && (e.SectionLine == here[0].SectionLine || l.items[l.cursor].isTranscript())
-			if p.markOf(e) == model.MarkNew && (inSection || act == actSkipDay && e.Day == here[0].Day) {
+			if p.isNew(e) && (inSection || act == actSkipDay && e.Day == here[0].Day) {
 				rest = append(rest, e)
 			}
 		}
@@ -256,7 +269,7 @@ func (p *logsPane) advance(from int, decided map[string]bool) {
 	l := &p.split.list
 	open := func(row logRow) bool {
 		return (!row.isTranscript() || !row.aside.open) &&
-			slices.ContainsFunc(row.entries(), func(e *memory.Entry) bool { return !decided[e.ID] && p.markOf(e) == model.MarkNew })
+			slices.ContainsFunc(row.entries(), func(e *memory.Entry) bool { return !decided[e.ID] && p.isNew(e) })
 	}
 	from = min(from, len(l.items))
 	if at := slices.IndexFunc(l.items[from:], open); at >= 0 {
@@ -267,7 +280,7 @@ func (p *logsPane) advance(from int, decided map[string]bool) {
 }
 
 func (p *logsPane) promote() tea.Cmd {
-	entries := p.chosen(model.MarkNew, model.MarkSkipped)
+	entries := p.chosen(p.isPromotable)
 	if len(entries) == 0 {
 		return nil
 	}

@@ -53,6 +53,8 @@ type logAside struct {
 	// turns are a transcript's entries, which follow as rows of their own when it is open.
 	turns []memory.Entry
 	open  bool
+	// snug marks a heading right below another.
+	snug bool
 }
 
 func (r logRow) id() string {
@@ -100,7 +102,10 @@ func (l *listing) add(e *memory.Entry) {
 	l.entries++
 }
 
-func (l *listing) beside(aside logAside) { l.rows = append(l.rows, logRow{aside: &aside}) }
+func (l *listing) beside(aside logAside) {
+	aside.snug = len(l.rows) > 0 && l.rows[len(l.rows)-1].isHeading()
+	l.rows = append(l.rows, logRow{aside: &aside})
+}
 
 func (l *listing) report(problems []model.Problem) {
 	for _, problem := range problems {
@@ -182,7 +187,15 @@ func (l *listing) addLog(log *memory.Log) {
 func (s *shelf) queue(earlier model.Review) listing {
 	l := listing{logs: s.logs}
 	var last memory.Entry
-	for _, e := range s.index.Queue(earlier) {
+	queue := s.index.Queue(earlier)
+	asked := s.leading(queue)
+	if asked > 0 {
+		l.beside(logAside{kind: asideDay, label: "Asked to be remembered"})
+	}
+	for _, e := range queue[:asked] {
+		l.add(e)
+	}
+	for _, e := range queue[asked:] {
 		if e.Day != last.Day {
 			l.beside(logAside{kind: asideDay, label: longDay(e.Day)})
 		}
@@ -194,6 +207,20 @@ func (s *shelf) queue(earlier model.Review) listing {
 	}
 	l.report(s.problems)
 	return l
+}
+
+// leading counts the "remember" lines that the queue has moved to its front: they end where the logs' order starts again.
+func (s *shelf) leading(queue []*memory.Entry) int {
+	rank := make(map[string]int, len(s.logs))
+	for i, log := range s.index.Logs() {
+		rank[log.File] = i
+	}
+	for i := 1; i < len(queue); i++ {
+		if a, b := queue[i-1], queue[i]; a.File == b.File && b.Line < a.Line || a.File != b.File && rank[b.File] < rank[a.File] {
+			return i
+		}
+	}
+	return 0
 }
 
 func (s *shelf) suggestions(earlier model.Review) listing {

@@ -11,32 +11,34 @@ import (
 )
 
 const (
-	calendarRow = 1
-	// A pane with fewer rows than these drops the calendar, and then the row above it.
-	calendarHeight, stripHeight = 16, 9
-	progressFrame               = 80 * time.Millisecond
+	// A pane with fewer rows than these loses the calendar's box, then the calendar, then the strip at its top.
+	boxedCalendarHeight, calendarHeight, stripHeight = 30, 16, 9
+	progressFrame                                    = 80 * time.Millisecond
 )
 
 func (p *logsPane) view(width, height int) []string {
-	var top []string
+	var above, below []string
 	if height >= stripHeight && len(p.days) > 0 {
-		top = append(top, fitBy(p.app.cells, p.strip(width), width))
+		above = []string{fitBy(p.app.cells, p.strip(width), width)}
 	}
 	if height >= calendarHeight && len(p.days) > 0 {
-		top = append(top, fit(p.calendarStrip(width), width))
+		below = p.calendarRows(width, height >= boxedCalendarHeight)
 	}
-	p.card.top = len(top)
-	height -= len(top)
+	height -= len(above) + len(below)
+	p.top, p.bottom = len(above), len(above)+height
 	left := p.listFrame()
 	if rows := p.instead(width-boxInset, height-2); rows != nil {
 		left.focused = true
-		return append(top, p.app.box(left, rows, width, height)...)
+		return slices.Concat(above, p.app.box(left, rows, width, height), below)
 	}
-	p.split.list.tall = nil
-	if p.shown.subject.mode == modeSuggested {
-		p.split.list.tall = func(logRow) int { return 2 }
+	listWidth, _ := p.split.widths(width)
+	room := roomIn(listWidth, height)
+	if mode := p.shown.subject.mode; mode == modeSearch || mode == modeSuggested {
+		room.height = max(room.height-1, 1)
 	}
-	return append(top, p.split.view(p.app, width, height, left, p.showCard(), p.drawRow)...)
+	draw := func(row logRow, _ int) []string { return p.drawRow(row, room) }
+	p.split.list.tall = func(row logRow) int { return len(draw(row, 0)) }
+	return slices.Concat(above, p.split.view(p.app, width, height, left, p.showCard(height), draw), below)
 }
 
 // strip names the four lists with their keys, and says how far the review has come.
@@ -84,6 +86,8 @@ func (p *logsPane) listFrame() frame {
 		}
 		if waiting := p.progress.days[l.subject.day].Queued; waiting > 0 {
 			f.note = thousands(waiting) + " new"
+		} else if l.entries > 0 && p.progress.counted && l.subject.day >= p.progress.review.Since {
+			f.note = a.good.on("✓ reviewed")
 		}
 	case modeQueue:
 		if f.title = "Review"; p.progress.waiting > 0 {
@@ -157,31 +161,35 @@ func (p *logsPane) summary(width, height int) []string {
 	return a.calm(headline, advice, width, height)
 }
 
-func (p *logsPane) drawRow(row logRow, width int) []string {
+func (p *logsPane) drawRow(row logRow, room listRoom) []string {
 	a, e := p.app, row.entry
-	if e == nil {
-		return []string{p.drawAside(row, width)}
+	switch {
+	case row.isHeading():
+		return room.heading(p.drawAside(row, room.width+gutter), row == p.split.list.items[0] || row.aside.snug)
+	case e == nil:
+		return []string{p.drawAside(row, room.width)}
 	}
 	mark, _ := p.standing(e)
-	text, lead, tail := a.text, "", ""
+	text, tail := a.text, ""
 	switch {
 	case p.picked[e.ID] != nil:
 		mark, text = a.key.on("◆"), a.accent
-	case p.markOf(e) != model.MarkNew:
+	case !p.isNew(e):
 		text = a.muted
 	}
 	if e.Kind == memory.KindTurn {
-		lead = a.info.on(strings.TrimSuffix(speakerWords(e.Speaker), " said")+":") + " "
+		mark += " " + a.info.on(fit(strings.TrimSuffix(speakerWords(e.Speaker), " said"), len("you")))
 	}
-	if p.shown.subject.mode == modeSearch && width > 30 {
-		tail = " " + a.muted.on(a.shortDay(e.Day))
+	if p.shown.subject.mode == modeSearch {
+		tail = a.muted.on(a.shortDay(e.Day))
 	}
-	lead = mark + " " + lead
-	first := lead + p.glances.row(a, e.ID, e.Text, p.shown.subject.query, text, width-cellsOf(lead+tail)) + tail
+	rows := room.entry(mark, tail, func(width int) []string {
+		return p.glances.of(a, e.ID, e.Text, p.shown.subject.query, text, width, room.height)
+	})
 	if reasons, ok := p.shown.reasons[e.ID]; ok {
-		return []string{first, spread("  "+a.second.on(strings.Join(reasons, "; ")), a.muted.on(a.shortDay(e.Day)), width)}
+		rows = append(rows, spread("  "+a.second.on(strings.Join(reasons, "; ")), a.muted.on(a.shortDay(e.Day)), room.width))
 	}
-	return []string{first}
+	return rows
 }
 
 func (p *logsPane) drawAside(row logRow, width int) string {
@@ -191,7 +199,7 @@ func (p *logsPane) drawAside(row logRow, width int) string {
 	case asideDay:
 		return a.heading(label, width)
 	case asideHeading:
-		return a.section.on(clip(label, width))
+		return a.section.on(clipPath(label, width))
 	case asideProblem:
 		return spread(a.bad.on("✗ "+label), a.bad.on("not read"), width)
 	case asideFold:

@@ -5,6 +5,8 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"familiar/model"
 )
 
@@ -59,25 +61,40 @@ func (m *markdown) partAt(line int) int {
 	return max(after-1, 0)
 }
 
-// marked is the document from a part on, with a margin. mark gives the margin's one cell for a range of lines.
-func (m *markdown) marked(a *app, from int, mark func(first, last int) string) blocks {
+// margin says how to draw the part on a range of lines: its one cell at the left, and whether it recedes.
+type margin func(first, last int) (mark string, dim bool)
+
+// marked is the document from a part on, with a margin.
+func (m *markdown) marked(a *app, from int, of margin) blocks {
 	return blocks{n: len(m.parts) - from, draw: func(i, width int) []string {
 		part := m.parts[from+i]
-		margin := mark(part.line, part.line+strings.Count(strings.TrimRight(m.text[part.start:part.end], "\r\n"), "\n"))
+		mark, dim := of(part.line, part.line+strings.Count(strings.TrimRight(m.text[part.start:part.end], "\r\n"), "\n"))
 		rows := slices.Clone(m.draw(a, from+i, width-gutter))
 		for y, row := range rows {
+			if dim {
+				row = a.muted.on(ansi.Strip(row))
+			}
 			if row != "" || y < len(rows)-1 {
-				rows[y] = margin + " " + row
+				rows[y] = mark + " " + row
 			}
 		}
 		return rows
 	}}
 }
 
-// around is marked from a little before a line: from its heading, if that is near.
-func (m *markdown) around(a *app, headingLine, line int, mark func(first, last int) string) blocks {
-	const partsBefore = 3
-	return m.marked(a, max(m.partAt(headingLine), m.partAt(line)-partsBefore), mark)
+// around is marked from up to lead bytes before a line, but never from above its heading.
+func (m *markdown) around(a *app, headingLine, line, lead int, of margin) blocks {
+	at := m.partAt(line)
+	from := at
+	for from > 0 && m.parts[from].line > headingLine && m.parts[at].start-m.parts[from-1].start <= lead {
+		from--
+	}
+	return m.marked(a, from, of)
+}
+
+// startsPart reports whether a line is the first of a part, and so is easy to find in marked.
+func (m *markdown) startsPart(line int) bool {
+	return len(m.parts) > 0 && m.parts[m.partAt(line)].line == line
 }
 
 // markdownRows draws a short untrusted text whole.
@@ -157,7 +174,7 @@ func endsInBlankLine(text string) bool {
 
 // cutMarkdown cuts where a top-level block or list item starts, and wherever a part would pass maxPiece.
 func cutMarkdown(text string) []markdownPart {
-	var parts []markdownPart
+	parts := make([]markdownPart, 0, strings.Count(text, "\n")/2+1)
 	current, number := markdownPart{line: 1}, 1
 	cut := func(next partKind) {
 		if current.end > current.start {

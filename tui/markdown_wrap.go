@@ -18,8 +18,8 @@ func wrapStyled(text string, width int) []string {
 			if text[0] == ansi.ESC {
 				_, _, size, _ = ansi.DecodeSequence(text, ansi.NormalState, nil)
 			} else {
-				cluster, clusterCells := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
-				size, cells = len(cluster), clusterCells
+				cluster, _ := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+				size, cells = len(cluster), cellsOf(cluster)
 			}
 		}
 		unit := text[:max(size, 1)]

@@ -61,7 +61,7 @@ type memoryPane struct {
 
 func newMemoryPane(a *app) *memoryPane {
 	p := &memoryPane{app: a, filter: newFilter("words in a note")}
-	p.split.share = 50
+	p.split.share = 46
 	p.split.list.id = noteRow.id
 	p.split.list.inert = func(r noteRow) bool { return r.note == nil }
 	return p
@@ -138,7 +138,7 @@ func (f *memoryFile) rows(query string, duplicates bool) []noteRow {
 	if duplicates {
 		for _, group := range f.duplicates() {
 			if query == "" || slices.ContainsFunc(group, func(n memory.Note) bool { return matching[n.ID] }) {
-				rows = append(rows, noteRow{heading: fmt.Sprintf("%d notes alike", len(group))})
+				rows = append(rows, noteRow{heading: fmt.Sprintf("%d notes alike", len(group)), line: group[0].Line})
 				for i := range group {
 					rows = append(rows, noteRow{note: &group[i]})
 				}
@@ -156,7 +156,7 @@ func (f *memoryFile) rows(query string, duplicates bool) []noteRow {
 			continue
 		}
 		if section.Line != listed {
-			rows, listed = append(rows, noteRow{heading: section.Name}), section.Line
+			rows, listed = append(rows, noteRow{heading: section.Name, line: section.Line}), section.Line
 		}
 		rows = append(rows, noteRow{note: note, line: section.Line})
 	}

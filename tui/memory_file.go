@@ -38,15 +38,19 @@ type memoryFile struct {
 	duplicates func() [][]memory.Note
 }
 
-// memoryRead tells the Logs pane of a new memoryFile.
-type memoryRead struct{ file *memoryFile }
+// memoryRead tells the Logs pane how the memory stands.
+type memoryRead struct {
+	file *memoryFile
+	// kept holds the ids of the log entries whose promotion is still in the file.
+	kept map[string]bool
+}
 
 func isMemoryName(rel string) bool { return strings.EqualFold(path.Base(rel), model.MemoryFile) }
 
 // read takes the file from disk, so that it shows without the enforcer, and asks that for the rest.
 func (p *memoryPane) read() tea.Cmd {
 	type found struct {
-		file    *memoryFile
+		memoryRead
 		origins map[string]model.Provenance
 	}
 	a, old := p.app, p.file
@@ -68,17 +72,22 @@ func (p *memoryPane) read() tea.Cmd {
 		if allowance.Limit <= 0 {
 			allowance = wire.Allowance{Limit: memory.DefaultLimit, Source: "the default", DropsMiddle: true}
 		}
-		f.file = readMemoryFile(workspace, named, allowance, old)
+		f.file, f.kept = readMemoryFile(workspace, named, allowance, old), map[string]bool{}
+		for _, origin := range f.origins {
+			for _, source := range origin.Sources {
+				f.kept[source.ID] = true
+			}
+		}
 		return f, nil
 	}, func(f found, _ error) tea.Cmd {
 		if f.origins != nil {
 			p.origins = f.origins
 		}
 		if f.file == p.file {
-			return nil
+			return send(f.memoryRead)
 		}
 		p.file = f.file
-		return tea.Batch(p.arrange(), send(memoryRead{f.file}))
+		return tea.Batch(p.arrange(), send(f.memoryRead))
 	})
 }
 

@@ -31,7 +31,8 @@ func (p *memoryPane) prune(params wire.PruneParams, finish func(error)) tea.Cmd 
 			}
 		}
 		a.offerForget(receipt)
-		return p.read()
+		p.wanted = receipt.Item // a reworded note has a new id
+		return tea.Batch(p.read(), p.arrange())
 	})
 }
 

@@ -9,10 +9,10 @@ import (
 
 // noteKey is what the pager was last given.
 type noteKey struct {
-	note    *memory.Note
-	file    *memoryFile
-	whole   bool
-	edition int
+	note            *memory.Note
+	file            *memoryFile
+	whole           bool
+	edition, height int
 }
 
 func (p *memoryPane) view(width, height int) []string {
@@ -42,7 +42,14 @@ func (p *memoryPane) view(width, height int) []string {
 		left.focused, left.note = true, ""
 		return append(top, a.box(left, rows, width, height)...)
 	}
-	return append(top, p.split.view(a, width, height, left, p.showNote(), p.drawRow)...)
+	listWidth, _ := p.split.widths(width)
+	room := roomIn(listWidth, height)
+	if !p.duplicates {
+		room.height = 1 // the file beside it has every word
+	}
+	draw := func(row noteRow, _ int) []string { return p.drawRow(row, room) }
+	p.split.list.tall = func(row noteRow) int { return len(draw(row, 0)) }
+	return append(top, p.split.view(a, width, height, left, p.showNote(height), draw)...)
 }
 
 func (a *app) gauge(b memory.Budget, width int) string {
@@ -102,10 +109,10 @@ func (p *memoryPane) instead(width, height int) []string {
 		"Go to Logs with `%s` and promote an entry with `%s`, or write the file yourself with `%s`.", key(actLogs), key(actPromote), key(actEdit)), width, height)
 }
 
-func (p *memoryPane) drawRow(row noteRow, width int) []string {
+func (p *memoryPane) drawRow(row noteRow, room listRoom) []string {
 	a, note := p.app, row.note
 	if note == nil {
-		return []string{a.section.on(clip(a.glance(row.heading), width))}
+		return room.heading(a.section.on(clip(a.glance(row.heading), room.width+gutter)), row == p.split.list.items[0])
 	}
 	mark, text, tail := a.faint.on("·"), a.text, ""
 	origin, promoted := p.origins[note.ID]
@@ -119,16 +126,13 @@ func (p *memoryPane) drawRow(row noteRow, width int) []string {
 	case promoted:
 		mark, tail = a.second.on("✦"), a.muted.on(strings.TrimSuffix(a.ago(origin.At), " ago"))
 	}
-	if width < 30 || tail == "" {
-		tail = ""
-	} else {
-		tail = " " + tail
-	}
-	return []string{mark + " " + p.glances.row(a, note.ID, note.Text, p.query(), text, width-gutter-cellsOf(tail)) + tail}
+	return room.entry(mark, tail, func(width int) []string {
+		return p.glances.of(a, note.ID, note.Text, p.query(), text, width, room.height)
+	})
 }
 
-// showNote gives the pager the selected note above the file around it, and returns the frame for it.
-func (p *memoryPane) showNote() frame {
+// showNote gives the pager the facts of the selected note, above the file from there on, and returns the frame for it.
+func (p *memoryPane) showNote(height int) frame {
 	a, file := p.app, p.file
 	row, _ := p.split.list.selected()
 	note := row.note
@@ -136,32 +140,27 @@ func (p *memoryPane) showNote() frame {
 	if note != nil && !p.whole {
 		f.title += fmt.Sprintf(":%d", note.Line)
 	}
-	key := noteKey{note, file, p.whole, a.edition}
+	key := noteKey{note, file, p.whole, a.edition, height}
 	if key == p.shown {
 		return f
 	}
 	p.shown = key
-	mark := func(first, last int) string {
+	mark := func(first, last int) (string, bool) {
 		switch {
 		case note != nil && first <= note.EndLine && last >= note.Line:
-			return a.accent.on("┃")
+			return a.accent.on("┃"), false
 		case file.budget.Outside(first, last):
-			return a.bad.on("✂")
+			return a.bad.on("✂"), true
 		}
-		return " "
+		return " ", false
 	}
 	if p.whole || note == nil {
 		p.split.detail.show("whole", page{file.document.marked(a, 0, mark)})
 		return f
 	}
-	text := plain(&a.text, a.glance(note.Text)+"…")
-	if len(note.Text) <= maxPiece {
-		text = newMarkdown(note.Text).blocks(a)
-	}
 	p.split.detail.show(note.ID, page{
-		text,
 		block(func(width int) []string { return append(p.noteFacts(note, width), "", a.heading("In the file", width)) }),
-		file.document.around(a, row.line, note.Line, mark),
+		file.document.around(a, row.line, note.Line, leadFor(height), mark),
 	})
 	return f
 }
@@ -169,7 +168,7 @@ func (p *memoryPane) showNote() frame {
 // noteFacts says where a note came from, how old it is, and what is wrong with it.
 func (p *memoryPane) noteFacts(note *memory.Note, width int) []string {
 	a, key := p.app, p.app.keys.key
-	rows := []string{""}
+	var rows []string
 	tell := func(mark, text string) {
 		for _, row := range a.prose(text, width-gutter) {
 			rows, mark = append(rows, mark+" "+row), " "
@@ -199,7 +198,7 @@ func (p *memoryPane) noteFacts(note *memory.Note, width int) []string {
 	case p.origins == nil:
 		tell(a.faint.on("·"), dotted("Its source shows once the enforcer is connected", cost))
 	default:
-		tell(a.faint.on("·"), dotted("Written directly, not promoted", cost))
+		tell(a.faint.on("·"), dotted("Written directly", cost))
 	}
 	if p.file.secret[note.ID] {
 		tell(a.bad.on("!"), fmt.Sprintf("It holds a secret, which goes to the model on every call. `%s` redacts it; `%s` retires it.", key(actReword), key(actRetire)))

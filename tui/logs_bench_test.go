@@ -1,0 +1,109 @@
+package tui
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"familiar/model"
+)
+
+// generatedLog is about size bytes of sections and bullets, some with mark-up.
+func generatedLog(seed, size int) string {
+	words := strings.Fields("heron marsh survey tide pool dawn reed gate boat count north map rain gauge **decided** `net` 報告 птица later")
+	random := rand.New(rand.NewPCG(uint64(seed), 1))
+	var log strings.Builder
+	for n := 0; log.Len() < size; n++ {
+		if n%5 == 0 {
+			fmt.Fprintf(&log, "\n## Topic %d\n", n/5)
+		}
+		log.WriteString("-")
+		for range 8 + random.IntN(24) {
+			log.WriteString(" " + words[random.IntN(len(words))])
+		}
+		fmt.Fprintf(&log, " %d\n", n)
+	}
+	return log.String()
+}
+
+func generatedLogs(b *testing.B, days, size int) []func(string) {
+	var files []string
+	for i := range days {
+		files = append(files, time.Date(2026, 3, 4-i, 0, 0, 0, 0, time.UTC).Format("memory/2006-01-02.md"), generatedLog(i, size))
+	}
+	return []func(string){lacking(b, model.LogsDir), having(b, files...)}
+}
+
+// BenchmarkLogsFirstScreen runs the pane's commands, oldest first, until the newest log is drawn.
+func BenchmarkLogsFirstScreen(b *testing.B) {
+	for _, c := range []struct{ days, size int }{{30, 4 << 10}, {3650, 4 << 10}, {1, 1 << 20}} {
+		b.Run(fmt.Sprintf("%dx%dKB", c.days, c.size>>10), func(b *testing.B) {
+			r := newOfflineRig(b, generatedLogs(b, c.days, c.size)...)
+			for b.Loop() {
+				p := newLogsPane(r.app)
+				for queue := []tea.Cmd{p.update(started{})}; p.card.document == nil; queue = queue[1:] {
+					if queue[0] == nil {
+						continue
+					}
+					switch msg := queue[0]().(type) {
+					case tea.BatchMsg:
+						queue = append(queue, msg...)
+					case resume:
+						queue = append(queue, msg())
+					}
+				}
+				p.view(120, 37)
+			}
+		})
+	}
+}
+
+// pressAll reports the 99th percentile from a key to its frame, and to the frame with all its background work done.
+func pressAll(b *testing.B, r *rig, keys string) {
+	names := strings.Fields(keys)
+	var frames, settled []time.Duration
+	for i := 0; b.Loop(); i++ {
+		start := time.Now()
+		_, cmd := r.Update(keyNamed(names[i%len(names)]))
+		frames = append(frames, time.Since(start))
+		r.run(cmd)
+		settled = append(settled, time.Since(start))
+	}
+	for name, times := range map[string][]time.Duration{"frame": frames, "settled": settled} {
+		slices.Sort(times)
+		b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms/"+name)
+	}
+}
+
+// BenchmarkLogsKeys has about 100,000 entries: in 3,650 logs, and all waiting in one.
+func BenchmarkLogsKeys(b *testing.B) {
+	b.Run("3650 logs", func(b *testing.B) {
+		r := newRig(b, generatedLogs(b, 3650, 4<<10)...)
+		r.resize(120, 40)
+		r.keys("4 /")
+		b.Run("search", func(b *testing.B) { pressAll(b, r, "h e r o n space t i backspace backspace ctrl+u") })
+		r.keys("ctrl+u e enter")
+		b.Run("results", func(b *testing.B) { pressAll(b, r, "j j j j j j j pgdown") })
+		r.keys("d")
+		b.Run("days", func(b *testing.B) { pressAll(b, r, "j j j [") })
+	})
+	b.Run("one log", func(b *testing.B) {
+		r := newRig(b, generatedLogs(b, 1, 13<<20)...)
+		r.resize(120, 40)
+		r.keys("4 r")
+		b.Run("move", func(b *testing.B) { pressAll(b, r, "j j j j j j j pgdown") })
+		b.Run("skip", func(b *testing.B) { pressAll(b, r, "s") })
+	})
+}
+
+func BenchmarkMemoryKeys(b *testing.B) {
+	r := newRig(b, having(b, model.MemoryFile, generatedLog(0, 1<<20)))
+	r.resize(120, 40)
+	r.keys("5")
+	pressAll(b, r, "j j j j j j j pgdown")
+}
