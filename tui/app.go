@@ -45,6 +45,9 @@ type app struct {
 	dialogs []dialog
 	toast   toast
 	undos   []undoStep
+	// writing counts the writes that the enforcer has yet to answer; undoNext means undo was pressed meanwhile.
+	writing  int
+	undoNext bool
 	// pressed is when the key that is being acted on went down.
 	pressed time.Time
 	// redraw is when something in the last frame next changes by itself.
@@ -132,7 +135,15 @@ const callTimeout = 3 * time.Minute
 
 // call asks the enforcer.
 func call[P, R any](a *app, method wire.Method[P, R], params P, then func(R, error) tea.Cmd) tea.Cmd {
-	return load(a, asking(a, method, params), then)
+	if _, writes := any(*new(R)).(wire.Receipt); !writes {
+		return load(a, asking(a, method, params), then)
+	}
+	a.writing++
+	return load(a, asking(a, method, params), func(result R, err error) tea.Cmd {
+		steps := len(a.undos)
+		cmd := then(result, err)
+		return tea.Batch(cmd, a.written(len(a.undos) > steps))
+	})
 }
 
 // asking is a call as work for load or reload.

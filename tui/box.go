@@ -90,6 +90,20 @@ func (a *app) heading(name string, width int) string {
 	return a.muted.on(name) + " " + a.border.on(strings.Repeat("─", max(width-cellsOf(name)-1, 0)))
 }
 
+// flow joins styled parts with dots, breaking rows between parts where it can.
+func (a *app) flow(width int, parts ...string) []string {
+	var rows []string
+	row := ""
+	for _, part := range parts {
+		longer := joined(a.faint.on(" · "), row, part)
+		if row != "" && cellsOf(longer) > width {
+			rows, longer = append(rows, wrap(row, width)...), part
+		}
+		row = longer
+	}
+	return append(rows, wrap(row, width)...)
+}
+
 // hint is a key and what it does.
 type hint struct{ key, does string }
 

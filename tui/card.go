@@ -19,7 +19,7 @@ type card struct {
 	failure error
 	diff    *diff
 	page    page
-	// diffAt is the block at which the diff starts, and mustRead the block after it.
+	// diffAt is the block at which the diff starts, and mustRead the block after its last change.
 	diffAt, mustRead int
 }
 
@@ -46,7 +46,7 @@ func (a *app) fetchCard(item model.Item, style diffStyle) func(context.Context) 
 func (c *card) layOut(a *app, reveal bool) {
 	c.page = page{
 		plain(&a.strong, filtered(c.Title, reveal)),
-		block(func(width int) []string { return wrap(a.byline(c.Item), width) }),
+		block(func(width int) []string { return a.byline(c.Item, width) }),
 	}
 	if c.Why != "" && c.Why != c.Title {
 		c.page = append(c.page, fixed(""), plain(&a.text, filtered(c.Why, reveal)))
@@ -57,13 +57,17 @@ func (c *card) layOut(a *app, reveal bool) {
 	c.page = append(c.page, block(func(width int) []string { return c.cautions(a, width) }))
 	c.diffAt = c.page.size()
 	c.page = append(c.page, c.diff.blocks(a))
-	c.mustRead = c.page.size()
+	c.mustRead = c.diffAt + c.diff.changesEnd
 	c.page = append(c.page, block(func(width int) []string { return c.outcomes(a, width) }))
 	for i, e := range c.Evidence {
 		if i == 0 || e.Gate != c.Evidence[i-1].Gate {
 			c.page = append(c.page, a.headingBlock(fmt.Sprintf("Gate %d · %s", e.Gate, gateName(e.Gate))))
 		}
 		c.page = append(c.page, blocks{n: 1, draw: func(_, width int) []string { return a.evidenceRows(e, width) }})
+	}
+	if n := len(c.Evidence); c.Kind == model.KindProposal && n > 0 && c.Evidence[n-1].Gate < 4 {
+		last := model.Evidence{Check: "to come", Detail: "gates 1 and 2 again, on the final bytes"}
+		c.page = append(c.page, a.headingBlock("Gate 4 · "+gateName(4)), block(func(width int) []string { return a.evidenceRows(last, width) }))
 	}
 }
 
@@ -121,30 +125,34 @@ func (a *app) progress(item model.Item, verb string) string {
 	return ""
 }
 
-// standing is the line under an item's title in a list.
-func (a *app) standing(item model.Item) string {
-	verb := "applies "
-	if item.Tier != model.TierAuto {
-		verb = ""
+// itemRows is an item in a list: its title, then what it is and how long it has waited or has left.
+func (a *app) itemRows(item model.Item, width int) []string {
+	nature := a.nature(item)
+	room := width - cellsOf(nature) - 1
+	state := a.progress(item, "applies ")
+	if cellsOf(state) > room {
+		state = a.progress(item, "")
 	}
-	state := a.progress(item, verb)
 	if state == "" {
-		state = a.muted.on(a.ago(item.Created))
+		state = a.muted.on(a.agoWithin(item.Created, room))
 	}
-	return a.nature(item) + a.faint.on(" · ") + state
+	return []string{clip(a.text.on(a.safeLine(item.Title)), width), spread(nature, state, width)}
 }
 
-func (a *app) byline(item model.Item) string {
+func (a *app) byline(item model.Item, width int) []string {
 	from := a.ago(item.Created)
 	if item.Harness != "" {
 		from = a.harnessTitle(item.Harness) + ", " + from
 	}
-	return joined(a.faint.on(" · "), a.nature(item), a.progress(item, "applies "), a.muted.on(from))
+	return a.flow(width, a.nature(item), a.progress(item, "applies "), a.muted.on(from))
 }
 
 func (a *app) harnessTitle(name string) string {
 	if h, ok := model.HarnessNamed(name); ok {
 		return h.Title
+	}
+	if name == "other" {
+		return "Other agent"
 	}
 	return clip(a.safeLine(name), 40)
 }
@@ -226,8 +234,12 @@ func (a *app) resultMark(result model.Result) string {
 }
 
 func (a *app) evidenceRows(e model.Evidence, width int) []string {
-	text := joined("  ", a.text.on(a.safeLine(e.Check)), a.muted.on(a.safe(e.Detail)))
-	return hang(a.resultMark(e.Result), ink{}, text, width)
+	const column = len("regression ")
+	mark, check := a.resultMark(e.Result), a.text.on(a.safeLine(e.Check))
+	if width < 40 || cellsOf(check) >= column {
+		return hang(mark, ink{}, joined("  ", check, a.muted.on(a.safe(e.Detail))), width)
+	}
+	return hang(mark+fit(check, column), a.muted, a.safe(e.Detail), width)
 }
 
 // outcomes says what the keys will do, for the kinds where approve and veto are not plain.

@@ -39,8 +39,10 @@ func (r *root) draw() string {
 	rows = append(rows, fitBy(r.cells, r.tabRow(), r.width))
 	rows = append(rows, r.current().view(r.width, r.height-top-1)...)
 	if d := r.topDialog(); d != nil {
-		for i, row := range rows[top:] {
-			rows[top+i] = r.border.on(ansi.Strip(row))
+		if m, ok := d.(*menu); !ok || m.undo == nil { // a menu that previews needs the screen as it is
+			for i, row := range rows {
+				rows[i] = r.border.on(ansi.Strip(row))
+			}
 		}
 		box := d.view(r.width, len(rows))
 		r.overlay(rows, box, (len(rows)-len(box)+1)/2)
@@ -68,28 +70,34 @@ func (a *app) overlay(screen, box []string, y int) {
 }
 
 func (a *app) name() string {
-	return model.SafeLine(cmp.Or(a.identity.Name, filepath.Base(a.paths.Workspace)))
+	return model.SafeLine(pieces(cmp.Or(a.identity.Name, filepath.Base(a.paths.Workspace)))[0])
 }
 
 func (r *root) header() string {
-	left := " " + r.accent.on("✦") + " " + r.title.on(clip(r.name(), 24))
-	states := r.states()
 	between := r.faint.on(" · ")
-	right := strings.Join(states, between) + " "
-	for ; len(states) > 1 && cellsOf(left+right) >= r.width; right = strings.Join(states, between) + " " {
-		states = states[1:]
-	}
+	name, belongs := " "+r.accent.on("✦")+" "+r.title.on(clip(r.name(), 24)), ""
 	if person := r.identity.Person; person != "" {
-		if longer := left + between + r.muted.on("belongs to ") + r.text.on(model.SafeLine(person)); cellsOf(longer+right) < r.width {
-			left = longer
+		belongs = between + r.muted.on("belongs to ") + r.text.on(clip(r.safeLine(person), 24))
+	}
+	for states, dropped := r.states(), 0; ; dropped++ {
+		right := strings.Join(states, between) + " "
+		switch {
+		case cellsOf(name+belongs+right) < r.width || (len(states) == 1 && belongs == ""):
+			return spread(name+belongs, right, r.width)
+		case belongs != "" && (dropped > 0 || len(states) == 1):
+			belongs = ""
+		default:
+			states = states[1:]
 		}
 	}
-	return spread(left, right, r.width)
 }
 
 // states are the header's notes, the least important first, since a narrow screen drops those.
 func (r *root) states() []string {
 	var states []string
+	if r.connected() {
+		states = append(states, r.muted.on("enforcer "+string(r.snapshot.Enforcer)))
+	}
 	if r.demo {
 		states = append(states, r.second.on("demo"))
 	}
@@ -99,7 +107,6 @@ func (r *root) states() []string {
 	case disconnected:
 		states = append(states, r.bad.on("✗ disconnected"))
 	case connected:
-		states = append(states, r.muted.on("enforcer "+string(r.snapshot.Enforcer)))
 		if len(r.snapshot.Callers) > 0 {
 			last := slices.MaxFunc(r.snapshot.Callers, func(a, b wire.LastCall) int { return a.At.Compare(b.At) })
 			states = append(states, r.muted.on("agent ")+r.confinement(last))

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -25,6 +26,15 @@ func (a *app) ago(t time.Time) string {
 	text, unit := roughly(age)
 	a.redrawAt(t.Add(age.Truncate(unit) + unit))
 	return text + " ago"
+}
+
+// agoWithin is ago without its last word if it would take more than room.
+func (a *app) agoWithin(t time.Time, room int) string {
+	text := a.ago(t)
+	if len(text) > room {
+		return strings.TrimSuffix(text, " ago")
+	}
+	return text
 }
 
 // until is "in 31 h", "in 12 min" or "in 40 s". It keeps itself up to date.

@@ -28,6 +28,13 @@ func (a *app) close(d dialog) {
 	a.dialogs = slices.DeleteFunc(a.dialogs, func(open dialog) bool { return open == d })
 }
 
+func (a *app) topDialog() dialog {
+	if len(a.dialogs) == 0 {
+		return nil
+	}
+	return a.dialogs[len(a.dialogs)-1]
+}
+
 // dialogWidth is the outer width of an ordinary dialog.
 func dialogWidth(room int) int { return min(room, 74) }
 
@@ -36,7 +43,12 @@ func (a *app) dialogBox(title string, rows []string, width, height int) []string
 	if len(rows)+4 <= height {
 		rows = slices.Concat([]string{""}, rows, []string{""})
 	}
-	return a.box(frame{title: title, focused: true}, rows, width, min(len(rows)+2, height))
+	f := frame{title: title, focused: true}
+	// On a tall screen the footer is far from the eye.
+	if top := a.topDialog(); top != nil && height >= 28 {
+		f.foot = a.hints(top.hints(), width-2*boxInset)
+	}
+	return a.box(f, rows, width, min(len(rows)+2, height))
 }
 
 // prompt is a dialog that asks for text. Open it with ask.
@@ -139,10 +151,8 @@ func (c *confirmation) input(msg tea.Msg) tea.Cmd {
 
 func (c *confirmation) view(width, height int) []string {
 	width = min(dialogWidth(width), 64)
-	rows := hang("", c.app.text, c.text, width-boxInset)
-	rows = append(rows, "", c.app.hints([]hint{{"y", c.verb}, {"n", "cancel"}}, width-boxInset))
-	return c.app.dialogBox(c.title, rows, width, height)
+	return c.app.dialogBox(c.title, hang("", c.app.text, c.text, width-boxInset), width, height)
 }
 
-func (c *confirmation) hints() []hint { return []hint{{"y", c.verb}} }
+func (c *confirmation) hints() []hint { return []hint{{"y", c.verb}, {"n", "cancel"}} }
 func (c *confirmation) unsaved() bool { return false }

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	diffContext = 3
+	diffContext = 2
 	// maxPaired bounds the search for which removed line an added line rewrites.
 	maxPaired = 16
 )
@@ -46,8 +46,10 @@ type diff struct {
 	rows []diffRow
 	// hunks and files are the rows that the jump keys stop at.
 	hunks, files []int
-	lastLine     int
-	masked       bool
+	// changesEnd is the row after the last that is not mere context.
+	changesEnd int
+	lastLine   int
+	masked     bool
 }
 
 // diffStyle is what a diff must be built again for.
@@ -99,6 +101,7 @@ func (d *diff) addFile(change model.Change, style diffStyle) {
 		d.addEdit(before, after, edit)
 		at = edit.AfterEnd
 	}
+	d.changesEnd = len(d.rows)
 	d.addSame(after, at, len(after.raw), true, false, style.unfolded)
 }
 
@@ -179,8 +182,8 @@ func pairLines(removed, added []string) (becomes, was []string) {
 	for i, line := range removed {
 		best, most := -1, len(line)/3
 		for j := next; j < min(next+maxPaired, len(added)); j++ {
-			if prefix, suffix := sharedEnds(line, added[j]); prefix+suffix > most {
-				best, most = j, prefix+suffix
+			if shared := resemblance(line, added[j], len(removed) <= maxPaired); shared > most {
+				best, most = j, shared
 			}
 		}
 		if best >= 0 {
@@ -188,6 +191,20 @@ func pairLines(removed, added []string) (becomes, was []string) {
 		}
 	}
 	return becomes, was
+}
+
+// resemblance is roughly how many bytes two lines share. Looking for each word is kept for small edits.
+func resemblance(line, other string, byWord bool) int {
+	prefix, suffix := sharedEnds(line, other)
+	words := 0
+	if byWord && len(line)+len(other) < 1024 {
+		for word := range strings.FieldsSeq(line) {
+			if strings.Contains(other, word) {
+				words += len(word)
+			}
+		}
+	}
+	return max(prefix+suffix, words)
 }
 
 // act moves a pager whose page has the diff from block offset on, and reports whether this was a jump key.

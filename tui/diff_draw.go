@@ -60,7 +60,10 @@ func (d *diff) draw(a *app, row diffRow, width int) []string {
 		if i == 0 && row.number > 0 && margin > 0 {
 			number = a.faint.on(fmt.Sprintf("%*d ", margin-1, row.number))
 		}
-		// Every row has its sign, so that wrapped text cannot pass for another kind of line.
+		// A line that goes on has a mark in place of its sign, so that it cannot pass for a new line.
+		if (i > 0 || row.number == 0) && row.kind != rowSame {
+			sign = "┆"
+		}
 		rows[i] = number + line.on(sign+" ") + text + line.on(spaces(room-cellsOf(text)))
 	}
 	return rows

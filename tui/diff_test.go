@@ -42,11 +42,11 @@ func numbered(n int) string {
 func TestDiffsShowEveryDifference(t *testing.T) {
 	secret := func(fill string) string { return "key ghp_" + strings.Repeat(fill, 9) + "\n" }
 	for name, c := range map[string]struct{ before, after, want string }{
-		"folded":     {numbered(9), "first\n" + numbered(9), " 1 + first\n 2   line 1\n 3   line 2\n 4   line 3\n   ┄ 6 unchanged lines\n"},
+		"folded":     {numbered(9), "first\n" + numbered(9), " 1 + first\n 2   line 1\n 3   line 2\n   ┄ 7 unchanged lines\n"},
 		"line ends":  {"a\n", "a\r\n", "1 - a\n1 + a␍\n"},
 		"no newline": {"a\n", "a", "1 - a\n1 + a\n  \\ no newline at the end\n"},
 		"invisible":  {"ab\n", "a\u200bb\x1b\n", "1 - ab\n1 + a‹U+200B›b␛\n"},
-		"wrapped":    {"", strings.Repeat("word ", 9) + "\n", "1 + word word word word word word word\n  + word word\n"},
+		"wrapped":    {"", strings.Repeat("word ", 9) + "\n", "1 + word word word word word word word\n  ┆ word word\n"},
 		"secret":     {secret("a1B2"), secret("c3D4"), "1 - key " + model.Redacted + "\n1 + key " + model.Redacted + "\n"},
 	} {
 		if got := drawnDiff(c.before, c.after, diffStyle{}); got != c.want {

@@ -97,6 +97,14 @@ func (r *rig) Exchange(ctx context.Context, request []byte) ([]byte, error) {
 }
 
 func (r *rig) startEnforcer() {
+	r.serve()
+	r.sync()
+	r.toast = toast{}
+	r.deliver(nil)
+}
+
+// serve starts an enforcer without telling the app.
+func (r *rig) serve() {
 	ctx, cancel := context.WithCancel(context.Background())
 	listening, ended := make(chan struct{}), make(chan error, 1)
 	go func() {
@@ -110,9 +118,6 @@ func (r *rig) startEnforcer() {
 	case err := <-ended:
 		r.Fatal(err)
 	}
-	r.sync()
-	r.toast = toast{}
-	r.deliver(nil)
 }
 
 // sync does what the subscription and the watcher would after a change.

@@ -13,7 +13,7 @@ import (
 )
 
 // eventsAtOnce is how many events are fetched for each stretch of the list.
-const eventsAtOnce = 200
+const eventsAtOnce = 100
 
 // historyPane lists the ledger's events, newest first, fetching older ones as the cursor nears them.
 type historyPane struct {

@@ -202,7 +202,10 @@ func (p *holdsPane) act(act action) tea.Cmd {
 	switch {
 	case act == actRelease && p.settler.allows(p.app, act):
 		p.settler.expected = true
-		return call(p.app, wire.Decide, wire.DecideParams{ID: row.id, Approve: true, Revision: row.hold.Revision}, p.did)
+		return call(p.app, wire.Decide, wire.DecideParams{ID: row.id, Approve: true, Revision: row.hold.Revision}, func(receipt wire.Receipt, err error) tea.Cmd {
+			p.settler.expected = p.settler.expected && err == nil
+			return p.did(receipt, err)
+		})
 	case act == actVouch:
 		p.vouch(*row.hold)
 	case act == actNewHabit:
@@ -294,7 +297,7 @@ func (p *holdsPane) drawRow(row holdsRow, width int) []string {
 	case row.hold != nil:
 		return []string{
 			spread(p.text.on(p.heldAgent(*row.hold)), p.acknowledged(*row.hold.Hold), width),
-			spread(p.muted.on(p.safeLine(row.hold.Call)), p.muted.on(p.ago(row.hold.Created)), width),
+			spread(p.muted.on(p.safeLine(row.hold.Call)), p.muted.on(p.agoWithin(row.hold.Created, width/3)), width),
 		}
 	case row.habit != nil:
 		return []string{spread(p.text.on(p.safeLine(row.habit.Name)), p.muted.on(fmt.Sprintf("%d×", row.habit.Uses)), width)}

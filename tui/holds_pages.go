@@ -42,13 +42,12 @@ func (p *holdsPane) callOf(hold model.Item) string {
 func (p *holdsPane) holdPage(hold model.Item) page {
 	hold.Call = p.callOf(hold)
 	content := page{block(func(width int) []string {
-		since := "held " + p.ago(hold.Created)
+		session := ""
 		if hold.Session != "" {
-			since = dotted(since, "session "+clip(p.safeLine(hold.Session), 24))
+			session = p.muted.on("session " + clip(p.safeLine(hold.Session), 24))
 		}
-		return slices.Concat(
-			hang("", p.strong, p.heldAgent(hold)+" is held", width),
-			wrap(p.acknowledged(*hold.Hold)+p.muted.on(" acknowledged · "+since), width))
+		return append(hang("", p.strong, sentence(p.heldAgent(hold)+" is held"), width),
+			p.flow(width, p.acknowledged(*hold.Hold)+p.muted.on(" acknowledged"), p.muted.on("held "+p.ago(hold.Created)), session)...)
 	})}
 	content = append(content, p.callBlocks(hold, p.reveal)...)
 	content = append(content, p.headingBlock("Attempts"))

@@ -91,13 +91,6 @@ func (r *root) leave(key string, warned bool) tea.Cmd {
 	return nil
 }
 
-func (r *root) topDialog() dialog {
-	if len(r.dialogs) == 0 {
-		return nil
-	}
-	return r.dialogs[len(r.dialogs)-1]
-}
-
 // typeInto gives input to the top dialog or an active text field. A paste reaches nothing else.
 func (r *root) typeInto(msg tea.Msg) (cmd tea.Cmd, taken bool) {
 	if top := r.topDialog(); top != nil {

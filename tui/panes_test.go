@@ -178,7 +178,7 @@ func TestHistoryReachesTheOldestEvent(t *testing.T) {
 		before = after
 	}
 	r.keys("6")
-	r.sees("1 of 200+")
+	r.sees("1 of 100+")
 	r.keys("G G")
-	r.sees("211 of 211", "─ e-1 ─")
+	r.sees("111 of 111", "─ e-1 ─")
 }

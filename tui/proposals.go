@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,12 +32,15 @@ type proposalsPane struct {
 	deciding string
 	// returning is an item that undo has reopened, to select when it is listed again.
 	returning string
+
+	// closed is the latest decisions, so that what applied by itself stays in sight.
+	closed     []model.Event
+	closedSlot slot
 }
 
 func newProposalsPane(a *app) *proposalsPane {
 	p := &proposalsPane{app: a, filter: newFilter("title, file, tier"), loading: map[string]bool{}}
 	p.list.id = func(item model.Item) string { return item.ID }
-	p.list.tall = func(model.Item) int { return 2 }
 	return p
 }
 
@@ -51,6 +55,8 @@ func (p *proposalsPane) update(msg tea.Msg) tea.Cmd {
 		p.relist()
 		p.list.selectID(string(msg))
 		return p.moved()
+	case entered, ledgerChanged:
+		return p.fetchClosed()
 	case viewToggled:
 	default:
 		return nil
@@ -61,6 +67,18 @@ func (p *proposalsPane) update(msg tea.Msg) tea.Cmd {
 	item, _ := p.list.selected()
 	p.settler.refreshed(p.app, revisionOf(item), p.front == inProposals)
 	return p.present()
+}
+
+func (p *proposalsPane) fetchClosed() tea.Cmd {
+	if p.front != inProposals || !p.connected() {
+		return nil
+	}
+	return reload(p.app, &p.closedSlot, asking(p.app, wire.Events, wire.EventsParams{Limit: 60}), func(events []model.Event, _ error) tea.Cmd {
+		p.closed = slices.DeleteFunc(events, func(e model.Event) bool {
+			return e.Item == "" || e.Type == model.ProposalSubmitted || e.Kind == model.KindHold || e.Kind == model.KindBlocked
+		})
+		return nil
+	})
 }
 
 // wanted asks a pane to select the item with this id.
@@ -217,73 +235,6 @@ func (p *proposalsPane) act(act action) tea.Cmd {
 	return p.moved()
 }
 
-// decide applies the guards, asks for whatever the decision needs, and sends it.
-func (p *proposalsPane) decide(act action) tea.Cmd {
-	c, key := p.card(), p.keys.key(act)
-	switch {
-	case !p.settler.allows(p.app, act):
-		return nil
-	case c == nil:
-		p.notice("Ignored " + key + ": this item has not loaded yet")
-		return nil
-	case c.ID == p.deciding:
-		p.notice("Ignored " + key + ": the enforcer is still at work on " + c.ID)
-		return nil
-	}
-	approve := act != actVeto && act != actVetoNote
-	if approve && p.detail.reached < c.mustRead && p.armed != revisionOf(c.Item) {
-		p.armed = revisionOf(c.Item)
-		if p.listWidth > 0 && p.detail.reached == 0 {
-			p.reading = true
-			p.notice("This is what you would approve. Press " + key + " again to go ahead")
-		} else {
-			p.notice("There is more below. Read on with " + p.keys.key(actHalfDown) + ", or press " + key + " again to go ahead")
-		}
-		return nil
-	}
-	params := wire.DecideParams{ID: c.ID, Revision: c.Revision, Approve: approve, Always: act == actAlways}
-	title := clip(p.safeLine(c.Title), 200)
-	switch {
-	case act == actRunCheck:
-		p.confirm("Run the checks of "+c.ID+"?", "They cannot be confined on this machine, so the proposed code runs with all your rights.",
-			"run them", func() tea.Cmd { return p.send(wire.RunChecks, params, nil) })
-	case act == actAlways:
-		p.confirm("Allow from now on?", "Every call that matches this will pass without asking:\n\n    "+p.safeLine(c.Pattern)+
-			"\n\nThe pattern is added to "+model.PolicyFile+".", "allow", func() tea.Cmd { return p.send(wire.Decide, params, nil) })
-	case act == actVetoNote:
-		p.askNote(params, &prompt{title: sentence(vetoWord(c.Kind)) + " " + c.ID, verb: vetoWord(c.Kind), optional: true,
-			intro: title + "\n" + p.name() + " will read your note in its next context.", placeholder: "Why not, or what to do instead"})
-	case approve && c.Tier == model.TierHumanRequired && c.Kind == model.KindProposal:
-		p.askNote(params, &prompt{title: "Approve " + c.ID, verb: "approve",
-			intro: title + "\nThis tier needs your rationale, which is kept in the ledger.", placeholder: "Why this is right"})
-	default:
-		return p.send(wire.Decide, params, nil)
-	}
-	return nil
-}
-
-func (p *proposalsPane) askNote(params wire.DecideParams, ask *prompt) {
-	ask.submit = func(ask *prompt, note string) tea.Cmd {
-		params.Note = note
-		return p.send(wire.Decide, params, ask)
-	}
-	p.ask(ask)
-}
-
-func (p *proposalsPane) send(method wire.Method[wire.DecideParams, wire.Receipt], params wire.DecideParams, ask *prompt) tea.Cmd {
-	p.deciding, p.armed, p.settler.expected = params.ID, "", true
-	return call(p.app, method, params, func(receipt wire.Receipt, err error) tea.Cmd {
-		p.deciding = ""
-		p.settler.expected = p.settler.expected && err == nil && method == wire.Decide
-		if ask != nil {
-			if ask.finish(err); err != nil {
-				return nil
-			}
-		}
-		return p.did(receipt, err)
-	})
-}
-
 func (p *proposalsPane) typed(msg tea.Msg) tea.Cmd {
 	if p.take(msg, p.list.act) {
 		p.relist()
@@ -317,7 +268,9 @@ func (p *proposalsPane) view(width, height int) []string {
 	}
 	if !ok {
 		left.foot = ""
-		return p.box(left, p.emptiness(width-boxInset, height-2), width, height)
+		lately := p.lately(width, height/3)
+		height -= len(lately)
+		return append(p.box(left, p.emptiness(width-boxInset, height-2), width, height), lately...)
 	}
 	right := frame{title: item.ID, note: string(item.Kind)}
 	if item.Revision > 1 {
@@ -329,9 +282,30 @@ func (p *proposalsPane) view(width, height int) []string {
 	if p.deciding == item.ID {
 		right.foot = "working…"
 	}
-	return p.split.view(p.app, width, height, left, right, func(item model.Item, width int) []string {
-		return []string{clip(p.text.on(p.safeLine(item.Title)), width), clip(p.standing(item), width)}
-	})
+	// Items have a blank row between them while they all fit that way.
+	rows := 3
+	if len(p.list.items)*rows > height-2 {
+		rows = 2
+	}
+	p.list.tall = func(model.Item) int { return rows }
+	listWidth, _ := p.widths(width)
+	p.underList = nil
+	if listWidth > 0 {
+		p.underList = p.lately(listWidth, min(height-2-len(p.list.items)*rows, height/2))
+	}
+	return p.split.view(p.app, width, height, left, right, p.itemRows)
+}
+
+// lately is a box of the latest decisions, if there are any and height allows.
+func (p *proposalsPane) lately(width, height int) []string {
+	var rows []string
+	for _, event := range p.closed[:min(len(p.closed), max(height-2, 0)/2)] {
+		rows = append(rows, p.eventRows(event, width-boxInset)...)
+	}
+	if rows == nil {
+		return nil
+	}
+	return p.box(frame{title: "Decided lately"}, rows, width, len(rows)+2)
 }
 
 func (p *proposalsPane) emptiness(width, height int) []string {

@@ -79,7 +79,7 @@ func (a *app) eventRows(e model.Event, width int) []string {
 	}
 	return []string{
 		clip(a.eventMark(e)+a.text.on(a.safeLine(title)), width),
-		spread("  "+a.muted.on(a.safeLine(did)), a.faint.on(a.ago(e.At)), width),
+		spread("  "+a.muted.on(a.safeLine(did)), a.muted.on(a.agoWithin(e.At, width/3)), width),
 	}
 }
 

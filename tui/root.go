@@ -49,14 +49,17 @@ func newRoot(ctx context.Context, o Options, c config) *root {
 		keys: c.keys, now: time.Now, timer: tea.Tick, handOver: tea.ExecProcess, front: inSoul,
 	}
 	a.restyle(c.dark)
-	return &root{app: a, config: c, demo: o.Demo, dark: true, tabs: []tab{
-		{inSoul, "Soul", actSoul, newSoulPane(a)},
+	r := &root{app: a, config: c, demo: o.Demo, dark: true}
+	newInLogs := func() (string, bool) { return r.tabs[3].pane.badge() }
+	r.tabs = []tab{
+		{inSoul, "Soul", actSoul, newSoulPane(a, newInLogs)},
 		{inProposals, "Proposals", actProposals, newProposalsPane(a)},
 		{inHolds, "Holds", actHolds, newHoldsPane(a)},
 		{inLogs, "Logs", actLogs, newLogsPane(a)},
 		{inMemory, "Memory", actMemory, newMemoryPane(a)},
 		{inHistory, "History", actHistory, newHistoryPane(a)},
-	}}
+	}
+	return r
 }
 
 func (r *root) Init() tea.Cmd {
@@ -64,6 +67,9 @@ func (r *root) Init() tea.Cmd {
 }
 
 func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if _, released := msg.(tea.KeyReleaseMsg); released {
+		return r, nil
+	}
 	cmd := r.handle(msg)
 	r.redraw = time.Time{}
 	r.screen = r.draw()
@@ -117,6 +123,9 @@ func (r *root) handle(msg tea.Msg) tea.Cmd {
 			r.dark = msg.IsDark()
 			r.restyle(r.config.theme(r.dark))
 		}
+	case tea.ColorProfileMsg:
+		r.config.skin = r.config.suited(msg.Profile)
+		r.restyle(r.config.theme(r.dark))
 	case tea.ModeReportMsg:
 		// The renderer makes the same switch on the same report.
 		if msg.Mode == ansi.ModeUnicodeCore && (msg.Value.IsSet() || msg.Value == ansi.ModeReset) {
@@ -164,7 +173,7 @@ func (r *root) show(to scope) tea.Cmd {
 // disabled says why a key does nothing now, or returns "".
 func (r *root) disabled(b binding) string {
 	switch {
-	case b.action == actUndo && len(r.undos) == 0:
+	case b.action == actUndo && len(r.undos)+r.writing == 0:
 		return "Nothing to undo in this run; History can reverse older events"
 	case b.is(writes) && !r.connected():
 		return "The enforcer is not connected, so nothing can be changed"

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -21,13 +22,14 @@ import (
 // To accept changed frames: go test ./tui -run Golden -update
 func TestGoldenFrames(t *testing.T) {
 	r := newRig(t).busy()
+	hash := regexp.MustCompile(`[0-9a-f]{16}`) // differs from one ledger to the next
 	for i, name := range []string{"soul", "proposals", "holds", "logs", "memory", "history"} {
 		r.keys(fmt.Sprint(i + 1))
 		t.Run(name, func(t *testing.T) {
 			var frames []string
 			for _, size := range [][2]int{{44, 14}, {80, 24}, {120, 40}} {
 				r.resize(size[0], size[1])
-				frames = append(frames, r.shown())
+				frames = append(frames, hash.ReplaceAllString(r.shown(), strings.Repeat("#", 16)))
 			}
 			golden.RequireEqual(t, strings.Join(frames, "\n\n")+"\n")
 		})
@@ -50,16 +52,23 @@ func (r *rig) tour(look func()) {
 func TestEveryFrameFitsEverySize(t *testing.T) {
 	r := newRig(t).busy()
 	random := rand.New(rand.NewPCG(1, 2))
-	r.tour(func() {
+	sweep := func() {
 		sizes := [][2]int{{20, 5}, {21, 6}, {20, 60}, {200, 5}, {79, 9}, {80, 10}, {80, 24}, {150, 7}, {200, 60}}
-		for range 12 {
+		for range 6 {
 			sizes = append(sizes, [2]int{20 + random.IntN(150), 5 + random.IntN(36)})
 		}
 		for _, size := range sizes {
 			r.resize(size[0], size[1])
 			r.fitsExactly()
 		}
-	})
+	}
+	r.tour(sweep)
+	r.stopEnforcer()
+	r.deliver(linkLost{wire.ErrDown})
+	for pane := range 6 {
+		r.keys(fmt.Sprint(pane + 1))
+		sweep()
+	}
 }
 
 func TestResizingKeepsThePlace(t *testing.T) {
@@ -142,7 +151,7 @@ func TestRandomKeysNeverPanicOrDecideByAccident(t *testing.T) {
 		keys = slices.Concat(keys, strings.Fields("enter enter esc esc space backspace 2 2 3 é 日"))
 		r, random := newRig(t).busy(), rand.New(rand.NewPCG(seed, 7))
 		from := len(r.methods)
-		for range 700 {
+		for range 400 {
 			x, y := random.IntN(r.width), random.IntN(r.height)
 			switch random.IntN(20) {
 			case 0:

@@ -26,6 +26,8 @@ const (
 
 	// From dashboardWidth the pane has a third column, of what is going on.
 	dashboardWidth = 150
+	// From companionsHeight the other two files show under SOUL.md.
+	companionsHeight = 50
 )
 
 func soulPageName(page int) string {
@@ -42,10 +44,12 @@ type soulFile struct {
 // soulPane shows who the familiar is. Its files come straight from disk, so it needs no enforcer.
 type soulPane struct {
 	*app
-	files    [contextPage]soulFile
-	injected wire.Injection
-	events   []model.Event
-	feed     []model.Activity
+	files [contextPage]soulFile
+	// newInLogs is the Logs pane's badge.
+	newInLogs func() (string, bool)
+	injected  wire.Injection
+	events    []model.Event
+	feed      []model.Activity
 
 	page   int
 	pagers [soulPages]pager
@@ -53,14 +57,16 @@ type soulPane struct {
 	narrow, dashboard bool
 	// tabEnds holds the column at which each page's name ends, and listed
 	// the items in the third column, for clicks.
-	tabEnds              []int
-	listed               []model.Item
-	readerFrom, readerTo int
+	tabEnds                            []int
+	listed                             []model.Item
+	readerFrom, readerTo, readerHeight int
 
 	filesSlot, contextSlot, eventsSlot, feedSlot slot
 }
 
-func newSoulPane(a *app) *soulPane { return &soulPane{app: a} }
+func newSoulPane(a *app, newInLogs func() (string, bool)) *soulPane {
+	return &soulPane{app: a, newInLogs: newInLogs}
+}
 
 func (p *soulPane) update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
@@ -139,26 +145,28 @@ func (p *soulPane) fetchFeed() tea.Cmd {
 	return follow(p, p.dashboard, &p.feedSlot, wire.Activity, wire.None{}, func(feed []model.Activity) { p.feed = feed })
 }
 
-// layOut builds the page that is showing.
+// layOut builds the files' pages, and whichever other is showing.
 func (p *soulPane) layOut() {
-	var content page
+	for index := range p.files {
+		p.pagers[index].show("", p.fileBlocks(index))
+	}
 	switch p.page {
 	case contextPage:
-		content = p.contextBlocks()
+		p.pagers[p.page].show("", p.contextBlocks())
 	case healthPage:
-		content = p.healthBlocks()
-	default:
-		content = p.fileBlocks(p.page)
+		p.pagers[p.page].show("", p.healthBlocks())
 	}
-	p.pagers[p.page].show("", content)
 }
 
 func (p *soulPane) fileBlocks(index int) page {
 	file, name := p.files[index], soulPageName(index)
 	content := page{block(func(width int) []string {
 		var rows []string
+		if p.pagers[index].height >= 26 {
+			rows = []string{""}
+		}
 		if p.narrow && index == soulPage {
-			rows = slices.Concat(p.nameRows(width, true), []string{""}, p.waitingRows(width), []string{""})
+			rows = slices.Concat(rows, p.nameRows(width, true), []string{""}, p.waitingRows(width), []string{""})
 		}
 		if p.drifted(name) {
 			warning := "This is the file on disk, which has changed since you last accepted it. `" + p.keys.key(actProposals) + "` shows how."
@@ -169,23 +177,23 @@ func (p *soulPane) fileBlocks(index int) page {
 	purpose := [...]string{"who your familiar is and what it is for", "its name, creature and emoji", "who you are, so that it knows whom it serves"}[index]
 	switch {
 	case errors.Is(file.err, fs.ErrNotExist):
-		return append(content, p.calmBlock("No "+name+" yet", "It says "+purpose+". `"+p.keys.key(actEdit)+"` writes one; `familiar init` adds all that is missing."))
+		return append(content, p.calmBlock(index, "No "+name+" yet", "It says "+purpose+". `"+p.keys.key(actEdit)+"` writes one; `familiar init` adds all that is missing."))
 	case file.err != nil:
-		return append(content, p.calmBlock(name+" cannot be read", p.safe(file.err.Error())))
+		return append(content, p.calmBlock(index, name+" cannot be read", p.safe(file.err.Error())))
 	case file.doc == nil:
 		return content
 	case file.text == "":
-		return append(content, p.calmBlock(name+" is empty", "It says "+purpose+". `"+p.keys.key(actEdit)+"` opens it."))
+		return append(content, p.calmBlock(index, name+" is empty", "It says "+purpose+". `"+p.keys.key(actEdit)+"` opens it."))
 	}
 	return append(content, file.doc.blocks(p.app))
 }
 
-func (p *soulPane) calmBlock(headline, advice string) blocks {
+func (p *soulPane) calmBlock(page int, headline, advice string) blocks {
 	return block(func(width int) []string {
 		if p.narrow {
 			return p.calm(headline, advice, width, 0)
 		}
-		return p.calm(headline, advice, width, p.pagers[p.page].height)
+		return p.calm(headline, advice, width, p.pagers[page].height-3)
 	})
 }
 
@@ -205,9 +213,9 @@ func (p *soulPane) contextBlocks() page {
 			plain(&p.text, p.safe(in.Text)),
 		}
 	case !p.connected():
-		return page{p.calmBlock("Disconnected from the enforcer", "Only it knows what the agent was last told.")}
+		return page{p.calmBlock(contextPage, "Disconnected from the enforcer", "Only it knows what the agent was last told.")}
 	}
-	return page{p.calmBlock("No agent has started yet", "After `familiar connect claude` (or another harness), this page shows exactly what the model was told at its last start.")}
+	return page{p.calmBlock(contextPage, "No agent has started yet", "After `familiar connect claude` (or another harness), this page shows exactly what the model was told at its last start.")}
 }
 
 func (p *soulPane) disabled(act action) string {
@@ -275,6 +283,8 @@ func (p *soulPane) point(at pointer) tea.Cmd {
 			return goTo(inHolds, wanted(item.ID))
 		}
 		return goTo(inProposals, wanted(p.listed[row].ID))
+	case at.x < p.readerTo && at.y >= p.readerHeight:
+		return p.turnTo(identityPage + (at.x-p.readerFrom)*2/(p.readerTo-p.readerFrom))
 	case at.y == 0:
 		if page := slices.IndexFunc(p.tabEnds, func(end int) bool { return at.x-p.readerFrom < end }); page >= 0 {
 			return p.turnTo(page)
@@ -291,7 +301,7 @@ func (p *soulPane) badge() (string, bool) {
 }
 
 func (p *soulPane) view(width, height int) []string {
-	p.readerFrom, p.readerTo = 0, width
+	p.readerFrom, p.readerTo, p.readerHeight = 0, width, height
 	if p.narrow = width < narrowWidth; p.narrow {
 		return p.reader(width, height)
 	}
@@ -300,11 +310,27 @@ func (p *soulPane) view(width, height int) []string {
 		p.readerTo = width - max(width*28/100, 44)
 	}
 	card := p.box(frame{}, p.cardRows(p.readerFrom-boxInset, height-2), p.readerFrom, height)
-	rows := beside(card, p.reader(p.readerTo-p.readerFrom, height))
+	middle := p.readerTo - p.readerFrom
+	var below []string
+	if p.page == soulPage && height >= companionsHeight {
+		below = beside(p.pageBox(identityPage, frame{title: model.IdentityFile}, middle/2, height/3),
+			p.pageBox(userPage, frame{title: model.UserFile}, middle-middle/2, height/3))
+	}
+	p.readerHeight = height - len(below)
+	rows := beside(card, append(p.reader(middle, p.readerHeight), below...))
 	if p.dashboard {
 		rows = beside(rows, p.goingsOn(width-p.readerTo, height))
 	}
 	return rows
+}
+
+func (p *soulPane) pageBox(page int, f frame, width, height int) []string {
+	if page < contextPage && p.files[page].doc != nil {
+		// Drawing is what finds out whether anything is hidden.
+		p.pagers[page].view(p.app, width-boxInset, height-2)
+		f.foot = p.files[page].doc.notice(p.app)
+	}
+	return p.pagers[page].boxed(p.app, f, width, height)
 }
 
 // reader is the page in a box whose title names all five, or just this one if they do not fit.
@@ -318,7 +344,7 @@ func (p *soulPane) reader(width, height int) []string {
 			name = name[:len(name)-len(".md")]
 		}
 		if page == p.page {
-			name = p.activeTab.on("▸" + name)
+			name = p.title.on("▸" + name)
 		} else {
 			name = ansi.ResetStyle + p.muted.on(name)
 		}
@@ -328,10 +354,5 @@ func (p *soulPane) reader(width, height int) []string {
 	if cellsOf(f.title) > width-2*titleFrom {
 		f.title, f.note, p.tabEnds = soulPageName(p.page), fmt.Sprintf("%d/%d", p.page+1, soulPages), nil
 	}
-	if p.page < contextPage && p.files[p.page].doc != nil {
-		// Drawing is what finds out whether anything is hidden.
-		p.pagers[p.page].view(p.app, width-boxInset, height-2)
-		f.foot = p.files[p.page].doc.notice(p.app)
-	}
-	return p.pagers[p.page].boxed(p.app, f, width, height)
+	return p.pageBox(p.page, f, width, height)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -15,20 +16,24 @@ import (
 // cardRows is the Soul pane's left column. What does not fit is left out, ornament first.
 func (p *soulPane) cardRows(width, height int) []string {
 	var rows []string
-	for plainness := range 4 {
+	for plainness := range 5 {
 		gap := []string{""}
-		rows = nil
-		if plainness < 2 {
-			rows = slices.Concat(gap[:1-plainness], p.sigil(p.identity.Emoji, p.stars(), width), gap)
+		switch rows = nil; plainness {
+		case 0:
+			rows = slices.Concat(gap, p.sigil(largeRing, p.identity.Emoji, p.stars(), width), gap)
+		case 1:
+			rows = p.sigil(largeRing, p.identity.Emoji, p.stars(), width)
+		case 2:
+			rows = p.sigil(smallRing, p.identity.Emoji, p.stars(), width)
 		}
-		rows = append(rows, p.nameRows(width, plainness >= 2)...)
+		rows = append(rows, p.nameRows(width, rows == nil)...)
 		if about := cmp.Or(p.identity.Purpose, p.identity.Vibe); plainness == 0 && about != "" {
-			lines := hang("", p.second, p.safeLine(about), width)
+			lines := hang("", p.second, sentence(p.safeLine(about)), width)
 			rows = slices.Concat(rows, gap, centred(lines[:min(len(lines), 6)], width, 0))
 		}
 		rows = slices.Concat(rows, gap, []string{p.heading("Waiting", width)}, p.waitingRows(width))
 		if p.connected() {
-			if plainness == 3 {
+			if plainness == 4 {
 				gap = nil
 			}
 			rows = slices.Concat(rows, gap, []string{p.heading("Contract", width)}, p.propertyRows(),
@@ -49,15 +54,25 @@ func (p *soulPane) stars() (lit [5]bool) {
 	return lit
 }
 
+// In a ring, digits are the places of the five stars, and @@ that of the emoji.
+const (
+	largeRing = `    ·  0  ·
+  ·         ·
+4             1
+·     @@      ·
+·             ·
+  3         2
+    ·  ·  ·`
+	smallRing = `   · 0 ·
+4   @@    1
+  3  ·  2`
+)
+
 // sigil is the familiar inside its ward: a ring with a star for each property, lit when it is met.
-func (a *app) sigil(emoji string, lit [5]bool, width int) []string {
-	ring := []string{
-		"     · · 0 · ·     ",
-		"  ·             ·  ",
-		"4                 1",
-		"·       @@        ·",
-		" ·               · ",
-		"   3  ·  ·  ·  2   ",
+func (a *app) sigil(shape, emoji string, lit [5]bool, width int) []string {
+	ring, across := strings.Split(shape, "\n"), 0
+	for _, row := range ring {
+		across = max(across, cellsOf(row))
 	}
 	swaps := []string{"·", a.faint.on("·"), "@@", fit(a.emblem(emoji), 2)}
 	for i, met := range lit {
@@ -69,7 +84,7 @@ func (a *app) sigil(emoji string, lit [5]bool, width int) []string {
 	}
 	paint := strings.NewReplacer(swaps...)
 	for i, row := range ring {
-		ring[i] = paint.Replace(row)
+		ring[i] = paint.Replace(fit(row, across))
 	}
 	return centred(ring, width, 0)
 }
@@ -103,7 +118,7 @@ func (p *soulPane) nameRows(width int, withEmblem bool) []string {
 	return centred(rows, width, 0)
 }
 
-// waitingRows counts what waits, each with the key that leads there.
+// waitingRows counts what waits, with the age of the oldest.
 func (p *soulPane) waitingRows(width int) []string {
 	switch p.link.state {
 	case connecting:
@@ -120,14 +135,18 @@ func (p *soulPane) waitingRows(width int) []string {
 		}
 	}
 	var rows []string
-	line := func(act action, text, aside string) {
-		rows = append(rows, spread(p.key.on(p.keys.key(act))+" "+p.text.on(text), p.muted.on(aside), width))
+	line := func(mark, text string, oldest time.Time) {
+		left := mark + " " + p.strong.on(text)
+		rows = append(rows, spread(left, p.muted.on(p.agoWithin(oldest, width-cellsOf(left)-1)), width))
 	}
 	if len(asks) > 0 {
-		line(actProposals, fmt.Sprintf("%d to decide", len(asks)), p.ago(asks[0].Created))
+		line(p.accent.on("●"), fmt.Sprintf("%d to decide", len(asks)), asks[0].Created)
 	}
 	if len(holds) > 0 {
-		line(actHolds, count(len(holds), "hold"), p.ago(holds[0].Created))
+		line(p.second.on("‖"), count(len(holds), "hold"), holds[0].Created)
+	}
+	if fresh, _ := p.newInLogs(); fresh != "" {
+		rows = append(rows, p.info.on("✎")+" "+p.text.on(fresh+" in the logs"))
 	}
 	if problems := p.snapshot.Problems; len(problems) > 0 {
 		rows = append(rows, hang(p.bad.on("✗ "), p.bad, clip(p.safeLine(problems[0].Error()), 2*width), width)...)
@@ -229,7 +248,7 @@ func (p *soulPane) goingsOn(width, height int) []string {
 	p.listed = p.snapshot.Items[:min(len(p.snapshot.Items), max(height/3-1, 2)/2+1)]
 	var waiting, lately []string
 	for _, item := range p.listed {
-		waiting = append(waiting, p.text.on(p.safeLine(item.Title)), p.standing(item))
+		waiting = append(waiting, p.itemRows(item, inner)...)
 	}
 	if len(waiting) == 0 {
 		waiting = []string{p.muted.on("Nothing to decide.")}

@@ -16,6 +16,8 @@ type split[T any] struct {
 	reading bool
 	// share is the list's part of the width in percent; zero means about a third.
 	share int
+	// underList is rows of the list's width that take the foot of its column.
+	underList []string
 
 	listWidth int
 }
@@ -68,7 +70,7 @@ func (s *split[T]) view(a *app, width, height int, left, right frame, draw func(
 	rows := make([]string, height)
 	if listWidth > 0 {
 		left.focused = !s.reading
-		rows = s.list.boxed(a, left, listWidth, height, draw)
+		rows = append(s.list.boxed(a, left, listWidth, height-len(s.underList), draw), s.underList...)
 	}
 	if detailWidth > 0 {
 		right.focused = s.reading

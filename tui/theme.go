@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 
 	"familiar/model"
 	"familiar/themes"
@@ -25,6 +26,16 @@ func (s skin) theme(dark bool) *themes.Theme {
 		return s.dark
 	}
 	return s.light
+}
+
+// suited returns the skin, or the terminal's own colours where the skin's would come out wrong:
+// without colour, and with only sixteen unless the person chose a theme.
+func (s skin) suited(profile colorprofile.Profile) skin {
+	if profile > colorprofile.ANSI || (profile == colorprofile.ANSI && s.dark.Name != themes.Default) {
+		return s
+	}
+	own, _ := themes.Named("terminal", true)
+	return skin{own, own}
 }
 
 // pickTheme opens a menu that tries each theme on the whole screen as the cursor reaches it.

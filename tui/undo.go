@@ -42,7 +42,21 @@ func (a *app) undoable(message string, step undoStep) {
 	a.toast.undoable = true
 }
 
+// written follows each write. An undo pressed while it was on its way was meant for it, not for the step before.
+func (a *app) written(undoable bool) tea.Cmd {
+	if a.writing--; a.writing > 0 || !a.undoNext {
+		return nil
+	}
+	if a.undoNext = false; !undoable {
+		return nil
+	}
+	return a.undo()
+}
+
 func (a *app) undo() tea.Cmd {
+	if a.undoNext = a.writing > 0; a.undoNext {
+		return nil
+	}
 	last := len(a.undos) - 1
 	step := a.undos[last]
 	a.undos = a.undos[:last]

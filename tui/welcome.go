@@ -91,6 +91,9 @@ func (w *welcome) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		w.width, w.height = msg.Width, msg.Height
+	case tea.ColorProfileMsg:
+		w.skin = w.skin.suited(msg.Profile)
+		w.restyle(w.skin.dark)
 	case tea.BackgroundColorMsg:
 		w.restyle(w.skin.theme(msg.IsDark()))
 	case tea.KeyPressMsg, tea.PasteMsg:
@@ -183,7 +186,7 @@ func (w *welcome) draw() string {
 	}
 	for _, above := range [][]string{
 		slices.Concat([]string{w.title.on("f a m i l i a r")}, hang("", w.muted, "See who your agent is, decide what it asks for, and choose what it remembers.", width-boxInset), []string{""}),
-		append(w.sigil("", [5]bool{true, true, true, true, true}, 0), ""),
+		append(w.sigil(largeRing, "", [5]bool{true, true, true, true, true}, 0), ""),
 	} {
 		if len(above)+len(body) <= room {
 			body = slices.Concat(above, body)
