@@ -29,7 +29,7 @@ func Unconfined(ctx context.Context, dir string, argv []string, _ bool) (*exec.C
 // Trial is the outcome of Gate 3.
 //
 // A check that ran and spoke against the change is a Failure, and rejects it: an expect
-// on a changed file, a command that failed or passed a limit, an answer against an invariant.
+// on a changed file, a regression command that fails or hits a limit, an answer against an invariant.
 // A check that could not speak only raises Tier to human_review: none configured, a missing
 // program, a probe with no clear answer, an expect that fails on a file that the change leaves
 // alone, a command that fails in a copy that is not whole, a cancelled context, NeedsRun.
