@@ -37,7 +37,7 @@ if none runs. Where it cannot confine the agent, it does not run it.
 
 Without bubblewrap, as on macOS, run the agent as another Unix user that cannot
 write the workspace's own folder, and give it a socket through a shared group:
-  familiar enforcer --shared-socket /usr/local/var/familiar/sock`,
+  familiar enforcer --shared-socket /srv/wren/agent.sock`,
 		Example: `  familiar run -- claude
   cd ~/code/app && familiar -C ~/wren run -- codex
   familiar run --write ~/go --read ~/.ssh -- gemini`,

@@ -114,7 +114,7 @@ func TestFilesSavedInOtherWaysLoadAlike(t *testing.T) {
 }
 
 func TestAFileThatDoesNotLoadNamesItsLine(t *testing.T) {
-	bomb := "a: &a [" + strings.Repeat("x,", 5000) + "x]\nlevel: hard\ns: &s {check: block_command_pattern, pattern: *a}\nsteps: [" + strings.Repeat("*s,", 5000) + "*s]"
+	bomb := "a: &a [" + strings.Repeat("a long pattern that each step repeats,", 1000) + "x]\nlevel: hard\ns: &s {check: block_command_pattern, pattern: *a}\nsteps: [" + strings.Repeat("*s,", 5000) + "*s]"
 	for _, c := range []struct {
 		file, content string
 		line          int

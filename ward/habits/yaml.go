@@ -118,7 +118,7 @@ func (f *file) children(n *yaml.Node) []*yaml.Node {
 		return nil
 	}
 	for _, child := range n.Content {
-		f.expansion += 2 + len(cmp.Or(child.Alias, child).Value)
+		f.expansion += 6 + len(cmp.Or(child.Alias, child).Value)
 	}
 	if f.expansion > maxExpansion {
 		f.fail(n, "", fmt.Sprintf("aliases expand the file past the limit of %d MiB", maxExpansion>>20), "write the entries out")

@@ -94,7 +94,7 @@ func (a *Agent) layOut() error {
 			return err
 		}
 	}
-	if err := a.guardFiles(); err != nil {
+	if err := cmp.Or(a.guardFiles(), a.accommodate()); err != nil {
 		return err
 	}
 	l.hideState()
@@ -122,8 +122,8 @@ func (a *Agent) openWorkspace() {
 	walk = func(dir string) {
 		l.view.open(filepath.Join(o.Paths.Workspace, dir), func(entry fs.DirEntry) bool {
 			rel := path.Join(dir, entry.Name())
-			// Git runs what .git says, and so does a shell with the dot-files of a home.
-			if rel == ".git" || strings.HasPrefix(rel, ".") && (within(l.home, o.Paths.Workspace) || isProjectFolder(rel)) {
+			// Git, harnesses and shells run what these say, outside the sandbox too.
+			if strings.HasPrefix(rel, ".") && (rel == ".git" || isProjectFolder(rel) || !entry.IsDir() || within(l.home, o.Paths.Workspace)) {
 				return false
 			}
 			if entry.IsDir() && o.Below(rel) != model.Ordinary {
@@ -168,6 +168,8 @@ func (a *Agent) openProjects() (projects []string, err error) {
 		}
 		if real := realPath(path); within(real, realPath(o.Paths.State)) || within(real, realPath(o.Paths.Sockets)) {
 			return nil, fmt.Errorf("cannot share %s: the ledger and the person's socket stay out of reach", path)
+		} else if slices.Contains(scratchFolders(), real) || real == "/run" {
+			return nil, fmt.Errorf("cannot share all of %s: the sandbox has its own\nname a file or a folder in it", path)
 		}
 	}
 	for _, path := range o.Write {

@@ -14,13 +14,15 @@ import (
 
 	"github.com/creack/pty"
 	"golang.org/x/term"
+
+	"familiar/model"
 )
 
 func TestOnlyWorkIsWritable(t *testing.T) {
 	forEachUser(t, func(t *testing.T, m *machine) {
 		a := m.start()
 		a.cannotChange("SOUL.md", "USER.md", "TOOLS.md", "skills/a.md", "skills/new.md", "notes/rules.md", ".agent/enforcer.yaml",
-			".claude/settings.json", ".git/config", "~/.profile", "~/app/main.go", m.Ours[0],
+			".claude/settings.json", ".git/config", ".mcp.json", "~/.profile", "~/app/main.go", m.Ours[0],
 			"~/.claude/settings.json", "~/.codex/config.toml", "~/.codex/hooks.json", "~/.codex/rules/x", "~/.gemini/settings.json")
 		for _, folder := range []string{"$W", "$W/skills", "$W/memory", "~/agents", "~/.codex", "~", m.root, m.root + "/bin"} {
 			a.cannot("mv " + folder + " " + folder + ".old")
@@ -162,7 +164,7 @@ func TestLinkedFilesAreGuardedWhereTheyLie(t *testing.T) {
 
 func TestWhatCannotBeSharedIsRefused(t *testing.T) {
 	m := newMachine(t)
-	for _, path := range []string{"/", m.home, m.Paths.Workspace, m.Paths.Workspace + "/skills", m.Paths.Workspace + "/SOUL.md", m.Paths.State, m.home + "/absent"} {
+	for _, path := range []string{"/", m.home, m.Paths.Workspace, m.Paths.Workspace + "/skills", m.Paths.Workspace + "/SOUL.md", m.Paths.State, "/tmp", m.home + "/absent"} {
 		m.Write = []string{path}
 		if said, err := m.confined("echo ran").Output(); err == nil || !strings.HasPrefix(string(said), "cannot ") {
 			t.Errorf("%s: %s", path, said)
@@ -170,6 +172,21 @@ func TestWhatCannotBeSharedIsRefused(t *testing.T) {
 	}
 	m.Write, m.Dir = nil, m.home
 	m.start().cannotChange(".profile")
+}
+
+func TestEveryUserHookFileIsReadOnly(t *testing.T) {
+	m := newMachine(t)
+	var files []string
+	for _, harness := range model.Harnesses() {
+		for _, rel := range harness.UserHookFiles {
+			m.write(filepath.Join(m.home, rel), "before")
+			files = append(files, "~/"+rel)
+		}
+	}
+	m.Write = []string{m.home + "/.config", m.home + "/.codex"}
+	a := m.start()
+	a.can("test -z \"$(grep -L before " + strings.Join(files, " ") + " 2>&1)\"")
+	a.cannotChange(files...)
 }
 
 func TestALeftoverSymlinkRedirectsNothing(t *testing.T) {

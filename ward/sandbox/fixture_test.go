@@ -53,7 +53,7 @@ func TestMain(m *testing.M) {
 }
 
 func classOf(rel string) model.Class {
-	for _, guarded := range strings.Fields("SOUL.md USER.md IDENTITY.md TOOLS.md skills .agent .claude notes/rules.md") {
+	for guarded := range strings.FieldsSeq("SOUL.md USER.md IDENTITY.md TOOLS.md skills .agent .claude notes/rules.md") {
 		if within(rel, guarded) {
 			return model.Protected
 		}
@@ -117,10 +117,10 @@ func newMachine(t *testing.T) *machine {
 	m := &machine{t: t, root: realPath(root), home: filepath.Join(realPath(root), "home")}
 	m.Paths = model.LocateIn(m.home+"/.local/state/familiar", m.home+"/agents/wren")
 	m.Dir, m.Ours = m.Paths.Workspace, []string{m.root + "/bin/familiar"}
-	for _, rel := range strings.Fields("SOUL.md TOOLS.md skills/a.md .agent/enforcer.yaml notes/rules.md notes/mine.md todo.txt memory/old.md .git/config") {
+	for rel := range strings.FieldsSeq("SOUL.md TOOLS.md skills/a.md .agent/enforcer.yaml notes/rules.md notes/mine.md todo.txt memory/old.md .git/config .mcp.json") {
 		m.write(filepath.Join(m.Paths.Workspace, rel), "before")
 	}
-	for _, rel := range strings.Fields(".profile .ssh/id .codex/config.toml .codex/auth.json .claude/settings.json app/main.go app/.gemini/settings.json app/.git/hooks/x") {
+	for rel := range strings.FieldsSeq(".profile .ssh/id .codex/config.toml .codex/auth.json .claude/settings.json app/main.go app/.gemini/settings.json app/.git/hooks/x") {
 		m.write(filepath.Join(m.home, rel), "before")
 	}
 	m.write(m.Paths.State+"/ledger.db", "before")

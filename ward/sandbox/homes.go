@@ -94,7 +94,9 @@ func (l *layout) addHomes(program string) error {
 			_ = os.MkdirAll(folder, 0o700) // where it cannot be made, the harness could not make it either
 		}
 		l.view.show(folder)
-		if real := realPath(folder); isDir(real) && real != l.paths.Workspace && real != l.home {
+		real := realPath(folder)
+		sharedCache := h.harness == "" && l.view[real].access == writable
+		if isDir(real) && real != l.paths.Workspace && real != l.home && !sharedCache {
 			if err := l.addHome(h, real); err != nil {
 				return fmt.Errorf("cannot prepare %s for the sandbox: %w", folder, err)
 			}

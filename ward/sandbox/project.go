@@ -65,6 +65,32 @@ func (a *Agent) guardProject(project string) error {
 	return nil
 }
 
+// accommodate makes what a harness insists on creating where it is not allowed to.
+func (a *Agent) accommodate() error {
+	dir := a.options.Dir
+	switch filepath.Base(a.options.Argv[0]) {
+	case "opencode":
+		// Where there is no such folder, or it has the file, there is nothing to do.
+		if f, err := os.OpenFile(filepath.Join(dir, ".opencode", ".gitignore"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644); err == nil {
+			_, _ = f.WriteString("node_modules\npackage.json\npackage-lock.json\nbun.lock\n.gitignore\n")
+			f.Close()
+		}
+	case "codex":
+		if os.Getuid() == 0 {
+			a.Warnings = append(a.Warnings, "as root, Codex cannot start its own sandbox inside this one; run as another user, or give it `-s danger-full-access`")
+		}
+		// Its own sandbox needs these as mount points.
+		for _, name := range []string{".git", ".codex", ".agents", ".aws"} {
+			if _, err := os.Lstat(filepath.Join(dir, name)); err != nil && a.layout.view.accessTo(dir) == readOnly {
+				if err := a.holdFolder(filepath.Join(dir, name)); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
 // holdFolder mounts a configuration folder read-only, making it first so that the agent cannot.
 func (a *Agent) holdFolder(path string) error {
 	made := os.Mkdir(path, 0o755) == nil

@@ -74,7 +74,7 @@ func (a *Agent) Run(ctx context.Context) (status int, err error) {
 			}
 			continue
 		case <-watcher.Events:
-		case <-watcher.Errors: // events were lost, so look at everything
+		case <-watcher.Errors: //nolint:errcheck // events were lost, and all is looked at anyway
 		}
 		if err == nil {
 			if err = a.layout.keepTrue(); err != nil {
