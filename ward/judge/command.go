@@ -136,6 +136,9 @@ func (h *hearing) otherProgram(c *command) {
 	if isUnknown(c.name) {
 		h.unknownProgram(c)
 	}
+	if verb, id := c.operand(0), c.operand(1); isPersonVerb(verb) && len(id) > 2 && id[1] == '-' && strings.Trim(id[2:], "0123456789") == "" {
+		h.ask(ruleUnseen, "This looks like your person's `familiar %s` under another name.", verb)
+	}
 	if len(c.args) == 1 && (c.args[0] == "--version" || c.args[0] == "--help") {
 		c.readsOnly = true
 	}

@@ -253,7 +253,7 @@ func (h *hearing) xargs(c *command) {
 		argv = strings.Fields(argv[0])
 	}
 	c.wraps = true
-	sources := append(c.sources, c.stdin)
+	sources := slices.Concat(c.sources, []*pipe{c.stdin})
 	items = h.worthTurns(items)
 	h.subshell(func() {
 		if h.stdin = (&pipe{}); placeholder == "" {

@@ -39,6 +39,9 @@ func (h *hearing) familiar(c *command) {
 	if verb == "memory" {
 		verb = strings.TrimSpace(verb + " " + c.operand(1))
 	}
+	if hidesVerb(c, len(strings.Fields(verb))) {
+		verb = strings.Join(c.operands, " ")
+	}
 	switch verb {
 	case "ack", "await":
 		c.readsOnly, c.acknowledges = true, true
@@ -53,6 +56,22 @@ func (h *hearing) familiar(c *command) {
 				"Yours are `familiar propose`, `familiar ack`, `familiar await` and `familiar status`.", shown(strings.TrimSpace("familiar "+verb)))
 		}
 	}
+}
+
+// hidesVerb reports whether a flag comes before the verb's last word and may take a
+// word as its value, as in `familiar --note status approve`.
+func hidesVerb(c *command, words int) bool {
+	for i := 0; i < len(c.args) && words > 0; i++ {
+		switch arg := c.args[i]; {
+		case arg == "-C" || arg == "--dir" || arg == "--socket":
+			i++
+		case !strings.HasPrefix(arg, "-"):
+			words--
+		case arg != "--json" && !hasAnyPrefix(arg, "-C", "--dir=", "--socket="):
+			return true
+		}
+	}
+	return false
 }
 
 // asksForHelp reports whether --help or --version is there as a flag, and not as the value of one.

@@ -162,7 +162,7 @@ func (h *hearing) argumentsOf(code, function string) iter.Seq[[]string] {
 				continue
 			}
 			var literals []string
-			for at := strings.IndexAny(rest, "\"'`)];"); at >= 0 && strings.Contains("\"'`", rest[at:at+1]); at = strings.IndexAny(rest, "\"'`)];") {
+			for at := strings.IndexAny(rest, "\"'`)];"); at >= 0 && strings.ContainsAny(rest[at:at+1], "\"'`"); at = strings.IndexAny(rest, "\"'`)];") {
 				end := pastDelimiter(rest[at+1:], rest[at])
 				literals = append(literals, strings.TrimSuffix(rest[at+1:len(rest)-len(end)], rest[at:at+1]))
 				rest = end

@@ -167,7 +167,7 @@ func (b *fieldBuilder) addLiteral(text string, quoted bool) {
 		if !escaped || after == "" {
 			return
 		}
-		if quoted && !strings.Contains("$`\"\\", after[:1]) {
+		if quoted && !strings.ContainsAny(after[:1], "$`\"\\") {
 			b.add(`\`)
 		}
 		b.add(after[:1])
