@@ -33,6 +33,8 @@ const (
 	maxLabel = 80
 	// maxDepth bounds nesting, on which goldmark's time is quadratic.
 	maxDepth = 16
+	// nestedProsePriority is just ahead of goldmark's own paragraphs, the last of its parsers.
+	nestedProsePriority = 999
 )
 
 // block is whole lines at the top level of a file. The blocks of a file hold all its text.
@@ -51,6 +53,7 @@ func (b block) isItem() bool { return b.kind == blockBullet || b.kind == blockNu
 // parseBlocks cuts source into blocks, with each item of a list as one.
 func parseBlocks(source string, isLog bool) []block {
 	root := parseTree(source,
+		util.Prioritized(unreadParser{parser.NewParagraphParser()}, nestedProsePriority),
 		util.Prioritized(&spanParser{source: source, isLog: isLog}, 0),
 		util.Prioritized(freshLineParser{parser.NewParagraphParser(), source}, 1))
 	var blocks []block
@@ -112,6 +115,18 @@ func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 		}
 	}
 	return s.BlockParser.Open(parent, reader, pc)
+}
+
+// unreadParser forgets the lines of nested paragraphs, which goldmark would
+// otherwise scan for inline markup: a quarter of its time, for nothing that we use.
+type unreadParser struct{ parser.BlockParser }
+
+func (p unreadParser) Close(node ast.Node, reader text.Reader, pc parser.Context) {
+	if parent := node.Parent(); parent != nil && parent.Kind() != ast.KindDocument {
+		node.Lines().Clear()
+		return
+	}
+	p.BlockParser.Close(node, reader, pc)
 }
 
 func kindOf(node ast.Node) blockKind {

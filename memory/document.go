@@ -40,6 +40,9 @@ type Note struct {
 	markers, start, end int
 }
 
+// Masked returns Text without its secrets, as Entry.Masked does.
+func (n Note) Masked() string { return Entry{Heading: n.Section, Text: n.Text}.Masked() }
+
 // Citation is a place in a log.
 type Citation struct {
 	File string `json:"file"`

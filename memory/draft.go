@@ -31,6 +31,7 @@ var (
 // or several merged. It carries their headings, without which a short bullet says little.
 func Draft(entries ...Entry) string {
 	var groups []string
+	var opening string
 	for len(entries) > 0 {
 		subject := subjectOf(entries[0])
 		var parts []string
@@ -39,6 +40,11 @@ func Draft(entries ...Entry) string {
 			if part := draftOf(entries[0]); !seen[part] {
 				parts, seen[part] = append(parts, part), true
 			}
+		}
+		if len(groups) == 0 {
+			opening, _, _ = strings.Cut(subject, ", ")
+		} else {
+			subject = strings.TrimPrefix(subject, opening+", ") // said once is enough
 		}
 		groups = append(groups, withSubject(subject, joinParts(parts)))
 	}

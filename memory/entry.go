@@ -117,11 +117,25 @@ func (n *namer) sum() digest {
 // appendCanonical appends text as it is however it was wrapped, bulleted or composed.
 func appendCanonical(dst []byte, text string) []byte {
 	for line := range strings.Lines(norm.NFC.String(text)) {
-		for word := range strings.FieldsSeq(line[len(listMarker(line)):]) {
+		if line = line[len(listMarker(line)):]; isSinglySpaced(line) {
+			dst = append(append(dst, line...), ' ')
+			continue
+		}
+		for word := range strings.FieldsSeq(line) {
 			dst = append(append(dst, word...), ' ')
 		}
 	}
 	return dst
+}
+
+// isSinglySpaced is true of ASCII words with one space between them, as most lines are.
+func isSinglySpaced(line string) bool {
+	for i := range len(line) {
+		if line[i]-' ' > '~'-' ' {
+			return false
+		}
+	}
+	return line != "" && line[0] != ' ' && line[len(line)-1] != ' ' && !strings.Contains(line, "  ")
 }
 
 // logScope is what sets a file's ids apart from those of the day's other files.

@@ -95,6 +95,7 @@ func (d Document) fits(wanted grams) map[string]float64 {
 // generalHeadings name no subject.
 const generalHeadings = "|notes|note|misc|miscellaneous|general|other|facts|key facts|important|summary|log|daily log|daily notes|" +
 	"session|session notes|session summary|conversation summary|events|today|morning|afternoon|evening|night|later|updates|update|" +
+	"this morning|this afternoon|this evening|tonight|overnight|midday|earlier|" +
 	"details|context|what happened|remember|to remember|things to remember|memory|long term memory|" +
 	"notizen|sonstiges|notas|заметки|разное|笔记|其他|备注|记录|メモ|その他|"
 

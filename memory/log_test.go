@@ -117,8 +117,8 @@ func TestEveryShapeReadsAsItsEntries(t *testing.T) {
 
 func TestASectionMergesIntoOneDraft(t *testing.T) {
 	log := must(ReadLog(garden, "memory/2026-03-02.md"))
-	expect(t, []string{Draft(log.Section(log.Entries[1])[:2]...), fmt.Sprint(len(log.Section(log.Entries[1])))},
-		"Greenhouse: Glass for the north wall ordered, due Friday; The glazier takes phone orders only; closed on Mondays", "4")
+	expect(t, []string{Draft(log.Section(log.Entries[1])...)},
+		"Greenhouse: Glass for the north wall ordered, due Friday; The glazier takes phone orders only; closed on Mondays; Seedlings: Tomatoes pricked out; Buy more trays")
 }
 
 func TestALogSavedAnotherWayHasTheSameEntries(t *testing.T) {
@@ -144,6 +144,12 @@ func TestCuttingALogIntoEntriesBaresNoSecret(t *testing.T) {
 	if masked := strings.Join(each(log.Entries, Entry.Masked), "\n"); len(log.Entries) != 2 || strings.Contains(masked, secret[:8]) {
 		t.Errorf("got %q", masked)
 	}
+}
+
+// Ledgers hold marks by id, so a change to how ids are made would lose them all.
+func TestIdsAreThoseThatLedgersHold(t *testing.T) {
+	entry := must(ReadLog(garden, "memory/2026-03-02.md")).Entries[0]
+	expect(t, []string{entry.ID, idOf(gardenMemory(), "north bed")}, "20260302-7fd379d33e", "m-3b51dd2435")
 }
 
 func TestRepeatsHaveIdsOfTheirOwn(t *testing.T) {

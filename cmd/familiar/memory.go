@@ -164,7 +164,7 @@ func entryOffers(workspace, typed string) (offers []cobra.Completion) {
 		logs, _ := memory.ReadDay(workspace, day)
 		for _, log := range logs {
 			for _, entry := range log.Entries {
-				offers = append(offers, described(entry.ID, excerpt(entry.Text, "")))
+				offers = append(offers, described(entry.ID, excerpt(entry.Masked(), "")))
 			}
 		}
 	}
@@ -174,7 +174,7 @@ func entryOffers(workspace, typed string) (offers []cobra.Completion) {
 func noteOffers(workspace, _ string) (offers []cobra.Completion) {
 	doc, _ := model.ReadFile(filepath.Join(workspace, model.MemoryPath(workspace)), model.MaxDocumentBytes)
 	for _, note := range memory.ParseDocument(doc).Notes {
-		offers = append(offers, described(note.ID, excerpt(note.Text, "")))
+		offers = append(offers, described(note.ID, excerpt(note.Masked(), "")))
 	}
 	return offers
 }

@@ -142,7 +142,7 @@ func (c curation) advise(doc memory.Document, request wire.PromoteParams, writte
 		if written != "" {
 			way = "`familiar memory retire " + note.ID + "` keeps only the new wording"
 		}
-		c.note("It is close to %s: %s\n  %s", note.ID, excerpt(note.Text, ""), way)
+		c.note("It is close to %s: %s\n  %s", note.ID, excerpt(note.Masked(), ""), way)
 	}
 	for _, date := range memory.RelativeDates(request.Text, request.Sources[0].Day) {
 		way := "--dates writes the date instead"

@@ -49,6 +49,12 @@ func (r noteReport) remarks() string {
 	return "[" + strings.Join(remarks, ", ") + "] "
 }
 
+func maskNotes(notes []memory.Note) {
+	for i, note := range notes {
+		notes[i].Text = note.Masked()
+	}
+}
+
 func (a *app) memoryShowCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "show [ID...]",
@@ -81,7 +87,9 @@ func (c curation) show(ids []string) error {
 	for i, note := range notes {
 		origin, promoted := origins[note.ID]
 		reports[i] = noteReport{Note: note, Loaded: !budget.Outside(note.Line, note.EndLine),
-			Secret: len(model.FindSecrets(note.Text)) > 0, Event: origin.Event, Sources: orEmpty(origin.Sources)}
+			Event: origin.Event, Sources: orEmpty(origin.Sources)}
+		reports[i].Text = note.Masked()
+		reports[i].Secret = reports[i].Text != note.Text
 		if promoted {
 			reports[i].Promoted = &origin.At
 		}
@@ -210,6 +218,9 @@ func (c curation) duplicates([]string) error {
 		return err
 	}
 	groups := memory.ParseDocument(doc).Duplicates()
+	for _, group := range groups {
+		maskNotes(group)
+	}
 	switch {
 	case c.json:
 		return c.printJSON(groups)
@@ -263,6 +274,7 @@ func (c curation) budget(set string) error {
 	}
 	budget, allowance := c.measure(doc)
 	lost := slices.DeleteFunc(memory.ParseDocument(doc).Notes, func(n memory.Note) bool { return !budget.Outside(n.Line, n.EndLine) })
+	maskNotes(lost)
 	if c.json {
 		return c.printJSON(struct {
 			memory.Budget
