@@ -168,8 +168,10 @@ func (p *logsPane) act(act action) tea.Cmd {
 		return p.arrange()
 	case act == actWholeFile:
 		p.split.reading, p.card.whole = true, !p.card.whole
+	case act == actCopy && row.entry != nil:
+		return p.app.copyText("the entry", p.app.entryText(row.entry.Heading, row.entry.Text))
 	case act == actCopy:
-		return p.app.copyText("the entry", row.text())
+		return p.app.copyText("the text", row.aside.text)
 	case act == actFold:
 		p.split.act(actOpen)
 	case p.split.act(act):

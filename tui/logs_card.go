@@ -72,7 +72,7 @@ func (p *logsPane) describe() tea.Cmd {
 			text := memory.Draft(*row.entry)
 			found.section = kept.doc.Likeliest(text)
 			if like := kept.doc.Similar(text); len(like) > 0 {
-				found.similar = like[0].Note.Text
+				found.similar = like[0].Note.Masked()
 			}
 		}
 		return found, nil
@@ -125,7 +125,7 @@ func (p *logsPane) cardPage(key cardKey, mark margin) page {
 		return page{key.document.marked(a, 0, mark)}
 	case e == nil && key.row.aside.kind == asideProblem:
 		return page{block(func(width int) []string {
-			rows := hang(a.bad.on("✗ "), a.text, a.safe(key.row.text()), width)
+			rows := hang(a.bad.on("✗ "), a.text, a.safe(key.row.aside.text), width)
 			return append(append(rows, ""), a.prose("The other logs are not affected.", width)...)
 		})}
 	case e == nil:
@@ -143,12 +143,12 @@ func (p *logsPane) cardPage(key cardKey, mark margin) page {
 	inPlace := key.document != nil && key.document.startsPart(e.Line)
 	switch {
 	case key.query != "" && !a.source:
-		text := strings.ReplaceAll(a.safe(firstBytes(e.Text, 2*maxPiece)), "\t", tabStop)
+		text := strings.ReplaceAll(a.safe(a.entryText(e.Heading, firstBytes(e.Text, 2*maxPiece))), "\t", tabStop)
 		content = append(content, fixed(""), blocks{n: 1, draw: func(_, width int) []string {
 			return wrapStyled(a.highlighted(a.text, firstBytes(text, maxPiece), key.query), width)
 		}})
 	case !inPlace && len(e.Text) <= maxPiece:
-		c.text = newMarkdown(e.Text)
+		c.text = newMarkdown(a.entryText(e.Heading, e.Text))
 		content = append(content, fixed(""), c.text.blocks(a))
 	}
 	if key.document != nil {

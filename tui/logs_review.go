@@ -227,7 +227,7 @@ func (p *logsPane) mark(entries []*memory.Entry, mark model.Mark) tea.Cmd {
 	ctx := a.ctx
 	// An undo typed straight after must not overtake the marking.
 	marked := sync.OnceValues(func() (wire.Receipt, error) { return set(ctx) })
-	what := "“" + clip(a.glance(entries[0].Text), 40) + "”"
+	what := "“" + clip(a.glance(entries[0].Masked()), 40) + "”"
 	if len(ids) > 1 {
 		what = thousands(len(ids)) + " entries"
 	}

@@ -67,13 +67,6 @@ func (r logRow) id() string {
 func (r logRow) isHeading() bool    { return r.aside != nil && r.aside.kind <= asideHeading }
 func (r logRow) isTranscript() bool { return r.aside != nil && r.aside.kind == asideTranscript }
 
-func (r logRow) text() string {
-	if r.entry != nil {
-		return r.entry.Text
-	}
-	return r.aside.text
-}
-
 // lines says where in which file the row is from.
 func (r logRow) lines() (file string, first, last int) {
 	if r.entry != nil {

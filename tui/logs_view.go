@@ -183,8 +183,8 @@ func (p *logsPane) drawRow(row logRow, room listRoom) []string {
 	if p.shown.subject.mode == modeSearch {
 		tail = a.muted.on(a.shortDay(e.Day))
 	}
-	rows := room.entry(mark, tail, func(width int) []string {
-		return p.glances.of(a, e.ID, e.Text, p.shown.subject.query, text, width, room.height)
+	rows := p.glances.of(a, listEntry{e.ID, mark, tail, text}, p.shown.subject.query, room, func() string {
+		return a.entryText(e.Heading, firstBytes(e.Text, excerptBytes))
 	})
 	if reasons, ok := p.shown.reasons[e.ID]; ok {
 		rows = append(rows, spread("  "+a.second.on(strings.Join(reasons, "; ")), a.muted.on(a.shortDay(e.Day)), room.width))

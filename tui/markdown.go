@@ -7,6 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"familiar/memory"
 	"familiar/model"
 )
 
@@ -18,10 +19,18 @@ type markdown struct {
 	secrets []model.Span
 	// hides is set once a part has been drawn without some of its source.
 	hides bool
+	// labelled holds the drawn parts with a secret that only the heading above them gives away.
+	labelled map[int]bool
+	painter  markdownPainter
 
 	// drawn holds some parts' rows at one width and edition, for a pager that is shown the document anew.
-	drawn          map[int][]string
+	drawn          map[drawnPart][]string
 	width, edition int
+}
+
+type drawnPart struct {
+	index int
+	dim   bool
 }
 
 const maxDrawnParts = 512
@@ -32,6 +41,8 @@ type markdownPart struct {
 	// line is the number of its first line, from 1.
 	line int
 	kind partKind
+	// label is the heading, or bold line, that it comes under.
+	label string
 }
 
 type partKind uint8
@@ -44,12 +55,12 @@ const (
 )
 
 func newMarkdown(text string) *markdown {
-	return &markdown{text: text, parts: cutMarkdown(text), secrets: model.FindSecrets(text)}
+	return &markdown{text: text, parts: cutMarkdown(text), secrets: model.FindSecrets(text), labelled: map[int]bool{}}
 }
 
 // blocks is the document for a pager. Source view and revealing keep the same blocks, and so the place.
 func (m *markdown) blocks(a *app) blocks {
-	return blocks{n: len(m.parts), draw: func(i, width int) []string { return m.draw(a, i, width) }}
+	return blocks{n: len(m.parts), draw: func(i, width int) []string { return m.draw(a, drawnPart{index: i}, width) }}
 }
 
 // partAt returns the part that holds a line.
@@ -69,11 +80,8 @@ func (m *markdown) marked(a *app, from int, of margin) blocks {
 	return blocks{n: len(m.parts) - from, draw: func(i, width int) []string {
 		part := m.parts[from+i]
 		mark, dim := of(part.line, part.line+strings.Count(strings.TrimRight(m.text[part.start:part.end], "\r\n"), "\n"))
-		rows := slices.Clone(m.draw(a, from+i, width-gutter))
+		rows := slices.Clone(m.draw(a, drawnPart{from + i, dim}, width-gutter))
 		for y, row := range rows {
-			if dim {
-				row = a.muted.on(ansi.Strip(row))
-			}
 			if row != "" || y < len(rows)-1 {
 				rows[y] = mark + " " + row
 			}
@@ -102,7 +110,7 @@ func (a *app) markdownRows(text string, width int) []string {
 	var rows []string
 	m := newMarkdown(text)
 	for i := range m.parts {
-		rows = append(rows, m.draw(a, i, width)...)
+		rows = append(rows, m.draw(a, drawnPart{index: i}, width)...)
 	}
 	return rows
 }
@@ -110,8 +118,8 @@ func (a *app) markdownRows(text string, width int) []string {
 // notice says what the reader is not being shown, and the key that shows it.
 func (m *markdown) notice(a *app) string {
 	var masked, hidden string
-	if len(m.secrets) > 0 && !a.reveal {
-		masked = count(len(m.secrets), "secret") + " masked, " + a.keys.key(actReveal) + " reveals"
+	if n := len(m.secrets) + len(m.labelled); n > 0 && !a.reveal {
+		masked = count(n, "secret") + " masked, " + a.keys.key(actReveal) + " reveals"
 	}
 	if m.hides && !a.source {
 		hidden = "some source hidden, " + a.keys.key(actSource) + " shows it"
@@ -119,28 +127,31 @@ func (m *markdown) notice(a *app) string {
 	return dotted(masked, hidden)
 }
 
-func (m *markdown) draw(a *app, i, width int) []string {
+func (m *markdown) draw(a *app, part drawnPart, width int) []string {
 	if m.drawn == nil || width != m.width || a.edition != m.edition || len(m.drawn) >= maxDrawnParts {
-		m.drawn, m.width, m.edition = map[int][]string{}, width, a.edition
+		m.drawn, m.width, m.edition, m.painter = map[drawnPart][]string{}, width, a.edition, markdownPainter{app: a}
 	}
-	rows, ok := m.drawn[i]
+	rows, ok := m.drawn[part]
 	if !ok {
-		rows = m.render(a, i, max(width, 1))
-		m.drawn[i] = rows
+		rows = m.render(a, part, max(width, 1))
+		for i := 0; part.dim && i < len(rows); i++ {
+			rows[i] = a.muted.on(ansi.Strip(rows[i]))
+		}
+		m.drawn[part] = rows
 	}
 	return rows
 }
 
-func (m *markdown) render(a *app, i, width int) []string {
-	part := m.parts[i]
-	text := strings.ReplaceAll(m.shown(part, a.reveal), "\t", tabStop)
+func (m *markdown) render(a *app, drawn drawnPart, width int) []string {
+	i, part := drawn.index, m.parts[drawn.index]
+	text := strings.ReplaceAll(m.shown(i, a.reveal), "\t", tabStop)
 	switch {
 	case a.source || part.kind == partPlain:
 		return wrapStyled(a.text.on(strings.TrimSuffix(text, "\n")), width)
 	case part.kind == partCode:
 		return a.codeRows(strings.TrimSuffix(text, "\n"), width)
 	}
-	rows, hides := a.renderMarkdown(text, width)
+	rows, hides := m.painter.paint(text, width, drawn.dim)
 	m.hides = m.hides || hides
 	if i+1 < len(m.parts) && (endsInBlankLine(text) || m.text[part.end] == '#') && len(rows) > 0 {
 		rows = append(rows, "")
@@ -149,7 +160,8 @@ func (m *markdown) render(a *app, i, width int) []string {
 }
 
 // shown is a part made safe. Its secrets were found in the whole text, so a cut cannot expose half of one.
-func (m *markdown) shown(part markdownPart, reveal bool) string {
+func (m *markdown) shown(i int, reveal bool) string {
+	part := m.parts[i]
 	if reveal {
 		return model.Visible(m.text[part.start:part.end])
 	}
@@ -165,7 +177,14 @@ func (m *markdown) shown(part markdownPart, reveal bool) string {
 		at = min(secret.End, part.end)
 	}
 	text.WriteString(m.text[at:part.end])
-	return model.Safe(text.String())
+	shown := text.String()
+	if part.label != "" {
+		body := strings.TrimLeft(shown, "-*+ ")
+		if masked := (memory.Entry{Heading: part.label, Text: body}).Masked(); masked != body {
+			shown, m.labelled[i] = shown[:len(shown)-len(body)]+masked, true
+		}
+	}
+	return model.Safe(shown)
 }
 
 func endsInBlankLine(text string) bool {
@@ -176,21 +195,29 @@ func endsInBlankLine(text string) bool {
 func cutMarkdown(text string) []markdownPart {
 	parts := make([]markdownPart, 0, strings.Count(text, "\n")/2+1)
 	current, number := markdownPart{line: 1}, 1
+	var label string
 	cut := func(next partKind) {
 		if current.end > current.start {
 			parts = append(parts, current)
 		}
-		current = markdownPart{current.end, current.end, number, next}
+		current = markdownPart{current.end, current.end, number, next, label}
 	}
 	var fence string
-	afterBlank := false
+	afterBlank, afterLabel := false, false
 	for line := range strings.Lines(text) {
-		kind := partMarkdown
+		kind, content := partMarkdown, strings.TrimSpace(line)
 		if fence != "" {
 			kind = partCode
 		}
-		if current.end-current.start+len(line) > maxPiece || fence == "" && startsBlock(line, afterBlank) {
+		isLabel := fence == "" && isLabelLine(line, content)
+		if isLabel {
+			label = ""
+		}
+		if current.end-current.start+len(line) > maxPiece || isLabel || fence == "" && startsBlock(line, afterBlank || afterLabel) {
 			cut(kind)
+		}
+		if afterLabel = isLabel; isLabel {
+			label = strings.Trim(content, "#*: ")
 		}
 		if len(line) > maxPiece {
 			for _, piece := range pieces(line) {
@@ -203,7 +230,6 @@ func cutMarkdown(text string) []markdownPart {
 		if number++; current.start == current.end {
 			current.line = number
 		}
-		content := strings.TrimSpace(line)
 		afterBlank = content == ""
 		if marker := fenceMarker(content); fence == "" {
 			fence = marker
@@ -217,16 +243,26 @@ func cutMarkdown(text string) []markdownPart {
 	return parts
 }
 
-func startsBlock(line string, afterBlank bool) bool {
+// isLabelLine is true of a heading, and of a bold line that serves as one.
+func isLabelLine(line, content string) bool {
+	const longest = 200
+	if len(line) > longest || line[0] != '#' && line[0] != '*' {
+		return false
+	}
+	return line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " ") ||
+		strings.HasPrefix(line, "**") && strings.Count(line, "**") == 2 && strings.HasSuffix(strings.TrimSuffix(content, ":"), "**")
+}
+
+func startsBlock(line string, afterBreak bool) bool {
 	if strings.IndexByte(" \t\r\n", line[0]) >= 0 {
 		return false
 	}
-	if afterBlank {
+	if afterBreak {
 		return true
 	}
-	marker, _, spaced := strings.Cut(line[:min(len(line), len("###### "))], " ")
+	marker, _, spaced := strings.Cut(line[:min(len(line), len("99999. "))], " ")
 	number := strings.TrimLeft(marker, "0123456789")
-	return spaced && (marker == "-" || marker == "*" || marker == "+" || strings.Trim(marker, "#") == "" ||
+	return spaced && (marker == "-" || marker == "*" || marker == "+" ||
 		number != marker && (number == "." || number == ")"))
 }
 

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"bytes"
-	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -48,30 +47,39 @@ func markdownParser() parser.Parser {
 	)
 }
 
-// markdownLayout lays out lists, quotes and code, whose wrapped rows Glamour
+// markdownPainter lays out lists, quotes and code, whose wrapped rows Glamour
 // does not indent, and hands it the paragraphs, headings and tables.
-type markdownLayout struct {
+type markdownPainter struct {
 	app *app
-	// source ends in an extra space, for joining lines.
+	// These cost more to make than to use, so each is made once, when first needed.
+	parser parser.Parser
+	inline renderer.Renderer
+
+	// source is the text being painted. It ends in an extra space, for joining lines.
 	source []byte
+	// dim means that its styles will be dropped, and styled that Glamour has had some of it.
+	dim, styled bool
 }
 
-// renderMarkdown draws text that model.Visible has passed, and reports whether any of its words are left out.
-func (a *app) renderMarkdown(text string, width int) (rows []string, hides bool) {
-	asSource := func() []string { return wrapStyled(a.text.on(strings.TrimRight(text, "\n")), width) }
+// paint draws text that model.Visible has passed, and reports whether any of its words are left out.
+func (l *markdownPainter) paint(text string, width int, dim bool) (rows []string, hides bool) {
+	asSource := func() []string { return wrapStyled(l.app.text.on(strings.TrimRight(text, "\n")), width) }
 	defer func() {
 		if recover() != nil { // text that trips a library must not end the app
-			rows, hides = asSource(), false
+			rows, hides, *l = asSource(), false, markdownPainter{app: l.app}
 		}
 	}()
-	l := markdownLayout{a, []byte(strings.ReplaceAll(text, "&", ampersand) + " ")}
-	rows = l.children(markdownParser().Parse(mdtext.NewReader(l.source[:len(l.source)-1])), width)
+	if l.parser == nil {
+		l.parser = markdownParser()
+	}
+	l.source, l.dim, l.styled = []byte(strings.ReplaceAll(text, "&", ampersand)+" "), dim, false
+	rows = l.children(l.parser.Parse(mdtext.NewReader(l.source[:len(l.source)-1])), width)
 	for i, row := range rows {
 		if rows[i] = strings.ReplaceAll(row, ampersand, "&"); cellsOf(rows[i]) > width {
 			return asSource(), false
 		}
 	}
-	return rows, losesWords(text, rows)
+	return rows, l.styled && losesWords(text, rows)
 }
 
 // losesWords catches whatever a renderer drops, such as a link's title or a surplus table cell.
@@ -94,7 +102,7 @@ func losesWords(text string, rows []string) bool {
 	return len(balance) > 0
 }
 
-func (l markdownLayout) children(parent ast.Node, width int) []string {
+func (l *markdownPainter) children(parent ast.Node, width int) []string {
 	var rows []string
 	for node := parent.FirstChild(); node != nil; {
 		next := node.NextSibling() // drawing takes the node out of the tree
@@ -106,7 +114,7 @@ func (l markdownLayout) children(parent ast.Node, width int) []string {
 	return rows
 }
 
-func (l markdownLayout) block(node ast.Node, width int) []string {
+func (l *markdownPainter) block(node ast.Node, width int) []string {
 	a := l.app
 	switch node := node.(type) {
 	case *ast.List:
@@ -136,10 +144,13 @@ func (l markdownLayout) block(node ast.Node, width int) []string {
 			return wrapStyled(a.text.on(text), width)
 		}
 	}
-	return wrapStyled(l.glamour(node, 0), width)
+	if l.inline == nil {
+		l.inline = l.styler(0)
+	}
+	return wrapStyled(l.glamour(l.inline, node), width)
 }
 
-func (l markdownLayout) list(list *ast.List, width int) []string {
+func (l *markdownPainter) list(list *ast.List, width int) []string {
 	var rows []string
 	number := list.Start
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
@@ -156,7 +167,7 @@ func (l markdownLayout) list(list *ast.List, width int) []string {
 }
 
 // nested draws a node's children with lead before the first row and indent before the others.
-func (l markdownLayout) nested(node ast.Node, lead, indent string, width int) []string {
+func (l *markdownPainter) nested(node ast.Node, lead, indent string, width int) []string {
 	if width < minMarkdownWidth {
 		return []string{spaces(width + 1)} // too wide, so the part falls back to its source
 	}
@@ -170,8 +181,8 @@ func (l markdownLayout) nested(node ast.Node, lead, indent string, width int) []
 	return rows
 }
 
-func (l markdownLayout) table(table *gfm.Table, width int) []string {
-	rows := wrapStyled(l.glamour(table, width), width)
+func (l *markdownPainter) table(table *gfm.Table, width int) []string {
+	rows := wrapStyled(l.glamour(l.styler(width), table), width)
 	for len(rows) > 0 && strings.TrimSpace(ansi.Strip(rows[0])) == "" {
 		rows = rows[1:]
 	}
@@ -192,12 +203,12 @@ func (a *app) codeRows(code string, width int) []string {
 	return rows
 }
 
-func (l markdownLayout) lines(node ast.Node) string {
+func (l *markdownPainter) lines(node ast.Node) string {
 	return strings.TrimSuffix(string(node.Lines().Value(l.source)), "\n")
 }
 
 // joinLines lets hard-wrapped prose flow again. Short lines, and labelled ones as logs have them, stay apart.
-func (l markdownLayout) joinLines(parent ast.Node) {
+func (l *markdownPainter) joinLines(parent ast.Node) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		l.joinLines(node)
 		text, ok := node.(*ast.Text)
@@ -215,33 +226,45 @@ func (l markdownLayout) joinLines(parent ast.Node) {
 	}
 }
 
-// unstyled returns the text of a paragraph that has no mark-up, as most have none.
-func (l markdownLayout) unstyled(paragraph ast.Node) (string, bool) {
+// unstyled returns the text of a paragraph that needs no styles, as most do not.
+func (l *markdownPainter) unstyled(parent ast.Node) (string, bool) {
 	var plain []byte
-	for node := paragraph.FirstChild(); node != nil; node = node.NextSibling() {
-		text, ok := node.(*ast.Text)
-		if !ok {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		text, isText := node.(*ast.Text)
+		switch {
+		case isText && parent.Kind() == ast.KindCodeSpan:
+			plain = append(plain, text.Value(l.source)...)
+		case isText:
+			plain = append(plain, util.UnescapePunctuations(text.Value(l.source))...)
+			if text.SoftLineBreak() || text.HardLineBreak() {
+				plain = append(plain, '\n')
+			}
+		case l.dim && (node.Kind() == ast.KindEmphasis || node.Kind() == ast.KindCodeSpan):
+			inner, ok := l.unstyled(node)
+			if plain = append(plain, inner...); !ok {
+				return "", false
+			}
+		default:
 			return "", false
 		}
-		plain = append(plain, text.Value(l.source)...)
-		if text.SoftLineBreak() || text.HardLineBreak() {
-			plain = append(plain, '\n')
-		}
 	}
-	return string(util.UnescapePunctuations(plain)), true
+	return string(plain), true
 }
 
-// glamour styles one block; a width of zero leaves it unwrapped. Links keep
-// their address in sight, and wrapStyled drops the codes that would make them live.
-func (l markdownLayout) glamour(node ast.Node, width int) string {
+// styler is Glamour at a width; zero leaves text unwrapped. Links keep their
+// address in sight, and wrapStyled drops the codes that would make them live.
+func (l *markdownPainter) styler(width int) renderer.Renderer {
+	options := glamour.Options{Styles: l.app.theme.Markdown(), WordWrap: width, PreserveNewLines: true, InlineTableLinks: true}
+	return renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(glamour.NewRenderer(options), 1)))
+}
+
+func (l *markdownPainter) glamour(styler renderer.Renderer, node ast.Node) string {
+	l.styled = true
 	document := ast.NewDocument()
 	document.AppendChild(document, node)
-	styler := glamour.NewRenderer(glamour.Options{
-		Styles: l.app.theme.Markdown(), WordWrap: width, PreserveNewLines: true, InlineTableLinks: true,
-	})
 	var styled strings.Builder
-	if renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(styler, 1))).Render(&styled, l.source, document) != nil {
+	if styler.Render(&styled, l.source, document) != nil {
 		return l.lines(node)
 	}
-	return cmp.Or(strings.TrimRight(styled.String(), "\n"), " ")
+	return strings.TrimRight(styled.String(), "\n")
 }

@@ -206,7 +206,7 @@ func (p *memoryPane) act(act action) tea.Cmd {
 		}
 		return a.editFile(p.file.path, line, "# Memory\n")
 	case actCopy:
-		return a.copyText("the note", note.Text)
+		return a.copyText("the note", a.entryText(note.Section, note.Text))
 	case actFilter:
 		p.active, p.split.reading = true, false
 	default:

@@ -110,7 +110,7 @@ func readMemoryFile(workspace, rel string, allowance wire.Allowance, old *memory
 		if note.Machine {
 			f.machine++
 		}
-		if len(f.document.secrets) > 0 && len(model.FindSecrets(note.Text)) > 0 {
+		if note.Masked() != note.Text {
 			f.secret[note.ID] = true
 		}
 	}

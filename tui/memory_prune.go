@@ -60,7 +60,7 @@ func (p *memoryPane) reword(note memory.Note) tea.Cmd {
 		intro = "Once reworded it is yours: it leaves the machine's section, where it could be evicted."
 	}
 	p.app.ask(&prompt{
-		title: "Reword", intro: intro, text: model.Safe(note.Text), verb: "save",
+		title: "Reword", intro: intro, text: model.Visible(note.Masked()), verb: "save",
 		submit: func(asked *prompt, text string) tea.Cmd {
 			return p.prune(wire.PruneParams{Op: wire.PruneReword, IDs: []string{note.ID}, Text: text}, asked.finish)
 		},

@@ -126,8 +126,8 @@ func (p *memoryPane) drawRow(row noteRow, room listRoom) []string {
 	case promoted:
 		mark, tail = a.second.on("✦"), a.muted.on(strings.TrimSuffix(a.ago(origin.At), " ago"))
 	}
-	return room.entry(mark, tail, func(width int) []string {
-		return p.glances.of(a, note.ID, note.Text, p.query(), text, width, room.height)
+	return p.glances.of(a, listEntry{note.ID, mark, tail, text}, p.query(), room, func() string {
+		return a.entryText(note.Section, firstBytes(note.Text, excerptBytes))
 	})
 }
 

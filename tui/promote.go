@@ -55,7 +55,9 @@ type outcome struct {
 func (a *app) openPromotion(entries []*memory.Entry, file *memoryFile, done, undone func() tea.Cmd) tea.Cmd {
 	d := &promotion{app: a, file: file, done: done, undone: undone, area: newArea("What should be remembered?", "")}
 	for _, e := range entries {
-		d.entries = append(d.entries, *e)
+		masked := *e
+		masked.Text = e.Masked()
+		d.entries, d.redacted = append(d.entries, masked), d.redacted || masked.Text != e.Text
 	}
 	d.write(memory.Draft(d.entries...))
 	d.offered = d.text()
@@ -113,7 +115,7 @@ func foresee(file *memoryFile, entries []memory.Entry, text, section, replace st
 	}
 	var replaced string
 	if note, err := file.doc.Note(replace); err == nil {
-		o.similar, replaced = &note, note.Text
+		o.similar, replaced = &note, note.Masked()
 	} else if like := file.doc.Similar(text); len(like) > 0 {
 		o.similar = &like[0].Note
 	}

@@ -99,6 +99,19 @@ func TestASecretIsNeverShownOrPromoted(t *testing.T) {
 	r.hasForgotten("a1B2c3")
 }
 
+func TestASecretThatOnlyItsHeadingGivesAwayIsMaskedToo(t *testing.T) {
+	password := "Tr0ub4" + "dor&3xK9"
+	text := "## Router\n\n**Password:**\n- " + password + "\n"
+	r := newRig(t, having(t, newestLog, text, model.MemoryFile, text))
+	for _, keys := range []string{"4", "v", "v p", "esc s", "/ x", "down", "esc 5", "r"} {
+		r.keys(keys)
+		r.sees(model.Redacted)
+		r.lacks(password[:6])
+	}
+	r.keys("esc *")
+	r.sees(password)
+}
+
 func TestAnEditMadeWhileTheDialogIsOpenSurvives(t *testing.T) {
 	r := newRig(t)
 	r.useEditor(`echo 'North is up.' > "$1"`)

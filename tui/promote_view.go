@@ -32,7 +32,9 @@ func previewOf(edited memory.Edited, replaced string) []previewLine {
 	var preview []previewLine
 	for i := first - 1; i >= 0 && len(preview) < before; i-- {
 		if strings.TrimSpace(lines[i]) != "" {
-			preview = slices.Insert(preview, 0, previewLine{' ', lines[i]})
+			body := strings.TrimLeft(lines[i], "-*+ ")
+			masked := lines[i][:len(lines[i])-len(body)] + memory.Note{Section: edited.Section, Text: body}.Masked()
+			preview = slices.Insert(preview, 0, previewLine{' ', masked})
 		}
 	}
 	if replaced != "" {
@@ -123,7 +125,7 @@ func (d *promotion) advice(width int) []string {
 	case d.replace != "":
 		tell(a.good.on("≈"), "Takes the place of the note like it.", hint{keyReplace, "keep both"})
 	case o.similar != nil && !already:
-		tell(a.warn.on("≈"), "Memory has “"+clip(a.glance(o.similar.Text), 2*width-40)+"”", hint{keyReplace, "replace it"})
+		tell(a.warn.on("≈"), "Memory has “"+clip(a.glance(o.similar.Masked()), 2*width-40)+"”", hint{keyReplace, "replace it"})
 	}
 	if len(o.dates) > 0 {
 		offer := "write " + o.dates[0].Date

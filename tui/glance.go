@@ -13,6 +13,9 @@ import (
 // glanceBytes is more of a text than a list ever shows.
 const glanceBytes = 900
 
+// excerptBytes is how far into a text a list looks for the match to show.
+const excerptBytes = 4 * maxPiece
+
 // glance is the start of untrusted Markdown as one plain, safe line.
 func (a *app) glance(text string) string {
 	// Masking sees far more than is kept, so the cut cannot leave half a secret.
@@ -52,8 +55,8 @@ func (a *app) excerpt(text, query string, width int) string {
 	if query == "" {
 		return a.glance(text)
 	}
-	const searched, lead = 16 * maxPiece, 16
-	flat := flattened(a.safe(firstBytes(text, searched)))
+	const lead = 16
+	flat := flattened(a.safe(firstBytes(text, excerptBytes)))
 	if hits := memory.Highlights(flat, query); len(hits) > 0 && hits[0].Start > lead && cellsOf(flat[:min(hits[0].End, glanceBytes)]) >= width {
 		from := runeStart(flat, hits[0].Start-lead)
 		flat = "…" + flat[from+strings.IndexByte(flat[from:hits[0].Start], ' ')+1:]
@@ -76,36 +79,60 @@ func (a *app) highlighted(in ink, text, query string) string {
 	return styled.String() + in.on(text[at:])
 }
 
-// glances remembers the rows of a list, so that a frame masks and searches only those that came into sight.
+// glances remembers the rows of a list, so that a frame masks, searches and wraps only those that came into sight.
 type glances struct {
-	rows    map[glanceKey][]string
+	rows    map[listEntry][]string
 	query   string
+	room    listRoom
 	edition int
 }
 
-type glanceKey struct {
-	id, ink       string
-	width, height int
+// listEntry is how a text shows in a list: after a mark, in an ink, with a tail at the right of its first row.
+type listEntry struct {
+	id, mark, tail string
+	in             ink
 }
 
-// of returns a text as at most height rows, with the words of a query marked.
-func (g *glances) of(a *app, id, text, query string, in ink, width, height int) []string {
+func (g *glances) of(a *app, entry listEntry, query string, room listRoom, text func() string) []string {
 	const most = 1024
-	if g.rows == nil || g.query != query || g.edition != a.edition || len(g.rows) >= most {
-		*g = glances{map[glanceKey][]string{}, query, a.edition}
+	if g.rows == nil || g.query != query || g.room != room || g.edition != a.edition || len(g.rows) >= most {
+		*g = glances{map[listEntry][]string{}, query, room, a.edition}
 	}
-	key := glanceKey{id, in.start, width, height}
-	rows, ok := g.rows[key]
+	rows, ok := g.rows[entry]
 	if !ok {
-		styled := a.highlighted(in, a.excerpt(text, query, width*height*3/4), query)
-		if rows = wrapStyled(styled, width); len(rows) > height {
-			// The last row runs on to the edge, and so ends in an ellipsis.
-			rows[height-1] = clip(rows[height-1]+rows[height]+spaces(width), width)
-			rows = rows[:height]
-		}
-		g.rows[key] = rows
+		rows = slices.Clip(entry.draw(a, text(), query, room))
+		g.rows[entry] = rows
 	}
 	return rows
+}
+
+func (e listEntry) draw(a *app, text, query string, room listRoom) []string {
+	indent, width := cellsOf(e.mark)+1, room.width
+	if width < 30 {
+		e.tail = ""
+	} else if e.tail != "" {
+		width -= cellsOf(e.tail) + 1
+	}
+	inner := max(width-indent, 1)
+	shown := firstBytes(a.excerpt(text, query, inner*room.height*3/4), utf8.UTFMax*inner*room.height+1)
+	rows := wrapStyled(a.highlighted(e.in, shown, query), inner)
+	if last := room.height - 1; len(rows) > room.height {
+		// The last row runs on to the edge, and so ends in an ellipsis.
+		rows = append(rows[:last], clip(rows[last]+rows[last+1]+spaces(inner), inner))
+	}
+	for i := 1; i < len(rows); i++ {
+		rows[i] = spaces(indent) + rows[i]
+	}
+	rows[0] = joined(" ", fit(e.mark+" "+rows[0], width), e.tail)
+	return rows
+}
+
+// entryText is an entry's text, without the secrets that its heading gives away unless those are revealed.
+func (a *app) entryText(heading, text string) string {
+	if a.reveal {
+		return text
+	}
+	return memory.Entry{Heading: firstBytes(heading, maxPiece), Text: text}.Masked()
 }
 
 // clipPath shortens a path of headings from its start, since the last says most.
@@ -136,25 +163,6 @@ func roomIn(listWidth, height int) listRoom {
 		room.height = 3
 	}
 	return room
-}
-
-// entry lays out a mark, a text's rows and a tail at the right of the first.
-func (r listRoom) entry(mark, tail string, text func(width int) []string) []string {
-	if r.width < 30 {
-		tail = ""
-	}
-	indent, width := cellsOf(mark)+1, r.width
-	if tail != "" {
-		width -= cellsOf(tail) + 1
-	}
-	rows := slices.Clone(text(max(width-indent, 1)))
-	for i, row := range rows {
-		rows[i] = spaces(indent) + row
-		if i == 0 {
-			rows[i] = joined(" ", fit(mark+" "+row, width), tail)
-		}
-	}
-	return rows
 }
 
 func (r listRoom) heading(row string, first bool) []string {
