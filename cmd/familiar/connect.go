@@ -35,7 +35,7 @@ type wiringReport struct {
 }
 
 func (a *app) connectCommand() *cobra.Command {
-	return a.wiringCommand(a.connect, &cobra.Command{
+	cmd := a.wiringCommand(a.connect, &cobra.Command{
 		Use:   "connect HARNESS",
 		Short: "Put an agent under the ward",
 		Long: `Show and merge the hook, context and MCP settings of a harness, keeping all else
@@ -47,6 +47,8 @@ HARNESS is one of: ` + strings.Join(model.HarnessNames(), ", ") + `.`,
   familiar connect codex --project ~/code/app    sessions started in another folder
   familiar connect gemini --global               all of your sessions`,
 	})
+	cmd.Flags().StringVar(&a.socket, "socket", "", "for an agent under another Unix user, call the enforcer's --shared-socket at `PATH`")
+	return cmd
 }
 
 func (a *app) disconnectCommand() *cobra.Command {
@@ -91,7 +93,7 @@ func (a *app) wiringCommand(run func(context.Context, model.Paths, model.Harness
 
 // connection names the spot that the scope means. A project that is gone keeps its absolute path.
 func (s scope) connection(paths model.Paths, harness model.Harness) (connect.Connection, error) {
-	c := connect.Connection{Harness: harness.Name, Socket: paths.AgentSocket}
+	c := connect.Connection{Harness: harness.Name, Workspace: paths.Workspace, Socket: paths.AgentSocket}
 	if s.global || harness.HookFiles == nil {
 		return c, nil
 	}
@@ -108,6 +110,11 @@ func (a *app) connect(ctx context.Context, paths model.Paths, harness model.Harn
 	}
 	if info, err := os.Stat(c.Project); c.Project != "" && (err != nil || !info.IsDir()) {
 		return fmt.Errorf("%s is not a folder\ngive --project the folder that you start %s in", where.project, harness.Title)
+	}
+	if c.Shared = a.socket != ""; c.Shared {
+		if c.Socket, err = filepath.Abs(a.socket); err != nil {
+			return err
+		}
 	}
 	if c.Programs, err = installedPrograms(); err != nil {
 		return err
@@ -130,7 +137,7 @@ func (a *app) connect(ctx context.Context, paths model.Paths, harness model.Harn
 		return err
 	}
 	report := wiringReport{
-		Harness: harness.Name, Changed: changedFiles(plan.Changes), Socket: paths.AgentSocket,
+		Harness: harness.Name, Changed: changedFiles(plan.Changes), Socket: c.Socket,
 		TrustStep: c.TrustStep(), Launch: launchLine(paths, harness, c), Notes: c.Caveats(),
 	}
 	for _, fault := range c.Obstacles() {
@@ -157,7 +164,7 @@ func wireUp(ctx context.Context, paths model.Paths, plan connect.Plan, known []c
 		}
 	}
 	if err == nil {
-		err = writeWiring(ctx, wire.Socket(paths.PersonSocket), paths, plan.Changes, "connect "+c.Harness)
+		err = writeWiring(ctx, wire.Socket(paths.PersonSocket), paths, plan, "connect")
 	}
 	if err == nil {
 		return nil
@@ -247,7 +254,7 @@ func (a *app) disconnect(ctx context.Context, paths model.Paths, harness model.H
 			err = a.offerChanges(shown(paths, plan.Changes))
 		}
 		if err == nil {
-			err = writeWiring(ctx, a.personAt(paths), paths, plan.Changes, "disconnect "+c.Harness)
+			err = writeWiring(ctx, a.personAt(paths), paths, plan, "disconnect")
 		}
 		if err == nil && wasRecorded {
 			c.Tidy()

@@ -81,26 +81,30 @@ func changedFiles(changes []model.Change) []string {
 }
 
 // writeWiring makes all of the changes or none. Those to guarded files go through the enforcer, or they would be drift.
-func writeWiring(ctx context.Context, person wire.Caller, paths model.Paths, changes []model.Change, note string) (err error) {
+func writeWiring(ctx context.Context, person wire.Caller, paths model.Paths, plan connect.Plan, verb string) (err error) {
+	changes, mode := plan.Changes, os.FileMode(0o644)
+	if plan.Connection.Project == "" { // a harness may later keep credentials in these
+		mode = 0o600
+	}
 	var guarded, written []model.Change
 	defer func() {
 		for _, change := range slices.Backward(written) {
 			if err != nil {
-				err = errors.Join(err, connect.Write(model.Change{Path: change.Path, Before: change.After, After: change.Before}))
+				err = errors.Join(err, connect.Write(model.Change{Path: change.Path, Before: change.After, After: change.Before}, mode))
 			}
 		}
 	}()
 	for i, short := range shown(paths, changes) {
 		if _, isHookFile := connect.HookKeys(short.Path, nil); isHookFile {
 			guarded = append(guarded, short)
-		} else if err := connect.Write(changes[i]); err != nil {
+		} else if err := connect.Write(changes[i], mode); err != nil {
 			return err
 		} else {
 			written = append(written, changes[i])
 		}
 	}
 	if guarded != nil {
-		_, err = wire.Write.Call(ctx, person, wire.WriteParams{Changes: guarded, Note: note})
+		_, err = wire.Write.Call(ctx, person, wire.WriteParams{Changes: guarded, Note: verb + " " + plan.Connection.Harness})
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -198,7 +199,15 @@ func (c *checkup) checkHarnesses(ctx context.Context, connections []connect.Conn
 }
 
 func (c *checkup) checkConnection(ctx context.Context, connection connect.Connection) {
-	name, again := connection.Harness, "run "+c.command(reconnectArguments(c.paths, connection))
+	name, arguments := connection.Harness, spotArguments(connection)
+	if connection.Shared {
+		arguments += " --socket " + shellWord(connection.Socket)
+	}
+	again := "run " + c.command("connect "+arguments)
+	if _, err := os.Stat(cmp.Or(connection.Project, "/")); err != nil {
+		c.add(name, healthWarning, "it was connected in "+connection.Project+", which is gone", "run "+c.command("disconnect "+spotArguments(connection)))
+		return
+	}
 	faults := append(connection.Faults(c.paths), connection.Obstacles()...)
 	for _, fault := range faults {
 		c.add(name, healthFault, fault.Message, cmp.Or(fault.Fix, again))
@@ -228,12 +237,13 @@ func (c *checkup) checkConnection(ctx context.Context, connection connect.Connec
 	}
 }
 
-func reconnectArguments(paths model.Paths, c connect.Connection) string {
+// spotArguments names a connection on the command line.
+func spotArguments(c connect.Connection) string {
 	switch c.Project {
-	case paths.Workspace:
-		return "connect " + c.Harness
+	case c.Workspace:
+		return c.Harness
 	case "":
-		return "connect " + c.Harness + " --global"
+		return c.Harness + " --global"
 	}
-	return "connect " + c.Harness + " --project " + shellWord(c.Project)
+	return c.Harness + " --project " + shellWord(c.Project)
 }

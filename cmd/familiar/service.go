@@ -22,6 +22,9 @@ import (
 // servicePatience is how long a service has to take over before the person is told to look at it.
 const servicePatience = 3 * time.Second
 
+// serviceMode keeps the file private, since it may pin the token.
+const serviceMode = 0o600
+
 // serviceReport is `enforcer install --json` and `enforcer uninstall --json`.
 type serviceReport struct {
 	File      string    `json:"file"`
@@ -120,7 +123,7 @@ func (a *app) startService(ctx context.Context, paths model.Paths, service conne
 	if err := os.MkdirAll(paths.State, 0o700); err != nil { // launchd opens the log there
 		return err
 	}
-	if err := connect.Write(change); err != nil {
+	if err := connect.Write(change, serviceMode); err != nil {
 		return err
 	}
 	if change.Before != nil {
@@ -132,7 +135,7 @@ func (a *app) startService(ctx context.Context, paths model.Paths, service conne
 	}
 	return errors.Join(
 		fmt.Errorf("the service was not installed: %w\nwithout a service manager, keep `%s` running some other way", err, familiarLine(paths, "enforcer")),
-		connect.Write(model.Change{Path: change.Path, Before: change.After, After: change.Before}),
+		connect.Write(model.Change{Path: change.Path, Before: change.After, After: change.Before}, serviceMode),
 		keepAgentsWorking(ctx, paths))
 }
 
@@ -151,7 +154,7 @@ func (a *app) uninstallService(ctx context.Context, paths model.Paths) error {
 		if err := manageService(ctx, service.Stop); err != nil && runningMode(ctx, paths) == wire.Service {
 			return fmt.Errorf("the service could not be stopped: %w", err)
 		}
-		if err := connect.Write(removal); err != nil {
+		if err := connect.Write(removal, serviceMode); err != nil {
 			return err
 		}
 		if err := keepAgentsWorking(ctx, paths); err != nil {

@@ -25,7 +25,7 @@ func (c Connection) Faults(paths model.Paths) []Fault {
 			faults = append(faults, Fault{Message: program + " is gone or cannot be run"})
 		}
 	}
-	if c.Socket != paths.AgentSocket {
+	if !c.Shared && c.Socket != paths.AgentSocket {
 		faults = append(faults, Fault{Message: "it calls " + c.Socket + ", which is not this workspace's socket"})
 	}
 	for _, p := range c.recordedParts() {

@@ -131,10 +131,12 @@ func (c Connection) recordedParts() []part {
 	return parts
 }
 
-// wiredIn looks for the end of the socket's path: it names the workspace, and no quoting changes it.
+// wiredIn looks for the socket, which tells one workspace from another, in either of its spellings.
 func (c Connection) wiredIn(content []byte) bool {
-	agent := filepath.Dir(c.Socket)
-	return bytes.Contains(content, []byte(filepath.Base(filepath.Dir(agent))+"/"+filepath.Base(agent)))
+	return slices.ContainsFunc([]string{c.Socket, shellLine(c.Socket)}, func(spelling string) bool {
+		quoted := quote(spelling)
+		return bytes.Contains(content, []byte(quoted[1:len(quoted)-1]))
+	})
 }
 
 func (c Connection) wiredInAny(parts []part) bool {
@@ -181,8 +183,8 @@ func readSettings(path string) ([]byte, error) {
 }
 
 // Write makes one change atomically, if the file is still as it was planned for.
-// It keeps the file's mode, and writes through a symlink. A new file is private.
-func Write(change model.Change) error {
+// It writes through a symlink. The mode is for a new file; one that exists keeps its own.
+func Write(change model.Change, mode fs.FileMode) error {
 	current, err := readSettings(change.Path)
 	switch {
 	case err != nil:
@@ -201,5 +203,5 @@ func Write(change model.Change) error {
 	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, change.After, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+	return renameio.WriteFile(path, change.After, mode, renameio.WithTempDir(filepath.Dir(path)))
 }

@@ -49,14 +49,14 @@ func (s site) put(path, text string) {
 
 func (s site) connection(harness, project string) Connection {
 	bin := filepath.Join(s.home, "bin")
-	return Connection{Harness: harness, Project: project, Socket: s.paths.AgentSocket, Programs: Programs{bin + "/familiar", bin + "/familiar-hook"}}
+	return Connection{Harness: harness, Workspace: s.paths.Workspace, Project: project, Socket: s.paths.AgentSocket, Programs: Programs{bin + "/familiar", bin + "/familiar-hook"}}
 }
 
 func (s site) carryOut(plan Plan, err error) Plan {
 	s.Helper()
 	s.check(err)
 	for _, change := range plan.Changes {
-		s.check(Write(change))
+		s.check(Write(change, 0o600))
 	}
 	return plan
 }
@@ -154,7 +154,7 @@ func TestDisconnectLeavesAnotherWorkspacesWiring(t *testing.T) {
 
 func TestWriteRefusesAFileThatChanged(t *testing.T) {
 	s := newSite(t)
-	if err := Write(model.Change{Path: filepath.Join(s.home, "bin", "familiar"), Before: []byte("older"), After: []byte("x")}); err == nil {
+	if err := Write(model.Change{Path: filepath.Join(s.home, "bin", "familiar"), Before: []byte("older"), After: []byte("x")}, 0o600); err == nil {
 		t.Error("it was overwritten")
 	}
 }

@@ -21,10 +21,14 @@ const recordFile = "connections.json"
 // Connection is one harness, wired in one place.
 type Connection struct {
 	Harness string `json:"harness"`
+	// Workspace is where the workspace was when this was recorded.
+	Workspace string `json:"workspace"`
 	// Project is the folder whose sessions are wired. Empty means every session of this user.
 	Project  string   `json:"project,omitempty"`
 	Programs Programs `json:"programs"`
 	Socket   string   `json:"socket"`
+	// Shared means that Socket is the one for another Unix user, which the person named.
+	Shared bool `json:"shared,omitempty"`
 	// Origins, one for each file, and Folders are what it takes to put things back as they were.
 	Origins []Origin `json:"origins,omitempty"`
 	Folders []string `json:"created_folders,omitempty"`
@@ -65,7 +69,27 @@ func Connections(paths model.Paths) ([]Connection, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be read: %w\ndelete it, then run `familiar connect` again for each harness", path, err)
 	}
+	for i := range connections {
+		connections[i].follow(paths.Workspace)
+	}
 	return connections, nil
+}
+
+// follow moves the paths that were in the workspace to where it is now.
+func (c *Connection) follow(workspace string) {
+	move := func(path *string) {
+		if rel, err := filepath.Rel(c.Workspace, *path); err == nil && filepath.IsLocal(rel) && c.Project != "" {
+			*path = filepath.Join(workspace, rel)
+		}
+	}
+	move(&c.Project)
+	for i := range c.Origins {
+		move(&c.Origins[i].Path)
+	}
+	for i := range c.Folders {
+		move(&c.Folders[i])
+	}
+	c.Workspace = workspace
 }
 
 // Record adds the connection to the record, in place of any in the same spot.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"familiar/model"
+	"familiar/ward/wire"
 )
 
 func TestDecode(t *testing.T) {
@@ -71,7 +72,7 @@ func TestDecode(t *testing.T) {
 func TestSelfTestIsAReadInEveryDialect(t *testing.T) {
 	for _, harness := range model.HarnessNames() {
 		got, err := Decode(harness, SelfTest(harness, "/w"))
-		if call := got.Call; err != nil || call.Kind != model.ToolRead || call.Session != selfTestSession || call.Cwd != "/w" {
+		if call := got.Call; err != nil || call.Kind != model.ToolRead || call.Session != wire.SelfTest || call.Cwd != "/w" {
 			t.Errorf("%s: %+v, %v", harness, call, err)
 		}
 	}

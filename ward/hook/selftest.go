@@ -5,10 +5,8 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/ward/wire"
 )
-
-// selfTestSession is the session of SelfTest's call, which is not a sign that the harness calls in.
-const selfTestSession = "familiar-self-test"
 
 // SelfTest returns the payload with which the harness would read the workspace's SOUL.md:
 // a call that changes nothing, is not counted, and passes if all is well.
@@ -17,9 +15,9 @@ func SelfTest(harness, workspace string) []byte {
 	args := object{"path": model.SoulFile}
 	// Each dialect finds its own keys here and ignores the others'.
 	payload, _ := json.Marshal(object{
-		"session_id": selfTestSession, "cwd": workspace, "directory": workspace, "tool_name": tool, "tool_input": args,
-		"input": object{"tool": tool, "sessionID": selfTestSession}, "output": object{"args": args},
-		"event": object{"toolName": tool, "params": args}, "ctx": object{"sessionId": selfTestSession},
+		"session_id": wire.SelfTest, "cwd": workspace, "directory": workspace, "tool_name": tool, "tool_input": args,
+		"input": object{"tool": tool, "sessionID": wire.SelfTest}, "output": object{"args": args},
+		"event": object{"toolName": tool, "params": args}, "ctx": object{"sessionId": wire.SelfTest},
 	})
 	return payload
 }
