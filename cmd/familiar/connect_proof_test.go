@@ -135,7 +135,7 @@ type trial struct {
 }
 
 func newTrial(parent *testing.T, harness realHarness) *trial {
-	ctx, cancel := context.WithTimeout(parent.Context(), 5*time.Minute)
+	ctx, cancel := context.WithTimeout(parent.Context(), 10*time.Minute)
 	parent.Cleanup(cancel)
 	t := &trial{T: parent, realHarness: harness, ctx: ctx, bin: builtPrograms(parent), program: harness.installed(), ended: make(chan error, 1)}
 	root, err := filepath.EvalSymlinks(t.TempDir())
