@@ -12,7 +12,7 @@ import (
 
 // check answers a hook. An ordinary call takes no lock but its session's.
 func (e *enforcer) check(from peer, call model.Call) (model.Verdict, error) {
-	verdict := e.verdict(call, e.rule(call), true)
+	verdict := e.verdict(from, call, e.rule(call), true)
 	e.note(from, call, verdict)
 	return verdict, nil
 }
@@ -45,14 +45,14 @@ func (e *enforcer) rule(call model.Call) judge.Ruling {
 }
 
 // verdict acts on a ruling. counted is false for a call that a later tick will count.
-func (e *enforcer) verdict(call model.Call, ruling judge.Ruling, counted bool) model.Verdict {
+func (e *enforcer) verdict(from peer, call model.Call, ruling judge.Ruling, counted bool) model.Verdict {
 	if ruling.Effect == model.Deny && len(ruling.Propose) == 0 {
 		return e.denied(call, ruling)
 	}
 	passes := ruling.Effect == model.Allow && len(ruling.Propose) == 0
 	granted := ruling.Effect == model.Ask && e.hasGrant(call)
 	if !ruling.Free && !e.policy.Load().habits().Exempt(call.Tool) {
-		hold, held, err := e.countCall(call, counted && (passes || granted))
+		hold, held, err := e.countCall(from, call, counted && (passes || granted))
 		if err != nil {
 			return faulted(err)
 		}

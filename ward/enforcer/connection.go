@@ -41,7 +41,7 @@ func (s *server) converse(ctx context.Context, conn *net.UnixConn, d door) {
 		_ = conn.CloseRead()
 		_ = conn.SetWriteDeadline(time.Now().Add(time.Second))
 	})()
-	from := peer{ctx, sync.OnceValue(func() bool { return sandbox.Confined(conn) })}
+	from := peer{ctx, conn.LocalAddr().String(), sync.OnceValue(func() bool { return sandbox.Confined(conn) })}
 	lines := bufio.NewScanner(conn)
 	lines.Buffer(nil, model.MaxLineBytes+len("\n"))
 	for ctx.Err() == nil && lines.Scan() {

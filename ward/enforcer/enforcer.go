@@ -134,6 +134,8 @@ func (e *enforcer) now() time.Time {
 // peer is who sent a request.
 type peer struct {
 	context.Context
+	// socket is the one that the request came in on.
+	socket   string
 	confined func() bool
 }
 

@@ -23,7 +23,7 @@ const habitUses ledger.Setting[map[string]int] = "habit_uses"
 
 // countCall returns the denial of a call whose session is held. counts says
 // whether the call goes towards the next hold.
-func (e *enforcer) countCall(call model.Call, counts bool) (verdict model.Verdict, held bool, err error) {
+func (e *enforcer) countCall(from peer, call model.Call, counts bool) (verdict model.Verdict, held bool, err error) {
 	config := e.policy.Load().habits()
 	s, err := e.session(call.Session)
 	if err != nil {
@@ -40,7 +40,7 @@ func (e *enforcer) countCall(call model.Call, counts bool) (verdict model.Verdic
 	}
 	held, listed := s.Held, s.Hold != ""
 	if held && listed {
-		verdict = e.holdVerdict(config, &s.sessionState)
+		verdict = holdVerdict(from, config, &s.sessionState)
 	}
 	s.Unlock()
 	if held == listed {
@@ -50,7 +50,7 @@ func (e *enforcer) countCall(call model.Call, counts bool) (verdict model.Verdic
 		return t.changeSession(call.Session, func(state *sessionState) error {
 			err := t.listHold(state, call)
 			if held = state.Held; held {
-				verdict = e.holdVerdict(config, state)
+				verdict = holdVerdict(from, config, state)
 			}
 			return err
 		})
@@ -58,19 +58,11 @@ func (e *enforcer) countCall(call model.Call, counts bool) (verdict model.Verdic
 	return verdict, held, err
 }
 
-func (e *enforcer) holdVerdict(config *habits.Config, s *sessionState) model.Verdict {
+func holdVerdict(from peer, config *habits.Config, s *sessionState) model.Verdict {
 	return model.Verdict{
 		Effect: model.Deny, Layer: model.LayerHabit, Rule: "hold", Item: s.Hold,
-		Reason: config.HoldText(&s.Session, s.Hold, e.agentSocket()),
+		Reason: config.HoldText(&s.Session, s.Hold, from.socket),
 	}
-}
-
-// agentSocket is the one that every agent of this enforcer can reach.
-func (e *enforcer) agentSocket() string {
-	if e.SharedSocket != "" {
-		return e.SharedSocket
-	}
-	return e.Paths.AgentSocket
 }
 
 // listHold makes the waiting list agree with whether a session is held.

@@ -43,7 +43,7 @@ func (e *enforcer) executeTool(from peer, p *wire.ExecuteParams) (encoded, error
 	ruling := e.rule(call)
 	verdict := ruling.Verdict
 	if verdict.Effect != model.Allow {
-		verdict = e.verdict(call, ruling, false)
+		verdict = e.verdict(from, call, ruling, false)
 	}
 	if s, err := e.session(call.Session); err == nil {
 		s.Lock()
@@ -84,7 +84,7 @@ func (e *enforcer) toolTick(from peer, p wire.TickParams) (wire.TickReply, error
 		ruling.Free, s.freeTick = reads || s.freeTick && p.FilePath == "", false
 		s.Unlock()
 	}
-	verdict := e.verdict(call, ruling, true)
+	verdict := e.verdict(from, call, ruling, true)
 	if verdict.Effect == model.Allow {
 		e.calledIn(from, kitHarness)
 		return wire.TickReply{}, nil

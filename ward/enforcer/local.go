@@ -63,7 +63,7 @@ func (l local) answer(ctx context.Context, req request) ([]byte, error) {
 		}
 		lock.release()
 	}
-	return routes.answer(peer{ctx, func() bool { return false }}, req), nil
+	return routes.answer(peer{ctx, "", func() bool { return false }}, req), nil
 }
 
 // review answers from a ledger that has begun, without the lock: search and list need nothing else.
