@@ -64,8 +64,8 @@ func (e *enforcer) ask(call model.Call, ruling judge.Ruling) model.Verdict {
 		t.put(item)
 		verdict.Item = item.ID
 		verdict.Reason = fmt.Sprintf("This call is waiting for your person as %s. %s\n"+
-			"Tell them, or go on with other work. To wait, call the familiar MCP tool `status` with id %s and a wait; "+
-			"once it is approved, retry exactly this call from the same folder.", item.ID, ruling.Reason, item.ID)
+			"Tell them, or go on with other work. To wait, call the familiar MCP tool `status` with that id and a wait, "+
+			"or run `familiar await %[1]s`. Once it is approved, retry exactly this call from the same folder.", item.ID, ruling.Reason)
 		return nil
 	})
 	if err != nil {
