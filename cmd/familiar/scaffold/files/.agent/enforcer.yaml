@@ -36,7 +36,7 @@ ask:
   # Running a download unread
   - "{curl,wget} * | {sh,python,node,perl,ruby}"
   # Reading key files, with any tool
-  - "Read ~/.ssh/id_* !*.pub"
+  - "Read ~/.ssh/* !*.pub !config !known_hosts* !authorized_keys"
   - "Read ~/.gnupg/*"
   - "Read ~/{.aws/credentials,.netrc,.git-credentials,.pypirc,.npmrc,.kube/config,.docker/config.json,.config/gh/hosts.yml}"
   - "Read {id_rsa,id_ecdsa,id_ed25519,*.key,*key.pem,*.p12,*.pfx}"
