@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -150,7 +151,23 @@ func (a *app) printChanges(changes []model.Change) {
 			number++
 			fmt.Fprintln(a.out, a.paint(diffInk(number, line), strings.TrimSuffix(line, "\n")))
 		}
+		if before, after := lineEnds(change.Before), lineEnds(change.After); before != after && before != "" && after != "" {
+			a.sayIn(inkYellow, "\\ Line ends change from %s to %s", before, after)
+		}
 	}
+}
+
+// lineEnds names what a diff cannot show. It is "" for content with no line end.
+func lineEnds(content []byte) string {
+	switch all, crlf := bytes.Count(content, []byte("\n")), bytes.Count(content, []byte("\r\n")); {
+	case all == 0:
+		return ""
+	case crlf == 0:
+		return "LF"
+	case crlf == all:
+		return "CRLF"
+	}
+	return "a mix of LF and CRLF"
 }
 
 func diffInk(number int, line string) ink {

@@ -83,6 +83,9 @@ func openWorkspace(ctx context.Context, paths model.Paths) error {
 func openDemo(ctx context.Context) (err error) {
 	running, err := demo.Start(ctx, buildVersion())
 	if err != nil {
+		if ctx.Err() != nil { // asked to stop while it was starting
+			return nil
+		}
 		return err
 	}
 	defer func() { err = errors.Join(err, running.Stop()) }()
