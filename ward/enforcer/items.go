@@ -24,7 +24,7 @@ func (e *enforcer) waiting() []ledger.Item {
 func (e *enforcer) liveItem(key string) (ledger.Item, bool) {
 	live := *e.live.Load()
 	for i := range live {
-		if live[i].Key == key {
+		if key != "" && live[i].Key == key {
 			return live[i], true
 		}
 	}

@@ -111,7 +111,7 @@ func (t *txn) reopen(undone ledger.Entry) error {
 		}
 		return errors.New(item.ID + " has already run, which cannot be undone")
 	}
-	if _, taken := t.e.liveItem(item.Key); taken && item.Key != "" && !item.Live() {
+	if _, taken := t.e.liveItem(item.Key); taken && !item.Live() {
 		if item.Kind != model.KindProposal && item.Kind != model.KindHold {
 			return nil
 		}

@@ -1,0 +1,92 @@
+package enforcer
+
+import (
+	"fmt"
+	"slices"
+
+	"familiar/memory"
+	"familiar/model"
+	"familiar/ward/gates"
+	"familiar/ward/patch"
+)
+
+// materialise turns edits into whole files, on top of what an earlier revision had.
+func (t *txn) materialise(scene gates.Scene, edits []model.Edit, earlier []model.Change) ([]model.Change, *gates.Refusal) {
+	var named []string
+	for _, edit := range edits {
+		named = append(named, edit.Path)
+		if edit.MoveTo != "" {
+			named = append(named, edit.MoveTo)
+		}
+	}
+	// One file may be edited twice under one name; under two names Gate 2 refuses it.
+	slices.Sort(named)
+	named = slices.Compact(named)
+	resolved, refused := gates.Resolve(scene, named)
+	if refused != nil {
+		return nil, refused
+	}
+	d := draft{txn: t, changes: earlier}
+	for _, edit := range edits {
+		edit.Path = resolved[slices.Index(named, edit.Path)]
+		if edit.MoveTo != "" {
+			edit.MoveTo = resolved[slices.Index(named, edit.MoveTo)]
+		}
+		if err := d.apply(edit); err != nil {
+			return nil, &gates.Refusal{Reason: fmt.Sprintf("%s: %v", edit.Path, err), Files: []string{edit.Path}}
+		}
+	}
+	if len(d.changes) > 1 {
+		d.changes = slices.DeleteFunc(d.changes, func(c model.Change) bool { return !(step{c.Before, c.After}).changed() })
+	}
+	return d.changes, nil
+}
+
+// draft is a proposal's files while its edits are applied.
+type draft struct {
+	*txn
+	changes []model.Change
+}
+
+func (d *draft) apply(edit model.Edit) error {
+	c, err := d.file(edit.Path)
+	if err != nil {
+		return err
+	}
+	after, err := patch.Apply(c.After, edit)
+	if err != nil && (step{c.Before, c.After}).changed() {
+		// The agent sees the file on disk, without the changes that still wait.
+		if after, err = patch.Apply(c.Before, edit); err == nil {
+			if merged, conflict := memory.Rebase(c.Before, after, c.After); conflict == nil && after != nil {
+				after = merged
+			}
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if edit.MoveTo != "" {
+		c.After = nil
+		if c, err = d.file(edit.MoveTo); err != nil {
+			return err
+		}
+	}
+	c.After = after
+	return nil
+}
+
+// file returns the draft of a file, starting anew if the file has changed on disk.
+func (d *draft) file(path string) (*model.Change, error) {
+	disk, err := d.e.read(path)
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(d.changes, func(c model.Change) bool { return c.Path == path })
+	if at < 0 {
+		at, d.changes = len(d.changes), append(d.changes, model.Change{})
+	}
+	if c := &d.changes[at]; c.Path == "" || (step{c.Before, disk}).changed() {
+		*c = model.Change{Path: path, Before: disk, After: disk}
+	}
+	return &d.changes[at], nil
+}
