@@ -28,7 +28,8 @@ type app struct {
 	// handOver is tea.ExecProcess, or a test's way to run a program.
 	handOver func(*exec.Cmd, tea.ExecCallback) tea.Cmd
 	// cells is how the terminal measures text, which decides where a border lands.
-	cells ansi.Method
+	cells   ansi.Method
+	indexer indexer
 
 	link link
 	// snapshot is the last one received; it is out of date unless connected.

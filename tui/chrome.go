@@ -59,12 +59,8 @@ func (a *app) overlay(screen, box []string, y int) {
 		full, width := measure(a.cells, under), measure(a.cells, row)
 		left := max(full-width, 0) / 2
 		right := full - left - width
+		after := lastCells(a.cells, under, full, right)
 		before := shorten(under, left, "", func(text string) int { return measure(a.cells, text) })
-		// A wide character may lie across the edge.
-		after := under
-		for cut := ansi.StringWidth(under) - right; measure(a.cells, after) > right; cut++ {
-			after = ansi.TruncateLeft(under, cut, "")
-		}
 		screen[y+i] = fitBy(a.cells, before+ansi.ResetStyle, left) + row + spaces(right-measure(a.cells, after)) + after
 	}
 }

@@ -71,6 +71,10 @@ func TestTheThemeFollowsTheTerminalUntilOneIsPicked(t *testing.T) {
 	if saved, err := loadConfig(r.config.dir, ""); err != nil || saved.dark.Name != "dracula" {
 		t.Fatalf("the choice was not saved: %v", err)
 	}
+	const draculaSelection = "\x1b[48;5;23" // one of the dark greys
+	if r.deliver(tea.ColorProfileMsg{Profile: colorprofile.ANSI256}); strings.Contains(r.screen, "8;2;") || !strings.Contains(r.screen, draculaSelection) {
+		t.Fatalf("not reduced to 256 colours: %q", r.screen)
+	}
 	if r.deliver(tea.ColorProfileMsg{Profile: colorprofile.Ascii}); r.View().BackgroundColor != nil {
 		t.Fatal("the background is painted under NO_COLOR")
 	}

@@ -26,15 +26,20 @@ func (a *app) glance(text string) string {
 func flattened(text string) string {
 	var flat strings.Builder
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); flat.Len() > 0 && (strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ")) {
-			line = "·" + line[1:]
+		line = strings.TrimPrefix(strings.TrimSpace(line), "> ")
+		if strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") {
+			if line = line[len("- "):]; flat.Len() > 0 && !strings.HasSuffix(flat.String(), ": ") {
+				flat.WriteString("· ")
+			}
 		}
 		if strings.Trim(line, "|-: ") != "" {
-			flat.WriteString(strings.ReplaceAll(line, "**", "") + " ")
+			flat.WriteString(unbolded(line) + " ")
 		}
 	}
 	return cmp.Or(oneLine(flat.String()), oneLine(text))
 }
+
+func unbolded(text string) string { return strings.ReplaceAll(text, "**", "") }
 
 func firstBytes(text string, n int) string {
 	if len(text) <= n {
@@ -160,7 +165,7 @@ func roomIn(listWidth, height int) listRoom {
 		room.height = 2
 	}
 	if height >= 28 {
-		room.height = 3
+		room.height = height / 9
 	}
 	return room
 }

@@ -15,7 +15,7 @@ type help struct {
 
 func (r *root) openHelp() {
 	h := &help{root: r}
-	h.pager.show("", page{block(h.rows)})
+	h.pager.show("", page{{n: 1, draw: func(_, width int) []string { return h.rows(width) }}})
 	r.open(h)
 }
 
@@ -84,7 +84,8 @@ func (h *help) view(width, height int) []string {
 	} else {
 		width = dialogWidth(width)
 	}
-	return h.pager.boxed(h.root.app, frame{title: "Keys", focused: true}, width, min(height, len(h.rows(width-boxInset))+2))
+	shown := h.pager.view(h.root.app, width-boxInset, height-2)
+	return h.pager.boxed(h.root.app, frame{title: "Keys", focused: true}, width, len(shown)+2)
 }
 
 func (h *help) hints() []hint {

@@ -101,7 +101,7 @@ func (r *root) refetch() tea.Cmd {
 		if was == disconnected {
 			r.say("Connected to the enforcer")
 		} else if was == connecting && s.FirstSight && !r.demo {
-			r.say("First sight of this workspace: its files as they are now count as yours. Later changes will be shown to you")
+			r.say("First sight: these files count as yours; later changes will be shown")
 		}
 		return tea.Batch(cmds...)
 	})

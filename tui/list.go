@@ -153,7 +153,9 @@ func (l *list[T]) view(a *app, width, height int, draw func(item T, width int) [
 	}
 	// One item stays in sight on each side of the cursor, and the end leaves no gap.
 	last := len(l.items) - 1
-	l.top = min(l.top, max(l.cursor-1, 0), l.topFor(last, height))
+	if l.top = min(l.top, max(l.cursor-1, 0)); l.top+height > last {
+		l.top = min(l.top, l.topFor(last, height))
+	}
 	l.top = min(max(l.top, l.topFor(min(l.cursor+1, last), height)), l.cursor)
 
 	rows := make([]string, 0, max(height, 0))

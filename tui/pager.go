@@ -174,7 +174,10 @@ func (p *pager) view(a *app, width, height int) []string {
 
 func (p *pager) fill() []string {
 	rows := make([]string, 0, max(p.height, 0))
-	p.top = p.step(p.top, 0)
+	// At the very top the place stays zero, in case an empty first block gains rows.
+	if p.top = p.step(p.top, 0); p.top == p.step(place{}, 0) {
+		p.top = place{}
+	}
 	for p.next = p.top; p.next.block < p.size; p.next = (place{block: p.next.block + 1}) {
 		rest := p.rows(p.next.block)[p.next.row:]
 		if room := max(p.height-len(rows), 0); len(rest) > room {

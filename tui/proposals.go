@@ -16,10 +16,12 @@ import (
 // proposalsPane lists all that waits but holds, oldest first.
 type proposalsPane struct {
 	*app
-	split[model.Item]
+	split[*model.Item]
 	filter
-	waiting  int
-	unfolded bool
+	// searchable is what the filter looks in, for each of the snapshot's items. It is made at the first letter.
+	searchable []string
+	waiting    int
+	unfolded   bool
 
 	// cards holds the details of the selection and its two neighbours, by id.
 	cards   map[string]*card
@@ -40,13 +42,14 @@ type proposalsPane struct {
 
 func newProposalsPane(a *app) *proposalsPane {
 	p := &proposalsPane{app: a, filter: newFilter("title, file, tier"), loading: map[string]bool{}}
-	p.list.id = func(item model.Item) string { return item.ID }
+	p.list.id = func(item *model.Item) string { return item.ID }
 	return p
 }
 
 func (p *proposalsPane) update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case snapshotChanged:
+		p.searchable = nil
 		p.relist()
 	case undone:
 		p.returning = msg.receipt.Item
@@ -64,7 +67,7 @@ func (p *proposalsPane) update(msg tea.Msg) tea.Cmd {
 	if p.returning != "" && p.list.selectID(p.returning) {
 		p.returning, p.settler.expected = "", true
 	}
-	item, _ := p.list.selected()
+	item, _ := p.item()
 	p.settler.refreshed(p.app, revisionOf(item), p.front == inProposals)
 	return p.present()
 }
@@ -85,24 +88,39 @@ func (p *proposalsPane) fetchClosed() tea.Cmd {
 type wanted string
 
 func (p *proposalsPane) relist() {
-	items, query := make([]model.Item, 0, len(p.snapshot.Items)), p.query()
+	all, words := p.snapshot.Items, strings.Fields(strings.ToLower(p.query()))
+	if len(words) > 0 && p.searchable == nil {
+		for _, item := range all {
+			about := append([]string{item.ID, item.Title, string(item.Kind), string(item.Tier), tierName(item.Tier)}, item.Files...)
+			p.searchable = append(p.searchable, strings.ToLower(strings.Join(about, " ")))
+		}
+	}
+	items := make([]*model.Item, 0, len(all))
 	p.waiting = 0
-	for _, item := range p.snapshot.Items {
-		if item.Kind == model.KindHold {
+	for i := range all {
+		if all[i].Kind == model.KindHold {
 			continue
 		}
 		p.waiting++
-		if query == "" || matches(joined(" ", item.ID, item.Title, string(item.Kind), string(item.Tier), tierName(item.Tier), strings.Join(item.Files, " ")), query) {
-			items = append(items, item)
+		if len(words) == 0 || holdsAll(p.searchable[i], words) {
+			items = append(items, &all[i])
 		}
 	}
 	p.list.set(items)
 	p.reading = p.reading && len(items) > 0
 }
 
+// item is the selection, or the zero Item.
+func (p *proposalsPane) item() (model.Item, bool) {
+	if item, ok := p.list.selected(); ok {
+		return *item, true
+	}
+	return model.Item{}, false
+}
+
 // moved follows the person's own change of selection.
 func (p *proposalsPane) moved() tea.Cmd {
-	item, _ := p.list.selected()
+	item, _ := p.item()
 	if revisionOf(item) == p.settler.under {
 		return nil
 	}
@@ -113,7 +131,7 @@ func (p *proposalsPane) moved() tea.Cmd {
 
 // card returns the detail of the selection as it now stands, or nil until it has loaded.
 func (p *proposalsPane) card() *card {
-	item, _ := p.list.selected()
+	item, _ := p.item()
 	if c := p.cards[item.ID]; c != nil && c.Revision == item.Revision && c.failure == nil {
 		return c
 	}
@@ -130,7 +148,7 @@ func (p *proposalsPane) present() tea.Cmd {
 		if !p.list.selectable(i) || !p.connected() {
 			continue
 		}
-		item := p.list.items[i]
+		item := *p.list.items[i]
 		c, edition := p.cards[item.ID], editionOf(item, style)
 		near[item.ID] = c
 		if (c == nil || c.edition != edition) && !p.loading[item.ID] && len(p.loading) < mostAtOnce {
@@ -143,7 +161,7 @@ func (p *proposalsPane) present() tea.Cmd {
 		}
 	}
 	p.cards = near
-	if item, ok := p.list.selected(); ok {
+	if item, ok := p.item(); ok {
 		if c := near[item.ID]; c != nil && c.Revision == item.Revision {
 			p.detail.show(revisionOf(item), c.page)
 		} else {
@@ -154,7 +172,7 @@ func (p *proposalsPane) present() tea.Cmd {
 }
 
 func (p *proposalsPane) disabled(act action) string {
-	item, ok := p.list.selected()
+	item, ok := p.item()
 	switch act {
 	case actApprove, actAlways, actVeto, actVetoNote, actRunCheck, actCopy, actOpen:
 		if !ok {
@@ -182,7 +200,7 @@ func (p *proposalsPane) disabled(act action) string {
 }
 
 func (p *proposalsPane) label(act action, usual string) string {
-	item, _ := p.list.selected()
+	item, _ := p.item()
 	switch {
 	case act == actApprove && item.Kind == model.KindDrift:
 		return "keep"
@@ -261,7 +279,7 @@ func (p *proposalsPane) view(width, height int) []string {
 	if rows := p.offline(width, height); rows != nil {
 		return rows
 	}
-	item, ok := p.list.selected()
+	item, ok := p.item()
 	left := frame{title: p.caption(p.app, "Waiting"), foot: fmt.Sprintf("%d of %d", p.list.cursor+1, len(p.list.items))}
 	if p.query() != "" {
 		left.note = fmt.Sprintf("%d/%d", len(p.list.items), p.waiting)
@@ -287,13 +305,13 @@ func (p *proposalsPane) view(width, height int) []string {
 	if len(p.list.items)*rows > height-2 {
 		rows = 2
 	}
-	p.list.tall = func(model.Item) int { return rows }
+	p.list.tall = func(*model.Item) int { return rows }
 	listWidth, _ := p.widths(width)
 	p.underList = nil
 	if listWidth > 0 {
 		p.underList = p.lately(listWidth, min(height-2-len(p.list.items)*rows, height/2))
 	}
-	return p.split.view(p.app, width, height, left, right, p.itemRows)
+	return p.split.view(p.app, width, height, left, right, func(item *model.Item, width int) []string { return p.itemRows(*item, width) })
 }
 
 // lately is a box of the latest decisions, if there are any and height allows.

@@ -72,7 +72,7 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	cmd := r.handle(msg)
 	r.redraw = time.Time{}
-	r.screen = r.draw()
+	r.screen = r.indexer.frame(r.draw())
 	return r, tea.Batch(cmd, r.setAlarm())
 }
 
@@ -124,7 +124,7 @@ func (r *root) handle(msg tea.Msg) tea.Cmd {
 			r.restyle(r.config.theme(r.dark))
 		}
 	case tea.ColorProfileMsg:
-		r.config.skin = r.config.suited(msg.Profile)
+		r.config.skin = r.suit(r.config.skin, msg.Profile)
 		r.restyle(r.config.theme(r.dark))
 	case tea.ModeReportMsg:
 		// The renderer makes the same switch on the same report.

@@ -173,3 +173,29 @@ func TestRandomKeysNeverPanicOrDecideByAccident(t *testing.T) {
 		}
 	}
 }
+
+// The quick ways to measure and cut must agree with the library's.
+func TestQuickMeasuresAgreeWithTheLibrary(t *testing.T) {
+	for r := rune(0); r < 0x3000; r++ {
+		if text := string(r); takesOneCell(r) && (ansi.StringWidth(text) != 1 || ansi.StringWidthWc(text) != 1) {
+			t.Errorf("%U does not take one cell", r)
+		}
+	}
+	a, random := styledApp(), rand.New(rand.NewPCG(3, 4))
+	parts := []string{"word ", "é", "e\u0301", "─", "語", "⚠️", "👩‍🔬", "дом", a.good.on("✓ ok"), a.selected.under("a" + a.bad.on("m") + "b")}
+	for range 2000 {
+		var row string
+		for range 1 + random.IntN(6) {
+			row += parts[random.IntN(len(parts))]
+		}
+		for _, method := range []ansi.Method{ansi.WcWidth, ansi.GraphemeWidth} {
+			full := method.StringWidth(row)
+			width := random.IntN(full + 1)
+			end := lastCells(method, row, full, width)
+			if measure(method, row) != full || method.StringWidth(fitBy(method, row, width)) != width ||
+				method.StringWidth(end) > width || !strings.HasSuffix(ansi.Strip(row), ansi.Strip(end)) {
+				t.Fatalf("%q at %d: fitted %q, end %q", row, width, fitBy(method, row, width), end)
+			}
+		}
+	}
+}

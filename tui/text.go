@@ -2,8 +2,11 @@ package tui
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -28,35 +31,77 @@ func measure(method ansi.Method, text string) int {
 	return method.StringWidth(text)
 }
 
-// simpleWidth skips grapheme segmentation for ASCII and our own rules and
-// marks, which make up nearly every row of every frame.
+// simpleWidth skips grapheme segmentation for alphabetic text and our own rules
+// and marks, which make up nearly every row of every frame.
 func simpleWidth(text string) (width int, ok bool) {
-	styling := false
-	for _, r := range text {
-		switch {
-		case styling:
-			styling = r != 'm'
-		case r == ansi.ESC:
-			styling = true
-		case r >= ' ' && r <= '~', r >= '─' && r <= '◔', strings.ContainsRune("·…✓✗✦✧≠»×↓", r):
-			width++
-		default:
-			return 0, false
+	width, _, ok = simpleScan(text, math.MaxInt)
+	return width, ok
+}
+
+// simpleScan counts styled text up to limit cells and returns where it stopped.
+// It gives up at a character that may not take exactly one cell.
+func simpleScan(text string, limit int) (width, end int, ok bool) {
+	for end < len(text) {
+		r, size := rune(text[end]), 1
+		if r == ansi.ESC {
+			end += max(strings.IndexByte(text[end:], 'm'), 0) + 1
+			continue
 		}
+		if r < ' ' || r > '~' {
+			if r, size = utf8.DecodeRuneInString(text[end:]); !takesOneCell(r) {
+				return 0, 0, false
+			}
+		}
+		if width >= limit {
+			break
+		}
+		width, end = width+1, end+size
 	}
-	return width, true
+	return width, end, true
+}
+
+func takesOneCell(r rune) bool {
+	switch r {
+	case '✓', '✗', '✦', '✧', '✎', '≠', '↓', '↑', '↶', '‹', '›', '◦', '≈', '✂':
+		return true
+	}
+	return (r >= '─' && r <= '◔') || (r >= '°' && r <= 'ɏ') || (r >= 'Ё' && r <= 'џ') || (r >= '–' && r <= '…')
 }
 
 // shorten cuts styled text, adding tail, until it takes no more than width by the given count.
 func shorten(text string, width int, tail string, cells func(string) int) string {
-	short := text
-	for limit := width; cells(short) > max(width, 0); limit-- {
-		short = ansi.Truncate(text, max(limit, 0), tail)
-		if limit <= 0 {
-			return ""
+	switch {
+	case cells(text) <= width:
+		return text
+	case width <= 0:
+		return ""
+	}
+	if _, end, ok := simpleScan(text, width-cellsOf(tail)); ok {
+		if strings.IndexByte(text[:end], ansi.ESC) >= 0 {
+			tail += ansi.ResetStyle
+		}
+		return text[:end] + tail
+	}
+	for limit := width; limit > 0; limit-- {
+		if short := ansi.Truncate(text, limit, tail); cells(short) <= width {
+			return short
 		}
 	}
-	return short
+	return ""
+}
+
+// lastCells returns the end of a styled row of full cells, at most width of them.
+func lastCells(method ansi.Method, row string, full, width int) string {
+	if _, end, ok := simpleScan(row, full-width); ok {
+		// Only the styles since the last reset are still in force.
+		since := max(strings.LastIndex(row[:end], ansi.ResetStyle), 0)
+		return ansi.TruncateLeft(row[since:end], full, "") + row[end:]
+	}
+	rest := row
+	for cut := ansi.StringWidth(row) - width; measure(method, rest) > width; cut++ {
+		rest = ansi.TruncateLeft(row, cut, "")
+	}
+	return rest
 }
 
 // clip cuts styled text to width, ending in an ellipsis if it was longer.
@@ -156,14 +201,9 @@ func sentence(text string) string {
 
 // matches reports whether text holds every word of query, in any letter case.
 func matches(text, query string) bool {
-	if query == "" {
-		return true
-	}
-	text = strings.ToLower(text)
-	for word := range strings.FieldsSeq(strings.ToLower(query)) {
-		if !strings.Contains(text, word) {
-			return false
-		}
-	}
-	return true
+	return query == "" || holdsAll(strings.ToLower(text), strings.Fields(strings.ToLower(query)))
+}
+
+func holdsAll(text string, words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }

@@ -28,9 +28,12 @@ func (s skin) theme(dark bool) *themes.Theme {
 	return s.light
 }
 
-// suited returns the skin, or the terminal's own colours where the skin's would come out wrong:
-// without colour, and with only sixteen unless the person chose a theme.
-func (s skin) suited(profile colorprofile.Profile) skin {
+// suit adapts to how many colours the terminal has, and returns the skin to use. That is
+// the terminal's own colours if it has none, or only sixteen and the person chose no theme.
+func (a *app) suit(s skin, profile colorprofile.Profile) skin {
+	if a.indexer = nil; profile == colorprofile.ANSI256 {
+		a.indexer = indexer{}
+	}
 	if profile > colorprofile.ANSI || (profile == colorprofile.ANSI && s.dark.Name != themes.Default) {
 		return s
 	}

@@ -92,7 +92,7 @@ func (w *welcome) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		w.width, w.height = msg.Width, msg.Height
 	case tea.ColorProfileMsg:
-		w.skin = w.skin.suited(msg.Profile)
+		w.skin = w.suit(w.skin, msg.Profile)
 		w.restyle(w.skin.dark)
 	case tea.BackgroundColorMsg:
 		w.restyle(w.skin.theme(msg.IsDark()))
@@ -166,7 +166,7 @@ func (w *welcome) folder() string {
 }
 
 func (w *welcome) View() tea.View {
-	view := tea.NewView(w.draw())
+	view := tea.NewView(w.indexer.frame(w.draw()))
 	view.AltScreen, view.WindowTitle = true, "familiar"
 	view.BackgroundColor, view.ForegroundColor = w.theme.Background, w.theme.Foreground
 	return view
@@ -204,7 +204,7 @@ func (w *welcome) menuBox(width, room int) []string {
 }
 
 func (w *welcome) formBox(width, room int) []string {
-	const labelWidth = 10
+	const labelWidth = 11
 	inner := width - boxInset - labelWidth
 	// The end of a long path says more than its start.
 	folder := model.SafeLine(w.folder())
