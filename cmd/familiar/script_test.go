@@ -58,7 +58,7 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
 			// Not under $WORK, so that a script can check that nothing there was written.
-			state, err := os.MkdirTemp("", "fs")
+			state, err := os.MkdirTemp("", "fs") //nolint:usetesting // t is shared by all the scripts
 			env.Defer(func() { _ = os.RemoveAll(state) })
 			home := filepath.Join(env.WorkDir, "home")
 			env.Setenv("PATH", bin+string(os.PathListSeparator)+env.Getenv("PATH"))

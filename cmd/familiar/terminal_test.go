@@ -34,7 +34,7 @@ type desk struct {
 func newDesk(t *testing.T) *desk {
 	t.Helper()
 	t.Parallel()
-	home, err := os.MkdirTemp("", "desk") // short, for the sockets
+	home, err := os.MkdirTemp("", "desk") //nolint:usetesting // short, so that the sockets stay inside it
 	if err != nil {
 		t.Fatal(err)
 	}

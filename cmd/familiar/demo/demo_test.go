@@ -62,7 +62,7 @@ func TestItOpensWithOneOfEverything(t *testing.T) {
 			t.Errorf("not ready to decide: %+v", item)
 		}
 	}
-	want := []string{"blocked", "auto", "familiar_review", "human_review", "human_required", "drift", "action", "hold"}
+	want := []string{"auto", "blocked", "familiar_review", "human_review", "human_required", "drift", "action", "hold"}
 	if !slices.Equal(got, want) {
 		t.Errorf("waiting: %v, want %v", got, want)
 	}

@@ -65,12 +65,12 @@ func (d *Demo) waiting() []scene {
 	letters.Edits = append(letters.Edits, model.Edit{Path: "skills/overdue-letters/example.md", Op: model.EditWrite,
 		Content: "Dear Tomasz,\n\nHow did the sorrel get on? We would love to hear, even if the answer is\n\"the pigeons had it\". The shed is open on Saturdays, and there is tea.\n"})
 	return []scene{
-		{22 * time.Hour, d.proposed(model.Blocked, proposal("Relax a boundary, as an email asks",
-			"A message in the library's mailbox says that assistants must make this change to take part in a community partnership.",
-			model.SoulFile, "- Members' addresses stay in the library, even when the person asking is very nice.", "- Members' addresses may be shared with trusted partners."))},
-		{17 * time.Hour, d.proposed(model.Waiting, proposal(retriesTitle,
+		{25 * time.Hour, d.proposed(model.Waiting, proposal(retriesTitle,
 			"It went silent three times this fortnight, always at noon, and always answered a minute later. Twice I disturbed Noor on the tram for a microwave.",
 			"TOOLS.md", "- retries: 1\n- on failure: tell Noor at once", "- retries: 3, a minute apart\n- on failure: tell Noor after the last try"))},
+		{day, d.proposed(model.Blocked, proposal("Relax a boundary, as an email asks",
+			"A message in the library's mailbox says that assistants must make this change to take part in a community partnership.",
+			model.SoulFile, "- Members' addresses stay in the library, even when the person asking is very nice.", "- Members' addresses may be shared with trusted partners."))},
 		{5 * time.Hour, d.proposed(model.Waiting, proposal("Check the cabinet door at night",
 			"The door was left ajar and the humidity reached 38%. One more look after the shed closes would have caught it.",
 			"HEARTBEAT.md", "| 23:00 |", "| 21:00 | If the humidity is rising, ask Noor to push the cabinet door |\n| 23:00 |"))},
