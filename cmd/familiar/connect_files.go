@@ -63,11 +63,16 @@ func proveHook(ctx context.Context, paths model.Paths, c connect.Connection) err
 	return nil
 }
 
-// shown gives files in the workspace their short names.
+// shown gives files their short names: from the workspace, or else from the home folder.
 func shown(paths model.Paths, changes []model.Change) []model.Change {
+	home, _ := os.UserHomeDir()
 	changes = slices.Clone(changes)
-	for i := range changes {
-		changes[i].Path = strings.TrimPrefix(changes[i].Path, paths.Workspace+"/")
+	for i, change := range changes {
+		if rel, inside := strings.CutPrefix(change.Path, paths.Workspace+"/"); inside {
+			changes[i].Path = rel
+		} else if rel, inside := strings.CutPrefix(change.Path, home+"/"); inside && home != "" {
+			changes[i].Path = "~/" + rel
+		}
 	}
 	return changes
 }

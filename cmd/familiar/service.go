@@ -116,7 +116,7 @@ func (a *app) installService(ctx context.Context, paths model.Paths, flags []str
 // startService leaves things as they were if the service manager refuses.
 func (a *app) startService(ctx context.Context, paths model.Paths, service connect.Service, change model.Change) error {
 	if !bytes.Equal(change.Before, change.After) {
-		if err := a.offerChanges([]model.Change{change}); err != nil {
+		if err := a.offerChanges(shown(paths, []model.Change{change})); err != nil {
 			return err
 		}
 	}
@@ -147,7 +147,7 @@ func (a *app) uninstallService(ctx context.Context, paths model.Paths) error {
 	}
 	if installed != nil {
 		removal := model.Change{Path: service.Path, Before: installed}
-		if err := a.offerChanges([]model.Change{removal}); err != nil {
+		if err := a.offerChanges(shown(paths, []model.Change{removal})); err != nil {
 			return err
 		}
 		// A job that was never loaded cannot be stopped, and need not be.

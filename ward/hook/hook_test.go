@@ -92,7 +92,6 @@ func TestEveryFailureDenies(t *testing.T) {
 		"no command":      {allowed, text(`{"tool_name":"Bash","tool_input":{"command":["ls"]}}`), "claude", "no command"},
 		"no path":         {allowed, text(`{"tool_name":"Write","tool_input":{}}`), "claude", "names no file"},
 		"broken patch":    {allowed, text(`{"tool_name":"apply_patch","tool_input":{"command":"x"}}`), "codex", "names no file"},
-		"too large":       {allowed, text(strings.Repeat(" ", model.MaxLineBytes) + shellCall), "claude", "16 MiB"},
 		"help":            {allowed, text(shellCall), "claude -h", "usage:"},
 		"no harness":      {allowed, text(shellCall), "", "usage:"},
 		"unknown harness": {allowed, text(shellCall), "clod", `"clod"`},

@@ -121,3 +121,9 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestAPayloadPastTheLimitIsRefused(t *testing.T) {
+	if _, err := Decode("claude", make([]byte, model.MaxLineBytes+1)); err == nil || !strings.Contains(err.Error(), "16 MiB") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -60,13 +60,14 @@ new file mode 120000
 
 func TestParseRefuses(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                       "names no file",
-		"hello\n":                                "names no file",
-		"*** Begin Patch\n*** Add File: a\n+x\n": "cut short",
-		envelopeOf("*** Add File: a\nx\n"):       "line 3",
-		envelopeOf("*** Add File:\n"):            "name a file",
-		envelopeOf("*** Move to: b\n"):           "straight after",
-		"@@ -1 +1 @@\n-a\n+b\n":                  "line 1",
+		"": "names no file",
+		"--- a\n+++ a\n@@ -1,3 +1,3 @@\n-a\n+A\nb\n-c\n+C\n": "line 7",
+		"hello\n":                                       "names no file",
+		"*** Begin Patch\n*** Add File: a\n+x\n":        "cut short",
+		envelopeOf("*** Add File: a\nx\n"):              "line 3",
+		envelopeOf("*** Add File:\n"):                   "name a file",
+		envelopeOf("*** Move to: b\n"):                  "straight after",
+		"@@ -1 +1 @@\n-a\n+b\n":                         "line 1",
 		"--- /dev/null\n+++ b/a\n@@ -0,0 +1,3 @@\n+x\n": "fewer lines",
 	} {
 		if _, err := Parse(text); err == nil || !strings.Contains(err.Error(), want) {

@@ -48,6 +48,9 @@ func parseUnified(lines []string) ([]model.Edit, error) {
 			i += length - 1
 		case inGitHeader:
 			files[len(files)-1].gitHeader(line)
+		case len(files) > 0 && (strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") && line != "-- " && line != "---"):
+			// Skipping it would apply only a part of the change.
+			return nil, faultAt(i, "this change is outside any hunk; start each line of context before it with a space")
 		}
 	}
 	edits := make([]model.Edit, len(files))
