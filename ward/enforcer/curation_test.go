@@ -217,3 +217,14 @@ func TestContextKeepsToTheCapAndSetsTheBudget(t *testing.T) {
 	call(r, r.person, wire.SetBudget, wire.Allowance{Limit: 5000})
 	equal(r, "own budget", call(r, r.person, wire.Budget, wire.None{}).Limit, 5000)
 }
+
+func TestForgetErasesWhatAnEarlierForgetLeft(t *testing.T) {
+	r := plain(t, map[string]string{"MEMORY.md": "## People\n\n- Mara sees a cardiologist\n- token: " + secret + "\n- Sam likes tea\n"}).start()
+	r.promote("Mara likes trains")
+	for _, text := range []string{"cardiologist", secret} {
+		retired := call(r, r.person, wire.Prune, wire.PruneParams{Op: wire.PruneRetire, IDs: []string{noteWith(r, text)}})
+		call(r, r.person, wire.Forget, wire.Ref{ID: retired.Event})
+	}
+	r.stop()
+	r.lacks(r.stateText(), secret)
+}

@@ -98,8 +98,8 @@ func (t *txn) scrubFile(v model.Version, by *ledger.Entry) (remains bool, err er
 		entry.Versions = slices.DeleteFunc(entry.Versions, func(other model.Version) bool { return other.Path != v.Path })
 		entry.DiffHash = ""
 		for _, hash := range ledger.Hashes(entry.Event) {
-			if !scrubbed[hash] && !t.inUse(hash) {
-				t.Scrub(hash, doomed.scrub, by)
+			if !scrubbed[hash] {
+				t.Scrub(hash, t.inUse, doomed.scrub, by)
 			}
 			scrubbed[hash] = true
 		}

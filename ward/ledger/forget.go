@@ -20,13 +20,15 @@ func (b *Batch) Unlabel(id string) {
 	})
 }
 
-// Scrub replaces a stored version by what scrub leaves of it. by is the forget
-// event, appended earlier in the batch.
-func (b *Batch) Scrub(hash string, scrub func([]byte) []byte, by *Entry) {
+// Scrub replaces a stored version, or what an earlier forget left of it, by what scrub
+// leaves of it, unless it is spared. by is the forget event, appended earlier in the batch.
+func (b *Batch) Scrub(version string, spared func(hash string) bool, scrub func([]byte) []byte, by *Entry) {
 	b.add(func(w *writer) {
+		var hash string
 		var content []byte
-		err := w.tx.QueryRow(`SELECT content FROM blobs WHERE hash = ?`, hash).Scan(&content)
-		if errors.Is(err, sql.ErrNoRows) {
+		err := w.tx.QueryRow(`WITH RECURSIVE remains (hash) AS (SELECT ? UNION SELECT successor FROM erased JOIN remains USING (hash))
+			SELECT hash, content FROM remains JOIN blobs USING (hash)`, version).Scan(&hash, &content)
+		if errors.Is(err, sql.ErrNoRows) || err == nil && spared(hash) {
 			return
 		}
 		w.err = errors.Join(w.err, err)
