@@ -20,6 +20,9 @@ const (
 	modeSearch
 )
 
+// action is the key that shows the mode's list.
+func (m logMode) action() action { return [...]action{actDay, actQueue, actSuggest, actFilter}[m] }
+
 // logSubject says what a list of log rows is of.
 type logSubject struct {
 	mode       logMode
@@ -60,6 +63,8 @@ type logsPane struct {
 	activity activity
 	// top and bottom bound the rows that the boxes had in the last frame.
 	top, bottom int
+	// modeEnds holds the column at which each name in the strip ends, for clicks.
+	modeEnds [modeSearch + 1]int
 
 	listing, arranging slot
 }
@@ -296,6 +301,10 @@ func (p *logsPane) label(act action, usual string) string {
 func (p *logsPane) point(at pointer) tea.Cmd {
 	switch {
 	case at.y < p.top:
+		mode := slices.IndexFunc(p.modeEnds[:], func(end int) bool { return at.x < end })
+		if mode >= 0 && at.wheel == 0 && logMode(mode) != p.mode && p.disabled(logMode(mode).action()) == "" {
+			return p.act(logMode(mode).action())
+		}
 	case at.y < p.bottom:
 		at.y -= p.top
 		p.split.point(at)

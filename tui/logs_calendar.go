@@ -110,9 +110,12 @@ func (p *logsPane) calendarCells(width int, boxed bool) []calendarCell {
 	return cells
 }
 
-// between marks a new month, or days without a log.
+// between marks a new year or month, or days without a log.
 func (p *logsPane) between(older, newer string) []calendarCell {
-	const month = len("2006-01")
+	const year, month = len("2006"), len("2006-01")
+	if older[:year] != newer[:year] {
+		return []calendarCell{{text: " " + p.app.muted.on(dayAs("Jan 2006", newer)) + " "}}
+	}
 	if older[:month] != newer[:month] {
 		return []calendarCell{{text: " " + p.app.muted.on(dayAs("Jan", newer)) + " "}}
 	}

@@ -95,6 +95,8 @@ func (p *logsPane) showCard(height int) frame {
 	key := cardKey{row: row, query: p.shown.subject.query, edition: a.edition, height: height}
 	if c.log != nil && c.log.File == file {
 		key.document, key.whole = c.document, c.whole
+	} else if p.memory != nil && p.memory.path == file {
+		key.document, key.whole = p.memory.document, c.whole
 	}
 	if key != c.shown {
 		c.shown = key
@@ -143,7 +145,7 @@ func (p *logsPane) cardPage(key cardKey, mark margin) page {
 	inPlace := key.document != nil && key.document.startsPart(e.Line)
 	switch {
 	case key.query != "" && !a.source:
-		text := strings.ReplaceAll(a.safe(a.entryText(e.Heading, firstBytes(e.Text, 2*maxPiece))), "\t", tabStop)
+		text := strings.ReplaceAll(unbolded(a.safe(a.entryText(e.Heading, firstBytes(e.Text, 2*maxPiece)))), "\t", tabStop)
 		content = append(content, fixed(""), blocks{n: 1, draw: func(_, width int) []string {
 			return wrapStyled(a.highlighted(a.text, firstBytes(text, maxPiece), key.query), width)
 		}})
@@ -152,8 +154,12 @@ func (p *logsPane) cardPage(key cardKey, mark margin) page {
 		content = append(content, fixed(""), c.text.blocks(a))
 	}
 	if key.document != nil {
+		where := "In the log"
+		if e.InMemory() {
+			where = "In the file"
+		}
 		content = append(content,
-			block(func(width int) []string { return []string{"", a.heading("In the log", width)} }),
+			block(func(width int) []string { return []string{"", a.heading(where, width)} }),
 			key.document.around(a, e.SectionLine, e.Line, leadFor(key.height), mark))
 	}
 	return content

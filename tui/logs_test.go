@@ -232,10 +232,12 @@ func TestAnEmptyWorkspaceSaysWhatToDo(t *testing.T) {
 	}
 }
 
-func TestClickingTheCalendarOpensThatDay(t *testing.T) {
+func TestClicksChooseADayOrAList(t *testing.T) {
 	r := newRig(t)
 	r.keys("4")
 	row := strings.Split(r.shown(), "\n")[r.height-2]
 	r.deliver(tea.MouseClickMsg{X: strings.Index(row, " 03") + 1, Y: r.height - 2, Button: tea.MouseLeft})
 	r.sees("Tue 3 Mar 2026")
+	r.deliver(tea.MouseClickMsg{X: 12, Y: 2, Button: tea.MouseLeft})
+	r.sees("5 left")
 }

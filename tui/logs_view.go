@@ -46,12 +46,13 @@ func (p *logsPane) strip(width int) string {
 	a, g := p.app, &p.progress
 	row := ""
 	for mode, name := range [...]string{"Day", "Review", "Suggested", "Search"} {
-		key := a.keys.key([...]action{actDay, actQueue, actSuggest, actFilter}[mode])
+		key := a.keys.key(logMode(mode).action())
 		if logMode(mode) == p.mode {
 			row += a.activeTab.on("▸" + key + " " + name + " ")
 		} else {
 			row += " " + a.key.on(key) + " " + a.muted.on(name) + " "
 		}
+		p.modeEnds[mode] = 1 + cellsOf(row)
 	}
 	var words string
 	var share float64
@@ -184,7 +185,11 @@ func (p *logsPane) drawRow(row logRow, room listRoom) []string {
 		tail = a.muted.on(a.shortDay(e.Day))
 	}
 	rows := p.glances.of(a, listEntry{e.ID, mark, tail, text}, p.shown.subject.query, room, func() string {
-		return a.entryText(e.Heading, firstBytes(e.Text, excerptBytes))
+		shown := a.entryText(e.Heading, firstBytes(e.Text, excerptBytes))
+		if query := p.shown.subject.query; query != "" && e.Heading != "" && len(memory.Highlights(shown, query)) == 0 {
+			return e.Heading + ": " + shown // it was found by its heading
+		}
+		return shown
 	})
 	if reasons, ok := p.shown.reasons[e.ID]; ok {
 		rows = append(rows, spread("  "+a.second.on(strings.Join(reasons, "; ")), a.muted.on(a.shortDay(e.Day)), room.width))

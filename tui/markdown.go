@@ -153,7 +153,8 @@ func (m *markdown) render(a *app, drawn drawnPart, width int) []string {
 	}
 	rows, hides := m.painter.paint(text, width, drawn.dim)
 	m.hides = m.hides || hides
-	if i+1 < len(m.parts) && (endsInBlankLine(text) || m.text[part.end] == '#') && len(rows) > 0 {
+	// Even a part that is all blank takes a row, or filling one screen could mean drawing thousands.
+	if i+1 < len(m.parts) && (endsInBlankLine(text) || m.text[part.end] == '#') && (len(rows) > 0 || i > 0) {
 		rows = append(rows, "")
 	}
 	return rows

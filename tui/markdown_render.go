@@ -69,6 +69,9 @@ func (l *markdownPainter) paint(text string, width int, dim bool) (rows []string
 			rows, hides, *l = asSource(), false, markdownPainter{app: l.app}
 		}
 	}()
+	if tooDense(text) {
+		return asSource(), false
+	}
 	if l.parser == nil {
 		l.parser = markdownParser()
 	}
@@ -80,6 +83,19 @@ func (l *markdownPainter) paint(text string, width int, dim bool) (rows []string
 		}
 	}
 	return rows, l.styled && losesWords(text, rows)
+}
+
+// tooDense is true of a part with so many spans or table cells that styling it would hold up a key.
+func tooDense(text string) bool {
+	const most = 400
+	marks, rows, columns := 0, 0, 0
+	for line := range strings.Lines(text) {
+		rows, columns = rows+1, max(columns, strings.Count(line, "|"))
+		for _, mark := range [...]string{"*", "_", "`", "[", "~"} {
+			marks += strings.Count(line, mark)
+		}
+	}
+	return marks > most || rows*columns > most
 }
 
 // losesWords catches whatever a renderer drops, such as a link's title or a surplus table cell.

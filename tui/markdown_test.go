@@ -151,6 +151,13 @@ func TestMarkdownPartsCoverTheTextAndStaySmall(t *testing.T) {
 	}
 }
 
+func TestAHugeRaggedTableShowsAsItsSource(t *testing.T) {
+	text := strings.Repeat("|a", 100) + "|\n" + strings.Repeat("|-", 100) + "|" + strings.Repeat("\na", 1500)
+	if got := markdownText(markdownApp(), text, 250); got != text {
+		t.Errorf("it starts %q", got[:80])
+	}
+}
+
 func TestWrappingKeepsWidthsAndStyles(t *testing.T) {
 	for text, want := range map[string][]string{
 		"aaa bbb ccc":              {"aaa bbb", "ccc"},

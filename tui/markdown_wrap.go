@@ -18,8 +18,11 @@ func wrapStyled(text string, width int) []string {
 			if text[0] == ansi.ESC {
 				_, _, size, _ = ansi.DecodeSequence(text, ansi.NormalState, nil)
 			} else {
-				cluster, _ := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
-				size, cells = len(cluster), cellsOf(cluster)
+				var cluster string
+				cluster, cells = ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+				if size = len(cluster); size > len("日") { // terminals disagree only about emoji and longer clusters
+					cells = cellsOf(cluster)
+				}
 			}
 		}
 		unit := text[:max(size, 1)]
