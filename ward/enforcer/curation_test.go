@@ -228,3 +228,12 @@ func TestForgetErasesWhatAnEarlierForgetLeft(t *testing.T) {
 	r.stop()
 	r.lacks(r.stateText(), secret)
 }
+
+func TestForgetErasesEveryRevisionOfAnItem(t *testing.T) {
+	r := warded(t).start()
+	r.agentEdits("s", put("skills/a.md", "Ring the cardiologist\n"))
+	id := r.agentEdits("s", put("skills/a.md", "Ring the surgery\n")).Item
+	call(r, r.person, wire.Forget, wire.Ref{ID: r.veto(id).Event})
+	r.stop()
+	r.lacks(r.stateText(), "cardiologist")
+}

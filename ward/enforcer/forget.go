@@ -2,6 +2,7 @@ package enforcer
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -30,14 +31,18 @@ func (e *enforcer) forget(_ peer, ref wire.Ref) (wire.Receipt, error) {
 		if err != nil {
 			return wire.Receipt{}, err
 		}
-		var remaining []string
+		steps := map[string][]model.Step{}
 		for _, v := range slices.Concat(target.Versions, versions) {
-			remains, err := t.scrubFile(v, entry)
+			steps[v.Path] = append(steps[v.Path], v.Disk, v.Committed, v.Offered)
+		}
+		var remaining []string
+		for _, path := range slices.Sorted(maps.Keys(steps)) {
+			remains, err := t.scrubFile(path, steps[path], entry)
 			if err != nil {
 				return wire.Receipt{}, err
 			}
-			if remains && !slices.Contains(remaining, v.Path) {
-				remaining = append(remaining, v.Path)
+			if remains {
+				remaining = append(remaining, path)
 			}
 		}
 		receipt := wire.Receipt{Message: entry.Summary}
@@ -52,7 +57,7 @@ func (e *enforcer) forget(_ peer, ref wire.Ref) (wire.Receipt, error) {
 	return receipt, err
 }
 
-// forgetItem erases the words of an event's item, once it is decided, and returns its versions.
+// forgetItem erases the words of an event's item, once it is decided, and returns the versions of all its revisions.
 func (t *txn) forgetItem(target ledger.Entry) ([]model.Version, error) {
 	item, found, err := t.e.ledger.Item(target.Item)
 	if !found || item.Live() {
@@ -60,18 +65,21 @@ func (t *txn) forgetItem(target ledger.Entry) ([]model.Version, error) {
 	}
 	item.Title, item.Why, item.Call, item.Evidence, item.Hold = "Forgotten", "", "", nil, nil
 	t.Put(item)
-	return item.Versions, t.e.ledger.Walk(ledger.Filter{Kind: string(item.Kind)}, func(other ledger.Entry) error {
+	versions := item.Versions
+	err = t.e.ledger.Walk(ledger.Filter{Kind: string(item.Kind)}, func(other ledger.Entry) error {
 		if other.Item == item.ID {
 			t.Forget(other.ID)
+			versions = append(versions, other.Versions...)
 		}
 		return nil
 	})
+	return versions, err
 }
 
-// scrubFile erases the lines that a version changed. remains means that some are still needed.
-func (t *txn) scrubFile(v model.Version, by *ledger.Entry) (remains bool, err error) {
+// scrubFile erases the lines that these steps changed. remains means that some are still needed.
+func (t *txn) scrubFile(path string, steps []model.Step, by *ledger.Entry) (remains bool, err error) {
 	doomed := lineSet{}
-	for _, hashes := range []model.Step{v.Disk, v.Committed, v.Offered} {
+	for _, hashes := range steps {
 		s, err := t.e.stepOf(hashes)
 		if err != nil {
 			return false, err
@@ -79,7 +87,7 @@ func (t *txn) scrubFile(v model.Version, by *ledger.Entry) (remains bool, err er
 		doomed.addDifference(s.before, s.after)
 		doomed.addDifference(s.after, s.before)
 	}
-	needed, err := t.neededVersions(v.Path)
+	needed, err := t.neededVersions(path)
 	if err != nil {
 		return false, err
 	}
@@ -94,8 +102,8 @@ func (t *txn) scrubFile(v model.Version, by *ledger.Entry) (remains bool, err er
 	}
 	words := doomed.masked()
 	scrubbed := map[string]bool{}
-	return len(doomed) < all, t.e.ledger.Walk(ledger.Filter{File: model.MaskSecrets(v.Path)}, func(entry ledger.Entry) error {
-		entry.Versions = slices.DeleteFunc(entry.Versions, func(other model.Version) bool { return other.Path != v.Path })
+	return len(doomed) < all, t.e.ledger.Walk(ledger.Filter{File: model.MaskSecrets(path)}, func(entry ledger.Entry) error {
+		entry.Versions = slices.DeleteFunc(entry.Versions, func(other model.Version) bool { return other.Path != path })
 		entry.DiffHash = ""
 		for _, hash := range ledger.Hashes(entry.Event) {
 			if !scrubbed[hash] {
