@@ -237,3 +237,11 @@ func TestForgetErasesEveryRevisionOfAnItem(t *testing.T) {
 	r.stop()
 	r.lacks(r.stateText(), "cardiologist")
 }
+
+func TestRetiringASecretThatOnlyItsHeadingGivesAway(t *testing.T) {
+	const password = "Zq8LmN" + "3xVb7T"
+	r := plain(t, map[string]string{"MEMORY.md": "## Password\n\n- " + password + "\n"}).start()
+	retired := call(r, r.person, wire.Prune, wire.PruneParams{Op: wire.PruneRetire, IDs: []string{noteWith(r, password)}})
+	r.lacks(r.events("prune")[0].Label, password)
+	equal(r, "held a secret", retired.HeldSecret, true)
+}

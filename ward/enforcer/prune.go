@@ -53,13 +53,13 @@ func (t *txn) prune(p wire.PruneParams) (wire.Receipt, error) {
 		entry.Summary = "Cleared " + count(len(removed), "machine promotion", "machine promotions")
 	}
 	if entry.Label == "" && len(removed) > 0 {
-		entry.Label = removed[0].Text
+		entry.Label = removed[0].Masked()
 	}
 	t.byPerson(entry, revision{path: path, disk: step{disk, onDisk.Content}, committed: step{committed, inForce.Content}})
 	if onDisk.ID != "" {
 		t.CarryOrigin(p.IDs[0], onDisk.ID)
 	}
-	heldSecret := slices.ContainsFunc(removed, func(n memory.Note) bool { return len(model.FindSecrets(n.Text)) > 0 })
+	heldSecret := slices.ContainsFunc(removed, func(n memory.Note) bool { return n.Masked() != n.Text })
 	return wire.Receipt{Item: onDisk.ID, Message: entry.Summary, HeldSecret: heldSecret}, nil
 }
 
