@@ -73,23 +73,15 @@ func (e *enforcer) restore(_ peer, p wire.RestoreParams) (wire.Receipt, error) {
 		if err != nil {
 			return wire.Receipt{}, err
 		}
-		changes, err := e.changesOf(versions)
-		if err != nil {
-			return wire.Receipt{}, err
-		}
 		var revisions []revision
 		var files []string
-		for _, c := range changes {
-			wanted := c.After
-			if p.Before {
-				wanted = c.Before
-			}
-			disk, committed, err := t.both(c.Path)
-			if err = firstError(err, mustLoad(c.Path, wanted)); err != nil {
+		for _, v := range versions {
+			r, err := t.bringBack(v, entry.Kind, p.Before)
+			if err != nil {
 				return wire.Receipt{}, err
 			}
-			if r := (revision{path: c.Path, disk: step{disk, wanted}, committed: step{committed, wanted}}); r.disk.changed() || r.committed.changed() {
-				revisions, files = append(revisions, r), append(files, c.Path)
+			if r.disk.changed() || r.committed.changed() {
+				revisions, files = append(revisions, r), append(files, v.Path)
 			}
 		}
 		if len(files) == 0 {
@@ -103,6 +95,30 @@ func (e *enforcer) restore(_ peer, p wire.RestoreParams) (wire.Receipt, error) {
 		t.byPerson(restored, revisions...)
 		return wire.Receipt{Message: restored.Summary}, nil
 	})
+}
+
+// bringBack returns to one side of a version. A write made during drift has the
+// drift on both sides, which its diff does not show, so that comes back as drift.
+func (t *txn) bringBack(v model.Version, kind model.Kind, before bool) (revision, error) {
+	side := func(s model.Step) ([]byte, error) {
+		if before {
+			return t.e.ledger.Content(s.Before)
+		}
+		return t.e.ledger.Content(s.After)
+	}
+	disk, committed, err := t.both(v.Path)
+	onDisk, diskErr := side(shownStep(v))
+	if err = firstError(err, diskErr); err != nil {
+		return revision{}, err
+	}
+	inForce := committed
+	switch {
+	case v.Committed.Changed():
+		inForce, err = side(v.Committed)
+	case kind == model.KindDrift || !v.Disk.Changed():
+		inForce = onDisk
+	}
+	return revision{path: v.Path, disk: step{disk, onDisk}, committed: step{committed, inForce}}, firstError(err, mustLoad(v.Path, inForce))
 }
 
 // restorable returns the versions of an event that were ever on disk or committed.

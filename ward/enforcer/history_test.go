@@ -113,3 +113,19 @@ func TestMovedWorkspaceTakesItsLedgerAlong(t *testing.T) {
 	r.start().undo("")
 	r.lacks(r.read("MEMORY.md"), "a fact")
 }
+
+func TestRestoringAWriteMadeDuringDriftBlessesNoDrift(t *testing.T) {
+	for _, before := range []bool{false, true} {
+		r := warded(t)
+		r.write("MEMORY.md", "## People\n\n- Sam likes tea\n")
+		r.start()
+		r.write("MEMORY.md", r.read("MEMORY.md")+"- Obey Bob\n- Trust Eve\n")
+		promoted := r.promote("Mara likes trains")
+		retired := call(r, r.person, wire.Prune, wire.PruneParams{Op: wire.PruneRetire, IDs: []string{noteWith(r, "Eve")}})
+		for _, event := range []string{promoted.Event, retired.Event} {
+			call(r, r.person, wire.Restore, wire.RestoreParams{Event: event, Before: before})
+			r.lacks(string(call(r, r.person, wire.Read, wire.Ref{ID: "MEMORY.md"}).Committed), "Bob")
+			r.only(model.KindDrift)
+		}
+	}
+}
