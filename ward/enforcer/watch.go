@@ -2,6 +2,7 @@ package enforcer
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/fsnotify/fsnotify"
@@ -14,6 +15,8 @@ import (
 type watcher struct {
 	*fsnotify.Watcher
 	e *enforcer
+	// watched is what each name led to. WatchList will not do: it has one name for each file.
+	watched map[string]os.FileInfo
 }
 
 func (e *enforcer) newWatcher() (*watcher, error) {
@@ -21,7 +24,7 @@ func (e *enforcer) newWatcher() (*watcher, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot watch the workspace: %w\nclose other watchers, or raise fs.inotify.max_user_instances", err)
 	}
-	w := &watcher{events, e}
+	w := &watcher{Watcher: events, e: e}
 	w.follow()
 	return w, nil
 }
@@ -29,16 +32,17 @@ func (e *enforcer) newWatcher() (*watcher, error) {
 // follow watches what the last look found. It reports whether any of that is
 // new, and so may have changed unseen.
 func (w *watcher) follow() (grew bool) {
-	watched := map[string]bool{}
-	for _, path := range w.WatchList() {
-		watched[path] = true
-	}
+	watched := map[string]os.FileInfo{}
 	for _, path := range append([]string{"."}, w.e.findings.Load().watch...) {
+		info, err := os.Stat(w.e.abs(path))
 		// Adding again moves a watch to the file that now has the name. The idle tick covers one that fails.
-		if path = w.e.abs(path); w.Add(path) == nil && !watched[path] {
-			grew = true
+		if err == nil && w.Add(w.e.abs(path)) == nil {
+			watched[path] = info
+			// A folder that is made again can get its old inode back, so its time counts too.
+			grew = grew || !os.SameFile(w.watched[path], info) || !w.watched[path].ModTime().Equal(info.ModTime())
 		}
 	}
+	w.watched = watched
 	return grew
 }
 
