@@ -54,12 +54,24 @@ func (s *survey) differs(path, hash string, disk []byte) error {
 
 // expected reports whether a change is one that the agent or its harness is free to make.
 func (s *survey) expected(path string, change step) bool {
+	// A new symlink would let the agent choose what is read into its context, and where the person's writes land.
+	if s.newLink(path) != "" && s.policy.surface.Class(path) == model.Protected {
+		return false
+	}
 	if before, isHookFile := connect.HookKeys(path, change.before); isHookFile {
 		after, _ := connect.HookKeys(path, change.after)
 		return before == after
 	}
 	return !s.policy.hasWard() &&
 		(path == s.policy.memoryFile || s.policy.surface.Class(path) == model.Editable && !ward.IsInstructionFile(path))
+}
+
+// newLink returns where a file leads, if the committed version did not lead there.
+func (s *survey) newLink(path string) string {
+	if link := s.e.linkOf(path); link != s.e.sightings[path].Link {
+		return link
+	}
+	return ""
 }
 
 func (s *survey) memoryAlerts(path string, change step) ([]string, error) {
@@ -97,7 +109,7 @@ func (s *survey) listDrift(item ledger.Item, path string, change step, alerts []
 			alerts = append(alerts, path+" changed again after you restored it.")
 		}
 	}
-	if link := s.e.linkOf(path); link != "" && link != s.e.sightings[path].Link {
+	if link := s.newLink(path); link != "" {
 		alerts = append(alerts, path+" is now a symlink to "+link+".")
 	}
 	item.Revision++

@@ -2,9 +2,14 @@ package enforcer_test
 
 import (
 	"os"
+	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"familiar/model"
+	"familiar/ward/wire"
 )
 
 func TestTwoNamesOfOneFileLeaveTheEnforcerIdle(t *testing.T) {
@@ -22,4 +27,16 @@ func TestTwoNamesOfOneFileLeaveTheEnforcerIdle(t *testing.T) {
 		}
 	}
 	t.Fatal("it keeps looking at a disk where nothing changes")
+}
+
+func TestNewSymlinkIsDriftAlsoWithoutAWard(t *testing.T) {
+	r, target := plain(t, map[string]string{"MEMORY.md": "# Memory\n"}).start(), filepath.Join(t.TempDir(), "profile")
+	r.ok(os.WriteFile(target, []byte("export A=1\n"), 0o600))
+	r.ok(os.Symlink(target, r.abs("link")))
+	r.ok(os.Rename(r.abs("link"), r.abs("MEMORY.md")))
+	r.has(strings.Join(r.only(model.KindDrift).Alerts, "\n"), "symlink")
+	r.lacks(call(r, r.agent, wire.Context, wire.ContextParams{Harness: "claude"}).Text, "export A")
+	refused(r, wire.Promote, promotion("a fact"), "symlink")
+	r.approve("d")
+	r.promote("a fact")
 }
