@@ -3,6 +3,7 @@ package connect
 import (
 	"encoding/json"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -17,10 +18,8 @@ import (
 func HookKeys(rel string, content []byte) (keys string, isHookFile bool) {
 	rel = strings.ToLower(rel)
 	for _, harness := range model.Harnesses() {
-		for _, file := range harness.HookFiles {
-			if file == rel {
-				return hookKeys(rel, content), true
-			}
+		if slices.Contains(harness.HookFiles, rel) {
+			return hookKeys(rel, content), true
 		}
 	}
 	return "", false

@@ -71,7 +71,7 @@ func TestMergeIntoAnyLayout(t *testing.T) {
 		for token := range strings.FieldsSeq(rapid.SampledFrom([]string{
 			`{ }`, `{ "a" : [ 1 , 2 ] , }`, `{ hooks : { "Post" : [ ] } , b : 'x' }`, `{ "hooks" : { "Pre" : [ { "hooks" : [ 1 ] } ] } }`,
 		}).Draw(t, "tokens")) {
-			if !strings.Contains("{}[],\"'", token[:1]) && token != ":" {
+			if !strings.ContainsAny(token[:1], "{}[],:\"'") {
 				text.WriteString(token)
 				continue
 			}

@@ -109,7 +109,7 @@ func usage(problem string) error {
 usage: familiar-hook HARNESS [--socket PATH] < PAYLOAD
 HARNESS is one of: %s
 A pass is exit status 0. All else, even this help, is status 2 with a reason.
-`+"`familiar connect HARNESS` sets it up.", problem, strings.Join(model.HarnessNames(), ", "))
+`+"`familiar connect HARNESS` sets it up", problem, strings.Join(model.HarnessNames(), ", "))
 }
 
 // readRequest works in a goroutine, since nothing can interrupt a read of an inherited stdin.

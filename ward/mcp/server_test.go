@@ -38,7 +38,9 @@ func serve(t *testing.T) (client *sdk.ClientSession, paths model.Paths, stop fun
 	}()
 	stop = func() {
 		cancel()
-		<-ended
+		if err := <-ended; err != nil {
+			t.Error(err)
+		}
 	}
 	t.Cleanup(stop)
 	select {

@@ -77,7 +77,7 @@ func (e *envelope) header(marker, path string) error {
 	}
 	if marker == moveTo {
 		if e.current.Op != model.EditPatch || e.current.MoveTo != "" {
-			return errors.New("put one " + moveTo + " straight after " + updateFile)
+			return errors.New("put one Move to line straight after the Update File line")
 		}
 		e.current.MoveTo = path
 		return nil
