@@ -171,7 +171,7 @@ def photograph(command, size, light, theme, steps, folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--size", default="112x32")
+    parser.add_argument("--size", default="112x34")
     parser.add_argument("--light", action="store_true", help="use a terminal with a light background")
     parser.add_argument("--theme", default="")
     parser.add_argument("--command", help="what to run; by default the demo, freshly built")

@@ -111,7 +111,7 @@ func (r *rig) serve() {
 		ended <- enforcer.Serve(ctx, enforcer.Options{Paths: r.paths, Mode: wire.Service, Now: r.now, Listening: func() { close(listening) }})
 		close(ended)
 	}()
-	r.stopEnforcer = func() { cancel(); <-ended }
+	r.stopEnforcer = func() { cancel(); must(r, <-ended) }
 	r.Cleanup(r.stopEnforcer)
 	select {
 	case <-listening:

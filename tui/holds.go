@@ -270,7 +270,7 @@ func (p *holdsPane) view(width, height int) []string {
 	row, _ := p.list.selected()
 	p.splitHeight = height
 	if height >= feedFrom && row.id != verdictsRow {
-		p.splitHeight -= height * 3 / 10
+		p.splitHeight = min(height*7/10, feedFrom+2)
 	}
 	right := frame{title: row.label}
 	switch {

@@ -17,13 +17,11 @@ import (
 // vouch asks which habit, and then for the statement, judging it as it is typed.
 func (p *holdsPane) vouch(hold model.Item) {
 	m := &menu{title: "Which habit applies?"}
-	for _, habit := range p.policy.Habits {
-		if slices.Contains(hold.Hold.Eligible, habit.Name) {
-			m.options = append(m.options, option{label: p.safeLine(habit.Name), also: habit.Prompt, run: func() tea.Cmd {
-				p.askStatement(hold.ID, habit.Habit)
-				return nil
-			}})
-		}
+	for _, habit := range p.eligible(hold) {
+		m.options = append(m.options, option{label: p.safeLine(habit.Name), also: habit.Prompt, run: func() tea.Cmd {
+			p.askStatement(hold.ID, habit.Habit)
+			return nil
+		}})
 	}
 	p.choose(m)
 }

@@ -51,14 +51,20 @@ func (p *holdsPane) holdPage(hold model.Item) page {
 	})}
 	content = append(content, p.callBlocks(hold, p.reveal)...)
 	content = append(content, p.headingBlock("Attempts"))
-	attempts := hold.Hold.Attempts
+	attempts, eligible := hold.Hold.Attempts, p.eligible(hold)
 	if len(attempts) == 0 {
 		content = append(content, plain(&p.muted, "None yet. The agent has been told how to lift this itself."))
 	}
 	return append(content,
 		blocks{n: len(attempts), live: true, draw: func(i, width int) []string { return p.attemptRows(attempts[i], width) }},
 		p.headingBlock("Habits that it may name"),
-		plain(&p.muted, p.safe(strings.Join(hold.Hold.Eligible, ", "))))
+		blocks{n: len(eligible), draw: func(i, width int) []string {
+			return wrap(p.text.on(p.safeLine(eligible[i].Name))+"  "+p.muted.on(p.safeLine(eligible[i].Prompt)), width)
+		}})
+}
+
+func (p *holdsPane) eligible(hold model.Item) []wire.HabitUse {
+	return slices.DeleteFunc(slices.Clone(p.policy.Habits), func(habit wire.HabitUse) bool { return !slices.Contains(hold.Hold.Eligible, habit.Name) })
 }
 
 func (p *holdsPane) attemptRows(attempt model.Attempt, width int) []string {
@@ -81,8 +87,8 @@ func (p *holdsPane) habitPage(habit wire.HabitUse) page {
 		plain(&p.second, p.safe(habit.Prompt)),
 	}
 	evidence := ""
-	for _, line := range habit.Evidence {
-		evidence += "• " + line + "\n"
+	if len(habit.Evidence) > 0 {
+		evidence = "• " + strings.Join(habit.Evidence, "\n• ")
 	}
 	for _, part := range [][2]string{{"It asserts", habit.Assert}, {"Evidence", evidence}, {"Why", habit.Logic}} {
 		if part[1] != "" {

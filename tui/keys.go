@@ -163,7 +163,7 @@ func defaultKeys() keymap {
 		{actSuggest, inLogs, k("i"), "", "Suggestions: what looks worth keeping, and why", 0},
 		{actDay, inLogs, k("d"), "", "Show the day that the entry is in", 0},
 
-		{actRestoreMemory, inMemory, k("R"), "restore", "Restore the file after a sharp shrink or a lost promotion", decides},
+		{actRestoreMemory, inMemory, k("R"), "restore", "Restore the file after an outside change, such as a sharp shrink", decides},
 		{actReword, inMemory, k("r"), "reword", "Reword the note", writes},
 		{actMove, inMemory, k("m"), "move", "Move the note to another section", writes},
 		{actRetire, inMemory, k("x"), "retire", "Retire the note; History keeps its text", decides},

@@ -208,7 +208,7 @@ func (p *proposalsPane) label(act action, usual string) string {
 		return "allow once"
 	case act == actVeto:
 		return vetoWord(item.Kind)
-	case act == actOpen && p.reading:
+	case act == actOpen && p.reading, act == actVetoNote && p.narrow:
 		return ""
 	case act == actBack && (p.reading || p.query() != ""):
 		return "back"

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -297,5 +298,37 @@ func TestArrivalsSetTheTitleAndNotifyOnce(t *testing.T) {
 	}
 	if all := strings.Join(r.sent, "\n"); strings.Count(all, "is waiting for you") != 2 || !strings.Contains(all, "Skill 1") {
 		t.Fatalf("sent %s", all)
+	}
+}
+
+// Whatever the kind of item, a toast that offers undo must be telling the truth.
+func TestEveryOfferOfUndoHolds(t *testing.T) {
+	r, undone := newRig(t).busy(), 0
+	for _, item := range slices.Clone(r.snapshot.Items) {
+		for _, key := range []string{"x", "a"} {
+			to := inProposals
+			if item.Kind == model.KindHold {
+				to = inHolds
+			}
+			r.deliver(jump{to, wanted(item.ID)})
+			waiting := len(r.snapshot.Items)
+			if r.keys("J J " + key); len(r.dialogs) > 0 {
+				r.keys("o k enter")
+			}
+			if len(r.snapshot.Items) == waiting {
+				continue
+			}
+			if r.toast.undoable {
+				r.keys("z")
+				r.waits(waiting)
+				undone++
+			} else if item.Kind != model.KindHold {
+				t.Fatalf("%s on a %s cannot be undone:\n%s", key, item.Kind, r.shown())
+			}
+		}
+	}
+	// Both keys on three proposals, an action and a drift, and dismissing a blocked attempt.
+	if undone < 11 {
+		t.Fatalf("only %d decisions were made and undone", undone)
 	}
 }

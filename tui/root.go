@@ -25,6 +25,8 @@ type root struct {
 	config config
 	demo   bool
 	tabs   []tab
+	// feeds sends news of the enforcer and the files for as long as the app runs.
+	feeds tea.Cmd
 	// dark is the terminal's own background, as far as it has said.
 	dark bool
 
@@ -63,7 +65,7 @@ func newRoot(ctx context.Context, o Options, c config) *root {
 }
 
 func (r *root) Init() tea.Cmd {
-	return tea.Batch(tea.RequestBackgroundColor, r.broadcast(started{}))
+	return tea.Batch(r.feeds, tea.RequestBackgroundColor, r.broadcast(started{}))
 }
 
 func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"sync"
 
 	tea "charm.land/bubbletea/v2"
 	"golang.org/x/term"
@@ -35,13 +34,18 @@ func Run(ctx context.Context, o Options) error {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	var feeds sync.WaitGroup
-	defer feeds.Wait()
 	defer cancel()
 
-	program := newProgram(ctx, newRoot(ctx, o, settings))
-	feeds.Go(func() { keepConnected(ctx, wire.Socket(o.Paths.PersonSocket), o.StartEnforcer, program.Send) })
-	feeds.Go(func() { newWatcher(o.Paths.Workspace, watchBudget()).run(ctx, program.Send) })
+	r := newRoot(ctx, o, settings)
+	program := newProgram(ctx, r)
+	// These run as commands so that the terminal is restored if one panics.
+	r.feeds = tea.Batch(func() tea.Msg {
+		keepConnected(ctx, wire.Socket(o.Paths.PersonSocket), o.StartEnforcer, program.Send)
+		return nil
+	}, func() tea.Msg {
+		newWatcher(o.Paths.Workspace, watchBudget()).run(ctx, program.Send)
+		return nil
+	})
 	return runProgram(ctx, program)
 }
 

@@ -176,7 +176,7 @@ func TestRandomKeysNeverPanicOrDecideByAccident(t *testing.T) {
 
 // The quick ways to measure and cut must agree with the library's.
 func TestQuickMeasuresAgreeWithTheLibrary(t *testing.T) {
-	for r := rune(0); r < 0x3000; r++ {
+	for r := range rune(0x3000) {
 		if text := string(r); takesOneCell(r) && (ansi.StringWidth(text) != 1 || ansi.StringWidthWc(text) != 1) {
 			t.Errorf("%U does not take one cell", r)
 		}

@@ -20,14 +20,15 @@ type split[T any] struct {
 	underList []string
 
 	listWidth int
+	narrow    bool
 }
 
 // widths divides a pane's width. A side that is hidden gets zero.
 func (s *split[T]) widths(width int) (list, detail int) {
-	switch {
+	switch s.narrow = width < narrowWidth; {
 	case s.reading && width < roomyWidth:
 		s.listWidth = 0
-	case width < narrowWidth:
+	case s.narrow:
 		s.listWidth = width
 	case s.share > 0:
 		s.listWidth = width * s.share / 100

@@ -63,8 +63,12 @@ func (a *app) toastRows(width, height int) []string {
 	for _, row := range rows {
 		widest = max(widest, measure(a.cells, row))
 	}
+	// A toast that would cut into the border's own words covers them whole.
+	if widest > width*3/4 {
+		widest = width - 2
+	}
 	for i, row := range rows {
-		rows[i] = a.selected.under(" " + fitBy(a.cells, row, min(widest, inner)) + " ")
+		rows[i] = a.selected.under(" " + fitBy(a.cells, row, widest) + " ")
 	}
 	return rows
 }

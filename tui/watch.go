@@ -80,8 +80,8 @@ func (w *watcher) run(ctx context.Context, send func(tea.Msg)) {
 			if all = all || reshaped; path != "" {
 				changed[path] = true
 			}
-		case <-overflows:
-			all = true
+		case err := <-overflows: // whatever went wrong, events were lost
+			all = all || err != nil
 		case <-poll:
 			poll = nil
 			all = all || slices.ContainsFunc(w.polled, func(dir string) bool { return fingerprint(dir) != w.folders[dir] })
