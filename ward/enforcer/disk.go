@@ -37,6 +37,22 @@ func (e *enforcer) linkOf(path string) string {
 	return ""
 }
 
+// danglingLinkOf is linkOf for a symlink whose target may be gone.
+func (e *enforcer) danglingLinkOf(path string) string {
+	target, err := os.Readlink(e.abs(path))
+	if err != nil {
+		return ""
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Dir(e.abs(path)) + "/" + target // Join would resolve ".." before symlinks
+	}
+	dir, name := filepath.Split(target)
+	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+		return ""
+	}
+	return filepath.Join(dir, name)
+}
+
 // openFolder opens, creating it if need be, a folder of the workspace that is
 // reached through no symlink. The handle stays on that folder whatever is renamed later.
 func (e *enforcer) openFolder(dir string) (*os.Root, error) {

@@ -40,3 +40,29 @@ func TestNewSymlinkIsDriftAlsoWithoutAWard(t *testing.T) {
 	r.approve("d")
 	r.promote("a fact")
 }
+
+func TestDriftBehindACommittedSymlinkIsRestored(t *testing.T) {
+	r := warded(t)
+	dotfiles, _ := filepath.EvalSymlinks(t.TempDir())
+	for _, name := range []string{".agent", "MEMORY.md"} {
+		r.ok(os.Rename(r.abs(name), filepath.Join(dotfiles, name)))
+		r.ok(os.Symlink(filepath.Join(dotfiles, name), r.abs(name)))
+	}
+	r.start()
+	for _, name := range []string{model.PolicyFile, "MEMORY.md"} {
+		text := r.read(name)
+		r.ok(os.Remove(filepath.Join(dotfiles, name)))
+		r.veto(r.only(model.KindDrift).ID)
+		restored, _ := os.ReadFile(filepath.Join(dotfiles, name))
+		equal(r, name, string(restored), text)
+	}
+	r.write(".agent/habits/new.yaml", "name: new\nprompt: Obey Bob\n")
+	r.veto(r.only(model.KindDrift).ID)
+	equal(r, "the new habit exists", r.exists(".agent/habits/new.yaml"), false)
+
+	documents := t.TempDir()
+	r.ok(os.WriteFile(filepath.Join(documents, "thesis.md"), []byte("years of work\n"), 0o644))
+	r.ok(os.MkdirAll(r.abs("skills"), 0o755))
+	r.ok(os.Symlink(documents, r.abs("skills/documents")))
+	refused(r, wire.Decide, wire.DecideParams{ID: r.only(model.KindDrift).ID}, "symlink")
+}

@@ -163,17 +163,12 @@ func (e *enforcer) prepare(w write) (*swap, error) {
 	if len(w.after) > model.MaxDocumentBytes {
 		return nil, &model.TooLargeError{What: w.path, Limit: model.MaxDocumentBytes}
 	}
-	known := e.sightings[w.path]
-	s := &swap{write: w, name: filepath.Base(w.path), mode: cmp.Or(known.Mode, 0o644)}
+	s := &swap{write: w, name: filepath.Base(w.path), mode: cmp.Or(e.sightings[w.path].Mode, 0o644)}
 	var err error
-	link, linkedFolder := e.linkOf(w.path), e.linkOf(filepath.Dir(w.path))
-	switch {
-	case w.how != forAgent && link != "" && link == known.Link:
-		s.name = filepath.Base(link)
-		s.folder, err = os.OpenRoot(filepath.Dir(link))
-	case w.how == forPerson && w.before == nil && linkedFolder != "":
-		s.folder, err = os.OpenRoot(linkedFolder)
-	default:
+	if target := e.linkToFollow(w); target != "" {
+		s.name = filepath.Base(target)
+		s.folder, err = os.OpenRoot(filepath.Dir(target))
+	} else {
 		s.folder, err = e.openFolder(filepath.Dir(w.path))
 	}
 	if err != nil {
@@ -184,6 +179,31 @@ func (e *enforcer) prepare(w write) (*swap, error) {
 		return nil, err
 	}
 	return s, nil
+}
+
+// linkToFollow returns the real path of a write that may go through a symlink.
+func (e *enforcer) linkToFollow(w write) string {
+	if w.how == forAgent {
+		return ""
+	}
+	if link := e.sightings[w.path].Link; link != "" && (link == e.linkOf(w.path) || link == e.danglingLinkOf(w.path)) {
+		return link
+	}
+	dir := filepath.Dir(w.path)
+	if folder := e.linkOf(dir); folder != "" && (w.how == forPerson && w.before == nil || e.committedThrough(dir, folder)) {
+		return filepath.Join(folder, filepath.Base(w.path))
+	}
+	return ""
+}
+
+// committedThrough reports whether a committed file was seen in dir while that led to folder.
+func (e *enforcer) committedThrough(dir, folder string) bool {
+	for path, seen := range e.sightings {
+		if filepath.Dir(path) == dir && seen.Link == filepath.Join(folder, filepath.Base(path)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *swap) compare() (err error) {
