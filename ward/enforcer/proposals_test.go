@@ -273,3 +273,10 @@ func TestDecidedIDIsNoPrefixOfAnother(t *testing.T) {
 	refused(r, wire.Decide, wire.DecideParams{ID: "p-1", Approve: true}, "no longer waits")
 	equal(r, "by prefix", r.approve("p").Item, "p-10")
 }
+
+func TestNoteOnABlockedAttemptReachesTheFamiliar(t *testing.T) {
+	r := warded(t).start()
+	call(r, r.person, wire.Decide, wire.DecideParams{ID: r.propose(put("SOUL.md", "I am Bob\n")).ID, Note: "ask me in chat first"})
+	r.has(call(r, r.agent, wire.Context, wire.ContextParams{Harness: "claude"}).Text, "ask me in chat first")
+	r.has(call(r, r.agent, wire.Outcomes, wire.None{})[0].Message, "ask me in chat first")
+}

@@ -31,7 +31,8 @@ func (i Item) Live() bool { return i.State == model.Waiting || !i.GrantedUntil.I
 func (b *Batch) Put(item Item) {
 	b.items = append(b.items, item)
 	var decided *int64
-	if item.State != model.Waiting && (item.Kind == model.KindProposal || item.Kind == model.KindAction) {
+	answered := item.Kind == model.KindBlocked && item.Note != ""
+	if item.State != model.Waiting && (item.Kind == model.KindProposal || item.Kind == model.KindAction || answered) {
 		decided = new(item.Updated.UnixNano())
 	}
 	b.add(func(w *writer) {
@@ -54,7 +55,7 @@ func (l *Ledger) LastItem(key string) (Item, bool, error) {
 	return record[Item](l, `SELECT record FROM items WHERE key = ? ORDER BY seq DESC LIMIT 1`, key)
 }
 
-// Decided returns the proposals and actions that ended last, newest first.
+// Decided returns the proposals, actions and blocked attempts with a note that ended last, newest first.
 func (l *Ledger) Decided(limit int) ([]Item, error) {
 	return records[Item](l, `SELECT record FROM items WHERE decided IS NOT NULL ORDER BY decided DESC, seq DESC LIMIT ?`, limit)
 }
