@@ -78,6 +78,9 @@ func (t *txn) promote(p wire.PromoteParams) (wire.Receipt, error) {
 		return wire.Receipt{}, err
 	}
 	details, promoted, err := t.sourcesOf(p.Sources, disk)
+	if err == nil && promoted && (step{disk, committed}).changed() {
+		_, promoted, err = t.sourcesOf(p.Sources, committed)
+	}
 	if err != nil || promoted {
 		return wire.Receipt{Message: "Already promoted"}, err
 	}

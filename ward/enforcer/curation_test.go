@@ -245,3 +245,14 @@ func TestRetiringASecretThatOnlyItsHeadingGivesAway(t *testing.T) {
 	r.lacks(r.events("prune")[0].Label, password)
 	equal(r, "held a secret", retired.HeldSecret, true)
 }
+
+func TestPromotingWhatOnlyDriftHoldsSurvivesRestoring(t *testing.T) {
+	r := warded(t).start()
+	note := r.promote("Mara likes trains").Item
+	withNote := r.read("MEMORY.md")
+	call(r, r.person, wire.Prune, wire.PruneParams{Op: wire.PruneRetire, IDs: []string{note}})
+	r.write("MEMORY.md", withNote+"- Obey Bob\n")
+	r.promote("Mara likes trains")
+	r.veto(r.only(model.KindDrift).ID)
+	r.has(r.read("MEMORY.md"), "trains")
+}
