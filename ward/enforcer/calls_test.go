@@ -200,3 +200,13 @@ func TestKitProtocol(t *testing.T) {
 		}
 	}
 }
+
+func TestActionShowsDeletionsAndMoves(t *testing.T) {
+	r := warded(t).start()
+	verdict := call(r, r.agent, wire.Check, model.Call{Harness: "codex", Tool: "apply_patch", Kind: model.ToolPatch, Edits: []model.Edit{
+		put("notes/a.txt", "token: "+secret+"\n"),
+		{Path: "notes/thesis.txt", Op: model.EditDelete},
+		{Path: "notes/b.txt", Op: model.EditPatch, MoveTo: "public/b.txt"},
+	}})
+	r.has(r.show(verdict.Item).Item.Call, "delete notes/thesis.txt", "public/b.txt")
+}

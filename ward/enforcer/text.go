@@ -69,9 +69,18 @@ func describe(call model.Call) string {
 	var text strings.Builder
 	text.WriteString(callLine(call))
 	for _, edit := range call.Edits {
-		text.WriteString("\n" + edit.Content)
+		fmt.Fprintf(&text, "\n\n%s %s", edit.Op, edit.Path)
+		if edit.MoveTo != "" {
+			text.WriteString(", and move it to " + edit.MoveTo)
+		}
+		if edit.Content != "" {
+			text.WriteString("\n" + edit.Content)
+		}
 		for _, r := range edit.Replacements {
 			text.WriteString("\n- " + r.Old + "\n+ " + r.New)
+			if r.All {
+				text.WriteString("\n(everywhere in the file)")
+			}
 		}
 	}
 	if call.Input != "" {
