@@ -62,15 +62,16 @@ func Visible(text string) string {
 				size += flagTags(text[i+size:])
 			}
 			keep := true
-			if isPlain(r) {
+			switch {
+			case isPlain(r):
 				marks = 0
-			} else if isInvisible(r) {
+			case isInvisible(r):
 				next, _ := utf8.DecodeRuneInString(text[i+size:])
 				keep = doesItsJob(prev, r, next)
-			} else if unicode.In(r, unicode.Mn, unicode.Me) {
+			case unicode.In(r, unicode.Mn, unicode.Me):
 				marks++
 				keep = marks <= maxMarks
-			} else {
+			default:
 				marks = 0
 			}
 			if keep {

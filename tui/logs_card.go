@@ -61,9 +61,9 @@ func (p *logsPane) describe() tea.Cmd {
 	known, log, kept := c.insight, p.shown.logs[file], p.memory
 	return reload(p.app, &c.finding, func(context.Context) (insight, error) {
 		found := insight{of: row, log: log}
-		switch {
-		case log == nil:
-		case log == known.log:
+		switch log {
+		case nil:
+		case known.log:
 			found.document = known.document
 		default:
 			found.document = newMarkdown(log.Text)

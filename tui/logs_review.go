@@ -147,6 +147,8 @@ func (p *logsPane) cannotReview(act action, row logRow) string {
 	onPicked := len(p.picked) > 0 && (act == actPromote || act == actSkip || act == actUnskip)
 	switch {
 	case onPicked:
+	case p.caughtUp():
+		return "Nothing is left to review"
 	case p.shown.subject != p.subject():
 		return "The list is still being read"
 	case row.entry != nil && row.entry.InMemory():

@@ -44,16 +44,17 @@ func (p *logsPane) view(width, height int) []string {
 // strip names the four lists with their keys, and says how far the review has come.
 func (p *logsPane) strip(width int) string {
 	a, g := p.app, &p.progress
-	row := ""
+	var names strings.Builder
 	for mode, name := range [...]string{"Day", "Review", "Suggested", "Search"} {
 		key := a.keys.key(logMode(mode).action())
 		if logMode(mode) == p.mode {
-			row += a.activeTab.on("▸" + key + " " + name + " ")
+			names.WriteString(a.activeTab.on("▸" + key + " " + name + " "))
 		} else {
-			row += " " + a.key.on(key) + " " + a.muted.on(name) + " "
+			names.WriteString(" " + a.key.on(key) + " " + a.muted.on(name) + " ")
 		}
-		p.modeEnds[mode] = 1 + cellsOf(row)
+		p.modeEnds[mode] = 1 + cellsOf(names.String())
 	}
+	row := names.String()
 	var words string
 	var share float64
 	switch done := g.promoted + g.skipped; {

@@ -40,6 +40,9 @@ func wrapStyled(text string, width int) []string {
 	return w.rows
 }
 
+// Wide punctuation that must not start a row, or end one.
+const neverFirst, neverLast = "、。，．：；！？）」』", "（「『"
+
 type wrapper struct {
 	width int
 	rows  []string
@@ -71,7 +74,7 @@ func (w *wrapper) add(unit string, cells int) {
 	if cells > w.width {
 		unit, cells = "…", 1
 	}
-	if w.inked && (unit == " " || cells > 1 && !strings.Contains("、。，．：；！？）」』", unit)) {
+	if w.inked && (unit == " " || cells > 1 && !strings.ContainsAny(unit, neverFirst)) {
 		w.chance = wrapPoint{len(w.row), w.cells, w.style}
 	}
 	for w.cells+cells > w.width {
@@ -86,7 +89,7 @@ func (w *wrapper) add(unit string, cells int) {
 	}
 	w.row, w.cells = append(w.row, unit...), w.cells+cells
 	w.inked = w.inked || unit != " "
-	if w.inked && (unit == " " || cells > 1 && !strings.Contains("（「『", unit) && w.chance.cells == 0) {
+	if w.inked && (unit == " " || cells > 1 && !strings.ContainsAny(unit, neverLast) && w.chance.cells == 0) {
 		w.chance = wrapPoint{len(w.row), w.cells, w.style}
 	}
 }

@@ -262,8 +262,8 @@ func (p *memoryPane) disabled(act action) string {
 			return "There are no machine promotions"
 		}
 	case actRestoreMemory:
-		if len(p.drift.Alerts) == 0 {
-			return "Nothing has been lost; History restores any older version"
+		if p.drift.ID == "" {
+			return "No outside change is waiting; History restores any older version"
 		}
 	}
 	return ""
@@ -287,10 +287,9 @@ func (p *memoryPane) point(at pointer) tea.Cmd {
 }
 
 func (p *memoryPane) badge() (string, bool) {
-	lost := len(p.drift.Alerts) > 0
 	switch {
-	case lost:
-		return "! lost text", true
+	case len(p.drift.Alerts) > 0:
+		return "! at risk", true
 	case p.file == nil || p.file.content == nil:
 		return "", false
 	}

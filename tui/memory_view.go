@@ -73,18 +73,19 @@ func (p *memoryPane) budgetRow(width int) string {
 // driftRows calls out a change that someone else made to the file.
 func (p *memoryPane) driftRows(width int) []string {
 	a, key := p.app, p.app.keys.key
-	switch {
-	case p.drift.ID == "":
+	if p.drift.ID == "" {
 		return nil
-	case len(p.drift.Alerts) == 0:
-		return []string{a.warn.on("! Changed outside, and not yet accepted.  ") + a.hints([]hint{{key(actProposals), "decide in Proposals"}}, width)}
+	}
+	keys := a.hints([]hint{{key(actRestoreMemory), "restore the file"}, {key(actProposals), "see it, or keep it"}}, width)
+	if len(p.drift.Alerts) == 0 {
+		return []string{a.warn.on("! Changed outside, and not yet kept.  ") + keys}
 	}
 	const most = 2
 	var rows []string
 	for _, alert := range p.drift.Alerts[:min(len(p.drift.Alerts), most)] {
 		rows = append(rows, a.bad.on("✗ "+sentence(a.glance(alert))))
 	}
-	offer := "  " + a.hints([]hint{{key(actRestoreMemory), "restore the file"}, {key(actProposals), "see the change, or keep it"}}, width)
+	offer := "  " + keys
 	if more := len(p.drift.Alerts) - most; more > 0 {
 		offer += a.muted.on(fmt.Sprintf("  (%d more)", more))
 	}

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -187,9 +188,8 @@ func (d *promotion) input(msg tea.Msg) tea.Cmd {
 		}
 	case keyDates:
 		text := d.text()
-		dates := relativeDates(text, d.entries)
-		for i := len(dates) - 1; i >= 0; i-- {
-			text = text[:dates[i].Start] + dates[i].Date + text[dates[i].End:]
+		for _, date := range slices.Backward(relativeDates(text, d.entries)) {
+			text = text[:date.Start] + date.Date + text[date.End:]
 		}
 		d.write(text)
 	default:
