@@ -118,13 +118,14 @@ func (t *txn) allowFromNowOn(item ledger.Item) (revision, error) {
 	if item.Pattern == "" {
 		return revision{}, errors.New(item.ID + " has no pattern that could be allowed from now on\napprove it once instead")
 	}
-	disk, committed, err := t.both(model.PolicyFile)
+	path := t.policy.path(model.PolicyFile)
+	disk, committed, err := t.both(path)
 	if err != nil {
 		return revision{}, err
 	}
 	onDisk, diskErr := habits.AllowPattern(disk, item.Pattern)
 	inForce, committedErr := habits.AllowPattern(committed, item.Pattern)
-	return revision{path: model.PolicyFile, disk: step{disk, onDisk}, committed: step{committed, inForce}}, firstError(diskErr, committedErr)
+	return revision{path: path, disk: step{disk, onDisk}, committed: step{committed, inForce}}, firstError(diskErr, committedErr)
 }
 
 func (t *txn) expireGrants() {

@@ -50,12 +50,12 @@ func (e *enforcer) contextParts(harness model.Harness) ([]part, error) {
 		if harness.LoadsMarkdown {
 			text = ""
 		}
-		return part{path, text, e.abs(path)}
+		return part{path, text, e.abs(p.path(path))}
 	}
 	remembered, err := e.ledger.Exact(p.committed[p.memoryFile])
 	return []part{
 		{"Habits", habitsText, "the familiar MCP tool `habits`"},
-		{"Constitution", constitution, e.abs(model.ConstitutionFile)},
+		{"Constitution", constitution, e.abs(p.path(model.ConstitutionFile))},
 		file(model.SoulFile, p.text(model.SoulFile)),
 		file(model.IdentityFile, p.text(model.IdentityFile)),
 		{"Your workspace", e.houseRules(p), ""},

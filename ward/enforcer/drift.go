@@ -20,7 +20,7 @@ func (s *survey) differs(path, hash string, disk []byte) error {
 	if habits.IsFile(path) && s.policy.committed[path] == "" {
 		s.unloadable = append(s.unloadable, problems...)
 	}
-	if path == model.WardFile {
+	if path == s.policy.path(model.WardFile) {
 		s.wardDrifted, s.wardLost = true, s.policy.hasWard() && (disk == nil || len(problems) > 0)
 	}
 	item, listed := s.drifts[path]

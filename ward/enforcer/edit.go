@@ -28,6 +28,9 @@ func (t *txn) guardedPath(name string) (string, error) {
 	if !filepath.IsLocal(path) || !t.policy.guards(path) {
 		return "", fmt.Errorf("%s is not a protected or editable file of this workspace\nchange it with any editor", name)
 	}
+	if committed := t.policy.path(path); committed != path && !t.e.isOtherFile(path, committed) {
+		return committed, nil
+	}
 	return path, nil
 }
 

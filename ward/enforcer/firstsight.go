@@ -21,7 +21,11 @@ func (e *enforcer) takeFirstSight() error {
 	t.policy = &policy{origin: start}
 	t.commitTo(map[string]string{})
 	beginning.Set(&t.Batch, start)
-	wardText, _ := e.read(model.WardFile)
+	wards := t.unseenFiles(nil, isWard)
+	var wardText []byte
+	if len(wards) > 0 {
+		wardText = wards[len(wards)-1].committed.after // in name order, the usual spelling comes last
+	}
 	files := t.unseenFiles(wardText, func(string) bool { return true })
 	t.byPerson(&ledger.Entry{Event: model.Event{
 		Type: model.PrincipalWrite, Kind: model.KindFirstSight,

@@ -30,7 +30,7 @@ type origin struct {
 type policy struct {
 	origin    origin
 	committed map[string]string
-	// texts holds the committed files that policy and identity are read from.
+	// texts holds the committed files that policy and identity are read from, the core files under their usual names.
 	texts      map[string][]byte
 	memoryFile string
 	identity   model.Identity
@@ -48,18 +48,24 @@ type policy struct {
 
 func (e *enforcer) newPolicy(old *policy, committed map[string]string, content func(hash string) ([]byte, error)) (*policy, error) {
 	p := &policy{origin: old.origin, committed: committed, texts: map[string][]byte{}}
-	for path, hash := range committed {
-		if !habits.IsFile(path) && !slices.Contains([]string{model.WardFile, model.SoulFile, model.IdentityFile, model.UserFile}, path) {
+	names := []string{model.WardFile, model.SoulFile, model.IdentityFile, model.UserFile}
+	for path := range committed {
+		if habits.IsFile(path) {
+			names = append(names, path)
+		}
+	}
+	for _, name := range names {
+		hash, text := committed[p.path(name)], old.texts[name]
+		if hash == "" {
 			continue
 		}
-		text := old.texts[path]
-		if old.committed[path] != hash {
+		if text == nil || old.committed[old.path(name)] != hash {
 			var err error
 			if text, err = content(hash); err != nil {
 				return nil, err
 			}
 		}
-		p.texts[path] = text
+		p.texts[name] = text
 	}
 	p.memoryFile = e.findMemoryFile(committed)
 	if text, ok := p.texts[model.WardFile]; ok {
@@ -80,8 +86,8 @@ func (e *enforcer) newPolicy(old *policy, committed map[string]string, content f
 // findMemoryFile stays with a committed file, so that deleting it cannot promote another.
 func (e *enforcer) findMemoryFile(committed map[string]string) string {
 	for _, name := range model.MemoryNames() {
-		if committed[name] != "" {
-			return name
+		if path := spelled(committed, name); committed[path] != "" {
+			return path
 		}
 	}
 	return model.MemoryPath(e.Paths.Workspace)
@@ -109,10 +115,12 @@ func (e *enforcer) newJudge(p *policy) *judge.Judge {
 	})
 }
 
+func (p *policy) path(name string) string { return spelled(p.committed, name) }
+
 func (p *policy) text(path string) string { return model.Text(p.texts[path]) }
 
 // hasWard is also true of a ward that does not load.
-func (p *policy) hasWard() bool { return p.committed[model.WardFile] != "" }
+func (p *policy) hasWard() bool { return p.texts[model.WardFile] != nil }
 
 func (p *policy) guards(path string) bool { return p.surface.Class(path) != model.Ordinary }
 
@@ -134,7 +142,7 @@ func (p *policy) person() string {
 func problemsOf(path string, content []byte) []model.Problem {
 	switch {
 	case content == nil:
-	case path == model.WardFile:
+	case isWard(path):
 		_, problems := ward.Load(content)
 		return problems
 	case habits.IsFile(path):
@@ -145,7 +153,7 @@ func problemsOf(path string, content []byte) []model.Problem {
 
 // wardSeal returns the version and ward_hash of a committed state.
 func wardSeal(manifest [16]byte, committed map[string]string, content func(hash string) ([]byte, error)) (version, hash string, err error) {
-	text, err := content(committed[model.WardFile])
+	text, err := content(committed[spelled(committed, model.WardFile)])
 	if err != nil {
 		return "", "", err
 	}
@@ -155,7 +163,7 @@ func wardSeal(manifest [16]byte, committed map[string]string, content func(hash 
 	}
 	protected := map[string][]byte{}
 	for _, path := range w.ProtectedFiles() {
-		if protected[path], err = content(committed[path]); err != nil {
+		if protected[path], err = content(committed[spelled(committed, path)]); err != nil {
 			return "", "", err
 		}
 	}

@@ -152,7 +152,7 @@ func (t *txn) byPerson(entry *ledger.Entry, revisions ...revision) {
 
 // record adds an event, with the writes and the new committed versions that it stands for.
 func (t *txn) record(entry *ledger.Entry, revisions ...revision) {
-	changesWard := slices.IndexFunc(revisions, func(r revision) bool { return r.path == model.WardFile && r.committed.changed() })
+	changesWard := slices.IndexFunc(revisions, func(r revision) bool { return isWard(r.path) && r.committed.changed() })
 	if changesWard >= 0 && entry.Kind != model.KindFirstSight {
 		t.adoptNewlyGuarded(revisions[changesWard].committed.after, revisions)
 	}

@@ -1,0 +1,38 @@
+package enforcer_test
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"familiar/model"
+	"familiar/ward/wire"
+)
+
+func TestNamesInAnotherLetterCase(t *testing.T) {
+	r := warded(t)
+	for name, spelled := range map[string]string{
+		"SOUL.md": "soul.md", "IDENTITY.md": "Identity.md", "USER.md": "user.MD", "MEMORY.md": "MEMORY.MD",
+		"ward.toml": "Ward.toml", model.PolicyFile: ".agent/Enforcer.yaml",
+	} {
+		r.ok(os.Rename(r.abs(name), r.abs(spelled)))
+	}
+	r.start()
+	equal(r, "ward", r.overview().Ward, wire.WardSealed)
+	equal(r, "first sight", r.events("")[0].Type, model.WardUpdated)
+	r.has(call(r, r.agent, wire.Context, wire.ContextParams{Harness: "claude"}).Text, strings.TrimSpace(r.read("soul.md")))
+	equal(r, "user", call(r, r.agent, wire.Identity, wire.None{}).User, r.read("user.MD"))
+	equal(r, "opened for editing", call(r, r.person, wire.Read, wire.Ref{ID: "SOUL.md"}).Path, "soul.md")
+	r.promote("a fact")
+	r.has(r.read("MEMORY.MD"), "a fact")
+	call(r, r.person, wire.Decide, wire.DecideParams{ID: r.judge("s", "git push").Item, Approve: true, Always: true})
+	equal(r, "policy files", len(r.events("action")[0].Files), 1)
+	equal(r, "policy file", r.events("action")[0].Files[0], ".agent/Enforcer.yaml")
+	now, _ := os.ReadDir(r.Paths.Workspace)
+	equal(r, "new files", slices.ContainsFunc(now, func(f os.DirEntry) bool { return f.Name() == "MEMORY.md" }), false)
+
+	r.write("Ward.toml", "[meta\n")
+	refused(r, wire.Decide, wire.DecideParams{ID: r.only(model.KindDrift).ID, Approve: true}, "ward.toml:")
+	equal(r, "ward", r.overview().Ward, wire.WardDrifted)
+}
