@@ -12,7 +12,7 @@ import (
 	"familiar/model"
 )
 
-func (e *enforcer) abs(path string) string { return filepath.Join(e.Paths.Workspace, path) }
+func (e *enforcer) abs(path string) string { return filepath.Join(e.Paths.Workspace, pathOf(path)) }
 
 // read returns a file of the workspace, or nil if there is none. A file that
 // cannot be read is an error, never empty.
@@ -32,7 +32,7 @@ func absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is
 // linkOf returns the real path of a file that a symlink leads to, and nothing for any other.
 func (e *enforcer) linkOf(path string) string {
 	if real, err := filepath.EvalSymlinks(e.abs(path)); err == nil && real != e.abs(path) {
-		return real
+		return nameOf(real)
 	}
 	return ""
 }
@@ -50,7 +50,7 @@ func (e *enforcer) danglingLinkOf(path string) string {
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return ""
 	}
-	return filepath.Join(dir, name)
+	return nameOf(filepath.Join(dir, name))
 }
 
 // openFolder opens, creating it if need be, a folder of the workspace that is

@@ -26,6 +26,11 @@ func (t *txn) materialise(scene gates.Scene, edits []model.Edit, earlier []model
 	if refused != nil {
 		return nil, refused
 	}
+	for _, path := range resolved {
+		if nameOf(path) != path {
+			return nil, &gates.Refusal{Reason: fmt.Sprintf("the name %q is not valid UTF-8; choose another, or ask the person to rename the file", path)}
+		}
+	}
 	d := draft{txn: t, changes: earlier}
 	for _, edit := range edits {
 		edit.Path = resolved[slices.Index(named, edit.Path)]

@@ -21,11 +21,11 @@ func (e *enforcer) document(_ peer, file wire.Ref) (wire.Document, error) {
 
 // guardedPath returns a protected or editable file's path in the workspace, in its committed spelling.
 func (t *txn) guardedPath(name string) (string, error) {
-	path := filepath.Clean(name)
+	path := filepath.Clean(pathOf(name))
 	if filepath.IsAbs(path) {
 		path, _ = filepath.Rel(t.e.Paths.Workspace, path)
 	}
-	if !filepath.IsLocal(path) || !t.policy.guards(path) {
+	if path = nameOf(path); !filepath.IsLocal(path) || !t.policy.guards(path) {
 		return "", fmt.Errorf("%s is not a protected or editable file of this workspace\nchange it with any editor", name)
 	}
 	if committed := t.policy.path(path); committed != path && !t.e.isOtherFile(path, committed) {

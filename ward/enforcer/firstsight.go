@@ -2,7 +2,6 @@ package enforcer
 
 import (
 	"crypto/rand"
-	"os"
 	"slices"
 
 	"familiar/memory"
@@ -58,7 +57,7 @@ func (t *txn) adoptNewlyGuarded(wardText []byte, written []revision) {
 // One that cannot be read is left out; sync reports it.
 func (t *txn) unseenFiles(wardText []byte, wanted func(path string) bool) []revision {
 	w, _ := ward.Load(wardText)
-	paths, _ := ward.NewSurface(w, t.policy.memoryFile).Guarded(os.DirFS(t.e.Paths.Workspace))
+	paths, _ := t.e.guarded(ward.NewSurface(w, t.policy.memoryFile))
 	var files []revision
 	for _, path := range paths {
 		if !wanted(path) {

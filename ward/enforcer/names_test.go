@@ -36,3 +36,25 @@ func TestNamesInAnotherLetterCase(t *testing.T) {
 	refused(r, wire.Decide, wire.DecideParams{ID: r.only(model.KindDrift).ID, Approve: true}, "ward.toml:")
 	equal(r, "ward", r.overview().Ward, wire.WardDrifted)
 }
+
+func TestDriftOfAFileWhoseNameIsNotUTF8(t *testing.T) {
+	const name, twin = "skills/caf\xe9.md", "skills/caf\xe8.md"
+	r := warded(t)
+	r.ok(os.MkdirAll(r.abs("skills"), 0o755))
+	if os.WriteFile(r.abs(name), []byte("one\n"), 0o644) != nil {
+		t.Skip("this file system takes only UTF-8 names")
+	}
+	r.write(twin, "other\n")
+	r.start()
+	r.write(name, "two\n")
+	id := r.only(model.KindDrift).ID
+	r.restart()
+	equal(r, "after a restart", r.only(model.KindDrift).ID, id)
+	r.veto(id)
+	equal(r, "restored", r.read(name), "one\n")
+	r.undo("")
+	r.approve(id)
+	equal(r, "kept", r.read(name), "two\n")
+	r.nothingWaits()
+	equal(r, "a proposal under the listed name", r.propose(put(r.show(id).Item.Files[0], "three\n")).State, model.Rejected)
+}

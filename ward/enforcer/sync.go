@@ -66,7 +66,7 @@ func (e *enforcer) sync() error {
 
 // paths lists the files to look at, protected ones first, in case the waiting list fills.
 func (s *survey) paths() []string {
-	paths, folders := s.policy.surface.Guarded(os.DirFS(s.e.Paths.Workspace))
+	paths, folders := s.e.guarded(s.policy.surface)
 	s.watch = folders
 	paths = slices.AppendSeq(paths, maps.Keys(s.policy.committed))
 	for _, item := range s.e.waiting() {

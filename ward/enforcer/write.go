@@ -68,7 +68,7 @@ func (e *enforcer) writeThen(writes []write, batch *ledger.Batch) error {
 			return err
 		}
 		swaps = append(swaps, s)
-		files = append(files, intended{s.real(), s.mode, model.Step{Before: begun.Keep(w.before), After: ledger.Hash(w.after)}})
+		files = append(files, intended{nameOf(s.real()), s.mode, model.Step{Before: begun.Keep(w.before), After: ledger.Hash(w.after)}})
 	}
 	intent.Set(&begun, files)
 	if err := e.ledger.Commit(&begun); err != nil {
@@ -125,7 +125,7 @@ func (e *enforcer) rollBack() error {
 }
 
 func (e *enforcer) rollBackFile(file intended) error {
-	dir, name := filepath.Split(file.Real)
+	dir, name := filepath.Split(pathOf(file.Real))
 	folder, err := os.OpenRoot(dir)
 	if absent(err) {
 		return nil
@@ -135,7 +135,7 @@ func (e *enforcer) rollBackFile(file intended) error {
 	s := &swap{folder: folder, name: name, mode: file.Mode}
 	defer s.close()
 	s.removeTemporaries()
-	s.before, err = model.ReadFile(file.Real, model.MaxDocumentBytes)
+	s.before, err = model.ReadFile(dir+name, model.MaxDocumentBytes)
 	if err != nil && !absent(err) || ledger.Hash(s.before) != file.After {
 		return nil // not yet replaced, or changed since by someone else, which shows as drift
 	}
@@ -163,13 +163,13 @@ func (e *enforcer) prepare(w write) (*swap, error) {
 	if len(w.after) > model.MaxDocumentBytes {
 		return nil, &model.TooLargeError{What: w.path, Limit: model.MaxDocumentBytes}
 	}
-	s := &swap{write: w, name: filepath.Base(w.path), mode: cmp.Or(e.sightings[w.path].Mode, 0o644)}
+	s := &swap{write: w, name: filepath.Base(pathOf(w.path)), mode: cmp.Or(e.sightings[w.path].Mode, 0o644)}
 	var err error
-	if target := e.linkToFollow(w); target != "" {
+	if target := pathOf(e.linkToFollow(w)); target != "" {
 		s.name = filepath.Base(target)
 		s.folder, err = os.OpenRoot(filepath.Dir(target))
 	} else {
-		s.folder, err = e.openFolder(filepath.Dir(w.path))
+		s.folder, err = e.openFolder(filepath.Dir(pathOf(w.path)))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w", w.path, err)
