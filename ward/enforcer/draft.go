@@ -30,6 +30,10 @@ func (t *txn) materialise(scene gates.Scene, edits []model.Edit, earlier []model
 		if nameOf(path) != path {
 			return nil, &gates.Refusal{Reason: fmt.Sprintf("the name %q is not valid UTF-8; choose another, or ask the person to rename the file", path)}
 		}
+		// Events must name their files exactly, and can never be erased.
+		if masked := model.MaskSecrets(path); masked != path {
+			return nil, &gates.Refusal{Reason: "the name " + masked + " holds a secret; choose another"}
+		}
 	}
 	d := draft{txn: t, changes: earlier}
 	for _, edit := range edits {

@@ -58,3 +58,11 @@ func TestDriftOfAFileWhoseNameIsNotUTF8(t *testing.T) {
 	r.nothingWaits()
 	equal(r, "a proposal under the listed name", r.propose(put(r.show(id).Item.Files[0], "three\n")).State, model.Rejected)
 }
+
+func TestSecretInAFileNameReachesNoEvent(t *testing.T) {
+	r := warded(t).start()
+	outcome := r.propose(put("skills/"+secret+".md", "a skill\n"))
+	equal(r, "state", outcome.State, model.Rejected)
+	r.stop()
+	r.lacks(outcome.Message+r.stateText(), secret)
+}
