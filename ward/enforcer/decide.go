@@ -14,9 +14,12 @@ import (
 )
 
 func (e *enforcer) decide(_ peer, d wire.DecideParams) (wire.Receipt, error) {
-	// What the person decides is the item as it stood before this last look at the disk.
+	// The person approves the item as they were last shown it, or else as it stood before this last look at the disk.
 	if seen, err := e.find(d.ID); err == nil && d.Revision == 0 {
 		d.ID, d.Revision = seen.ID, seen.Revision
+		if shown, ok := e.lastShown.Load(seen.ID); ok && d.Approve {
+			d.Revision = shown.(int)
+		}
 	}
 	d.Note = excerpt(strings.TrimSpace(d.Note), maxWhy)
 	var stopped error
@@ -59,6 +62,7 @@ func (e *enforcer) undecided(d wire.DecideParams) (ledger.Item, error) {
 	case item.State != model.Waiting:
 		return item, refusal(wire.CodeChanged, "%s no longer waits: it was %s", item.ID, item.State)
 	case d.Revision != 0 && d.Revision != item.Revision:
+		e.lastShown.Store(item.ID, item.Revision)
 		return item, refusal(wire.CodeChanged, "%s is now at revision %d, not %d\nread it again with `familiar show %s`",
 			item.ID, item.Revision, d.Revision, item.ID)
 	}

@@ -63,6 +63,9 @@ type enforcer struct {
 	unfinished bool
 	pruned     time.Time
 
+	// lastShown maps a waiting item's id to the revision that the person was last shown, or told of.
+	lastShown sync.Map
+
 	firstSight bool
 	sessions   sessions
 	recorder   recorder

@@ -280,3 +280,14 @@ func TestNoteOnABlockedAttemptReachesTheFamiliar(t *testing.T) {
 	r.has(call(r, r.agent, wire.Context, wire.ContextParams{Harness: "claude"}).Text, "ask me in chat first")
 	r.has(call(r, r.agent, wire.Outcomes, wire.None{})[0].Message, "ask me in chat first")
 }
+
+func TestApprovalIsBoundToTheRevisionLastShown(t *testing.T) {
+	r := warded(t).start()
+	id := r.agentEdits("s", retryTwice()).Item
+	r.show(id)
+	r.agentEdits("s", put("skills/unseen.md", "Slipped in\n"))
+	refused(r, wire.Decide, wire.DecideParams{ID: id, Approve: true}, "now at revision 2")
+	equal(r, "written", r.exists("skills/unseen.md"), false)
+	r.show(id)
+	r.approve(id)
+}
