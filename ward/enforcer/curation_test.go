@@ -256,3 +256,13 @@ func TestPromotingWhatOnlyDriftHoldsSurvivesRestoring(t *testing.T) {
 	r.veto(r.only(model.KindDrift).ID)
 	r.has(r.read("MEMORY.md"), "trains")
 }
+
+func TestForgetSaysThatAWaitingItemIsKept(t *testing.T) {
+	r := warded(t).start()
+	id := r.judge("s", "git push origin cardiologist").Item
+	asked := wire.Ref{ID: r.events("action")[0].ID}
+	r.has(call(r, r.person, wire.Forget, asked).Message, id+" keeps its text")
+	r.veto(id)
+	call(r, r.person, wire.Forget, asked)
+	r.lacks(r.show(id).Item.Call, "cardiologist")
+}

@@ -49,6 +49,9 @@ func (e *enforcer) forget(_ peer, ref wire.Ref) (wire.Receipt, error) {
 		if len(remaining) > 0 {
 			receipt.Message += "; what is still in " + listFiles(remaining) + ", or waits to be, is kept"
 		}
+		if slices.ContainsFunc(*e.live.Load(), func(item ledger.Item) bool { return item.ID == target.Item }) {
+			receipt.Message += "; " + target.Item + " keeps its text while it is open, so forget again once it has ended"
+		}
 		return receipt, nil
 	})
 	if err == nil {
