@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // cue is a set of the things that a text's wording shows it to be.
@@ -19,6 +20,9 @@ const (
 	cueFact
 	cueRoutine
 	cueFleeting
+
+	// cuesOfWorth are those that speak for keeping an entry.
+	cuesOfWorth = cueRoutine - 1
 )
 
 // phrases holds the wording of each cue, in text and in headings. A phrase is
@@ -75,7 +79,8 @@ func allPhrases() []phrases {
 			"heartbeat|status|check |checks |health|routine|cron|metrics|stats|проверк|心跳|状态|检查|巡检"},
 		{cueFleeting,
 			"todo|to do:|waiting for|waiting on|pending|in progress|for now|not yet|undecided|maybe|might |probably|remind|today|tonight|tomorrow|this morning|" +
-				"this afternoon|сегодня|завтра|возможно|今天|明天|待办|可能|今日|明日",
+				"this afternoon|this evening|this week|last night|yesterday|heute|gestern|hoy |ayer |hoje |ontem|aujourd'hui|demain|" +
+				"сегодня|завтра |вчера|возможно|今天|今晚|明天|昨天|待办|可能|今日|本日|今夜|明日|昨日|오늘|내일|어제",
 			"todo|to do|next step|today's plan|tomorrow|priority|blocker|待了解|pending|open item|tasks|задачи|待办"},
 	}
 }
@@ -84,24 +89,35 @@ type phrase struct {
 	cue         cue
 	text        string
 	whole, hint bool
-	probe       probe
 }
 
-func compilePhrases(list func(phrases) string) []phrase {
-	var compiled []phrase
+// phraseBook files phrases by how they start, so that a text is read once for all of them.
+type phraseBook [signatureBits][]phrase
+
+// startOf hashes the first two bytes of a text, or three if it is not ASCII. Every phrase has as many.
+func startOf(text string) uint16 {
+	start := uint32(text[0])<<8 | uint32(text[1])
+	if text[0] >= utf8.RuneSelf && len(text) > 2 {
+		start = start<<8 | uint32(text[2])
+	}
+	return bitOf(start)
+}
+
+func compilePhrases(list func(phrases) string) *phraseBook {
+	var book phraseBook
 	for _, group := range allPhrases() {
 		for written := range strings.SplitSeq(list(group), "|") {
 			written, hint := strings.CutPrefix(written, "~")
 			text, whole := strings.CutSuffix(fold(written), " ")
-			compiled = append(compiled, phrase{group.cue, text, whole, hint, probeFor(text)})
+			book[startOf(text)] = append(book[startOf(text)], phrase{group.cue, text, whole, hint})
 		}
 	}
-	return compiled
+	return &book
 }
 
 var (
-	textPhrases    = sync.OnceValue(func() []phrase { return compilePhrases(func(p phrases) string { return p.text }) })
-	headingPhrases = sync.OnceValue(func() []phrase { return compilePhrases(func(p phrases) string { return p.heading }) })
+	textPhrases    = sync.OnceValue(func() *phraseBook { return compilePhrases(func(p phrases) string { return p.text }) })
+	headingPhrases = sync.OnceValue(func() *phraseBook { return compilePhrases(func(p phrases) string { return p.heading }) })
 )
 
 // cuesIn returns what a text says outright, and what it only hints at.
@@ -123,12 +139,25 @@ func headingCues(folded string) (found cue) {
 	return found
 }
 
-func matching(list []phrase, folded string) iter.Seq[*phrase] {
+func matching(book *phraseBook, folded string) iter.Seq[*phrase] {
 	return func(yield func(*phrase) bool) {
-		s := sign(folded)
-		for i := range list {
-			if p := &list[i]; s.mayHold(p.probe) && indexWord(folded, p.text, 0, p.whole) >= 0 && !yield(p) {
-				return
+		inWord := false
+		for at := range len(folded) - 1 {
+			letter := folded[at]-'a' <= 'z'-'a'
+			skip := letter && inWord || folded[at] == ' ' || !utf8.RuneStart(folded[at])
+			if inWord = letter; skip {
+				continue
+			}
+			shelf := book[startOf(folded[at:])]
+			for i := range shelf {
+				p := &shelf[i]
+				if !strings.HasPrefix(folded[at:], p.text) {
+					continue
+				}
+				near := folded[:min(len(folded), at+len(p.text)+utf8.UTFMax)]
+				if indexWord(near, p.text, at, p.whole) == at && !yield(p) {
+					return
+				}
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,9 +12,9 @@ import (
 )
 
 const (
-	// leastScore is what an entry needs to be suggested at all.
-	leastScore = 1.0
-	// maxCompared bounds the entries, the newest and the best, that are searched for repeats.
+	// leastScore is what an entry needs to be suggested at all. One of which nothing is known scores 1.
+	leastScore = 0.75
+	// maxCompared bounds the entries, the newest and the best, that are weighed against each other.
 	maxCompared = 10_000
 	// maxCueBytes is how much of a long entry is read for cues.
 	maxCueBytes = 600
@@ -51,23 +52,34 @@ type candidate struct {
 	folded string
 	// said and hinted are the cues of its text, filed those of its heading.
 	said, hinted, filed cue
-	score               float64
-	days                int
-	alreadyChosen       bool
+	// standing is that of its grammar; routine and routineSection run from 0 to 1.
+	standing, routine, routineSection float64
+	score                             float64
+	days                              int
+	alreadyChosen                     bool
+}
+
+// opening is as much of the text as is weighed.
+func (c *candidate) opening() string { return c.folded[:min(len(c.folded), maxCueBytes)] }
+
+// body leaves out a time at the start, which says only when the entry was logged.
+func (c *candidate) body() string {
+	return strings.TrimLeftFunc(c.opening(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // Suggest returns up to limit (zero: all) unreviewed entries of any day, the
 // best first. Repeats appear once, and what MEMORY.md already says not at all.
 func (x *Index) Suggest(review model.Review, limit int) []Suggestion {
 	candidates := x.candidates()
-	logged := len(slices.CompactFunc(x.Logs(), func(a, b *Log) bool { return a.Day == b.Day }))
+	weigh(candidates)
+	logged := len(slices.CompactFunc(slices.Clone(candidates), func(a, b *candidate) bool { return a.entry.Day == b.entry.Day }))
 	var best []*candidate
 	for _, group := range x.repeats(candidates) {
-		if c := pick(group, review, logged); c != nil && c.score >= leastScore {
+		if c := pick(group, review, logged); c != nil && c.score >= leastScore && c.hasReason() {
 			best = append(best, c)
 		}
 	}
-	slices.SortStableFunc(best, func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
+	spread(best)
 	if limit > 0 {
 		best = best[:min(limit, len(best))]
 	}
@@ -78,33 +90,49 @@ func (x *Index) Suggest(review model.Review, limit int) []Suggestion {
 	return suggestions
 }
 
-// candidates scores every entry on its own, and returns the newest and the best, newest first.
+// spread sorts by score, which each better entry of the same section lowers, so that one long list cannot fill the top.
+func spread(best []*candidate) {
+	const fade = 0.9
+	type section struct {
+		file string
+		line int
+	}
+	slices.SortStableFunc(best, byScore)
+	better := map[section]float64{}
+	for _, c := range best {
+		s := section{c.entry.File, c.entry.SectionLine}
+		c.score *= math.Pow(fade, min(better[s], 4))
+		better[s]++
+	}
+	slices.SortStableFunc(best, byScore)
+}
+
+func byScore(a, b *candidate) int { return cmp.Compare(b.score, a.score) }
+
+// candidates returns the newest entries, and the older ones with the best wording, newest first.
 func (x *Index) candidates() []*candidate {
-	scored := make([][]candidate, len(x.logs))
+	recent := 0
+	for count := 0; recent < len(x.logs) && count < maxCompared; recent++ {
+		count += len(x.logs[recent].Entries)
+	}
+	scored := make([][]*candidate, len(x.logs))
 	inParallel(len(x.logs), func() func(int) bool {
 		return func(i int) bool {
-			scored[i] = x.logs[i].score()
+			scored[i] = x.logs[i].candidates(i < recent)
 			return true
 		}
 	})
-	var newest, older []*candidate
-	for _, log := range scored {
-		for i := range log {
-			if len(newest) < maxCompared {
-				newest = append(newest, &log[i])
-			} else if log[i].score >= leastScore {
-				older = append(older, &log[i])
-			}
-		}
-	}
-	slices.SortStableFunc(older, func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
+	all := slices.Concat(scored...)
+	newest := min(len(all), maxCompared)
+	older := all[newest:]
+	slices.SortStableFunc(older, byScore)
 	older = older[:min(len(older), maxCompared)]
 	slices.SortStableFunc(older, func(a, b *candidate) int { return cmp.Compare(b.entry.Day, a.entry.Day) })
-	return append(newest, older...)
+	return all[:newest+len(older)]
 }
 
-func (in *indexed) score() []candidate {
-	candidates := make([]candidate, len(in.Entries))
+// candidates scores entries on their own: all of them, or only those with a cue.
+func (in *indexed) candidates(all bool) (candidates []*candidate) {
 	var lastHeading string
 	var filed cue
 	for i := range in.Entries {
@@ -112,15 +140,32 @@ func (in *indexed) score() []candidate {
 		if heading != lastHeading {
 			lastHeading, filed = heading, headingCues(heading)
 		}
-		c := &candidates[i]
-		*c = candidate{entry: &in.Entries[i], folded: text, filed: filed}
-		c.said, c.hinted = cuesIn(strings.ReplaceAll(text[:min(len(text), maxCueBytes)], "*", ""))
+		c := candidate{entry: &in.Entries[i], folded: text, filed: filed}
+		c.said, c.hinted = cuesIn(strings.ReplaceAll(c.opening(), "*", ""))
 		if asksToRemember(c.entry.Text) {
 			c.said |= cueRemember
 		}
-		c.score = c.wording() * c.form()
+		if all || (c.said|c.filed)&cuesOfWorth != 0 {
+			scored := c
+			scored.score = (1 + c.wording()/4) * c.form()
+			candidates = append(candidates, &scored)
+		}
 	}
 	return candidates
+}
+
+// weigh adds what needs no telling phrase: a statement of how things are doubles
+// the score, and an event, a routine line or a routine section lowers it.
+func weigh(candidates []*candidate) {
+	weighRoutine(candidates)
+	inParallel(len(candidates), func() func(int) bool {
+		return func(i int) bool {
+			c := candidates[i]
+			c.standing = standing(c.entry.Text[:min(len(c.entry.Text), maxCueBytes)])
+			c.score *= math.Exp2(c.standing) * (1 - 0.8*c.routine) * (1 - 0.5*c.routineSection)
+			return true
+		}
+	})
 }
 
 // wording counts the strongest cue in full and the others a little.
@@ -146,32 +191,35 @@ func (c *candidate) wording() float64 {
 func (c *candidate) form() float64 {
 	e, factor := c.entry, 1.0
 	if asksToRemember(e.Text) {
-		return 1.5
+		factor = 1.5
 	}
 	discount := func(applies bool, by float64) {
 		if applies {
 			factor *= by
 		}
 	}
-	letters, digits := 0, 0
-	for _, r := range c.folded {
-		if unicode.IsLetter(r) {
-			letters++
-		} else if unicode.IsDigit(r) {
+	body := c.body()
+	letters, digits := 1.0, 0.0
+	for i := range len(body) {
+		if isDigit(body[i]) {
 			digits++
+		} else if body[i] >= 'a' {
+			letters++
 		}
 	}
-	discount(c.said&cueRoutine != 0, 0.5)
+	factor *= max(1-2*digits/letters, 0.5)
+	discount(containsShape(body, "0:00"), 0.85)
+	discount(c.said&cueRoutine != 0, 0.6)
 	discount(c.filed&cueRoutine != 0, 0.75)
-	discount((c.said|c.filed)&cueFleeting != 0, 0.7)
+	discount((c.said|c.filed)&cueFleeting != 0, 0.55)
 	discount(e.Kind == KindTask, 0.35)
 	discount(e.Kind == KindCode || e.Kind == KindTable, 0.5)
 	discount(e.Speaker == SpeakerAssistant, 0.45) // its own guesses must not come back as facts
 	discount(e.Speaker == SpeakerSystem, 0.2)
 	discount(strings.HasSuffix(c.folded, "?"), 0.4)
+	discount(endsInColon(e.Text), 0.4) // it only introduces something
 	discount(len(e.Text) < 24, 0.6)
 	discount(len(e.Text) > maxCueBytes, 0.55)
-	discount(digits*4 > letters, 0.6)
 	return factor
 }
 
@@ -220,17 +268,34 @@ func pick(group []*candidate, review model.Review, logged int) *candidate {
 	if best == nil {
 		return nil
 	}
-	// What comes up now and then matters; what is logged day after day is a routine.
-	switch routine := days >= 12 || days >= 5 && 3*days > 2*logged; {
-	case routine && best.said&^(cueRoutine|cueFleeting) != 0:
-		best.score *= 0.6
-	case routine:
+	// What comes up now and then matters, unless it is an event or a reading. What is logged day after day is a routine.
+	switch routine := days >= 12 || days >= 4 && 3*days > logged; {
+	case routine && best.said&cuesOfWorth == 0:
 		best.score = 0
-	case days > 1 && (best.said|best.filed)&cueRoutine == 0:
-		form := min(best.form(), 1)
-		best.days, best.score = days, max(best.score, 0.75*form)+0.35*form*float64(min(days, 5)-1)
+	case !routine && days > 1 && !isStatus(best, group):
+		best.days = days
+		best.score *= (1 + 0.2*float64(min(days, 4)-1)) / (1 - 0.8*best.routine)
 	}
 	return best
+}
+
+// isStatus reports whether repeats are reports: of an event, among routine lines,
+// with figures that change, or in the very same words with nothing else to commend them.
+func isStatus(c *candidate, group []*candidate) bool {
+	figures := func(c *candidate) string { return only(unicode.IsDigit, c.body()) }
+	own := figures(c)
+	reworded := slices.ContainsFunc(group, func(other *candidate) bool { return other.body() != c.body() })
+	return c.standing < 0 || (c.said|c.filed)&(cueRoutine|cueFleeting) != 0 || c.routineSection > 0.5 ||
+		!reworded && !c.stands() && (c.said|c.filed)&cuesOfWorth == 0 ||
+		slices.ContainsFunc(group, func(other *candidate) bool { return figures(other) != own })
+}
+
+func (c *candidate) stands() bool { return c.standing >= 0.25 }
+
+func (c *candidate) unusual() bool { return c.routine < 0.15 && c.standing >= 0 }
+
+func (c *candidate) hasReason() bool {
+	return (c.said|c.filed|c.hinted)&cuesOfWorth != 0 || c.days > 1 || c.stands() || c.unusual()
 }
 
 func (c *candidate) reasons() []string {
@@ -245,11 +310,17 @@ func (c *candidate) reasons() []string {
 			guesses = append(guesses, "may "+w.verb+" "+w.object)
 		}
 	}
+	if len(reasons) == 0 && c.stands() {
+		reasons = append(reasons, "reads as how things are, not as an event")
+	}
 	if len(reasons) == 0 {
 		reasons = guesses
 	}
 	if c.days > 1 {
 		reasons = append(reasons, fmt.Sprintf("comes up on %d days", c.days))
+	}
+	if len(reasons) == 0 {
+		reasons = append(reasons, "is unlike the routine lines")
 	}
 	if c.entry.Speaker == SpeakerUser {
 		reasons = append(reasons, "you said it yourself")

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,9 +21,41 @@ func TestSuggestionsSayWhy(t *testing.T) {
 	review := model.Review{Since: "2026-03-04", Marks: map[string]model.Mark{}}
 	show := func(s Suggestion) string { return placeOf(&s.Entry) + " " + strings.Join(s.Reasons, "; ") }
 	expect(t, each(index.Suggest(review, 0), show),
-		"2026-03-04.md:5 asks to be remembered", "2026-03-04.md:4 states a preference", "2026-03-03.md:3 records a decision", "2026-03-04.md:2 comes up on 2 days")
+		"2026-03-04.md:5 asks to be remembered", "2026-03-04.md:4 states a preference", "2026-03-03.md:1 comes up on 2 days", "2026-03-03.md:3 records a decision")
 	review.Marks[index.Search("gate")[0].ID] = model.MarkSkipped
 	expect(t, each(index.Suggest(review, 1), show), "2026-03-04.md:4 states a preference")
+}
+
+func TestPlainFactsOutrankLongerEventsAndRoutine(t *testing.T) {
+	for _, c := range []struct{ routine, event, fact string }{
+		{"Greenhouse at %d degrees and the vents are open", "Drove to the nursery, loaded the trailer and came back by the coast road", "The well is dry in August"},
+		{"Invernadero a %d grados, el riego es automático", "Llegaron los sacos de turba y el conductor los dejó junto a la verja", "El pozo no tiene agua en agosto"},
+		{"В теплице %d градусов, полив работает", "Съездили в питомник, загрузили прицеп и вернулись по нижней дороге", "Колодец пересыхает в августе"},
+		{"温室温度是%d度，通风口都开着", "去苗圃拉了一车树苗，回来的路上换了轮胎", "水井每年八月都没水"},
+	} {
+		workspace := t.TempDir()
+		for day := 1; day <= 6; day++ {
+			write(t, workspace, fmt.Sprintf("memory/2026-03-0%d.md", day), "- "+fmt.Sprintf(c.routine, 7*day)+"\n")
+		}
+		write(t, workspace, "memory/2026-02-28.md", "- "+c.event+"\n- "+c.fact+"\n")
+		show := func(s Suggestion) string { return s.Text + ": " + strings.Join(s.Reasons, "; ") }
+		expect(t, each(load(t, workspace).Suggest(model.Review{}, 0), show), c.fact+": reads as how things are, not as an event")
+	}
+}
+
+// Finnish has neither phrases nor grammar here.
+func TestRoutineIsLearnedInAnyLanguage(t *testing.T) {
+	workspace := t.TempDir()
+	for day := 1; day <= 9; day++ {
+		log := fmt.Sprintf("- Kasvihuoneessa %d astetta aamulla\n", 7*day)
+		if day%4 == 0 {
+			log += fmt.Sprintf("- Varastossa turvetta jäljellä %d säkkiä\n", day)
+		}
+		write(t, workspace, fmt.Sprintf("memory/2026-03-0%d.md", day), log)
+	}
+	write(t, workspace, "memory/2026-02-28.md", "- Kaivo kuivuu elokuussa kokonaan\n")
+	show := func(s Suggestion) string { return s.Text + ": " + strings.Join(s.Reasons, "; ") }
+	expect(t, each(load(t, workspace).Suggest(model.Review{}, 0), show), "Kaivo kuivuu elokuussa kokonaan: is unlike the routine lines")
 }
 
 // TestPrecisionAtTen reads the sets that testdata/memory-ranking/README.md describes.
