@@ -31,7 +31,7 @@ func (d Document) listsBelow(heading int) bool {
 // Likeliest returns the section whose name and notes are most like text, else
 // one for general notes, which may be new. It is empty for a list without headings.
 func (d Document) Likeliest(text string) string {
-	const leastFit = 0.12
+	const leastFit, byCue = 0.18, 0.2
 	targets := d.Targets()
 	switch {
 	case len(targets) == 0 && d.listsBelow(-1):
@@ -39,17 +39,13 @@ func (d Document) Likeliest(text string) string {
 	case len(targets) == 1 && targets[0] == d.Sections[0].Name && d.Sections[0].Level == 1:
 		return targets[0]
 	}
-	wanted, folded := gramsOf(text), fold(text)
-	said, _ := cuesIn(folded)
-	fits := d.fits(wanted)
+	said, _ := cuesIn(fold(text))
+	fits := d.fits(targets, gramsOf(text))
 	best, bestFit := "", leastFit
 	for _, name := range targets {
-		fit, title := fits[name], gramsOf(topic(name))
-		if share := float64(title.shared(wanted)) / float64(max(len(title), 1)); share >= 0.5 {
-			fit += 0.6 * share * share
-		}
-		if headingCues(fold(name))&said != 0 {
-			fit += 0.3
+		fit := fits[name]
+		if headingCues(fold(name))&said&cuesOfWorth != 0 {
+			fit += byCue
 		}
 		if containsShape(name, "0000-00") { // a dated section is about its own day
 			fit /= 2
@@ -67,27 +63,54 @@ func (d Document) Likeliest(text string) string {
 	return defaultSection
 }
 
-// fits returns, for each section, how well its closest note matches, with rare grams counting most.
-func (d Document) fits(wanted grams) map[string]float64 {
-	shared, uses := make([][]int, len(d.Notes)), make([]int, len(wanted))
-	sizes := make([]int, len(d.Notes))
-	for i, n := range d.Notes {
-		set := gramsOf(n.Text)
-		sizes[i] = len(set)
+// fits returns, for each section, the cosine between wanted and all of it, title included, plus
+// that with its closest note. The grams that are rare in the file count most.
+func (d Document) fits(targets []string, wanted grams) map[string]float64 {
+	const titleWeight = 2
+	sections, uses := make(map[string][]grams, len(targets)), map[uint32]int{}
+	add := func(section, text string, times int) {
+		set := gramsOf(text)
 		for _, gram := range set {
-			if at, ok := slices.BinarySearch(wanted, gram); ok {
-				shared[i] = append(shared[i], at)
-				uses[at]++
+			uses[gram]++
+		}
+		sections[section] = append(sections[section], slices.Repeat([]grams{set}, times)...)
+	}
+	for _, name := range targets {
+		add(name, topic(name), titleWeight)
+	}
+	for _, n := range d.Notes {
+		add(n.Section, n.Text, 1)
+	}
+	rarity := make([]float64, len(targets)+len(d.Notes)+1)
+	for count := range rarity {
+		rarity[count] = math.Pow(math.Log1p(float64(len(rarity))/float64(count+1)), 2)
+	}
+	own := 0.0
+	for _, gram := range wanted {
+		own += rarity[uses[gram]]
+	}
+	fits, counts := make(map[string]float64, len(targets)), make([]float64, len(wanted))
+	for _, name := range targets {
+		var wholeSize, wholeShared, closest float64
+		clear(counts)
+		for _, set := range sections[name] {
+			var size, shared float64
+			for _, gram := range set {
+				weight := rarity[uses[gram]]
+				size += weight
+				if at, ok := slices.BinarySearch(wanted, gram); ok {
+					shared += weight
+					counts[at]++
+				}
+			}
+			wholeSize, closest = wholeSize+size, max(closest, shared/max(math.Sqrt(size*own), 1))
+		}
+		for at, count := range counts {
+			if count > 0 {
+				wholeShared += math.Sqrt(count) * rarity[uses[wanted[at]]]
 			}
 		}
-	}
-	fits, notes := map[string]float64{}, float64(len(d.Notes)+1)
-	for i, n := range d.Notes {
-		sum := 0.0
-		for _, at := range shared[i] {
-			sum += math.Log(notes/float64(uses[at])) / math.Log(notes)
-		}
-		fits[n.Section] = max(fits[n.Section], sum/math.Sqrt(float64(max(sizes[i]*len(wanted), 1))))
+		fits[name] = closest + wholeShared/max(math.Sqrt(wholeSize*own), 1)
 	}
 	return fits
 }
