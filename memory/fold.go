@@ -10,12 +10,16 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// high and ones are the top and the bottom bit of each byte in a word of eight.
+const high, ones = 0x8080808080808080, 0x0101010101010101
+
 // fold returns text in the form that is compared: without letter case, accents or width.
 func fold(text string) string { return string(appendFolded(nil, []byte(text))) }
 
 func appendFolded(dst, text []byte) []byte {
 	dst = slices.Grow(dst, len(text))
 	var pairs *pairTable
+	var pairsLead byte
 	for len(text) > 0 {
 		c := text[0]
 		switch {
@@ -26,10 +30,10 @@ func appendFolded(dst, text []byte) []byte {
 			n := lowerASCII(dst[len(dst):len(dst)+len(text)], text)
 			dst, text = dst[:len(dst)+n], text[n:]
 		case 0xC2 <= c && c < 0xE0 && len(text) > 1 && !utf8.RuneStart(text[1]):
-			if pairs == nil {
-				pairs = foldedPairs()
+			if c&^1 != pairsLead {
+				pairs, pairsLead = foldedPairs()[c&0x1F>>1](), c&^1
 			}
-			if folded := pairs[int(c&0x1F)<<6|int(text[1]&0x3F)]; len(folded) == 2 {
+			if folded := pairs[int(c&1)<<6|int(text[1]&0x3F)]; len(folded) == 2 {
 				dst = append(dst, folded[0], folded[1])
 			} else {
 				dst = append(dst, folded...)
@@ -46,9 +50,8 @@ func appendFolded(dst, text []byte) []byte {
 }
 
 // lowerASCII copies text in lower case up to its first other character, and
-// returns how far. It is the inner loop of search, so it takes 16 bytes at a time.
+// returns how far. It is the inner loop of loading, so it takes 16 bytes at a time.
 func lowerASCII(dst, text []byte) int {
-	const high, ones = 0x8080808080808080, 0x0101010101010101
 	lower := func(word uint64) uint64 { return word | (word+(0x80-'A')*ones)&^(word+(0x80-'Z'-1)*ones)&high>>2 }
 	n := 0
 	for ; n+16 <= len(text); n += 16 {
@@ -68,15 +71,22 @@ func lowerASCII(dst, text []byte) int {
 	return n
 }
 
-// pairTable holds the folded form of each two-byte character: Latin, Greek, Cyrillic, Hebrew, Arabic.
-type pairTable [0x800]string
+// pairTable holds the folded form of 128 two-byte characters: Latin, Greek, Cyrillic, Hebrew or Arabic.
+type pairTable [0x80]string
 
-var foldedPairs = sync.OnceValue(func() *pairTable {
-	var table pairTable
-	for r := rune(utf8.RuneSelf); int(r) < len(table); r++ {
-		table[r] = string(appendFoldedRune(nil, utf8.AppendRune(nil, r)))
+// foldedPairs builds each table on its first use, since a text needs few of them.
+var foldedPairs = sync.OnceValue(func() *[16]func() *pairTable {
+	var tables [16]func() *pairTable
+	for block := range tables {
+		tables[block] = sync.OnceValue(func() *pairTable {
+			var table pairTable
+			for i := range table {
+				table[i] = string(appendFoldedRune(nil, utf8.AppendRune(nil, rune(block*len(table)+i))))
+			}
+			return &table
+		})
 	}
-	return &table
+	return &tables
 })
 
 func appendFoldedRune(dst, char []byte) []byte {
@@ -88,7 +98,10 @@ func appendFoldedRune(dst, char []byte) []byte {
 		char = parts
 	}
 	for _, r := range string(char) {
-		switch r = unicode.ToLower(unicode.ToUpper(r)); {
+		if r < 0x2500 || 0x2C00 <= r && r < 0x2E00 || 0xA640 <= r && r < 0x1F000 { // the rest is symbols, kana and ideographs
+			r = unicode.ToLower(unicode.ToUpper(r))
+		}
+		switch {
 		case 0x300 <= r && r <= 0x36F, r == 0xFE0F: // accents, and the emoji selector
 		case r == 'ß':
 			dst = append(dst, "ss"...)

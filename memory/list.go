@@ -38,16 +38,35 @@ func idPrefix(day string) string { return strings.ReplaceAll(day, "-", "") + "-"
 func List(workspace string) (days []Day, problems []model.Problem) {
 	walk := lister{workspace: workspace}
 	walk.folder(model.LogsDir)
-	slices.SortFunc(walk.files, compareLogs)
-	for start := 0; start < len(walk.files); {
-		label, end := walk.files[start].day, start
-		var files []string
-		for ; end < len(walk.files) && walk.files[end].day == label; end++ {
-			files = append(files, walk.files[end].path)
+	// Numbers sort several times faster than names: each is a date and then a place in walk.files.
+	order := make([]uint64, len(walk.files))
+	for i, f := range walk.files {
+		order[i] = dayNumber(f.day)<<32 | uint64(i)
+	}
+	slices.Sort(order)
+	files := make([]string, len(order))
+	days = slices.Grow(days, len(order))
+	for end := len(order); end > 0; {
+		start := end - 1
+		for start > 0 && order[start-1]>>32 == order[start]>>32 {
+			start--
 		}
-		days, start = append(days, Day{Label: label, Files: files}), end
+		slices.SortFunc(order[start:end], func(a, b uint64) int { return compareLogs(walk.files[uint32(a)], walk.files[uint32(b)]) })
+		for i := start; i < end; i++ {
+			files[i] = walk.files[uint32(order[i])].path
+		}
+		days, end = append(days, Day{Label: walk.files[uint32(order[start])].day, Files: files[start:end:end]}), start
 	}
 	return days, walk.problems
+}
+
+func dayNumber(label string) (number uint64) {
+	for i := range len(label) {
+		if isDigit(label[i]) {
+			number = 10*number + uint64(label[i]-'0')
+		}
+	}
+	return number
 }
 
 // Since returns the first day of the review queue for a workspace seen for the first time.
@@ -107,6 +126,7 @@ func (l *lister) folder(rel string) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		l.problems = append(l.problems, unreadable(rel, err))
 	}
+	l.files = slices.Grow(l.files, len(items))
 	var folders, links []string
 	for _, item := range items {
 		name := item.Name()

@@ -2,6 +2,8 @@ package memory
 
 import (
 	"cmp"
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -45,7 +47,8 @@ func (q *query) matches(folded string) bool {
 // term is folded text to look for, by way of its rarest byte: the search for one byte is the fastest there is.
 type term struct {
 	text string
-	rare int
+	// rare and second are the places of its two rarest bytes.
+	rare, second int
 }
 
 func newTerm(text string) term {
@@ -59,7 +62,9 @@ func newTerm(text string) term {
 	t := term{text: text}
 	for i := range len(text) {
 		if rarity(text[i]) >= rarity(text[t.rare]) {
-			t.rare = i
+			t.rare, t.second = i, t.rare
+		} else if t.second == t.rare || rarity(text[i]) >= rarity(text[t.second]) {
+			t.second = i
 		}
 	}
 	return t
@@ -77,6 +82,29 @@ func (t term) in(folded string) bool {
 		folded = folded[at+1:]
 	}
 	return false
+}
+
+// suspect returns the first place in unfolded text that could be part of the term: one with the two
+// rarest bytes in either case, or with more than ASCII. It takes 16 bytes at a time, and suspects the last few.
+func (t term) suspect(text []byte) int {
+	const lower = 0x20 * ones
+	first, last := min(t.rare, t.second), max(t.rare, t.second)
+	x, y := uint64(t.text[first])*ones|lower, uint64(t.text[last])*ones|lower
+	marks := func(here, ahead []byte) uint64 {
+		word := binary.LittleEndian.Uint64(here)
+		differs := (word | lower ^ x) | (binary.LittleEndian.Uint64(ahead) | lower ^ y)
+		return ((differs-ones)&^differs | word) & high
+	}
+	here, ahead := text, text[min(last-first, len(text)):]
+	for ; len(here) > 16 && len(ahead) > 16; here, ahead = here[16:], ahead[16:] {
+		if a, b := marks(here[:8], ahead[:8]), marks(here[8:16], ahead[8:16]); a|b != 0 {
+			if a == 0 {
+				a, here = b, here[8:]
+			}
+			return len(text) - len(here) + bits.TrailingZeros64(a)/8
+		}
+	}
+	return len(text) - len(here)
 }
 
 // searchText is what a query is held against. The text is unwrapped, so that a phrase can span lines.

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -18,7 +19,7 @@ import (
 )
 
 // scanBytes is the buffer that holds all but the largest logs.
-const scanBytes = 256 << 10
+const scanBytes = 64 << 10
 
 // Search returns up to limit matches (zero: all), those of MEMORY.md first, then
 // the logs' from the newest day back. It parses only the files that hold every word.
@@ -43,7 +44,7 @@ func Search(workspace, memoryFile string, doc []byte, search string, limit int) 
 		s := scanner{workspace: workspace, root: int(root.Fd()), raw: make([]byte, scanBytes)}
 		for _, term := range q.terms {
 			for word := range strings.FieldsSeq(term.text) { // a phrase may be wrapped in the file
-				s.words.terms = append(s.words.terms, newTerm(word))
+				s.words = append(s.words, newTerm(word))
 			}
 		}
 		return func(i int) bool {
@@ -98,7 +99,7 @@ func inParallel(count int, newWorker func() func(i int) bool) {
 type scanner struct {
 	workspace   string
 	root        int
-	words       query
+	words       []term
 	raw, folded []byte
 }
 
@@ -119,6 +120,26 @@ func (s *scanner) holdsTerms(content []byte) bool {
 	if len(content) > 0 && content[0] >= 0xEF { // it may start with a byte-order mark
 		content = []byte(model.Text(content))
 	}
-	s.folded = appendFolded(s.folded[:0], content)
-	return s.words.matches(util.BytesToReadOnlyString(s.folded))
+	for _, word := range s.words {
+		if !s.holds(content, word) {
+			return false
+		}
+	}
+	return true
+}
+
+// holds folds only the words that could have the term in them.
+func (s *scanner) holds(content []byte, t term) bool {
+	for len(content) > 0 {
+		at, end := t.suspect(content), byte(' ')
+		if at == 0 { // in another script every word is suspect, so take the line
+			end = '\n'
+		}
+		part, rest, _ := bytes.Cut(content[bytes.LastIndexByte(content[:at], ' ')+1:], []byte{end})
+		if s.folded = appendFolded(s.folded[:0], part); t.in(util.BytesToReadOnlyString(s.folded)) {
+			return true
+		}
+		content = rest
+	}
+	return false
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -141,6 +142,7 @@ MEMORY.md's entries come first, then the logs' from the newest day back.`,
 }
 
 func (c curation) search(query string, limit int) error {
+	debug.SetGCPercent(400) // most searches then end before the first collection
 	doc, err := c.document()
 	c.warned("only the logs are searched", err)
 	asked := limit
@@ -172,7 +174,8 @@ func (a *app) memorySuggestCommand() *cobra.Command {
 		Use:   "suggest",
 		Short: "List the entries that look worth keeping, each with its reason",
 		Long: `Rank the entries of every day that you have not promoted or skipped: "remember"
-lines, corrections, preferences, decisions, lessons and what recurs come first.
+lines, corrections, preferences, decisions, lessons and statements of how things
+are come first; events and the lines that are logged every day come last.
 It is only an order; any entry can be promoted.`,
 		Example: `  familiar memory suggest -n 5`,
 		Args:    cobra.NoArgs,
