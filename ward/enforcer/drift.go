@@ -13,7 +13,7 @@ import (
 	"familiar/ward/wire"
 )
 
-// differs handles a guarded file whose content on disk is not the committed one.
+// differs handles a guarded file whose content or place on disk is not the committed one.
 func (s *survey) differs(path, hash string, disk []byte) error {
 	problems := problemsOf(path, disk)
 	s.problems = append(s.problems, problems...)
@@ -54,8 +54,7 @@ func (s *survey) differs(path, hash string, disk []byte) error {
 
 // expected reports whether a change is one that the agent or its harness is free to make.
 func (s *survey) expected(path string, change step) bool {
-	// A new symlink would let the agent choose what is read into its context, and where the person's writes land.
-	if s.newLink(path) != "" && s.policy.surface.Class(path) == model.Protected {
+	if s.relinked(path) {
 		return false
 	}
 	if before, isHookFile := connect.HookKeys(path, change.before); isHookFile {
@@ -64,6 +63,12 @@ func (s *survey) expected(path string, change step) bool {
 	}
 	return !s.policy.hasWard() &&
 		(path == s.policy.memoryFile || s.policy.surface.Class(path) == model.Editable && !ward.IsInstructionFile(path))
+}
+
+// relinked reports whether a protected file leads somewhere new. Whatever is there now, that would
+// let the agent choose what is read into its context, and where the person's writes land.
+func (s *survey) relinked(path string) bool {
+	return s.policy.surface.Class(path) == model.Protected && s.newLink(path) != ""
 }
 
 // newLink returns where a file leads, if the committed version did not lead there.
@@ -96,7 +101,7 @@ func (s *survey) listDrift(item ledger.Item, path string, change step, alerts []
 	} else if change.after == nil {
 		verb = "deleted"
 	}
-	offered := s.keepStep(change)
+	offered := model.Step{Before: s.keep(change.before), After: s.keep(change.after)}
 	last, _, err := s.e.ledger.LastItem(item.Key)
 	if err != nil {
 		return err
@@ -147,6 +152,9 @@ func (t *txn) decideDrift(item ledger.Item, d wire.DecideParams) (string, error)
 	path, committed, disk := changes[0].Path, changes[0].Before, changes[0].After
 	entry := itemEntry(item, model.PrincipalWrite, "restored")
 	entry.Note, entry.Label = d.Note, ""
+	if !(step{committed, disk}).changed() {
+		t.decideLink(path, disk, d.Approve)
+	}
 	if !d.Approve {
 		entry.Summary = "Restored " + path
 		t.end(item, model.Vetoed, d.Note)
@@ -160,6 +168,18 @@ func (t *txn) decideDrift(item ledger.Item, d wire.DecideParams) (string, error)
 	t.end(item, model.Approved, d.Note)
 	t.byPerson(entry, revision{path: path, committed: step{committed, disk}})
 	return entry.Summary, nil
+}
+
+// decideLink settles a new symlink to the committed content, which no revision would touch.
+func (t *txn) decideLink(path string, content []byte, keep bool) {
+	if !keep {
+		t.writes = append(t.writes, write{path: path, step: step{content, content}, how: overDrift})
+		return
+	}
+	seen := t.e.sightings[path]
+	seen.Link = t.e.linkOf(path)
+	t.Sight(path, seen)
+	t.done = append(t.done, func() { t.e.sightings[path] = seen })
 }
 
 func mustLoad(path string, content []byte) error {

@@ -66,3 +66,29 @@ func TestDriftBehindACommittedSymlinkIsRestored(t *testing.T) {
 	r.ok(os.Symlink(documents, r.abs("skills/documents")))
 	refused(r, wire.Decide, wire.DecideParams{ID: r.only(model.KindDrift).ID}, "symlink")
 }
+
+func TestSymlinkToAnEqualCopyIsDrift(t *testing.T) {
+	r, target := warded(t).start(), filepath.Join(t.TempDir(), "copy.md")
+	text := r.read("MEMORY.md")
+	r.ok(os.WriteFile(target, []byte(text), 0o644))
+	link := func() model.Item {
+		r.ok(os.Symlink(target, r.abs("link")))
+		r.ok(os.Rename(r.abs("link"), r.abs("MEMORY.md")))
+		return r.only(model.KindDrift)
+	}
+	drift := link()
+	r.has(strings.Join(drift.Alerts, "\n"), "symlink")
+	refused(r, wire.Promote, promotion("a fact"), "symlink")
+	r.veto(drift.ID)
+	info, _ := os.Lstat(r.abs("MEMORY.md"))
+	equal(r, "a file again", info.Mode().IsRegular(), true)
+	equal(r, "its text", r.read("MEMORY.md"), text)
+	r.nothingWaits()
+
+	r.approve(link().ID)
+	r.restart()
+	r.nothingWaits()
+	r.promote("a fact")
+	kept, _ := os.ReadFile(target)
+	r.has(string(kept), "a fact")
+}

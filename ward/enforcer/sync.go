@@ -106,6 +106,10 @@ func (s *survey) examine(path string) error {
 			}
 		}
 		if hash = ledger.Hash(content); hash == committed && hash != "" && info != nil {
+			if known.Hash == committed && s.relinked(path) {
+				s.onDisk[path] = hash
+				return s.differs(path, hash, content)
+			}
 			s.remember(path, hash, info)
 		}
 	}
@@ -120,6 +124,9 @@ func (s *survey) examine(path string) error {
 // remember notes how the committed version sits on disk.
 func (s *survey) remember(path, hash string, info os.FileInfo) {
 	seen := ledger.Sighting{Hash: hash, Mode: info.Mode().Perm(), Link: s.e.linkOf(path)}
+	if now, _ := os.Stat(s.e.abs(path)); stamp(now) != stamp(info) {
+		return // it changed while we looked, so the link may not be the committed version's
+	}
 	if time.Since(changeTime(info)) > settled {
 		seen.Stamp = stamp(info)
 	}

@@ -44,6 +44,10 @@ func Reversible(e model.Event) bool {
 		return false
 	case model.KindHold:
 		return e.Decision == "released"
+	case model.KindDrift:
+		if len(e.Versions) == 0 { // only a symlink came or went
+			return false
+		}
 	}
 	return e.Type != model.ProposalSubmitted && e.Type != model.ProposalRejected
 }
