@@ -186,7 +186,7 @@ func copyIfNewer(file, folder string) error {
 	}
 	defer root.Close()
 	name := filepath.Base(file)
-	if copied, err := root.Lstat(name); err == nil && !original.ModTime().After(copied.ModTime()) {
+	if copied, err := root.Lstat(name); err == nil && copied.Mode().IsRegular() && !original.ModTime().After(copied.ModTime()) {
 		return nil
 	}
 	content, err := model.ReadFile(file, model.MaxDocumentBytes)
