@@ -33,6 +33,7 @@ func mayImport() map[string][]string {
 		"cmd/familiar/scaffold": {"model", "ward"},
 		"cmd/familiar/demo":     {"model", "memory", "ward/wire", "ward/gates", "ward/enforcer"},
 		"cmd/familiar":          {anything},
+		"docs/benchmark":        {"model", "ward/ledger", "ward/wire"},
 	}
 }
 

@@ -1,0 +1,110 @@
+// Command benchmark times the built programs against the peers that it finds on
+// PATH, on workspaces that it generates. Run it from the top of the checkout.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// lab is the throwaway machine that everything runs on.
+type lab struct {
+	dir  string
+	runs int
+	// only picks rows by a part of their name.
+	only     string
+	cleanups []func()
+}
+
+func main() {
+	l := &lab{}
+	flag.IntVar(&l.runs, "runs", 15, "runs of each side; the table has their median")
+	flag.StringVar(&l.only, "only", "", "run only the rows whose name has this text")
+	sweep := flag.Bool("sweep", false, "time every command, pane, socket method and MCP tool at three sizes instead")
+	flag.Parse()
+	log.SetFlags(0)
+
+	l.dir = must(filepath.EvalSymlinks(must(os.MkdirTemp("/tmp", "bench"))))
+	defer os.RemoveAll(l.dir)
+	defer func() {
+		for _, cleanup := range l.cleanups {
+			cleanup()
+		}
+	}()
+	build := exec.Command("go", "build", "-o", l.dir+"/bin/", "./cmd/...")
+	build.Stderr = os.Stderr
+	check(build.Run())
+	check(os.Mkdir(l.dir+"/home", 0o700))
+	if *sweep {
+		l.sweep()
+	} else {
+		l.compare()
+	}
+}
+
+// command prepares one of our programs, or a peer, with a throwaway HOME.
+func (l *lab) command(dir, program string, args ...string) *exec.Cmd {
+	if strings.HasPrefix(program, "familiar") {
+		program = filepath.Join(l.dir, "bin", program)
+	}
+	cmd := exec.Command(program, args...)
+	cmd.Dir = dir
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + l.dir + "/home", "FAMILIAR_STATE=" + l.dir + "/state", "TERM=xterm-256color", "LANG=C.UTF-8"}
+	return cmd
+}
+
+// timed runs a whole process, which must succeed.
+func timed(cmd *exec.Cmd, stdin string) (time.Duration, string) {
+	var out, complaints strings.Builder
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &out, &complaints
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		log.Panicf("%v: %v\n%s", cmd.Args, err, &complaints)
+	}
+	return time.Since(start), out.String()
+}
+
+// medians runs the sides in turn, so that noise falls on all alike, after one run to warm each.
+func medians(runs int, sides ...func() float64) []float64 {
+	samples := make([][]float64, len(sides))
+	for range runs + 1 {
+		for i, side := range sides {
+			samples[i] = append(samples[i], side())
+		}
+	}
+	middles := make([]float64, len(sides))
+	for i, all := range samples {
+		middles[i] = median(all[1:])
+	}
+	return middles
+}
+
+func median(samples []float64) float64 { return slices.Sorted(slices.Values(samples))[len(samples)/2] }
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
+
+func header(cells ...string) {
+	row(cells...)
+	fmt.Println(strings.Repeat("|---", len(cells)) + "|")
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+// check panics, so that the deferred clean-up runs.
+func check(err error) {
+	if err != nil {
+		log.Panic(err)
+	}
+}

@@ -1,0 +1,147 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"log"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"familiar/model"
+	"familiar/ward/ledger"
+)
+
+const (
+	// newest opens the newest log; needle is in one log of every hundred.
+	newest = "Heliotrope"
+	needle = "Zephyrine"
+)
+
+type workspace struct {
+	*lab
+	model.Paths
+}
+
+// prose returns Markdown sections of bullets in made-up words, at least size bytes of them.
+func prose(seed uint64, size int) string {
+	const consonants, vowels = "bcdfghklmnprstvw", "aeiou"
+	random := rand.New(rand.NewPCG(seed, 1))
+	var text strings.Builder
+	line := func(lead string, words int) {
+		text.WriteString(lead)
+		for range words {
+			text.WriteByte(' ')
+			for range 1 + random.IntN(4) {
+				text.Write([]byte{consonants[random.IntN(len(consonants))], vowels[random.IntN(len(vowels))]})
+			}
+		}
+		text.WriteByte('\n')
+	}
+	for text.Len() < size {
+		line("\n##", 2)
+		for range 2 + random.IntN(5) {
+			line("-", 6+random.IntN(24))
+		}
+	}
+	return text.String()
+}
+
+// newWorkspace makes a familiar with 40 habits, a MEMORY.md and a log for each day.
+func (l *lab) newWorkspace(days, logBytes, memoryBytes int) workspace {
+	dir := must(os.MkdirTemp(l.dir, "wren"))
+	w := workspace{l, model.LocateIn(l.dir+"/state", dir)}
+	timed(w.familiar("init", dir, "--name", "Wren", "--person", "Mara", "--yes"), "")
+	for i := len(must(os.ReadDir(filepath.Join(dir, model.HabitsDir)))); i < 40; i++ {
+		w.write(fmt.Sprintf("%s/habit_%d.yaml", model.HabitsDir, i), fmt.Sprintf(
+			"name: habit_%d\nprompt: Did I look at part %[1]d of the work once more before I called it done?\nenforcement: {level: should}\n"+
+				"behavior: {assert: Look again., evidence: A second look is in the log., logic: First looks miss things.}\n", i))
+	}
+	policy := string(must(os.ReadFile(filepath.Join(dir, model.PolicyFile))))
+	w.write(model.PolicyFile, strings.Replace(policy, "hold_every_n_calls: 20", "hold_every_n_calls: 1000000000", 1))
+	w.write(model.MemoryFile, "# Memory\n"+prose(0, memoryBytes))
+	for day := range days {
+		var lead string
+		switch {
+		case day == 0:
+			lead = "- " + newest + " came up in the garden today\n"
+		case day%100 == 7:
+			lead = "- " + needle + " is the rose by the shed\n"
+		}
+		w.write(logName(day), lead+prose(uint64(day+1), logBytes))
+	}
+	timed(w.familiar("status"), "")
+	return w
+}
+
+func logName(daysAgo int) string {
+	return "memory/" + time.Date(2026, 3, 4-daysAgo, 0, 0, 0, 0, time.UTC).Format(time.DateOnly) + ".md"
+}
+
+func (w workspace) write(path, text string) {
+	path = filepath.Join(w.Workspace, path)
+	check(os.MkdirAll(filepath.Dir(path), 0o755))
+	check(os.WriteFile(path, []byte(text), 0o644))
+}
+
+func (w workspace) familiar(args ...string) *exec.Cmd {
+	return w.command(w.Workspace, "familiar", args...)
+}
+
+// age gives the ledger a past: vetoed proposals, two events each, and judged calls.
+func (w workspace) age(events, calls int) {
+	book := must(ledger.Open(w.State))
+	defer book.Close()
+	now, first := time.Now().UTC(), must(book.ItemCount())+1
+	var batch ledger.Batch
+	for i := range int64(events / 2) {
+		item := ledger.Item{Item: model.Item{
+			ID: fmt.Sprint("p-", first+i), Kind: model.KindProposal, State: model.Vetoed, Title: "An old idea", Files: []string{"TOOLS.md"}, Updated: now,
+		}}
+		item.Versions = []model.Version{{Path: "TOOLS.md", Offered: model.Step{After: batch.Keep(fmt.Append(nil, "retries: ", i))}}}
+		event := model.Event{Type: model.ProposalSubmitted, Kind: item.Kind, Item: item.ID, Familiar: "Wren", Files: item.Files, At: now, Summary: item.ID, Label: item.Title, Versions: item.Versions}
+		batch.Put(item)
+		batch.Append(&ledger.Entry{Event: event})
+		event.Type, event.Versions, event.Authorization = model.ProposalVetoed, nil, "Mara"
+		batch.Append(&ledger.Entry{Event: event})
+	}
+	ten := make([]model.Activity, 10)
+	for i := range ten {
+		ten[i] = model.Activity{At: now, Harness: "claude", Session: "s", Tool: "Bash", Text: "go test ./...", Effect: model.Allow}
+	}
+	for range calls / len(ten) {
+		batch.Record(ten)
+	}
+	check(book.Commit(&batch))
+}
+
+// daemon starts a program that says "listening on" when it is ready.
+func (l *lab) daemon(cmd *exec.Cmd) (stop func()) {
+	out := must(cmd.StdoutPipe())
+	check(cmd.Start())
+	stop = sync.OnceFunc(func() { _ = cmd.Process.Signal(syscall.SIGTERM); _ = cmd.Wait() })
+	l.cleanups = append(l.cleanups, stop)
+	for lines := bufio.NewScanner(out); lines.Scan(); {
+		if strings.Contains(lines.Text(), "listening on") {
+			go func() { _, _ = io.Copy(io.Discard, out) }()
+			return stop
+		}
+	}
+	log.Panicf("%v ended before it listened", cmd.Args)
+	return nil
+}
+
+// peakMegabytes is the most memory that a running process has held. It is zero without /proc.
+func peakMegabytes(pid int) float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, peak, _ := strings.Cut(string(status), "VmHWM:")
+	var kilobytes float64
+	_, _ = fmt.Sscan(peak, &kilobytes)
+	return kilobytes / 1024
+}
