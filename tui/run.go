@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"golang.org/x/term"
@@ -27,6 +28,9 @@ type Options struct {
 var ErrNoTerminal = errors.New("the app needs a terminal\n" +
 	"in a script or a pipe, use `familiar status` or `familiar inbox`")
 
+// framesPerSecond is the most that Bubble Tea draws.
+const framesPerSecond = 120
+
 // Run shows the app until the person quits or ctx ends.
 func Run(ctx context.Context, o Options) error {
 	settings, err := prepare()
@@ -40,13 +44,25 @@ func Run(ctx context.Context, o Options) error {
 	program := newProgram(ctx, r)
 	// These run as commands so that the terminal is restored if one panics.
 	r.feeds = tea.Batch(func() tea.Msg {
-		keepConnected(ctx, wire.Socket(o.Paths.PersonSocket), o.StartEnforcer, program.Send)
+		keepConnected(ctx, wire.Socket(o.Paths.PersonSocket), afterFirstFrame(o.StartEnforcer), program.Send)
 		return nil
 	}, func() tea.Msg {
 		newWatcher(o.Paths.Workspace, watchBudget()).run(ctx, program.Send)
 		return nil
 	})
 	return runProgram(ctx, program)
+}
+
+// afterFirstFrame holds back a start that would take a core from the first screen.
+func afterFirstFrame(start func(context.Context) error) func(context.Context) error {
+	if start == nil {
+		return nil
+	}
+	drawn := time.Now().Add(2 * time.Second / framesPerSecond)
+	return func(ctx context.Context) error {
+		time.Sleep(time.Until(drawn))
+		return start(ctx)
+	}
 }
 
 func prepare() (config, error) {
@@ -61,7 +77,7 @@ func newProgram(ctx context.Context, m tea.Model) *tea.Program {
 	if width, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
 		m, _ = m.Update(tea.WindowSizeMsg{Width: width, Height: height})
 	}
-	return tea.NewProgram(m, tea.WithContext(ctx), tea.WithFPS(120))
+	return tea.NewProgram(m, tea.WithContext(ctx), tea.WithFPS(framesPerSecond))
 }
 
 func runProgram(ctx context.Context, program *tea.Program) error {
