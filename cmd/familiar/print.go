@@ -124,8 +124,8 @@ func alignRow(cells []string, widths []int, columns int) string {
 	for c, cell := range cells {
 		switch {
 		case c < len(cells)-1:
-			cell += strings.Repeat(" ", max(widths[c]-ansi.StringWidth(cell), 0)+gap)
-			used += ansi.StringWidth(cell)
+			cell += strings.Repeat(" ", widths[c]-ansi.StringWidth(cell)+gap)
+			used += widths[c] + gap
 		case columns > 0:
 			cell = ansi.Truncate(cell, max(columns-used, leastText), "…")
 		}

@@ -13,9 +13,13 @@ import (
 )
 
 func (e *enforcer) events(_ peer, p wire.EventsParams) ([]model.Event, error) {
+	return eventsOf(e.ledger, p)
+}
+
+func eventsOf(book *ledger.Ledger, p wire.EventsParams) ([]model.Event, error) {
 	events := []model.Event{}
 	filter := ledger.Filter{Before: p.Before, After: p.After, Kind: p.Kind, File: p.File, Limit: p.Limit, OldestFirst: p.OldestFirst}
-	err := e.ledger.Walk(filter, func(entry ledger.Entry) error {
+	err := book.Walk(filter, func(entry ledger.Entry) error {
 		events = append(events, entry.Event)
 		return nil
 	})

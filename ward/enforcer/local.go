@@ -2,6 +2,7 @@ package enforcer
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -40,10 +41,8 @@ func (l local) Exchange(ctx context.Context, line []byte) (reply []byte, err err
 }
 
 func (l local) answer(ctx context.Context, req request) ([]byte, error) {
-	if req.Method == string(wire.Review) {
-		if reply, err := l.review(); reply != nil || err != nil {
-			return reply, err
-		}
+	if reply, err := l.fromLedger(req); reply != nil || err != nil {
+		return reply, err
 	}
 	lock, err := lockWorkspace(l.Paths.Workspace)
 	if err != nil {
@@ -66,8 +65,14 @@ func (l local) answer(ctx context.Context, req request) ([]byte, error) {
 	return routes.answer(peer{ctx, "", func() bool { return false }}, req), nil
 }
 
-// review answers from a ledger that has begun, without the lock: search and list need nothing else.
-func (l local) review() ([]byte, error) {
+// fromLedger answers, from a ledger that has begun and without the lock, what needs no look at the
+// workspace: the review marks, and a page of events after the first. For all else it returns nil.
+func (l local) fromLedger(req request) ([]byte, error) {
+	var page wire.EventsParams
+	laterPage := req.Method == string(wire.Events) && json.Unmarshal(req.Params, &page) == nil && page.After+page.Before != ""
+	if !laterPage && req.Method != string(wire.Review) {
+		return nil, nil
+	}
 	if _, err := os.Stat(filepath.Join(l.Paths.State, ledger.FileName)); err != nil {
 		return nil, nil
 	}
@@ -76,6 +81,13 @@ func (l local) review() ([]byte, error) {
 		return nil, err
 	}
 	defer book.Close()
+	if laterPage {
+		events, err := eventsOf(book, page)
+		if err != nil {
+			return nil, err
+		}
+		return wire.Encode(events)
+	}
 	review, begun, err := reviewOf(book)
 	if err != nil || !begun {
 		return nil, err
