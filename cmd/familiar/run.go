@@ -146,7 +146,7 @@ func addSurface(ctx context.Context, o *sandbox.Options) error {
 		return surface.Class(rel)
 	}
 	files, dirs := surface.Guarded(os.DirFS(o.Paths.Workspace))
-	o.Guarded = append(dirs, slices.DeleteFunc(files, func(rel string) bool { return o.Class(rel) == model.Ordinary })...)
+	o.Guarded = slices.Concat(dirs, slices.DeleteFunc(files, func(rel string) bool { return o.Class(rel) == model.Ordinary }))
 	return nil
 }
 

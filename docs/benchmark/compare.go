@@ -36,20 +36,28 @@ func (l *lab) compare() {
 		{"hook", "cc-safety-net", few.hookAgainstSafetyNet},
 		{"verdicts", kitDaemon, few.verdictsAgainstKit},
 		{"ledger", "", l.agedAgainstFresh},
+		{"watch", "", many.watching},
 	} {
+		if !strings.Contains(work.name, l.only) {
+			continue
+		}
 		if _, err := exec.LookPath(work.peer); work.peer != "" && err != nil {
 			row(work.name, work.peer+" is not on PATH", "", "", "", "")
-		} else if strings.Contains(work.name, l.only) {
+		} else {
 			work.run()
 		}
 	}
 }
 
-func report(work, against, format string, figures []float64, ratio float64, target string, met bool) {
+func verdict(target string, met bool) string {
 	if !met {
-		target += ": **missed**"
+		return target + ": **missed**"
 	}
-	row(work, against, fmt.Sprintf(format, figures[0]), fmt.Sprintf(format, figures[1]), fmt.Sprintf("%.2f×", ratio), target)
+	return target
+}
+
+func report(work, against, format string, figures []float64, ratio float64, target string, met bool) {
+	row(work, against, fmt.Sprintf(format, figures[0]), fmt.Sprintf(format, figures[1]), fmt.Sprintf("%.2f×", ratio), verdict(target, met))
 }
 
 func faster(work, against string, t []float64, times float64) {
