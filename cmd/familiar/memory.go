@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -96,7 +97,8 @@ func (c curation) warnOf(problems []model.Problem) {
 
 // days returns the days whose label starts with prefix: a day, a month, or all of them.
 func (c curation) days(prefix string) ([]memory.Day, error) {
-	if strings.Trim(prefix, "0123456789-") != "" || len(prefix) > len("2026-03-04") {
+	// Only whole parts, or 2026-1 would mean October to December.
+	if !regexp.MustCompile(`^(\d{4}(-?\d\d){0,2})?$`).MatchString(prefix) {
 		return nil, usagef("%q is not a day\nwrite it as in the log's name, such as 2026-03-04, or 2026-03 for a month", prefix)
 	}
 	days, problems := memory.List(c.workspace)
