@@ -62,8 +62,8 @@ func standing(item model.Item) string {
 		return "applies in " + roughly(time.Until(*item.Deadline))
 	case item.Hold != nil:
 		return fmt.Sprintf("%d/%d, %s", len(item.Hold.Acknowledged), item.Hold.Required, ago(item.Created))
-	case item.Repeats > 1:
-		return fmt.Sprintf("×%d, %s", item.Repeats, ago(item.Updated))
+	case item.Repeats > 0:
+		return fmt.Sprintf("×%d, %s", item.Repeats+1, ago(item.Updated))
 	}
 	return ago(item.Created)
 }
