@@ -29,10 +29,11 @@ func (a *app) proposeCommand() *cobra.Command {
 		GroupID: groupAgent,
 		Short:   "Propose a change to editable files",
 		Long: `Propose new content for a file, its deletion, or a patch to several files, which
-apply together or not at all. PATH is relative to the workspace. A patch is a
-unified diff or an apply_patch envelope. The status is 0 only if it now waits.`,
+apply together or not at all. PATH and the names in a patch are relative to the
+workspace. A patch is a unified diff or an apply_patch envelope. The status is 0
+only if it now waits.`,
 		Example: `  familiar propose TOOLS.md --from /tmp/TOOLS.md --why "Three fetches failed and worked later"
-  diff -u TOOLS.md /tmp/TOOLS.md | familiar propose --patch - --why "Retry twice"
+  diff -u -L TOOLS.md -L TOOLS.md TOOLS.md /tmp/TOOLS.md | familiar propose --patch - --why "Retry twice"
   familiar propose skills/old/SKILL.md --delete --why "Unused since March"`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {

@@ -66,8 +66,8 @@ func (a *app) forgetCommand() *cobra.Command {
 		Long: `Erase the file contents and source text that the ledger stores for an event, for
 good. The event and its hashes stay, so the chain still verifies. No file in the
 workspace changes. On a terminal it asks first.`,
-		Example: `  familiar memory retire 3fa2   take a leaked key out of MEMORY.md
-  familiar forget e-41          and out of the ledger`,
+		Example: `  familiar memory retire m-3fa2   take a leaked key out of MEMORY.md
+  familiar forget e-41            and out of the ledger`,
 		Args:              needs("EVENT", whereEventsAre),
 		ValidArgsFunction: a.completeFirst(eventIDs),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -27,7 +27,7 @@ func (a *app) runCommand() *cobra.Command {
 		Use:     "run [flags] -- AGENT [ARG...]",
 		GroupID: groupConnect,
 		Short:   "Run an agent where it cannot change who it is, or approve itself",
-		Long: `Runs an agent under bubblewrap, and exits with the agent's status.
+		Long: `Run an agent under bubblewrap, and exit with the agent's status.
 
 The agent can write its logs, the workspace's folders of ordinary work, the
 folder that you start it in, and its harness's own state. All else is read-only.

@@ -42,7 +42,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Short:   "Say who the familiar is and what waits",
 		Long:    "Say who the familiar is, whether an enforcer runs, and what waits for you. It starts nothing.",
 		Example: `  familiar status
-  PS1='$(familiar status --prompt) \$ '                  in a shell prompt
+  PS1='$(familiar status --prompt) \$ '                       in a shell prompt
   set -g status-right '#(familiar -C ~/wren status --prompt)'  in tmux`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
