@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -71,23 +69,6 @@ only if it now waits.`,
 	_ = cmd.MarkFlagRequired("why")
 	a.socketFlag(cmd)
 	return cmd
-}
-
-// readInput reads a file or a pipe that the command line names; "-" is standard input.
-func readInput(name string, limit int64) ([]byte, error) {
-	input := os.Stdin
-	if name != "-" {
-		var err error
-		if input, err = os.Open(name); err != nil {
-			return nil, err
-		}
-		defer input.Close()
-	}
-	content, err := io.ReadAll(io.LimitReader(input, limit+1))
-	if int64(len(content)) > limit {
-		return nil, &model.TooLargeError{What: input.Name(), Limit: limit}
-	}
-	return content, err
 }
 
 // readProposed refuses what JSON could not carry unchanged.

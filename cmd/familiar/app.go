@@ -115,3 +115,11 @@ func (a *app) agent() (wire.Caller, error) {
 	}
 	return wire.WithToken(wire.Socket(socket), os.Getenv(tokenVariable)), nil
 }
+
+// familiarLine is a command for this workspace, as the person would type it where they are.
+func familiarLine(paths model.Paths, rest string) string {
+	if found, _ := model.FindWorkspace(""); found == paths.Workspace {
+		return "familiar " + rest
+	}
+	return "familiar -C " + shellWord(paths.Workspace) + " " + rest
+}

@@ -2,26 +2,16 @@ package main
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"familiar/memory"
 	"familiar/model"
 	"familiar/ward/wire"
 )
-
-// needs accepts exactly one argument, and says where to find it when it is missing.
-func needs(what, hint string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		switch {
-		case len(args) > 1:
-			return usagef("%s takes one %s, not %d", cmd.Name(), what, len(args))
-		case len(args) == 0 || strings.TrimSpace(args[0]) == "":
-			return usagef("%s is missing\n%s", what, hint)
-		}
-		return nil
-	}
-}
 
 // offers lists what may be typed, each with its description.
 type offers func(ctx context.Context, person wire.Caller) []cobra.Completion
@@ -72,4 +62,40 @@ func eventIDs(ctx context.Context, person wire.Caller) (ids []cobra.Completion) 
 		ids = append(ids, described(event.ID, describeEvent(event)))
 	}
 	return ids
+}
+
+// completeFrom completes ids from the files alone, so pressing tab never opens the ledger.
+func (a *app) completeFrom(list func(workspace, typed string) []cobra.Completion) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+		workspace, err := model.FindWorkspace(a.dir)
+		if err != nil {
+			return nil, directive
+		}
+		return slices.DeleteFunc(list(workspace, typed), func(offer cobra.Completion) bool { return !strings.HasPrefix(offer, typed) }), directive
+	}
+}
+
+// entryOffers lists the entries of the newest few days that an id could be from.
+func entryOffers(workspace, typed string) (offers []cobra.Completion) {
+	const mostDays = 3
+	days, _ := memory.List(workspace)
+	days = slices.DeleteFunc(days, func(day memory.Day) bool { return !day.MayHold(typed) })
+	for _, day := range days[:min(len(days), mostDays)] {
+		logs, _ := memory.ReadDay(workspace, day)
+		for _, log := range logs {
+			for _, entry := range log.Entries {
+				offers = append(offers, described(entry.ID, excerpt(entry.Masked(), "")))
+			}
+		}
+	}
+	return offers
+}
+
+func noteOffers(workspace, _ string) (offers []cobra.Completion) {
+	doc, _ := model.ReadFile(filepath.Join(workspace, model.MemoryPath(workspace)), model.MaxDocumentBytes)
+	for _, note := range memory.ParseDocument(doc).Notes {
+		offers = append(offers, described(note.ID, excerpt(note.Masked(), "")))
+	}
+	return offers
 }

@@ -207,14 +207,6 @@ func (a *app) printConnected(ctx context.Context, paths model.Paths, harness mod
 	a.sayIn(inkBold, "  %s", report.Launch)
 }
 
-// familiarLine is a command for this workspace, as the person would type it where they are.
-func familiarLine(paths model.Paths, rest string) string {
-	if found, _ := model.FindWorkspace(""); found == paths.Workspace {
-		return "familiar " + rest
-	}
-	return "familiar -C " + shellWord(paths.Workspace) + " " + rest
-}
-
 func launchLine(paths model.Paths, harness model.Harness, c connect.Connection) string {
 	run := "run -- " + harness.Program
 	if harness.Name == "openclaw" {
@@ -274,13 +266,4 @@ func (a *app) disconnect(ctx context.Context, paths model.Paths, harness model.H
 		a.sayIn(inkGreen, "✓ %s is disconnected (%s changed); restart any session that is open", harness.Title, counted(len(report.Changed), "file"))
 	}
 	return nil
-}
-
-// offerChanges is confirmChanges for a command whose name is consent enough in a script.
-func (a *app) offerChanges(changes []model.Change) error {
-	if !isTerminal(os.Stdin) {
-		a.printChanges(changes)
-		return nil
-	}
-	return a.confirmChanges(changes)
 }

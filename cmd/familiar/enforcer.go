@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -82,29 +81,4 @@ set, agents must send that token.`,
 	_ = cmd.Flags().MarkHidden("embedded")
 	cmd.AddCommand(a.serviceCommands()...)
 	return cmd
-}
-
-func (a *app) relocateCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "relocate OLD_PATH",
-		GroupID: groupHistory,
-		Short:   "Bring the ledger along after moving a workspace",
-		Long: `A ledger is found by its workspace's path. After moving or renaming the folder,
-run this in the new place to bring along its history, review marks and all that waits.`,
-		Example: `  mv ~/wren ~/familiars/wren
-  familiar -C ~/familiars/wren relocate ~/wren`,
-		Args:              needs("OLD_PATH", "it is where the workspace used to be"),
-		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
-		RunE: func(_ *cobra.Command, args []string) error {
-			paths, err := a.paths()
-			if err != nil {
-				return err
-			}
-			if err := enforcer.Adopt(paths, args[0]); err != nil {
-				return err
-			}
-			return a.printReceipt(wire.Receipt{Message: fmt.Sprintf(
-				"The ledger of %s now belongs to %s.\nIts sockets have moved too: run `familiar connect` again for each agent.", args[0], paths.Workspace)})
-		},
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"familiar/model"
+	"familiar/ward/enforcer"
 	"familiar/ward/wire"
 )
 
@@ -88,53 +89,27 @@ workspace changes. On a terminal it asks first.`,
 	return cmd
 }
 
-func (a *app) printEvent(detail wire.EventDetail) error {
-	event := detail.Event
-	if a.json {
-		return a.printJSON(struct {
-			model.Event
-			Title     string         `json:"title,omitempty"`
-			Why       string         `json:"why,omitempty"`
-			Sources   []model.Source `json:"sources"`
-			UndoneBy  string         `json:"undone_by,omitempty"`
-			Undoable  bool           `json:"undoable"`
-			Forgotten bool           `json:"forgotten"`
-			Changes   []changeReport `json:"changes"`
-		}{event, detail.Title, detail.Why, orEmpty(detail.Sources), detail.UndoneBy, detail.Undoable, detail.Forgotten, reportChanges(detail.Changes)})
+func (a *app) relocateCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "relocate OLD_PATH",
+		GroupID: groupHistory,
+		Short:   "Bring the ledger along after moving a workspace",
+		Long: `A ledger is found by its workspace's path. After moving or renaming the folder,
+run this in the new place to bring along its history, review marks and all that waits.`,
+		Example: `  mv ~/wren ~/familiars/wren
+  familiar -C ~/familiars/wren relocate ~/wren`,
+		Args:              needs("OLD_PATH", "it is where the workspace used to be"),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: func(_ *cobra.Command, args []string) error {
+			paths, err := a.paths()
+			if err != nil {
+				return err
+			}
+			if err := enforcer.Adopt(paths, args[0]); err != nil {
+				return err
+			}
+			return a.printReceipt(wire.Receipt{Message: fmt.Sprintf(
+				"The ledger of %s now belongs to %s.\nIts sockets have moved too: run `familiar connect` again for each agent.", args[0], paths.Workspace)})
+		},
 	}
-	a.sayIn(inkBold, "%s  %s", event.ID, model.SafeLine(describeEvent(event)))
-	fields := [][]string{
-		{"event", fmt.Sprintf("%s (%s), %s", event.Type, event.Kind, clockTime(event.At))},
-		{"item", strings.TrimSpace(event.Item + " " + detail.Title)},
-		{"tier", string(event.Tier)},
-		{"by", event.Approver},
-		{"files", strings.Join(event.Files, ", ")},
-		{"why", detail.Why},
-		{"note", event.Note},
-		{"undoes", event.Undoes},
-		{"undone by", detail.UndoneBy},
-		{"forgets", event.Forgets},
-	}
-	for _, source := range detail.Sources {
-		fields = append(fields, []string{"source", fmt.Sprintf("%s:%d\n%s", source.File, source.Line, source.Text)})
-	}
-	if detail.Forgotten {
-		fields = append(fields, []string{"content", "erased by `familiar forget`"})
-	}
-	a.printFields(fields)
-	if len(detail.Changes) > 0 {
-		a.say("")
-		a.printChanges(detail.Changes)
-	}
-	if detail.Undoable {
-		a.sayIn(inkFaint, "\n%s undo %s  reverses it", a.again(), event.ID)
-	}
-	return nil
-}
-
-func describeEvent(event model.Event) string {
-	if event.Label == "" {
-		return event.Summary
-	}
-	return event.Summary + " · " + event.Label
 }

@@ -135,52 +135,6 @@ func (c curation) entries(ids []string, widen bool) ([]memory.Entry, error) {
 	return widened, nil
 }
 
-// someIDs accepts one id or more, and says where to find them when there is none.
-func someIDs(hint string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, args []string) error {
-		if len(args) == 0 || slices.Contains(args, "") {
-			return usagef("ID is missing\n%s", hint)
-		}
-		return nil
-	}
-}
-
-// completeFrom completes ids from the files alone, so pressing tab never opens the ledger.
-func (a *app) completeFrom(list func(workspace, typed string) []cobra.Completion) cobra.CompletionFunc {
-	return func(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
-		workspace, err := model.FindWorkspace(a.dir)
-		if err != nil {
-			return nil, directive
-		}
-		return slices.DeleteFunc(list(workspace, typed), func(offer cobra.Completion) bool { return !strings.HasPrefix(offer, typed) }), directive
-	}
-}
-
-// entryOffers lists the entries of the newest few days that an id could be from.
-func entryOffers(workspace, typed string) (offers []cobra.Completion) {
-	const mostDays = 3
-	days, _ := memory.List(workspace)
-	days = slices.DeleteFunc(days, func(day memory.Day) bool { return !day.MayHold(typed) })
-	for _, day := range days[:min(len(days), mostDays)] {
-		logs, _ := memory.ReadDay(workspace, day)
-		for _, log := range logs {
-			for _, entry := range log.Entries {
-				offers = append(offers, described(entry.ID, excerpt(entry.Masked(), "")))
-			}
-		}
-	}
-	return offers
-}
-
-func noteOffers(workspace, _ string) (offers []cobra.Completion) {
-	doc, _ := model.ReadFile(filepath.Join(workspace, model.MemoryPath(workspace)), model.MaxDocumentBytes)
-	for _, note := range memory.ParseDocument(doc).Notes {
-		offers = append(offers, described(note.ID, excerpt(note.Masked(), "")))
-	}
-	return offers
-}
-
 // excerpt returns text for one row, from a little before its first match. It
 // masks before it cuts, since half a secret is no longer recognised.
 func excerpt(text, search string) string {

@@ -55,3 +55,10 @@ func inert(text string) string {
 		return r
 	}, model.SafeLine(text))
 }
+
+func describeEvent(event model.Event) string {
+	if event.Label == "" {
+		return event.Summary
+	}
+	return event.Summary + " · " + event.Label
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"familiar/memory"
+	"familiar/ward/wire"
+)
+
+func (a *app) memoryBudgetCommand() *cobra.Command {
+	var set string
+	cmd := &cobra.Command{
+		Use:   "budget",
+		Short: "Show how much of MEMORY.md the agent loads",
+		Long: `Hold MEMORY.md against what the agent loads of it, in UTF-16 units, and name the
+lines that fall outside. The limit is your own if you set one; else it comes
+from OpenClaw's configuration or a connected harness; else it is 20,000.`,
+		Example: `  familiar memory budget
+  familiar memory budget --set 12000
+  familiar memory budget --set auto`,
+		Args: cobra.NoArgs,
+		RunE: a.curating(func(c curation, _ []string) error { return c.budget(set) }),
+	}
+	cmd.Flags().StringVar(&set, "set", "", "use `LIMIT` from now on; auto goes back to the agent's own")
+	return cmd
+}
+
+func (c curation) budget(set string) error {
+	if set != "" {
+		limit, err := strconv.Atoi(set)
+		if set != "auto" && (err != nil || limit < 0) {
+			return usagef("%q is not a limit\ngive a number of units, such as 12000, or auto", set)
+		}
+		if _, err := wire.SetBudget.Call(c.ctx, c.enforcer, wire.Allowance{Limit: limit}); err != nil {
+			return err
+		}
+	}
+	doc, err := c.document()
+	if err != nil {
+		return err
+	}
+	budget, allowance := c.measure(doc)
+	lost := slices.DeleteFunc(memory.ParseDocument(doc).Notes, func(n memory.Note) bool { return !budget.Outside(n.Line, n.EndLine) })
+	maskNotes(lost)
+	if c.json {
+		return c.printJSON(struct {
+			memory.Budget
+			Percent     int           `json:"percent"`
+			Source      string        `json:"source"`
+			DropsMiddle bool          `json:"drops_middle"`
+			Outside     []memory.Note `json:"outside"`
+		}{budget, budget.Percent(), allowance.Source, allowance.DropsMiddle, orEmpty(lost)})
+	}
+	c.say("%s uses %d of %d units (%d%%). The limit is %s.", c.memoryFile, budget.Used, budget.Limit, budget.Percent(), allowance.Source)
+	if budget.FirstLost > 0 {
+		c.sayIn(inkYellow, "The agent does not get lines %d to %d:", budget.FirstLost, budget.LastLost)
+		var rows [][]string
+		for _, note := range lost {
+			rows = append(rows, []string{"  " + note.ID, excerpt(note.Text, "")})
+		}
+		c.printTable(nil, rows)
+	}
+	return nil
+}
+
+func (c curation) measure(doc []byte) (memory.Budget, wire.Allowance) {
+	allowance, err := wire.Budget.Call(c.ctx, c.enforcer, wire.None{})
+	if c.warned("the limit is the default, whatever was set", err) {
+		allowance = wire.Allowance{Limit: memory.DefaultLimit, Source: "the default", DropsMiddle: true}
+	}
+	return memory.Measure(doc, allowance.Limit, allowance.DropsMiddle), allowance
+}
+
+func (c curation) warnOverBudget() {
+	doc, err := c.document()
+	if err != nil {
+		return
+	}
+	if budget, _ := c.measure(doc); budget.FirstLost > 0 {
+		c.note("%s is over its budget (%d of %d units): the agent does not get lines %d to %d. See `familiar memory budget`.",
+			c.memoryFile, budget.Used, budget.Limit, budget.FirstLost, budget.LastLost)
+	}
+}
