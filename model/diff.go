@@ -115,7 +115,7 @@ func (c Change) UnifiedThrough(filter func(string) string) string {
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "--- %s\n+++ %s\n", label("a", c.Before), label("b", c.After))
-	before, after := splitLines(filter(string(c.Before))), splitLines(filter(string(c.After)))
+	before, after := filteredLines(c.Before, filter), filteredLines(c.After, filter)
 	for len(edits) > 0 {
 		n := 1
 		for n < len(edits) && edits[n].BeforeStart-edits[n-1].BeforeEnd <= 2*diffContext {
@@ -125,6 +125,14 @@ func (c Change) UnifiedThrough(filter func(string) string) string {
 		edits = edits[n:]
 	}
 	return out.String()
+}
+
+// filteredLines keeps a last line that has no line end, even if the filter empties it.
+func filteredLines(content []byte, filter func(string) string) []string {
+	if len(content) == 0 || content[len(content)-1] == '\n' {
+		return splitLines(filter(string(content)))
+	}
+	return strings.SplitAfter(filter(string(content)), "\n")
 }
 
 func writeHunk(out *strings.Builder, before, after []string, edits []LineEdit) {

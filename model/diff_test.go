@@ -37,6 +37,14 @@ func TestAChangeThatTheFilterHidesStillShows(t *testing.T) {
 	}
 }
 
+func TestAFileThatEndsInAMaskedKeyKeepsItsLines(t *testing.T) {
+	change := Change{Path: "f", Before: []byte("a\n" + pemHeader + "\n" + madeUpRandom + "\n" + pemFooter), After: []byte("a\n")}
+	want := "@@ -1,4 +1,1 @@\n a\n-" + Redacted + "\n-\n-\n\\ No newline at end of file\n"
+	if got := change.UnifiedThrough(Safe); !strings.HasSuffix(got, want) {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func randomLines(r *rand.Rand, lines, kinds int) string {
 	var text strings.Builder
 	for range lines {
