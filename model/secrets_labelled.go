@@ -133,18 +133,18 @@ func valueAt(text string, from int, kind labelKind) Span {
 		return c > ' ' && c < 0x7f && c != '"' && c != '\'' && c != '`' && c != '\\' && (quoted || c != ';' && c != ',' && c != '|')
 	}
 	end := runEnd(text[:min(len(text), start+maxSample)], start, inValue)
-	value := text[start:end]
+	value, goesOn := text[start:end], end-start == maxSample
 	if !quoted {
 		// In a query string the next parameter is not part of the value.
 		if amp := strings.IndexByte(value, '&'); amp >= 0 && strings.Contains(value[amp:], "=") {
-			value = value[:amp]
+			value, goesOn = value[:amp], false
 		}
 		value = strings.TrimRight(value, ".:)]}*&")
 	}
 	if !secretShaped(value, kind, quoted) {
 		return Span{}
 	}
-	if len(value) == maxSample {
+	if goesOn {
 		return Span{start, runEnd(text, end, inValue)}
 	}
 	return Span{start, start + len(value)}
