@@ -99,6 +99,7 @@ func TestEachToolAnswers(t *testing.T) {
 		{"status", `{}`, `{"items":[]}`},
 		{"status", `{"id":"p-99"}`, "failed: "},
 		{"acknowledge", `{"hold":"h-9","statement":"x"}`, "failed: "},
+		{"acknowledge", `{"statement":"Habit: tidy because I moved notes.md back"}`, "failed: give `hold`"},
 		{"propose", `{"why":"x","files":[{"path":"SOUL.md","content":"y"}]}`, "failed: blocked"},
 		{"propose", `{"why":"x","files":[{"path":"AGENTS.md"}]}`, "failed: AGENTS.md: give exactly one"},
 		{"propose", `{"why":"x","files":[{"path":"AGENTS.md","old":"1"}]}`, "failed: AGENTS.md: give exactly one"},

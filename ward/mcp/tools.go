@@ -107,7 +107,9 @@ type acknowledgment struct {
 func (o Options) acknowledge(ctx context.Context, request *sdk.CallToolRequest, in acknowledgment) (wire.AckReply, error) {
 	params := wire.AckParams{Hold: in.Hold, Statement: in.Statement}
 	if in.Hold == "" {
-		params.Session = session(request)
+		if params.Session = session(request); params.Session == "" {
+			return wire.AckReply{}, errors.New("give `hold`, the id in the refusal that announced the hold, such as h-6")
+		}
 	}
 	reply, err := ask(ctx, o, wire.Acknowledge, params, 0)
 	if err == nil && !reply.OK {
