@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"familiar/model"
 	"familiar/ward/habits"
 	"familiar/ward/judge"
@@ -34,7 +36,7 @@ func (e *enforcer) hasGrant(call model.Call) bool {
 }
 
 // ask lets a call through on the person's one pass, or else puts it to them.
-func (e *enforcer) ask(call model.Call, ruling judge.Ruling) model.Verdict {
+func (e *enforcer) ask(from peer, call model.Call, ruling judge.Ruling) model.Verdict {
 	verdict := ruling.Verdict
 	err := e.update(func(t *txn) error {
 		key := actionKey(call)
@@ -63,9 +65,10 @@ func (e *enforcer) ask(call model.Call, ruling judge.Ruling) model.Verdict {
 		}
 		t.put(item)
 		verdict.Item = item.ID
+		socket, _ := syntax.Quote(from.socket, syntax.LangBash) // only a NUL cannot be quoted
 		verdict.Reason = fmt.Sprintf("This call is waiting for your person as %s. %s\n"+
 			"Tell them, or go on with other work. To wait, call the familiar MCP tool `status` with that id and a wait, "+
-			"or run `familiar await %[1]s`. Once it is approved, retry exactly this call from the same folder.", item.ID, ruling.Reason)
+			"or run `familiar await --socket %s %[1]s`. Once it is approved, retry exactly this call from the same folder.", item.ID, ruling.Reason, socket)
 		return nil
 	})
 	if err != nil {

@@ -210,3 +210,11 @@ func TestActionShowsDeletionsAndMoves(t *testing.T) {
 	}})
 	r.has(r.show(verdict.Item).Item.Call, "delete notes/thesis.txt", "public/b.txt")
 }
+
+func TestWayToWaitNamesTheSocket(t *testing.T) {
+	r := warded(t).start()
+	verdict := r.judge("s", "git push")
+	wait := "familiar await --socket " + r.Paths.AgentSocket + " " + verdict.Item
+	r.has(verdict.Reason, wait)
+	equal(r, "the wait", r.judge("s", wait).Effect, model.Allow)
+}

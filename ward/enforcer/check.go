@@ -64,7 +64,7 @@ func (e *enforcer) verdict(from peer, call model.Call, ruling judge.Ruling, coun
 	case passes:
 		return ruling.Verdict
 	case ruling.Effect == model.Ask:
-		return e.ask(call, ruling)
+		return e.ask(from, call, ruling)
 	}
 	return e.proposeEdit(call, ruling)
 }
