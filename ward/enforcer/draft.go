@@ -3,6 +3,7 @@ package enforcer
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"familiar/memory"
 	"familiar/model"
@@ -45,6 +46,7 @@ func (t *txn) materialise(scene gates.Scene, edits []model.Edit, earlier []model
 			return nil, &gates.Refusal{Reason: fmt.Sprintf("%s: %v", edit.Path, err), Files: []string{edit.Path}}
 		}
 	}
+	d.catchUp()
 	if len(d.changes) > 1 {
 		d.changes = slices.DeleteFunc(d.changes, func(c model.Change) bool { return !(step{c.Before, c.After}).changed() })
 	}
@@ -65,10 +67,8 @@ func (d *draft) apply(edit model.Edit) error {
 	after, err := patch.Apply(c.After, edit)
 	if err != nil && (step{c.Before, c.After}).changed() {
 		// The agent sees the file on disk, without the changes that still wait.
-		if after, err = patch.Apply(c.Before, edit); err == nil {
-			if merged, conflict := memory.Rebase(c.Before, after, c.After); conflict == nil && after != nil {
-				after = merged
-			}
+		if after, err = patch.Apply(c.Before, edit); err == nil && after != nil {
+			after = mergeEdits(c.Before, c.After, after)
 		}
 	}
 	if err != nil {
@@ -98,4 +98,62 @@ func (d *draft) file(path string) (*model.Change, error) {
 		*c = model.Change{Path: path, Before: disk, After: disk}
 	}
 	return &d.changes[at], nil
+}
+
+// catchUp carries the earlier changes over to files that have since changed on disk, and
+// gives up those that no longer fit. One stale file would keep the whole proposal from applying.
+func (d *draft) catchUp() {
+	for i, c := range d.changes {
+		disk, err := d.e.read(c.Path)
+		if err != nil {
+			continue // sync reports it, and the proposal stays stale
+		}
+		after, conflict := carry(step{c.Before, c.After}, disk)
+		if conflict != nil {
+			after = disk
+		}
+		d.changes[i] = model.Change{Path: c.Path, Before: disk, After: after}
+	}
+}
+
+// mergeEdits joins two edits of one file. The later wins the lines that both change.
+func mergeEdits(base, earlier, later []byte) []byte {
+	if merged, conflict := memory.Rebase(base, later, earlier); conflict == nil {
+		return merged
+	}
+	if earlier == nil {
+		return later
+	}
+	was, is := strings.SplitAfter(string(base), "\n"), strings.SplitAfter(string(earlier), "\n")
+	contested := make([]bool, len(was))
+	for _, edit := range model.LineEdits(string(base), string(later)) {
+		for line := edit.BeforeStart; line < edit.BeforeEnd; line++ {
+			contested[line] = true
+		}
+	}
+	var kept []string
+	at := 0
+	for _, edit := range lineByLine(model.LineEdits(string(base), string(earlier))) {
+		if !slices.Contains(contested[edit.BeforeStart:edit.BeforeEnd], true) {
+			kept = append(append(kept, was[at:edit.BeforeStart]...), is[edit.AfterStart:edit.AfterEnd]...)
+			at = edit.BeforeEnd
+		}
+	}
+	if merged, conflict := memory.Rebase(base, later, []byte(strings.Join(append(kept, was[at:]...), ""))); conflict == nil {
+		return merged
+	}
+	return later
+}
+
+// lineByLine splits the edits that replace as many lines as they take out.
+func lineByLine(edits []model.LineEdit) []model.LineEdit {
+	var split []model.LineEdit
+	for _, e := range edits {
+		for e.BeforeEnd-e.BeforeStart > 1 && e.BeforeEnd-e.BeforeStart == e.AfterEnd-e.AfterStart {
+			split = append(split, model.LineEdit{BeforeStart: e.BeforeStart, BeforeEnd: e.BeforeStart + 1, AfterStart: e.AfterStart, AfterEnd: e.AfterStart + 1})
+			e.BeforeStart, e.AfterStart = e.BeforeStart+1, e.AfterStart+1
+		}
+		split = append(split, e)
+	}
+	return split
 }

@@ -291,3 +291,25 @@ func TestApprovalIsBoundToTheRevisionLastShown(t *testing.T) {
 	r.show(id)
 	r.approve(id)
 }
+
+func TestSecondThoughtsOnOneLineKeepTheOtherFoldedEdits(t *testing.T) {
+	r := plain(t, map[string]string{"AGENTS.md": "retries: 1\ntimeout: 60\n\nshell: sh\n"}).start()
+	r.agentEdits("s", swap("AGENTS.md", "retries: 1", "retries: 2"))
+	r.agentEdits("s", swap("AGENTS.md", "timeout: 60", "timeout: 90"))
+	r.agentEdits("s", swap("AGENTS.md", "shell: sh\n", "shell: sh\neditor: vi\n"))
+	r.approve(r.agentEdits("s", swap("AGENTS.md", "retries: 1", "retries: 3")).Item)
+	equal(r, "the file", r.read("AGENTS.md"), "retries: 3\ntimeout: 90\n\nshell: sh\neditor: vi\n")
+}
+
+func TestEditFoldedIntoAStaleProposalCanApply(t *testing.T) {
+	r := plain(t, map[string]string{"AGENTS.md": "retries: 1\n\ntimeout: 60\n", "CLAUDE.md": "shell: sh\n"}).start()
+	r.agentEdits("s", swap("AGENTS.md", "retries: 1", "retries: 2"))
+	r.agentEdits("s", swap("CLAUDE.md", "sh\n", "bash\n"))
+	r.approve(r.propose(swap("AGENTS.md", "60", "90"), swap("CLAUDE.md", "sh\n", "zsh\n")).ID)
+	equal(r, "stale", r.only(model.KindProposal).Stale, true)
+
+	r.approve(r.agentEdits("s", put("GEMINI.md", "editor: vi\n")).Item)
+	equal(r, "the new edit", r.read("GEMINI.md"), "editor: vi\n")
+	equal(r, "an edit that still fits", r.read("AGENTS.md"), "retries: 2\n\ntimeout: 90\n")
+	equal(r, "an edit that was overtaken", r.read("CLAUDE.md"), "shell: zsh\n")
+}
