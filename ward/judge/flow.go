@@ -13,7 +13,10 @@ func (h *hearing) binary(cmd *syntax.BinaryCmd) {
 	case syntax.AndStmt:
 		h.statement(cmd.X)
 		if isTest(cmd.X) {
-			h.maybe(func() { h.statement(cmd.Y) })
+			dirs, uncertain := h.dirs, h.uncertain
+			h.uncertain = true
+			h.statement(cmd.Y)
+			h.uncertain, h.skipped = uncertain, slices.Concat(h.skipped, dirs)
 			return
 		}
 		before := h.before
@@ -29,7 +32,7 @@ func (h *hearing) binary(cmd *syntax.BinaryCmd) {
 				h.settle()
 				h.statement(cmd.Y)
 			})
-			h.before = nil
+			h.before, h.skipped = nil, nil
 			return
 		}
 		h.settle()
@@ -57,7 +60,7 @@ func firstWord(stmt *syntax.Stmt) string {
 func isTest(stmt *syntax.Stmt) bool {
 	_, brackets := stmt.Cmd.(*syntax.TestClause)
 	word := firstWord(stmt)
-	return brackets || word == "[" || word == "test" || word == "false"
+	return brackets || word == "[" || word == "test" || word == "grep" || word == "false"
 }
 
 // leaves reports whether nothing after the statement runs.
@@ -210,9 +213,17 @@ func (h *hearing) builtin(c *command) bool {
 		if target == "-" {
 			target = h.variable("OLDPWD")[0]
 		}
+		if c.name == "pushd" && h.spend(len(h.pushed)) {
+			h.pushed = append(slices.Clip(h.pushed), h.dirs)
+		}
 		h.changeDir(target)
 	case "popd":
-		h.changeDir(h.variable("OLDPWD")[0])
+		if last := len(h.pushed) - 1; last >= 0 {
+			h.set("OLDPWD", h.dirs[0])
+			h.before, h.dirs, h.pushed = nil, h.pushed[last], h.pushed[:last]
+		} else {
+			h.changeDir(h.variable("OLDPWD")[0])
+		}
 	case "set":
 		if c.dashes >= 0 {
 			h.params = append([]string{"sh"}, c.operands...)
@@ -221,7 +232,11 @@ func (h *hearing) builtin(c *command) bool {
 		if len(h.params) > 1 {
 			h.params = h.params[1:]
 		}
-	case "read", "mapfile", "readarray":
+	case "mapfile", "readarray":
+		if len(c.operands) > 0 {
+			h.set(c.operands[len(c.operands)-1], orElse(lines(h.drain(c.stdin)), "")...)
+		}
+	case "read":
 		value := unknown
 		if len(c.operands) == 1 && c.stdin != nil && c.stdin.text != "" {
 			value, _, _ = strings.Cut(c.stdin.text, "\n")

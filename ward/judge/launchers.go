@@ -28,12 +28,19 @@ func (h *hearing) launcher(c *command) bool {
 	case "uv", "poetry", "pipenv", "pdm", "bundle", "pnpm", "npm", "yarn":
 		// In the npm family, "run" names a script of the package and not a program.
 		runsScripts := c.name == "npm" || c.name == "pnpm" || c.name == "yarn"
-		if verb := c.operand(0); len(c.operands) < 2 || verb != "exec" && verb != "dlx" && (verb != "run" || runsScripts) {
+		words := c.operands
+		if c.name == "uv" && c.operand(0) == "tool" {
+			words = words[1:]
+		}
+		if len(words) < 2 {
+			return false
+		}
+		if verb := words[0]; verb != "exec" && verb != "dlx" && (verb != "run" || runsScripts) {
 			return false
 		}
 		launch = func(h *hearing, c *command) {
 			h.busy = true
-			h.run(c.args[slices.Index(c.args, c.operands[1]):], c.sources)
+			h.run(withoutVersion(c.args[slices.Index(c.args, words[1]):]), c.sources)
 		}
 	default:
 		if !isShell(c.name) {
@@ -63,9 +70,19 @@ func (h *hearing) prefix(c *command) {
 	case "npx", "bunx", "uvx":
 		h.busy = true
 		h.subshell(func() { h.script(c.value("call")) })
+		argv = withoutVersion(argv)
 	}
 	c.wraps = true
 	h.run(argv, c.sources)
+}
+
+// withoutVersion turns the package in `npx rimraf@5` into the program that it installs.
+func withoutVersion(argv []string) []string {
+	if len(argv) == 0 || strings.Contains(argv[0], "/") {
+		return argv
+	}
+	name, _, _ := strings.Cut(argv[0], "@")
+	return append([]string{name}, argv[1:]...)
 }
 
 // environment judges env and sudo, which set variables and the folder for the command.
@@ -105,7 +122,7 @@ func (h *hearing) throughShell(c *command) {
 	case "watch":
 		line = strings.Join(c.operands, " ")
 	case "flock":
-		if c.operand(1) != "-c" {
+		if c.operand(1) != "-c" && c.operand(1) != "--command" {
 			h.run(c.from(1), c.sources)
 			return
 		}
@@ -141,7 +158,7 @@ func (h *hearing) inThisShell(c *command) {
 
 func (h *hearing) newShell(c *command) {
 	operands := c.operands
-	for len(operands) > 0 && (operands[0] == "-" || strings.HasPrefix(operands[0], "+")) {
+	if c.operand(0) == "-" {
 		operands = operands[1:]
 	}
 	h.subshell(func() {

@@ -67,6 +67,10 @@ func parseArguments(program string, args []string) arguments {
 				i++
 				a.flags[len(a.flags)-1].value = args[i]
 			}
+		case strings.HasPrefix(arg, "+") && isShell(program):
+			if strings.ContainsAny(arg, "oO") { // it switches off the option that the next word names
+				i++
+			}
 		case strings.HasPrefix(spec, "+"):
 			a.operands = append(a.operands, args[i:]...)
 			return a
@@ -231,7 +235,9 @@ func optionsOf(program string) string {
 	case "parallel":
 		return "+j,jobs= n= I="
 	case "npx", "bunx", "uvx":
-		return "+p,package= c,call= from= with="
+		return "+p,package= c,call= from= with= python="
+	case "uv":
+		return commonOptions + " w,with= with-editable= with-requirements= p,python= project= directory= package= from= extra= group= env-file= index= index-url="
 	case "nohup", "command", "builtin", "setsid", "busybox", "unbuffer", "chronic", "taskset", "eval", "source", ".", "printf", "trap", "noglob":
 		return "+"
 	case "sshpass":

@@ -41,6 +41,10 @@ type scope struct {
 	dirs []string
 	// before is where the shell still is if the last cd failed.
 	before []string
+	// skipped is where it still is if a test kept the last cd from running.
+	skipped []string
+	// pushed is the stack of pushd.
+	pushed [][]string
 	// params are $0, $1 and so on; nil if not known.
 	params        []string
 	stdin, stdout *pipe
@@ -122,12 +126,13 @@ func (h *hearing) list(stmts []*syntax.Stmt) {
 	}
 }
 
-// settle allows for a cd that fails, when the next command runs either way.
+// settle allows for a cd that fails or is skipped, when the next command runs either way.
 func (h *hearing) settle() {
 	if h.before != nil && slices.ContainsFunc(h.dirs, func(dir string) bool { return !isUnknown(dir) && !h.isFolder(dir) }) {
 		h.mayBeIn(h.before)
 	}
-	h.before = nil
+	h.mayBeIn(h.skipped)
+	h.before, h.skipped = nil, nil
 }
 
 func (h *hearing) mayBeIn(dirs []string) {
