@@ -57,6 +57,13 @@ func (a *app) again() string {
 	return "familiar -C " + shellWord(a.dir)
 }
 
+// workingFolder has its symlinks resolved, as a workspace's path has.
+func workingFolder() string {
+	here, _ := os.Getwd()
+	here, _ = filepath.EvalSymlinks(here)
+	return here
+}
+
 // hasLedger reports whether the workspace has been seen before.
 func hasLedger(paths model.Paths) bool {
 	_, err := os.Stat(filepath.Join(paths.State, ledger.FileName))

@@ -13,29 +13,31 @@ import (
 	"familiar/ward/wire"
 )
 
+// idsOnly has the shell offer no files, and keep the order given.
+const idsOnly = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+
 // offers lists what may be typed, each with its description.
 type offers func(ctx context.Context, person wire.Caller) []cobra.Completion
 
 // completeFirst completes a command's first argument. Pressing tab never takes in a workspace that is new to us.
 func (a *app) completeFirst(lists ...offers) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 		paths, err := a.paths()
 		if err != nil || len(args) > 0 || !hasLedger(paths) {
-			return nil, directive
+			return nil, idsOnly
 		}
 		ctx, cancel := context.WithTimeout(cmd.Context(), promptPatience)
 		defer cancel()
-		var matching []cobra.Completion
+		var all []cobra.Completion
 		for _, list := range lists {
-			for _, offer := range list(ctx, a.personAt(paths)) {
-				if strings.HasPrefix(offer, typed) {
-					matching = append(matching, offer)
-				}
-			}
+			all = append(all, list(ctx, a.personAt(paths))...)
 		}
-		return matching, directive
+		return startingWith(typed, all), idsOnly
 	}
+}
+
+func startingWith(typed string, all []cobra.Completion) []cobra.Completion {
+	return slices.DeleteFunc(all, func(offer cobra.Completion) bool { return !strings.HasPrefix(offer, typed) })
 }
 
 func described(id, text string) cobra.Completion {
@@ -67,12 +69,11 @@ func eventIDs(ctx context.Context, person wire.Caller) (ids []cobra.Completion) 
 // completeFrom completes ids from the files alone, so pressing tab never opens the ledger.
 func (a *app) completeFrom(list func(workspace, typed string) []cobra.Completion) cobra.CompletionFunc {
 	return func(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 		workspace, err := model.FindWorkspace(a.dir)
 		if err != nil {
-			return nil, directive
+			return nil, idsOnly
 		}
-		return slices.DeleteFunc(list(workspace, typed), func(offer cobra.Completion) bool { return !strings.HasPrefix(offer, typed) }), directive
+		return startingWith(typed, list(workspace, typed)), idsOnly
 	}
 }
 

@@ -212,9 +212,8 @@ func launchLine(paths model.Paths, harness model.Harness, c connect.Connection) 
 	if harness.Name == "openclaw" {
 		run += " gateway"
 	}
-	here, _ := os.Getwd()
-	switch here, _ = filepath.EvalSymlinks(here); c.Project {
-	case "", here:
+	switch c.Project {
+	case "", workingFolder():
 		return familiarLine(paths, run)
 	case paths.Workspace:
 		return "cd " + shellWord(c.Project) + " && familiar " + run

@@ -95,7 +95,7 @@ func writeWiring(ctx context.Context, person wire.Caller, paths model.Paths, pla
 	defer func() {
 		for _, change := range slices.Backward(written) {
 			if err != nil {
-				err = errors.Join(err, connect.Write(model.Change{Path: change.Path, Before: change.After, After: change.Before}, mode))
+				err = errors.Join(err, connect.Write(reversed(change), mode))
 			}
 		}
 	}()
@@ -112,4 +112,8 @@ func writeWiring(ctx context.Context, person wire.Caller, paths model.Paths, pla
 		_, err = wire.Write.Call(ctx, person, wire.WriteParams{Changes: guarded, Note: verb + " " + plan.Connection.Harness})
 	}
 	return err
+}
+
+func reversed(change model.Change) model.Change {
+	return model.Change{Path: change.Path, Before: change.After, After: change.Before}
 }

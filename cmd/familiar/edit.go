@@ -37,7 +37,7 @@ a ward that would not load, is handed back: it is never lost.`,
 			if err != nil {
 				return err
 			}
-			doc, err := ask(a, cmd, wire.Read, wire.Ref{ID: inWorkspace(paths.Workspace, args[0])})
+			doc, err := wire.Read.Call(cmd.Context(), a.personAt(paths), wire.Ref{ID: inWorkspace(paths.Workspace, args[0])})
 			if err != nil {
 				return err
 			}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -69,8 +68,7 @@ func judgedFolder(workspace, given string) (string, error) {
 	if given != "" {
 		return filepath.Abs(given)
 	}
-	here, _ := os.Getwd()
-	here, _ = filepath.EvalSymlinks(here)
+	here := workingFolder()
 	if rel, err := filepath.Rel(workspace, here); err == nil && filepath.IsLocal(rel) {
 		return here, nil
 	}

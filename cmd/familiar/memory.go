@@ -40,7 +40,7 @@ Logs are only ever read. Every change to MEMORY.md can be undone.`,
 		a.memoryShowCommand(), a.memoryRewordCommand(), a.memoryMoveCommand(), a.memoryRetireCommand(),
 		a.memoryDuplicatesCommand(), a.memoryClearCommand(), a.memoryBudgetCommand(),
 	)
-	return a.parent(cmd)
+	return parent(cmd)
 }
 
 // curation is one run of a memory command in its workspace.

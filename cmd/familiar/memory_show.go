@@ -121,9 +121,7 @@ func (c curation) printWhole(reports []noteReport) {
 	for _, report := range reports {
 		c.sayIn(inkBold, "%s  %s:%d  %s", report.ID, c.memoryFile, report.Line, report.remarks())
 		fields := [][]string{{"section", report.Section}, {"text", report.Text}, {"event", report.Event}}
-		for _, source := range report.Sources {
-			fields = append(fields, []string{"source", fmt.Sprintf("%s:%d\n%s", source.File, source.Line, source.Text)})
-		}
+		fields = append(fields, sourceFields(report.Sources)...)
 		if report.Cites != nil {
 			fields = append(fields, []string{"cites", fmt.Sprintf("%s:%d", report.Cites.File, report.Cites.Line)})
 		}

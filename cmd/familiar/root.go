@@ -47,7 +47,6 @@ func (a *app) commands() []*cobra.Command {
 		a.awaitCommand(),
 		a.ackCommand(),
 		a.mcpCommand(),
-		// Add commands above this line.
 	}
 }
 
@@ -86,7 +85,7 @@ the working folder, else OpenClaw's. Any unique prefix of an id will do.`,
 	root.AddCommand(a.commands()...)
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
-		a.parent(completion)
+		parent(completion)
 	}
 	return root
 }
@@ -114,7 +113,7 @@ func buildVersion() string {
 }
 
 // parent makes a command that only holds others refuse a name that is none of them.
-func (a *app) parent(cmd *cobra.Command) *cobra.Command {
+func parent(cmd *cobra.Command) *cobra.Command {
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 	return cmd

@@ -135,7 +135,7 @@ func (a *app) startService(ctx context.Context, paths model.Paths, service conne
 	}
 	return errors.Join(
 		fmt.Errorf("the service was not installed: %w\nwithout a service manager, keep `%s` running some other way", err, familiarLine(paths, "enforcer")),
-		connect.Write(model.Change{Path: change.Path, Before: change.After, After: change.Before}, serviceMode),
+		connect.Write(reversed(change), serviceMode),
 		keepAgentsWorking(ctx, paths))
 }
 

@@ -190,9 +190,7 @@ func (a *app) printEvent(detail wire.EventDetail) error {
 		{"undone by", detail.UndoneBy},
 		{"forgets", event.Forgets},
 	}
-	for _, source := range detail.Sources {
-		fields = append(fields, []string{"source", fmt.Sprintf("%s:%d\n%s", source.File, source.Line, source.Text)})
-	}
+	fields = append(fields, sourceFields(detail.Sources)...)
 	if detail.Forgotten {
 		fields = append(fields, []string{"content", "erased by `familiar forget`"})
 	}
@@ -205,4 +203,11 @@ func (a *app) printEvent(detail wire.EventDetail) error {
 		a.sayIn(inkFaint, "\n%s undo %s  reverses it", a.again(), event.ID)
 	}
 	return nil
+}
+
+func sourceFields(sources []model.Source) (fields [][]string) {
+	for _, source := range sources {
+		fields = append(fields, []string{"source", fmt.Sprintf("%s:%d\n%s", source.File, source.Line, source.Text)})
+	}
+	return fields
 }

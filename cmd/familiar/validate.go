@@ -39,7 +39,7 @@ not load, and which of its invariants are unknown or false.`,
 				a.printReport(workspace, report)
 			}
 			if err == nil && !report.Valid {
-				return exitStatus(1)
+				return exitStatus(exitFailed)
 			}
 			return err
 		},
