@@ -80,6 +80,10 @@ func (h *hearing) run(argv []string, sources []*pipe) {
 		return
 	}
 	c := h.newCommand(argv)
+	// The flags are searched again for each operand.
+	if !h.spend(len(c.flags) * len(c.operands) / 4) {
+		return
+	}
 	c.sources = slices.Clip(sources)
 	h.commands = append(h.commands, c)
 	stdout := h.stdout

@@ -126,6 +126,15 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestFlagsTimesOperandsIsBounded(t *testing.T) {
+	j := judge.New(newFixture(t).config(t, true, nil))
+	for count, want := range map[int]model.Effect{2000: model.Allow, 20_000: model.Ask} {
+		if got := j.Judge(shell("$CC " + strings.Repeat("-g ", count) + strings.Repeat("x ", count))); got.Effect != want {
+			t.Errorf("%d of each: %+v", count, got.Verdict)
+		}
+	}
+}
+
 func TestTheKitsExamplePolicy(t *testing.T) {
 	samples := os.Getenv("FAMILIAR_SAMPLES")
 	if samples == "" {
