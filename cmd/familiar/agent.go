@@ -187,8 +187,11 @@ func askAsAgent[P, R any](ctx context.Context, a *app, method wire.Method[P, R],
 		return result, err
 	}
 	result, err = method.Call(ctx, agent, params)
-	if errors.Is(err, wire.ErrDown) {
+	switch refusal, refused := errors.AsType[*wire.Error](err); {
+	case errors.Is(err, wire.ErrDown):
 		err = fmt.Errorf("%w, so nothing was sent\nyour person starts it by opening `familiar`, or with `familiar enforcer`", err)
+	case refused && refusal.Message == "unauthorized": // the kit's protocol fixes this word, and gives it no code
+		err = fmt.Errorf("%w\nset %s to the token that the enforcer was started with", err, tokenVariable)
 	}
 	return result, err
 }
