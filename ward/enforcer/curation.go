@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"familiar/memory"
 	"familiar/model"
@@ -147,6 +148,7 @@ func admit(doc []byte, p wire.PromoteParams, orAdd bool) (edited memory.Edited, 
 // they all have been promoted and are still in doc.
 func (t *txn) sourcesOf(sources []model.Source, doc []byte) (details ledger.Details, promoted bool, err error) {
 	promoted = len(sources) > 0
+	present := sync.OnceValue(func() map[string]bool { return noteSet(doc) })
 	for _, source := range sources {
 		mark, notes, err := t.e.ledger.Mark(source.ID)
 		if err != nil {
@@ -155,12 +157,20 @@ func (t *txn) sourcesOf(sources []model.Source, doc []byte) (details ledger.Deta
 		if mark == model.MarkSkipped {
 			details.Skipped = append(details.Skipped, source.ID)
 		}
-		promoted = promoted && mark == model.MarkPromoted &&
-			slices.ContainsFunc(memory.ParseDocument(doc).Notes, func(n memory.Note) bool { return slices.Contains(notes, n.ID) })
+		promoted = promoted && mark == model.MarkPromoted && slices.ContainsFunc(notes, func(id string) bool { return present()[id] })
 		source.Text = model.MaskSecrets(source.Text)
 		details.Sources = append(details.Sources, source)
 	}
 	return details, promoted, nil
+}
+
+// noteSet returns the ids of the notes in a MEMORY.md.
+func noteSet(doc []byte) map[string]bool {
+	ids := map[string]bool{}
+	for _, note := range memory.ParseDocument(doc).Notes {
+		ids[note.ID] = true
+	}
+	return ids
 }
 
 func (e *enforcer) origins(peer, wire.None) (map[string]model.Provenance, error) {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -265,4 +266,14 @@ func TestForgetSaysThatAWaitingItemIsKept(t *testing.T) {
 	r.veto(id)
 	call(r, r.person, wire.Forget, asked)
 	r.lacks(r.show(id).Item.Call, "cardiologist")
+}
+
+func TestPromotingALargeMergeAgainReadsMemoryOnce(t *testing.T) {
+	r := plain(t, map[string]string{"MEMORY.md": strings.Repeat("- One of very many notes on the garden.\n", 25_000)}).start()
+	merged := promotion("Mara keeps bees")
+	for i := range 5000 {
+		merged.Sources = append(merged.Sources, model.Source{ID: strconv.Itoa(i)})
+	}
+	call(r, r.person, wire.Promote, merged)
+	equal(r, "again", call(r, r.person, wire.Promote, merged).Message, "Already promoted")
 }

@@ -79,10 +79,7 @@ func pruned(doc []byte, p wire.PruneParams) (memory.Edited, error) {
 
 // prunedCommitted makes the edit in the committed version too, which during drift may lack the entries.
 func prunedCommitted(doc []byte, p wire.PruneParams) (edited memory.Edited, err error) {
-	has := map[string]bool{}
-	for _, note := range memory.ParseDocument(doc).Notes {
-		has[note.ID] = true
-	}
+	has := noteSet(doc)
 	p.IDs = slices.DeleteFunc(slices.Clone(p.IDs), func(id string) bool { return !has[id] })
 	switch {
 	case len(p.IDs) > 0 || p.Op == wire.PruneMachine:
