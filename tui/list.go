@@ -35,6 +35,9 @@ func (l *list[T]) set(items []T) {
 // successor looks only a little way on, to stay linear when everything was replaced.
 func (l *list[T]) successor(old []T, was int) int {
 	for _, item := range old[was:min(was+3, len(old))] {
+		if l.inert != nil && l.inert(item) {
+			continue // headings may share an id
+		}
 		if i := l.index(l.id(item)); i >= 0 {
 			return i
 		}

@@ -179,3 +179,10 @@ func TestCurationFitsEverySize(t *testing.T) {
 		}
 	})
 }
+
+func TestRetiringASectionsLastNoteMovesOnToTheNext(t *testing.T) {
+	r := newRig(t, having(t, model.MemoryFile, "## A\n\n- Alpha\n\n## B\n\n- Beta\n- Gamma\n\n## C\n\n- Delta\n"))
+	r.keys("5 j j x")
+	r.hasForgotten("Gamma")
+	r.isOn("Delta")
+}
