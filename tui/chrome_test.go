@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"familiar/themes"
+	"familiar/ward/wire"
 )
 
 func TestHelpAndPaletteSayWhyAKeyIsDisabled(t *testing.T) {
@@ -136,4 +137,16 @@ func TestWelcomeOffersTheDemoOrCreatesAFamiliar(t *testing.T) {
 			t.Errorf("%s: got %+v, want %+v", keys, w.choice, want)
 		}
 	}
+}
+
+func TestThePaletteDoesNotDecideWhatChangedBehindIt(t *testing.T) {
+	r := newRig(t)
+	r.proposeSkills(2)
+	r.keys("2 :")
+	r.typeText("approve")
+	_, err := wire.Decide.Call(r.ctx, r, wire.DecideParams{ID: r.snapshot.Items[0].ID})
+	must(t, err)
+	r.sync()
+	r.keys("enter")
+	r.waits(1)
 }

@@ -98,13 +98,16 @@ func (h *help) unsaved() bool { return false }
 // openPalette offers the pane's commands by name. Those that decide come last,
 // so that a stray enter, or a habit such as :w, cannot reach one.
 func (r *root) openPalette() {
-	m := &menu{title: "Commands"}
+	m, opened := &menu{title: "Commands"}, r.pressed
 	for _, deciding := range []bool{false, true} {
 		for _, b := range r.keys {
 			if b.scope&r.front != 0 && !b.is(moves) && b.action != actPalette && b.is(guarded) == deciding {
 				m.options = append(m.options, option{
 					label: b.help, aside: strings.Join(b.keys, " "), also: string(b.action),
-					disabled: r.safeLine(r.disabled(b)), run: func() tea.Cmd { return r.perform(b) },
+					disabled: r.safeLine(r.disabled(b)), run: func() tea.Cmd {
+						r.pressed = opened // the person chose by what was on screen then
+						return r.perform(b)
+					},
 				})
 			}
 		}

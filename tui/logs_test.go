@@ -241,3 +241,15 @@ func TestClicksChooseADayOrAList(t *testing.T) {
 	r.deliver(tea.MouseClickMsg{X: 12, Y: 2, Button: tea.MouseLeft})
 	r.sees("5 left")
 }
+
+func TestAHeldKeySkipsOneDayOrSection(t *testing.T) {
+	for key, left := range map[string]string{"X": "Logs 2 new", "S": "Logs 3 new"} {
+		r := newRig(t)
+		r.keys("4 r " + key)
+		for range 5 {
+			r.wait(repeatGap / 4)
+			r.tap(key)
+		}
+		r.sees(left)
+	}
+}
