@@ -28,6 +28,14 @@ func (a *app) close(d dialog) {
 	a.dialogs = slices.DeleteFunc(a.dialogs, func(open dialog) bool { return open == d })
 }
 
+// finish closes a dialog whose work is done. After an error the dialog is on
+// top again with its typing, even if esc closed it while it waited.
+func (a *app) finish(d dialog, err error) {
+	if a.close(d); err != nil {
+		a.open(d)
+	}
+}
+
 func (a *app) topDialog() dialog {
 	if len(a.dialogs) == 0 {
 		return nil
@@ -85,11 +93,10 @@ func (p *prompt) value() string { return strings.TrimSpace(p.area.value()) }
 // finish closes the prompt or, given an error, shows it and keeps the typing.
 func (p *prompt) finish(err error) {
 	p.busy = false
-	if err == nil {
-		p.app.close(p)
-		return
+	p.app.finish(p, err)
+	if err != nil {
+		p.remark, p.remarkInk = sentence(p.app.safe(err.Error())), p.app.bad
 	}
-	p.remark, p.remarkInk = sentence(p.app.safe(err.Error())), p.app.bad
 }
 
 func (p *prompt) input(msg tea.Msg) tea.Cmd {

@@ -223,12 +223,10 @@ func (d *promotion) submit() tea.Cmd {
 	}
 	d.busy = true
 	return call(a, wire.Promote, params, func(receipt wire.Receipt, err error) tea.Cmd {
-		if d.busy, d.refusal = false, err; err != nil {
-			a.close(d) // esc may have closed it meanwhile, and the typing must come back
-			a.open(d)
+		d.busy, d.refusal = false, err
+		if a.finish(d, err); err != nil {
 			return nil
 		}
-		a.close(d)
 		a.did(receipt, nil)
 		if receipt.Event != "" {
 			a.undos[len(a.undos)-1].then = d.undone

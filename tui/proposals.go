@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,6 +51,7 @@ func (p *proposalsPane) update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case snapshotChanged:
 		p.searchable = nil
+		maps.DeleteFunc(p.cards, func(_ string, c *card) bool { return c != nil && c.failure != nil })
 		p.relist()
 	case undone:
 		p.returning = msg.receipt.Item

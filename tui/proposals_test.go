@@ -332,3 +332,27 @@ func TestEveryOfferOfUndoHolds(t *testing.T) {
 		t.Fatalf("only %d decisions were made and undone", undone)
 	}
 }
+
+func TestANoteComesBackWhenItsDecisionFailsAfterEsc(t *testing.T) {
+	r := newRig(t)
+	r.proposeSkills(1)
+	r.keys("2 X")
+	r.typeText("too wordy")
+	_, inFlight := r.Update(keyNamed("enter"))
+	r.keys("esc esc")
+	r.stopEnforcer()
+	r.run(inFlight)
+	r.sees("too wordy", "not running")
+}
+
+func TestRefreshAsksAgainForAnItemThatCouldNotBeRead(t *testing.T) {
+	r := newRig(t)
+	r.proposeSkills(1)
+	r.keys("2")
+	r.stopEnforcer()
+	r.keys("o")
+	r.sees("cannot be read")
+	r.serve()
+	r.keys("ctrl+r a")
+	r.waits(0)
+}
