@@ -86,10 +86,12 @@ func tomlProblem(path string, err error) error {
 
 // lineSetting finds the line that sets a key, or returns 0.
 func lineSetting(text, key string) int {
-	return 1 + slices.IndexFunc(strings.Split(text, "\n"), func(line string) bool {
-		name, _, _ := strings.Cut(line, "=")
-		return strings.TrimPrefix(strings.Trim(name, " \t\"'"), "keys.") == key
-	})
+	return 1 + slices.IndexFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimPrefix(keySetBy(line), "keys.") == key })
+}
+
+func keySetBy(line string) string {
+	name, _, _ := strings.Cut(line, "=")
+	return strings.Trim(name, " \t\"'")
 }
 
 func rebind(table keymap, wanted map[action]keyList, fault func(key, message, fix string) error) (keymap, error) {
@@ -147,10 +149,10 @@ func saveTheme(dir, name string) (string, error) {
 		setting = strings.Replace(setting, "\n", "\r\n", 1)
 	}
 	// Past the first table, `theme` would be the key that opens the picker.
-	settings, _, _ := strings.Cut("\n"+text, "\n[")
 	lines := strings.SplitAfter(text, "\n")
-	if line := lineSetting(settings, "theme"); line > 0 {
-		lines[line-2] = setting
+	at := slices.IndexFunc(lines, func(line string) bool { return keySetBy(line) == "theme" || strings.HasPrefix(keySetBy(line), "[") })
+	if at >= 0 && keySetBy(lines[at]) == "theme" {
+		lines[at] = setting
 	} else {
 		lines = slices.Insert(lines, 0, setting)
 	}

@@ -52,6 +52,8 @@ func TestSavingTheThemeKeepsEveryOtherLine(t *testing.T) {
 	for before, want := range map[string]string{
 		"# mine\ntheme = \"nord\"\nbell = true\n": "# mine\ntheme = \"dracula\"\nbell = true\n",
 		"[keys]\ntheme = \"ctrl+t\"":              "theme = \"dracula\"\n[keys]\ntheme = \"ctrl+t\"",
+		"keys.theme = \"t\"\n":                    "theme = \"dracula\"\nkeys.theme = \"t\"\n",
+		"  [keys]\n  theme = \"t\"\n":             "theme = \"dracula\"\n  [keys]\n  theme = \"t\"\n",
 		"bell = true\r\n":                         "theme = \"dracula\"\r\nbell = true\r\n",
 	} {
 		path, err := saveTheme(configWith(t, before), "dracula")
