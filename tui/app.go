@@ -4,7 +4,6 @@ import (
 	"context"
 	"os/exec"
 	"slices"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -182,25 +181,6 @@ func reload[T any](a *app, s *slot, work func(context.Context) (T, error), then 
 // after runs then in Update once d has passed.
 func (a *app) after(d time.Duration, then func() tea.Cmd) tea.Cmd {
 	return a.timer(d, func(time.Time) tea.Msg { return resume(then) })
-}
-
-// safe makes untrusted text fit to show, masking secrets unless they are revealed.
-func (a *app) safe(text string) string { return filtered(text, a.reveal) }
-
-// safeLine is safe on one line, of which no screen shows more than the first piece.
-func (a *app) safeLine(text string) string {
-	text = pieces(text[:min(len(text), 2*maxPiece)])[0]
-	if a.reveal {
-		return strings.NewReplacer("\n", "↵", "\t", " ").Replace(model.Visible(text))
-	}
-	return model.SafeLine(text)
-}
-
-func filtered(text string, reveal bool) string {
-	if reveal {
-		return model.Visible(text)
-	}
-	return model.Safe(text)
 }
 
 // copyText puts text on the clipboard as it is shown, so masked unless secrets are revealed.

@@ -78,7 +78,12 @@ func (a *app) headingBlock(name string) blocks {
 
 // callBlocks is the whole of an item's tool call.
 func (a *app) callBlocks(item model.Item, reveal bool) page {
-	p := page{a.headingBlock("The call"), plain(&a.info, filtered(item.Call, reveal))}
+	// A command has no headings, so a comment in it must not mask the line below.
+	shown := model.Safe(item.Call)
+	if reveal {
+		shown = model.Visible(item.Call)
+	}
+	p := page{a.headingBlock("The call"), plain(&a.info, shown)}
 	if item.Cwd != "" {
 		p = append(p, plain(&a.muted, "in "+model.SafeLine(item.Cwd)))
 	}

@@ -67,12 +67,12 @@ func newDiff(changes []model.Change, style diffStyle) *diff {
 type side struct{ raw, shown []string }
 
 func (d *diff) side(text string, reveal bool) side {
-	masked := text
+	shown := text
 	if !reveal {
-		masked = model.MaskSecrets(text)
-		d.masked = d.masked || masked != text
+		shown = masked(text)
+		d.masked = d.masked || shown != text
 	}
-	s := side{slices.Collect(strings.Lines(text)), strings.Split(model.Visible(masked), "\n")}
+	s := side{slices.Collect(strings.Lines(text)), strings.Split(model.Visible(shown), "\n")}
 	d.lastLine = max(d.lastLine, len(s.raw))
 	return s
 }

@@ -6,6 +6,8 @@ import (
 	"charm.land/bubbles/v2/textarea"
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
+
+	"familiar/model"
 )
 
 // field is one line of typing. Its cursor does not blink, so it needs no ticks.
@@ -32,7 +34,7 @@ func (f *field) set(text string) {
 // edit takes a key or a paste, and reports whether the text changed.
 func (f *field) edit(msg tea.Msg) bool {
 	before := f.value()
-	f.input, _ = f.input.Update(msg)
+	f.input, _ = f.input.Update(visiblePaste(msg))
 	return f.value() != before
 }
 
@@ -68,7 +70,7 @@ func (t *area) set(text string) { t.input.SetValue(text) }
 // edit takes a key or a paste, and reports whether the text changed.
 func (t *area) edit(msg tea.Msg) bool {
 	before := t.value()
-	t.input, _ = t.input.Update(msg)
+	t.input, _ = t.input.Update(visiblePaste(msg))
 	return t.value() != before
 }
 
@@ -134,6 +136,14 @@ func (f *filter) caption(a *app, usual string) string {
 		return a.key.on("/") + " " + a.text.on(a.safeLine(f.query()))
 	}
 	return usual
+}
+
+// visiblePaste spells out what a paste hides, since a field draws its text as it is.
+func visiblePaste(msg tea.Msg) tea.Msg {
+	if paste, ok := msg.(tea.PasteMsg); ok {
+		return tea.PasteMsg{Content: model.Visible(unixLines(paste.Content))}
+	}
+	return msg
 }
 
 // keyOf returns the name of a key press, and "" for any other message.

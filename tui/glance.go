@@ -132,14 +132,6 @@ func (e listEntry) draw(a *app, text, query string, room listRoom) []string {
 	return rows
 }
 
-// entryText is an entry's text, without the secrets that its heading gives away unless those are revealed.
-func (a *app) entryText(heading, text string) string {
-	if a.reveal {
-		return text
-	}
-	return memory.Entry{Heading: firstBytes(heading, maxPiece), Text: text}.Masked()
-}
-
 // clipPath shortens a path of headings from its start, since the last says most.
 func clipPath(headings string, width int) string {
 	for rest := headings; cellsOf(headings) > width; headings = "… › " + rest {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"familiar/memory"
 	"familiar/model"
 )
 
@@ -41,7 +40,7 @@ type markdownPart struct {
 	// line is the number of its first line, from 1.
 	line int
 	kind partKind
-	// label is the heading, or bold line, that it comes under.
+	// label is the heading that it comes under, if that names a secret.
 	label string
 }
 
@@ -179,11 +178,8 @@ func (m *markdown) shown(i int, reveal bool) string {
 	}
 	text.WriteString(m.text[at:part.end])
 	shown := text.String()
-	if part.label != "" {
-		body := strings.TrimLeft(shown, "-*+ ")
-		if masked := (memory.Entry{Heading: part.label, Text: body}).Masked(); masked != body {
-			shown, m.labelled[i] = shown[:len(shown)-len(body)]+masked, true
-		}
+	if hidden := maskedBelow(part.label, shown); hidden != shown {
+		shown, m.labelled[i] = hidden, true
 	}
 	return model.Safe(shown)
 }
@@ -210,15 +206,15 @@ func cutMarkdown(text string) []markdownPart {
 		if fence != "" {
 			kind = partCode
 		}
-		isLabel := fence == "" && isLabelLine(line, content)
-		if isLabel {
+		name, isLabel := labelOf(line)
+		if isLabel = isLabel && fence == ""; isLabel {
 			label = ""
 		}
 		if current.end-current.start+len(line) > maxPiece || isLabel || fence == "" && startsBlock(line, afterBlank || afterLabel) {
 			cut(kind)
 		}
 		if afterLabel = isLabel; isLabel {
-			label = strings.Trim(content, "#*: ")
+			label = name
 		}
 		if len(line) > maxPiece {
 			for _, piece := range pieces(line) {
@@ -242,16 +238,6 @@ func cutMarkdown(text string) []markdownPart {
 	}
 	cut(partMarkdown)
 	return parts
-}
-
-// isLabelLine is true of a heading, and of a bold line that serves as one.
-func isLabelLine(line, content string) bool {
-	const longest = 200
-	if len(line) > longest || line[0] != '#' && line[0] != '*' {
-		return false
-	}
-	return line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " ") ||
-		strings.HasPrefix(line, "**") && strings.Count(line, "**") == 2 && strings.HasSuffix(strings.TrimSuffix(content, ":"), "**")
 }
 
 func startsBlock(line string, afterBreak bool) bool {

@@ -135,3 +135,49 @@ func TestTypingOutlastsEscAndARefusal(t *testing.T) {
 	r.keys("enter")
 	r.remembers("top. Mine.")
 }
+
+func TestASecretBelowItsLabelIsMaskedInDiffsAndCopies(t *testing.T) {
+	password := "Tr0ub4" + "dor&3xK9"
+	for _, label := range []string{"**Password:**", "### Password", "Password:"} {
+		text := "## Router\n\n" + label + "\n- " + password + "\n"
+		r := newRig(t, having(t, newestLog, text, model.MemoryFile, text, model.SoulFile, text))
+		r.propose("Router", "skills/router.md", text)
+		for _, keys := range []string{"1 y", "2 y", "4 y", "5 y", "x n 6 y"} {
+			r.keys(keys)
+			r.sees(model.Redacted)
+			r.lacks(password[:6])
+		}
+		if r.wasSent(password) {
+			t.Errorf("below %s it was copied", label)
+		}
+	}
+}
+
+func TestThePreviewCountsLinesAsMarkdownDoes(t *testing.T) {
+	for _, memory := range []string{"## Tools\r\r- Nets\r", "## Tools\n\n- Nets 1%\r  2%\r  3%\r  4%\n"} {
+		r := newRig(t, having(t, model.MemoryFile, memory))
+		r.keys("4 p")
+		r.sees("+ ## Notes", "+ - Mara prefers maps")
+	}
+}
+
+func TestAPasteShowsWhatItHides(t *testing.T) {
+	r := newRig(t)
+	for _, keys := range []string{"5 r", "esc esc /", "esc :"} {
+		r.keys(keys)
+		r.deliver(tea.PasteMsg{Content: "a\u202eb\rc"})
+		r.sees("a‹U+202E›b")
+		r.lacks("␍")
+		r.fitsExactly()
+	}
+}
+
+func TestACommentMasksNoCode(t *testing.T) {
+	r := newRig(t)
+	r.shell("one", "git push origin main\n# password\npython3")
+	r.propose("Log in", "skills/login.md", "# Ask for the password\npython3 login.py\n")
+	r.keys("2")
+	r.sees("python3")
+	r.keys("j")
+	r.sees("python3 login.py")
+}
