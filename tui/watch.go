@@ -21,18 +21,19 @@ import (
 const (
 	// settleTime gathers the several events of one save into one message.
 	settleTime = 30 * time.Millisecond
-	// polledFiles is how many of a polled folder's last files are checked; logs sort by date.
+	// polledFiles is how many of a polled folder's newest logs are checked. Names that begin with a letter all are.
 	polledFiles = 64
 	maxLogDepth = 8
+	// kqueueBudget is how many descriptors the watcher may take where each watched file costs one.
+	kqueueBudget = 512
 )
 
-// watchBudget is how many files the watched folders may hold. Where the
-// system uses kqueue, each costs a descriptor.
+// watchBudget is how many files the watched folders may hold.
 func watchBudget() int {
 	if runtime.GOOS == "linux" {
 		return math.MaxInt
 	}
-	return 512
+	return kqueueBudget
 }
 
 // watcher follows the workspace's top folder and its logs. It watches folders,
@@ -46,8 +47,12 @@ type watcher struct {
 	// folders holds every folder that is followed. A polled one has its last fingerprint.
 	folders map[string]string
 	polled  []string
-	// links maps the target of a symlinked Markdown file to its name in the workspace.
-	links map[string]string
+	// links maps the target of a symlinked Markdown file to its names in the workspace.
+	links map[string][]string
+	// names maps the real path of each folder to the one by which it is followed.
+	names map[string]string
+	// left is what remains of the budget.
+	left int
 }
 
 // newWatcher starts following, so that no change made after it returns is missed.
@@ -76,6 +81,9 @@ func (w *watcher) run(ctx context.Context, send func(tea.Msg)) {
 		case <-ctx.Done():
 			return
 		case event := <-events:
+			for _, link := range w.links[event.Name] {
+				changed[link] = true
+			}
 			path, reshaped := w.classify(event.Name)
 			if all = all || reshaped; path != "" {
 				changed[path] = true
@@ -100,20 +108,21 @@ func (w *watcher) run(ctx context.Context, send func(tea.Msg)) {
 
 // classify returns the workspace path that an event is about, if it matters,
 // and whether the set of folders to follow may have changed.
-func (w *watcher) classify(name string) (path string, reshaped bool) {
-	if linked, ok := w.links[name]; ok {
-		return linked, false
-	}
-	if _, followed := w.folders[name]; followed {
+func (w *watcher) classify(event string) (path string, reshaped bool) {
+	name := filepath.Join(w.names[filepath.Dir(event)], filepath.Base(event))
+	if _, followed := w.folders[name]; followed || w.names[event] != "" {
 		return "", true
 	}
 	path, inside := strings.CutPrefix(name, w.root+"/")
-	inLogs := path == model.LogsDir || strings.HasPrefix(path, model.LogsDir+"/")
-	if !inside || (!inLogs && !isMarkdown(path)) {
+	if !inside || !matters(path) {
 		return "", false
 	}
 	info, err := os.Lstat(name)
 	return path, err == nil && (info.IsDir() || info.Mode()&os.ModeSymlink != 0)
+}
+
+func matters(path string) bool {
+	return path == model.LogsDir || strings.HasPrefix(path, model.LogsDir+"/") || isMarkdown(path)
 }
 
 func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
@@ -125,33 +134,61 @@ func (w *watcher) arm() {
 			_ = w.events.Remove(dir)
 		}
 	}
-	w.folders, w.polled, w.links = map[string]string{}, nil, map[string]string{}
-	budget := w.budget
-	for _, entry := range w.follow(w.root, &budget) {
-		name := filepath.Join(w.root, entry.Name())
-		if entry.Name() == model.LogsDir {
-			w.followLogs(name, 0, &budget)
-		} else if entry.Type()&os.ModeSymlink != 0 && isMarkdown(name) {
-			if target, err := filepath.EvalSymlinks(name); err == nil {
-				w.links[target] = entry.Name()
-				w.follow(filepath.Dir(target), &budget)
-			}
+	w.folders, w.polled, w.links, w.names, w.left = map[string]string{}, nil, map[string][]string{}, map[string]string{}, w.budget
+	links := w.followTree("", 0)
+	// Real folders went first, so that a second name for one does not claim its events.
+	var files []string
+	for i := 0; i < len(links); i++ {
+		if link := links[i]; isMarkdown(link) {
+			files = append(files, link)
+		} else if link == model.LogsDir || w.leadsToLogs(link) {
+			links = append(links, w.followTree(link, strings.Count(link, "/")+1)...)
+		}
+	}
+	for _, link := range files {
+		if target, err := filepath.EvalSymlinks(filepath.Join(w.root, link)); err == nil {
+			w.follow(filepath.Dir(target))
+			w.links[target] = append(w.links[target], link)
 		}
 	}
 }
 
-func (w *watcher) followLogs(dir string, depth int, budget *int) {
-	for _, entry := range w.follow(dir, budget) {
-		if entry.IsDir() && depth < maxLogDepth {
-			w.followLogs(filepath.Join(dir, entry.Name()), depth+1, budget)
+// followTree follows a folder of the workspace and the folders of logs below it, and returns the symlinks in them.
+func (w *watcher) followTree(rel string, depth int) (links []string) {
+	for _, entry := range w.follow(filepath.Join(w.root, rel)) {
+		if entry.Type().IsRegular() {
+			continue
+		}
+		switch path := filepath.Join(rel, entry.Name()); {
+		case !matters(path):
+		case entry.Type()&os.ModeSymlink != 0:
+			links = append(links, path)
+		case entry.IsDir() && depth <= maxLogDepth:
+			links = append(links, w.followTree(path, depth+1)...)
 		}
 	}
+	return links
 }
 
-// follow starts on one folder and returns what it holds.
-func (w *watcher) follow(dir string, budget *int) []os.DirEntry {
-	w.folders[dir] = ""
-	if w.events == nil || !afford(dir, budget) || w.events.Add(dir) != nil {
+// leadsToLogs reports whether a link is a folder that does not hold the workspace itself.
+func (w *watcher) leadsToLogs(link string) bool {
+	target, err := filepath.EvalSymlinks(filepath.Join(w.root, link))
+	if err != nil || strings.HasPrefix(w.root+"/", strings.TrimSuffix(target, "/")+"/") {
+		return false
+	}
+	info, err := os.Stat(target)
+	return err == nil && info.IsDir()
+}
+
+// follow starts on a folder, unless it is followed by another name, and returns what it holds.
+func (w *watcher) follow(dir string) []os.DirEntry {
+	target, _ := filepath.EvalSymlinks(dir)
+	if target != "" && w.names[target] != "" {
+		return nil
+	}
+	w.folders[dir], w.names[target] = "", dir
+	// The watch is on the real path, or fsnotify would keep quiet when a link's folder is deleted.
+	if w.events == nil || target == "" || !w.afford(dir) || w.events.Add(target) != nil {
 		w.folders[dir], w.polled = fingerprint(dir), append(w.polled, dir)
 	}
 	// Read after the watch begins, or a sub-folder made in between would be missed.
@@ -159,15 +196,15 @@ func (w *watcher) follow(dir string, budget *int) []os.DirEntry {
 }
 
 // afford takes a folder's files from the budget, if it has that much left.
-func afford(dir string, budget *int) bool {
-	if *budget == math.MaxInt {
+func (w *watcher) afford(dir string) bool {
+	if w.left == math.MaxInt {
 		return true
 	}
 	cost := len(folderEntries(dir)) + 1
-	if cost > *budget {
+	if cost > w.left {
 		return false
 	}
-	*budget -= cost
+	w.left -= cost
 	return true
 }
 
@@ -182,13 +219,16 @@ func folderEntries(dir string) []os.DirEntry {
 	return entries
 }
 
-// fingerprint changes when a folder gains, loses or renames a file, or when one of its last files is written.
+// fingerprint changes when a folder gains, loses or renames a file, or when one that is checked is written.
 func fingerprint(dir string) string {
 	entries, _ := os.ReadDir(dir)
-	paths := []string{dir}
+	paths, dated := []string{dir}, 0
 	for _, entry := range slices.Backward(entries) {
-		// Dated logs sort before names that begin with a letter, so those are all checked.
-		if name := entry.Name(); len(paths) <= polledFiles || (name[0] > '9' && isMarkdown(name)) {
+		name := entry.Name()
+		if name[0] <= '9' {
+			dated++
+		}
+		if isMarkdown(name) && dated <= polledFiles {
 			paths = append(paths, filepath.Join(dir, name))
 		}
 	}

@@ -2,75 +2,219 @@ package tui
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
 	"testing"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+
+	"familiar/model"
 )
 
 // patience only bounds a failing test; a passing one never waits it out.
 const patience = 20 * time.Second
 
-func TestTheWatcherKeepsUp(t *testing.T) {
-	for name, budget := range map[string]int{"by events": math.MaxInt, "by polling": 0} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			root, elsewhere := realTempDir(t), realTempDir(t)
-			write := func(path string) error {
-				_ = os.MkdirAll(filepath.Dir(path), 0o755)
-				return os.WriteFile(path, []byte(time.Now().String()), 0o644)
-			}
-			in := func(path string) string { return filepath.Join(root, path) }
-			linked := filepath.Join(elsewhere, "kept.md")
-			if err := errors.Join(write(in("SOUL.md")), write(in("memory/2026-03-04.md")), write(linked), os.Symlink(linked, in("MEMORY.md"))); err != nil {
-				t.Fatal(err)
-			}
+// watched is the app, hearing of the files from a real watcher alone.
+type watched struct {
+	*rig
+	watcher *watcher
+	news    chan tea.Msg
+	writes  int
+}
 
-			ctx, cancel := context.WithCancel(t.Context())
-			defer cancel()
-			changes := make(chan filesChanged, 100)
-			w := newWatcher(root, budget)
-			w.pollEvery = settleTime
-			go w.run(ctx, func(msg tea.Msg) { changes <- msg.(filesChanged) })
+// newWatched arms the watcher, whose events queue up until start.
+func newWatched(t *testing.T, budget int, prepare ...func(workspace string)) *watched {
+	r := newOfflineRig(t, prepare...)
+	w := &watched{rig: r, watcher: newWatcher(r.paths.Workspace, budget), news: make(chan tea.Msg)}
+	w.watcher.pollEvery = settleTime
+	return w
+}
 
-			rewrite := func(path string) func() error { return func() error { return write(in(path)) } }
-			saveByRename := func() error { return errors.Join(write(in("new")), os.Rename(in("new"), in("SOUL.md"))) }
-			for _, step := range []struct {
-				path string
-				do   func() error
-			}{
-				{"SOUL.md", saveByRename},
-				{"SOUL.md", saveByRename},
-				{"MEMORY.md", func() error { return write(linked) }},
-				{"memory/2026-03-04.md", func() error { return os.RemoveAll(in("memory")) }},
-				{"memory/2026/03/05.md", rewrite("memory/2026/03/05.md")},
-				{"memory/2026/03/05.md", rewrite("memory/2026/03/05.md")},
-				{"memory/2026-03-06.md", rewrite("memory/2026-03-06.md")},
-			} {
-				if err := step.do(); err != nil {
-					t.Fatal(err)
-				}
-				for seen := false; !seen; {
-					select {
-					case change := <-changes:
-						seen = change.has(step.path)
-					case <-time.After(patience):
-						t.Fatalf("no word of %s", step.path)
-					}
-				}
+func (w *watched) start() {
+	ctx, cancel := context.WithCancel(w.ctx)
+	ended := make(chan struct{})
+	w.Cleanup(func() { cancel(); <-ended })
+	go func() {
+		defer close(ended)
+		w.watcher.run(ctx, func(msg tea.Msg) {
+			select {
+			case w.news <- msg:
+			case <-ctx.Done():
 			}
 		})
+	}()
+}
+
+func (w *watched) in(path string) string { return filepath.Join(w.paths.Workspace, path) }
+
+// write gives a file new words and returns them. Its size changes too, since file times are coarse.
+func (w *watched) write(path string) string {
+	w.writes++
+	words := fmt.Sprintf("Write %d.", w.writes)
+	having(w, path, "- "+words+strings.Repeat("\n", w.writes))(w.paths.Workspace)
+	return words
+}
+
+func (w *watched) comesToSee(text string) {
+	w.Helper()
+	for !strings.Contains(w.shown(), text) {
+		select {
+		case msg := <-w.news:
+			w.deliver(msg)
+		case <-time.After(patience):
+			w.sees(text)
+		}
 	}
 }
 
-func realTempDir(t testing.TB) string {
-	dir, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
+// follows checks several writes in turn: the first may only ride on the news of an earlier change.
+func (w *watched) follows(path string) {
+	w.Helper()
+	for range 3 {
+		w.comesToSee(w.write(path))
 	}
-	return dir
+}
+
+// linking replaces a path with a symlink.
+func linking(t testing.TB, path, target string) func(string) {
+	return func(workspace string) {
+		lacking(t, path)(workspace)
+		must(t, os.Symlink(target, filepath.Join(workspace, path)))
+	}
+}
+
+func TestTheWatcherKeepsUp(t *testing.T) {
+	scenes := map[string]func(w *watched){
+		"a save by rename": func(w *watched) {
+			for range 2 {
+				words := w.write("new")
+				must(w, os.Rename(w.in("new"), w.in(model.SoulFile)))
+				w.comesToSee(words)
+			}
+		},
+		"a checkout of another branch": func(w *watched) {
+			// Git unlinks each file, removes the folders that this empties, and writes the others anew.
+			lacking(w, model.SoulFile, model.MemoryFile, model.LogsDir)(w.paths.Workspace)
+			soul, memory, log := w.write(model.SoulFile), w.write(model.MemoryFile), w.write("memory/2026/2026-02-01.md")
+			w.comesToSee(soul)
+			w.keys("5")
+			w.comesToSee(memory)
+			w.keys("4")
+			w.comesToSee(log)
+			w.comesToSee("1 entry")
+			w.follows("memory/2026/2026-02-01.md")
+		},
+		"the workspace moved away and made again": func(w *watched) {
+			w.keys("4")
+			must(w, os.Rename(w.paths.Workspace, w.paths.Workspace+".old"))
+			w.comesToSee("No logs yet")
+			w.follows(newestLog)
+		},
+		"the logs deleted and made again": func(w *watched) {
+			w.keys("4")
+			lacking(w, model.LogsDir)(w.paths.Workspace)
+			w.comesToSee("No logs yet")
+			w.follows("memory/2026/03/2026-03-05.md")
+			w.follows("memory/2026-03-05.md")
+		},
+		"a FIFO and symlink loops among the logs": func(w *watched) {
+			w.keys("4")
+			must(w, syscall.Mkfifo(w.in("memory/2026-03-04-pipe.md"), 0o600))
+			for name, target := range map[string]string{"2026-03-04-loop.md": "2026-03-04-loop.md", "loop": "loop", "here": ".", "up": ".."} {
+				linking(w, "memory/"+name, target)(w.paths.Workspace)
+			}
+			w.comesToSee("✗ memory/2026-03-04-pipe.md")
+			w.comesToSee("✗ memory/2026-03-04-loop.md")
+			w.follows(newestLog)
+		},
+		"a linked memory file": func(w *watched) {
+			w.keys("5")
+			w.write("../kept/memory.md")
+			linking(w, model.MemoryFile, "../kept/memory.md")(w.paths.Workspace)
+			w.follows("../kept/memory.md")
+		},
+		"a second name for a file": func(w *watched) {
+			linking(w, "CLAUDE.md", model.SoulFile)(w.paths.Workspace)
+			w.follows(model.SoulFile)
+		},
+		"a linked log and a linked folder of logs": func(w *watched) {
+			w.keys("4")
+			w.write("../kept/today.md")
+			w.write("../synced/2026-03-04-phone.md")
+			linking(w, newestLog, "../../kept/today.md")(w.paths.Workspace)
+			linking(w, "memory/phone", "../../synced")(w.paths.Workspace)
+			w.follows("../kept/today.md")
+			w.follows("../synced/2026-03-04-phone.md")
+		},
+		"a linked logs folder that goes and comes back": func(w *watched) {
+			w.keys("4")
+			w.write("../synced/2026-03-04.md")
+			linking(w, model.LogsDir, "../synced")(w.paths.Workspace)
+			w.follows(newestLog)
+			lacking(w, "../synced")(w.paths.Workspace)
+			w.comesToSee("No logs yet")
+			w.follows("../synced/2026-03-04.md")
+		},
+		"many notes beside the logs": func(w *watched) {
+			w.keys("4")
+			for i := range polledFiles {
+				having(w, fmt.Sprintf("memory/topic-%d.md", i), "")(w.paths.Workspace)
+			}
+			w.follows(newestLog)
+		},
+	}
+	for way, budget := range map[string]int{"by events": math.MaxInt, "within a budget": kqueueBudget, "by polling": 0} {
+		for name, scene := range scenes {
+			t.Run(way+"/"+name, func(t *testing.T) {
+				w := newWatched(t, budget)
+				w.start()
+				scene(w)
+			})
+		}
+	}
+
+	t.Run("an overflow", func(t *testing.T) {
+		setting, _ := os.ReadFile("/proc/sys/fs/inotify/max_queued_events")
+		queue, _ := strconv.Atoi(strings.TrimSpace(string(setting)))
+		if queue == 0 || queue > 1<<17 {
+			t.Skip("there is no inotify queue small enough to fill")
+		}
+		w := newWatched(t, math.MaxInt)
+		w.keys("4")
+		// The kernel merges equal events in a row, and fsnotify takes up to a buffer of them out.
+		const buffered = 4096
+		for i := range queue + buffered + 1 {
+			must(t, os.Chmod(w.in([]string{model.WardFile, "skills"}[i%2]), 0o700))
+		}
+		lost := w.write("memory/later/2026-03-04-later.md")
+		w.start()
+		w.comesToSee(lost)
+		w.follows("memory/later/2026-03-04-later.md")
+	})
+
+	t.Run("more logs than descriptors", func(t *testing.T) {
+		w := newWatched(t, kqueueBudget, func(workspace string) {
+			for i := range 2 * kqueueBudget {
+				name := time.Date(2020, 1, 1+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly) + ".md"
+				having(t, filepath.Join(model.LogsDir, []string{"", "", "a", "b"}[i%4], name), "")(workspace)
+			}
+		})
+		descriptors := 0
+		for _, dir := range w.watcher.events.WatchList() {
+			descriptors += 1 + len(folderEntries(dir))
+		}
+		if descriptors == 0 || descriptors > kqueueBudget {
+			t.Errorf("kqueue would take %d descriptors, of a budget of %d", descriptors, kqueueBudget)
+		}
+		w.start()
+		w.follows(model.SoulFile)
+		w.keys("4")
+		w.follows(newestLog)
+	})
 }
