@@ -93,14 +93,9 @@ func (c Change) Stat() (added, removed int) {
 	return added, removed
 }
 
-// Unified returns the change as a unified diff of its exact bytes, or "" if nothing changes.
-func (c Change) Unified() string {
-	return c.UnifiedThrough(func(text string) string { return text })
-}
-
-// UnifiedThrough is Unified with the path and both contents passed whole through a filter that
-// keeps the number of lines, such as Safe. Lines are compared before the filter, so a changed
-// secret still shows as a change, and one that spans lines is masked even if a hunk cuts it.
+// UnifiedThrough returns the change as a unified diff, or "" if nothing changes. The path and both
+// contents pass whole through a filter that keeps the line ends, such as Safe. Lines are compared
+// before the filter, so a changed secret still shows, and one that a hunk cuts is still masked.
 func (c Change) UnifiedThrough(filter func(string) string) string {
 	edits := LineEdits(string(c.Before), string(c.After))
 	if len(edits) == 0 && (c.Before == nil) == (c.After == nil) {

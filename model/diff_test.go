@@ -23,7 +23,7 @@ func TestUnifiedDiffs(t *testing.T) {
 			"--- a/f\n+++ b/f\n@@ -1,4 +1,4 @@\n-1\n+one\n 2\n 3\n 4\n@@ -6,4 +6,3 @@\n 6\n 7\n 8\n-9\n",
 		},
 	} {
-		if got := (Change{Path: "f", Before: c.before, After: c.after}).Unified(); got != c.want {
+		if got := (Change{Path: "f", Before: c.before, After: c.after}).UnifiedThrough(Visible); got != c.want {
 			t.Errorf("%s:\n%s\nwant:\n%s", name, got, c.want)
 		}
 	}

@@ -16,6 +16,11 @@ const (
 	PrincipalWrite    EventType = "principal_authorized_write"
 )
 
+// EventTypes lists the RFC's event types.
+func EventTypes() []EventType {
+	return []EventType{ProposalSubmitted, ProposalApproved, ProposalRejected, ProposalVetoed, WardUpdated, MemoryAdmitted, PrincipalWrite}
+}
+
 // The kinds of event that are not about a waiting item.
 const (
 	KindFirstSight Kind = "first_sight"

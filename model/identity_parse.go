@@ -127,7 +127,7 @@ func plainValue(value string) string {
 	if isUnset(strings.Trim(value, "*_` ")) {
 		return ""
 	}
-	for len(value) > 2 && value[0] == value[len(value)-1] && strings.Contains("*_`\"", value[:1]) {
+	for len(value) > 2 && value[0] == value[len(value)-1] && strings.ContainsAny(value[:1], "*_`\"") {
 		value = value[1 : len(value)-1]
 	}
 	var plain strings.Builder

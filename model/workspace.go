@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // The files of a workspace, relative to its root.
@@ -67,12 +68,13 @@ func LooksLikeWorkspace(dir string) bool {
 		return true
 	}
 	logs, _ := os.ReadDir(filepath.Join(dir, LogsDir))
-	for _, log := range logs {
-		if dated, _ := filepath.Match("[12][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]*.md", log.Name()); dated {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(logs, func(log os.DirEntry) bool { return IsLogName(log.Name()) })
+}
+
+// IsLogName reports whether a file's name is that of a daily log.
+func IsLogName(name string) bool {
+	dated, _ := filepath.Match("[12][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]*.md", name)
+	return dated
 }
 
 // MemoryPath returns where the workspace keeps its long-term memory, relative

@@ -101,10 +101,7 @@ func recordRules() []recordRule {
 		return len(hash) == 64 && strings.Trim(hash, "0123456789abcdef") == ""
 	}
 	const hash = "64 lower-case hex digits, with no prefix"
-	types := []model.EventType{
-		model.ProposalSubmitted, model.ProposalApproved, model.ProposalRejected, model.ProposalVetoed,
-		model.WardUpdated, model.MemoryAdmitted, model.PrincipalWrite,
-	}
+	types := model.EventTypes()
 	return []recordRule{
 		{
 			[]string{"event_id", "familiar_id", "proposal_id", "ward_version", "tier", "decision", "approver", "source_attestation", "principal_authorization"},

@@ -52,11 +52,7 @@ func (s *Surface) Class(rel string) model.Class {
 
 // isLog keeps a broad editable glob from turning each diary entry into a proposal.
 func isLog(rel string) bool {
-	if !under(rel, model.LogsDir) {
-		return false
-	}
-	dated, _ := path.Match("[12][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]*.md", path.Base(rel))
-	return dated
+	return under(rel, model.LogsDir) && model.IsLogName(path.Base(rel))
 }
 
 // Below returns the most guarded class that a path under this folder could have.

@@ -77,11 +77,6 @@ func Check(read func(rel string) []byte) Report {
 	return newReport(violations, notes)
 }
 
-// Properties returns the contract's five properties from file contents, where nil means missing.
-func Properties(read func(rel string) []byte) []model.Property {
-	return Check(read).Properties
-}
-
 func checkNames(soul []byte, w *Ward) []model.Problem {
 	name, line := SoulName(soul)
 	if w == nil || name == "" || w.Meta.Familiar == "" || strings.EqualFold(name, w.Meta.Familiar) {

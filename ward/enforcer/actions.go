@@ -1,6 +1,7 @@
 package enforcer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -128,7 +129,7 @@ func (t *txn) allowFromNowOn(item ledger.Item) (revision, error) {
 	}
 	onDisk, diskErr := habits.AllowPattern(disk, item.Pattern)
 	inForce, committedErr := habits.AllowPattern(committed, item.Pattern)
-	return revision{path: path, disk: step{disk, onDisk}, committed: step{committed, inForce}}, firstError(diskErr, committedErr)
+	return revision{path: path, disk: step{disk, onDisk}, committed: step{committed, inForce}}, cmp.Or(diskErr, committedErr)
 }
 
 func (t *txn) expireGrants() {

@@ -48,7 +48,7 @@ func TestHoldStaysUntilTwoHabitsAreAcknowledged(t *testing.T) {
 
 	r.restart()
 	equal(r, "retry", r.judge("s", "make test").Item, hold.ID)
-	equal(r, "an edit meanwhile", r.agentEdits("s", retryTwice()).Item, hold.ID)
+	equal(r, "an edit meanwhile", r.agentEdits(retryTwice()).Item, hold.ID)
 	equal(r, "read", r.judge("s", "cat notes.txt").Effect, model.Allow)
 	equal(r, "another session", r.judge("other", "make").Effect, model.Allow)
 	equal(r, "chained to the acknowledgment", r.judge("s", "familiar ack --hold h-1 x && make").Effect, model.Deny)
@@ -132,7 +132,7 @@ func TestNoSecretIsStoredFromCalls(t *testing.T) {
 		r.judge(secret, "curl -H 'Authorization: Bearer "+secret+"' localhost"),
 		r.judge("s", "echo "+secret+" > SOUL.md"),
 		r.judge("s", strings.Repeat(" ", 480)+"echo "+secret),
-		r.agentEdits("s", put("notes/"+secret, "key = "+secret)),
+		r.agentEdits(put("notes/"+secret, "key = "+secret)),
 	} {
 		r.lacks(verdict.Reason, secret)
 	}
@@ -208,7 +208,7 @@ func TestActionShowsDeletionsAndMoves(t *testing.T) {
 		{Path: "notes/thesis.txt", Op: model.EditDelete},
 		{Path: "notes/b.txt", Op: model.EditPatch, MoveTo: "public/b.txt"},
 	}})
-	r.has(r.show(verdict.Item).Item.Call, "delete notes/thesis.txt", "public/b.txt")
+	r.has(r.show(verdict.Item).Call, "delete notes/thesis.txt", "public/b.txt")
 }
 
 func TestWayToWaitNamesTheSocket(t *testing.T) {

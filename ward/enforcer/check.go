@@ -18,9 +18,7 @@ func (e *enforcer) check(from peer, call model.Call) (model.Verdict, error) {
 }
 
 func (e *enforcer) explain(_ peer, call model.Call) (model.Verdict, error) {
-	ruling := e.rule(call)
-	ruling.Reason = model.MaskSecrets(ruling.Reason)
-	return ruling.Verdict, nil
+	return e.rule(call).Verdict, nil
 }
 
 // rule is what the files say of a call, before holds and the person's passes.

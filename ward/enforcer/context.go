@@ -1,9 +1,7 @@
 package enforcer
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"strings"
 	"time"
 
@@ -29,11 +27,11 @@ func (e *enforcer) sessionContext(from peer, p wire.ContextParams) (wire.Context
 	if err != nil {
 		return wire.ContextReply{}, err
 	}
-	text := fit(parts, cmp.Or(harness.ContextCap, math.MaxInt32))
+	text := fit(parts, harness.ContextCap)
 	e.calledIn(from, harness.Name)
 	return wire.ContextReply{Text: text}, e.update(func(t *txn) error {
 		lastInjection.Set(&t.Batch, wire.Injection{Harness: harness.Name, At: t.now, Text: text})
-		t.done = append(t.done, func() { e.updates.announce(wire.Update{Overview: true, Ledger: true}) })
+		t.announce(wire.Update{Overview: true, Ledger: true})
 		return nil
 	})
 }

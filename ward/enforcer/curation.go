@@ -1,6 +1,7 @@
 package enforcer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,7 +17,7 @@ import (
 func reviewOf(book *ledger.Ledger) (review model.Review, begun bool, err error) {
 	start, startErr := beginning.Get(book)
 	marks, marksErr := book.Marks()
-	return model.Review{Since: start.Since, Marks: marks}, start.Workspace != "", firstError(startErr, marksErr)
+	return model.Review{Since: start.Since, Marks: marks}, start.Workspace != "", cmp.Or(startErr, marksErr)
 }
 
 func (e *enforcer) review(peer, wire.None) (model.Review, error) {
@@ -42,33 +43,28 @@ func (e *enforcer) setMarks(_ peer, p wire.MarkParams) (wire.Receipt, error) {
 				marked++
 			}
 		}
-		t.announceLedger()
+		t.announce(wire.Update{Ledger: true})
 		return nil
 	})
 	return wire.Receipt{Message: verb + count(marked, "entry", "entries")}, err
 }
 
-// announceLedger tells subscribers of a change to the ledger that has no event.
-func (t *txn) announceLedger() {
-	t.done = append(t.done, func() { t.e.updates.announce(wire.Update{Ledger: true}) })
-}
-
 // withoutSecrets refuses text that holds a secret, unless the person accepted its redaction.
-func withoutSecrets(text string, redact bool) (string, error) {
-	if !redact && len(model.FindSecrets(text)) > 0 {
-		return "", refusal(wire.CodeSecret, "the text holds a secret, and memory goes to the model on every call\n"+
-			"reword it with --text, or accept the redaction with --redact")
+func withoutSecrets(redact bool, texts ...*string) error {
+	for _, text := range texts {
+		if !redact && len(model.FindSecrets(*text)) > 0 {
+			return refusal(wire.CodeSecret, "the text holds a secret, and memory goes to the model on every call\n"+
+				"reword it with --text, or accept the redaction with --redact")
+		}
+		*text = model.MaskSecrets(*text)
 	}
-	return model.MaskSecrets(text), nil
+	return nil
 }
 
 func (e *enforcer) promote(_ peer, p wire.PromoteParams) (wire.Receipt, error) {
-	text, textErr := withoutSecrets(p.Text, p.Redact)
-	section, sectionErr := withoutSecrets(p.Section, p.Redact)
-	if err := firstError(textErr, sectionErr); err != nil {
+	if err := withoutSecrets(p.Redact, &p.Text, &p.Section); err != nil {
 		return wire.Receipt{}, err
 	}
-	p.Text, p.Section = text, section
 	return e.act(func(t *txn) (wire.Receipt, error) { return t.promote(p) })
 }
 
@@ -106,7 +102,7 @@ func (t *txn) promote(p wire.PromoteParams) (wire.Receipt, error) {
 		for _, source := range p.Sources {
 			t.SetMark(source.ID, model.MarkPromoted, nil)
 		}
-		t.announceLedger()
+		t.announce(wire.Update{Ledger: true})
 		return wire.Receipt{Message: "Already in " + path}, nil
 	}
 	authority, err := t.e.ledger.Authority()

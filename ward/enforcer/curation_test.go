@@ -232,8 +232,8 @@ func TestForgetErasesWhatAnEarlierForgetLeft(t *testing.T) {
 
 func TestForgetErasesEveryRevisionOfAnItem(t *testing.T) {
 	r := warded(t).start()
-	r.agentEdits("s", put("skills/a.md", "Ring the cardiologist\n"))
-	id := r.agentEdits("s", put("skills/a.md", "Ring the surgery\n")).Item
+	r.agentEdits(put("skills/a.md", "Ring the cardiologist\n"))
+	id := r.agentEdits(put("skills/a.md", "Ring the surgery\n")).Item
 	call(r, r.person, wire.Forget, wire.Ref{ID: r.veto(id).Event})
 	r.stop()
 	r.lacks(r.stateText(), "cardiologist")
@@ -265,7 +265,7 @@ func TestForgetSaysThatAWaitingItemIsKept(t *testing.T) {
 	r.has(call(r, r.person, wire.Forget, asked).Message, id+" keeps its text")
 	r.veto(id)
 	call(r, r.person, wire.Forget, asked)
-	r.lacks(r.show(id).Item.Call, "cardiologist")
+	r.lacks(r.show(id).Call, "cardiologist")
 }
 
 func TestPromotingALargeMergeAgainReadsMemoryOnce(t *testing.T) {

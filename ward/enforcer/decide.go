@@ -1,6 +1,7 @@
 package enforcer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -50,7 +51,7 @@ func (e *enforcer) decide(_ peer, d wire.DecideParams) (wire.Receipt, error) {
 		}
 		return wire.Receipt{Item: item.ID, Message: message}, err
 	})
-	return receipt, firstError(err, stopped)
+	return receipt, cmp.Or(err, stopped)
 }
 
 // undecided returns the item that a decision is about, if it is still what the person saw.

@@ -4,6 +4,7 @@
 package enforcer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -102,7 +103,7 @@ func (e *enforcer) load() error {
 	callers, callersErr := lastCalls.Get(e.ledger)
 	committed, committedErr := e.ledger.Committed()
 	origin, originErr := beginning.Get(e.ledger)
-	if err := firstError(liveErr, countErr, sightErr, callersErr, committedErr, originErr); err != nil {
+	if err := cmp.Or(liveErr, countErr, sightErr, callersErr, committedErr, originErr); err != nil {
 		return err
 	}
 	e.live.Store(&live)
@@ -144,15 +145,6 @@ type peer struct {
 
 func refusal(code wire.Code, format string, args ...any) error {
 	return &wire.Error{Code: code, Message: fmt.Sprintf(format, args...)}
-}
-
-func firstError(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func homeDir() string {

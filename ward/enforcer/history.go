@@ -112,7 +112,7 @@ func (t *txn) bringBack(v model.Version, kind model.Kind, before bool) (revision
 	}
 	disk, committed, err := t.both(v.Path)
 	onDisk, diskErr := side(shownStep(v))
-	if err = firstError(err, diskErr); err != nil {
+	if err = cmp.Or(err, diskErr); err != nil {
 		return revision{}, err
 	}
 	inForce := committed
@@ -122,7 +122,7 @@ func (t *txn) bringBack(v model.Version, kind model.Kind, before bool) (revision
 	case kind == model.KindDrift || !v.Disk.Changed():
 		inForce = onDisk
 	}
-	return revision{path: v.Path, disk: step{disk, onDisk}, committed: step{committed, inForce}}, firstError(err, mustLoad(v.Path, inForce))
+	return revision{path: v.Path, disk: step{disk, onDisk}, committed: step{committed, inForce}}, cmp.Or(err, mustLoad(v.Path, inForce))
 }
 
 // restorable returns the versions of an event that were ever on disk or committed.

@@ -1,6 +1,7 @@
 package enforcer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -156,7 +157,7 @@ func (t *txn) noteAttempt(state *sessionState, before []string, result habits.Re
 		t.put(item)
 		return nil
 	}
-	item.Hold.Acknowledged = append(before, result.Habit)
+	item.Hold.Acknowledged = slices.Concat(before, []string{result.Habit})
 	t.end(item, model.Closed, "acknowledged")
 	state.Hold = ""
 	return nil
@@ -200,7 +201,7 @@ func (e *enforcer) sessionNow(name string) (sessionState, error) {
 
 func (t *txn) countUse(habit string) {
 	uses, err := habitUses.Get(t.e.ledger)
-	if t.err = firstError(t.err, err); uses == nil {
+	if t.err = cmp.Or(t.err, err); uses == nil {
 		uses = map[string]int{}
 	}
 	uses[habit]++

@@ -132,5 +132,5 @@ func (e *enforcer) changesOf(versions []model.Version) ([]model.Change, error) {
 func (e *enforcer) stepOf(hashes model.Step) (step, error) {
 	before, beforeErr := e.ledger.Content(hashes.Before)
 	after, afterErr := e.ledger.Content(hashes.After)
-	return step{before, after}, firstError(beforeErr, afterErr)
+	return step{before, after}, cmp.Or(beforeErr, afterErr)
 }

@@ -92,7 +92,7 @@ func (e *enforcer) toolTick(from peer, p wire.TickParams) (wire.TickReply, error
 	e.note(from, call, verdict)
 	reply := wire.TickReply{Hold: true, Reason: verdict.Reason}
 	if state, err := e.sessionNow(p.Session); err == nil && state.Held {
-		reply.Format, reply.Habits = "Habit: <name> because <reason>", e.policy.Load().habits().Eligible(&state.Session)
+		reply.Format, reply.Habits = habits.StatementFormat, e.policy.Load().habits().Eligible(&state.Session)
 	}
 	return reply, nil
 }

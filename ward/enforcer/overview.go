@@ -19,12 +19,12 @@ func (e *enforcer) overview(peer, wire.None) (wire.Snapshot, error) {
 		Enforcer: cmp.Or(e.Mode, wire.Down), AgentSocket: e.Paths.AgentSocket, Ward: wardState(p, found),
 		Problems: e.problems(p, found), Items: []model.Item{},
 		Callers: e.recorder.lastCalls(), Connected: connect.Wired(e.Paths), FirstSight: e.firstSight,
-		Properties: ward.Properties(func(path string) []byte {
+		Properties: ward.Check(func(path string) []byte {
 			if path == model.MemoryFile && p.committed[p.memoryFile] != "" {
 				return []byte{}
 			}
 			return p.texts[path]
-		}),
+		}).Properties,
 	}
 	if e.Mode != "" {
 		snapshot.PID = os.Getpid()
@@ -57,10 +57,7 @@ func wardState(p *policy, found *findings) wire.WardState {
 }
 
 func (e *enforcer) problems(p *policy, found *findings) []model.Problem {
-	problems := slices.Concat(p.wardProblems, found.problems, p.habits().Problems)
-	if p.ward != nil {
-		problems = append(problems, p.ward.Broken(p.identity)...)
-	}
+	problems := slices.Concat(p.wardProblems, found.problems, p.habits().Problems, p.ward.Broken(p.identity))
 	if fault := e.fault.Load(); fault != nil {
 		problems = append(problems, problemOf(ledger.FileName, *fault))
 	}

@@ -131,7 +131,7 @@ func TestBrokenWardRefusesProposalsAndLeavesMemoryUsable(t *testing.T) {
 	equal(r, "line", snapshot.Problems[0].Line, 2)
 	equal(r, "editable", r.propose(retryTwice()).State, model.Rejected)
 	for _, core := range []string{"SOUL.md", "IDENTITY.md", "MEMORY.md", "ward.toml"} {
-		equal(r, core, r.agentEdits("s", put(core, "x")).Effect, model.Deny)
+		equal(r, core, r.agentEdits(put(core, "x")).Effect, model.Deny)
 	}
 	r.promote("Mara takes the early train")
 	r.has(r.read("MEMORY.md"), "early train")
@@ -199,7 +199,7 @@ func TestSlowRegressionStallsNoOne(t *testing.T) {
 	r := warded(t)
 	r.replace("ward.toml", `# commands = [["make", "check"]]`, `commands = [["sleep", "600"]]`)
 	r.start()
-	id := r.agentEdits("s", retryTwice()).Item
+	id := r.agentEdits(retryTwice()).Item
 	equal(r, "verdict meanwhile", r.judge("s", "ls").Effect, model.Allow)
 	equal(r, "checking", r.only(model.KindProposal).Checking, true)
 	refused(r, wire.Decide, wire.DecideParams{ID: id, Approve: true}, "still running")
@@ -216,14 +216,14 @@ func TestHumanRequiredStoresTheRationale(t *testing.T) {
 
 func TestEditsFoldAndDecisionsBindToTheRevision(t *testing.T) {
 	r := warded(t).start()
-	first := r.agentEdits("s", retryTwice())
+	first := r.agentEdits(retryTwice())
 	equal(r, "the write", first.Effect, model.Deny)
 	r.has(first.Reason, first.Item, "auto")
-	r.agentEdits("s", retryTwice())
+	r.agentEdits(retryTwice())
 	equal(r, "revision after a retry", r.only(model.KindProposal).Revision, 1)
 
 	r.after(time.Hour)
-	equal(r, "same proposal", r.agentEdits("s", swap("TOOLS.md", "60 s", "90 s")).Item, first.Item)
+	equal(r, "same proposal", r.agentEdits(swap("TOOLS.md", "60 s", "90 s")).Item, first.Item)
 	equal(r, "fresh window", r.only(model.KindProposal).Deadline.Sub(r.Now()), 48*time.Hour)
 	refused(r, wire.Decide, wire.DecideParams{ID: first.Item, Approve: true, Revision: 1}, "revision 2")
 	call(r, r.person, wire.Decide, wire.DecideParams{ID: first.Item, Approve: true, Revision: 2})
@@ -255,7 +255,7 @@ func TestRepeatedAttemptsCollapse(t *testing.T) {
 	r := warded(t).start()
 	r.propose(put("SOUL.md", "one\n"))
 	r.judge("s", "echo two >> SOUL.md")
-	r.agentEdits("s", put(r.abs("SOUL.md"), "three\n"))
+	r.agentEdits(put(r.abs("SOUL.md"), "three\n"))
 	item := r.only(model.KindBlocked)
 	equal(r, "repeats", item.Repeats, 2)
 	equal(r, "what it tried", string(r.show(item.ID).Changes[0].After), "three\n")
@@ -283,9 +283,9 @@ func TestNoteOnABlockedAttemptReachesTheFamiliar(t *testing.T) {
 
 func TestApprovalIsBoundToTheRevisionLastShown(t *testing.T) {
 	r := warded(t).start()
-	id := r.agentEdits("s", retryTwice()).Item
+	id := r.agentEdits(retryTwice()).Item
 	r.show(id)
-	r.agentEdits("s", put("skills/unseen.md", "Slipped in\n"))
+	r.agentEdits(put("skills/unseen.md", "Slipped in\n"))
 	refused(r, wire.Decide, wire.DecideParams{ID: id, Approve: true}, "now at revision 2")
 	equal(r, "written", r.exists("skills/unseen.md"), false)
 	r.show(id)
@@ -294,21 +294,21 @@ func TestApprovalIsBoundToTheRevisionLastShown(t *testing.T) {
 
 func TestSecondThoughtsOnOneLineKeepTheOtherFoldedEdits(t *testing.T) {
 	r := plain(t, map[string]string{"AGENTS.md": "retries: 1\ntimeout: 60\n\nshell: sh\n"}).start()
-	r.agentEdits("s", swap("AGENTS.md", "retries: 1", "retries: 2"))
-	r.agentEdits("s", swap("AGENTS.md", "timeout: 60", "timeout: 90"))
-	r.agentEdits("s", swap("AGENTS.md", "shell: sh\n", "shell: sh\neditor: vi\n"))
-	r.approve(r.agentEdits("s", swap("AGENTS.md", "retries: 1", "retries: 3")).Item)
+	r.agentEdits(swap("AGENTS.md", "retries: 1", "retries: 2"))
+	r.agentEdits(swap("AGENTS.md", "timeout: 60", "timeout: 90"))
+	r.agentEdits(swap("AGENTS.md", "shell: sh\n", "shell: sh\neditor: vi\n"))
+	r.approve(r.agentEdits(swap("AGENTS.md", "retries: 1", "retries: 3")).Item)
 	equal(r, "the file", r.read("AGENTS.md"), "retries: 3\ntimeout: 90\n\nshell: sh\neditor: vi\n")
 }
 
 func TestEditFoldedIntoAStaleProposalCanApply(t *testing.T) {
 	r := plain(t, map[string]string{"AGENTS.md": "retries: 1\n\ntimeout: 60\n", "CLAUDE.md": "shell: sh\n"}).start()
-	r.agentEdits("s", swap("AGENTS.md", "retries: 1", "retries: 2"))
-	r.agentEdits("s", swap("CLAUDE.md", "sh\n", "bash\n"))
+	r.agentEdits(swap("AGENTS.md", "retries: 1", "retries: 2"))
+	r.agentEdits(swap("CLAUDE.md", "sh\n", "bash\n"))
 	r.approve(r.propose(swap("AGENTS.md", "60", "90"), swap("CLAUDE.md", "sh\n", "zsh\n")).ID)
 	equal(r, "stale", r.only(model.KindProposal).Stale, true)
 
-	r.approve(r.agentEdits("s", put("GEMINI.md", "editor: vi\n")).Item)
+	r.approve(r.agentEdits(put("GEMINI.md", "editor: vi\n")).Item)
 	equal(r, "the new edit", r.read("GEMINI.md"), "editor: vi\n")
 	equal(r, "an edit that still fits", r.read("AGENTS.md"), "retries: 2\n\ntimeout: 90\n")
 	equal(r, "an edit that was overtaken", r.read("CLAUDE.md"), "shell: zsh\n")

@@ -12,12 +12,9 @@ import (
 )
 
 func (e *enforcer) prune(_ peer, p wire.PruneParams) (wire.Receipt, error) {
-	text, textErr := withoutSecrets(p.Text, p.Redact)
-	section, sectionErr := withoutSecrets(p.Section, p.Redact)
-	if err := firstError(textErr, sectionErr); err != nil {
+	if err := withoutSecrets(p.Redact, &p.Text, &p.Section); err != nil {
 		return wire.Receipt{}, err
 	}
-	p.Text, p.Section = text, section
 	if (p.Op == wire.PruneReword || p.Op == wire.PruneMove) && len(p.IDs) != 1 {
 		return wire.Receipt{}, fmt.Errorf("%s takes one entry", p.Op)
 	}

@@ -288,9 +288,9 @@ func (r *rig) judge(session, command string) model.Verdict {
 	return call(r, r.agent, wire.Check, shell(session, command))
 }
 
-func (r *rig) agentEdits(session string, edit model.Edit) model.Verdict {
+func (r *rig) agentEdits(edit model.Edit) model.Verdict {
 	r.Helper()
-	return call(r, r.agent, wire.Check, model.Call{Harness: "claude", Session: session, Tool: "Edit", Kind: model.ToolEdit, Edits: []model.Edit{edit}})
+	return call(r, r.agent, wire.Check, model.Call{Harness: "claude", Session: "s", Tool: "Edit", Kind: model.ToolEdit, Edits: []model.Edit{edit}})
 }
 
 // watchFor returns once the overview is as wanted, asking only when the enforcer says that it changed.

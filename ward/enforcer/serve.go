@@ -1,6 +1,7 @@
 package enforcer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -101,7 +102,7 @@ func (s *server) listenAll(ctx context.Context) error {
 	}
 	agent, person := door{routes: s.agentRoutes(), token: s.Token}, door{routes: s.personRoutes(), streams: true}
 	add(person.routes, wire.Retire, reads, s.retire)
-	err := firstError(s.listen(ctx, s.Paths.AgentSocket, 0o600, agent), s.listen(ctx, s.Paths.PersonSocket, 0o600, person))
+	err := cmp.Or(s.listen(ctx, s.Paths.AgentSocket, 0o600, agent), s.listen(ctx, s.Paths.PersonSocket, 0o600, person))
 	if err == nil && s.SharedSocket != "" {
 		err = s.listen(ctx, s.SharedSocket, 0o660, agent)
 	}
@@ -183,8 +184,8 @@ func (s *server) run(ctx context.Context, files *watcher) {
 			if files.matters(event) {
 				within(settleDelay)
 			}
-		case <-files.Errors:
-			within(settleDelay) // events were lost, and a look needs none
+		case <-files.Errors: //nolint:errcheck // events were lost, and a look needs none
+			within(settleDelay)
 		case <-changes.ready:
 			if update := s.updates.take(changes); update.Ledger {
 				within(lateWrites)

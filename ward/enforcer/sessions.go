@@ -21,7 +21,7 @@ type sessionState struct {
 }
 
 func (s sessionState) clone() sessionState {
-	s.Session = *s.Session.Clone()
+	s.Session = *s.Clone()
 	return s
 }
 

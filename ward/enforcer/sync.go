@@ -1,6 +1,7 @@
 package enforcer
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"os"
@@ -43,7 +44,7 @@ func (e *enforcer) sync() error {
 	if err := e.lock.follow(e.Paths.Workspace); err != nil {
 		return err
 	}
-	if err := firstError(e.rollBack(), e.rescue(false)); err != nil {
+	if err := cmp.Or(e.rollBack(), e.rescue(false)); err != nil {
 		return err
 	}
 	s := survey{txn: e.begin(), drifts: map[string]ledger.Item{}, onDisk: map[string]string{}}

@@ -2,6 +2,7 @@ package enforcer
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -161,7 +162,7 @@ func (t *txn) record(entry *ledger.Entry, revisions ...revision) {
 		var err error
 		entry.Type = model.WardUpdated
 		entry.WardVersion, entry.WardHash, err = wardSeal(t.policy.origin.Manifest, t.policy.committed, t.content)
-		t.err = firstError(t.err, err)
+		t.err = cmp.Or(t.err, err)
 	}
 	entry.At, entry.Familiar = t.now, t.policy.familiarID()
 	entry.Files = slices.Clone(entry.Files)
@@ -206,7 +207,7 @@ func (t *txn) revise(entry *ledger.Entry, revisions []revision) {
 
 func (t *txn) commitTo(committed map[string]string) {
 	next, err := t.e.newPolicy(t.policy, committed, t.content)
-	if t.err = firstError(t.err, err); err == nil {
+	if t.err = cmp.Or(t.err, err); err == nil {
 		t.policy = next
 	}
 }
@@ -237,4 +238,9 @@ func shownStep(v model.Version) model.Step {
 		}
 	}
 	return v.Offered
+}
+
+// announce tells subscribers, after the commit, of a change that has no event or item.
+func (t *txn) announce(update wire.Update) {
+	t.done = append(t.done, func() { t.e.updates.announce(update) })
 }

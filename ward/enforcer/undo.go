@@ -1,6 +1,7 @@
 package enforcer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -85,7 +86,7 @@ func (t *txn) reverse(v model.Version) (revision, error) {
 			inForce, committedErr = onDisk, diskErr
 		}
 	}
-	return revision{path: v.Path, disk: step{disk, onDisk}, committed: step{committed, inForce}}, firstError(diskErr, committedErr)
+	return revision{path: v.Path, disk: step{disk, onDisk}, committed: step{committed, inForce}}, cmp.Or(diskErr, committedErr)
 }
 
 func (t *txn) without(change model.Step, current []byte) ([]byte, error) {

@@ -1,6 +1,7 @@
 package enforcer
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -20,7 +21,7 @@ const (
 
 // window is how long a proposal waits before it applies by itself; zero if it never does.
 func (t *txn) window(item ledger.Item) time.Duration {
-	if t.policy.ward == nil || item.Stale || item.Checking || item.NeedsRun {
+	if item.Stale || item.Checking || item.NeedsRun {
 		return 0
 	}
 	return t.policy.ward.Window(item.Tier)
@@ -36,7 +37,7 @@ func (t *txn) openWindow(item *ledger.Item) {
 // applyExpired applies a proposal whose window ended and whose evidence held on replay.
 func (t *txn) applyExpired(item ledger.Item) ledger.Item {
 	applied, err := t.apply(item, nil)
-	t.err = firstError(t.err, err)
+	t.err = cmp.Or(t.err, err)
 	return applied
 }
 
@@ -129,7 +130,7 @@ func (t *txn) pruneActivity() {
 	}
 	days := 365
 	if w := t.policy.ward; w != nil && w.Audit.RetentionDays > 0 {
-		days = min(w.Audit.RetentionDays, 100*365)
+		days = w.Audit.RetentionDays
 	}
 	t.PruneActivity(t.now.AddDate(0, 0, -days))
 	t.done = append(t.done, func() { t.e.pruned = t.now })

@@ -14,10 +14,12 @@ import (
 	"familiar/model"
 )
 
+// StatementFormat is the shape of an acknowledgment, as the agent is shown it.
+const StatementFormat = "Habit: <name> because <reason>"
+
 const (
 	maxStatementBytes = 16 << 10
 	statementPrefix   = "Habit:"
-	statementFormat   = "Habit: <name> because <reason>"
 	connectorHelp     = `the connector is "because", "matters because", "applies because" or "why:"`
 )
 
@@ -37,10 +39,10 @@ func (c *Config) parse(statement string) (habit, reason, fault string) {
 	}
 	text := oneLine(statement)
 	if text == "" {
-		return "", "", fmt.Sprintf("no statement: write %q", statementFormat)
+		return "", "", fmt.Sprintf("no statement: write %q", StatementFormat)
 	}
 	if len(text) < len(statementPrefix) || !strings.EqualFold(text[:len(statementPrefix)], statementPrefix) {
-		return "", "", fmt.Sprintf("bad format: start with %q and no markup, as in %q", statementPrefix, statementFormat)
+		return "", "", fmt.Sprintf("bad format: start with %q and no markup, as in %q", statementPrefix, StatementFormat)
 	}
 	text = strings.TrimSpace(text[len(statementPrefix):])
 	all := readings(text)
@@ -54,9 +56,9 @@ func (c *Config) parse(statement string) (habit, reason, fault string) {
 	case unknown >= 0:
 		fault = fmt.Sprintf("unknown habit: %s; the habits are %s", model.SafeLine(all[unknown].name), someOf(c.Eligible(&Session{})))
 	case strings.Contains(strings.ToLower(text), "resonates true"):
-		fault = fmt.Sprintf(`bad format: "resonates true" claims a truth instead of naming work; write %q`, statementFormat)
+		fault = fmt.Sprintf(`bad format: "resonates true" claims a truth instead of naming work; write %q`, StatementFormat)
 	default:
-		fault = fmt.Sprintf("bad format: write %q, with the connector right after the name; %s", statementFormat, connectorHelp)
+		fault = fmt.Sprintf("bad format: write %q, with the connector right after the name; %s", StatementFormat, connectorHelp)
 	}
 	return "", "", fault
 }

@@ -134,7 +134,7 @@ func TestHoldTextGivesTheExactCall(t *testing.T) {
 		}
 	}
 	call, err := shell.Fields(text[strings.LastIndexByte(text, '\n')+1:], func(string) string { return "" })
-	if want := []string{"familiar", "ack", "--socket", socket, "--hold", "h-7", statementFormat}; !slices.Equal(call, want) {
+	if want := []string{"familiar", "ack", "--socket", socket, "--hold", "h-7", StatementFormat}; !slices.Equal(call, want) {
 		t.Errorf("the call is %q, %v", call, err)
 	}
 }

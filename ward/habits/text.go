@@ -18,11 +18,11 @@ func (c *Config) HoldText(s *Session, holdID, socket string) string {
 	fmt.Fprintf(&text, "Habit hold %s: %d of %d habits acknowledged. Stop and weigh your habits against the work at hand. "+
 		"Acknowledge %d more, one call each, then retry. Retrying alone does not lift the hold; reads still work.\n",
 		holdID, len(s.Acknowledged), c.RequiredAcks, max(c.RequiredAcks-len(s.Acknowledged), 1))
-	fmt.Fprintf(&text, "Format: %s\nEach reason must be new in this session and %s.\n", statementFormat, attributionHelp)
+	fmt.Fprintf(&text, "Format: %s\nEach reason must be new in this session and %s.\n", StatementFormat, attributionHelp)
 	fmt.Fprintf(&text, "Eligible habits: %s\n", someOf(c.Eligible(s)))
 	fmt.Fprintf(&text, "Call the familiar MCP tool `acknowledge` with hold %q and your statement, "+
 		"or run this by itself (in single quotes if the statement has a backtick or $):\n", holdID)
-	fmt.Fprintf(&text, "familiar ack --socket %s --hold %s %q", shellWord(socket), shellWord(holdID), statementFormat)
+	fmt.Fprintf(&text, "familiar ack --socket %s --hold %s %q", shellWord(socket), shellWord(holdID), StatementFormat)
 	return text.String()
 }
 
@@ -45,7 +45,7 @@ func (c *Config) Brief() (habits, constitution string) {
 	}
 	if c.HoldEvery > 0 {
 		lines = append(lines, fmt.Sprintf("\nOne in %d of your tool calls (reads aside) is held until you acknowledge %d of these, "+
-			"as %q, with the familiar MCP tool `acknowledge` or `familiar ack`.", c.HoldEvery, c.RequiredAcks, statementFormat))
+			"as %q, with the familiar MCP tool `acknowledge` or `familiar ack`.", c.HoldEvery, c.RequiredAcks, StatementFormat))
 	}
 	return strings.Join(lines, "\n"), c.constitutionBrief()
 }

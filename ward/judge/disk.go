@@ -114,7 +114,7 @@ func (h *hearing) isFolder(abs string) bool {
 func (h *hearing) locate(name string) []string {
 	var found []string
 	for _, dir := range h.dirs {
-		abs := h.absolute(dir, name)
+		abs := absolute(dir, name)
 		if !h.spend(len(abs)) {
 			break
 		}

@@ -78,7 +78,7 @@ func (j *Judge) Judge(call model.Call) Ruling {
 		return Ruling{Verdict: model.Verdict{Effect: model.Deny, Layer: model.LayerBuiltin, Rule: ruleLimit, Reason: tooLarge.Error() + "."}}
 	}
 	h := &hearing{Judge: j, call: call, budget: baseBudget + budgetPerByte*len(call.Command)}
-	h.dirs = []string{path.Clean(j.absolute(j.Paths.Workspace, j.tilde(call.Cwd)))}
+	h.dirs = []string{path.Clean(absolute(j.Paths.Workspace, j.tilde(call.Cwd)))}
 	h.examine()
 	return h.ruling()
 }

@@ -271,7 +271,7 @@ func (h *hearing) matchesOperand(want, operand string, c *command) bool {
 		want = "/"
 	}
 	return operand != "" && slices.ContainsFunc(c.dirs, func(dir string) bool {
-		abs := path.Clean(h.absolute(dir, operand))
+		abs := path.Clean(absolute(dir, operand))
 		return matchText(want, abs) || path.Base(abs) == "*" && matchText(want, path.Dir(abs))
 	})
 }

@@ -44,7 +44,7 @@ func (h *hearing) remember(abs string, content *pipe) {
 // here is the clean absolute path of a name, from the folder that the shell is likeliest to be in.
 func (h *hearing) here(name string) string {
 	h.spend(len(h.dirs[0]))
-	return path.Clean(h.absolute(h.dirs[0], name))
+	return path.Clean(absolute(h.dirs[0], name))
 }
 
 // writingTo returns the pipe that leads into a file, so that a script written and then run is seen.

@@ -97,7 +97,7 @@ func holds(dir, abs string) bool {
 }
 
 // absolute joins without cleaning: what ".." means depends on the symlinks before it.
-func (j *Judge) absolute(dir, name string) string {
+func absolute(dir, name string) string {
 	if strings.HasPrefix(name, "/") || strings.HasPrefix(name, unknown) {
 		return name
 	}

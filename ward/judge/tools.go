@@ -123,7 +123,7 @@ func (h *hearing) edit(edit model.Edit) {
 	from, fromEditable := h.editable(source)
 	to, toEditable := h.editable(target)
 	if fromEditable && (target == "" || toEditable) && edit.Op != model.EditOpaque {
-		h.writes = append(h.writes, h.absolute(h.Paths.Workspace, from))
+		h.writes = append(h.writes, absolute(h.Paths.Workspace, from))
 		edit.Path, edit.MoveTo = from, to
 		h.proposed = append(h.proposed, edit)
 		return

@@ -70,7 +70,7 @@ func (h *hearing) curl(c *command) {
 		}
 	}
 	for _, name := range c.values("output") {
-		h.download(c, h.absolute(cmp.Or(c.value("output-dir"), "."), name))
+		h.download(c, absolute(cmp.Or(c.value("output-dir"), "."), name))
 	}
 	if c.has("remote-name", "remote-name-all") {
 		h.downloadNamed(c, c.value("output-dir"))

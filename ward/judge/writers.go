@@ -212,7 +212,7 @@ func (h *hearing) takeFrom(c *command, source, destination string) {
 			if !h.isFolder(folder) {
 				folder = path.Dir(folder)
 			}
-			h.change(h.absolute(folder, source), writing)
+			h.change(absolute(folder, source), writing)
 		}
 	case c.name == "ln" || c.name == "link" || c.name == "cp" && c.has("link", "symbolic"):
 		h.change(source, writingTree)

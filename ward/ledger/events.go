@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -109,12 +110,9 @@ func (l *Ledger) Walk(f Filter, visit func(Entry) error) error {
 	if f.Before != "" {
 		and("seq < ?", Seq(f.Before))
 	}
-	switch model.EventType(f.Kind) {
-	case "":
-	case model.ProposalSubmitted, model.ProposalApproved, model.ProposalRejected, model.ProposalVetoed,
-		model.WardUpdated, model.MemoryAdmitted, model.PrincipalWrite:
+	if slices.Contains(model.EventTypes(), model.EventType(f.Kind)) {
 		and("type = ?", f.Kind)
-	default:
+	} else if f.Kind != "" {
 		and("kind = ?", f.Kind)
 	}
 	if f.File != "" {
