@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"familiar/memory"
 	"familiar/model"
 	"familiar/ward/gates"
 	"familiar/ward/ledger"
@@ -177,20 +176,6 @@ func (t *txn) change(c model.Change) (r revision, swallowed bool, err error) {
 		after, swallowed = c.After, true
 	}
 	return revision{path: c.Path, disk: step{disk, c.After}, committed: step{committed, after}}, swallowed, nil
-}
-
-// carry makes a change in another version of the file.
-func carry(change step, onto []byte) ([]byte, error) {
-	switch {
-	case !(step{change.before, onto}).changed():
-		return change.after, nil
-	case !(step{change.after, onto}).changed():
-		return onto, nil
-	case onto == nil || change.before == nil:
-		return nil, memory.ErrConflict
-	}
-	carried, err := memory.Rebase(change.before, change.after, onto)
-	return append([]byte{}, carried...), err
 }
 
 func (t *txn) rejectAtGate4(item ledger.Item, refused *gates.Refusal) ledger.Item {

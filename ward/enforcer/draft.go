@@ -3,9 +3,7 @@ package enforcer
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"familiar/memory"
 	"familiar/model"
 	"familiar/ward/gates"
 	"familiar/ward/patch"
@@ -114,46 +112,4 @@ func (d *draft) catchUp() {
 		}
 		d.changes[i] = model.Change{Path: c.Path, Before: disk, After: after}
 	}
-}
-
-// mergeEdits joins two edits of one file. The later wins the lines that both change.
-func mergeEdits(base, earlier, later []byte) []byte {
-	if merged, conflict := memory.Rebase(base, later, earlier); conflict == nil {
-		return merged
-	}
-	if earlier == nil {
-		return later
-	}
-	was, is := strings.SplitAfter(string(base), "\n"), strings.SplitAfter(string(earlier), "\n")
-	contested := make([]bool, len(was))
-	for _, edit := range model.LineEdits(string(base), string(later)) {
-		for line := edit.BeforeStart; line < edit.BeforeEnd; line++ {
-			contested[line] = true
-		}
-	}
-	var kept []string
-	at := 0
-	for _, edit := range lineByLine(model.LineEdits(string(base), string(earlier))) {
-		if !slices.Contains(contested[edit.BeforeStart:edit.BeforeEnd], true) {
-			kept = append(append(kept, was[at:edit.BeforeStart]...), is[edit.AfterStart:edit.AfterEnd]...)
-			at = edit.BeforeEnd
-		}
-	}
-	if merged, conflict := memory.Rebase(base, later, []byte(strings.Join(append(kept, was[at:]...), ""))); conflict == nil {
-		return merged
-	}
-	return later
-}
-
-// lineByLine splits the edits that replace as many lines as they take out.
-func lineByLine(edits []model.LineEdit) []model.LineEdit {
-	var split []model.LineEdit
-	for _, e := range edits {
-		for e.BeforeEnd-e.BeforeStart > 1 && e.BeforeEnd-e.BeforeStart == e.AfterEnd-e.AfterStart {
-			split = append(split, model.LineEdit{BeforeStart: e.BeforeStart, BeforeEnd: e.BeforeStart + 1, AfterStart: e.AfterStart, AfterEnd: e.AfterStart + 1})
-			e.BeforeStart, e.AfterStart = e.BeforeStart+1, e.AfterStart+1
-		}
-		split = append(split, e)
-	}
-	return split
 }

@@ -113,3 +113,13 @@ func (t *txn) changeSession(name string, change func(*sessionState) error) error
 	t.done = append(t.done, func() { s.sessionState, s.unsaved = state, false })
 	return nil
 }
+
+func (e *enforcer) sessionNow(name string) (sessionState, error) {
+	s, err := e.session(name)
+	if err != nil {
+		return sessionState{}, err
+	}
+	s.Lock()
+	defer s.Unlock()
+	return s.clone(), nil
+}
