@@ -18,7 +18,7 @@ type Palette struct {
 	Warn   string
 	Bad    string
 	Info   string
-	// Selection is the background of the row under the cursor; Surface that of code and chips.
+	// Selection is the background of the row under the cursor; Surface that of code.
 	Selection string
 	Surface   string
 }

@@ -6,9 +6,6 @@ import (
 	"strings"
 
 	"charm.land/lipgloss/v2"
-	"github.com/charmbracelet/x/ansi"
-
-	"familiar/model"
 )
 
 // Theme is a palette and the styles derived from it. It never changes once
@@ -25,18 +22,14 @@ type Theme struct {
 	Strong, Title, Heading lipgloss.Style
 	// Border and FocusBorder colour the lines of a frame; they draw none.
 	Border, FocusBorder lipgloss.Style
-	Tab, ActiveTab      lipgloss.Style
-	// Badge is a count beside a tab, Key a key in a hint, Chip a small label, Match a search hit.
-	Badge, Key, Chip, Match lipgloss.Style
+	// Key is a key in a hint, Match a search hit, and Selected what lies under the row with the cursor.
+	ActiveTab, Key, Match, Selected lipgloss.Style
 
 	Diff Diff
-
-	selected string
 }
 
 // Diff styles the lines of a diff. Changed words are underlined too, so that they show without colour.
 type Diff struct {
-	File, Hunk, Context, LineNumber        lipgloss.Style
 	Added, Removed, AddedWord, RemovedWord lipgloss.Style
 }
 
@@ -54,19 +47,14 @@ func derive(name string, p Palette, paints bool) *Theme {
 		t.Background, t.Foreground = colour(p.Background), colour(p.Text)
 	}
 	t.Strong, t.Title, t.Heading = t.Text.Bold(true), t.Accent.Bold(true), t.Second.Bold(true)
-	t.Tab, t.ActiveTab = t.Muted, on(t.Title, p.Selection).Reverse(p.Selection == "")
-	t.Badge, t.Key = t.Second, t.Title
-	t.Chip, t.Match = on(t.Muted, p.Surface), t.Title.Reverse(true)
+	t.ActiveTab = on(t.Title, p.Selection).Reverse(p.Selection == "")
+	t.Key, t.Match = t.Title, t.Title.Reverse(true)
+	t.Selected = on(lipgloss.NewStyle(), p.Selection).Bold(p.Selection == "")
 	t.Diff = Diff{
-		File: t.Heading, Hunk: t.Info, Context: t.Muted, LineNumber: t.Faint,
 		Added:       on(t.Good, blend(p.Background, p.Good, lineTint)),
 		Removed:     on(t.Bad, blend(p.Background, p.Bad, lineTint)),
 		AddedWord:   changedWord(p, p.Good),
 		RemovedWord: changedWord(p, p.Bad),
-	}
-	t.selected = ansi.Style{}.Bold().String()
-	if p.Selection != "" {
-		t.selected = ansi.Style{}.BackgroundColor(colour(p.Selection)).String()
 	}
 	return t
 }
@@ -77,28 +65,6 @@ func changedWord(p Palette, role string) lipgloss.Style {
 		style = on(ink(p.Text), tint)
 	}
 	return style.Bold(true).Underline(true)
-}
-
-// Selected pads a styled line to width and lays the selection under all of it.
-// Keep a cursor mark in the line as well, for terminals without colour.
-func (t *Theme) Selected(line string, width int) string {
-	line += strings.Repeat(" ", max(0, width-ansi.StringWidth(line)))
-	return t.selected + strings.ReplaceAll(line, ansi.ResetStyle, ansi.ResetStyle+t.selected) + ansi.ResetStyle
-}
-
-// Tier is the style of an approval tier: the more it asks of the person, the warmer.
-func (t *Theme) Tier(tier model.Tier) lipgloss.Style {
-	switch tier {
-	case model.TierAuto:
-		return t.Good
-	case model.TierFamiliarReview:
-		return t.Info
-	case model.TierHumanReview:
-		return t.Accent
-	case model.TierHumanRequired:
-		return t.Bad
-	}
-	return t.Muted
 }
 
 // nearLimit is the share of a budget at which OpenClaw starts to warn.

@@ -81,7 +81,7 @@ func TestEveryThemeCanBeRead(t *testing.T) {
 
 func TestTerminalThemeUsesOnlyTheSixteenColours(t *testing.T) {
 	theme, _ := themes.Named("terminal", true)
-	drawn := theme.Selected(theme.Diff.AddedWord.Render("a")+theme.Chip.Render("b")+theme.Gauge(0.5, 4, theme.Warn), 9)
+	drawn := theme.Diff.AddedWord.Render("a") + theme.Selected.Render("b") + theme.Gauge(0.5, 4, theme.Warn)
 	if strings.Contains(drawn, "38;") || strings.Contains(drawn, "48;") || theme.Background != nil {
 		t.Errorf("drew %q on %v", drawn, theme.Background)
 	}

@@ -42,20 +42,19 @@ type look struct {
 
 	text, strong, muted, faint, accent, second, title, section ink
 	good, warn, bad, info                                      ink
-	border, focus, selected, key, chip, match, activeTab       ink
+	border, focus, selected, key, match, activeTab             ink
 	added, removed, addedWord, removedWord                     ink
 }
 
 func (a *app) restyle(t *themes.Theme) {
-	selected, _, _ := strings.Cut(t.Selected("x", 0), "x")
 	a.edition++
 	a.look = look{
 		theme: t,
 		text:  inkOf(t.Text), strong: inkOf(t.Strong), muted: inkOf(t.Muted), faint: inkOf(t.Faint),
 		accent: inkOf(t.Accent), second: inkOf(t.Second), title: inkOf(t.Title), section: inkOf(t.Heading),
 		good: inkOf(t.Good), warn: inkOf(t.Warn), bad: inkOf(t.Bad), info: inkOf(t.Info),
-		border: inkOf(t.Border), focus: inkOf(t.FocusBorder), selected: ink{start: selected},
-		key: inkOf(t.Key), chip: inkOf(t.Chip), match: inkOf(t.Match), activeTab: inkOf(t.ActiveTab),
+		border: inkOf(t.Border), focus: inkOf(t.FocusBorder), selected: inkOf(t.Selected),
+		key: inkOf(t.Key), match: inkOf(t.Match), activeTab: inkOf(t.ActiveTab),
 		added: inkOf(t.Diff.Added), removed: inkOf(t.Diff.Removed),
 		addedWord: inkOf(t.Diff.AddedWord), removedWord: inkOf(t.Diff.RemovedWord),
 	}
