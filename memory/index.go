@@ -160,21 +160,15 @@ func (x *Index) Queue(review model.Review) []*Entry {
 	return append(asked, rest...)
 }
 
-// Activity is how many entries a day has, and how many of them wait for review.
-type Activity struct{ Entries, Queued int }
-
-// Activity returns the counts of each day, by its label.
-func (x *Index) Activity(review model.Review) map[string]Activity {
-	days := make(map[string]Activity, len(x.logs))
+// Queued returns how many entries wait for review on each day that has any, by its label.
+func (x *Index) Queued(review model.Review) map[string]int {
+	days := map[string]int{}
 	for _, in := range x.logs {
-		day := days[in.Day]
-		day.Entries += len(in.Entries)
 		for i := range in.Entries {
 			if review.Queued(in.Entries[i].ID, in.Day) {
-				day.Queued++
+				days[in.Day]++
 			}
 		}
-		days[in.Day] = day
 	}
 	return days
 }

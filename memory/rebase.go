@@ -110,7 +110,7 @@ func (m *merge) apply(change model.LineEdit) error {
 		if !found {
 			// It is gone. That is no conflict if they only did what we were about to.
 			edit := m.edits[i]
-			if isBlank(m.base[i]) || len(adds) == 0 && !m.rewrote(edit) || made && m.sameEdit(edit, adds) {
+			if isBlank(m.base[i]) || len(adds) == 0 && !m.rewrote(edit) || made && m.holdsAround(edit.AfterStart, adds) {
 				continue
 			}
 			return ErrConflict
@@ -155,10 +155,6 @@ func (m *merge) removes(change model.LineEdit, line string) bool {
 
 func (m *merge) rewrote(edit *model.LineEdit) bool {
 	return slices.ContainsFunc(m.onto[edit.AfterStart:edit.AfterEnd], func(line string) bool { return !isBlank(line) })
-}
-
-func (m *merge) sameEdit(edit *model.LineEdit, adds []string) bool {
-	return m.holdsAround(edit.AfterStart, adds)
 }
 
 // holdsAround reports whether the lines that they added at this place include ours.

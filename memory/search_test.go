@@ -88,7 +88,7 @@ func TestRememberLinesLeadTheQueue(t *testing.T) {
 	review := model.Review{Since: "2026-03-03", Marks: map[string]model.Mark{index.Search("compost")[0].ID: model.MarkSkipped}}
 	queue := index.Queue(review)
 	expect(t, each(queue[:3], placeOf), "2026-03-03.md:15", "2026-03-04_errands.md:1", "2026-03-04_errands.md:4")
-	if days := index.Activity(review); len(queue) != 11 || days["2026-03-04"] != (Activity{4, 3}) || days["2026-03-02"] != (Activity{7, 0}) {
+	if days := index.Queued(review); len(queue) != 11 || days["2026-03-04"] != 3 || days["2026-03-02"] != 0 {
 		t.Errorf("%d queued: %v", len(queue), days)
 	}
 }

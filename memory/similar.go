@@ -17,10 +17,8 @@ const (
 )
 
 // words returns the folded letters and digits of text, with one space for whatever parted them.
-func words(text string) string { return foldedWords(fold(text)) }
-
-func foldedWords(folded string) string {
-	return strings.Join(strings.FieldsFunc(folded, func(r rune) bool { return !isWordRune(r) }), " ")
+func words(text string) string {
+	return strings.Join(strings.FieldsFunc(fold(text), func(r rune) bool { return !isWordRune(r) }), " ")
 }
 
 // grams is the sorted set of a text's hashed character n-grams. They need no

@@ -176,7 +176,7 @@ func (c *card) cautions(a *app, width int) []string {
 	}
 	var rows []string
 	for _, alert := range alerts {
-		rows = append(rows, hang(a.warn.on("! "), a.warn, sentence(a.safe(pieces(alert)[0])), width)...)
+		rows = append(rows, hang(a.warn.on("! "), a.warn, sentence(a.safe(firstBytes(alert, maxPiece))), width)...)
 	}
 	if len(c.Evidence) > 0 {
 		rows = append(rows, wrap(c.gateLine(a), width)...)

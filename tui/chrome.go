@@ -2,12 +2,10 @@ package tui
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"familiar/model"
@@ -66,7 +64,7 @@ func (a *app) overlay(screen, box []string, y int) {
 }
 
 func (a *app) name() string {
-	return model.SafeLine(pieces(cmp.Or(a.identity.Name, filepath.Base(a.paths.Workspace)))[0])
+	return model.SafeLine(firstBytes(cmp.Or(a.identity.Name, filepath.Base(a.paths.Workspace)), maxPiece))
 }
 
 func (r *root) header() string {
@@ -202,59 +200,4 @@ func (r *root) footer(width int) string {
 	}
 	always := r.hints(right, width/2)
 	return spread(r.hints(left, width-cellsOf(always)-2), always, width)
-}
-
-// calling returns the items that call for the person now.
-func (r *root) calling() (n int) {
-	now := r.now()
-	for i := range r.snapshot.Items {
-		if r.snapshot.Items[i].NeedsAttention(now) {
-			n++
-		}
-	}
-	return n
-}
-
-func (r *root) windowTitle() string {
-	title := clip(r.name(), 40) + " · familiar"
-	if r.link.state == disconnected {
-		return "(disconnected) " + title
-	}
-	if n := r.calling(); n > 0 {
-		return fmt.Sprintf("(%d) %s", n, title)
-	}
-	return title
-}
-
-// announce notifies the person of what has begun to call for them since the app opened.
-func (r *root) announce() tea.Cmd {
-	if !r.connected() {
-		return nil
-	}
-	now, known := r.now(), r.announced
-	r.announced = make(map[string]bool, len(known))
-	var fresh []model.Item
-	for _, item := range r.snapshot.Items {
-		if item.NeedsAttention(now) {
-			r.announced[item.ID] = true
-			if known != nil && !known[item.ID] {
-				fresh = append(fresh, item)
-			}
-		}
-	}
-	if len(fresh) == 0 {
-		return nil
-	}
-	body := clip(model.SafeLine(fresh[0].Title), 120)
-	if len(fresh) > 1 {
-		body += fmt.Sprintf(", and %d more", len(fresh)-1)
-	}
-	var cmds []tea.Cmd
-	if r.config.notify {
-		cmds = append(cmds, tea.SendNotification(tea.Notification{Title: r.name() + " is waiting for you", Body: body, OnlyWhenUnfocused: true}))
-	}
-	if r.config.bell {
-		cmds = append(cmds, tea.Raw("\a"))
-	}
-	return tea.Batch(cmds...)
 }

@@ -3,7 +3,6 @@ package tui
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -40,20 +39,6 @@ func flattened(text string) string {
 }
 
 func unbolded(text string) string { return strings.ReplaceAll(text, "**", "") }
-
-func firstBytes(text string, n int) string {
-	if len(text) <= n {
-		return text
-	}
-	return text[:runeStart(text, n)]
-}
-
-func runeStart(text string, at int) int {
-	for floor := max(at-utf8.UTFMax, 0); at > floor && !utf8.RuneStart(text[at]); {
-		at--
-	}
-	return at
-}
 
 // excerpt is glance from just before the first match of a query, if that would lie beyond width.
 func (a *app) excerpt(text, query string, width int) string {
@@ -167,13 +152,4 @@ func (r listRoom) heading(row string, first bool) []string {
 		return []string{"", row}
 	}
 	return []string{row}
-}
-
-// thousands is 20000 as "20,000".
-func thousands(n int) string {
-	digits := strconv.Itoa(n)
-	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
 }

@@ -169,7 +169,7 @@ func (p *historyPane) act(act action) tea.Cmd {
 	case actUndoEvent:
 		return call(p.app, wire.Undo, wire.Ref{ID: r.Event.ID}, func(receipt wire.Receipt, err error) tea.Cmd {
 			if err == nil {
-				p.undos = slices.DeleteFunc(p.undos, func(step undoStep) bool { return step.event == r.Event.ID })
+				p.dropUndo(r.Event.ID)
 			}
 			return p.did(receipt, err)
 		})
@@ -201,13 +201,6 @@ func (p *historyPane) act(act action) tea.Cmd {
 		return p.moved()
 	}
 	return nil
-}
-
-func (p *historyPane) forget(event string) tea.Cmd {
-	return call(p.app, wire.Forget, wire.Ref{ID: event}, func(receipt wire.Receipt, err error) tea.Cmd {
-		receipt.Event = "" // it is not for undo
-		return p.did(receipt, err)
-	})
 }
 
 func (p *historyPane) verified(v wire.Verification, err error) tea.Cmd {

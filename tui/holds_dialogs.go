@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
-	"unicode"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -65,8 +63,7 @@ func (p *holdsPane) newHabit() {
 		title: "New habit", verb: "next", placeholder: "check before deleting",
 		intro: "A short name, which " + p.name() + " will use to acknowledge it.",
 		submit: func(ask *prompt, text string) tea.Cmd {
-			words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-			name := strings.Join(words, "_")
+			name := slug(text, "_")
 			switch {
 			case name == "" || len(name) > 80:
 				ask.finish(errors.New("use a few words, of letters and digits"))

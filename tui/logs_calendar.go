@@ -135,7 +135,7 @@ func (p *logsPane) calendarDay(label string, current, boxed bool) calendarCell {
 		bars := []rune("▁▂▃▄▅▆▇")
 		bar = string(bars[int(math.Sqrt(float64(size)/float64(p.activity.busiest))*float64(len(bars)-1))])
 	}
-	if p.progress.days[label].Queued > 0 {
+	if p.progress.days[label] > 0 {
 		number, height, dot = a.text, a.second, a.accent.on("•")
 	}
 	if current {

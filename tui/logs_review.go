@@ -29,7 +29,7 @@ type progress struct {
 }
 
 type reviewCounts struct {
-	days    map[string]memory.Activity
+	days    map[string]int
 	waiting int
 	// promoted and skipped count this run's decisions.
 	promoted, skipped int
@@ -85,9 +85,9 @@ func (p *logsPane) tally() tea.Cmd {
 	}
 	index, review, earlier := p.archive.index, *g.review, g.earlier
 	return reload(p.app, &g.counting, func(context.Context) (reviewCounts, error) {
-		counts := reviewCounts{days: index.Activity(review)}
-		for _, activity := range counts.days {
-			counts.waiting += activity.Queued
+		counts := reviewCounts{days: index.Queued(review)}
+		for _, queued := range counts.days {
+			counts.waiting += queued
 		}
 		for id, mark := range review.Marks {
 			switch {

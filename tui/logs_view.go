@@ -76,8 +76,6 @@ func (p *logsPane) strip(width int) string {
 	return spread(" "+row, joined(" ", a.theme.Gauge(share, min(room, 24), a.theme.Accent), a.muted.on(words))+" ", width)
 }
 
-func (r *archive) loading() bool { return r.busy && r.wantAll && r.total > 0 }
-
 func (p *logsPane) listFrame() frame {
 	a, l := p.app, p.shown
 	f := frame{title: "Logs"}
@@ -86,7 +84,7 @@ func (p *logsPane) listFrame() frame {
 		if l.subject.day != "" {
 			f.title, f.note = longDay(l.subject.day), entryCount(l.entries)
 		}
-		if waiting := p.progress.days[l.subject.day].Queued; waiting > 0 {
+		if waiting := p.progress.days[l.subject.day]; waiting > 0 {
 			f.note = thousands(waiting) + " new"
 		} else if l.entries > 0 && p.progress.counted && l.subject.day >= p.progress.review.Since {
 			f.note = a.good.on("✓ reviewed")
@@ -106,13 +104,6 @@ func (p *logsPane) listFrame() frame {
 		f.foot = thousands(len(p.picked)) + " selected"
 	}
 	return f
-}
-
-func entryCount(n int) string {
-	if n == 1 {
-		return "1 entry"
-	}
-	return thousands(n) + " entries"
 }
 
 // instead is what fills the pane when there is no list to show, or nil.

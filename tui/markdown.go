@@ -104,16 +104,6 @@ func (m *markdown) startsPart(line int) bool {
 	return len(m.parts) > 0 && m.parts[m.partAt(line)].line == line
 }
 
-// markdownRows draws a short untrusted text whole.
-func (a *app) markdownRows(text string, width int) []string {
-	var rows []string
-	m := newMarkdown(text)
-	for i := range m.parts {
-		rows = append(rows, m.draw(a, drawnPart{index: i}, width)...)
-	}
-	return rows
-}
-
 // notice says what the reader is not being shown, and the key that shows it.
 func (m *markdown) notice(a *app) string {
 	var masked, hidden string

@@ -188,3 +188,13 @@ func BenchmarkMarkdownFirstScreen(b *testing.B) {
 		})
 	}
 }
+
+// markdownRows draws a short untrusted text whole.
+func (a *app) markdownRows(text string, width int) []string {
+	var rows []string
+	m := newMarkdown(text)
+	for i := range m.parts {
+		rows = append(rows, m.draw(a, drawnPart{index: i}, width)...)
+	}
+	return rows
+}

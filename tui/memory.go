@@ -9,6 +9,7 @@ import (
 
 	"familiar/memory"
 	"familiar/model"
+	"familiar/ward/wire"
 )
 
 // showNote asks the Memory pane to select a note.
@@ -185,7 +186,7 @@ func (p *memoryPane) act(act action) tea.Cmd {
 	case actRetire:
 		return p.retire(*note)
 	case actClearMachine:
-		return p.clearMachine()
+		return p.prune(wire.PruneParams{Op: wire.PruneMachine}, nil)
 	case actRestoreMemory:
 		return p.restore()
 	case actBudget:

@@ -3,7 +3,6 @@ package tui
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -42,10 +41,6 @@ func (p *memoryPane) retire(note memory.Note) tea.Cmd {
 	}
 	p.underCursor.expected = true
 	return p.prune(wire.PruneParams{Op: wire.PruneRetire, IDs: []string{note.ID}}, nil)
-}
-
-func (p *memoryPane) clearMachine() tea.Cmd {
-	return p.prune(wire.PruneParams{Op: wire.PruneMachine}, nil)
 }
 
 func (p *memoryPane) reword(note memory.Note) tea.Cmd {
@@ -113,14 +108,7 @@ func (a *app) offerForget(receipt wire.Receipt) {
 	a.confirm("Erase the secret from the ledger too?",
 		"The text that was removed holds a secret, and the ledger keeps a copy so that this can be undone. "+
 			"Erasing the copy is for good. Change the secret as well: the model has seen it.",
-		"erase it", func() tea.Cmd {
-			return call(a, wire.Forget, wire.Ref{ID: receipt.Event}, func(forgot wire.Receipt, err error) tea.Cmd {
-				if err == nil {
-					a.undos = slices.DeleteFunc(a.undos, func(step undoStep) bool { return step.event == receipt.Event })
-				}
-				return a.did(wire.Receipt{Message: forgot.Message}, err)
-			})
-		})
+		"erase it", func() tea.Cmd { return a.forget(receipt.Event) })
 }
 
 // restore vetoes the outside change, as it was shown.

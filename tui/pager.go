@@ -1,9 +1,6 @@
 package tui
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "strings"
 
 // page is a document as runs of blocks. A block is drawn only when it is
 // looked at, so a page of any length opens at once.
@@ -42,10 +39,7 @@ const maxPiece = 4096
 func pieces(line string) []string {
 	var parts []string
 	for len(line) > maxPiece {
-		cut := maxPiece
-		for cut > maxPiece-utf8.UTFMax && !utf8.RuneStart(line[cut]) {
-			cut--
-		}
+		cut := runeStart(line, maxPiece)
 		parts, line = append(parts, line[:cut]), line[cut:]
 	}
 	return append(parts, line)

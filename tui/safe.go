@@ -12,7 +12,7 @@ func (a *app) safe(text string) string { return filtered(text, a.reveal) }
 
 // safeLine is safe on one line, of which no screen shows more than the first piece.
 func (a *app) safeLine(text string) string {
-	text = pieces(text[:min(len(text), 2*maxPiece)])[0]
+	text = firstBytes(text, maxPiece)
 	if a.reveal {
 		return strings.NewReplacer("\n", "↵", "\t", " ").Replace(model.Visible(text))
 	}

@@ -1,11 +1,8 @@
 package tui
 
 import (
-	"fmt"
 	"math"
-	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
@@ -164,51 +161,4 @@ func beside(left, right []string) []string {
 		left[i] += right[i]
 	}
 	return left
-}
-
-// unixLines turns each of Markdown's three line ends into "\n".
-func unixLines(text string) string {
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-}
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// count is "1 file" or "2 files".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// dotted joins the parts that are not empty.
-func dotted(parts ...string) string { return joined(" · ", parts...) }
-
-func joined(between string, parts ...string) string {
-	var text strings.Builder
-	for _, part := range parts {
-		if part != "" && text.Len() > 0 {
-			text.WriteString(between)
-		}
-		text.WriteString(part)
-	}
-	return text.String()
-}
-
-// sentence starts a message with a capital, unless its first word is a name such as ward.toml.
-func sentence(text string) string {
-	word, _, _ := strings.Cut(text, " ")
-	if word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) || r > unicode.MaxASCII }) {
-		return text
-	}
-	return strings.ToUpper(text[:1]) + text[1:]
-}
-
-// matches reports whether text holds every word of query, in any letter case.
-func matches(text, query string) bool {
-	return query == "" || holdsAll(strings.ToLower(text), strings.Fields(strings.ToLower(query)))
-}
-
-func holdsAll(text string, words []string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }

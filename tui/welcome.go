@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -155,8 +154,7 @@ func (w *welcome) folder() string {
 	typed := w.value(folderField)
 	switch {
 	case typed == "":
-		words := strings.FieldsFunc(strings.ToLower(w.value(nameField)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-		return filepath.Join(w.here, cmp.Or(strings.Join(words, "-"), "familiar"))
+		return filepath.Join(w.here, cmp.Or(slug(w.value(nameField), "-"), "familiar"))
 	case typed == "~" || strings.HasPrefix(typed, "~/"):
 		return filepath.Join(w.home, typed[1:])
 	case filepath.IsAbs(typed):
