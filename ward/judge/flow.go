@@ -58,8 +58,7 @@ func firstWord(stmt *syntax.Stmt) string {
 
 func isTest(stmt *syntax.Stmt) bool {
 	_, brackets := stmt.Cmd.(*syntax.TestClause)
-	word := firstWord(stmt)
-	return brackets || word == "[" || word == "test" || word == "grep" || word == "false"
+	return brackets || slices.Contains([]string{"[", "test", "grep", "false", "ls", "stat", "which", "type"}, firstWord(stmt))
 }
 
 // leaves reports whether nothing after the statement runs.

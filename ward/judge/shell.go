@@ -147,12 +147,16 @@ func (h *hearing) mayBeIn(dirs []string) {
 func (h *hearing) subshell(body func()) {
 	outer, mark := h.scope, len(h.shadowed)
 	body()
-	for _, b := range slices.Backward(h.shadowed[mark:]) {
+	h.unbind(h.shadowed[mark:])
+	h.scope, h.shadowed = outer, h.shadowed[:mark]
+}
+
+func (h *hearing) unbind(shadowed []binding) {
+	for _, b := range slices.Backward(shadowed) {
 		if delete(h.vars, b.name); b.wasSet {
 			h.vars[b.name] = b.values
 		}
 	}
-	h.scope, h.shadowed = outer, h.shadowed[:mark]
 }
 
 // maybe runs a branch that may not be taken.
@@ -333,21 +337,14 @@ func (h *hearing) simple(call *syntax.CallExpr) {
 		}
 		return
 	}
+	// These hold for one command and all that it starts.
+	mark = len(h.shadowed)
 	for _, a := range call.Assigns {
-		// These hold for one command, and must not outlast it; only a shell that it starts would expand them.
-		if !isShell(programName(argv[0])) {
-			h.subshell(func() { h.assign(a) })
-		}
+		h.assign(a)
 	}
+	defer h.unbind(slices.Clone(h.shadowed[mark:]))
 	if f := h.functions[argv[0]]; f != nil {
 		h.callFunction(f, argv)
-	} else if len(call.Assigns) > 0 && isShell(programName(argv[0])) {
-		h.subshell(func() {
-			for _, a := range call.Assigns {
-				h.assign(a)
-			}
-			h.run(argv, substituted)
-		})
 	} else {
 		h.run(argv, substituted)
 	}
