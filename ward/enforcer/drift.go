@@ -1,6 +1,7 @@
 package enforcer
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -15,6 +16,9 @@ import (
 
 // differs handles a guarded file whose content or place on disk is not the committed one.
 func (s *survey) differs(path, hash string, disk []byte) error {
+	if s.policy.committed[path] == "" && model.MaskSecrets(path) != path {
+		return errors.New("it is new, and its name holds a secret, which no event may\nrename or remove it")
+	}
 	problems := problemsOf(path, disk)
 	s.problems = append(s.problems, problems...)
 	if habits.IsFile(path) && s.policy.committed[path] == "" {

@@ -54,13 +54,13 @@ func (t *txn) adoptNewlyGuarded(wardText []byte, written []revision) {
 }
 
 // unseenFiles returns the commits of the wanted files that a ward guards.
-// One that cannot be read is left out; sync reports it.
+// One that cannot be read, or whose name holds a secret, is left out; sync reports it.
 func (t *txn) unseenFiles(wardText []byte, wanted func(path string) bool) []revision {
 	w, _ := ward.Load(wardText)
 	paths, _ := t.e.guarded(ward.NewSurface(w, t.policy.memoryFile))
 	var files []revision
 	for _, path := range paths {
-		if !wanted(path) {
+		if !wanted(path) || model.MaskSecrets(path) != path {
 			continue
 		}
 		if disk, committed, err := t.both(path); err == nil && (step{committed, disk}).changed() {

@@ -1,6 +1,7 @@
 package enforcer_test
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -60,9 +61,13 @@ func TestDriftOfAFileWhoseNameIsNotUTF8(t *testing.T) {
 }
 
 func TestSecretInAFileNameReachesNoEvent(t *testing.T) {
-	r := warded(t).start()
-	outcome := r.propose(put("skills/"+secret+".md", "a skill\n"))
+	r := warded(t)
+	r.write("skills/"+secret+".txt", "there at first sight\n")
+	outcome := r.start().propose(put("skills/"+secret+".md", "a skill\n"))
 	equal(r, "state", outcome.State, model.Rejected)
+	r.write("skills/"+secret+".md", "written outside\n")
+	problems := fmt.Sprint(r.overview().Problems)
+	r.has(problems, "skills/"+model.Redacted+".md", "skills/"+model.Redacted+".txt", "its name holds a secret")
 	r.stop()
 	r.lacks(outcome.Message+r.stateText(), secret)
 }

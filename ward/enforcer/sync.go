@@ -155,5 +155,5 @@ func (s *survey) markStale() {
 
 func problemOf(file string, err error) model.Problem {
 	message, fix, _ := strings.Cut(err.Error(), "\n")
-	return model.Problem{File: file, Field: "file", Message: message, Fix: fix}
+	return model.Problem{File: model.MaskSecrets(file), Field: "file", Message: message, Fix: fix}
 }
