@@ -14,6 +14,9 @@ const promotionMarker = "<!-- openclaw-memory-"
 // ErrNoSuchNote means that MEMORY.md has no entry with the id.
 var ErrNoSuchNote = errors.New("no such entry in MEMORY.md")
 
+// ErrNoMachineNotes means that there is nothing for ClearMachine to clear.
+var ErrNoMachineNotes = errors.New("MEMORY.md holds no machine promotions")
+
 // Document is MEMORY.md, parsed.
 type Document struct {
 	// Text is the file as UTF-8, with "\n" or "\r\n" line ends.
@@ -41,7 +44,7 @@ type Note struct {
 }
 
 // Masked returns Text without its secrets, as Entry.Masked does.
-func (n Note) Masked() string { return Entry{Heading: n.Section, Text: n.Text}.Masked() }
+func (n Note) Masked() string { return model.MaskLabelled(n.Section, n.Text) }
 
 // Citation is a place in a log.
 type Citation struct {
@@ -66,7 +69,7 @@ func ParseDocument(doc []byte) Document { return parseDocument(model.Text(doc)) 
 
 func parseDocument(source string) Document {
 	source = withoutLoneReturns(source)
-	d := Document{Text: source, blocks: parseBlocks(source, false)}
+	d := Document{Text: source, blocks: parseBlocks(withPlainHeadings(source), false)}
 	d.readSections()
 	lines, names := lineCounter{text: source}, newNamer("m-", "", len(d.blocks))
 	var section Section

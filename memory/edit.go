@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -175,7 +174,7 @@ func ClearMachine(doc []byte) (Edited, error) {
 	}
 	edited := e.remove(slices.DeleteFunc(slices.Clone(e.Notes), func(n Note) bool { return !n.Machine }), true)
 	if len(edited.Removed) == 0 {
-		return Edited{}, fmt.Errorf("%w: it holds no machine promotions", ErrNoSuchNote)
+		return Edited{}, ErrNoMachineNotes
 	}
 	return edited, nil
 }

@@ -109,7 +109,7 @@ func TestMachinePromotionsGoWithTheirMarkers(t *testing.T) {
 	own, _, _ := strings.Cut(string(doc), "## Promoted")
 	cleared := must(ClearMachine(doc)).Content
 	expectBytes(t, cleared, own+"---\n*Kept by Odile.*\n")
-	if _, err := ClearMachine(cleared); !errors.Is(err, ErrNoSuchNote) {
+	if _, err := ClearMachine(cleared); !errors.Is(err, ErrNoMachineNotes) {
 		t.Errorf("clearing twice: %v", err)
 	}
 
@@ -163,4 +163,10 @@ func TestSharpShrink(t *testing.T) {
 	if !SharpShrink(doc, doc[:24]) || !SharpShrink([]byte("- a\n"), nil) || SharpShrink(doc, doc[:len(doc)*3/4]) || SharpShrink(nil, nil) {
 		t.Error("a shrink is sharp when half or all of the file is gone")
 	}
+}
+
+func TestAHeadingTypedWithNoBreakSpacesIsASection(t *testing.T) {
+	const doc = "##\u00a0Good\u00a0friends\n\n- Sam\n\n## Work\n\n- Ships\n"
+	got := must(Add([]byte(doc), "Good friends", "Mira")).Content
+	expect(t, []string{string(got)}, strings.Replace(doc, "Sam\n", "Sam\n- Mira\n", 1))
 }

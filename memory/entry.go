@@ -55,13 +55,7 @@ type Entry struct {
 func (e Entry) InMemory() bool { return e.Day == "" }
 
 // Masked returns Text without its secrets, also one that only its heading gives away, as below "Password".
-func (e Entry) Masked() string {
-	label := e.Heading + ": "
-	if text, ok := strings.CutPrefix(model.MaskSecrets(label+e.Text), label); ok {
-		return model.MaskSecrets(text)
-	}
-	return model.MaskSecrets(e.Text)
-}
+func (e Entry) Masked() string { return model.MaskLabelled(e.Heading, e.Text) }
 
 // Source returns the record of the entry that a promotion keeps.
 func (e Entry) Source() model.Source {

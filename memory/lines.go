@@ -165,3 +165,18 @@ func (c *lineCounter) line(at int) int {
 	c.at = at
 	return c.above + 1
 }
+
+// withPlainHeadings turns the no-break spaces of a heading, which some keyboards type after "#",
+// into two plain ones, so that offsets do not move.
+func withPlainHeadings(text string) string {
+	if !strings.Contains(text, "#\u00a0") {
+		return text
+	}
+	lines := strings.SplitAfter(text, "\n")
+	for i, line := range lines {
+		if strings.HasPrefix(line, "#") {
+			lines[i] = strings.ReplaceAll(line, "\u00a0", "  ")
+		}
+	}
+	return strings.Join(lines, "")
+}

@@ -33,6 +33,7 @@ func TestParseIdentity(t *testing.T) {
 		for _, saved := range []func(string) string{
 			func(s string) string { return s },
 			func(s string) string { return "\ufeff" + strings.ReplaceAll(s, "\n", "\r\n") },
+			func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 		} {
 			if got := ParseIdentity(saved(c.soul), saved(c.card), saved(c.user)); got != c.want {
 				t.Errorf("%s: got %+v, want %+v", name, got, c.want)

@@ -26,6 +26,9 @@ const (
 // Safe returns untrusted text ready for a terminal: secrets masked, and nothing hidden.
 func Safe(text string) string { return Visible(MaskSecrets(text)) }
 
+// SafeFile is Safe for the content of a file.
+func SafeFile(text string) string { return Visible(MaskFile(text)) }
+
 // SafeLine is Safe on one line. A line end shows as ↵, so that two commands never read as one.
 func SafeLine(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(Safe(text), "\n", "↵"), "\t", " ")

@@ -112,8 +112,10 @@ func realFolder(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if info, err := os.Stat(abs); err != nil || !info.IsDir() {
+	if info, err := os.Stat(abs); err != nil {
 		return "", fmt.Errorf("%s is not a folder\ncheck the path, or create it with `familiar init %s`", dir, dir)
+	} else if !info.IsDir() {
+		return "", fmt.Errorf("%s is not a folder\nname the folder that holds the familiar's files", dir)
 	}
 	return filepath.EvalSymlinks(abs)
 }

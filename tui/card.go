@@ -99,8 +99,8 @@ func (a *app) nature(item model.Item) string {
 		return a.info.on("» action")
 	case item.Kind == model.KindDrift:
 		return a.warn.on("≠ drift")
-	case item.Kind == model.KindBlocked && item.Repeats > 1:
-		return a.bad.on(fmt.Sprintf("✗ blocked ×%d", item.Repeats))
+	case item.Kind == model.KindBlocked && item.Repeats > 0:
+		return a.bad.on(fmt.Sprintf("✗ blocked ×%d", item.Repeats+1))
 	case item.Kind == model.KindBlocked:
 		return a.bad.on("✗ blocked")
 	case item.Kind == model.KindHold:

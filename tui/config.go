@@ -80,6 +80,9 @@ func tomlProblem(path string, err error) error {
 		problem.Fix = "use theme, mouse, notify, bell or [keys]"
 	} else if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 		problem.Line, _ = at.Position()
+		if strings.Contains(problem.Message, "cannot decode") {
+			problem.Message = "the value is of the wrong kind"
+		}
 	}
 	return problem
 }

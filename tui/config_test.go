@@ -34,7 +34,7 @@ func TestConfigErrorsNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"mouse = true\ntheme = nord\n":    "config.toml:2: ",
 		"\n\nmuose = true\n":              `config.toml:3: "muose" is not a setting`,
-		"bell = true\nmouse = \"no\"\n":   "config.toml:2: ",
+		"bell = true\nmouse = \"no\"\n":   "config.toml:2: the value is of the wrong kind",
 		"\ntheme = \"nrod\"\n":            `config.toml:2: no theme is named "nrod"`,
 		"[keys]\naprove = \"b\"\n":        `config.toml:2: "aprove" is not an action`,
 		"[keys]\n\nveto = \"ctrl-x\"\n":   `config.toml:3: "ctrl-x" cannot be bound`,

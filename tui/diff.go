@@ -69,7 +69,7 @@ type side struct{ raw, shown []string }
 func (d *diff) side(text string, reveal bool) side {
 	shown := text
 	if !reveal {
-		shown = masked(text)
+		shown = model.MaskFile(text)
 		d.masked = d.masked || shown != text
 	}
 	s := side{slices.Collect(strings.Lines(text)), strings.Split(model.Visible(shown), "\n")}

@@ -168,7 +168,7 @@ func (m *markdown) shown(i int, reveal bool) string {
 	}
 	text.WriteString(m.text[at:part.end])
 	shown := text.String()
-	if hidden := maskedBelow(part.label, shown); hidden != shown {
+	if hidden := model.MaskBelow(part.label, shown); hidden != shown {
 		shown, m.labelled[i] = hidden, true
 	}
 	return model.Safe(shown)
@@ -196,7 +196,7 @@ func cutMarkdown(text string) []markdownPart {
 		if fence != "" {
 			kind = partCode
 		}
-		name, isLabel := labelOf(line)
+		name, isLabel := model.LabelOf(line)
 		if isLabel = isLabel && fence == ""; isLabel {
 			label = ""
 		}

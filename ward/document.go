@@ -43,6 +43,7 @@ func parseDocument(content []byte) (*document, *model.Problem) {
 		}
 		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
 			problem.Line, _ = located.Position()
+			problem.BlameOddSpace(d.text)
 		}
 		return nil, problem
 	}

@@ -29,11 +29,6 @@ be approved. A human_required proposal needs your rationale in --note.`,
 			if runChecks {
 				return carryOut(a, cmd, wire.RunChecks, decision)
 			}
-			if decision.Always {
-				if item, err := ask(a, cmd, wire.Show, wire.Ref{ID: decision.ID}); err == nil && item.Kind != model.KindAction {
-					return fmt.Errorf("--always is for actions, and %s is not one, so nothing was decided\nleave it out to approve this item alone", item.ID)
-				}
-			}
 			err := carryOut(a, cmd, wire.Decide, decision)
 			if wire.Refused(err, wire.CodeNeedsNote) {
 				return a.approveWithRationale(cmd, decision, err)

@@ -172,7 +172,7 @@ func (c curation) preview(doc []byte, requests []wire.PromoteParams) error {
 		}
 		change := model.Change{Path: c.memoryFile, Before: doc, After: edited.Content}
 		cost := memory.Cost(doc, edited.Content)
-		previews = append(previews, preview{edited.Section, text, cost, change.UnifiedThrough(model.Safe)})
+		previews = append(previews, preview{edited.Section, text, cost, change.UnifiedThrough(model.SafeFile)})
 		switch {
 		case c.json:
 		case err != nil:

@@ -134,7 +134,7 @@ func alignRow(cells []string, widths []int, columns int) string {
 
 // printChanges shows changes as unified diffs of their source. Under --json they go to standard error.
 func (a *app) printChanges(changes []model.Change) {
-	filter := model.Safe
+	filter := model.SafeFile
 	if a.reveal {
 		filter = model.Visible
 	}

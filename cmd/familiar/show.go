@@ -61,7 +61,7 @@ func reportChanges(changes []model.Change) []changeReport {
 	reports := make([]changeReport, len(changes))
 	for i, change := range changes {
 		added, removed := change.Stat()
-		reports[i] = changeReport{change.Path, added, removed, change.UnifiedThrough(model.MaskSecrets)}
+		reports[i] = changeReport{change.Path, added, removed, change.UnifiedThrough(model.MaskFile)}
 	}
 	return reports
 }

@@ -30,6 +30,8 @@ func (e *enforcer) decide(_ peer, d wire.DecideParams) (wire.Receipt, error) {
 		}
 		var message string
 		switch {
+		case d.Always && item.Kind != model.KindAction:
+			err = fmt.Errorf("--always is for actions, and %s is not one, so nothing was decided\nleave it out to approve this item alone", item.ID)
 		case item.Kind == model.KindDrift:
 			message, err = t.decideDrift(item, d)
 		case item.Kind == model.KindHold:

@@ -3,6 +3,7 @@ package enforcer
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"familiar/model"
 	"familiar/ward/gates"
@@ -41,7 +42,8 @@ func (t *txn) materialise(scene gates.Scene, edits []model.Edit, earlier []model
 			edit.MoveTo = resolved[slices.Index(named, edit.MoveTo)]
 		}
 		if err := d.apply(edit); err != nil {
-			return nil, &gates.Refusal{Reason: fmt.Sprintf("%s: %v", edit.Path, err), Files: []string{edit.Path}}
+			label := edit.Path + ": "
+			return nil, &gates.Refusal{Reason: label + strings.TrimPrefix(err.Error(), label), Files: []string{edit.Path}}
 		}
 	}
 	d.catchUp()

@@ -87,7 +87,7 @@ func prunedCommitted(doc []byte, p wire.PruneParams) (edited memory.Edited, err 
 	default:
 		return memory.Edited{Content: doc}, nil
 	}
-	if errors.Is(err, memory.ErrAlreadyThere) || errors.Is(err, memory.ErrNoSuchNote) {
+	if errors.Is(err, memory.ErrAlreadyThere) || errors.Is(err, memory.ErrNoSuchNote) || errors.Is(err, memory.ErrNoMachineNotes) {
 		return memory.Edited{Content: doc}, nil
 	}
 	return edited, err

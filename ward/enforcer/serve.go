@@ -17,7 +17,7 @@ import (
 )
 
 // ErrRunning means that another enforcer already serves the workspace.
-var ErrRunning = errors.New("an enforcer is already running for this workspace")
+var ErrRunning = errors.New("an enforcer is already running for this workspace\n`familiar status --json` has its pid; stop it first if you mean to replace it")
 
 // server is the long-running form of an enforcer.
 type server struct {

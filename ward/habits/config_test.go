@@ -121,6 +121,7 @@ func TestAFileThatDoesNotLoadNamesItsLine(t *testing.T) {
 		says          string
 	}{
 		{model.PolicyFile, "deny:\n  - a\n\t- b\n", 2, "not valid YAML"},
+		{model.PolicyFile, "# Holds\nhold_every_n_calls:\u00a020\nrequired_acks: 2\n", 2, "no-break space"},
 		{model.PolicyFile, "deny:\n  - a\n  - *pem\n", 3, "unknown anchor"},
 		{model.PolicyFile, "deny:\n  - a\n  - caf\xe9 x\n", 3, "UTF-8"},
 		{model.PolicyFile, "deny: [a]\nDeny: [b]\n", 2, "already set on line 1"},

@@ -85,6 +85,7 @@ func syntaxProblem(path, text string, err error) model.Problem {
 	}
 	p.Line = cmp.Or(p.Line, 1+strings.Count(text[:max(at, 0)], "\n"))
 	p.Message = "not valid YAML: " + message
+	p.BlameOddSpace(text)
 	return p
 }
 
