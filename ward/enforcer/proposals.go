@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"reflect"
+	"slices"
 	"time"
 
 	"familiar/model"
@@ -89,6 +90,8 @@ func (t *txn) intake(scene gates.Scene, p wire.ProposeParams, key string, s scre
 	switch {
 	case folding && item.LastEdit == edit && !item.Stale:
 		return item
+	case folding && s.policy != nil && !slices.ContainsFunc(s.changes, func(c model.Change) bool { return step{c.Before, c.After}.changed() }):
+		return t.reject(item, model.Closed, "a later edit took its changes back")
 	case s.refused != nil:
 		return t.refuse(p, s.changes, s.refused)
 	case !folding:

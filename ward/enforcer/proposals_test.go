@@ -230,6 +230,15 @@ func TestEditsFoldAndDecisionsBindToTheRevision(t *testing.T) {
 	r.has(r.read("TOOLS.md"), "retries: 2", "90 s")
 }
 
+func TestEditingBackWithdrawsTheProposal(t *testing.T) {
+	r := warded(t).start()
+	id := r.agentEdits(retryTwice()).Item
+	r.has(r.agentEdits(swap("TOOLS.md", "retries: 2", "retries: 1")).Reason, id+" was closed")
+	r.nothingWaits()
+	r.after(48 * time.Hour)
+	r.has(r.read("TOOLS.md"), "retries: 1")
+}
+
 func TestStaleProposalCannotOverwrite(t *testing.T) {
 	r := warded(t).start()
 	first, second := r.propose(retryTwice()), r.propose(swap("TOOLS.md", "retries: 1", "retries: 3"))
