@@ -91,7 +91,9 @@ func (p *logsPane) calendarCells(width int, boxed bool) []calendarCell {
 	const dayWidth, firstMonth = 5, len(" Jan 2006 ")
 	var cells []calendarCell
 	used := firstMonth
-	for i := max(current-(width-firstMonth)/dayWidth/3, 0); i < len(p.days); i++ {
+	// A third of the row is for later days, or more if there are few earlier ones.
+	room := (width - firstMonth) / dayWidth
+	for i := max(min(current-room/3, len(p.days)-room*3/4), 0); i < len(p.days); i++ {
 		var next []calendarCell
 		if len(cells) > 0 {
 			next = p.between(p.days[i].Label, p.days[i-1].Label)
