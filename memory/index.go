@@ -45,17 +45,21 @@ func index(log Log) *indexed {
 }
 
 // Load parses the logs of these days on every core. It calls progress, if not
-// nil, one call at a time. When ctx ends it returns what it has.
-func Load(ctx context.Context, workspace string, days []Day, progress func(done, total int)) (*Index, []model.Problem) {
+// nil, one call at a time. When ctx ends it returns what it has. Logs that
+// the caller has already read are not read again.
+func Load(ctx context.Context, workspace string, days []Day, progress func(done, total int), read ...*Log) (*Index, []model.Problem) {
 	files := filesOf(days)
 	logs, failures := make([]*indexed, len(files)), make([]error, len(files))
 	var counting sync.Mutex
 	done := 0
 	inParallel(len(files), func() func(int) bool {
 		return func(i int) bool {
-			log, err := ReadLog(workspace, files[i])
-			if failures[i] = err; err == nil {
+			if at := slices.IndexFunc(read, func(log *Log) bool { return log.File == files[i] && !log.Partial }); at >= 0 {
+				logs[i] = index(*read[at])
+			} else if log, err := ReadLog(workspace, files[i]); err == nil {
 				logs[i] = index(log)
+			} else {
+				failures[i] = err
 			}
 			counting.Lock()
 			defer counting.Unlock()

@@ -57,6 +57,10 @@ func (p *logsPane) syncArchive() tea.Cmd {
 		return nil
 	}
 	days := p.days[:sort.Search(len(p.days), func(i int) bool { return p.days[i].Label < since })]
+	var onScreen []*memory.Log
+	if old == nil && !r.stale && len(r.changed) == 0 { // nothing has changed since the start
+		onScreen = slices.Collect(maps.Values(p.shown.logs))
+	}
 	changed, read := slices.Sorted(maps.Keys(r.changed)), new(atomic.Int64)
 	r.busy, r.stale, r.changed, r.read, r.total = true, false, nil, read, 0
 	if anew {
@@ -67,7 +71,7 @@ func (p *logsPane) syncArchive() tea.Cmd {
 	return load(p.app, func(ctx context.Context) (*shelf, error) {
 		s := &shelf{since: since, memory: file}
 		if anew {
-			s.index, s.problems = memory.Load(ctx, workspace, days, func(done, _ int) { read.Store(int64(done)) })
+			s.index, s.problems = memory.Load(ctx, workspace, days, func(done, _ int) { read.Store(int64(done)) }, onScreen...)
 		} else {
 			s.refresh(old, workspace, changed)
 		}
