@@ -28,7 +28,8 @@ archives:
     files:
       - LICENSE
       - README.md
-      - docs
+      - docs/*.md
+      - docs/images
       - { src: .manual/man, dst: man }
       - { src: .manual/completions, dst: completions }
 

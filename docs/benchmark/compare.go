@@ -32,7 +32,11 @@ func (l *lab) compare() {
 			within("The same", "ourselves, 30 logs", t, 1.5)
 		}},
 		{"open", "glow", func() { l.newWorkspace(1, 1<<20, 8<<10).openAgainstGlow() }},
-		{"search", "rg", many.searchAgainstRipgrep},
+		{"search", "rg", func() {
+			many.searchAgainstRipgrep("3,650 logs", needle)
+			l.newWorkspace(36_500, 4<<10, 8<<10).searchAgainstRipgrep("36,500 logs", needle)
+			l.newWorkspace(1, 1<<20, 8<<10).searchAgainstRipgrep("one 1 MB log", newest)
+		}},
 		{"hook", "cc-safety-net", few.hookAgainstSafetyNet},
 		{"verdicts", kitDaemon, few.verdictsAgainstKit},
 		{"ledger", "", l.agedAgainstFresh},
@@ -136,11 +140,11 @@ func process(cmd func() *exec.Cmd, stdin, want string) func() float64 {
 	}
 }
 
-func (w workspace) searchAgainstRipgrep() {
-	query := strings.ToLower(needle)
-	within("`memory search` over 3,650 logs", "`rg -i`", medians(4*w.runs,
-		process(func() *exec.Cmd { return w.command(w.Workspace, "rg", "-i", query, "memory", "MEMORY.md") }, "", needle),
-		process(func() *exec.Cmd { return w.familiar("memory", "search", query) }, "", needle)), 2)
+func (w workspace) searchAgainstRipgrep(logs, word string) {
+	query := strings.ToLower(word)
+	within("`memory search` over "+logs, "`rg -i`", medians(4*w.runs,
+		process(func() *exec.Cmd { return w.command(w.Workspace, "rg", "-i", query, "memory", "MEMORY.md") }, "", word),
+		w.cli(word, "memory", "search", "--limit", "0", query)), 2)
 }
 
 func (w workspace) payload() string {
