@@ -52,6 +52,7 @@ func (l *lab) sweep() {
 		t.sockets()
 		t.tools()
 		t.panes()
+		t.wiring()
 		stop()
 	}
 	header("Milliseconds", sizes[0].name, sizes[1].name, sizes[2].name)
@@ -82,6 +83,21 @@ func (t timer) commands(waiting []string) {
 	t.time("`memory skip`", t.eachOf(t.ids("memory", "list", "--day", "2026-03-02"), "memory", "skip"))
 	t.time("`memory retire`", t.eachOf(t.ids("memory", "show"), "memory", "retire"))
 	t.time("`undo`", t.cli("", "undo"))
+	t.time("`edit --from`", func() float64 {
+		return process(func() *exec.Cmd { return t.familiar("edit", "USER.md", "--from", "-") }, prose(rand.Uint64(), 1000), "")()
+	})
+	t.time("`init`, adding nothing", t.cli("", "init", "--name", "Wren", "--person", "Mara", "--yes"))
+}
+
+// wiring times the commands that would otherwise start an enforcer, or find fault without one.
+func (t timer) wiring() {
+	t.time("`doctor`", t.cli("", "doctor"))
+	t.time("`connect`, then `disconnect`", func() float64 {
+		return t.cli("", "connect", "gemini", "--yes")() + t.cli("", "disconnect", "gemini", "--yes")()
+	})
+	if _, err := exec.LookPath("bwrap"); err == nil {
+		t.time("`run -- true`", t.cli("", "run", "--", "true"))
+	}
 }
 
 func newSkill() wire.ProposeParams {
