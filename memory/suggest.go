@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// leastScore is what an entry needs to be suggested at all. One of which nothing is known scores 1.
+	// leastScore is what an entry with no telling phrase needs to be suggested. One of which nothing is known scores 1.
 	leastScore = 0.75
 	// maxCompared bounds the entries, the newest and the best, that are weighed against each other.
 	maxCompared = 10_000
@@ -75,7 +75,7 @@ func (x *Index) Suggest(review model.Review, limit int) []Suggestion {
 	logged := len(slices.CompactFunc(slices.Clone(candidates), func(a, b *candidate) bool { return a.entry.Day == b.entry.Day }))
 	var best []*candidate
 	for _, group := range x.repeats(candidates) {
-		if c := pick(group, review, logged); c != nil && c.score >= leastScore && c.hasReason() {
+		if c := pick(group, review, logged); c != nil && (c.said&cuesOfWorth != 0 || c.score >= leastScore && c.hasReason()) {
 			best = append(best, c)
 		}
 	}

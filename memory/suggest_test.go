@@ -26,6 +26,12 @@ func TestSuggestionsSayWhy(t *testing.T) {
 	expect(t, each(index.Suggest(review, 1), show), "2026-03-04.md:4 states a preference")
 }
 
+func TestAShortDecisionIsSuggested(t *testing.T) {
+	workspace := t.TempDir()
+	write(t, workspace, someLog, "- Felt ordered\n- We decided to use slate\n- Checked mail\n")
+	expect(t, each(load(t, workspace).Suggest(model.Review{}, 0), func(s Suggestion) string { return s.Text }), "We decided to use slate")
+}
+
 func TestPlainFactsOutrankLongerEventsAndRoutine(t *testing.T) {
 	for _, c := range []struct{ routine, event, fact string }{
 		{"Greenhouse at %d degrees and the vents are open", "Drove to the nursery, loaded the trailer and came back by the coast road", "The well is dry in August"},
