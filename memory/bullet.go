@@ -14,7 +14,7 @@ var ErrEmpty = errors.New("the text is empty")
 
 // inert returns untrusted text as it was shown to the person, unable to open a comment or marker.
 func inert(text string) string {
-	return strings.TrimSpace(strings.ReplaceAll(model.Visible(unixLines(text)), "<!--", `<\!--`))
+	return strings.TrimSpace(strings.ReplaceAll(model.Visible(model.UnixLines(text)), "<!--", `<\!--`))
 }
 
 // withOwnComments gives back to inert text the comments that its note had before.

@@ -91,7 +91,7 @@ func parseDocument(source string) Document {
 			count, kind := unit(source, d.blocks[i:], false)
 			i += count - 1
 			n := Note{Section: section.Name, Kind: kind, markers: b.start, start: b.start, end: d.blocks[i].end}
-			n.Text = unitText(unixLines(source[n.start:n.end]), kind)
+			n.Text = unitText(model.UnixLines(source[n.start:n.end]), kind)
 			if markers >= 0 {
 				n.markers = markers
 			}
@@ -196,7 +196,7 @@ func (d Document) entries(file string) []Entry {
 	entries := make([]Entry, len(d.Notes))
 	for i, n := range d.Notes {
 		entries[i] = Entry{ID: n.ID, File: file, Line: n.Line, EndLine: n.EndLine,
-			Heading: n.Section, Text: n.Text, Raw: unixLines(d.Text[n.start:n.end]), Kind: n.Kind}
+			Heading: n.Section, Text: n.Text, Raw: model.UnixLines(d.Text[n.start:n.end]), Kind: n.Kind}
 	}
 	return entries
 }

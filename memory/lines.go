@@ -42,12 +42,7 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// unixLines turns each of Markdown's three line ends into "\n".
-func unixLines(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-}
-
-// withoutLoneReturns is unixLines for text whose offsets must not move: it leaves "\r\n".
+// withoutLoneReturns is model.UnixLines for text whose offsets must not move: it leaves "\r\n".
 func withoutLoneReturns(text string) string {
 	pieces := strings.Split(text, "\r\n")
 	for i, piece := range pieces {

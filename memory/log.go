@@ -47,7 +47,7 @@ func ParseLog(file string, content []byte) Log {
 
 // logText also takes no-break spaces for spaces: after a bullet, pasted from a web page, they would hide the list.
 func logText(content []byte) string {
-	return strings.ReplaceAll(unixLines(model.Text(content)), "\u00a0", " ")
+	return strings.ReplaceAll(model.UnixLines(model.Text(content)), "\u00a0", " ")
 }
 
 func readBlocks(file, source string, blocks []block) Log {

@@ -56,7 +56,7 @@ func factOf(label string) string {
 func proseLines(text string) []string {
 	var lines []string
 	closer := ""
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(Text([]byte(text)))) {
+	for line := range strings.Lines(UnixLines(Text([]byte(text)))) {
 		trimmed := strings.TrimSpace(line)
 		switch {
 		case closer != "":

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
@@ -50,4 +51,9 @@ func ReadOpen(f *os.File, limit int64) ([]byte, error) {
 func Text(content []byte) string {
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	return string(decoded)
+}
+
+// UnixLines turns each of Markdown's three line ends into "\n".
+func UnixLines(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }

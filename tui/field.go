@@ -141,7 +141,7 @@ func (f *filter) caption(a *app, usual string) string {
 // visiblePaste spells out what a paste hides, since a field draws its text as it is.
 func visiblePaste(msg tea.Msg) tea.Msg {
 	if paste, ok := msg.(tea.PasteMsg); ok {
-		return tea.PasteMsg{Content: model.Visible(unixLines(paste.Content))}
+		return tea.PasteMsg{Content: model.Visible(model.UnixLines(paste.Content))}
 	}
 	return msg
 }

@@ -20,8 +20,8 @@ type previewLine struct {
 // previewOf returns the new lines with the last two before them. Those are masked while the whole file is at hand.
 func previewOf(edited memory.Edited, replaced string) []previewLine {
 	const before, most = 2, 12
-	lines := strings.Split(filtered(unixLines(model.Text(edited.Content)), false), "\n")
-	added := strings.Split(strings.TrimSpace(unixLines(string(edited.Added))), "\n")
+	lines := strings.Split(filtered(model.UnixLines(model.Text(edited.Content)), false), "\n")
+	added := strings.Split(strings.TrimSpace(model.UnixLines(string(edited.Added))), "\n")
 	first := edited.Line - 1
 	if strings.HasPrefix(added[0], "#") { // a new section, whose heading comes before the note
 		for first > 0 && strings.TrimSpace(lines[first]) != strings.TrimSpace(added[0]) && edited.Line-first < len(added) {

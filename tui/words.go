@@ -9,11 +9,6 @@ import (
 	"unicode/utf8"
 )
 
-// unixLines turns each of Markdown's three line ends into "\n".
-func unixLines(text string) string {
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-}
-
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // count is "1 file" or "2 files".

@@ -25,10 +25,7 @@ func eventKinds() []string {
 	} {
 		names = append(names, string(kind))
 	}
-	for _, eventType := range []model.EventType{
-		model.ProposalSubmitted, model.ProposalApproved, model.ProposalRejected, model.ProposalVetoed,
-		model.WardUpdated, model.MemoryAdmitted, model.PrincipalWrite,
-	} {
+	for _, eventType := range model.EventTypes() {
 		names = append(names, string(eventType))
 	}
 	return names

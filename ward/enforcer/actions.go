@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"familiar/model"
 	"familiar/ward/habits"
 	"familiar/ward/judge"
@@ -66,10 +64,9 @@ func (e *enforcer) ask(from peer, call model.Call, ruling judge.Ruling) model.Ve
 		}
 		t.put(item)
 		verdict.Item = item.ID
-		socket, _ := syntax.Quote(from.socket, syntax.LangBash) // only a NUL cannot be quoted
 		verdict.Reason = fmt.Sprintf("This call is waiting for your person as %s. %s\n"+
 			"Tell them, or go on with other work. To wait, call the familiar MCP tool `status` with that id and a wait, "+
-			"or run `familiar await --socket %s %[1]s`. Once it is approved, retry exactly this call from the same folder.", item.ID, ruling.Reason, socket)
+			"or run `familiar await --socket %s %[1]s`. Once it is approved, retry exactly this call from the same folder.", item.ID, ruling.Reason, habits.ShellWord(from.socket))
 		return nil
 	})
 	if err != nil {

@@ -3,7 +3,6 @@ package enforcer
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"familiar/model"
 	"familiar/ward/gates"
@@ -42,8 +41,7 @@ func (t *txn) materialise(scene gates.Scene, edits []model.Edit, earlier []model
 			edit.MoveTo = resolved[slices.Index(named, edit.MoveTo)]
 		}
 		if err := d.apply(edit); err != nil {
-			label := edit.Path + ": "
-			return nil, &gates.Refusal{Reason: label + strings.TrimPrefix(err.Error(), label), Files: []string{edit.Path}}
+			return nil, &gates.Refusal{Reason: err.Error(), Files: []string{edit.Path}}
 		}
 	}
 	d.catchUp()
@@ -88,7 +86,7 @@ func (d *draft) apply(edit model.Edit) error {
 func (d *draft) file(path string) (*model.Change, error) {
 	disk, err := d.e.read(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	at := slices.IndexFunc(d.changes, func(c model.Change) bool { return c.Path == path })
 	if at < 0 {

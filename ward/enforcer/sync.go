@@ -97,7 +97,7 @@ func (s *survey) examine(path string) error {
 	committed, known := s.policy.committed[path], s.e.sightings[path]
 	info, statErr := os.Stat(s.e.abs(path))
 	var content []byte
-	hash := known.Hash
+	hash, relinked := known.Hash, false
 	if statErr != nil || known.Stamp != stamp(info) || hash != committed {
 		var err error
 		// Anything but a file or a symlink to one counts as a deletion.
@@ -107,15 +107,13 @@ func (s *survey) examine(path string) error {
 			}
 		}
 		if hash = ledger.Hash(content); hash == committed && hash != "" && info != nil {
-			if known.Hash == committed && s.relinked(path) {
-				s.onDisk[path] = hash
-				return s.differs(path, hash, content)
+			if relinked = known.Hash == committed && s.relinked(path); !relinked {
+				s.remember(path, hash, info)
 			}
-			s.remember(path, hash, info)
 		}
 	}
 	s.onDisk[path] = hash
-	if hash == committed || !s.policy.guards(path) {
+	if hash == committed && !relinked || !s.policy.guards(path) {
 		s.closeDrift(path)
 		return nil
 	}

@@ -22,11 +22,12 @@ func (c *Config) HoldText(s *Session, holdID, socket string) string {
 	fmt.Fprintf(&text, "Eligible habits: %s\n", someOf(c.Eligible(s)))
 	fmt.Fprintf(&text, "Call the familiar MCP tool `acknowledge` with hold %q and your statement, "+
 		"or run this by itself (in single quotes if the statement has a backtick or $):\n", holdID)
-	fmt.Fprintf(&text, "familiar ack --socket %s --hold %s %q", shellWord(socket), shellWord(holdID), StatementFormat)
+	fmt.Fprintf(&text, "familiar ack --socket %s --hold %s %q", ShellWord(socket), ShellWord(holdID), StatementFormat)
 	return text.String()
 }
 
-func shellWord(text string) string {
+// ShellWord quotes a word of a command that the agent is told to run.
+func ShellWord(text string) string {
 	// Only a NUL cannot be quoted, and no path holds one.
 	word, _ := syntax.Quote(text, syntax.LangBash)
 	return word
