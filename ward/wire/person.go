@@ -6,13 +6,15 @@ import (
 	"familiar/model"
 )
 
-// The person socket's methods; it also answers Habits and Identity. An id may
-// be any unique prefix. File content arrives as it is: mask it before showing it.
+// The person socket's methods; it also answers Habits and Identity. An id must
+// match exactly. File content arrives as it is: mask it before showing it.
 const (
 	Subscribe Method[None, Update]          = "subscribe"
 	Overview  Method[None, Snapshot]        = "overview"
 	Show      Method[Ref, Detail]           = "show"
 	Decide    Method[DecideParams, Receipt] = "decide"
+	// ShowFiles is Show with the changes of the named files only.
+	ShowFiles Method[Choice, Detail] = "show_files"
 	// RunChecks runs, unconfined, the commands of a proposal that needs the person's key.
 	RunChecks Method[DecideParams, Receipt] = "run_checks"
 	// Vouch is an acknowledgment typed by the person; TryVouch only judges it.
@@ -106,19 +108,49 @@ type LastCall struct {
 // Detail is the whole of an item.
 type Detail struct {
 	model.Item
+	// Listing has a row for each of the item's changed files.
+	Listing []ListedFile `json:"listing"`
+	// Changes has the content of the first files, up to a proposal's limits. ShowFiles fetches any other.
 	Changes  []model.Change   `json:"changes"`
 	Evidence []model.Evidence `json:"evidence"`
 }
 
-// DecideParams approves or vetoes an item.
+// ListedFile says what happened, or would happen, to a file.
+type ListedFile struct {
+	Path string `json:"path"`
+	// Verb is "created", "changed" or "deleted".
+	Verb string `json:"verb"`
+}
+
+// Choice is an item as the person saw it, or some of its files.
+type Choice struct {
+	ID string `json:"id"`
+	// Revision binds a decision to what was shown. Zero stands for the first, so a revised item needs it.
+	Revision int `json:"revision,omitempty"`
+	// Files picks files or folders of a drift item; its other files go on waiting, at the same revision.
+	Files []string `json:"files,omitempty"`
+}
+
+// DecideParams approves or vetoes items, all or none, as one step that one undo reverses.
 type DecideParams struct {
-	ID      string `json:"id"`
+	// ID, Revision and Files are a Choice of one item. Items takes their place for several.
+	ID       string   `json:"id"`
+	Revision int      `json:"revision,omitempty"`
+	Files    []string `json:"files,omitempty"`
+	Items    []Choice `json:"items,omitempty"`
+
 	Approve bool   `json:"approve"`
 	Note    string `json:"note,omitempty"`
-	// Revision binds the decision to what was shown. Zero means the current one.
-	Revision int `json:"revision,omitempty"`
 	// Always also allows an action's Pattern from now on.
 	Always bool `json:"always,omitempty"`
+}
+
+// Choices returns all that the decision is about.
+func (d DecideParams) Choices() []Choice {
+	if d.ID == "" && len(d.Items) > 0 {
+		return d.Items
+	}
+	return append([]Choice{{ID: d.ID, Revision: d.Revision, Files: d.Files}}, d.Items...)
 }
 
 // Receipt says what was done.
