@@ -54,6 +54,10 @@ type Update struct {
 	Overview bool `json:"overview,omitempty"`
 	Ledger   bool `json:"ledger,omitempty"`
 	Activity bool `json:"activity,omitempty"`
+	// Events and Memory say which part of Ledger changed: there are new events, or the
+	// review marks, the budget or the committed memory may differ.
+	Events bool `json:"events,omitempty"`
+	Memory bool `json:"memory,omitempty"`
 }
 
 // Mode is how the enforcer runs.
