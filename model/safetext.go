@@ -23,16 +23,14 @@ const (
 	maxMarks = 8
 )
 
-// Safe returns untrusted text ready for a terminal: secrets masked, and nothing hidden.
-func Safe(text string) string { return Visible(MaskSecrets(text)) }
+// Safe is Masker.Safe by shapes and labels alone.
+func Safe(text string) string { return Masker{}.Safe(text) }
 
 // SafeFile is Safe for the content of a file.
 func SafeFile(text string) string { return Visible(MaskFile(text)) }
 
-// SafeLine is Safe on one line. A line end shows as ↵, so that two commands never read as one.
-func SafeLine(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(Safe(text), "\n", "↵"), "\t", " ")
-}
+// SafeLine is Masker.SafeLine by shapes and labels alone.
+func SafeLine(text string) string { return Masker{}.SafeLine(text) }
 
 // Visible replaces whatever could control a terminal, reorder a line or hide in
 // it with a printable stand-in, such as ␛ or ‹U+202E›. It keeps line feeds and

@@ -24,32 +24,6 @@ func FindSecrets(text string) []Span {
 	return spans
 }
 
-// MaskSecrets replaces each secret with Redacted, keeping the number of lines.
-func MaskSecrets(text string) string {
-	// Taking one secret out can bring a label and a value together, so look again.
-	for {
-		spans := FindSecrets(text)
-		if len(spans) == 0 {
-			return text
-		}
-		var masked strings.Builder
-		masked.Grow(len(text))
-		done := 0
-		for _, span := range spans {
-			masked.WriteString(text[done:span.Start])
-			masked.WriteString(Redacted)
-			for i := span.Start; i < span.End; i++ {
-				if text[i] == '\n' || text[i] == '\r' {
-					masked.WriteByte(text[i])
-				}
-			}
-			done = span.End
-		}
-		masked.WriteString(text[done:])
-		text = masked.String()
-	}
-}
-
 // secretAt returns the secret that text[i] introduces, if any, and where to look
 // next. Nothing before floor is looked at.
 func secretAt(text string, i, floor int) (Span, int) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"familiar/memory"
 	"familiar/model"
 	"familiar/ward/enforcer"
 	"familiar/ward/ledger"
@@ -31,13 +32,26 @@ type app struct {
 	out     *bufio.Writer
 	colour  bool
 	started bool
+	// masker is behind all that is printed.
+	masker model.Masker
 }
 
 func newApp() *app {
-	return &app{
+	a := &app{
 		out:    bufio.NewWriterSize(os.Stdout, 32<<10),
 		colour: isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
 	}
+	a.masker = model.MaskerOf(a.secretValues)
+	return a
+}
+
+// secretValues learns the workspace's secrets, if there is a workspace.
+func (a *app) secretValues() []string {
+	paths, err := a.paths()
+	if err != nil {
+		return nil
+	}
+	return memory.NewSecrets(paths).Values()
 }
 
 // paths finds the workspace, and says where its state and sockets are. It creates nothing.

@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"strings"
 	"unicode"
 	"unicode/utf16"
 
-	"familiar/model"
 	"familiar/ward/wire"
 )
 
@@ -22,42 +20,11 @@ func (a *app) printJSON(value any) error {
 		line = []byte("[]\n")
 	}
 	var indented bytes.Buffer
-	if err := json.Indent(&indented, maskJSON(line), "", "  "); err != nil {
+	if err := json.Indent(&indented, a.masker.MaskJSON(line), "", "  "); err != nil {
 		return err
 	}
 	_, err = a.out.Write(escapeUnseen(indented.Bytes()))
 	return err
-}
-
-// maskJSON masks each string by itself, so that no mask can reach across the quotes.
-func maskJSON(encoded []byte) []byte {
-	masked := make([]byte, 0, len(encoded))
-	for {
-		start := bytes.IndexByte(encoded, '"')
-		if start < 0 {
-			return append(masked, encoded...)
-		}
-		end := start + 1
-		for ; encoded[end] != '"'; end++ {
-			if encoded[end] == '\\' {
-				end++
-			}
-		}
-		masked = append(append(masked, encoded[:start]...), maskLiteral(encoded[start:end+1])...)
-		encoded = encoded[end+1:]
-	}
-}
-
-func maskLiteral(literal []byte) []byte {
-	text := string(literal[1 : len(literal)-1])
-	if strings.Contains(text, `\`) {
-		_ = json.Unmarshal(literal, &text) // the encoder wrote it
-	}
-	if masked := model.MaskSecrets(text); masked != text {
-		line, _ := wire.Encode(masked)
-		return bytes.TrimSpace(line)
-	}
-	return literal
 }
 
 // escapeUnseen spells as \u escapes the controls and the bidi, zero-width and tag

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-
-	"familiar/model"
 )
 
 // The exit statuses.
@@ -48,7 +46,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
-	lines := strings.FieldsFunc(model.Safe(err.Error()), func(r rune) bool { return r == '\n' })
+	lines := strings.FieldsFunc(a.masker.Safe(err.Error()), func(r rune) bool { return r == '\n' })
 	fmt.Fprintf(os.Stderr, "familiar: %s\n", strings.Join(lines, "\n  "))
 	// Whatever fails before the command starts is cobra's reading of the command line.
 	if _, wrong := errors.AsType[usageError](err); wrong || !a.started {

@@ -41,13 +41,13 @@ func (a *app) say(format string, args ...any) { a.sayIn(inkPlain, format, args..
 
 // sayIn is say in a style.
 func (a *app) sayIn(style ink, format string, args ...any) {
-	fmt.Fprintln(a.out, a.paint(style, model.Safe(fmt.Sprintf(format, args...))))
+	fmt.Fprintln(a.out, a.paint(style, a.masker.Safe(fmt.Sprintf(format, args...))))
 }
 
 // note is say on standard error, for what is not the command's data.
 func (a *app) note(format string, args ...any) {
 	_ = a.out.Flush() // the writer keeps its error until the last flush
-	fmt.Fprintln(os.Stderr, model.Safe(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(os.Stderr, a.masker.Safe(fmt.Sprintf(format, args...)))
 }
 
 // printReceipt says what was done and how to reverse it, or prints the receipt as JSON.
@@ -55,9 +55,9 @@ func (a *app) printReceipt(receipt wire.Receipt) error {
 	if a.json {
 		return a.printJSON(receipt)
 	}
-	line := model.Safe(receipt.Message)
+	line := a.masker.Safe(receipt.Message)
 	if receipt.Event != "" {
-		line += a.paint(inkFaint, "  (event "+model.SafeLine(receipt.Event)+")")
+		line += a.paint(inkFaint, "  (event "+a.masker.SafeLine(receipt.Event)+")")
 	}
 	fmt.Fprintln(a.out, line)
 	if receipt.HeldSecret {
@@ -79,7 +79,7 @@ func (a *app) printTable(header []string, rows [][]string) {
 			if c == len(widths) {
 				widths = append(widths, 0)
 			}
-			cell = model.SafeLine(cell)
+			cell = a.masker.SafeLine(cell)
 			safe[r] = append(safe[r], cell)
 			if c < len(row)-1 {
 				widths[c] = max(widths[c], ansi.StringWidth(cell))
@@ -104,7 +104,7 @@ func (a *app) printFields(fields [][]string) {
 			continue
 		}
 		// Indented, so that no line of a value can pass for a field of its own.
-		value := strings.ReplaceAll(strings.TrimRight(model.Safe(field[1]), "\n"), "\n", "\n"+strings.Repeat(" ", labelWidth))
+		value := strings.ReplaceAll(strings.TrimRight(a.masker.Safe(field[1]), "\n"), "\n", "\n"+strings.Repeat(" ", labelWidth))
 		fmt.Fprintln(a.out, a.paint(inkFaint, fmt.Sprintf("%-*s", labelWidth, field[0]))+value)
 	}
 }
@@ -134,7 +134,7 @@ func alignRow(cells []string, widths []int, columns int) string {
 
 // printChanges shows changes as unified diffs of their source. Under --json they go to standard error.
 func (a *app) printChanges(changes []model.Change) {
-	filter := model.SafeFile
+	filter := a.masker.Safe
 	if a.reveal {
 		filter = model.Visible
 	}

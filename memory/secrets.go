@@ -1,0 +1,159 @@
+package memory
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"familiar/model"
+)
+
+// Secrets learns the values that a workspace's files show to be secret, so that they can be masked
+// wherever they recur. It reads only the files that changed since it, or another process, last looked.
+type Secrets struct {
+	workspace, cacheFile string
+
+	mu     sync.Mutex
+	places secretPlaces
+	// read holds the values of the files that this process has already read.
+	read   map[fileStamp][]string
+	values []string
+	masker model.Masker
+	// freshUntil is when Recent looks again.
+	freshUntil time.Time
+}
+
+// NewSecrets touches no file.
+func NewSecrets(paths model.Paths) *Secrets {
+	return &Secrets{workspace: paths.Workspace, cacheFile: filepath.Join(paths.State, "secret-places")}
+}
+
+// Current returns a masker for one job. It looks at the workspace when a text first calls for that.
+func (s *Secrets) Current() model.Masker { return model.MaskerOf(s.Values) }
+
+// Recent is Current for work that comes in a stream. It lets looking take a hundredth of the time at most.
+func (s *Secrets) Recent() model.Masker {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if time.Now().Before(s.freshUntil) {
+		return s.masker
+	}
+	return s.Current()
+}
+
+// Learn looks at the workspace now. The masker equals the last one unless the values have changed.
+func (s *Secrets) Learn() model.Masker {
+	s.Values()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.masker
+}
+
+// Values looks at the workspace now, and returns its secrets in order.
+func (s *Secrets) Values() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	began := time.Now()
+	if values := s.look(); !slices.Equal(values, s.values) {
+		s.values = values
+		s.masker = model.MaskerOf(func() []string { return values })
+	}
+	s.freshUntil = time.Now().Add(min(100*time.Since(began), 10*time.Second))
+	return s.values
+}
+
+func (s *Secrets) look() []string {
+	if s.places == nil {
+		s.places = loadSecretPlaces(s.cacheFile)
+	}
+	files := stampedFiles(s.workspace)
+	findings := make([]finding, len(files))
+	inParallel(len(files), func() func(int) bool {
+		return func(i int) bool {
+			findings[i] = s.examine(files[i])
+			return true
+		}
+	})
+	var all []string
+	places := make(secretPlaces, len(files))
+	read := map[fileStamp][]string{}
+	grew := false
+	for i, found := range findings {
+		all = append(all, found.values...)
+		if stamp := files[i].stamp; found.lasting {
+			_, had := s.places[stamp]
+			grew = grew || !had
+			places[stamp] = found.spans
+			if len(found.values) > 0 {
+				read[stamp] = found.values
+			}
+		}
+	}
+	if grew || len(places) != len(s.places) {
+		places.save(s.cacheFile)
+	}
+	s.places = places
+	s.read = read
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// finding is the secrets of one file.
+type finding struct {
+	values []string
+	spans  []model.Span
+	// lasting means that the spans hold for as long as the file's stamp does.
+	lasting bool
+}
+
+func (s *Secrets) examine(file stampedFile) finding {
+	spans, seen := s.places[file.stamp]
+	if values := s.read[file.stamp]; seen && len(values) == len(spans) {
+		return finding{values, spans, true}
+	}
+	path := filepath.Join(file.folder, file.name)
+	if seen {
+		if values, ok := valuesAt(path, spans); ok {
+			return finding{values, spans, true}
+		}
+	}
+	content, err := model.ReadFile(path, model.MaxDocumentBytes)
+	if err != nil {
+		return finding{} // what cannot be read is not shown either
+	}
+	text := model.Text(content)
+	// The places are read back as bytes of the file, which UTF-16's are not.
+	found := finding{lasting: file.settled}
+	mark := len(content) - len(text)
+	for _, span := range model.Learnable(text, model.FindSecrets(text)) {
+		value := []byte(text[span.Start:span.End])
+		found.values = append(found.values, string(value))
+		found.spans = append(found.spans, model.Span{Start: mark + span.Start, End: mark + span.End})
+		found.lasting = found.lasting && mark >= 0 && bytes.HasPrefix(content[mark+span.Start:], value)
+	}
+	return found
+}
+
+// valuesAt reads secrets back from where they were found. It fails if they are no longer there.
+func valuesAt(path string, spans []model.Span) ([]string, bool) {
+	f, err := os.OpenFile(path, model.ReadFlags, 0)
+	if err != nil {
+		return nil, false
+	}
+	defer f.Close()
+	values := make([]string, len(spans))
+	for i, span := range spans {
+		value := make([]byte, span.End-span.Start)
+		if _, err := f.ReadAt(value, int64(span.Start)); err != nil {
+			return nil, false
+		}
+		values[i] = string(value)
+		if model.Learnable(values[i], []model.Span{{End: len(value)}}) == nil {
+			return nil, false
+		}
+	}
+	return values, true
+}
