@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -84,9 +85,12 @@ func matchLines(a, b []string, offsetA, offsetB, rounds int, match func(i, j int
 	matchUpTo(len(a))
 }
 
-// Stat counts the lines that the change adds and removes.
+// Stat counts the lines that the change adds and removes. A binary file has none.
 func (c Change) Stat() (added, removed int) {
-	for _, edit := range LineEdits(string(c.Before), string(c.After)) {
+	if c.Remark() != "" {
+		return 0, 0
+	}
+	for _, edit := range LineEdits(c.Texts()) {
 		added += edit.AfterEnd - edit.AfterStart
 		removed += edit.BeforeEnd - edit.BeforeStart
 	}
@@ -97,8 +101,7 @@ func (c Change) Stat() (added, removed int) {
 // contents pass whole through a filter that keeps the line ends, such as Safe. Lines are compared
 // before the filter, so a changed secret still shows, and one that a hunk cuts is still masked.
 func (c Change) UnifiedThrough(filter func(string) string) string {
-	edits := LineEdits(string(c.Before), string(c.After))
-	if len(edits) == 0 && (c.Before == nil) == (c.After == nil) {
+	if c.Binary == nil && c.Altered == nil && bytes.Equal(c.Before, c.After) && (c.Before == nil) == (c.After == nil) {
 		return ""
 	}
 	path := filter(strings.ReplaceAll(c.Path, "\n", `\n`))
@@ -110,24 +113,37 @@ func (c Change) UnifiedThrough(filter func(string) string) string {
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "--- %s\n+++ %s\n", label("a", c.Before), label("b", c.After))
-	before, after := filteredLines(c.Before, filter), filteredLines(c.After, filter)
+	if remark := c.Remark(); remark != "" {
+		fmt.Fprintf(&out, "\\ %s\n", remark)
+	} else {
+		c.writeHunks(&out, filter)
+	}
+	for _, caveat := range c.Caveats() {
+		fmt.Fprintf(&out, "\\ %s\n", caveat)
+	}
+	return out.String()
+}
+
+func (c Change) writeHunks(out *strings.Builder, filter func(string) string) {
+	was, is := c.Texts()
+	edits := LineEdits(was, is)
+	before, after := filteredLines(was, filter), filteredLines(is, filter)
 	for len(edits) > 0 {
 		n := 1
 		for n < len(edits) && edits[n].BeforeStart-edits[n-1].BeforeEnd <= 2*diffContext {
 			n++
 		}
-		writeHunk(&out, before, after, edits[:n])
+		writeHunk(out, before, after, edits[:n])
 		edits = edits[n:]
 	}
-	return out.String()
 }
 
 // filteredLines keeps a last line that has no line end, even if the filter empties it.
-func filteredLines(content []byte, filter func(string) string) []string {
+func filteredLines(content string, filter func(string) string) []string {
 	if len(content) == 0 || content[len(content)-1] == '\n' {
-		return splitLines(filter(string(content)))
+		return splitLines(filter(content))
 	}
-	return strings.SplitAfter(filter(string(content)), "\n")
+	return strings.SplitAfter(filter(content), "\n")
 }
 
 func writeHunk(out *strings.Builder, before, after []string, edits []LineEdit) {

@@ -147,4 +147,8 @@ type Change struct {
 	Path   string `json:"path"`
 	Before []byte `json:"before"`
 	After  []byte `json:"after"`
+	// Binary is set when the enforcer shows a binary file. A side that exists is then empty.
+	Binary *Sizes `json:"binary,omitempty"`
+	// Altered is set when the enforcer shows what `familiar forget` has left of a change.
+	Altered *Altered `json:"altered,omitempty"`
 }

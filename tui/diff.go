@@ -19,6 +19,7 @@ const (
 	rowFile rowKind = iota
 	rowFold
 	rowRemark
+	rowCaveat
 	rowSame
 	rowRemoved
 	rowAdded
@@ -78,7 +79,6 @@ func (d *diff) side(text string, reveal bool) side {
 }
 
 func (d *diff) addFile(change model.Change, style diffStyle) {
-	before, after := d.side(string(change.Before), style.reveal), d.side(string(change.After), style.reveal)
 	head := diffRow{kind: rowFile, text: model.SafeLine(change.Path)}
 	switch {
 	case change.Before == nil:
@@ -86,13 +86,24 @@ func (d *diff) addFile(change model.Change, style diffStyle) {
 	case change.After == nil:
 		head.partner = "deleted"
 	}
-	edits := model.LineEdits(string(change.Before), string(change.After))
+	var was, is string
+	remarks := change.Caveats()
+	if remark := change.Remark(); remark != "" {
+		remarks = slices.Insert(remarks, 0, remark)
+	} else {
+		was, is = change.Texts()
+	}
+	before, after := d.side(was, style.reveal), d.side(is, style.reveal)
+	edits := model.LineEdits(was, is)
 	for _, edit := range edits {
 		head.removed += edit.BeforeEnd - edit.BeforeStart
 		head.added += edit.AfterEnd - edit.AfterStart
 	}
 	d.files = append(d.files, len(d.rows))
 	d.rows = append(d.rows, head)
+	for _, remark := range remarks {
+		d.rows = append(d.rows, diffRow{kind: rowCaveat, text: remark})
+	}
 
 	at := 0
 	for i, edit := range edits {

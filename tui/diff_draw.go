@@ -35,6 +35,8 @@ func (d *diff) draw(a *app, row diffRow, width int) []string {
 		return []string{spaces(margin) + a.faint.on("┄ "+count(row.number, "unchanged line"))}
 	case rowRemark:
 		return []string{spaces(margin) + a.muted.on(`\ `+row.text)}
+	case rowCaveat:
+		return hang("", a.warn, row.text, width)
 	}
 	sign, line, word := " ", a.muted, a.muted
 	switch row.kind {

@@ -43,7 +43,8 @@ func (a *app) restoreCommand() *cobra.Command {
 		GroupID: groupHistory,
 		Short:   "Bring back files as an event left them",
 		Long: `Bring back whole files as an event left them or, with --before, as it found
-them. What they hold now is kept in the ledger, so this can be undone.`,
+them. What they hold now is kept in the ledger, so this can be undone. A version
+that ` + "`familiar forget`" + ` has altered is refused, unless --partial asks for what is left.`,
 		Example: `  familiar audit --file SOUL.md   find the version
   familiar restore e-40
   familiar restore e-40 --file TOOLS.md --before`,
@@ -56,6 +57,7 @@ them. What they hold now is kept in the ledger, so this can be undone.`,
 	}
 	cmd.Flags().StringVar(&params.File, "file", "", "restore only the event's `FILE`")
 	cmd.Flags().BoolVar(&params.Before, "before", false, "restore the version from just before the event")
+	cmd.Flags().BoolVar(&params.Partial, "partial", false, "accept a version from which forget has erased lines")
 	return cmd
 }
 

@@ -51,17 +51,22 @@ Secrets are masked, and control and invisible characters are spelled out.`,
 
 // changeReport is a change as JSON. It has a diff in place of the contents, whose base64 would carry secrets past the mask.
 type changeReport struct {
-	Path    string `json:"path"`
-	Added   int    `json:"added"`
-	Removed int    `json:"removed"`
-	Diff    string `json:"diff"`
+	Path    string         `json:"path"`
+	Added   int            `json:"added"`
+	Removed int            `json:"removed"`
+	Diff    string         `json:"diff"`
+	Binary  *model.Sizes   `json:"binary,omitempty"`
+	Altered *model.Altered `json:"altered,omitempty"`
 }
 
 func reportChanges(changes []model.Change) []changeReport {
 	reports := make([]changeReport, len(changes))
 	for i, change := range changes {
 		added, removed := change.Stat()
-		reports[i] = changeReport{change.Path, added, removed, change.UnifiedThrough(model.MaskFile)}
+		reports[i] = changeReport{
+			change.Path, added, removed, change.UnifiedThrough(model.MaskFile),
+			change.BinarySizes(), change.Altered,
+		}
 	}
 	return reports
 }

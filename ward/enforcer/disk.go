@@ -3,6 +3,7 @@ package enforcer
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"syscall"
 
 	"familiar/model"
+	"familiar/ward/ledger"
 )
 
 func (e *enforcer) abs(path string) string { return filepath.Join(e.Paths.Workspace, pathOf(path)) }
@@ -18,13 +20,60 @@ func (e *enforcer) abs(path string) string { return filepath.Join(e.Paths.Worksp
 // cannot be read is an error, never empty.
 func (e *enforcer) read(path string) ([]byte, error) {
 	content, err := model.ReadFile(e.abs(path), model.MaxDocumentBytes)
+	return content, readError(path, err)
+}
+
+func readError(path string, err error) error {
 	switch {
 	case absent(err):
-		return nil, nil
+		return nil
 	case errors.Is(err, fs.ErrPermission):
-		return nil, fmt.Errorf("%s cannot be read, so it is left alone\nmake it readable: chmod u+r %s", path, path)
+		return fmt.Errorf("%s cannot be read, so it is left alone\nmake it readable: chmod u+r %s", path, path)
 	}
-	return content, err
+	return err
+}
+
+// stream is read for a file that need not be held whole. With no file, use is not called.
+func (e *enforcer) stream(path string, use func(content io.Reader, size int64) error) error {
+	file, err := os.OpenFile(e.abs(path), model.ReadFlags, 0)
+	if err != nil {
+		return readError(path, err)
+	}
+	defer file.Close()
+	return streamOpen(file, use)
+}
+
+// streamOpen gives use as much of an open file as there is now, since another program may go on appending.
+func streamOpen(file *os.File, use func(content io.Reader, size int64) error) error {
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s is not a regular file", file.Name())
+	case info.Size() > model.MaxDocumentBytes:
+		return &model.TooLargeError{What: file.Name(), Limit: model.MaxDocumentBytes}
+	}
+	// A LimitedReader also keeps io.Copy's buffer as small as the file.
+	return use(io.LimitReader(io.NewSectionReader(file, 0, info.Size()), info.Size()), info.Size())
+}
+
+// hashFile returns the hash of a file of the workspace, which is empty if there is none.
+func (e *enforcer) hashFile(path string) (hash string, err error) {
+	err = e.stream(path, func(content io.Reader, _ int64) (err error) {
+		hash, _, err = ledger.HashCopy(io.Discard, content)
+		return err
+	})
+	return hash, err
+}
+
+// hashOpen returns the hash and the size of an open file.
+func hashOpen(file *os.File) (hash string, size int64, err error) {
+	err = streamOpen(file, func(content io.Reader, _ int64) (err error) {
+		hash, size, err = ledger.HashCopy(io.Discard, content)
+		return err
+	})
+	return hash, size, err
 }
 
 func absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }

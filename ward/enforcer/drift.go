@@ -177,7 +177,8 @@ func (t *txn) decideDrift(item ledger.Item, d wire.DecideParams) (string, error)
 // decideLink settles a new symlink to the committed content, which no revision would touch.
 func (t *txn) decideLink(path string, content []byte, keep bool) {
 	if !keep {
-		t.writes = append(t.writes, write{path: path, step: step{content, content}, how: overDrift})
+		hash := t.keep(content)
+		t.writes = append(t.writes, write{path: path, Step: model.Step{Before: hash, After: hash}, how: overDrift})
 		return
 	}
 	seen := t.e.sightings[path]

@@ -1,6 +1,7 @@
 package enforcer
 
 import (
+	"cmp"
 	"crypto/rand"
 	"slices"
 
@@ -20,16 +21,16 @@ func (e *enforcer) takeFirstSight() error {
 	t.policy = &policy{origin: start}
 	t.commitTo(map[string]string{})
 	beginning.Set(&t.Batch, start)
-	wards := t.unseenFiles(nil, isWard)
-	var wardText []byte
+	wards := t.unseenFiles("", isWard)
+	var wardHash string
 	if len(wards) > 0 {
-		wardText = wards[len(wards)-1].committed.after // in name order, the usual spelling comes last
+		wardHash = wards[len(wards)-1].Committed.After // in name order, the usual spelling comes last
 	}
-	files := t.unseenFiles(wardText, func(string) bool { return true })
-	t.byPerson(&ledger.Entry{Event: model.Event{
+	files := t.unseenFiles(wardHash, func(string) bool { return true })
+	t.byPersonVersions(&ledger.Entry{Event: model.Event{
 		Type: model.PrincipalWrite, Kind: model.KindFirstSight,
 		Summary: "First sight: took " + count(len(files), "file", "files") + " on disk as committed",
-	}}, files...)
+	}}, alreadyWritten, files...)
 	if err := t.commit(); err != nil {
 		return err
 	}
@@ -41,30 +42,34 @@ func (e *enforcer) takeFirstSight() error {
 
 // adoptNewlyGuarded commits the files that a new ward guards and the old one
 // did not, so that they do not show as drift.
-func (t *txn) adoptNewlyGuarded(wardText []byte, written []revision) {
-	files := t.unseenFiles(wardText, func(path string) bool {
-		return !t.policy.guards(path) && !slices.ContainsFunc(written, func(r revision) bool { return r.path == path })
+func (t *txn) adoptNewlyGuarded(wardHash string, written []model.Version) {
+	files := t.unseenFiles(wardHash, func(path string) bool {
+		return !t.policy.guards(path) &&
+			!slices.ContainsFunc(written, func(v model.Version) bool { return v.Path == path })
 	})
 	if len(files) > 0 {
-		t.byPerson(&ledger.Entry{Event: model.Event{
+		t.byPersonVersions(&ledger.Entry{Event: model.Event{
 			Type: model.PrincipalWrite, Kind: model.KindFirstSight,
 			Summary: "Took " + count(len(files), "newly guarded file", "newly guarded files") + " as committed",
-		}}, files...)
+		}}, alreadyWritten, files...)
 	}
 }
 
 // unseenFiles returns the commits of the wanted files that a ward guards.
 // One that cannot be read, or whose name holds a secret, is left out; sync reports it.
-func (t *txn) unseenFiles(wardText []byte, wanted func(path string) bool) []revision {
+func (t *txn) unseenFiles(wardHash string, wanted func(path string) bool) []model.Version {
+	wardText, err := t.content(wardHash)
+	t.err = cmp.Or(t.err, err)
 	w, _ := ward.Load(wardText)
 	paths, _ := t.e.guarded(ward.NewSurface(w, t.policy.memoryFile))
-	var files []revision
+	var files []model.Version
 	for _, path := range paths {
 		if !wanted(path) || model.MaskSecrets(path) != path {
 			continue
 		}
-		if disk, committed, err := t.both(path); err == nil && (step{committed, disk}).changed() {
-			files = append(files, revision{path: path, committed: step{committed, disk}})
+		committed := t.policy.committed[path]
+		if disk, err := t.keepFile(path); err == nil && disk != committed {
+			files = append(files, model.Version{Path: path, Committed: model.Step{Before: committed, After: disk}})
 		}
 	}
 	return files

@@ -83,10 +83,11 @@ func (t *txn) forgetItem(target ledger.Entry) ([]model.Version, error) {
 func (t *txn) scrubFile(path string, steps []model.Step, by *ledger.Entry) (remains bool, err error) {
 	doomed := lineSet{}
 	for _, hashes := range steps {
-		s, err := t.e.stepOf(hashes)
+		before, after, err := t.e.storedStep(path, hashes)
 		if err != nil {
 			return false, err
 		}
+		s := step{before.text, after.text}
 		doomed.addDifference(s.before, s.after)
 		doomed.addDifference(s.after, s.before)
 	}
@@ -114,7 +115,8 @@ func (t *txn) scrubFile(path string, steps []model.Step, by *ledger.Entry) (rema
 			}
 			scrubbed[hash] = true
 		}
-		added, err := t.e.ledger.Content(entry.EntryHash)
+		promoted, err := t.e.storedVersion(path, entry.EntryHash)
+		added := promoted.text
 		label := strings.TrimSuffix(entry.Label, "…")
 		if !bytes.Equal(added, doomed.scrub(added)) || entry.Item == "" && label != "" && strings.Contains(words, label) {
 			t.Unlabel(entry.ID)

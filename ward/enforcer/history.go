@@ -62,7 +62,7 @@ func (e *enforcer) showEvent(_ peer, ref wire.Ref) (wire.EventDetail, error) {
 	if len(versions) == 0 && entry.Kind == model.KindProposal {
 		versions = item.Versions
 	}
-	detail.Changes, err = e.changesOf(versions)
+	detail.Changes, err = e.shownChanges(versions)
 	return detail, err
 }
 
@@ -77,52 +77,91 @@ func (e *enforcer) restore(_ peer, p wire.RestoreParams) (wire.Receipt, error) {
 		if err != nil {
 			return wire.Receipt{}, err
 		}
-		var revisions []revision
+		var restored []model.Version
 		var files []string
+		back := restoration{txn: t, RestoreParams: p, entry: entry}
 		for _, v := range versions {
-			r, err := t.bringBack(v, entry.Kind, p.Before)
+			r, err := back.bringBack(v)
 			if err != nil {
 				return wire.Receipt{}, err
 			}
-			if r.disk.changed() || r.committed.changed() {
-				revisions, files = append(revisions, r), append(files, v.Path)
+			if r.Disk.Changed() || r.Committed.Changed() {
+				restored = append(restored, r)
+				files = append(files, v.Path)
 			}
 		}
 		if len(files) == 0 {
-			return wire.Receipt{Message: "That version is already in place"}, nil
+			return wire.Receipt{Message: "That version is already in place" + back.caveat}, nil
 		}
-		when := " as of "
-		if p.Before {
-			when = " from before "
-		}
-		restored := &ledger.Entry{Event: model.Event{Type: model.PrincipalWrite, Kind: model.KindRestore, Summary: "Restored " + listFiles(files) + when + entry.ID}}
-		t.byPerson(restored, revisions...)
-		return wire.Receipt{Message: restored.Summary}, nil
+		summary := "Restored " + listFiles(files) + back.when() + back.caveat
+		event := model.Event{Type: model.PrincipalWrite, Kind: model.KindRestore, Summary: summary}
+		t.byPersonVersions(&ledger.Entry{Event: event}, forPerson, restored...)
+		return wire.Receipt{Message: summary}, nil
 	})
+}
+
+// restoration returns files to one side of an event.
+type restoration struct {
+	*txn
+	wire.RestoreParams
+	entry ledger.Entry
+	// caveat is what the summary must add if a version is not the original.
+	caveat string
+}
+
+func (r *restoration) when() string {
+	if r.Before {
+		return " from before " + r.entry.ID
+	}
+	return " as of " + r.entry.ID
 }
 
 // bringBack returns to one side of a version. A write made during drift has the
 // drift on both sides, which its diff does not show, so that comes back as drift.
-func (t *txn) bringBack(v model.Version, kind model.Kind, before bool) (revision, error) {
-	side := func(s model.Step) ([]byte, error) {
-		if before {
-			return t.e.ledger.Content(s.Before)
-		}
-		return t.e.ledger.Content(s.After)
-	}
-	disk, committed, err := t.both(v.Path)
-	onDisk, diskErr := side(shownStep(v))
+func (r *restoration) bringBack(v model.Version) (model.Version, error) {
+	committed := r.policy.committed[v.Path]
+	disk, err := r.keepFile(v.Path)
+	onDisk, diskErr := r.side(v.Path, shownStep(v))
 	if err = cmp.Or(err, diskErr); err != nil {
-		return revision{}, err
+		return model.Version{}, err
 	}
 	inForce := committed
 	switch {
 	case v.Committed.Changed():
-		inForce, err = side(v.Committed)
-	case kind == model.KindDrift || !v.Disk.Changed():
+		inForce, err = r.side(v.Path, v.Committed)
+	case r.entry.Kind == model.KindDrift || !v.Disk.Changed():
 		inForce = onDisk
 	}
-	return revision{path: v.Path, disk: step{disk, onDisk}, committed: step{committed, inForce}}, cmp.Or(err, mustLoad(v.Path, inForce))
+	return model.Version{
+		Path:      v.Path,
+		Disk:      model.Step{Before: disk, After: onDisk},
+		Committed: model.Step{Before: committed, After: inForce},
+	}, cmp.Or(err, r.mustLoadVersion(v.Path, inForce))
+}
+
+// side returns the hash to restore. What forget has left of a version comes only when asked for.
+func (r *restoration) side(path string, s model.Step) (string, error) {
+	hash := s.After
+	if r.Before {
+		hash = s.Before
+	}
+	if remains, err := r.e.ledger.Remains(hash); err != nil || remains.By == "" {
+		return hash, err
+	}
+	left, err := r.e.storedVersion(path, hash)
+	if err != nil {
+		return "", err
+	}
+	left.Whole = left.Whole || left.Size == 0
+	problem := "nothing was restored: " + left.Of(path+r.when())
+	switch {
+	case left.Whole:
+		return "", errors.New(problem + "\n`familiar audit --file " + path + "` lists its other versions")
+	case !r.Partial:
+		return "", errors.New(problem + "\nadd --partial to restore the lines that are left")
+	}
+	r.caveat = withoutErased(left.By)
+	return left.Hash, nil
 }
 
 // restorable returns the versions of an event that were ever on disk or committed.

@@ -130,7 +130,7 @@ func (e *enforcer) changesOf(versions []model.Version) ([]model.Change, error) {
 }
 
 func (e *enforcer) stepOf(hashes model.Step) (step, error) {
-	before, beforeErr := e.ledger.Content(hashes.Before)
-	after, afterErr := e.ledger.Content(hashes.After)
+	before, beforeErr := e.ledger.Exact(hashes.Before)
+	after, afterErr := e.ledger.Exact(hashes.After)
 	return step{before, after}, cmp.Or(beforeErr, afterErr)
 }

@@ -75,6 +75,6 @@ func (e *enforcer) show(_ peer, ref wire.Ref) (wire.Detail, error) {
 	if item.State == model.Waiting {
 		e.lastShown.Store(item.ID, item.Revision)
 	}
-	changes, err := e.changesOf(item.Versions)
+	changes, err := e.shownChanges(item.Versions)
 	return wire.Detail{Item: shown(item), Changes: changes, Evidence: append([]model.Evidence{}, item.Evidence...)}, err
 }

@@ -1,8 +1,8 @@
 package enforcer
 
 import (
-	"bytes"
 	"errors"
+	"io"
 	"os"
 	"slices"
 	"syscall"
@@ -20,14 +20,19 @@ const lateWrites = time.Second
 type displaced struct {
 	file       *os.File
 	path, real string
-	content    []byte
+	// kept is the version that the ledger has of it. hash and size are of all that has been passed on.
+	kept, hash string
+	size       int64
 	stamp      string
 	until      time.Time
 }
 
 func (e *enforcer) watchDisplaced(s *swap) {
-	if s.old != nil && s.after != nil && s.seen.Sys().(*syscall.Stat_t).Nlink == 1 {
-		e.displaced = append(e.displaced, &displaced{file: s.old, path: s.path, real: s.real(), content: s.before, until: time.Now().Add(lateWrites)})
+	if s.old != nil && s.After != "" && s.seen.Sys().(*syscall.Stat_t).Nlink == 1 {
+		e.displaced = append(e.displaced, &displaced{
+			file: s.old, path: s.path, real: s.real(),
+			kept: s.Before, hash: s.Before, size: s.oldSize, until: time.Now().Add(lateWrites),
+		})
 		s.old = nil
 	}
 }
@@ -52,33 +57,42 @@ func (e *enforcer) rescueOne(d *displaced, over bool) error {
 	if err != nil || stamp(info) == d.stamp {
 		return err
 	}
-	content, err := model.ReadOpen(d.file, model.MaxDocumentBytes)
+	start, _, err := ledger.HashCopy(io.Discard, io.NewSectionReader(d.file, 0, d.size))
 	if err != nil {
 		return err
 	}
-	if appended, ok := bytes.CutPrefix(content, d.content); ok {
-		d.content, d.stamp = content, stamp(info)
-		return appendTo(d.real, appended)
+	if start == d.hash {
+		passedOn := d.size
+		if d.hash, d.size, err = hashOpen(d.file); err != nil {
+			return err
+		}
+		d.stamp = stamp(info)
+		return appendTo(d.real, io.NewSectionReader(d.file, passedOn, d.size-passedOn))
 	}
 	if !over {
 		return nil
 	}
 	t := e.begin()
-	t.record(&ledger.Entry{Event: model.Event{
+	late := model.Step{Before: d.kept}
+	t.err = streamOpen(d.file, func(content io.Reader, size int64) (err error) {
+		late.After, err = t.keepFrom(content, size)
+		return err
+	})
+	t.recordVersions(&ledger.Entry{Event: model.Event{
 		Type: model.ProposalSubmitted, Kind: model.KindObserved,
 		Summary: "Kept a version of " + d.path + " that another program saved during our write",
-	}}, revision{path: d.path, offered: step{d.content, content}})
+	}}, alreadyWritten, model.Version{Path: d.path, Offered: late})
 	return t.commit()
 }
 
-func appendTo(path string, content []byte) error {
-	if len(content) == 0 {
+func appendTo(path string, content *io.SectionReader) error {
+	if content.Size() <= 0 {
 		return nil
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(content)
+	_, err = io.Copy(file, content)
 	return errors.Join(err, file.Close())
 }

@@ -3,6 +3,7 @@ package enforcer
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -23,7 +24,10 @@ type swap struct {
 	// seen and old are the file as it was compared; nil if there was none.
 	seen    fs.FileInfo
 	old     *os.File
+	oldSize int64
 	pending *renameio.PendingFile
+	// source writes out the version with a hash.
+	source func(to io.Writer, hash string) error
 }
 
 func replaceAll(swaps []*swap) error {
@@ -43,7 +47,7 @@ func (s *swap) compare() (err error) {
 	if s.seen, err = s.folder.Lstat(s.name); err != nil && !absent(err) {
 		return err
 	}
-	var content []byte
+	var found string
 	switch {
 	case s.seen == nil:
 	case s.seen.Mode().IsRegular():
@@ -53,7 +57,7 @@ func (s *swap) compare() (err error) {
 		if s.old, err = s.folder.OpenFile(s.name, model.ReadFlags, 0); err != nil {
 			return err
 		}
-		if content, err = model.ReadOpen(s.old, model.MaxDocumentBytes); err != nil {
+		if found, s.oldSize, err = hashOpen(s.old); err != nil {
 			return err
 		}
 		s.mode = s.seen.Mode().Perm()
@@ -63,14 +67,14 @@ func (s *swap) compare() (err error) {
 		return fmt.Errorf("%s has become a symlink, or is not a regular file, so it is left alone\n"+
 			"decide its drift in `familiar inbox` first, or put a file in its place", s.path)
 	}
-	if (step{s.before, content}).changed() {
+	if found != s.Before {
 		return fmt.Errorf("%s: %w", s.path, errOvertaken)
 	}
 	return nil
 }
 
 func (s *swap) stage() (err error) {
-	if s.after == nil {
+	if s.After == "" {
 		return nil
 	}
 	if s.pending, err = renameio.NewPendingFile(s.name, renameio.WithRoot(s.folder), renameio.WithStaticPermissions(s.mode)); err != nil {
@@ -81,7 +85,7 @@ func (s *swap) stage() (err error) {
 		owner := s.seen.Sys().(*syscall.Stat_t)
 		_ = s.pending.Chown(int(owner.Uid), int(owner.Gid))
 	}
-	if _, err := s.pending.Write(s.after); err != nil {
+	if err := s.source(s.pending, s.After); err != nil {
 		return err
 	}
 	return s.pending.Sync()
@@ -92,7 +96,7 @@ func (s *swap) publish() error {
 		return errOvertaken
 	}
 	var err error
-	if s.after == nil {
+	if s.After == "" {
 		err = s.folder.Remove(s.name)
 	} else {
 		err = s.pending.CloseAtomicallyReplace()

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"time"
@@ -21,7 +22,7 @@ type txn struct {
 	now time.Time
 	// policy is the one that the changes so far lead to.
 	policy *policy
-	blobs  map[string][]byte
+	spool  spool
 	writes []write
 	// added counts the new waiting items, for the limit.
 	added int
@@ -95,6 +96,7 @@ func (e *enforcer) update(plan func(*txn) error) error {
 
 func (t *txn) run(plan func(*txn) error) error {
 	defer func() {
+		t.spool.close()
 		for _, finish := range t.finally {
 			finish()
 		}
@@ -106,16 +108,10 @@ func (t *txn) run(plan func(*txn) error) error {
 }
 
 func (e *enforcer) begin() *txn {
-	return &txn{e: e, now: e.now(), policy: e.policy.Load(), blobs: map[string][]byte{}}
-}
-
-func (t *txn) keep(content []byte) string {
-	hash := ledger.Hash(content)
-	if _, kept := t.blobs[hash]; !kept && content != nil {
-		t.blobs[hash] = content
-		t.Keep(content)
+	return &txn{
+		e: e, now: e.now(), policy: e.policy.Load(),
+		spool: spool{dir: e.Paths.State, versions: map[string]*io.SectionReader{}},
 	}
-	return hash
 }
 
 func (t *txn) keepStep(s step) model.Step {
@@ -123,13 +119,6 @@ func (t *txn) keepStep(s step) model.Step {
 		return model.Step{}
 	}
 	return model.Step{Before: t.keep(s.before), After: t.keep(s.after)}
-}
-
-func (t *txn) content(hash string) ([]byte, error) {
-	if content, ok := t.blobs[hash]; ok {
-		return content, nil
-	}
-	return t.e.ledger.Exact(hash)
 }
 
 // both returns a file on disk and as committed.
@@ -147,17 +136,45 @@ func (t *txn) both(path string) (disk, committed []byte, err error) {
 // byPerson records an event that the person asked for.
 func (t *txn) byPerson(entry *ledger.Entry, revisions ...revision) {
 	t.record(entry, revisions...)
+	t.authorize(entry)
+}
+
+// byPersonVersions is byPerson for content that is already kept.
+func (t *txn) byPersonVersions(entry *ledger.Entry, how writeKind, versions ...model.Version) {
+	t.recordVersions(entry, how, versions...)
+	t.authorize(entry)
+}
+
+func (t *txn) authorize(entry *ledger.Entry) {
 	entry.Approver = t.policy.person()
 	entry.Authorization = fmt.Sprintf("%s:%s:%s", entry.Approver, t.now.Format(time.RFC3339), entry.Kind)
 }
 
 // record adds an event, with the writes and the new committed versions that it stands for.
 func (t *txn) record(entry *ledger.Entry, revisions ...revision) {
-	changesWard := slices.IndexFunc(revisions, func(r revision) bool { return isWard(r.path) && r.committed.changed() })
-	if changesWard >= 0 && entry.Kind != model.KindFirstSight {
-		t.adoptNewlyGuarded(revisions[changesWard].committed.after, revisions)
+	versions := make([]model.Version, len(revisions))
+	for i, r := range revisions {
+		versions[i] = model.Version{
+			Path: r.path, Disk: t.keepStep(r.disk), Committed: t.keepStep(r.committed), Offered: t.keepStep(r.offered),
+		}
+		t.planWrite(versions[i], r.how)
 	}
-	t.revise(entry, revisions)
+	t.recordVersions(entry, alreadyWritten, versions...)
+}
+
+func (t *txn) planWrite(v model.Version, how writeKind) {
+	if v.Disk.Changed() && how != alreadyWritten {
+		t.writes = append(t.writes, write{path: v.Path, Step: v.Disk, how: how})
+	}
+}
+
+// recordVersions is record for content that is already kept, so that none of it need be held.
+func (t *txn) recordVersions(entry *ledger.Entry, how writeKind, versions ...model.Version) {
+	changesWard := slices.IndexFunc(versions, func(v model.Version) bool { return isWard(v.Path) && v.Committed.Changed() })
+	if changesWard >= 0 && entry.Kind != model.KindFirstSight {
+		t.adoptNewlyGuarded(versions[changesWard].Committed.After, versions)
+	}
+	t.revise(entry, how, versions)
 	if changesWard >= 0 && (t.policy.ward != nil || entry.Kind != model.KindFirstSight) {
 		var err error
 		entry.Type = model.WardUpdated
@@ -174,26 +191,33 @@ func (t *txn) record(entry *ledger.Entry, revisions ...revision) {
 	t.Append(entry)
 }
 
-func (t *txn) revise(entry *ledger.Entry, revisions []revision) {
+func (t *txn) revise(entry *ledger.Entry, how writeKind, versions []model.Version) {
 	var committed map[string]string
-	for _, r := range revisions {
-		v := model.Version{Path: r.path, Disk: t.keepStep(r.disk), Committed: t.keepStep(r.committed), Offered: t.keepStep(r.offered)}
-		if v == (model.Version{Path: r.path}) {
+	listed := map[string]bool{}
+	for _, file := range entry.Files {
+		listed[file] = true
+	}
+	for _, v := range versions {
+		for _, s := range []*model.Step{&v.Disk, &v.Committed, &v.Offered} {
+			if !s.Changed() {
+				*s = model.Step{}
+			}
+		}
+		if v == (model.Version{Path: v.Path}) {
 			continue
 		}
 		entry.Versions = append(entry.Versions, v)
-		if !slices.Contains(entry.Files, r.path) {
-			entry.Files = append(entry.Files, r.path)
+		if !listed[v.Path] {
+			listed[v.Path] = true
+			entry.Files = append(entry.Files, v.Path)
 		}
-		if v.Disk.Changed() && r.how != alreadyWritten {
-			t.writes = append(t.writes, write{path: r.path, step: r.disk, how: r.how})
-		}
+		t.planWrite(v, how)
 		if v.Committed.Changed() {
 			if committed == nil {
 				committed = maps.Clone(t.policy.committed)
 			}
-			if committed[r.path] = v.Committed.After; v.Committed.After == "" {
-				delete(committed, r.path)
+			if committed[v.Path] = v.Committed.After; v.Committed.After == "" {
+				delete(committed, v.Path)
 			}
 		}
 		if entry.DiffHash == "" {
@@ -214,10 +238,11 @@ func (t *txn) commitTo(committed map[string]string) {
 
 func (t *txn) commit() error {
 	e := t.e
+	defer t.spool.close()
 	if t.err != nil {
 		return t.err
 	}
-	if err := e.writeThen(t.writes, &t.Batch); err != nil {
+	if err := t.writeThenCommit(); err != nil {
 		return err
 	}
 	changed := e.policy.Swap(t.policy) != t.policy || len(t.Items()) > 0

@@ -1,7 +1,6 @@
 package enforcer
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,20 +18,21 @@ func (e *enforcer) undo(_ peer, ref wire.Ref) (wire.Receipt, error) {
 		if err != nil {
 			return wire.Receipt{}, err
 		}
-		var revisions []revision
+		var versions []model.Version
+		back := reversal{txn: t}
 		for _, v := range undone.Versions {
-			r, err := t.reverse(v)
+			r, err := back.reverse(v)
 			if err != nil {
 				return wire.Receipt{}, fmt.Errorf("cannot undo %s in %s: %w\n`familiar restore %s --before` brings back the whole earlier file",
 					undone.ID, v.Path, err, undone.ID)
 			}
-			revisions = append(revisions, r)
+			versions = append(versions, r)
 		}
 		entry := &ledger.Entry{Event: model.Event{
 			Type: model.PrincipalWrite, Kind: model.KindUndo, Undoes: undone.ID, Item: undone.Item,
-			Summary: "Undid " + undone.ID + ": " + undone.Summary,
+			Summary: "Undid " + undone.ID + ": " + undone.Summary + back.caveat(),
 		}}
-		t.byPerson(entry, revisions...)
+		t.byPersonVersions(entry, forPerson, versions...)
 		for _, source := range undone.Details.Sources {
 			mark := model.MarkNew
 			if slices.Contains(undone.Details.Skipped, source.ID) {
@@ -68,36 +68,6 @@ func (e *enforcer) toUndo(id string) (ledger.Entry, error) {
 		err = fmt.Errorf("%s cannot be undone: %s\n`familiar restore` brings back any version of a file", entry.ID, entry.Summary)
 	}
 	return entry, err
-}
-
-// reverse takes a version's change out of the file as it is now, on disk and as committed.
-func (t *txn) reverse(v model.Version) (revision, error) {
-	disk, committed, err := t.both(v.Path)
-	if err != nil {
-		return revision{}, err
-	}
-	onDisk, diskErr := t.without(v.Disk, disk)
-	inForce, committedErr := t.without(v.Committed, committed)
-	// Drift that has been settled since must not come back with the undo.
-	if v.Disk.Changed() && v.Committed.Changed() && !(step{disk, committed}).changed() {
-		if committedErr == nil && (diskErr != nil || (step{committed, inForce}).changed()) {
-			onDisk, diskErr = inForce, nil
-		} else {
-			inForce, committedErr = onDisk, diskErr
-		}
-	}
-	return revision{path: v.Path, disk: step{disk, onDisk}, committed: step{committed, inForce}}, cmp.Or(diskErr, committedErr)
-}
-
-func (t *txn) without(change model.Step, current []byte) ([]byte, error) {
-	if !change.Changed() {
-		return current, nil
-	}
-	s, err := t.e.stepOf(change)
-	if err != nil {
-		return nil, err
-	}
-	return carry(step{s.after, s.before}, current)
 }
 
 // reopen makes the item that an event decided wait again.

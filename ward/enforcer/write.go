@@ -28,7 +28,8 @@ const (
 
 type write struct {
 	path string
-	step
+	// Step names versions that the txn or the ledger has.
+	model.Step
 	how writeKind
 }
 
@@ -45,9 +46,11 @@ type intended struct {
 	model.Step
 }
 
-// writeThen replaces the files and commits the batch, all or nothing.
-func (e *enforcer) writeThen(writes []write, batch *ledger.Batch) error {
-	if len(writes) == 0 {
+// writeThenCommit replaces the files and commits the batch, all or nothing.
+func (t *txn) writeThenCommit() error {
+	e := t.e
+	batch := &t.Batch
+	if len(t.writes) == 0 {
 		return e.ledger.Commit(batch)
 	}
 	var swaps []*swap
@@ -58,13 +61,16 @@ func (e *enforcer) writeThen(writes []write, batch *ledger.Batch) error {
 	}()
 	var begun ledger.Batch
 	var files []intended
-	for _, w := range writes {
-		s, err := e.prepare(w)
+	for _, w := range t.writes {
+		s, err := t.prepare(w)
 		if err != nil {
 			return err
 		}
 		swaps = append(swaps, s)
-		files = append(files, intended{nameOf(s.real()), s.mode, model.Step{Before: begun.Keep(w.before), After: ledger.Hash(w.after)}})
+		if before := t.spool.version(w.Before); before != nil {
+			begun.KeepFrom(w.Before, before)
+		}
+		files = append(files, intended{nameOf(s.real()), s.mode, w.Step})
 	}
 	intent.Set(&begun, files)
 	if err := e.ledger.Commit(&begun); err != nil {
@@ -115,26 +121,30 @@ func (e *enforcer) rollBackFile(file intended) error {
 	} else if err != nil {
 		return err
 	}
-	s := &swap{folder: folder, name: name, mode: file.Mode}
+	s := &swap{folder: folder, name: name, mode: file.Mode, source: e.ledger.Copy}
 	defer s.close()
 	s.removeTemporaries()
-	s.before, err = model.ReadFile(dir+name, model.MaxDocumentBytes)
-	if err != nil && !absent(err) || ledger.Hash(s.before) != file.After {
+	current, err := os.OpenFile(dir+name, model.ReadFlags, 0)
+	if err == nil {
+		s.Before, _, err = hashOpen(current)
+		_ = current.Close()
+	}
+	if err != nil && !absent(err) || s.Before != file.After {
 		return nil // not yet replaced, or changed since by someone else, which shows as drift
 	}
-	if s.after, err = e.ledger.Exact(file.Before); err != nil {
-		return err
-	}
+	s.After = file.Before
 	s.seen, _ = folder.Lstat(name)
 	return replaceAll([]*swap{s})
 }
 
 // prepare finds where a write lands and checks that the expected bytes are there.
-func (e *enforcer) prepare(w write) (*swap, error) {
-	if len(w.after) > model.MaxDocumentBytes {
+func (t *txn) prepare(w write) (*swap, error) {
+	e := t.e
+	if after := t.spool.version(w.After); after != nil && after.Size() > model.MaxDocumentBytes {
 		return nil, &model.TooLargeError{What: w.path, Limit: model.MaxDocumentBytes}
 	}
 	s := &swap{write: w, name: filepath.Base(pathOf(w.path)), mode: cmp.Or(e.sightings[w.path].Mode, 0o644)}
+	s.source = t.copyVersion
 	var err error
 	if target := pathOf(e.linkToFollow(w)); target != "" {
 		s.name = filepath.Base(target)
@@ -161,7 +171,7 @@ func (e *enforcer) linkToFollow(w write) string {
 		return link
 	}
 	dir := filepath.Dir(w.path)
-	if folder := e.linkOf(dir); folder != "" && (w.how == forPerson && w.before == nil || e.committedThrough(dir, folder)) {
+	if folder := e.linkOf(dir); folder != "" && (w.how == forPerson && w.Before == "" || e.committedThrough(dir, folder)) {
 		return filepath.Join(folder, filepath.Base(w.path))
 	}
 	return ""

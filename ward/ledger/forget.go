@@ -34,7 +34,7 @@ func (b *Batch) Scrub(version string, spared func(hash string) bool, scrub func(
 		w.err = errors.Join(w.err, err)
 		if left := scrub(content); !bytes.Equal(left, content) {
 			successor := Hash(left)
-			w.keep(successor, left)
+			w.keep(successor, section(left))
 			w.exec(`DELETE FROM blobs WHERE hash = ?`, hash)
 			w.exec(`INSERT OR REPLACE INTO erased VALUES (?, ?, ?)`, hash, Seq(by.ID), successor)
 		}

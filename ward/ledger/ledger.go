@@ -4,6 +4,7 @@
 package ledger
 
 import (
+	"context"
 	"database/sql"
 	_ "embed"
 	"encoding/json"
@@ -14,7 +15,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"modernc.org/sqlite"
+	_ "modernc.org/sqlite" // the driver
 	codes "modernc.org/sqlite/lib"
 )
 
@@ -89,7 +90,7 @@ func (l *Ledger) Close() error { return l.db.Close() }
 
 // explain names the ledger in a SQLite error, with the way out.
 func (l *Ledger) explain(err error) error {
-	var fault *sqlite.Error
+	var fault interface{ Code() int }
 	if !errors.As(err, &fault) {
 		return err
 	}
@@ -111,8 +112,9 @@ func (l *Ledger) damaged(err error) error {
 
 // writer is a transaction that remembers its first error and then does nothing.
 type writer struct {
-	tx  *sql.Tx
-	err error
+	conn *sql.Conn
+	tx   *sql.Tx
+	err  error
 }
 
 func (w *writer) exec(query string, args ...any) {
@@ -130,11 +132,16 @@ func (w *writer) json(value any) string {
 func (l *Ledger) write(do func(*writer)) error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	tx, err := l.db.Begin()
+	conn, err := l.db.Conn(context.Background())
 	if err != nil {
 		return l.explain(err)
 	}
-	w := &writer{tx: tx}
+	defer conn.Close()
+	tx, err := conn.BeginTx(context.Background(), nil)
+	if err != nil {
+		return l.explain(err)
+	}
+	w := &writer{conn: conn, tx: tx}
 	if do(w); w.err != nil {
 		_ = tx.Rollback()
 		return l.explain(w.err)

@@ -28,7 +28,7 @@ CREATE TABLE contents (
   forgotten INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE blobs (hash TEXT PRIMARY KEY, content BLOB NOT NULL);
--- successor is the same version without the forgotten lines.
+-- successor is the same version without the forgotten lines, or empty if nothing of it is left.
 CREATE TABLE erased (hash TEXT PRIMARY KEY, event INTEGER NOT NULL, successor TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE committed (path TEXT PRIMARY KEY, hash TEXT NOT NULL) WITHOUT ROWID;

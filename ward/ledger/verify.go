@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -93,7 +94,11 @@ func (v *verifier) next(text []byte, hash string) error {
 		if v.sound[hash] {
 			continue
 		}
-		if _, err := v.ledger.Content(hash); err != nil {
+		remains, err := v.ledger.Remains(hash)
+		if err == nil && !remains.Whole {
+			err = v.ledger.Copy(io.Discard, remains.Hash)
+		}
+		if err != nil {
 			return err
 		}
 		v.sound[hash] = true

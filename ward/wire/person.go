@@ -219,6 +219,8 @@ type RestoreParams struct {
 	// File is one of the event's files; all of them if empty.
 	File   string `json:"file,omitempty"`
 	Before bool   `json:"before,omitempty"`
+	// Partial accepts a version from which forget has erased lines.
+	Partial bool `json:"partial,omitempty"`
 }
 
 // Verification is the result of checking the whole ledger.
