@@ -1,9 +1,6 @@
 package model
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 // Problem is a fault in a file: where it is, what is wrong, and the way out.
 type Problem struct {
@@ -30,16 +27,4 @@ func (p Problem) Error() string {
 type Property struct {
 	Name  string    `json:"name"`
 	Unmet []Problem `json:"unmet,omitempty"`
-}
-
-// BlameOddSpace makes a syntax problem name a no-break space, which no one can see,
-// on its line or the one before: a parser may stumble only after it.
-func (p *Problem) BlameOddSpace(text string) {
-	lines := strings.Split(text, "\n")
-	for number := max(p.Line-1, 1); number <= min(p.Line, len(lines)); number++ {
-		if line := strings.TrimSpace(lines[number-1]); !strings.HasPrefix(line, "#") && strings.Contains(lines[number-1], "\u00a0") {
-			p.Line, p.Fix = number, "the line has a no-break space (U+00A0); type a plain space in its place"
-			return
-		}
-	}
 }

@@ -9,6 +9,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -42,13 +43,34 @@ func parseDocument(content []byte) (*document, *model.Problem) {
 			Fix:     "check the quotes, commas and brackets there, and that no key or table comes twice",
 		}
 		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-			problem.Line, _ = located.Position()
-			problem.BlameOddSpace(d.text)
+			line, column := located.Position()
+			problem.Line = line
+			nameCharacter(problem, d.text, column)
 		}
 		return nil, problem
 	}
 	d.index()
 	return d, nil
+}
+
+// nameCharacter rewords a syntax problem that points at a character outside printable ASCII,
+// which the parser would name by its first byte. The column counts bytes from one.
+func nameCharacter(problem *model.Problem, text string, column int) {
+	lines := strings.Split(text, "\n")
+	if problem.Line < 1 || problem.Line > len(lines) || column < 1 || column > len(lines[problem.Line-1]) {
+		return
+	}
+	switch r, size := utf8.DecodeRuneInString(lines[problem.Line-1][column-1:]); {
+	case r == utf8.RuneError && size == 1:
+		problem.Message = "not valid TOML: the line is not UTF-8"
+		problem.Fix = "save the file as UTF-8 text"
+	case model.IsOddCharacter(r):
+		problem.Message = "not valid TOML: the line has " + model.NameCharacter(r)
+		problem.Fix = "delete it, or type the plain character in its place"
+	case size > 1:
+		problem.Message = "not valid TOML: the line has " + model.NameCharacter(r) + " outside quotes"
+		problem.Fix = "put the key or the text in quotes"
+	}
 }
 
 func (d *document) index() {

@@ -32,6 +32,8 @@ type Config struct {
 	Hash string
 	// Problems are files that do not load, so this Config is incomplete; Notes are lines that have no effect.
 	Problems, Notes []model.Problem
+	// Slips are the Notes about a guard that is not written as it should be.
+	Slips []model.Problem
 
 	settings  settings
 	character character
@@ -80,6 +82,7 @@ func Load(files map[string][]byte) *Config {
 		}
 		c.Problems = append(c.Problems, f.problems...)
 		c.Notes = append(c.Notes, f.notes...)
+		c.Slips = append(c.Slips, f.slips...)
 	}
 	c.Rules = slices.Concat(append(habitRules, constitutionRules, policyRules)...)
 	c.Hash = fmt.Sprintf("%x", hash.Sum(nil)[:8])

@@ -147,7 +147,7 @@ func TestAFileThatDoesNotLoadNamesItsLine(t *testing.T) {
 func TestLinesWithoutEffectAreNoted(t *testing.T) {
 	for _, c := range []struct{ file, content, says string }{
 		{model.PolicyFile, "\ncommit_min_chars: 150", "commit discipline"},
-		{model.PolicyFile, "\ndenny: [a]", "spelling"},
+		{model.PolicyFile, "\nforbid: [a]", "spelling"},
 		{model.PolicyFile, "\nhold_every_n_calls: 0", "stays at 5"},
 		{habitFile, "name: a\nenforcement: {level: strict}", "not a level"},
 		{habitFile, "level: must\nsteps: [block_secret_leak]", "no effect at level must"},

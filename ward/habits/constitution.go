@@ -20,7 +20,7 @@ type character struct {
 }
 
 func (c *Config) readConstitution(f *file) []model.Rule {
-	top := f.fields(f.root, "")
+	top := f.respell(f.fields(f.root, ""), constraintsKey)
 	c.character = character{
 		aspiration: f.prose(top.get("aspiration")),
 		values:     f.proseList(top.get("core_values")),
@@ -39,7 +39,7 @@ func (c *Config) readConstitution(f *file) []model.Rule {
 		for _, constraint := range splitMap(f, entry) {
 			rule.File, rule.Line = f.path, constraint.Line
 			if rule.Check, rule.Pattern = readConstraint(f, constraint); rule.Pattern != "" {
-				rules = append(rules, rule)
+				rules = append(rules, f.withPlainPatterns(rule, constraint, constraintsKey)...)
 			}
 		}
 	}

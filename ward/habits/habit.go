@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -20,19 +19,23 @@ const (
 
 // readHabit returns the habit in a file, and the rules that it enforces.
 func readHabit(f *file) (habit model.Habit, rules []model.Rule, ok bool) {
-	top := f.fields(f.root, "")
+	top := f.respell(f.fields(f.root, ""), "enforcement", "level", "steps")
 	if len(top) == 0 {
 		if len(f.problems) == 0 {
 			f.note(&yaml.Node{Line: 1}, "name", "the file holds no habit", "give it a name and a prompt, or delete it")
 		}
 		return habit, nil, false
 	}
-	behavior := f.fields(top.get("behavior", "behaviour"), "behavior")
+	if top.get("behaviour") == nil {
+		f.respell(top, "behavior")
+	}
+	behavior := f.respell(f.fields(top.get("behavior", "behaviour"), "behavior"), "steps")
+	steps := f.list(cmp.Or(behavior.get("steps"), top.get("steps")))
 	habit = model.Habit{
 		Name:     cmp.Or(oneLine(f.text(top.get("name"), "name")), oneLine(strings.TrimSuffix(path.Base(f.path), path.Ext(f.path))), "habit"),
 		File:     f.path,
 		Prompt:   f.prose(cmp.Or(top.get("prompt"), behavior.get("prompt"))),
-		Level:    readLevel(f, top),
+		Level:    readLevel(f, top, len(steps) > 0),
 		Assert:   f.prose(cmp.Or(behavior.get("assert"), top.get("correct_action"), behavior.get("correct_action"))),
 		Evidence: f.proseList(cmp.Or(behavior.get("evidence"), top.get("evidence"))),
 		Logic:    f.prose(cmp.Or(behavior.get("logic"), top.get("logic"))),
@@ -41,7 +44,6 @@ func readHabit(f *file) (habit model.Habit, rules []model.Rule, ok bool) {
 		f.fail(cmp.Or(top.get("name"), f.root), "name", fmt.Sprintf("the name is over the limit of %d bytes", maxNameBytes), "shorten it")
 		return habit, nil, false
 	}
-	steps := f.list(cmp.Or(behavior.get("steps"), top.get("steps")))
 	if habit.Level == levelHard {
 		for _, step := range steps {
 			rules = append(rules, readStep(f, habit.Name, step)...)
@@ -52,18 +54,32 @@ func readHabit(f *file) (habit model.Habit, rules []model.Rule, ok bool) {
 	return habit, rules, true
 }
 
-func readLevel(f *file, top fields) string {
-	node := top.get("enforcement")
+// readLevel takes a level that it cannot read for hard if there are steps, since no other level runs them.
+func readLevel(f *file, top fields, hasSteps bool) string {
+	const fix = "use reminder, should, must or hard"
+	doubtful := levelDefault
+	if hasSteps {
+		doubtful = levelHard
+	}
+	enforcement := top.get("enforcement")
+	node := enforcement
 	if node != nil && node.Kind != yaml.ScalarNode {
-		node = f.fields(node, "enforcement").get("level")
+		node = f.respell(f.fields(node, "enforcement"), "level").get("level")
 	}
 	node = cmp.Or(node, top.get("level"))
-	level := cmp.Or(strings.ToLower(f.text(node, "enforcement.level")), levelDefault)
-	if !slices.Contains([]string{levelDefault, "should", "must", levelHard}, level) {
-		f.note(node, "enforcement.level", fmt.Sprintf("%q is not a level, so the habit blocks nothing", level), "use reminder, should, must or hard")
-		return levelDefault
+	written := f.text(node, "enforcement.level")
+	if written == "" {
+		if enforcement == nil || !hasSteps {
+			return levelDefault
+		}
+		f.slip(enforcement, "enforcement.level", "enforcement has no level, so the habit counts as hard", fix)
+		return levelHard
 	}
-	return level
+	if level, ok := f.word(node, "enforcement.level", written, levelHard, "must", "should", levelDefault); ok {
+		return level
+	}
+	f.slip(node, "enforcement.level", quoteOdd(written)+" is not a level, so the habit counts as "+doubtful, fix)
+	return doubtful
 }
 
 func readStep(f *file, habit string, step *yaml.Node) []model.Rule {
@@ -71,10 +87,12 @@ func readStep(f *file, habit string, step *yaml.Node) []model.Rule {
 	var keys fields
 	check := step
 	if step.Kind != yaml.ScalarNode {
-		keys = f.fields(step, "a step")
+		keys = f.respell(f.fields(step, "a step"), "check")
 		check = keys.get("check")
 	}
-	switch name := f.text(check, "check"); strings.ReplaceAll(strings.ToLower(name), "-", "_") {
+	written := f.text(check, "check")
+	name, _ := f.word(step, "check", written, "block_command_pattern", "executable_and_present", "block_secret_leak")
+	switch name {
 	case "block_command_pattern":
 		rules := f.patternRules(rule, keys.get("pattern", "patterns"), "pattern")
 		if len(rules) == 0 {
@@ -91,7 +109,7 @@ func readStep(f *file, habit string, step *yaml.Node) []model.Rule {
 	case "block_secret_leak":
 		rule.Check, rule.Pattern = model.CheckSecret, "a literal credential"
 	default:
-		f.note(step, "check", fmt.Sprintf("this step has no effect: %q is not a check", name),
+		f.slip(step, "check", "this step has no effect: "+quoteOdd(written)+" is not a check",
 			"use block_command_pattern, executable_and_present or block_secret_leak")
 		return nil
 	}
@@ -104,7 +122,7 @@ func (f *file) patternRules(rule model.Rule, list *yaml.Node, key string) []mode
 	for _, entry := range f.list(list) {
 		rule.Check, rule.Pattern, rule.File, rule.Line = model.CheckPattern, f.text(entry, key), f.path, entry.Line
 		if rule.Pattern != "" {
-			rules = append(rules, rule)
+			rules = append(rules, f.withPlainPatterns(rule, entry, key)...)
 		}
 	}
 	return rules

@@ -56,7 +56,7 @@ func splitTools(text string) []string {
 }
 
 func (c *Config) readPolicy(f *file) []model.Rule {
-	top := f.fields(f.root, "")
+	top := f.respell(f.fields(f.root, ""), string(model.Deny), string(model.Ask))
 	numbers := c.settings.numbers()
 	byLine := func(a, b string) int { return cmp.Or(top[a].key.Line-top[b].key.Line, cmp.Compare(a, b)) }
 	for _, key := range slices.SortedFunc(maps.Keys(top), byLine) {
@@ -79,7 +79,7 @@ func (c *Config) readPolicy(f *file) []model.Rule {
 			f.note(at, key, key+" has no effect: files are watched, not polled", "remove it")
 		default:
 			if number := numbers[key]; number == nil {
-				f.note(at, key, fmt.Sprintf("%q is not a key of the policy and has no effect", key), "check its spelling; the lists are allow, deny and ask")
+				f.note(at, key, quoteOdd(key)+" is not a key of the policy and has no effect", "check its spelling; the lists are allow, deny and ask")
 			} else if !setNumber(number, f.prose(value)) {
 				f.note(at, key, fmt.Sprintf("%s stays at %d", key, *number), "set it to a whole number above zero")
 			}

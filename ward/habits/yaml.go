@@ -24,6 +24,8 @@ type file struct {
 	root, document  *yaml.Node
 	expansion       int
 	problems, notes []model.Problem
+	// slips are among the notes too.
+	slips []model.Problem
 }
 
 // fields is a YAML map, with its keys in lower case and hyphens as underscores.
@@ -85,8 +87,27 @@ func syntaxProblem(path, text string, err error) model.Problem {
 	}
 	p.Line = cmp.Or(p.Line, 1+strings.Count(text[:max(at, 0)], "\n"))
 	p.Message = "not valid YAML: " + message
-	p.BlameOddSpace(text)
+	blameOddCharacter(&p, text)
 	return p
+}
+
+// blameOddCharacter names an odd character on a problem's line or the one before, since the parser
+// may stumble only after it. Curly quotes and dashes are at home in prose, so they count only at a line's start.
+func blameOddCharacter(p *model.Problem, text string) {
+	lines := strings.Split(text, "\n")
+	for number := max(p.Line-1, 1); number <= min(p.Line, len(lines)); number++ {
+		line, _, _ := strings.Cut(" "+lines[number-1], " #")
+		line = strings.TrimLeft(line, " ")
+		key, _, _ := strings.Cut(line, ": ")
+		for at, r := range line {
+			unseen := !unicode.IsGraphic(r) || unicode.IsSpace(r)
+			if model.IsOddCharacter(r) && (unseen || at == 0 || (r == '：' && at < len(key))) {
+				p.Line = number
+				p.Fix = "the line has " + model.NameCharacter(r) + "; delete it, or type the plain character in its place"
+				return
+			}
+		}
+	}
 }
 
 // resolve follows an alias, and turns null into nil.
@@ -138,7 +159,11 @@ func (f *file) mergedFields(n *yaml.Node, what string, depth int) fields {
 		return nil
 	}
 	if n.Kind != yaml.MappingNode || depth > maxMergeDepth {
-		f.fail(n, what, cmp.Or(what, "the file")+" is not a set of keys", "write it as `key: value` lines")
+		fix := "write it as `key: value` lines"
+		if at := strings.IndexFunc(n.Value, model.IsOddCharacter); at >= 0 {
+			fix += ", without " + model.NameCharacter([]rune(n.Value[at:])[0])
+		}
+		f.fail(n, what, cmp.Or(what, "the file")+" is not a set of keys", fix)
 		return nil
 	}
 	m := fields{}
