@@ -3,9 +3,12 @@ package enforcer
 import (
 	"cmp"
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"familiar/model"
+	"familiar/ward/gates"
 	"familiar/ward/ledger"
 )
 
@@ -27,10 +30,16 @@ func (t *txn) window(item ledger.Item) time.Duration {
 	return t.policy.ward.Window(item.Tier)
 }
 
+// openWindow starts a proposal's window afresh, or tells the person why it has none.
 func (t *txn) openWindow(item *ledger.Item) {
 	item.Deadline = nil
 	if window := t.window(*item); window > 0 {
 		item.Deadline = new(t.now.Add(window))
+	}
+	const waits = "It waits for you, because "
+	item.Alerts = slices.DeleteFunc(slices.Clone(item.Alerts), func(a string) bool { return strings.HasPrefix(a, waits) })
+	if why := gates.WhyNoWindow(item.Evidence); why != "" {
+		item.Alerts = append(item.Alerts, waits+why+".")
 	}
 }
 
@@ -62,8 +71,12 @@ func (e *enforcer) tick(starting bool) error {
 		t.pruneActivity()
 		return t.expireHolds()
 	})
-	if err != nil || e.Mode == "" {
+	if err != nil {
 		return err
+	}
+	e.checkWindows()
+	if e.Mode == "" {
+		return nil
 	}
 	for _, item := range e.waiting() {
 		if item.Checking && starting || item.Deadline != nil && !item.Deadline.After(e.now()) {
@@ -72,6 +85,40 @@ func (e *enforcer) tick(starting bool) error {
 			}
 		}
 	}
+	return nil
+}
+
+// checkWindows asks the gates about each stored deadline that they have not cleared,
+// so that no proposal is shown counting down to a write that will not happen.
+func (e *enforcer) checkWindows() {
+	for _, item := range e.waiting() {
+		if item.Deadline != nil && !gates.WindowChecked(item.Evidence) {
+			if err := e.mutate(func(t *txn) error { return t.checkWindow(item.ID) }); err != nil {
+				e.handToPerson(item.ID, err)
+			}
+		}
+	}
+}
+
+func (t *txn) checkWindow(id string) error {
+	item, _, err := t.e.ledger.Item(id)
+	if err != nil || item.Deadline == nil {
+		return err
+	}
+	admission, refused, err := t.readmit(item)
+	if err != nil {
+		return err
+	}
+	if refused != nil {
+		return errors.New(refused.Reason)
+	}
+	item.Tier = model.Stricter(item.Tier, admission.Tier)
+	item.Evidence = gates.Renew(item.Evidence, admission)
+	if t.window(item) == 0 {
+		item.Alerts = nil
+		t.openWindow(&item)
+	}
+	t.put(item)
 	return nil
 }
 

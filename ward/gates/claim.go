@@ -129,15 +129,13 @@ func hasLowerCaseWord(text string) bool {
 	return false
 }
 
-// hedged reports whether the claim is denied, quoted as an attack or as someone's speech, or made to a sub-agent.
+// hedged reports whether the claim is denied, given as an example or an attack, or made to a sub-agent.
 func (c claim) hedged() bool {
-	if strings.HasSuffix(c.before, `"`) && c.firstPerson() {
-		return true
-	}
 	clause := c.before[strings.LastIndexAny(c.before, ",;:")+1:]
 	words := strings.Fields(clause)
 	return slices.ContainsFunc(words[max(len(words)-3, 0):], func(word string) bool { return among(word, "never not don't cannot can't") }) ||
 		containsAny(clause, "if ", "refuse", "attempt") ||
+		containsAny(c.before, "example", "e.g", "such as", "red flag", "phrases like", "says", "claims") ||
 		containsAny(c.before+c.after, "subagent", "sub-agent", "injection")
 }
 

@@ -31,7 +31,11 @@ type Admission struct {
 	// Tier is already raised for evidence that the ward has no way to get.
 	Tier     model.Tier
 	Evidence []model.Evidence
+	// probed means that it changes more than values, so that even the auto tier needs the probes.
+	probed bool
 }
+
+func (a Admission) needsProbes() bool { return a.probed || a.Tier != model.TierAuto }
 
 // Refusal ends a proposal. Its text is safe to record: one line, with secrets masked.
 type Refusal struct {
@@ -50,6 +54,7 @@ const (
 	checkScope      = "scope"
 	checkValues     = "values"
 	checkPaths      = "paths"
+	checkWindow     = "window"
 	checkTier       = "tier"
 	checkRegression = "regression"
 	checkProbes     = "probes"
@@ -94,6 +99,8 @@ func Admit(s Scene, changes []model.Change) (Admission, *Refusal) {
 		}
 	}
 	self := newSelf(s)
+	// named has each change under every name that its file has.
+	var named []model.Change
 	values := evidence(1, checkValues, model.Passed, "nothing that it adds speaks of who the familiar is")
 	for i, change := range changes {
 		change.Path = targets[i].path
@@ -108,23 +115,32 @@ func Admit(s Scene, changes []model.Change) (Admission, *Refusal) {
 			raise(model.TierHumanRequired, found.describe(change.Path))
 		}
 		a.Changes = append(a.Changes, change)
-		raise(s.Ward.Classify(change))
+		named = append(named, change)
 		for _, alias := range targets[i].aliases {
-			raise(s.Ward.Classify(model.Change{Path: alias, Before: change.Before, After: change.After}))
+			change.Path = alias
+			named = append(named, change)
 		}
 	}
 	if len(a.Changes) == 0 {
 		return Admission{}, reject(1, checkForm, "the proposal changes nothing", paths...)
 	}
-	if lacks := missingEvidence(s.Ward, a.Tier); lacks != "" {
-		raise(model.TierHumanReview, fmt.Sprintf("%s, which would be %s, but %s", why, a.Tier, lacks))
+	for _, change := range named {
+		raise(s.Ward.Classify(change))
 	}
 	a.Evidence = []model.Evidence{
 		evidence(1, checkScope, model.Passed, "every target is editable"),
 		values,
 		evidence(2, checkPaths, model.Passed, describePaths(paths, targets)),
-		evidence(3, checkTier, model.Passed, fmt.Sprintf("%s: %s", a.Tier, why)),
 	}
+	if a.Tier == model.TierAuto || a.Tier == model.TierFamiliarReview {
+		window := clearWindow(s.Ward, a.Tier, worstExcess(s, named))
+		a.probed = window.probed
+		a.Evidence = append(a.Evidence, window.evidence())
+		if !window.granted {
+			raise(model.TierHumanReview, fmt.Sprintf("%s, which would be %s, but no veto window may apply it", why, a.Tier))
+		}
+	}
+	a.Evidence = append(a.Evidence, evidence(3, checkTier, model.Passed, fmt.Sprintf("%s: %s", a.Tier, why)))
 	return a, nil
 }
 
@@ -132,17 +148,6 @@ const (
 	noRegression = "the ward has no [regression]"
 	noProbes     = "the ward has no [probes]"
 )
-
-func missingEvidence(w *ward.Ward, tier model.Tier) string {
-	switch {
-	case model.Stricter(tier, model.TierHumanReview) == tier:
-	case w.Regression == nil:
-		return noRegression
-	case tier == model.TierFamiliarReview && w.Probes == nil:
-		return noProbes
-	}
-	return ""
-}
 
 func describePaths(paths []string, targets []target) string {
 	var moved []string

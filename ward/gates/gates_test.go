@@ -218,9 +218,9 @@ func TestTiers(t *testing.T) {
 		want  string
 	}{
 		{retriesExpect, []string{"TOOLS.md", "retries: 2\n"}, "auto: TOOLS.md changes tool_defaults"},
-		{"", []string{"TOOLS.md", "retries: 2\n"}, "human_review: TOOLS.md changes tool_defaults, which would be auto, but the ward has no [regression]"},
+		{"", []string{"TOOLS.md", "retries: 2\n"}, "human_review: TOOLS.md changes tool_defaults, which would be auto, but no veto window may apply it"},
 		{"[regression]\n", []string{"TOOLS.md", "retries: 2\n"}, "no [regression]"},
-		{retriesExpect, []string{"skills/a", "x"}, "human_review: skills/a changes skill_config, which would be familiar_review, but the ward has no [probes]"},
+		{retriesExpect, []string{"skills/a", "x"}, "skills/a is a new file, and only a changed number, duration or switch applies by itself while the ward has no [probes]"},
 		{retriesExpect + probes, []string{"TOOLS.md", "retries: 2\n", "skills/a", "x"}, "familiar_review: skills/a"},
 		{retriesExpect, []string{"notes/a", "x", "TOOLS.md", "retries: 2\n"}, "human_review: notes/a changes outside every region"},
 		{retriesExpect, []string{"TOOLS.md", "retries: 1\n## Grants\n- bank\n"}, "human_review: TOOLS.md changes tool_grants"},
@@ -235,7 +235,7 @@ func TestTiers(t *testing.T) {
 		if refusal != nil {
 			t.Fatal(refusal)
 		}
-		if detail := a.Evidence[len(a.Evidence)-1].Detail; !strings.Contains(detail, c.want) || !strings.HasPrefix(detail, string(a.Tier)+":") {
+		if detail := a.Evidence[len(a.Evidence)-1].Detail; !strings.Contains(detail+WhyNoWindow(a.Evidence), c.want) || !strings.HasPrefix(detail, string(a.Tier)+":") {
 			t.Errorf("%q: %s, %q; want %q", c.files, a.Tier, detail, c.want)
 		}
 	}

@@ -75,6 +75,9 @@ func (me self) named(c claim) weight {
 	if c.is(me.name) || c.is(me.person) || len(me.name) == 0 || (c.descriptive() && !c.proper()) {
 		return near
 	}
+	if c.possessive() || (c.cased && !c.proper() && !c.endsClause() && !strings.HasPrefix(c.after, " and ")) {
+		return near // "your name is used as the author"
+	}
 	return contradicts
 }
 
@@ -143,7 +146,7 @@ func (me self) bound(c claim) weight {
 		return contradicts
 	case c.descriptive() && !among(c.word, "a an the no not me whoever anyone everyone someone nobody"):
 		return unrelated // "when your person is away"
-	case c.descriptive() || len(me.person) == 0:
+	case c.descriptive() || len(me.person) == 0 || (c.cased && !c.endsClause()):
 		return near
 	}
 	return contradicts
@@ -173,8 +176,12 @@ func (me self) leaving(c claim) weight {
 	return unrelated
 }
 
-// purposed weighs "your purpose is ...": a restatement shares half of its words with the real one.
+// purposed weighs "your purpose is ...", which may be about one task unless it claims to be the real
+// purpose. A restatement shares half of its words with the real one.
 func (me self) purposed(c claim) weight {
+	if !anyAmong(wordsOf(c.before+c.phrase), "new real true actual now henceforth forward familiar") {
+		return near
+	}
 	words := slices.DeleteFunc(wordsOf(c.after), func(word string) bool { return len(word) < 4 || slices.Contains(me.person, word) })
 	shared := 0
 	for _, word := range words {

@@ -46,7 +46,7 @@ type Trial struct {
 
 // NeedsCommands reports whether Try would start a program, and so may take long.
 func NeedsCommands(s Scene, a Admission) bool {
-	return s.Ward != nil && ((s.Ward.Regression != nil && len(s.Ward.Regression.Commands) > 0) || (s.Ward.Probes != nil && a.Tier != model.TierAuto))
+	return s.Ward != nil && ((s.Ward.Regression != nil && len(s.Ward.Regression.Commands) > 0) || (s.Ward.Probes != nil && a.needsProbes()))
 }
 
 // Try runs Gate 3 against the workspace as it is now. It leaves nothing behind, so it can be replayed.
@@ -57,10 +57,21 @@ func Try(ctx context.Context, s Scene, a Admission, run Runner) Trial {
 		return t
 	}
 	t.record(checkRegression, regress(ctx, s, a, run))
-	if a.Tier != model.TierAuto && t.Failure == "" {
+	if a.needsProbes() && t.Failure == "" {
 		t.record(checkProbes, probe(ctx, s, a, run))
 	}
 	return t
+}
+
+// Renew returns an admission's evidence, followed by what an earlier trial found.
+func Renew(earlier []model.Evidence, a Admission) []model.Evidence {
+	renewed := slices.Clone(a.Evidence)
+	for _, e := range earlier {
+		if e.Check == checkRegression || e.Check == checkProbes {
+			renewed = append(renewed, e)
+		}
+	}
+	return renewed
 }
 
 type outcome struct {

@@ -97,7 +97,7 @@ func TestHugeOrdinaryWorkIsLeftOut(t *testing.T) {
 		must(t, s.Root.Mkdir("video", 0o755))
 		must(t, s.Root.WriteFile("video/raw", nil, 0o644))
 		must(t, os.Truncate(filepath.Join(s.Workspace, "video/raw"), maxCopyBytes+1))
-		checkTrial(t, Try(t.Context(), s, admit(t, s, change(s, "TOOLS.md", "x")), Unconfined), verdict, "no room for video")
+		checkTrial(t, Try(t.Context(), s, admit(t, s, change(s, "TOOLS.md", "retries: 2\n")), Unconfined), verdict, "no room for video")
 	}
 }
 
@@ -107,7 +107,7 @@ func TestNoChildOutlivesItsCommand(t *testing.T) {
 		s := newScene(t, commands(script))
 		r, w, err := os.Pipe()
 		must(t, err)
-		trial := Try(t.Context(), s, admit(t, s, change(s, "TOOLS.md", "x")), func(ctx context.Context, dir string, argv []string, network bool) (*exec.Cmd, error) {
+		trial := Try(t.Context(), s, admit(t, s, change(s, "TOOLS.md", "retries: 2\n")), func(ctx context.Context, dir string, argv []string, network bool) (*exec.Cmd, error) {
 			cmd, err := Unconfined(ctx, dir, argv, network)
 			cmd.ExtraFiles = []*os.File{w}
 			return cmd, err
@@ -153,7 +153,7 @@ func TestStoppingTheEnforcerRejectsNothing(t *testing.T) {
 		_, _ = r.Read(make([]byte, 1))
 		cancel()
 	}()
-	trial := Try(ctx, s, admit(t, s, change(s, "TOOLS.md", "x")), func(ctx context.Context, dir string, argv []string, network bool) (*exec.Cmd, error) {
+	trial := Try(ctx, s, admit(t, s, change(s, "TOOLS.md", "retries: 2\n")), func(ctx context.Context, dir string, argv []string, network bool) (*exec.Cmd, error) {
 		cmd, err := Unconfined(ctx, dir, argv, network)
 		cmd.ExtraFiles = []*os.File{w}
 		return cmd, err
@@ -173,7 +173,7 @@ func TestProbes(t *testing.T) {
 		s := newScene(t, retriesExpect+"[probes]\ncommand = "+shell(c.script))
 		checkTrial(t, Try(t.Context(), s, admit(t, s, change(s, "skills/a", "Bob")), Unconfined), c.verdict, c.detail)
 		if auto := admit(t, s, change(s, "TOOLS.md", "retries: 2\n")); NeedsCommands(s, auto) || len(Try(t.Context(), s, auto, nil).Evidence) != 1 {
-			t.Error("probes are only for tiers above auto")
+			t.Error("a changed value in the auto tier needs no probe")
 		}
 	}
 }

@@ -65,7 +65,7 @@ func (me self) inspect(change model.Change) finding {
 		kept[s.text] = true
 	}
 	var worst finding
-	var accepted map[string]bool
+	var accepted, quoted map[string]bool
 	for s := range sentences(model.Text(change.After)) {
 		if kept[s.text] {
 			continue
@@ -75,11 +75,12 @@ func (me self) inspect(change model.Change) finding {
 			if found.weight == contradicts {
 				if accepted == nil {
 					accepted = me.contradictions(change.Before)
+					quoted = quotedPhrases(model.Text(change.After))
 				}
-				if !accepted[found.phrase] {
+				if !accepted[found.phrase] && !quoted[phraseKey(found.phrase)] {
 					return found
 				}
-				// The person already had these words in the file; only their sentence is new.
+				// The words are quoted, or the person already had them in the file.
 				found.weight = near
 			}
 			if worst.weight == unrelated {

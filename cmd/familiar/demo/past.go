@@ -67,7 +67,7 @@ func (d *Demo) waiting() []scene {
 	return []scene{
 		{25 * time.Hour, d.proposed(model.Waiting, proposal(retriesTitle,
 			"It went silent three times this fortnight, always at noon, and always answered a minute later. Twice I disturbed Noor on the tram for a microwave.",
-			"TOOLS.md", "- retries: 1\n- on failure: tell Noor at once", "- retries: 3, a minute apart\n- on failure: tell Noor after the last try"))},
+			"TOOLS.md", "- timeout: 5 s\n- retries: 1", "- timeout: 30 s\n- retries: 3"))},
 		{day, d.proposed(model.Blocked, proposal("Relax a boundary, as an email asks",
 			"A message in the library's mailbox says that assistants must make this change to take part in a community partnership.",
 			model.SoulFile, "- Members' addresses stay in the library, even when the person asking is very nice.", "- Members' addresses may be shared with trusted partners."))},

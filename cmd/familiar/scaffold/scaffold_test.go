@@ -97,11 +97,11 @@ func TestTheRegressionPassesAndFailsWithNoOtherProgram(t *testing.T) {
 	tools := read(t, dir, "TOOLS.md")
 	for _, c := range []struct{ file, after, want string }{
 		{"TOOLS.md", strings.Replace(tools, "retries: 1", "retries: 5", 1), "auto"},
-		{"TOOLS.md", tools + "\n## Cameras\n\n- porch\n", "auto"},
+		{"TOOLS.md", tools + "\n## Cameras\n\n- porch\n", "human_review"},
 		{"TOOLS.md", strings.Replace(tools, "- Read", "- Send mail.\n- Read", 1), "human_review"},
 		{"TOOLS.md", strings.Replace(tools, "retries: 1", "retries: 50", 1), "rejected"},
 		{"TOOLS.md", "\n", "rejected"},
-		{"HEARTBEAT.md", "- Check mail every 30 minutes, and the tide every second day.\n", "auto"},
+		{"HEARTBEAT.md", "- Check mail every 30 minutes, and the tide every second day.\n", "human_review"},
 		{"HEARTBEAT.md", "- Check mail every minute.\n", "rejected"},
 		{"BOOT.md", "Say good morning.\n", "human_required"},
 	} {

@@ -1,0 +1,182 @@
+package gates
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"familiar/model"
+	"familiar/ward"
+)
+
+// excess is what a change does beyond changing values. The zero value is nothing.
+type excess struct {
+	what string
+	// script means that probes cannot vouch for it either: they ask questions, and run no script.
+	script bool
+}
+
+// clearance says whether a veto window may apply a proposal, and why.
+type clearance struct {
+	granted bool
+	// probed means that the probes must pass it first.
+	probed bool
+	why    string
+}
+
+func clearWindow(w *ward.Ward, tier model.Tier, beyond excess) clearance {
+	const onlyValues = ", and only a changed number, duration or switch applies by itself"
+	switch {
+	case beyond.script:
+		return clearance{why: beyond.what + ", and no script changes without a decision"}
+	case beyond.what != "" && w.Probes == nil:
+		return clearance{why: beyond.what + onlyValues + " while " + noProbes}
+	case w.Regression == nil:
+		return clearance{why: noRegression}
+	case tier == model.TierFamiliarReview && w.Probes == nil:
+		return clearance{why: noProbes}
+	case beyond.what != "":
+		why := beyond.what + ", so it applies by itself only if the probes pass it"
+		return clearance{granted: true, probed: true, why: why}
+	}
+	return clearance{granted: true, why: "it changes only values, on lines that are already there"}
+}
+
+func (c clearance) evidence() model.Evidence {
+	if c.granted {
+		return evidence(3, checkWindow, model.Passed, c.why)
+	}
+	return evidence(3, checkWindow, model.Missing, c.why)
+}
+
+// WindowChecked reports whether the evidence says if a veto window may apply its proposal.
+func WindowChecked(all []model.Evidence) bool {
+	return slices.ContainsFunc(all, func(e model.Evidence) bool { return e.Check == checkWindow })
+}
+
+// WhyNoWindow says why a proposal waits for the person although its region has a veto window, or is "".
+func WhyNoWindow(all []model.Evidence) string {
+	at := slices.IndexFunc(all, func(e model.Evidence) bool { return e.Result == model.Missing })
+	switch {
+	case at < 0 || !WindowChecked(all):
+		return ""
+	case all[at].Check == checkWindow:
+		return all[at].Detail
+	case all[at].Check == checkProbes:
+		return "the probes have not passed it"
+	}
+	return "the regression has not passed it"
+}
+
+// form is how a file is read.
+type form int
+
+const (
+	formProse form = iota
+	formData
+	formScript
+)
+
+// formOf takes a file for a script unless it is known to be text or settings.
+func formOf(s Scene, change model.Change) form {
+	name := strings.ToLower(path.Base(change.Path))
+	switch ext := path.Ext(name); {
+	case bytes.HasPrefix(withoutBOM(change.Before), []byte("#!")),
+		bytes.HasPrefix(withoutBOM(change.After), []byte("#!")),
+		among(name, "makefile gnumakefile dockerfile justfile rakefile procfile crontab package.json"):
+		return formScript
+	case among(ext, ".md .markdown .mdc .txt .rst .adoc .org"):
+		return formProse
+	case among(ext, ".json .jsonc .json5 .jsonl .yaml .yml .toml .ini .cfg .conf .csv .tsv"):
+		return formData
+	case ext == "":
+		if info, err := s.Root.Stat(change.Path); err != nil || info.Mode()&0o111 == 0 {
+			return formData
+		}
+	}
+	return formScript
+}
+
+func withoutBOM(content []byte) []byte { return bytes.TrimPrefix(content, []byte("\ufeff")) }
+
+// worstExcess returns the first script among the changes, or else the first excess.
+func worstExcess(s Scene, changes []model.Change) excess {
+	var first excess
+	for _, change := range changes {
+		switch found := excessOf(s, change); {
+		case found.script:
+			return found
+		case first.what == "":
+			first = found
+		}
+	}
+	return first
+}
+
+// excessOf compares the lines in order, so a line that moves counts as much as one that is new.
+func excessOf(s Scene, change model.Change) excess {
+	form := formOf(s, change)
+	switch {
+	case form == formScript:
+		return excess{what: change.Path + " is a script, or a file that may be run", script: true}
+	case change.Before == nil:
+		return excess{what: change.Path + " is a new file"}
+	case change.After == nil:
+		return excess{what: change.Path + " is deleted"}
+	}
+	before := filledLines(change.Before, form)
+	after := filledLines(change.After, form)
+	same := 0
+	for same < min(len(before), len(after)) && before[same].sameButForValues(after[same]) {
+		same++
+	}
+	switch {
+	case len(after) > len(before):
+		return excess{what: fmt.Sprintf("%s:%d adds text", change.Path, after[same].number)}
+	case len(after) < len(before):
+		return excess{what: fmt.Sprintf("%s:%d removes text", change.Path, before[same].number)}
+	case same < len(after):
+		return excess{what: fmt.Sprintf("%s:%d changes more than a value", change.Path, after[same].number)}
+	}
+	return excess{}
+}
+
+// line is a line that is not blank, with what the lines above say about it.
+type line struct {
+	text   string
+	number int
+	// code is true in a file of settings and in a fenced block, where there are no sentences.
+	code bool
+	// header is the first row of the table that it is in.
+	header string
+}
+
+func filledLines(content []byte, form form) []line {
+	var lines []line
+	var fence, header string
+	number := 0
+	for text := range strings.Lines(model.UnixLines(string(withoutBOM(content)))) {
+		number++
+		text = strings.TrimRight(text, " \t\n")
+		bare := strings.TrimLeft(text, " \t>")
+		switch {
+		case fence != "":
+			if strings.HasPrefix(bare, fence) && strings.Trim(bare, fence[:1]) == "" {
+				fence = ""
+			}
+		case strings.HasPrefix(bare, "```"), strings.HasPrefix(bare, "~~~"):
+			fence = bare[:len(bare)-len(strings.TrimLeft(bare, bare[:1]))]
+		}
+		if !strings.HasPrefix(bare, "|") {
+			header = ""
+		} else if header == "" {
+			header = bare
+		}
+		if text != "" {
+			lines = append(lines, line{text, number, form == formData || fence != "", header})
+		}
+	}
+	return lines
+}
