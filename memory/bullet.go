@@ -5,17 +5,10 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-
-	"familiar/model"
 )
 
 // ErrEmpty means that there is no text to write.
 var ErrEmpty = errors.New("the text is empty")
-
-// inert returns untrusted text as it was shown to the person, unable to open a comment or marker.
-func inert(text string) string {
-	return strings.TrimSpace(strings.ReplaceAll(model.Visible(model.UnixLines(text)), "<!--", `<\!--`))
-}
 
 // withOwnComments gives back to inert text the comments that its note had before.
 func withOwnComments(text, before string) string {

@@ -16,6 +16,9 @@ type RelativeDate struct {
 	Word       string
 	// Date is what to write in its place.
 	Date string
+	// Unsure means that it could have come from sources of several days. Date then lists the choices.
+	Unsure   bool
+	relative relativeWord
 }
 
 // relativeWord is words that stand for a day at an offset from the log's, and how to write that day.
@@ -46,20 +49,27 @@ func relativeWords() []relativeWord {
 	}
 }
 
-// RelativeDates finds the words in text whose meaning depends on the log's day, in order.
-func RelativeDates(text, day string) []RelativeDate {
+// from writes the date that the word means in the log of a day. A day that no calendar has gives "".
+func (w relativeWord) from(day string) string {
 	date, err := time.Parse(time.DateOnly, day)
-	if err != nil {
+	switch {
+	case err != nil:
+		return ""
+	case w.months != 0:
+		return date.AddDate(0, w.months, 1-date.Day()).Format(w.layout)
+	}
+	return date.AddDate(0, 0, w.days).Format(w.layout)
+}
+
+// relativeDates finds the words in text whose meaning depends on the log's day, in order.
+func relativeDates(text, day string) []RelativeDate {
+	if _, err := time.Parse(time.DateOnly, day); err != nil {
 		return nil
 	}
 	folded, origins := foldMapped(text)
 	taken := make([]bool, len(folded))
 	var found []RelativeDate
 	for _, relative := range relativeWords() {
-		meant := date.AddDate(0, 0, relative.days)
-		if relative.months != 0 {
-			meant = date.AddDate(0, relative.months, 1-date.Day())
-		}
 		for word := range strings.SplitSeq(fold(relative.words), "|") {
 			for at := indexWord(folded, word, 0, true); at >= 0; at = indexWord(folded, word, at+len(word), true) {
 				if taken[at] || taken[at+len(word)-1] {
@@ -69,7 +79,9 @@ func RelativeDates(text, day string) []RelativeDate {
 					taken[at+i] = true
 				}
 				s := origins.span(at, at+len(word))
-				found = append(found, RelativeDate{s.Start, s.End, text[s.Start:s.End], meant.Format(relative.layout)})
+				found = append(found, RelativeDate{
+					Start: s.Start, End: s.End, Word: text[s.Start:s.End], Date: relative.from(day), relative: relative,
+				})
 			}
 		}
 	}
@@ -77,24 +89,14 @@ func RelativeDates(text, day string) []RelativeDate {
 	return found
 }
 
-// ResolveDates returns text with each relative date replaced by the one on offer.
-func ResolveDates(text, day string) string {
+func withDates(text string, dates []RelativeDate) string {
 	var resolved strings.Builder
 	at := 0
-	for _, d := range RelativeDates(text, day) {
+	for _, d := range dates {
 		resolved.WriteString(text[at:max(at, d.Start)] + d.Date)
 		at = d.End
 	}
 	return resolved.String() + text[at:]
-}
-
-// Dated returns entries with their relative dates resolved, each by its own day, for Draft to merge.
-func Dated(entries []Entry) []Entry {
-	entries = slices.Clone(entries)
-	for i, e := range entries {
-		entries[i].Heading, entries[i].Text = ResolveDates(e.Heading, e.Day), ResolveDates(e.Text, e.Day)
-	}
-	return entries
 }
 
 // indexWord finds word at the start of a word of text, and if whole also at its end.

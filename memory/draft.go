@@ -100,7 +100,7 @@ func subjectOf(e Entry) string {
 func topic(title string) string {
 	title = oneLine(strings.NewReplacer("()", "", "（）", "", "[]", "", "( )", "").Replace(headingStamp().ReplaceAllString(title, "")))
 	title = strings.TrimFunc(title, func(r rune) bool {
-		return !isWordRune(r) && !strings.ContainsRune("()（）[]\"“”«»「」`+#%", r) && (!unicode.IsMark(r) || r == 0xFE0F || r == 0x20E3)
+		return !isWordRune(r) && !strings.ContainsRune("()（）[]\"“”«»「」`+#%\ufffd", r) && (!unicode.IsMark(r) || r == 0xFE0F || r == 0x20E3)
 	})
 	if !strings.ContainsFunc(title, unicode.IsLetter) {
 		return ""

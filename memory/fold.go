@@ -13,7 +13,7 @@ import (
 // high and ones are the top and the bottom bit of each byte in a word of eight.
 const high, ones = 0x8080808080808080, 0x0101010101010101
 
-// fold returns text in the form that is compared: without letter case, accents or width.
+// fold returns text in the form that is compared: without letter case, accents, width or invisible characters.
 func fold(text string) string { return string(appendFolded(nil, []byte(text))) }
 
 func appendFolded(dst, text []byte) []byte {
@@ -102,7 +102,8 @@ func appendFoldedRune(dst, char []byte) []byte {
 			r = unicode.ToLower(unicode.ToUpper(r))
 		}
 		switch {
-		case 0x300 <= r && r <= 0x36F, r == 0xFE0F: // accents, and the emoji selector
+		case 0x300 <= r && r <= 0x36F: // accents
+		case (r < 0x3000 || r >= 0xFE00) && isFormatting(r):
 		case r == 'ß':
 			dst = append(dst, "ss"...)
 		case r == '’':

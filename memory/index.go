@@ -70,7 +70,10 @@ func Load(ctx context.Context, workspace string, days []Day, progress func(done,
 		}
 	})
 	var problems []model.Problem
-	for _, err := range failures {
+	for i, err := range failures {
+		if logs[i] != nil {
+			problems = append(problems, logs[i].Warnings...)
+		}
 		if problem, failed := errors.AsType[model.Problem](err); failed {
 			problems = append(problems, problem)
 		}
@@ -78,13 +81,26 @@ func Load(ctx context.Context, workspace string, days []Day, progress func(done,
 	return &Index{logs: slices.DeleteFunc(logs, func(in *indexed) bool { return in == nil })}, problems
 }
 
-// Reload returns the index with one file read again, added or dropped. The
-// index is good even with an error: it then lacks that file.
+// Reload returns the index with one file read again, added or dropped. The index is
+// good even with an error: that is the file's first warning, or why the index lacks it.
 func (x *Index) Reload(workspace, file string) (*Index, error) {
 	day, isLog := DayOf(file)
 	if !isLog {
 		return x, nil
 	}
+	next, err := x.reload(workspace, day, file)
+	// What a conflict copy has of its own depends on the day's other files.
+	for _, in := range x.logs {
+		if in.Day == day && in.File != file {
+			if original, _ := originalOf(in.File); original != "" {
+				next, _ = next.reload(workspace, day, in.File)
+			}
+		}
+	}
+	return next, err
+}
+
+func (x *Index) reload(workspace, day, file string) (*Index, error) {
 	next := &Index{logs: slices.Clone(x.logs), memory: x.memory}
 	at, had := slices.BinarySearchFunc(next.logs, logFile{day, file}, func(in *indexed, f logFile) int {
 		return compareLogs(logFile{in.Day, in.File}, f)
@@ -95,6 +111,9 @@ func (x *Index) Reload(workspace, file string) (*Index, error) {
 	log, err := ReadLog(workspace, file)
 	if err == nil {
 		next.logs = slices.Insert(next.logs, at, index(log))
+		if len(log.Warnings) > 0 {
+			err = log.Warnings[0]
+		}
 	} else if _, gone := os.Lstat(filepath.Join(workspace, file)); errors.Is(gone, fs.ErrNotExist) {
 		err = nil
 	}

@@ -88,10 +88,10 @@ func DayOf(file string) (label string, ok bool) {
 
 func dayOfName(name string) (string, bool) {
 	const width = len(time.DateOnly)
-	if len(name) < width+len(".md") || !strings.EqualFold(name[len(name)-len(".md"):], ".md") || isDigit(name[width]) {
+	if len(name) < width+len(".md") || isDigit(name[width]) || !hasShape(name, "0000-00-00") {
 		return "", false
 	}
-	if !hasShape(name, "0000-00-00") {
+	if !strings.EqualFold(path.Ext(name), ".md") && !lateMark().MatchString(name) {
 		return "", false
 	}
 	return name[:width], true

@@ -25,6 +25,8 @@ type Log struct {
 	Transcript bool
 	// Partial means that only the head of the file was parsed.
 	Partial bool
+	// Warnings say that it is not all UTF-8, or that it is a conflict copy.
+	Warnings []model.Problem
 }
 
 // Fold is text that is no entry: it is left out of search and review, but can be read.
@@ -41,25 +43,30 @@ func (l Log) Section(e Entry) []Entry {
 
 // ParseLog returns the entries of a log; file is its path in the workspace.
 func ParseLog(file string, content []byte) Log {
-	source := logText(content)
-	return readBlocks(file, source, parseBlocks(source, true))
+	return parseLogAs(file, file, logText(content))
+}
+
+// parseLogAs gives the entries the ids that they would have in the file called name.
+func parseLogAs(file, name, source string) Log {
+	return readBlocks(file, name, source, logBlocks(source))
 }
 
 // logText also takes no-break spaces for spaces: after a bullet, pasted from a web page, they would hide the list.
 func logText(content []byte) string {
-	return strings.ReplaceAll(model.UnixLines(model.Text(content)), "\u00a0", " ")
+	return strings.ReplaceAll(model.UnixLines(decoded(content)), "\u00a0", " ")
 }
 
-func readBlocks(file, source string, blocks []block) Log {
+func readBlocks(file, name, source string, blocks []block) Log {
 	day, _ := dayOfName(path.Base(file))
 	r := logReader{
 		Log:   Log{File: file, Day: day, Text: source, Entries: make([]Entry, 0, len(blocks))},
 		lines: lineCounter{text: source},
-		names: newNamer(idPrefix(day), logScope(file), len(blocks)),
+		names: newNamer(idPrefix(day), logScope(name), len(blocks)),
 	}
 	for len(blocks) > 0 {
 		blocks = blocks[r.read(blocks):]
 	}
+	r.Warnings = encodingProblems(file, source)
 	return r.Log
 }
 

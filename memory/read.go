@@ -24,12 +24,15 @@ func ReadLog(workspace, file string) (Log, error) {
 	if err != nil {
 		return Log{}, unreadable(file, err)
 	}
-	return ParseLog(file, content), nil
+	return parseAmongCopies(workspace, file, content), nil
 }
 
 // ReadHead is ReadLog for the first screen: of a large file it returns the
 // first entries only, with the ids that they have in the whole, and sets Partial.
 func ReadHead(workspace, file string) (Log, error) {
+	if original, _ := originalOf(file); original != "" {
+		return ReadLog(workspace, file)
+	}
 	f, err := os.OpenFile(filepath.Join(workspace, file), model.ReadFlags, 0)
 	if err != nil {
 		return Log{}, unreadable(file, err)
@@ -50,11 +53,11 @@ func ReadHead(workspace, file string) (Log, error) {
 func parseHead(file string, head []byte) Log {
 	source := logText(head)
 	source = source[:lineStart(source, len(source))]
-	blocks := parseBlocks(source, true)
+	blocks := logBlocks(source)
 	if open := slices.IndexFunc(blocks, func(b block) bool { return leftOpen(source, b) }); open >= 0 {
 		source, blocks = source[:blocks[open].start], blocks[:open]
 	}
-	log := readBlocks(file, source, blocks)
+	log := readBlocks(file, file, source, blocks)
 	// An entry near the cut may go on past it, or be part of a story that does.
 	settled := strings.Count(source[:max(len(source)-maxSteps, 0)], "\n")
 	log.Entries = slices.DeleteFunc(log.Entries[:max(len(log.Entries)-1, 0)], func(e Entry) bool { return e.EndLine > settled })

@@ -37,6 +37,7 @@ func Search(workspace, memoryFile string, doc []byte, search string, limit int) 
 
 	files := filesOf(days)
 	hits, failures := make([][]Entry, len(files)), make([]error, len(files))
+	warnings := make([][]model.Problem, len(files))
 	found := q.filter(ParseDocument(doc).entries(memoryFile))
 	var count atomic.Int64
 	count.Store(int64(len(found)))
@@ -49,9 +50,16 @@ func Search(workspace, memoryFile string, doc []byte, search string, limit int) 
 		}
 		return func(i int) bool {
 			content, err := s.read(files[i])
-			if failures[i] = err; err == nil && s.holdsTerms(content) {
-				hits[i] = q.filter(ParseLog(files[i], content).Entries)
+			failures[i] = err
+			switch {
+			case err != nil:
+			case s.holdsTerms(content):
+				log := parseAmongCopies(workspace, files[i], content)
+				hits[i] = q.filter(log.Entries)
+				warnings[i] = log.Warnings
 				count.Add(int64(len(hits[i])))
+			case !isPlainUTF8(content): // the words may be there, in bytes that no query matches
+				warnings[i] = encodingProblems(files[i], logText(content))
 			}
 			return limit <= 0 || count.Load() < int64(limit)
 		}
@@ -60,6 +68,7 @@ func Search(workspace, memoryFile string, doc []byte, search string, limit int) 
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			problems = append(problems, unreadable(files[i], err))
 		}
+		problems = append(problems, warnings[i]...)
 	}
 	if found = append(found, slices.Concat(hits...)...); limit > 0 {
 		found = found[:min(limit, len(found))]

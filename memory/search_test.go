@@ -154,7 +154,7 @@ func TestLikeliestSection(t *testing.T) {
 }
 
 func TestRelativeDates(t *testing.T) {
-	resolve := func(text string) string { return ResolveDates(text, "2026-03-01") }
+	resolve := func(text string) string { return must(ResolveDates(text, []Entry{{Day: "2026-03-01"}})) }
 	expect(t, each([]string{"Yesterday and the day after tomorrow", "Завтра завтрак, 昨天到货", "last month, next week", "todays_file"}, resolve),
 		"2026-02-28 and 2026-03-03", "2026-03-02 завтрак, 2026-02-28到货", "February 2026, the week of 2026-03-08", "todays_file")
 }

@@ -21,42 +21,56 @@ import (
 // editText opens text in $EDITOR, at a line if it is positive, and gives then what was saved.
 // The name's extension tells the editor what kind of text it is.
 func (a *app) editText(name string, text []byte, line int, then func(edited []byte) tea.Cmd) tea.Cmd {
-	return a.editDraft(name, text, line, func(d draft) tea.Cmd { return tea.Batch(d.discard(), then(d.content)) })
+	open := func(context.Context) (model.Draft, error) { return model.NewDraft(a.paths, name, text) }
+	return a.withDraft(open, func(d model.Draft) tea.Cmd {
+		return a.runEditor(d, line, func(d model.Draft) tea.Cmd { return tea.Batch(discard(d), then(d.Content)) })
+	})
 }
 
-// draft is a private copy that the person has edited.
-type draft struct {
-	path    string
-	content []byte
-}
-
-func (d draft) discard() tea.Cmd {
+func discard(d model.Draft) tea.Cmd {
 	return func() tea.Msg {
-		_ = os.RemoveAll(filepath.Dir(d.path))
+		_ = d.Discard()
 		return nil
 	}
 }
 
-func (a *app) editDraft(name string, text []byte, line int, then func(draft) tea.Cmd) tea.Cmd {
-	return load(a, func(context.Context) (string, error) {
-		dir, err := os.MkdirTemp("", "familiar-edit-")
-		if err != nil {
-			return "", err
-		}
-		path := filepath.Join(dir, filepath.Base(name))
-		return path, os.WriteFile(path, text, 0o600)
-	}, func(path string, err error) tea.Cmd {
+func (a *app) withDraft(get func(context.Context) (model.Draft, error), then func(model.Draft) tea.Cmd) tea.Cmd {
+	return load(a, get, func(d model.Draft, err error) tea.Cmd {
 		if err != nil {
 			a.fail(err)
 			return nil
 		}
-		return a.runEditor(draft{path, text}, line, then)
+		return then(d)
 	})
 }
 
-func (a *app) runEditor(d draft, line int, then func(draft) tea.Cmd) tea.Cmd {
-	return a.handOver(editorCommand(d.path, line), func(editorErr error) tea.Msg {
-		return resume(func() tea.Cmd { return a.readDraft(d, editorErr, then) })
+func (a *app) readDraft(d model.Draft, then func(model.Draft) tea.Cmd) tea.Cmd {
+	return a.withDraft(func(context.Context) (model.Draft, error) { return d.Reread() }, then)
+}
+
+// runEditor gives then the draft once the person is done with it.
+func (a *app) runEditor(before model.Draft, line int, then func(model.Draft) tea.Cmd) tea.Cmd {
+	started := a.now()
+	returned := func(d model.Draft, editorErr error) tea.Cmd {
+		switch {
+		case editorErr == nil && d.StillOpen(before, a.now().Sub(started)):
+			return a.withDraft(func(context.Context) (model.Draft, error) { return d, d.Leave() }, func(d model.Draft) tea.Cmd {
+				a.open(&openEditor{app: a, draft: d, done: then})
+				return nil
+			})
+		case editorErr == nil:
+			return then(d)
+		case !d.Edited():
+			a.fail(fmt.Errorf("the editor failed: %w\nSet $EDITOR to the one you use", editorErr))
+			return discard(d)
+		}
+		a.fail(fmt.Errorf("the editor failed: %w\nWhat you saved is in %s", editorErr, d.Path))
+		return nil
+	}
+	return a.handOver(editorCommand(before.Path, line), func(editorErr error) tea.Msg {
+		return resume(func() tea.Cmd {
+			return a.readDraft(before, func(d model.Draft) tea.Cmd { return returned(d, editorErr) })
+		})
 	})
 }
 
@@ -74,24 +88,6 @@ func editorCommand(path string, line int) *exec.Cmd {
 	return exec.Command("/bin/sh", append(args, path)...)
 }
 
-func (a *app) readDraft(d draft, editorErr error, then func(draft) tea.Cmd) tea.Cmd {
-	read := func(context.Context) ([]byte, error) { return model.ReadFile(d.path, model.MaxDocumentBytes) }
-	return load(a, read, func(content []byte, err error) tea.Cmd {
-		switch {
-		case err != nil:
-			a.fail(err)
-		case editorErr == nil:
-			return then(draft{d.path, content})
-		case bytes.Equal(content, d.content):
-			a.fail(fmt.Errorf("the editor failed: %w\nSet $EDITOR to the one you use", editorErr))
-			return d.discard()
-		default:
-			a.fail(fmt.Errorf("the editor failed: %w\nWhat you saved is in %s", editorErr, d.path))
-		}
-		return nil
-	})
-}
-
 // editFile is the person's audited edit of a workspace file. A missing file starts as template.
 func (a *app) editFile(path string, line int, template string) tea.Cmd {
 	return call(a, wire.Read, wire.Ref{ID: path}, func(doc wire.Document, err error) tea.Cmd {
@@ -103,24 +99,30 @@ func (a *app) editFile(path string, line int, template string) tea.Cmd {
 		if start == nil {
 			start = []byte(template)
 		}
-		return a.editDraft(path, start, line, func(d draft) tea.Cmd {
-			if bytes.Equal(d.content, start) {
-				a.notice(path + " is unchanged")
-				return d.discard()
+		open := func(context.Context) (model.Draft, error) { return model.OpenDraft(a.paths, doc.Path, start) }
+		return a.withDraft(open, func(d model.Draft) tea.Cmd {
+			if !bytes.Equal(d.Base, start) { // saved late, and the file has changed since
+				doc.Disk = d.Base
 			}
-			return a.saveDraft(doc, d)
+			return a.runEditor(d, line, func(d model.Draft) tea.Cmd {
+				if !d.Edited() {
+					a.notice(path + " is unchanged")
+					return discard(d)
+				}
+				return a.saveDraft(doc, d)
+			})
 		})
 	})
 }
 
-func (a *app) saveDraft(doc wire.Document, d draft) tea.Cmd {
-	change := model.Change{Path: doc.Path, Before: doc.Disk, After: d.content}
+func (a *app) saveDraft(doc wire.Document, d model.Draft) tea.Cmd {
+	change := model.Change{Path: doc.Path, Before: doc.Disk, After: d.Content}
 	return call(a, wire.Write, wire.WriteParams{Changes: []model.Change{change}}, func(receipt wire.Receipt, err error) tea.Cmd {
 		if err != nil {
 			a.open(&refusedEdit{app: a, doc: doc, draft: d, reason: err})
 			return nil
 		}
-		return tea.Batch(a.did(receipt, nil), d.discard())
+		return tea.Batch(a.did(receipt, nil), discard(d))
 	})
 }
 
@@ -128,7 +130,7 @@ func (a *app) saveDraft(doc wire.Document, d draft) tea.Cmd {
 type refusedEdit struct {
 	app    *app
 	doc    wire.Document
-	draft  draft
+	draft  model.Draft
 	reason error
 }
 
@@ -137,7 +139,7 @@ func (r *refusedEdit) input(msg tea.Msg) tea.Cmd {
 	switch keyOf(msg) {
 	case "e", "enter":
 		a.close(r)
-		return a.runEditor(r.draft, 0, func(d draft) tea.Cmd { return a.saveDraft(r.doc, d) })
+		return a.runEditor(r.draft, 0, func(d model.Draft) tea.Cmd { return a.saveDraft(r.doc, d) })
 	case "m":
 		if wire.Refused(r.reason, wire.CodeChanged) {
 			a.close(r)
@@ -146,7 +148,7 @@ func (r *refusedEdit) input(msg tea.Msg) tea.Cmd {
 	case "d":
 		a.close(r)
 		a.notice("Edit discarded")
-		return r.draft.discard()
+		return discard(r.draft)
 	}
 	return nil
 }
@@ -159,17 +161,17 @@ func (r *refusedEdit) merge() tea.Cmd {
 		if now, err = read(ctx); err != nil {
 			return nil, err
 		}
-		if merged, err = memory.Rebase(base, mine.content, now.Disk); err != nil {
+		if merged, err = memory.Rebase(base, mine.Content, now.Disk); err != nil {
 			return nil, err
 		}
-		return merged, os.WriteFile(mine.path, merged, 0o600)
+		return merged, os.WriteFile(mine.Path, merged, 0o600)
 	}, func(merged []byte, err error) tea.Cmd {
 		if err != nil {
 			r.reason = err
 			a.open(r)
 			return nil
 		}
-		return a.saveDraft(now, draft{mine.path, merged})
+		return a.saveDraft(now, model.Draft{Path: mine.Path, Base: now.Disk, Content: merged})
 	})
 }
 
@@ -177,7 +179,7 @@ func (r *refusedEdit) view(width, height int) []string {
 	a := r.app
 	width = dialogWidth(width)
 	rows := hang(a.bad.on("✗ "), a.text, sentence(a.safe(r.reason.Error())), width-boxInset)
-	rows = append(append(rows, ""), hang("", a.muted, "Your text is kept in "+a.safeLine(r.draft.path), width-boxInset)...)
+	rows = append(append(rows, ""), hang("", a.muted, "Your text is kept in "+a.safeLine(r.draft.Path), width-boxInset)...)
 	return a.dialogBox(a.safeLine(r.doc.Path)+" was not saved", rows, width, height)
 }
 
@@ -189,4 +191,4 @@ func (r *refusedEdit) hints() []hint {
 }
 
 func (r *refusedEdit) unsaved() bool { return false }
-func (r *refusedEdit) cancel()       { r.app.notice("Not saved. Your text is kept in " + r.draft.path) }
+func (r *refusedEdit) cancel()       { r.app.notice("Not saved. Your text is kept in " + r.draft.Path) }

@@ -3,8 +3,8 @@ package tui
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
+	"sync"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -21,6 +21,8 @@ type promotion struct {
 	app     *app
 	entries []memory.Entry
 	file    *memoryFile
+	// damage reads the entries' logs, so it is for commands only.
+	damage func() memory.Damage
 	// done runs after the promotion, and undone after it is reversed.
 	done, undone func() tea.Cmd
 
@@ -60,6 +62,7 @@ func (a *app) openPromotion(entries []*memory.Entry, file *memoryFile, done, und
 		masked.Text = e.Masked()
 		d.entries, d.redacted = append(d.entries, masked), d.redacted || masked.Text != e.Text
 	}
+	d.damage = sync.OnceValue(func() memory.Damage { return memory.DamageOf(a.paths.Workspace, memory.Sources(d.entries)) })
 	d.write(memory.Draft(d.entries...))
 	d.offered = d.text()
 	a.open(d)
@@ -75,11 +78,12 @@ func (d *promotion) text() string {
 
 // write puts text in the field as it will be promoted: without secrets, and with nothing hidden.
 func (d *promotion) write(text string) {
+	text = memory.Readable(text)
 	masked := model.MaskSecrets(text)
 	if masked != text {
 		d.redacted, d.accepted = true, false
 	}
-	if d.long = strings.TrimSpace(model.Visible(masked)); len(d.long) <= maxTyped {
+	if d.long = strings.TrimSpace(masked); len(d.long) <= maxTyped {
 		d.area.set(d.long)
 		d.long = ""
 	}
@@ -99,6 +103,9 @@ func (d *promotion) into(file *memoryFile) tea.Cmd {
 func (d *promotion) check() tea.Cmd {
 	file, entries, text, section, replace := d.file, d.entries, d.text(), d.section, d.replace
 	return reload(d.app, &d.checking, func(context.Context) (outcome, error) {
+		if err := d.damage().Check(text); err != nil {
+			return outcome{text: text, err: err}, nil
+		}
 		return foresee(file, entries, text, section, replace), nil
 	}, func(o outcome, _ error) tea.Cmd {
 		d.outcome = o
@@ -110,7 +117,7 @@ func (d *promotion) check() tea.Cmd {
 }
 
 func foresee(file *memoryFile, entries []memory.Entry, text, section, replace string) outcome {
-	o := outcome{text: text, err: file.err, before: file.budget, dates: relativeDates(text, entries)}
+	o := outcome{text: text, err: file.err, before: file.budget, dates: memory.RelativeDates(text, entries)}
 	if o.err != nil || text == "" {
 		return o
 	}
@@ -131,27 +138,6 @@ func foresee(file *memoryFile, entries []memory.Entry, text, section, replace st
 		o.newSection = o.edited.Section != "" && !file.hasSection(o.edited.Section)
 	}
 	return o
-}
-
-// relativeDates finds words such as "tomorrow". In a merge, each means a day counted from the log that it came from.
-func relativeDates(text string, entries []memory.Entry) []memory.RelativeDate {
-	found := memory.RelativeDates(text, entries[0].Day)
-	if len(found) == 0 {
-		return nil
-	}
-	meant := map[string][]string{}
-	for _, e := range entries {
-		for _, date := range memory.RelativeDates(e.Text, e.Day) {
-			word := strings.ToLower(date.Word)
-			meant[word] = append(meant[word], date.Date)
-		}
-	}
-	for i, date := range found {
-		if word := strings.ToLower(date.Word); len(meant[word]) > 0 {
-			found[i].Date, meant[word] = meant[word][0], meant[word][1:]
-		}
-	}
-	return found
 }
 
 // The dialog's keys. Letters are for typing, so these are fixed.
@@ -187,16 +173,17 @@ func (d *promotion) input(msg tea.Msg) tea.Cmd {
 			d.replace = d.outcome.similar.ID
 		}
 	case keyDates:
-		text := d.text()
-		for _, date := range slices.Backward(relativeDates(text, d.entries)) {
-			text = text[:date.Start] + date.Date + text[date.End:]
+		text, err := memory.ResolveDates(d.text(), d.entries)
+		if err != nil {
+			d.refusal = err
+			return nil
 		}
 		d.write(text)
 	default:
 		if d.long != "" || !d.area.edit(msg) {
 			return nil
 		}
-		if _, pasted := msg.(tea.PasteMsg); pasted && (model.Safe(d.text()) != d.text() || len(d.text()) > maxTyped) {
+		if _, pasted := msg.(tea.PasteMsg); pasted && (model.MaskSecrets(memory.Readable(d.text())) != d.text() || len(d.text()) > maxTyped) {
 			d.write(d.text())
 		}
 	}

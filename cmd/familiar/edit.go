@@ -5,19 +5,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"familiar/model"
 	"familiar/ward/wire"
 )
-
-// draftsDir, in the state folder, holds edits until they are saved. It outlives a reboot, and agents are kept out of it.
-const draftsDir = "drafts"
 
 func (a *app) editCommand() *cobra.Command {
 	var from, note string
@@ -27,7 +26,8 @@ func (a *app) editCommand() *cobra.Command {
 		Short:   "Edit a protected or editable file, on the record",
 		Long: `Open a copy of a protected or editable file in $VISUAL or $EDITOR, and save it
 through the enforcer as your own audited write. An edit that is refused, such as
-a ward that would not load, is handed back: it is never lost.`,
+a ward that would not load, is handed back: it is never lost. If the editor
+returns at once and opens a window, save there and press enter here.`,
 		Example: `  familiar edit SOUL.md
   familiar edit ward.toml --note "Let skills apply by themselves"
   familiar edit USER.md --from new-user.md   no editor`,
@@ -41,8 +41,8 @@ a ward that would not load, is handed back: it is never lost.`,
 			if err != nil {
 				return err
 			}
-			save := func(content []byte) error {
-				change := model.Change{Path: doc.Path, Before: doc.Disk, After: content}
+			save := func(before, after []byte) error {
+				change := model.Change{Path: doc.Path, Before: before, After: after}
 				return carryOut(a, cmd, wire.Write, wire.WriteParams{Changes: []model.Change{change}, Note: note})
 			}
 			if from != "" {
@@ -50,7 +50,7 @@ a ward that would not load, is handed back: it is never lost.`,
 				if err != nil {
 					return err
 				}
-				return save(content)
+				return save(doc.Disk, content)
 			}
 			if err := a.warnOfDrift(doc); err != nil {
 				return err
@@ -93,53 +93,74 @@ func (a *app) warnOfDrift(doc wire.Document) error {
 	return nil
 }
 
-// editDraft removes the draft only once it is saved, or holds no edit.
-func (a *app) editDraft(paths model.Paths, doc wire.Document, save func([]byte) error) error {
-	draft, err := writeDraft(paths, doc)
+// editDraft removes the draft only once it is saved, or holds no edit and no editor has it open.
+func (a *app) editDraft(paths model.Paths, doc wire.Document, save func(before, after []byte) error) error {
+	draft, err := model.OpenDraft(paths, doc.Path, doc.Disk)
 	if err != nil {
-		return fmt.Errorf("no place for a draft: %w", err)
+		return err
+	}
+	if draft.Edited() {
+		a.note("Taking up what you saved after the last edit of %s had ended.", doc.Path)
 	}
 	for {
-		err := runEditor(draft)
-		content, unread := model.ReadFile(draft, model.MaxDocumentBytes)
+		var open bool
+		draft, open, err = a.awaitEdit(draft)
 		switch {
-		case unread != nil:
-			err = unread
-		case bytes.Equal(content, doc.Disk):
-			_ = os.RemoveAll(filepath.Dir(draft))
-			if err != nil {
+		case err == nil && !draft.Edited() && open:
+			a.note("If the editor is still open, save there; `%s edit %s` then takes that up from %s",
+				a.again(), shellWord(doc.Path), draft.Path)
+			return a.printReceipt(wire.Receipt{Message: doc.Path + " is unchanged."})
+		case !draft.Edited() && !errors.As(err, new(*model.TooLargeError)):
+			if err = cmp.Or(err, draft.Discard()); err != nil {
 				return err
 			}
 			return a.printReceipt(wire.Receipt{Message: doc.Path + " is unchanged."})
+		case err == nil && bytes.Equal(draft.Base, doc.Disk):
+			err = save(doc.Disk, draft.Content) // nil, unlike an empty base, says that there was no file
 		case err == nil:
-			err = save(content)
+			err = save(draft.Base, draft.Content)
 		}
 		if err == nil {
-			return os.RemoveAll(filepath.Dir(draft))
+			return draft.Discard()
 		}
 		if !wire.Refused(err, wire.CodeInvalid) || !a.agrees(err.Error()+"\nEdit it again?") {
 			return fmt.Errorf("%w\nyour edit is kept in %s\nonce it is right: %s edit %s --from %s",
-				err, draft, a.again(), shellWord(doc.Path), shellWord(draft))
+				err, draft.Path, a.again(), shellWord(doc.Path), shellWord(draft.Path))
 		}
 	}
 }
 
-// writeDraft keeps the file's name, which tells an editor the syntax.
-func writeDraft(paths model.Paths, doc wire.Document) (string, error) {
-	drafts := filepath.Join(paths.State, draftsDir)
-	if err := os.MkdirAll(drafts, 0o700); err != nil {
-		return "", err
-	}
-	folder, err := os.MkdirTemp(drafts, "")
+// awaitEdit returns the draft once the person is done with it, and whether an editor may still have it open.
+func (a *app) awaitEdit(before model.Draft) (draft model.Draft, open bool, err error) {
+	// Whatever the editor starts inherits one end of this pipe, so the other ends with the last of them.
+	ended, inherited, err := os.Pipe()
 	if err != nil {
-		return "", err
+		return before, false, err
 	}
-	draft := filepath.Join(folder, filepath.Base(doc.Path))
-	return draft, os.WriteFile(draft, doc.Disk, 0o600)
+	defer ended.Close()
+	started := time.Now()
+	editorErr := runEditor(before.Path, inherited)
+	_ = inherited.Close()
+	draft, err = before.Reread()
+	if err = cmp.Or(err, editorErr); err != nil || !draft.StillOpen(before, time.Since(started)) {
+		return draft, false, err
+	}
+	if err := draft.Leave(); err != nil {
+		return draft, true, err
+	}
+	if isTerminal(os.Stdin) {
+		a.prompt("The editor returned at once. If it has opened a window, save there, then press enter here.")
+	} else {
+		_, _ = io.Copy(io.Discard, ended)
+	}
+	if draft, err = draft.Reread(); err == nil && draft.Edited() {
+		_ = draft.Claim() // if it is refused, the message says where it is
+	}
+	return draft, true, err
 }
 
 // runEditor reads the setting as git does: a shell command, to which the file is added.
-func runEditor(file string) error {
+func runEditor(file string, inherited *os.File) error {
 	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
 	if editor == "" && !isTerminal(os.Stdin) {
 		return errors.New("there is no terminal for an editor\nset $EDITOR, or give the new content with --from FILE")
@@ -150,6 +171,7 @@ func runEditor(file string) error {
 	defer signal.Stop(interrupts)
 	cmd := exec.Command("/bin/sh", "-c", editor+` "$1"`, "sh", file)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.ExtraFiles = []*os.File{inherited}
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("the editor (%s) failed: %w\ncheck $EDITOR", editor, err)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,6 +18,12 @@ import (
 type promotion struct {
 	wire.PromoteParams
 	merge, widen, dates, dryRun bool
+}
+
+// bullet is one note to add, with the entries that it comes from.
+type bullet struct {
+	wire.PromoteParams
+	entries []memory.Entry
 }
 
 func (a *app) memoryPromoteCommand() *cobra.Command {
@@ -69,7 +76,7 @@ func (c curation) promote(ids []string, p promotion) error {
 	var receipts []wire.Receipt
 	for _, request := range requests {
 		var receipt wire.Receipt
-		if receipt, err = wire.Promote.Call(c.ctx, c.enforcer, request); err != nil {
+		if receipt, err = wire.Promote.Call(c.ctx, c.enforcer, request.PromoteParams); err != nil {
 			break
 		}
 		if receipts = append(receipts, receipt); !c.json {
@@ -95,8 +102,8 @@ func printOneOrAll[T any](a *app, results []T, asked int) error {
 	return a.printJSON(results)
 }
 
-// requests returns one request for each bullet to add. It refuses a secret before any is sent.
-func (c curation) requests(ids []string, p promotion, doc memory.Document) ([]wire.PromoteParams, error) {
+// requests returns one request for each bullet to add. It refuses a secret or garbled text before any is sent.
+func (c curation) requests(ids []string, p promotion, doc memory.Document) ([]bullet, error) {
 	entries, err := c.entries(ids, p.widen)
 	if err != nil {
 		return nil, err
@@ -112,17 +119,18 @@ func (c curation) requests(ids []string, p promotion, doc memory.Document) ([]wi
 	if p.merge || p.widen || p.Text != "" || p.Replace != "" {
 		size = max(len(entries), 1)
 	}
-	var requests []wire.PromoteParams
+	var requests []bullet
 	for group := range slices.Chunk(entries, size) {
-		request := p.PromoteParams
+		request := bullet{p.PromoteParams, group}
 		request.Sources = memory.Sources(group)
-		switch {
-		case p.Text == "" && p.dates:
-			request.Text = memory.Draft(memory.Dated(group)...)
-		case p.Text == "":
-			request.Text = memory.Draft(group...)
-		case p.dates:
-			request.Text = memory.ResolveDates(p.Text, group[0].Day)
+		request.Text = memory.Readable(cmp.Or(p.Text, memory.Draft(group...)))
+		if err := memory.DamageOf(c.workspace, request.Sources).Check(request.Text + "\n" + p.Section); err != nil {
+			return nil, err
+		}
+		if p.dates {
+			if request.Text, err = memory.ResolveDates(request.Text, group); err != nil {
+				return nil, err
+			}
 		}
 		if !p.Redact && len(model.FindSecrets(request.Text)) > 0 {
 			return nil, fmt.Errorf("%s holds a secret, and MEMORY.md goes to the model on every call\n"+
@@ -135,7 +143,7 @@ func (c curation) requests(ids []string, p promotion, doc memory.Document) ([]wi
 
 // advise points out what the promote dialog would: a near-duplicate, and words
 // that go stale. written is the id of the new note, or empty before it is made.
-func (c curation) advise(doc memory.Document, request wire.PromoteParams, written string) {
+func (c curation) advise(doc memory.Document, request bullet, written string) {
 	if similar := doc.Similar(request.Text); len(similar) > 0 && request.Replace == "" {
 		note := similar[0].Note
 		way := "--replace " + note.ID + " takes its place"
@@ -144,7 +152,7 @@ func (c curation) advise(doc memory.Document, request wire.PromoteParams, writte
 		}
 		c.note("It is close to %s: %s\n  %s", note.ID, excerpt(note.Masked(), ""), way)
 	}
-	for _, date := range memory.RelativeDates(request.Text, request.Sources[0].Day) {
+	for _, date := range memory.RelativeDates(request.Text, request.entries) {
 		way := "--dates writes the date instead"
 		if written != "" {
 			way = "`familiar memory reword " + written + " --text …` mends it; next time, promote with --dates"
@@ -153,7 +161,7 @@ func (c curation) advise(doc memory.Document, request wire.PromoteParams, writte
 	}
 }
 
-func (c curation) preview(doc []byte, requests []wire.PromoteParams) error {
+func (c curation) preview(doc []byte, requests []bullet) error {
 	type preview struct {
 		Section string `json:"section"`
 		Text    string `json:"text"`

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"familiar/memory"
 	"familiar/model"
 	"familiar/ward"
 )
@@ -18,7 +19,8 @@ func (a *app) validateCommand() *cobra.Command {
 each violation is and how to mend it. The exit status is 1 if there is any.
 
 Notes do not affect the verdict. They say why a ward that conforms would still
-not load, and which of its invariants are unknown or false.`,
+not load, which of its invariants are unknown or false, and which files are not
+UTF-8 or are a sync program's conflict copies.`,
 		Example: `  familiar validate
   familiar validate ~/.openclaw/workspace --json`,
 		Args:              cobra.MaximumNArgs(1),
@@ -33,6 +35,7 @@ not load, and which of its invariants are unknown or false.`,
 				return err
 			}
 			report := ward.Validate(workspace)
+			report.Notes = append(report.Notes, memory.Inspect(workspace)...)
 			if a.json {
 				err = a.printJSON(report)
 			} else {
