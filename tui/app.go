@@ -48,6 +48,10 @@ type app struct {
 	// writing counts the writes that the enforcer has yet to answer; undoNext means undo was pressed meanwhile.
 	writing  int
 	undoNext bool
+	// writes counts those that it has answered.
+	writes int
+	// undone, if set, is the step that the last key undid.
+	undone *undoStep
 	// pressed is when the key that is being acted on went down.
 	pressed time.Time
 	// redraw is when something in the last frame next changes by itself.
@@ -139,9 +143,13 @@ func call[P, R any](a *app, method wire.Method[P, R], params P, then func(R, err
 		return load(a, asking(a, method, params), then)
 	}
 	a.writing++
-	return load(a, asking(a, method, params), func(result R, err error) tea.Cmd {
+	write := asking(a, method, params)
+	return load(a, write, func(result R, err error) tea.Cmd {
 		steps := len(a.undos)
 		cmd := then(result, err)
+		if len(a.undos) > steps {
+			a.undos[steps].again, _ = any(write).(func(context.Context) (wire.Receipt, error))
+		}
 		return tea.Batch(cmd, a.written(len(a.undos) > steps))
 	})
 }

@@ -174,6 +174,13 @@ func (r *root) tabLabel(t tab, brevity int) string {
 	return " " + r.muted.on(key) + " "
 }
 
+func (r *root) footerWord(b binding) string {
+	if l, ok := r.current().(labeller); ok {
+		return l.label(b.action, b.footer)
+	}
+	return b.footer
+}
+
 func (r *root) footer(width int) string {
 	if d := r.topDialog(); d != nil {
 		return r.hints(append(d.hints(), hint{"esc", "close"}), width)
@@ -186,10 +193,7 @@ func (r *root) footer(width int) string {
 		if b.scope&r.front == 0 || len(b.keys) == 0 {
 			continue
 		}
-		word := b.footer
-		if l, ok := r.current().(labeller); ok {
-			word = l.label(b.action, word)
-		}
+		word := r.footerWord(b)
 		switch h := (hint{b.keys[0], word}); {
 		case word == "" || r.disabled(b) != "":
 		case b.action == actHelp || b.action == actQuit:

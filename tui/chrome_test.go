@@ -103,9 +103,9 @@ func TestUndoPressedDuringAWriteIsForThatWrite(t *testing.T) {
 	r := newRig(t)
 	r.proposeSkills(2)
 	r.keys("2 a")
-	r.wait(repeatDelay)
-	_, inFlight := r.Update(keyNamed("a"))
-	r.tap("z")
+	inFlight := r.withhold("a")
+	r.keys("z")
+	r.wait(writeWait)
 	r.step(func() { r.run(inFlight) })
 	if r.waits(1); r.snapshot.Items[0].Title != "Skill 2" {
 		t.Fatalf("undo reopened %q", r.snapshot.Items[0].Title)

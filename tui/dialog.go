@@ -161,5 +161,8 @@ func (c *confirmation) view(width, height int) []string {
 	return c.app.dialogBox(c.title, hang("", c.app.text, c.text, width-boxInset), width, height)
 }
 
-func (c *confirmation) hints() []hint { return []hint{{"y", c.verb}, {"n", "cancel"}} }
+// cancelWord is the hint of an answer that changes nothing.
+const cancelWord = "cancel"
+
+func (c *confirmation) hints() []hint { return []hint{{"y", c.verb}, {"n", cancelWord}} }
 func (c *confirmation) unsaved() bool { return false }

@@ -212,12 +212,30 @@ func (r *rig) tap(key string) { r.step(func() { r.deliver(keyNamed(key)) }) }
 // keys presses each of the space-separated keys as an unhurried person would.
 func (r *rig) keys(names string) {
 	for name := range strings.FieldsSeq(names) {
-		r.wait(repeatDelay)
+		r.wait(longestPause)
 		r.tap(name)
+		r.settle()
 	}
 }
 
+// settle waits until the keys pressed so far have counted.
+func (r *rig) settle() {
+	if queue := r.keyboard.queue; len(queue) > 0 {
+		r.wait(queue[len(queue)-1].due.Sub(r.now()))
+	}
+}
+
+// withhold presses a key that changes something, and returns its work undone, as a slow enforcer would leave it.
+func (r *rig) withhold(key string) tea.Cmd {
+	r.wait(longestPause)
+	r.tap(key)
+	r.clock.Add(int64(shortWait))
+	_, inFlight := r.Update(nil)
+	return inFlight
+}
+
 func (r *rig) typeText(text string) {
+	r.wait(longestPause)
 	for _, char := range text {
 		r.tap(string(char))
 	}

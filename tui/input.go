@@ -1,44 +1,13 @@
 package tui
 
 import (
-	"time"
-
 	tea "charm.land/bubbletea/v2"
 )
 
-const (
-	// repeatGap is longer than the gap between repeats of a held key, and shorter than a double tap.
-	repeatGap = 120 * time.Millisecond
-	// repeatDelay is longer than the wait before a held key starts to repeat.
-	repeatDelay = time.Second
-)
-
-// guard keeps a held key from deciding. Most terminals do not mark repeats,
-// and the first one looks just like a second press. So a second press waits
-// for repeatGap: if a third follows in that time, the key is being held.
-type guard struct {
-	key     string
-	at      time.Time
-	waiting *binding
-}
-
-func (r *root) press(msg tea.KeyPressMsg) tea.Cmd {
-	key, now := msg.String(), r.now()
-	last := r.guard
-	r.guard = guard{key: key, at: now}
-	same := key == last.key
-	held := msg.IsRepeat || (same && now.Sub(last.at) < repeatGap)
-
-	var earlier tea.Cmd
-	if last.waiting != nil && !held {
-		earlier = r.perform(*last.waiting)
-	}
-	r.pressed = now
-	return tea.Batch(earlier, r.route(msg, held, same && now.Sub(last.at) < repeatDelay))
-}
-
-func (r *root) route(msg tea.KeyPressMsg, held, again bool) tea.Cmd {
-	key, warned := msg.String(), r.warned
+// route acts on a key that the keyboard has let through.
+func (r *root) route(msg tea.KeyPressMsg) tea.Cmd {
+	key := msg.String()
+	warned := r.warned
 	r.warned = ""
 	if top := r.topDialog(); key == "ctrl+c" || (key == "esc" && top != nil) {
 		return r.leave(key, warned == key)
@@ -47,25 +16,38 @@ func (r *root) route(msg tea.KeyPressMsg, held, again bool) tea.Cmd {
 		return cmd
 	}
 	b, bound := r.keys.lookup(r.front, key)
-	switch {
-	case !bound:
+	if !bound {
 		return nil
-	case b.is(guarded) && held:
-		r.notice("Ignored a held " + key + ": press it once for each decision")
-		return nil
-	case b.is(guarded) && again:
-		r.guard.waiting = &b
-		return r.after(repeatGap, func() tea.Cmd {
-			if r.guard.waiting != &b {
-				return nil
-			}
-			r.guard.waiting = nil
-			return r.perform(b)
-		})
-	case b.action == actBack || r.toast.tone == toneNotice:
+	}
+	if b.action == actBack || (r.toast.tone == toneNotice && !r.keyboard.cadence.text) {
 		r.toast = toast{}
 	}
 	return r.perform(b)
+}
+
+// quit ends the app once the enforcer has answered the writes on their way. Asked twice, it does not wait.
+func (r *root) quit() tea.Cmd {
+	if r.writing == 0 || r.quitting {
+		return tea.Quit
+	}
+	r.quitting = true
+	r.post("Quitting when that is saved…", tonePending)
+	return r.after(writeWait, func() tea.Cmd { return tea.Quit })
+}
+
+// paste reaches only a text field. Anywhere else it is text like any other.
+func (r *root) paste(msg tea.PasteMsg) tea.Cmd {
+	k := &r.keyboard
+	if r.roleOf("paste") != fills {
+		k.cadence.hear(stroke{key: "paste", at: r.now(), role: stray, written: true})
+		r.heardText(r.now())
+		return nil
+	}
+	if k.lead != nil && k.lead.typed > 0 {
+		k.lead.warned = false
+	}
+	cmd, _ := r.typeInto(msg)
+	return cmd
 }
 
 // leave closes the top dialog on esc and quits on ctrl+c, but not over typing without a warning.
@@ -80,7 +62,7 @@ func (r *root) leave(key string, warned bool) tea.Cmd {
 		r.warned = key
 		r.notice("What you typed is not saved. Press " + key + " again to discard it")
 	case key == "ctrl+c":
-		return tea.Quit
+		return r.quit()
 	default:
 		r.toast = toast{}
 		r.close(top)
@@ -91,7 +73,7 @@ func (r *root) leave(key string, warned bool) tea.Cmd {
 	return nil
 }
 
-// typeInto gives input to the top dialog or an active text field. A paste reaches nothing else.
+// typeInto gives input to the top dialog or an active text field.
 func (r *root) typeInto(msg tea.Msg) (cmd tea.Cmd, taken bool) {
 	if top := r.topDialog(); top != nil {
 		return top.input(msg), true
@@ -114,7 +96,17 @@ func (r *root) mouse(msg tea.MouseMsg) tea.Cmd {
 	case !click || m.Button != tea.MouseLeft:
 		return nil
 	}
-	r.guard.waiting = nil
+	// A key that waits was meant for what is under the cursor before the mouse moves it.
+	r.keyboard.dueAt(r.now())
+	earlier := r.release()
+	if len(r.keyboard.queue) > 0 {
+		return earlier
+	}
+	r.keyboard.cadence = cadence{}
+	return tea.Batch(earlier, r.point(at, click))
+}
+
+func (r *root) point(at pointer, click bool) tea.Cmd {
 	switch top := r.topDialog(); {
 	case top != nil && at.wheel != 0:
 		return top.input(at)

@@ -122,8 +122,10 @@ const (
 	moves trait = 1 << iota
 	// writes needs the enforcer, so the key is disabled while disconnected.
 	writes
-	// guarded keys do nothing when they are held down.
+	// guarded keys count only when they stand apart from text, and once when they are held down.
 	guarded
+	// leadsOn keys change nothing yet, so they act at once: they open a dialog or select for a change.
+	leadsOn
 
 	decides = writes | guarded
 )
@@ -137,24 +139,24 @@ func defaultKeys() keymap {
 	return keymap{
 		{actApprove, inProposals, k("a"), "approve", "Approve it, or keep a change made outside", decides},
 		{actVeto, inProposals, k("x"), "veto", "Veto it, restore the committed file, or dismiss it", decides},
-		{actAlways, inProposals, k("A"), "always", "Approve an action and allow its pattern from now on", decides},
-		{actRunCheck, inProposals, k("c"), "run checks", "Run checks that cannot be confined here", decides},
-		{actVetoNote, inProposals, k("X"), "with note", "Veto with a note for the familiar", decides},
+		{actAlways, inProposals, k("A"), "always", "Approve an action and allow its pattern from now on", decides | leadsOn},
+		{actRunCheck, inProposals, k("c"), "run checks", "Run checks that cannot be confined here", decides | leadsOn},
+		{actVetoNote, inProposals, k("X"), "with note", "Veto with a note for the familiar", decides | leadsOn},
 
 		{actNextFile, inSoul, k("]", "l", "right"), "next page", "Next page: the three files, the last context, health", 0},
 		{actPrevFile, inSoul, k("[", "h", "left"), "", "Previous page", 0},
 
 		{actRelease, inHolds, k("a"), "release", "Release the hold, on the record", decides},
-		{actVouch, inHolds, k("i"), "acknowledge", "Type an acknowledgment for the hold", writes},
-		{actEdit, inSoul | inHolds | inMemory, k("e"), "edit", "Edit the file in $EDITOR, on the record", writes},
-		{actNewHabit, inHolds, k("n"), "new habit", "Write a new habit", writes},
+		{actVouch, inHolds, k("i"), "acknowledge", "Type an acknowledgment for the hold", writes | leadsOn},
+		{actEdit, inSoul | inHolds | inMemory, k("e"), "edit", "Edit the file in $EDITOR, on the record", decides},
+		{actNewHabit, inHolds, k("n"), "new habit", "Write a new habit", writes | leadsOn},
 
-		{actPromote, inLogs, k("p"), "promote", "Promote the entry, or merge the selected ones, into memory", writes},
-		{actSkip, inLogs, k("s"), "skip", "Skip the entry, or the selected ones", writes},
-		{actUnskip, inLogs, k("u"), "unskip", "Put a skipped entry back in review", writes},
+		{actPromote, inLogs, k("p"), "promote", "Promote the entry, or merge the selected ones, into memory", writes | leadsOn},
+		{actSkip, inLogs, k("s"), "skip", "Skip the entry, or the selected ones", decides},
+		{actUnskip, inLogs, k("u"), "unskip", "Put a skipped entry back in review", decides},
 		{actFold, inLogs, k("o"), "", "Unfold or fold a conversation; read a folded block", 0},
 		{actSkipSection, inLogs, k("S"), "skip section", "Skip the rest of the section", decides},
-		{actSelect, inLogs, k("space"), "select", "Select the entry, to merge or skip several", 0},
+		{actSelect, inLogs, k("space"), "select", "Select the entry, to merge or skip several", leadsOn},
 		{actEarlier, inLogs, k("["), "earlier", "The day before", 0},
 		{actLater, inLogs, k("]"), "later", "The day after", 0},
 		{actSkipDay, inLogs, k("X"), "skip day", "Skip the rest of the day", decides},
@@ -164,19 +166,19 @@ func defaultKeys() keymap {
 		{actDay, inLogs, k("d"), "", "Show the day that the entry is in", 0},
 
 		{actRestoreMemory, inMemory, k("R"), "restore", "Restore the file after an outside change, such as a sharp shrink", decides},
-		{actReword, inMemory, k("r"), "reword", "Reword the note", writes},
-		{actMove, inMemory, k("m"), "move", "Move the note to another section", writes},
+		{actReword, inMemory, k("r"), "reword", "Reword the note", writes | leadsOn},
+		{actMove, inMemory, k("m"), "move", "Move the note to another section", writes | leadsOn},
 		{actRetire, inMemory, k("x"), "retire", "Retire the note; History keeps its text", decides},
 		{actToSource, inMemory, k("o"), "source", "Open the log entry that the note came from", 0},
 		{actDuplicates, inMemory, k("d"), "duplicates", "List the notes that say much the same", 0},
 		{actClearMachine, inMemory, k("C"), "clear machine", "Clear OpenClaw's own promotions, with their markers", decides},
-		{actBudget, inMemory, k("b"), "budget", "Set how much of the memory the agent loads", writes},
+		{actBudget, inMemory, k("b"), "budget", "Set how much of the memory the agent loads", writes | leadsOn},
 		{actWholeFile, inLogs | inMemory, k("f"), "whole file", "Read the whole file", 0},
 
 		{actUndoEvent, inHistory, k("u"), "undo this", "Reverse the selected event", decides},
-		{actRestore, inHistory, k("R"), "restore", "Restore a file as it was before or after the event", writes},
+		{actRestore, inHistory, k("R"), "restore", "Restore a file as it was before or after the event", writes | leadsOn},
 		{actKind, inHistory, k("f"), "kind", "Show one kind of event", writes},
-		{actForget, inHistory, k("D"), "", "Erase the event's stored content for good", writes},
+		{actForget, inHistory, k("D"), "", "Erase the event's stored content for good", writes | leadsOn},
 		{actVerify, inHistory, k("V"), "", "Verify the whole ledger", writes},
 
 		{actNextHunk, diffs, k("n"), "", "Next change in the diff", 0},
@@ -214,7 +216,7 @@ func defaultKeys() keymap {
 		{actSource, everywhere, k("v"), "", "Show Markdown as source, or rendered", 0},
 		{actReveal, everywhere, k("*"), "", "Reveal or mask secrets", 0},
 		{actRefresh, everywhere, k("ctrl+r"), "", "Read everything again", 0},
-		{actTheme, everywhere, k("T"), "", "Choose a theme", 0},
+		{actTheme, everywhere, k("T"), "", "Choose a theme", leadsOn},
 		{actPalette, everywhere, k(":"), "", "Find a command by name", 0},
 		{actHelp, everywhere, k("?"), "help", "Show the keys", 0},
 		{actSuspend, everywhere, k("ctrl+z"), "", "Suspend; agents carry on", 0},
@@ -243,6 +245,16 @@ func (m keymap) key(act action) string {
 }
 
 func (b binding) is(t trait) bool { return b.traits&t != 0 }
+
+// steers reports whether the key only goes up or down a list, or to another pane.
+func (b binding) steers() bool {
+	switch b.action {
+	case actSoul, actProposals, actHolds, actLogs, actMemory, actHistory:
+		return true
+	}
+	// h and l are among the commonest letters.
+	return b.is(moves) && b.action != actLeft && b.action != actRight
+}
 
 // global reports whether the key means the same in (nearly) every pane.
 func (b binding) global() bool { return b.scope|inSoul == everywhere }

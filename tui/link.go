@@ -83,8 +83,19 @@ func (r *root) lost(msg linkLost) tea.Cmd {
 	return r.broadcast(snapshotChanged{})
 }
 
+// followWrites fetches the snapshot after the app's own writes, so that the next key knows when it has one.
+func (r *root) followWrites() tea.Cmd {
+	if r.writesAsked == r.writes {
+		return nil
+	}
+	return r.refetch()
+}
+
 func (r *root) refetch() tea.Cmd {
+	writes := r.writes
+	r.writesAsked = writes
 	return reload(r.app, &r.overview, asking(r.app, wire.Overview, wire.None{}), func(s wire.Snapshot, err error) tea.Cmd {
+		r.writesShown = writes
 		if !r.link.subscribed {
 			return nil
 		}

@@ -7,7 +7,6 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"sync"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -226,16 +225,12 @@ func (p *logsPane) mark(entries []*memory.Entry, mark model.Mark) tea.Cmd {
 	decided := idsOf(entries)
 	ids, was := slices.Collect(maps.Keys(decided)), p.markOf(entries[0])
 	set, unset := asking(a, wire.SetMarks, wire.MarkParams{IDs: ids, Mark: mark}), asking(a, wire.SetMarks, wire.MarkParams{IDs: ids, Mark: was})
-	ctx := a.ctx
-	// An undo typed straight after must not overtake the marking.
-	marked := sync.OnceValues(func() (wire.Receipt, error) { return set(ctx) })
 	what := "“" + clip(a.glance(entries[0].Masked()), 40) + "”"
 	if len(ids) > 1 {
 		what = thousands(len(ids)) + " entries"
 	}
 	message := map[model.Mark]string{model.MarkSkipped: "Skipped " + what, model.MarkNew: "Back in review: " + what}
-	a.undoable(message[mark], undoStep{then: p.returnTo(entries[0].ID), work: func(ctx context.Context) (wire.Receipt, error) {
-		_, _ = marked()
+	a.undoable(message[mark], undoStep{then: p.returnTo(entries[0].ID), again: set, work: func(ctx context.Context) (wire.Receipt, error) {
 		_, err := unset(ctx)
 		return wire.Receipt{Message: message[was]}, err
 	}})
@@ -243,11 +238,12 @@ func (p *logsPane) mark(entries []*memory.Entry, mark model.Mark) tea.Cmd {
 	if mark == model.MarkSkipped {
 		p.advance(p.split.list.cursor, decided)
 	}
-	return tea.Batch(p.describe(), load(a, func(context.Context) (wire.Receipt, error) { return marked() }, func(_ wire.Receipt, err error) tea.Cmd {
+	a.writing++
+	return tea.Batch(p.describe(), load(a, set, func(_ wire.Receipt, err error) tea.Cmd {
 		if err != nil {
 			a.fail(fmt.Errorf("not marked: %w", err))
 		}
-		return nil
+		return a.written(true)
 	}))
 }
 

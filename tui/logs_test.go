@@ -102,15 +102,9 @@ func TestMarksOutliveTheEnforcerAndEditsAbove(t *testing.T) {
 func TestKeysTypedAheadLandOnSuccessiveEntries(t *testing.T) {
 	r := newRig(t)
 	r.keys("4")
-	var pending []tea.Cmd
-	for _, key := range []string{"s", "s", "z"} {
-		_, cmd := r.Update(keyNamed(key))
-		pending = append(pending, cmd)
-	}
-	for _, i := range []int{2, 1, 0} { // the undo gets there first
-		r.run(pending[i])
-	}
-	r.sync()
+	inFlight := r.withhold("s")
+	r.keys("s z")
+	r.step(func() { r.run(inFlight) })
 	r.sees("– Remember", "• Three fetches")
 }
 
@@ -246,10 +240,12 @@ func TestAHeldKeySkipsOneDayOrSection(t *testing.T) {
 	for key, left := range map[string]string{"X": "Logs 2 new", "S": "Logs 3 new"} {
 		r := newRig(t)
 		r.keys("4 r " + key)
+		r.wait(repeatGap)
 		for range 5 {
 			r.wait(repeatGap / 4)
 			r.tap(key)
 		}
+		r.settle()
 		r.sees(left)
 	}
 }

@@ -164,6 +164,8 @@ func (f *memoryFile) rows(query string, duplicates bool) []noteRow {
 	return rows
 }
 
+func (p *memoryPane) lagging() bool { return p.reading.busy || p.arranging.busy }
+
 func (p *memoryPane) note() *memory.Note {
 	row, _ := p.split.list.selected()
 	return row.note

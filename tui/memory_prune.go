@@ -17,6 +17,7 @@ import (
 func (p *memoryPane) prune(params wire.PruneParams, finish func(error)) tea.Cmd {
 	a := p.app
 	return call(a, wire.Prune, params, func(receipt wire.Receipt, err error) tea.Cmd {
+		p.underCursor.expected = p.underCursor.expected && err == nil
 		if finish != nil {
 			if finish(err); err != nil {
 				return nil

@@ -57,6 +57,7 @@ func TestRetireIgnoresANoteThatOnlyJustCameUnderTheCursor(t *testing.T) {
 	r.keys("5")
 	r.writeFile(model.MemoryFile, strings.Replace(r.file(model.MemoryFile), "- Mara wants metric units.\n", "", 1))
 	r.tap("x")
+	r.settle()
 	r.remembers("The marsh survey")
 }
 
@@ -120,6 +121,7 @@ func TestLostMemoryIsCalledOutAndRestoredWithOneKey(t *testing.T) {
 		r.writeFile(model.MemoryFile, before)
 		r.sees("that you promoted has vanished", "R restore", "Memory !")
 		r.tap("R")
+		r.settle()
 		r.hasForgotten("north")
 		r.keys("k R")
 		if got := r.file(model.MemoryFile); got != promoted {

@@ -140,6 +140,11 @@ func (p *proposalsPane) card() *card {
 	return nil
 }
 
+func (p *proposalsPane) lagging() bool {
+	item, _ := p.item()
+	return p.loading[item.ID] && p.card() == nil
+}
+
 // present shows the selection, and fetches what is missing or out of date around it.
 func (p *proposalsPane) present() tea.Cmd {
 	const mostAtOnce = 4

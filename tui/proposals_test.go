@@ -76,7 +76,8 @@ func TestAHeldKeyDecidesOnce(t *testing.T) {
 	for _, c := range []struct{ delay, gap time.Duration }{{250, 30}, {500, 90}, {660, 40}} {
 		r := newRig(t)
 		r.proposeSkills(3)
-		r.keys("2 a")
+		r.keys("2")
+		r.tap("a")
 		r.wait(c.delay * time.Millisecond)
 		for range 40 {
 			r.tap("a")
@@ -113,6 +114,7 @@ func TestAnArrivalMovesNothingAndCatchesNoKey(t *testing.T) {
 	r.keys("2")
 	r.proposeSkills(2)
 	r.tap("a")
+	r.settle()
 	r.sees("Ignored a")
 	r.waits(2)
 
@@ -122,6 +124,7 @@ func TestAnArrivalMovesNothingAndCatchesNoKey(t *testing.T) {
 	must(t, err)
 	r.sync()
 	r.tap("a")
+	r.settle()
 	if r.file("skills/2.md") == "" {
 		t.Fatal("the selection moved")
 	}
@@ -136,6 +139,7 @@ func TestAnItemDecidedElsewhereDoesNotPassTheKeyOn(t *testing.T) {
 	must(t, err)
 	r.sync()
 	r.tap("a")
+	r.settle()
 	r.waits(1)
 }
 
@@ -264,7 +268,7 @@ func TestTheCountdownRunsAndNothingElseTicks(t *testing.T) {
 	}
 	r.propose("Retry twice", "TOOLS.md", strings.Replace(r.file("TOOLS.md"), "retries: 1", "retries: 2", 1))
 	r.keys("2")
-	r.wait(47*time.Hour + 59*time.Minute + 29*time.Second - time.Millisecond)
+	r.wait(47*time.Hour + 59*time.Minute + 30*time.Second - longestPause - time.Millisecond)
 	r.sees("applies in 30 s")
 	r.wait(time.Second)
 	r.sees("applies in 29 s")

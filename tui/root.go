@@ -18,8 +18,8 @@ type tab struct {
 	pane   pane
 }
 
-// root is the one Bubble Tea model. Input goes to the top dialog, else to a
-// pane's text field, else through the key table. Other messages go to every pane.
+// root is the one Bubble Tea model. Keys pass the keyboard, and go to the top dialog, else
+// to a pane's text field, else through the key table. Other messages go to every pane.
 type root struct {
 	*app
 	config config
@@ -38,8 +38,12 @@ type root struct {
 	// alarm is when the timer that is running will ask for a frame.
 	alarm time.Time
 
-	guard     guard
-	overview  slot
+	keyboard keyboard
+	quitting bool
+	overview slot
+	// writesAsked and writesShown are app.writes as of the last snapshot asked for, and received.
+	writesAsked, writesShown int
+
 	announced map[string]bool
 	// warned is the key that was just told that it would lose typing.
 	warned string
@@ -72,7 +76,10 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if _, released := msg.(tea.KeyReleaseMsg); released {
 		return r, nil
 	}
-	cmd := r.handle(msg)
+	cmd := tea.Batch(r.handle(msg), r.followWrites(), r.release())
+	if r.quitting && r.writing == 0 {
+		return r, tea.Batch(cmd, tea.Quit)
+	}
 	r.redraw = time.Time{}
 	r.screen = r.indexer.frame(r.draw())
 	return r, tea.Batch(cmd, r.setAlarm())
@@ -112,8 +119,7 @@ func (r *root) handle(msg tea.Msg) tea.Cmd {
 	case tea.KeyPressMsg:
 		return r.press(msg)
 	case tea.PasteMsg:
-		cmd, _ := r.typeInto(msg)
-		return cmd
+		return r.paste(msg)
 	case tea.MouseMsg:
 		return r.mouse(msg)
 	case tea.WindowSizeMsg:
@@ -219,7 +225,7 @@ func (r *root) perform(b binding) tea.Cmd {
 	case actSuspend:
 		return tea.Suspend
 	case actQuit:
-		return tea.Quit
+		return r.quit()
 	default:
 		return r.current().act(b.action)
 	}

@@ -163,7 +163,7 @@ func TestRandomKeysNeverPanicOrDecideByAccident(t *testing.T) {
 			case 3:
 				r.deliver(tea.PasteMsg{Content: "a\nx\x1b[2Jy"})
 			default:
-				r.wait(time.Duration(random.IntN(900)) * time.Millisecond)
+				r.wait(time.Duration(random.IntN(2500)) * time.Millisecond)
 				r.tap(keys[random.IntN(len(keys))])
 			}
 			r.fitsExactly()

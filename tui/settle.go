@@ -7,18 +7,15 @@ import (
 	"familiar/model"
 )
 
-const (
-	// afterArrival is how long decision keys wait when the selection changes by itself.
-	afterArrival = 500 * time.Millisecond
-	// When the person's own decision brings up the next item, they wait only long enough to stop a stutter.
-	afterOwnPress  = 300 * time.Millisecond
-	afterOwnChange = 100 * time.Millisecond
-)
+// afterArrival is how long decision keys wait when the selection changes by itself.
+const afterArrival = 500 * time.Millisecond
 
 // settler keeps a key that was meant for one item from deciding another.
 type settler struct {
 	under string
-	ready time.Time
+	// ready is when keys count again. A key that grants something also waits until since,
+	// when the item came under the cursor: vetoes may be typed ahead, but approvals may not.
+	ready, since time.Time
 	// expected means that the next change follows from the person's own key.
 	expected bool
 }
@@ -40,7 +37,7 @@ func (s *settler) refreshed(a *app, under string, visible bool) {
 	case !visible:
 		s.moved(under)
 	case s.expected:
-		*s = settler{under: under, ready: now.Add(max(afterOwnChange, afterOwnPress-now.Sub(a.pressed)))}
+		*s = settler{under: under, ready: s.ready, since: now}
 	default:
 		*s = settler{under: under, ready: now.Add(afterArrival)}
 	}
@@ -48,7 +45,8 @@ func (s *settler) refreshed(a *app, under string, visible bool) {
 
 // allows reports whether the key being acted on may decide, and says so if not.
 func (s *settler) allows(a *app, act action) bool {
-	if a.pressed.Before(s.ready) {
+	grants := act == actApprove || act == actAlways || act == actRunCheck || act == actRelease
+	if a.pressed.Before(s.ready) || (grants && !a.pressed.After(s.since)) {
 		a.notice("Ignored " + a.keys.key(act) + ": what is under the cursor just changed. Look, then press it again")
 		return false
 	}

@@ -12,6 +12,7 @@ const (
 	toneDone tone = iota
 	toneNotice
 	toneFailed
+	tonePending
 )
 
 // toast is a passing message over the foot of the pane.
@@ -19,7 +20,9 @@ type toast struct {
 	text     string
 	tone     tone
 	undoable bool
-	until    time.Time
+	// lasting means that a notice of ignored typing does not replace it.
+	lasting bool
+	until   time.Time
 }
 
 // say reports something done. Like notice and fail, it takes untrusted text.
@@ -47,7 +50,9 @@ func (a *app) toastRows(width, height int) []string {
 		return nil
 	}
 	a.redrawAt(t.until)
-	mark := [...]string{toneDone: a.good.on("✓ "), toneNotice: a.warn.on("! "), toneFailed: a.bad.on("✗ ")}[t.tone]
+	mark := [...]string{
+		toneDone: a.good.on("✓ "), toneNotice: a.warn.on("! "), toneFailed: a.bad.on("✗ "), tonePending: a.accent.on("» "),
+	}[t.tone]
 	inner := min(width, 110) - 2
 	rows := hang(mark, a.text, t.text, inner)
 	if t.undoable {

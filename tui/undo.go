@@ -18,6 +18,8 @@ type undoStep struct {
 	work func(context.Context) (wire.Receipt, error)
 	// then, if set, runs in Update after the step is undone.
 	then func() tea.Cmd
+	// again does the thing once more, after it was undone.
+	again func(context.Context) (wire.Receipt, error)
 }
 
 // undone tells the panes that an event was reversed, so that they can select what came back.
@@ -45,6 +47,7 @@ func (a *app) undoable(message string, step undoStep) {
 
 // written follows each write. An undo pressed while it was on its way was meant for it, not for the step before.
 func (a *app) written(undoable bool) tea.Cmd {
+	a.writes++
 	if a.writing--; a.writing > 0 || !a.undoNext {
 		return nil
 	}
@@ -58,9 +61,45 @@ func (a *app) undo() tea.Cmd {
 	if a.undoNext = a.writing > 0; a.undoNext {
 		return nil
 	}
+	step := a.popUndo()
+	return a.reverse(step, func(receipt wire.Receipt) {
+		a.say(receipt.Message)
+		if step.again != nil {
+			a.undone = &step
+		}
+	})
+}
+
+// takeBack reverses what the last key did, even if that was an undo.
+func (a *app) takeBack() tea.Cmd {
+	report := func(receipt wire.Receipt) {
+		a.notice("That key began some typing, so it was taken back. " + receipt.Message)
+		a.toast.lasting = true
+	}
+	if a.undone == nil {
+		return a.reverse(a.popUndo(), report)
+	}
+	step := *a.undone
+	a.undone = nil
+	return a.reverse(undoStep{work: step.again}, func(receipt wire.Receipt) {
+		if step.event != "" {
+			step.event = receipt.Event
+			step.work = asking(a, wire.Undo, wire.Ref{ID: receipt.Event})
+		}
+		a.undos = append(a.undos, step)
+		report(receipt)
+	})
+}
+
+func (a *app) popUndo() undoStep {
 	last := len(a.undos) - 1
 	step := a.undos[last]
 	a.undos = a.undos[:last]
+	return step
+}
+
+func (a *app) reverse(step undoStep, report func(wire.Receipt)) tea.Cmd {
+	a.writing++
 	return load(a, step.work, func(receipt wire.Receipt, err error) tea.Cmd {
 		if err != nil {
 			// A refusal is final, and must not stand in the way of the steps before it.
@@ -68,13 +107,15 @@ func (a *app) undo() tea.Cmd {
 				a.undos = append(a.undos, step)
 			}
 			a.fail(err)
-			return nil
+			a.toast.lasting = true
+			return a.written(false)
 		}
-		a.say(receipt.Message)
+		report(receipt)
+		next := a.written(len(a.undos) > 0)
 		if step.then != nil {
-			return step.then()
+			return tea.Batch(step.then(), next)
 		}
-		return send(undone{receipt})
+		return tea.Batch(send(undone{receipt}), next)
 	})
 }
 
