@@ -185,7 +185,7 @@ func (a *app) printConnected(ctx context.Context, paths model.Paths, harness mod
 	}
 	a.sayIn(inkGreen, "✓ the enforcer is running, and a test call passed through the hook")
 	now, _ := wire.Overview.Call(ctx, wire.Socket(paths.PersonSocket), wire.None{}) // only for advice
-	for _, problem := range now.Problems {
+	for _, problem := range append(now.Problems, outdatedEnforcer(ctx, paths)...) {
 		a.sayIn(inkYellow, "! %s", problem.Error())
 	}
 	for _, note := range report.Notes {

@@ -17,7 +17,7 @@ import (
 	"familiar/ward/wire"
 )
 
-// installedFamiliar prefers this program's name on PATH, which outlives an upgrade, to the file behind it.
+// installedFamiliar prefers a name of this program that outlives an upgrade, on PATH or as typed, to the file behind it.
 func installedFamiliar() (string, error) {
 	self, err := os.Executable()
 	if err != nil {
@@ -26,10 +26,12 @@ func installedFamiliar() (string, error) {
 	if strings.HasPrefix(self, filepath.Join(os.TempDir(), "go-build")) || strings.Contains(self, "/go-build/") {
 		return "", errors.New("this program was made by `go run`, and will not be there later\ninstall it with `go install ./cmd/...` and run that")
 	}
-	if onPath, err := exec.LookPath("familiar"); err == nil && filepath.IsAbs(onPath) {
-		found, _ := os.Stat(onPath)
-		if running, err := os.Stat(self); err == nil && os.SameFile(found, running) {
-			return onPath, nil
+	running, _ := os.Stat(self)
+	for _, name := range []string{"familiar", os.Args[0]} {
+		if path, err := exec.LookPath(name); err == nil && filepath.IsAbs(path) {
+			if found, err := os.Stat(path); err == nil && os.SameFile(found, running) {
+				return path, nil
+			}
 		}
 	}
 	return self, nil

@@ -14,6 +14,7 @@ import (
 
 	"familiar/model"
 	"familiar/ward/connect"
+	"familiar/ward/enforcer"
 	"familiar/ward/hook"
 	"familiar/ward/sandbox"
 	"familiar/ward/wire"
@@ -112,7 +113,7 @@ func (c *checkup) run(ctx context.Context, person wire.Caller) {
 		c.checkFiles(ctx, person)
 	}
 	connections, err := connect.Connections(c.paths)
-	c.checkEnforcer(status, unreached, len(connections) > 0)
+	c.checkEnforcer(ctx, status, unreached, len(connections) > 0)
 	if err != nil {
 		c.addError("harness", healthFault, err, "")
 	}
@@ -131,7 +132,12 @@ func (c *checkup) checkFiles(ctx context.Context, person wire.Caller) {
 		return
 	}
 	c.add("workspace", healthOK, cmp.Or(c.now.Identity.Name, "a familiar with no name yet")+", in "+c.paths.Workspace, "")
+	misdirected := false
 	for _, problem := range c.now.Problems {
+		if problem.Field == connect.HookField { // checkHarnesses has more to say of it
+			misdirected = true
+			continue
+		}
 		fix := cmp.Or(problem.Fix, "mend it with "+c.command("edit "+shellWord(problem.File)))
 		problem.Fix = ""
 		c.add("workspace", healthFault, problem.Error(), fix)
@@ -142,7 +148,11 @@ func (c *checkup) checkFiles(ctx context.Context, person wire.Caller) {
 	case wire.WardBroken:
 		c.add("ward", healthFault, "it does not load, so proposals are refused", "mend it with "+c.command("edit ward.toml"))
 	case wire.WardSealed:
-		c.add("ward", healthOK, "sealed", "")
+		if misdirected {
+			c.add("ward", healthWarning, "it is not in force for a harness whose hook calls another enforcer", "")
+		} else {
+			c.add("ward", healthOK, "sealed", "")
+		}
 	}
 	for _, item := range c.now.Items {
 		if item.Kind == model.KindDrift {
@@ -160,27 +170,36 @@ func (c *checkup) checkFiles(ctx context.Context, person wire.Caller) {
 	}
 }
 
-func (c *checkup) checkEnforcer(status wire.KitStatusReply, unreached error, needed bool) {
+func (c *checkup) checkEnforcer(ctx context.Context, status wire.KitStatusReply, unreached error, needed bool) {
 	service := connect.ServiceFor(runtime.GOOS, c.paths)
 	installed, _ := service.Installed() // one that cannot be read is as good as none
 	start := "start it with " + c.command("enforcer") + ", or at each login with " + c.command("enforcer install")
-	switch down := errors.Is(unreached, wire.ErrDown); {
+	down := errors.Is(unreached, wire.ErrDown)
+	var outdated []model.Problem
+	if c.running {
+		outdated = outdatedEnforcer(ctx, c.paths)
+	}
+	switch found := enforcer.Processes(ctx, c.paths); {
+	case unreached != nil && len(found) > 0:
+		c.add("enforcer", healthFault, fmt.Sprintf("process %d runs, but does not answer for this workspace", found[0].PID),
+			"run "+c.command("enforcer stop"))
 	case unreached != nil && !down:
-		c.addError("enforcer", healthFault, unreached, "end that process, then "+start)
+		c.addError("enforcer", healthFault, unreached, "run "+c.command("enforcer stop")+", then "+start)
 	case down && installed != nil:
 		c.add("enforcer", healthFault, "its service is installed, but not running", "see `"+service.Logs+"`, then run "+c.command("enforcer install"))
 	case down && needed:
 		c.add("enforcer", healthFault, "not running, so every tool call of a connected agent is refused", start)
 	case down:
 		c.add("enforcer", healthOK, "not running; no harness needs it yet", "")
-	case status.Version != buildVersion():
-		c.add("enforcer", healthWarning, fmt.Sprintf("it is version %s, and this program is %s", status.Version, buildVersion()),
-			fmt.Sprintf("restart it: end process %d, and %s", status.PID, start))
+	case outdated != nil:
+		c.add("enforcer", healthWarning, outdated[0].Message, outdated[0].Fix)
+	case c.now.Enforcer == "":
+		c.add("enforcer", healthFault, fmt.Sprintf("process %d runs, but cannot use the ledger", status.PID), "")
 	case c.now.Enforcer == wire.Embedded && needed:
 		c.add("enforcer", healthWarning, fmt.Sprintf("embedded, pid %d; after a restart, agents are blocked until one runs", status.PID),
 			"start it at each login with "+c.command("enforcer install"))
 	default:
-		c.add("enforcer", healthOK, fmt.Sprintf("%s, pid %d", cmp.Or(c.now.Enforcer, "running"), status.PID), "")
+		c.add("enforcer", healthOK, fmt.Sprintf("%s, pid %d", c.now.Enforcer, status.PID), "")
 	}
 }
 

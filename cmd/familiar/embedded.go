@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"familiar/model"
+	"familiar/ward/enforcer"
 	"familiar/ward/wire"
 )
 
@@ -31,6 +32,9 @@ func startEmbedded(ctx context.Context, paths model.Paths) error {
 	if answers(ctx, paths) {
 		return nil
 	}
+	if _, err := os.Stat(paths.Workspace); err != nil {
+		return fmt.Errorf("the workspace %s was moved or deleted\nrun `familiar doctor` in its new place", paths.Workspace)
+	}
 	program, err := os.Executable()
 	if err != nil {
 		return err
@@ -45,6 +49,9 @@ func startEmbedded(ctx context.Context, paths model.Paths) error {
 	defer log.Close()
 
 	child := exec.Command(program, "enforcer", "--embedded", "-C", paths.Workspace)
+	if name, err := installedFamiliar(); err == nil {
+		child.Args[0] = name // the name that an upgrade replaces
+	}
 	child.Dir = "/"
 	child.Env = append(os.Environ(), "FAMILIAR_STATE="+paths.StateRoot)
 	child.Stderr = log
@@ -68,6 +75,20 @@ func startEmbedded(ctx context.Context, paths model.Paths) error {
 		}
 	}
 	return nil
+}
+
+var errStopped = errors.New("the enforcer was stopped with `familiar enforcer stop`\n" +
+	"start it with `familiar enforcer`, or open the app again")
+
+// restarter returns startEmbedded for a program that keeps an enforcer running, until the person stops it.
+func restarter(paths model.Paths) func(context.Context) error {
+	since := time.Now()
+	return func(ctx context.Context) error {
+		if enforcer.StoppedSince(paths, since) {
+			return errStopped
+		}
+		return startEmbedded(ctx, paths)
+	}
 }
 
 // answers reports whether an enforcer listens on the workspace's person socket.

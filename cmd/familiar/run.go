@@ -110,6 +110,7 @@ func (a *app) runConfined(ctx context.Context, o sandbox.Options) (err error) {
 
 // keepEnforcer holds a subscription, which keeps an embedded enforcer alive, and starts another if it goes away.
 func keepEnforcer(ctx context.Context, paths model.Paths) {
+	restart := restarter(paths)
 	for {
 		_ = wire.Socket(paths.PersonSocket).Subscribe(ctx, func(wire.Update) {})
 		select {
@@ -117,7 +118,7 @@ func keepEnforcer(ctx context.Context, paths model.Paths) {
 			return
 		case <-time.After(takeoverPause):
 			// Until one starts, the hook denies each call and says why.
-			_ = startEmbedded(ctx, paths)
+			_ = restart(ctx)
 		}
 	}
 }

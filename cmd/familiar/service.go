@@ -16,6 +16,7 @@ import (
 
 	"familiar/model"
 	"familiar/ward/connect"
+	"familiar/ward/enforcer"
 	"familiar/ward/wire"
 )
 
@@ -65,7 +66,7 @@ ACK_* settings are pinned as they are now.`,
 		Example: `  familiar -C ~/wren enforcer uninstall`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			paths, err := a.paths()
+			paths, err := a.presentOrFormerPaths()
 			if err != nil {
 				return err
 			}
@@ -89,7 +90,8 @@ func (a *app) installService(ctx context.Context, paths model.Paths, flags []str
 	}
 	running := runningMode(ctx, paths) == wire.Service
 	if running && before == nil {
-		return errors.New("`familiar enforcer` is already running for this workspace, and a service could not start beside it\nstop that one first")
+		return errors.New("`familiar enforcer` is already running for this workspace, and a service could not start beside it\n" +
+			"first run `" + familiarLine(paths, "enforcer stop") + "`")
 	}
 	argv := append([]string{program, "enforcer", "-C", paths.Workspace}, flags...)
 	change := model.Change{Path: service.Path, Before: before, After: service.Definition(argv, os.Environ())}
@@ -177,7 +179,7 @@ func (a *app) uninstallService(ctx context.Context, paths model.Paths) error {
 
 // keepAgentsWorking starts an enforcer if a connected harness would be blocked without one.
 func keepAgentsWorking(ctx context.Context, paths model.Paths) error {
-	if connect.Wired(paths) == nil {
+	if connect.Wired(paths) == nil || !enforcer.IsAt(paths.Workspace) {
 		return nil
 	}
 	return startEmbedded(ctx, paths)

@@ -76,7 +76,7 @@ func (a *app) welcome(ctx context.Context) error {
 func openWorkspace(ctx context.Context, paths model.Paths) error {
 	return tui.Run(ctx, tui.Options{
 		Paths:         paths,
-		StartEnforcer: func(ctx context.Context) error { return startEmbedded(ctx, paths) },
+		StartEnforcer: restarter(paths),
 	})
 }
 

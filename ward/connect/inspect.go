@@ -46,21 +46,6 @@ func (c Connection) Faults(paths model.Paths) []Fault {
 	return faults
 }
 
-// Strays finds hooks in the workspace that are not on the record, as after a move or a clone.
-func Strays(paths model.Paths, known []Connection) []Connection {
-	var strays []Connection
-	for _, harness := range model.Harnesses() {
-		c := Connection{Harness: harness.Name, Project: paths.Workspace}
-		if !slices.ContainsFunc(known, c.SameSpot) && slices.ContainsFunc(harness.HookFiles, func(file string) bool {
-			content, _ := readSettings(filepath.Join(paths.Workspace, file))
-			return mentionsHook(content)
-		}) {
-			strays = append(strays, c)
-		}
-	}
-	return strays
-}
-
 // Obstacles finds the person's own settings that would make the harness skip the hook. They are theirs to change.
 func (c Connection) Obstacles() []Fault {
 	var faults []Fault

@@ -16,6 +16,8 @@ type Service struct {
 	// Path is its file. Start and Stop are the commands to run after writing it and before removing it.
 	Path        string
 	Start, Stop [][]string
+	// Halt stops it until the next login.
+	Halt [][]string
 	// Logs is the command that shows what it printed.
 	Logs string
 
@@ -35,6 +37,7 @@ func ServiceFor(goos string, paths model.Paths) Service {
 			Path: path, name: name, launchd: true, paths: paths,
 			Start: [][]string{{"launchctl", "bootstrap", domain, path}},
 			Stop:  [][]string{{"launchctl", "bootout", domain + "/" + name}},
+			Halt:  [][]string{{"launchctl", "bootout", domain + "/" + name}},
 			Logs:  shellLine("tail", launchdLog(paths)),
 		}
 	}
@@ -43,6 +46,7 @@ func ServiceFor(goos string, paths model.Paths) Service {
 		Path: filepath.Join(filepath.Dir(model.ConfigDir()), "systemd", "user", name), name: name, paths: paths,
 		Start: [][]string{{"systemctl", "--user", "daemon-reload"}, {"systemctl", "--user", "enable", "--now", name}},
 		Stop:  [][]string{{"systemctl", "--user", "disable", "--now", name}},
+		Halt:  [][]string{{"systemctl", "--user", "stop", name}},
 		Logs:  "journalctl --user -u " + name,
 	}
 }

@@ -38,12 +38,13 @@ func (e *enforcer) note(from peer, call model.Call, verdict model.Verdict) {
 		Tool: excerpt(call.Tool, maxLabel), Text: excerpt(callLine(call), e.policy.Load().habits().AuditChars),
 		Effect: verdict.Effect, Layer: verdict.Layer, Rule: excerpt(verdict.Rule, maxListedCall),
 	}
-	e.calledIn(from, call.Harness)
 	r := &e.recorder
 	r.mu.Lock()
 	r.calls = append(r.calls, activity)
 	full := len(r.calls) >= maxUnflushed
 	r.mu.Unlock()
+	// This arms the flush, so it comes after the call is there to be flushed.
+	e.calledIn(from, call.Harness)
 	if full {
 		e.flushNow()
 	}
@@ -94,7 +95,8 @@ func (e *enforcer) flush() error {
 	}
 	r.calls, r.timer = nil, nil
 	r.mu.Unlock()
-	if !due && len(calls) == 0 {
+	// With the ledger gone, every call is denied already, and a write could start a new file in its place.
+	if !due && len(calls) == 0 || !e.footing.hasLedger() {
 		return nil
 	}
 	var batch ledger.Batch
@@ -102,12 +104,7 @@ func (e *enforcer) flush() error {
 	lastCalls.Set(&batch, callers)
 	failedBefore := e.fault.Load() != nil
 	for _, s := range e.sessions.all() {
-		s.Lock()
-		if s.unsaved || failedBefore {
-			ledger.PutSession(&batch, s.id, s.clone())
-			s.unsaved = false
-		}
-		s.Unlock()
+		s.save(&batch, failedBefore)
 	}
 	err := e.ledger.Commit(&batch)
 	if err != nil {

@@ -53,7 +53,7 @@ func (e *enforcer) setBudget(_ peer, a wire.Allowance) (wire.Receipt, error) {
 	}
 	return receipt, e.update(func(t *txn) error {
 		ownBudget.Set(&t.Batch, a.Limit)
-		t.announce(wire.Update{Ledger: true})
+		t.announce(wire.Update{Ledger: true, Memory: true})
 		return nil
 	})
 }

@@ -23,6 +23,11 @@ func (e *enforcer) explain(_ peer, call model.Call) (model.Verdict, error) {
 
 // rule is what the files say of a call, before holds and the person's passes.
 func (e *enforcer) rule(call model.Call) judge.Ruling {
+	if err := e.footing.check(); err != nil {
+		verdict := faulted(err)
+		verdict.Reason += ".\nStop and tell your person: those commands are theirs."
+		return judge.Ruling{Verdict: verdict}
+	}
 	if fault := e.fault.Load(); fault != nil {
 		return judge.Ruling{Verdict: faulted(*fault)}
 	}
@@ -38,6 +43,9 @@ func (e *enforcer) rule(call model.Call) judge.Ruling {
 				Reason: model.MaskSecrets("Only reads pass until your person mends " + broken[0].Error()),
 			}}
 		}
+	}
+	if ruling.Effect == model.Allow {
+		return e.guardElsewhere(p, call, ruling)
 	}
 	return ruling
 }

@@ -19,8 +19,14 @@ import (
 	"familiar/ward/wire"
 )
 
-// stalled is how long a client may leave a reply unread.
-const stalled = 30 * time.Second
+const (
+	// stalled is how long a client may leave a reply unread.
+	stalled = 30 * time.Second
+	// lastWords is how long a client that has connected may take to ask, once the enforcer is stopping.
+	lastWords = 250 * time.Millisecond
+	// presenceTick is how often a request that waits looks whether its client is still there.
+	presenceTick = 100 * time.Millisecond
+)
 
 // door is what one socket lets in.
 type door struct {
@@ -38,13 +44,17 @@ func (s *server) converse(ctx context.Context, conn *net.UnixConn, d door) {
 	defer conn.Close()
 	// A reply that is under way when the enforcer stops gets a moment to leave.
 	defer context.AfterFunc(ctx, func() {
-		_ = conn.CloseRead()
+		_ = conn.SetReadDeadline(time.Now().Add(lastWords))
 		_ = conn.SetWriteDeadline(time.Now().Add(time.Second))
 	})()
-	from := peer{ctx, conn.LocalAddr().String(), sync.OnceValue(func() bool { return sandbox.Confined(conn) })}
+	from := peer{
+		socket:   conn.LocalAddr().String(),
+		confined: sync.OnceValue(func() bool { return sandbox.Confined(conn) }),
+		watch:    func() (context.Context, context.CancelFunc) { return whileConnected(ctx, conn) },
+	}
 	lines := bufio.NewScanner(conn)
 	lines.Buffer(nil, model.MaxLineBytes+len("\n"))
-	for ctx.Err() == nil && lines.Scan() {
+	for lines.Scan() {
 		line := bytes.TrimSpace(lines.Bytes())
 		if len(line) == 0 {
 			continue
@@ -62,13 +72,40 @@ func (s *server) converse(ctx context.Context, conn *net.UnixConn, d door) {
 		default:
 			reply = d.routes.answer(from, req)
 		}
-		if send(ctx, conn, reply) != nil {
+		if send(ctx, conn, reply) != nil || ctx.Err() != nil {
 			return
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		_ = send(ctx, conn, failure(&model.TooLargeError{What: "the request", Limit: model.MaxLineBytes}))
 	}
+}
+
+// whileConnected returns a context that also ends when the client has closed its connection.
+func whileConnected(ctx context.Context, conn *net.UnixConn) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		for pause(ctx, presenceTick) {
+			if hungUp(conn) {
+				return
+			}
+		}
+	}()
+	return ctx, cancel
+}
+
+// hungUp writes nothing, which fails only if the client can read no more. The end of
+// its input proves nothing: a client may close its sending half and still await the reply.
+func hungUp(conn *net.UnixConn) (gone bool) {
+	raw, err := conn.SyscallConn()
+	if err == nil {
+		err = raw.Control(func(fd uintptr) {
+			_, err := syscall.Write(int(fd), nil)
+			gone = errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ENOTCONN)
+		})
+	}
+	return gone || err != nil
 }
 
 func send(ctx context.Context, conn *net.UnixConn, line encoded) error {
@@ -98,7 +135,8 @@ func (s *server) stream(ctx context.Context, conn *net.UnixConn) {
 		_, _ = io.Copy(io.Discard, conn)
 		close(gone)
 	}()
-	for update := (wire.Update{Overview: true, Ledger: true, Activity: true}); ; update = s.updates.take(changes) {
+	everything := wire.Update{Overview: true, Ledger: true, Events: true, Memory: true, Activity: true}
+	for update := everything; ; update = s.updates.take(changes) {
 		line, _ := wire.Encode(update)
 		if _, err := conn.Write(line); err != nil {
 			return

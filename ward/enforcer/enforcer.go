@@ -35,6 +35,9 @@ type Options struct {
 	Runner gates.Runner
 	// Getenv supplies the kit's ACK_* overrides.
 	Getenv func(string) string
+	// Command starts this same enforcer, and begins with its program's absolute path. If it is set,
+	// Serve hands the process over to any program that replaces that one.
+	Command []string
 	// Listening is called once both sockets answer.
 	Listening func()
 	// OnFirstSight is called when the files on disk are first taken as the committed ones.
@@ -45,7 +48,10 @@ type enforcer struct {
 	Options
 	ledger  *ledger.Ledger
 	lock    *workspaceLock
+	footing footing
 	started time.Time
+	// handover is nil in a command's own process.
+	handover *handover
 
 	// mu is held by whoever changes the ledger or a file. Verdicts and reads
 	// do without it: they use the values below, which are replaced whole.
@@ -89,7 +95,10 @@ func open(o Options, lock *workspaceLock) (*enforcer, error) {
 	e.findings.Store(&findings{})
 	e.updates.init()
 	e.trials.init()
-	if err := e.load(); err != nil {
+	if e.footing, err = takeFooting(o.Paths); err == nil {
+		err = e.load()
+	}
+	if err != nil {
 		_ = book.Close()
 		return nil, err
 	}
@@ -137,10 +146,11 @@ func (e *enforcer) now() time.Time {
 
 // peer is who sent a request.
 type peer struct {
-	context.Context
 	// socket is the one that the request came in on.
 	socket   string
 	confined func() bool
+	// watch returns a context that ends when nobody is left to take the reply. Only a request that waits needs it.
+	watch func() (context.Context, context.CancelFunc)
 }
 
 func refusal(code wire.Code, format string, args ...any) error {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"familiar/model"
 	"familiar/ward/habits"
@@ -25,20 +26,12 @@ func (e *enforcer) countCall(from peer, call model.Call, counts bool) (verdict m
 	if err != nil {
 		return verdict, false, err
 	}
-	s.Lock()
-	s.Seen, s.unsaved = e.now(), true
-	switch {
-	case !s.Held && s.lastCall.echoedBy(call):
-		s.lastCall = callID{}
-	case s.Held || counts:
-		s.lastCall = callID{call.ID, call.Tool}
-		config.Count(&s.Session)
-	}
-	held, listed := s.Held, s.Hold != ""
+	state := s.count(config, call, counts, e.now())
+	held = state.Held
+	listed := state.Hold != ""
 	if held && listed {
-		verdict = holdVerdict(from, config, &s.sessionState)
+		verdict = holdVerdict(from, config, &state)
 	}
-	s.Unlock()
 	if held == listed {
 		return verdict, held, nil
 	}
@@ -52,6 +45,25 @@ func (e *enforcer) countCall(from peer, call model.Call, counts bool) (verdict m
 		})
 	})
 	return verdict, held, err
+}
+
+// count notes a call, and returns the session as it then stands. Only a held one's habits are filled in.
+func (s *session) count(config *habits.Config, call model.Call, counts bool, now time.Time) sessionState {
+	s.Lock()
+	defer s.Unlock()
+	s.Seen = now
+	s.unsaved = true
+	switch {
+	case !s.Held && s.lastCall.echoedBy(call):
+		s.lastCall = callID{}
+	case s.Held || counts:
+		s.lastCall = callID{call.ID, call.Tool}
+		config.Count(&s.Session)
+	}
+	if !s.Held {
+		return sessionState{Hold: s.Hold}
+	}
+	return s.clone()
 }
 
 func holdVerdict(from peer, config *habits.Config, s *sessionState) model.Verdict {

@@ -20,6 +20,7 @@ func (e *enforcer) kitStatus(peer, wire.None) (wire.KitStatusReply, error) {
 	return wire.KitStatusReply{
 		OK: true, PID: os.Getpid(), Version: e.Version, Workspace: e.Paths.Workspace, Socket: e.Paths.AgentSocket,
 		Habits: len(e.policy.Load().habits().Habits), Sessions: len(e.sessions.all()),
+		Current: !e.handover.refused.Load(),
 	}, nil
 }
 
@@ -77,6 +78,8 @@ func (e *enforcer) toolTick(from peer, p wire.TickParams) (wire.TickReply, error
 		if !reads {
 			call.Paths, call.Edits = nil, []model.Edit{{Path: p.FilePath, Op: model.EditOpaque}}
 		}
+	}
+	if p.FilePath != "" || e.footing.check() != nil {
 		ruling = e.rule(call)
 	}
 	if s, err := e.session(p.Session); err == nil {
@@ -113,8 +116,8 @@ func (e *enforcer) pickPrompt(_ peer, p wire.TickParams) (wire.PromptsReply, err
 		return wire.PromptsReply{}, err
 	}
 	s.Lock()
+	defer s.Unlock()
 	prompts := e.policy.Load().habits().PickPrompts(&s.Session, s.id)
-	s.Unlock()
 	reply := wire.PromptsReply{Prompts: []wire.HabitPrompt{}}
 	for _, prompt := range prompts {
 		reply.Prompts = append(reply.Prompts, wire.HabitPrompt{Prompt: prompt})

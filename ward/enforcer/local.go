@@ -4,17 +4,20 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
+	"familiar/model"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
 )
 
-// lockPatience is how long a command or a starting enforcer waits for another's write.
-const lockPatience = 10 * time.Second
+const (
+	// lockPatience is how long a command or a starting enforcer waits for another's write.
+	lockPatience = 10 * time.Second
+	// startPatience is how long an enforcer that has taken the lock may need to create its ledger.
+	startPatience = time.Second
+)
 
 // Local returns the caller for the person's commands: the person socket if an
 // enforcer runs, and otherwise the same code in this process. That never
@@ -31,7 +34,7 @@ func (l local) Exchange(ctx context.Context, line []byte) (reply []byte, err err
 	if err != nil {
 		return nil, err
 	}
-	err = untilUnlocked(ctx, l.Options, func() (err error) {
+	err = untilUnlocked(ctx, l.Paths, func() (err error) {
 		if reply, err = wire.Socket(l.Paths.PersonSocket).Exchange(ctx, line); errors.Is(err, wire.ErrDown) {
 			reply, err = l.answer(ctx, req)
 		}
@@ -62,7 +65,11 @@ func (l local) answer(ctx context.Context, req request) ([]byte, error) {
 		}
 		lock.release()
 	}
-	return routes.answer(peer{ctx, "", func() bool { return false }}, req), nil
+	from := peer{
+		confined: func() bool { return false },
+		watch:    func() (context.Context, context.CancelFunc) { return context.WithCancel(ctx) },
+	}
+	return routes.answer(from, req), nil
 }
 
 // fromLedger answers, from a ledger that has begun and without the lock, what needs no look at the
@@ -73,7 +80,7 @@ func (l local) fromLedger(req request) ([]byte, error) {
 	if !laterPage && req.Method != string(wire.Review) {
 		return nil, nil
 	}
-	if _, err := os.Stat(filepath.Join(l.Paths.State, ledger.FileName)); err != nil {
+	if _, err := os.Stat(ledgerPath(l.Paths)); err != nil {
 		return nil, nil
 	}
 	book, err := ledger.Open(l.Paths.State)
@@ -95,19 +102,27 @@ func (l local) fromLedger(req request) ([]byte, error) {
 	return wire.Encode(review)
 }
 
-// untilUnlocked repeats try while it finds the workspace locked.
-func untilUnlocked(ctx context.Context, o Options, try func() error) error {
-	patience, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	for pause := time.Millisecond; ; pause = min(2*pause, 20*time.Millisecond) {
-		if err := try(); !errors.Is(err, errLocked) {
+// untilUnlocked repeats try while it finds the workspace locked, unless an orphaned enforcer holds it.
+func untilUnlocked(ctx context.Context, paths model.Paths, try func() error) error {
+	var why error
+	for _, patience := range []time.Duration{startPatience, lockPatience - startPatience} {
+		if err := whileLocked(ctx, patience, try); !errors.Is(err, errLocked) {
 			return err
 		}
-		select {
-		case <-time.After(pause):
-		case <-patience.Done():
-			return fmt.Errorf("%s is locked by an enforcer with another state folder than %s\nstop that one, or set FAMILIAR_STATE to its folder",
-				o.Paths.Workspace, o.Paths.StateRoot)
+		var orphaned bool
+		if orphaned, why = whyLocked(ctx, paths); orphaned || ctx.Err() != nil {
+			break
+		}
+	}
+	return why
+}
+
+func whileLocked(ctx context.Context, patience time.Duration, try func() error) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for wait := time.Millisecond; ; wait = min(2*wait, 20*time.Millisecond) {
+		if err := try(); !errors.Is(err, errLocked) || !pause(ctx, wait) {
+			return err
 		}
 	}
 }

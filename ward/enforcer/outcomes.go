@@ -75,6 +75,8 @@ func (e *enforcer) await(from peer, p wire.AwaitParams) (wire.Outcome, error) {
 func (e *enforcer) waitFor(from peer, id string, limit time.Duration, wanted func(ledger.Item) bool) (ledger.Item, error) {
 	changes, stop := e.updates.listen()
 	defer stop()
+	awaited, cancel := from.watch()
+	defer cancel()
 	var timeout <-chan time.Time
 	if limit > 0 {
 		timeout = time.After(limit)
@@ -88,7 +90,7 @@ func (e *enforcer) waitFor(from peer, id string, limit time.Duration, wanted fun
 		case <-changes.ready:
 		case <-timeout:
 			return item, nil
-		case <-from.Done():
+		case <-awaited.Done():
 			return item, nil
 		}
 	}

@@ -104,6 +104,24 @@ func (e *enforcer) personRoutes() routes {
 	return r
 }
 
+// needing makes each route refuse while check fails. The verdicts check for themselves, since the
+// kit's clients take a refusal for an outage, and status is how the process is found.
+func (r routes) needing(check func() error) routes {
+	for method, plain := range r {
+		switch method {
+		case string(wire.Check), string(wire.ExecuteTool), string(wire.ToolTick), string(wire.KitStatus):
+			continue
+		}
+		r[method] = route{writes: plain.writes, answer: func(from peer, params json.RawMessage) (encoded, error) {
+			if err := check(); err != nil {
+				return nil, err
+			}
+			return plain.answer(from, params)
+		}}
+	}
+	return r
+}
+
 type request = wire.Request[json.RawMessage]
 
 func parseRequest(line []byte) (request, error) {

@@ -17,7 +17,7 @@ import (
 )
 
 // ErrRunning means that another enforcer already serves the workspace.
-var ErrRunning = errors.New("an enforcer is already running for this workspace\n`familiar status --json` has its pid; stop it first if you mean to replace it")
+var ErrRunning = errors.New("an enforcer is already running for this workspace")
 
 // server is the long-running form of an enforcer.
 type server struct {
@@ -32,12 +32,20 @@ type server struct {
 // Serve answers both sockets until ctx ends. A service takes over from an
 // embedded enforcer. An embedded one also ends with its last subscriber,
 // unless a harness is connected.
-func Serve(ctx context.Context, o Options) (err error) {
+func Serve(ctx context.Context, o Options) error {
 	if o.Mode == "" {
 		o.Mode = wire.Service
 	}
+	next := newHandover(o.Command)
+	if err := serve(ctx, o, next); err != nil || next.sockets == nil || ctx.Err() != nil {
+		return err
+	}
+	return next.finish()
+}
+
+func serve(ctx context.Context, o Options, next *handover) (err error) {
 	var lock *workspaceLock
-	if err := untilUnlocked(ctx, o, func() (err error) {
+	if err := untilUnlocked(ctx, o.Paths, func() (err error) {
 		if lock, err = lockWorkspace(o.Paths.Workspace); errors.Is(err, errLocked) {
 			return askToLeave(ctx, o)
 		}
@@ -51,6 +59,8 @@ func Serve(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, e.close()) }()
+	e.handover = next
+	_ = os.Remove(stoppedPath(o.Paths)) // most often there is none
 
 	s := &server{enforcer: e, left: make(chan struct{}, 1)}
 	ctx, s.stop = context.WithCancel(ctx)
@@ -70,6 +80,13 @@ func Serve(ctx context.Context, o Options) (err error) {
 	if o.Listening != nil {
 		o.Listening()
 	}
+	if o.Command != nil {
+		s.connections.Go(func() {
+			if next.awaitSuccessor(ctx, e.footing) && next.begin() == nil {
+				s.stop()
+			}
+		})
+	}
 	s.run(ctx, files)
 	return nil
 }
@@ -81,11 +98,14 @@ func askToLeave(ctx context.Context, o Options) error {
 	other := wire.Socket(o.Paths.PersonSocket)
 	running, err := wire.Overview.Call(ctx, other, wire.None{})
 	switch {
+	case errors.As(err, new(*wire.Error)): // it has lost its workspace or its ledger, and says what to do
+		return err
 	case err != nil:
 	case o.Mode == wire.Service && running.Enforcer == wire.Embedded:
 		_, _ = wire.Retire.Call(ctx, other, wire.None{})
 	default:
-		return fmt.Errorf("%w (%s, process %d)", ErrRunning, running.Enforcer, running.PID)
+		return fmt.Errorf("%w (%s, process %d)\nto replace it, first run `%s`",
+			ErrRunning, running.Enforcer, running.PID, stopLine(o.Paths.Workspace))
 	}
 	return errLocked
 }
@@ -100,7 +120,8 @@ func (s *server) listenAll(ctx context.Context) error {
 			return err
 		}
 	}
-	agent, person := door{routes: s.agentRoutes(), token: s.Token}, door{routes: s.personRoutes(), streams: true}
+	agent := door{routes: s.agentRoutes().needing(s.footing.check), token: s.Token}
+	person := door{routes: s.personRoutes().needing(s.footing.check), streams: true}
 	add(person.routes, wire.Retire, reads, s.retire)
 	err := cmp.Or(s.listen(ctx, s.Paths.AgentSocket, 0o600, agent), s.listen(ctx, s.Paths.PersonSocket, 0o600, person))
 	if err == nil && s.SharedSocket != "" {
@@ -117,16 +138,25 @@ func (s *server) retire(peer, wire.None) (wire.None, error) {
 	return wire.None{}, nil
 }
 
-func (s *server) listen(ctx context.Context, path string, mode os.FileMode, d door) error {
+func isSocket(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&os.ModeSocket != 0
+}
+
+func listenAnew(path string) (*net.UnixListener, error) {
 	// We hold the workspace's lock, so a socket that nobody answers on is a dead enforcer's.
-	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSocket != 0 {
+	if isSocket(path) {
 		if conn, err := net.Dial("unix", path); err == nil {
 			_ = conn.Close()
 		} else {
 			_ = os.Remove(path)
 		}
 	}
-	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: path, Net: "unix"})
+	return net.ListenUnix("unix", &net.UnixAddr{Name: path, Net: "unix"})
+}
+
+func (s *server) listen(ctx context.Context, path string, mode os.FileMode, d door) error {
+	listener, err := s.handover.listen(path)
 	if err != nil {
 		return fmt.Errorf("cannot listen: %w", err)
 	}

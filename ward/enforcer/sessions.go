@@ -37,6 +37,16 @@ type session struct {
 	freeTick bool
 }
 
+// save adds the session to a batch if it has changed, or in any case with always.
+func (s *session) save(batch *ledger.Batch, always bool) {
+	s.Lock()
+	defer s.Unlock()
+	if s.unsaved || always {
+		ledger.PutSession(batch, s.id, s.clone())
+		s.unsaved = false
+	}
+}
+
 type callID struct{ id, tool string }
 
 // echoedBy reports whether call is this same action firing the hook a second time:

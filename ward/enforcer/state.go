@@ -4,11 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"syscall"
-
-	"familiar/model"
-	"familiar/ward/ledger"
 )
 
 // makePrivate makes sure that dir exists and is the person's alone.
@@ -78,41 +74,4 @@ func (l *workspaceLock) follow(dir string) error {
 	l.release()
 	l.folder = fresh.folder
 	return nil
-}
-
-// Adopt gives a moved workspace the ledger that it had at oldWorkspace. A
-// ledger that the new place already has is set aside, not deleted.
-func Adopt(paths model.Paths, oldWorkspace string) error {
-	oldWorkspace, err := filepath.Abs(oldWorkspace)
-	if err != nil {
-		return err
-	}
-	if parent, err := filepath.EvalSymlinks(filepath.Dir(oldWorkspace)); err == nil {
-		oldWorkspace = filepath.Join(parent, filepath.Base(oldWorkspace))
-	}
-	old := model.LocateIn(paths.StateRoot, oldWorkspace)
-	if _, err := os.Stat(filepath.Join(old.State, ledger.FileName)); err != nil || old.State == paths.State {
-		return fmt.Errorf("no other ledger is kept for %s\ngive the path that the workspace had before it moved", oldWorkspace)
-	}
-	if real, _ := filepath.EvalSymlinks(oldWorkspace); real == oldWorkspace && model.LooksLikeWorkspace(real) {
-		return fmt.Errorf("%s is still a workspace and needs its ledger\nmove or remove it first", oldWorkspace)
-	}
-	lock, err := lockWorkspace(paths.Workspace)
-	if errors.Is(err, errLocked) {
-		return errors.New("an enforcer is running for this workspace\nquit the app or stop the service, then try again")
-	}
-	if err != nil {
-		return err
-	}
-	defer lock.release()
-	if _, err := os.Lstat(paths.State); err == nil {
-		aside, err := os.MkdirTemp(paths.StateRoot, filepath.Base(paths.State)+"-replaced-")
-		if err != nil {
-			return err
-		}
-		if err := os.Rename(paths.State, filepath.Join(aside, "state")); err != nil {
-			return err
-		}
-	}
-	return os.Rename(old.State, paths.State)
 }

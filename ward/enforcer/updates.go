@@ -1,8 +1,11 @@
 package enforcer
 
 import (
+	"slices"
 	"sync"
 
+	"familiar/model"
+	"familiar/ward/ledger"
 	"familiar/ward/wire"
 )
 
@@ -29,12 +32,34 @@ func (u *updates) announce(update wire.Update) {
 		l.pending = wire.Update{
 			Overview: l.pending.Overview || update.Overview,
 			Ledger:   l.pending.Ledger || update.Ledger,
+			Events:   l.pending.Events || update.Events,
+			Memory:   l.pending.Memory || update.Memory,
 			Activity: l.pending.Activity || update.Activity,
 		}
 		select {
 		case l.ready <- struct{}{}:
 		default:
 		}
+	}
+}
+
+// newsOf says what a commit of these events may have changed. The comings and goings
+// of waiting items, which a busy agent makes many of, leave memory alone unless they change a file.
+func newsOf(entries []*ledger.Entry, overview bool) wire.Update {
+	touchesMemory := func(entry *ledger.Entry) bool {
+		switch entry.Kind {
+		case model.KindProposal, model.KindAction, model.KindHold, model.KindBlocked:
+			return slices.ContainsFunc(entry.Versions, func(v model.Version) bool {
+				return v.Disk.Changed() || v.Committed.Changed()
+			})
+		}
+		return true
+	}
+	return wire.Update{
+		Overview: overview,
+		Ledger:   len(entries) > 0,
+		Events:   len(entries) > 0,
+		Memory:   slices.ContainsFunc(entries, touchesMemory),
 	}
 }
 

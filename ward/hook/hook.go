@@ -154,10 +154,11 @@ func unreachable(err error) error {
 	}
 	if errors.Is(err, wire.ErrDown) {
 		return fmt.Errorf("%w, so every tool call is refused.\nStop and tell your person. They start it from the workspace with "+
-			"`familiar tui` or `familiar enforcer`, or keep it running with `familiar enforcer install`", err)
+			"`familiar tui` or `familiar enforcer`, or keep it running with `familiar enforcer install`. "+
+			"If the workspace was moved or copied, `familiar doctor` there gives the mend", err)
 	}
-	return fmt.Errorf("%w.\nThe call is refused. Try once more; then stop, and ask your person to run `familiar doctor` "+
-		"and to restart `familiar enforcer`", err)
+	return fmt.Errorf("%w.\nThe call is refused. Try once more; then stop, and ask your person to run `familiar doctor`, "+
+		"and to restart it with `familiar enforcer stop` and `familiar enforcer`", err)
 }
 
 // contextReply has exactly the harness's own keys: Codex takes any other for a failure.

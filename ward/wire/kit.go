@@ -23,6 +23,8 @@ type KitStatusReply struct {
 	Socket    string `json:"socket"`
 	Habits    int    `json:"habits"`
 	Sessions  int    `json:"sessions"`
+	// Current means that it follows its program: when that is replaced, it hands over to the new one.
+	Current bool `json:"current"`
 }
 
 // ExecuteParams is a call as the kit's clients describe it.

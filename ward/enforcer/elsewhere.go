@@ -1,0 +1,84 @@
+package enforcer
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"familiar/model"
+	"familiar/ward/connect"
+	"familiar/ward/judge"
+)
+
+// guardElsewhere puts an allowed call to the person if it is made in another workspace and changes a
+// guarded file there. A copy's hook still calls this enforcer, and so does a hook for all sessions.
+func (e *enforcer) guardElsewhere(p *policy, call model.Call, allowed judge.Ruling) judge.Ruling {
+	for _, other := range e.workspacesAround(call.Cwd) {
+		if judgeAt(p, other).Judge(call).Effect == model.Allow {
+			continue
+		}
+		return judge.Ruling{Verdict: model.Verdict{
+			Effect: model.Ask, Layer: model.LayerWard, Rule: "another workspace",
+			Reason: model.MaskSecrets(fmt.Sprintf("It changes a guarded file of the workspace %s, but your hook calls "+
+				"the enforcer of %s. If you work in a copy or the folder has moved, your person should run "+
+				"`familiar connect` there.", other, e.Paths.Workspace)),
+		}}
+	}
+	return allowed
+}
+
+// workspacesAround lists the workspaces, other than ours, at or above a folder. It reads no disk for ours.
+func (e *enforcer) workspacesAround(cwd string) []string {
+	if !filepath.IsAbs(cwd) || cwd == e.Paths.Workspace {
+		return nil
+	}
+	dir := filepath.Clean(cwd)
+	if real, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = real
+	}
+	ours := e.footing.realWorkspace
+	nested := strings.HasPrefix(dir, ours+"/")
+	var others []string
+	for ; dir != "/" && !strings.EqualFold(dir, ours); dir = filepath.Dir(dir) {
+		// A code repository may have a MEMORY.md, and a folder of ours a sample SOUL.md; neither has our hook.
+		if !nested && hasIdentity(dir) || connect.HasStrayHook(e.Paths, dir) && model.LooksLikeWorkspace(dir) {
+			others = append(others, dir)
+		}
+	}
+	return others
+}
+
+func hasIdentity(dir string) bool {
+	names := []string{model.SoulFile, model.IdentityFile, model.WardFile, model.HabitsDir}
+	return slices.ContainsFunc(names, func(name string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil
+	})
+}
+
+// judgeAt returns a judge of our guarded names in another folder. The person's rules have been heard already.
+func judgeAt(p *policy, workspace string) *judge.Judge {
+	config := p.judge().Config
+	config.Paths.Workspace = workspace
+	config.Rules = nil
+	// The list only finds links to these files, and each one on it costs a look at the disk.
+	config.Guarded = slices.DeleteFunc(slices.Clone(config.Guarded), func(path string) bool {
+		return config.Class(path) != model.Protected
+	})
+	return judge.New(config)
+}
+
+// hookProblems lists the harnesses whose hook calls another enforcer than this one.
+func (e *enforcer) hookProblems() []model.Problem {
+	var problems []model.Problem
+	for _, wrong := range connect.Misdirected(e.Paths, e.SharedSocket) {
+		problems = append(problems, model.Problem{
+			File: wrong.File, Field: connect.HookField,
+			Message: "its hook calls another folder's enforcer, as after a copy or a move, so this ward is not in force",
+			Fix:     "run `familiar connect " + wrong.Harness + "` here",
+		})
+	}
+	return problems
+}

@@ -1,0 +1,148 @@
+package enforcer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"familiar/model"
+	"familiar/ward/connect"
+	"familiar/ward/ledger"
+)
+
+// FormerPath returns the real path that a folder had, which may be gone or have a symlink in its place.
+func FormerPath(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil || dir == "/" {
+		return dir, err
+	}
+	parent, err := filepath.EvalSymlinks(filepath.Dir(dir))
+	if err != nil {
+		parent, err = FormerPath(filepath.Dir(dir))
+	}
+	return filepath.Join(parent, filepath.Base(dir)), err
+}
+
+// Adopt gives a moved workspace the ledger that it had at oldWorkspace. A
+// ledger that the new place already has is set aside, not deleted.
+func Adopt(paths model.Paths, oldWorkspace string) error {
+	old, err := formerState(paths, oldWorkspace)
+	if err != nil {
+		return err
+	}
+	if stillAWorkspace(old.Workspace) {
+		return fmt.Errorf("%s is still a workspace and needs its ledger\nmove or remove it first", old.Workspace)
+	}
+	// After a move to another disk, the old enforcer has the ledger open but not this folder's lock.
+	if status, err := statusAt(context.Background(), old.AgentSocket); err == nil {
+		return stopFirst(status.PID, old.Workspace)
+	}
+	var lock *workspaceLock
+	err = whileLocked(context.Background(), startPatience, func() (err error) {
+		lock, err = lockWorkspace(paths.Workspace)
+		return err
+	})
+	if errors.Is(err, errLocked) {
+		if holder := lockHolder(paths.Workspace); holder != 0 {
+			return stopFirst(holder, paths.Workspace)
+		}
+		return fmt.Errorf("%w by another command\ntry again when it has ended", err)
+	}
+	if err != nil {
+		return err
+	}
+	defer lock.release()
+	if _, err := os.Lstat(paths.State); err == nil {
+		aside, err := os.MkdirTemp(paths.StateRoot, filepath.Base(paths.State)+"-replaced-")
+		if err != nil {
+			return err
+		}
+		if err := os.Rename(paths.State, filepath.Join(aside, "state")); err != nil {
+			return err
+		}
+	}
+	if err := os.Rename(old.State, paths.State); err != nil {
+		return err
+	}
+	return recordPlace(paths)
+}
+
+// recordPlace tells the ledger where its workspace is now, so that another move can be traced too.
+func recordPlace(paths model.Paths) error {
+	book, err := ledger.Open(paths.State)
+	if err != nil {
+		return err
+	}
+	defer book.Close()
+	start, err := beginning.Get(book)
+	if err != nil || start.Workspace == "" {
+		return err
+	}
+	start.Workspace = paths.Workspace
+	var batch ledger.Batch
+	beginning.Set(&batch, start)
+	return book.Commit(&batch)
+}
+
+// formerState finds the ledger under the path as it resolves now, or else as it was
+// typed, since a move may have left a symlink in place of a folder above it.
+func formerState(paths model.Paths, oldWorkspace string) (model.Paths, error) {
+	resolved, err := FormerPath(oldWorkspace)
+	if err != nil {
+		return model.Paths{}, err
+	}
+	typed, _ := filepath.Abs(oldWorkspace) // FormerPath has done the same
+	for _, workspace := range []string{resolved, typed} {
+		old := model.LocateIn(paths.StateRoot, workspace)
+		if _, err := os.Stat(ledgerPath(old)); err == nil && old.State != paths.State {
+			return old, nil
+		}
+	}
+	return model.Paths{}, fmt.Errorf("no other ledger is kept for %s\ngive the path that the workspace had before it moved", resolved)
+}
+
+func stopFirst(pid int, workspace string) error {
+	return fmt.Errorf("an enforcer (process %d) is running for %s\nrun `%s`, then try again", pid, workspace, stopLine(workspace))
+}
+
+// MovedFrom returns the path that a workspace seems to have had before: one that has a ledger but no
+// workspace any more, and whose enforcer the hooks here call or whose core files are the same.
+func MovedFrom(paths model.Paths) (oldWorkspace string, found bool) {
+	folders, _ := os.ReadDir(paths.StateRoot)
+	for _, folder := range folders {
+		state := filepath.Join(paths.StateRoot, folder.Name())
+		if _, err := os.Stat(filepath.Join(state, ledger.FileName)); err != nil || state == paths.State {
+			continue
+		}
+		if old, found := leftFor(paths, state); found {
+			return old, true
+		}
+	}
+	return "", false
+}
+
+// leftFor is MovedFrom for the ledger in one state folder.
+func leftFor(paths model.Paths, state string) (oldWorkspace string, found bool) {
+	book, err := ledger.Open(state)
+	if err != nil {
+		return "", false
+	}
+	defer book.Close()
+	start, _ := beginning.Get(book) // a ledger that cannot be read gives no hint
+	old := model.LocateIn(paths.StateRoot, start.Workspace)
+	if old.State != state || stillAWorkspace(old.Workspace) {
+		return "", false
+	}
+	committed, _ := book.Committed()
+	unchanged := func(name string) bool {
+		content, _ := model.ReadFile(filepath.Join(paths.Workspace, name), model.MaxDocumentBytes)
+		return len(content) > 0 && ledger.Hash(content) == committed[spelled(committed, name)]
+	}
+	core := []string{model.SoulFile, model.IdentityFile, model.WardFile, model.MemoryPath(paths.Workspace)}
+	return old.Workspace, connect.Calls(paths.Workspace, old.AgentSocket) || slices.ContainsFunc(core, unchanged)
+}
+
+func stillAWorkspace(dir string) bool { return IsAt(dir) && model.LooksLikeWorkspace(dir) }
