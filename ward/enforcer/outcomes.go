@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"familiar/model"
+	"familiar/ward/gates"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
 )
@@ -55,6 +56,9 @@ func (e *enforcer) standing(item ledger.Item) string {
 		return waits + " while its checks run"
 	case item.Deadline != nil:
 		return fmt.Sprintf("%s, and applies in %s unless vetoed", waits, roughly(max(0, item.Deadline.Sub(e.now()))))
+	}
+	if why := gates.WhyNoWindow(item.Evidence); why != "" {
+		return waits + ", because " + why
 	}
 	return waits
 }
