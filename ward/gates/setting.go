@@ -73,9 +73,6 @@ var patterns = sync.OnceValue(func() valuePatterns {
 })
 
 func (l line) sameButForValues(other line) bool {
-	if l.text == other.text {
-		return true
-	}
 	return max(len(l.text), len(other.text)) <= maxValueLine && slices.Equal(l.wording(), other.wording())
 }
 
@@ -167,7 +164,7 @@ func (c candidate) label() (words []string, ok bool) {
 			return labelWords(cells[1] + " " + columns[len(cells)-1]), true
 		}
 	}
-	found := patterns().label.FindStringSubmatch(c.before)
+	found := patterns().label.FindStringSubmatch(c.before[strings.LastIndexAny(c.before, ",;{|")+1:])
 	if found == nil {
 		return nil, false
 	}

@@ -101,11 +101,22 @@ func formOf(s Scene, change model.Change) form {
 
 func withoutBOM(content []byte) []byte { return bytes.TrimPrefix(content, []byte("\ufeff")) }
 
+// maxValueBytes bounds the changed lines that are searched for values, which is slow work.
+const maxValueBytes = 16 << 10
+
+// comparison reads the changes of one proposal.
+type comparison struct {
+	scene Scene
+	// searched is the size of the changed lines so far.
+	searched int
+}
+
 // worstExcess returns the first script among the changes, or else the first excess.
 func worstExcess(s Scene, changes []model.Change) excess {
 	var first excess
+	c := comparison{scene: s}
 	for _, change := range changes {
-		switch found := excessOf(s, change); {
+		switch found := c.excessOf(change); {
 		case found.script:
 			return found
 		case first.what == "":
@@ -116,8 +127,8 @@ func worstExcess(s Scene, changes []model.Change) excess {
 }
 
 // excessOf compares the lines in order, so a line that moves counts as much as one that is new.
-func excessOf(s Scene, change model.Change) excess {
-	form := formOf(s, change)
+func (c *comparison) excessOf(change model.Change) excess {
+	form := formOf(c.scene, change)
 	switch {
 	case form == formScript:
 		return excess{what: change.Path + " is a script, or a file that may be run", script: true}
@@ -129,8 +140,16 @@ func excessOf(s Scene, change model.Change) excess {
 	before := filledLines(change.Before, form)
 	after := filledLines(change.After, form)
 	same := 0
-	for same < min(len(before), len(after)) && before[same].sameButForValues(after[same]) {
-		same++
+	for ; same < min(len(before), len(after)); same++ {
+		if before[same].text == after[same].text {
+			continue
+		}
+		if c.searched += max(len(before[same].text), len(after[same].text)); c.searched > maxValueBytes {
+			return excess{what: fmt.Sprintf("%s takes the changed lines past %d KiB", change.Path, maxValueBytes>>10)}
+		}
+		if !before[same].sameButForValues(after[same]) {
+			break
+		}
 	}
 	switch {
 	case len(after) > len(before):

@@ -27,10 +27,20 @@ func TestWhatCountsAsAValue(t *testing.T) {
 			text = rest
 		}
 		before, after, _ := strings.Cut(text, " => ")
-		got := excessOf(s, model.Change{Path: file, Before: []byte(before), After: []byte(after)})
+		got := worstExcess(s, []model.Change{{Path: file, Before: []byte(before), After: []byte(after)}})
 		if (got.what == "") != values {
 			t.Errorf("%s: got %q", row, got.what)
 		}
+	}
+}
+
+func TestTooManyChangedValuesWait(t *testing.T) {
+	s := newScene(t, retriesExpect)
+	before := strings.Repeat("retries: 1\n", maxValueBytes/9)
+	after := strings.ReplaceAll(before, "1", "2")
+	a := admit(t, s, model.Change{Path: "TOOLS.md", Before: []byte(before), After: []byte(after)})
+	if !strings.Contains(WhyNoWindow(a.Evidence), "past 16 KiB") {
+		t.Errorf("got %v", a.Evidence)
 	}
 }
 
