@@ -132,7 +132,7 @@ func (c curation) requests(ids []string, p promotion, doc memory.Document) ([]bu
 				return nil, err
 			}
 		}
-		if !p.Redact && len(model.FindSecrets(request.Text)) > 0 {
+		if !p.Redact && len(c.masker.Find(request.Text)) > 0 {
 			return nil, fmt.Errorf("%s holds a secret, and MEMORY.md goes to the model on every call\n"+
 				"leave it out with --text, or accept it masked with --redact", group[0].ID)
 		}
@@ -170,7 +170,7 @@ func (c curation) preview(doc []byte, requests []bullet) error {
 	}
 	var previews []preview
 	for _, request := range requests {
-		text := model.MaskSecrets(request.Text)
+		text := c.masker.Mask(request.Text)
 		edited, err := memory.Add(doc, request.Section, text)
 		if request.Replace != "" {
 			edited, err = memory.Reword(doc, request.Replace, text)
@@ -180,7 +180,7 @@ func (c curation) preview(doc []byte, requests []bullet) error {
 		}
 		change := model.Change{Path: c.memoryFile, Before: doc, After: edited.Content}
 		cost := memory.Cost(doc, edited.Content)
-		previews = append(previews, preview{edited.Section, text, cost, change.UnifiedThrough(model.SafeFile)})
+		previews = append(previews, preview{edited.Section, text, cost, change.UnifiedThrough(c.masker.Safe)})
 		switch {
 		case c.json:
 		case err != nil:

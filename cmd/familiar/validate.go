@@ -79,9 +79,9 @@ func (a *app) printProblems(problems []model.Problem, style ink) {
 		if p.Line > 0 {
 			place += fmt.Sprintf(":%d", p.Line)
 		}
-		fmt.Fprintf(a.out, "  %s %s\n", a.paint(style, model.SafeLine(place+":")), model.SafeLine(p.Message))
+		fmt.Fprintf(a.out, "  %s %s\n", a.paint(style, a.masker.SafeLine(place+":")), a.masker.SafeLine(p.Message))
 		if p.Fix != "" {
-			a.sayIn(inkFaint, "      %s", model.SafeLine(p.Fix))
+			a.sayIn(inkFaint, "      %s", a.masker.SafeLine(p.Fix))
 		}
 	}
 }
