@@ -102,8 +102,8 @@ func encodingProblems(file, text string) []model.Problem {
 func notUTF8(file string, number int, line string) model.Problem {
 	problem := model.Problem{File: file, Line: number, Message: "is not UTF-8, so it reads garbled", Fix: saveAsUTF8}
 	if isWide(line) {
-		problem.Message = "is not UTF-8 text: it has zero bytes, as UTF-16 does"
-		problem.Fix = "write those lines again as UTF-8"
+		problem.Message = "is not UTF-8 text: it has zero bytes, as UTF-16 and binary data do"
+		problem.Fix = "write those lines again as UTF-8, or delete them"
 	}
 	return problem
 }
