@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"familiar/memory"
 	"familiar/model"
 	"familiar/ward/connect"
 	"familiar/ward/enforcer"
@@ -99,6 +100,7 @@ func (c *checkup) add(check string, status health, message, fix string) {
 // addError takes an error's further lines for its mend.
 func (c *checkup) addError(check string, status health, err error, fix string) {
 	message, hint, _ := strings.Cut(err.Error(), "\n")
+	hint = strings.ReplaceAll(strings.TrimSpace(hint), "\n", "; ")
 	c.add(check, status, message, cmp.Or(strings.Join(strings.Fields(hint), " "), fix))
 }
 
@@ -141,6 +143,11 @@ func (c *checkup) checkFiles(ctx context.Context, person wire.Caller) {
 		fix := cmp.Or(problem.Fix, "mend it with "+c.command("edit "+shellWord(problem.File)))
 		problem.Fix = ""
 		c.add("workspace", healthFault, problem.Error(), fix)
+	}
+	for _, problem := range memory.Inspect(c.paths.Workspace) {
+		fix := problem.Fix
+		problem.Fix = ""
+		c.add("files", healthWarning, problem.Error(), fix)
 	}
 	switch c.now.Ward {
 	case wire.WardNone:

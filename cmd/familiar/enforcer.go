@@ -118,8 +118,10 @@ func outdatedEnforcer(ctx context.Context, paths model.Paths) []model.Problem {
 	if err != nil || status.Current && status.Version == buildVersion() {
 		return nil
 	}
-	message := fmt.Sprintf("process %d runs another build (version %s) than this program (version %s)",
-		status.PID, status.Version, buildVersion())
+	message := fmt.Sprintf("process %d runs another build than this program", status.PID)
+	if status.Version != buildVersion() {
+		message += fmt.Sprintf(": version %s, not %s", status.Version, buildVersion())
+	}
 	return []model.Problem{{
 		File: "enforcer", Field: "program", Message: message,
 		Fix: "run `" + familiarLine(paths, "enforcer stop") + "`, then start it again",

@@ -220,6 +220,26 @@ func TestALostLedgerFailsClosedAndHasAWayOut(t *testing.T) {
 	}
 }
 
+func TestALedgerThatIsSwappedForABackupLeavesBothWhole(t *testing.T) {
+	n, process := connectedNewcomer(t)
+	book := n.paths.State + "/ledger.db"
+	n.run(0, "enforcer stop", process)
+	n.put(n.home+"/backup.db", n.get(book))
+	n.run(0, "connect claude --yes")
+	n.put(n.home+"/user", "Mara moved to Leith\n")
+	n.run(0, "edit USER.md --from ../user")
+
+	n.must(os.Rename(book, n.home+"/latest.db"))
+	n.must(os.Rename(n.home+"/backup.db", book))
+	n.hookGives(2, "ls", "deleted or replaced", "enforcer stop")
+	n.run(0, "enforcer stop")
+	n.run(0, "audit verify", "intact")
+	n.run(0, "inbox", "USER.md")
+	n.must(os.Rename(n.home+"/latest.db", book))
+	n.run(0, "audit verify", "intact")
+	n.run(0, "audit --kind edit", "USER.md")
+}
+
 func TestStopHaltsTheServiceAndNothingRestartsIt(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the stand-in is for systemctl")

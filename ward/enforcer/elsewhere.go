@@ -42,8 +42,11 @@ func (e *enforcer) workspacesAround(cwd string) []string {
 	nested := strings.HasPrefix(dir, ours+"/")
 	var others []string
 	for ; dir != "/" && !strings.EqualFold(dir, ours); dir = filepath.Dir(dir) {
+		if !model.LooksLikeWorkspace(dir) {
+			continue
+		}
 		// A code repository may have a MEMORY.md, and a folder of ours a sample SOUL.md; neither has our hook.
-		if !nested && hasIdentity(dir) || connect.HasStrayHook(e.Paths, dir) && model.LooksLikeWorkspace(dir) {
+		if !nested && hasIdentity(dir) || connect.HasStrayHook(e.Paths, dir) {
 			others = append(others, dir)
 		}
 	}

@@ -133,6 +133,10 @@ func (e *enforcer) close() error {
 	if e.lock.held() {
 		err = errors.Join(e.rescue(true), e.flush())
 	}
+	if !e.footing.hasLedger() {
+		// SQLite leaves the log of a file that has gone, and would replay it over a backup put in its place.
+		err = errors.Join(err, e.ledger.Shred())
+	}
 	return errors.Join(err, e.ledger.Close())
 }
 

@@ -198,6 +198,7 @@ func (s *server) run(ctx context.Context, files *watcher) {
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	due, expecting := time.Now(), time.Now().Add(firstSubscriber)
+	failing := false
 	within := func(wait time.Duration) {
 		if at := time.Now().Add(wait); at.Before(due) {
 			due = at
@@ -224,8 +225,13 @@ func (s *server) run(ctx context.Context, files *watcher) {
 		case <-timer.C:
 			due = time.Now().Add(idleTick)
 			timer.Reset(idleTick)
-			if s.tick(false) != nil {
+			err := s.tick(false)
+			if err != nil {
 				within(time.Second)
+			}
+			if failing != (err != nil) { // an open app learns why from the overview
+				failing = err != nil
+				s.updates.announce(wire.Update{Overview: true})
 			}
 			if files.follow() {
 				within(settleDelay)
