@@ -26,9 +26,6 @@ const (
 // Safe is Masker.Safe by shapes and labels alone.
 func Safe(text string) string { return Masker{}.Safe(text) }
 
-// SafeFile is Safe for the content of a file.
-func SafeFile(text string) string { return Visible(MaskFile(text)) }
-
 // SafeLine is Masker.SafeLine by shapes and labels alone.
 func SafeLine(text string) string { return Masker{}.SafeLine(text) }
 

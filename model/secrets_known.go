@@ -81,7 +81,9 @@ func isGibberish(run string) bool {
 }
 
 // isValueByte is true of what a secret may be made of.
-func isValueByte(c byte) bool { return c > ' ' && c < 0x7f && c != '"' && c != '\'' && c != '`' && c != '\\' }
+func isValueByte(c byte) bool {
+	return c > ' ' && c < 0x7f && c != '"' && c != '\'' && c != '`' && c != '\\'
+}
 
 // suspectWords yields the words that could hold a known value.
 func suspectWords(text string) iter.Seq[Span] {

@@ -1,6 +1,9 @@
 package model
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // maxSample is how much of a value is weighed, which keeps the scan linear.
 const maxSample = 128
@@ -14,6 +17,10 @@ const (
 	labelToken
 	// labelPassword is for values that a person may have made up.
 	labelPassword
+	// labelLogin is for a name, which "/" and a password may follow.
+	labelLogin
+	// labelCredentials is for any of these.
+	labelCredentials
 )
 
 // kindOfLabel reads the label that ends the text, as in DB_PASSWORD, apiKey or "API key".
@@ -154,9 +161,17 @@ func secretShaped(value string, kind labelKind, quoted bool) bool {
 	shaped := looksRandom(value)
 	if kind == labelPassword && len(value) >= 6 && !shaped {
 		isDate := strings.Trim(value, "0123456789-") == "" && strings.Contains(value, "-")
-		shaped = !isDate && !isStockPassword(value) && (strings.ContainsAny(value, "0123456789@#%^") || strings.Count(value, "-") >= 3)
+		shaped = !isDate && !isStockPassword(value) && (strings.ContainsAny(value, "0123456789@#%^") || isPassphrase(value))
 	}
-	return shaped && !isPlaceholder(value) && !isReference(value, quoted)
+	return shaped && !isChainAddress(value) && !isPlaceholder(value) && !isReference(value, quoted)
+}
+
+// isPassphrase reports whether a value is words joined by dashes, and not a remark such as "see-the-vault-entry".
+func isPassphrase(value string) bool {
+	words := strings.Split(strings.ToLower(value), "-")
+	return len(words) >= 4 && !slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{"see", "ask", "stored", "vault", "same"}, word)
+	})
 }
 
 // isReference reports whether a value says where the secret is: a path, a URL or code.

@@ -18,9 +18,9 @@ type markdown struct {
 	secrets []model.Span
 	// hides is set once a part has been drawn without some of its source.
 	hides bool
-	// labelled holds the drawn parts with a secret that only the heading above them gives away.
-	labelled map[int]bool
-	painter  markdownPainter
+	// recurring holds the drawn parts with a secret that only another file gives away.
+	recurring map[int]bool
+	painter   markdownPainter
 
 	// drawn holds some parts' rows at one width and edition, for a pager that is shown the document anew.
 	drawn          map[drawnPart][]string
@@ -40,8 +40,6 @@ type markdownPart struct {
 	// line is the number of its first line, from 1.
 	line int
 	kind partKind
-	// label is the heading that it comes under, if that names a secret.
-	label string
 }
 
 type partKind uint8
@@ -54,7 +52,7 @@ const (
 )
 
 func newMarkdown(text string) *markdown {
-	return &markdown{text: text, parts: cutMarkdown(text), secrets: model.FindSecrets(text), labelled: map[int]bool{}}
+	return &markdown{text: text, parts: cutMarkdown(text), secrets: model.Masker{}.Find(text), recurring: map[int]bool{}}
 }
 
 // blocks is the document for a pager. Source view and revealing keep the same blocks, and so the place.
@@ -107,7 +105,7 @@ func (m *markdown) startsPart(line int) bool {
 // notice says what the reader is not being shown, and the key that shows it.
 func (m *markdown) notice(a *app) string {
 	var masked, hidden string
-	if n := len(m.secrets) + len(m.labelled); n > 0 && !a.reveal {
+	if n := len(m.secrets) + len(m.recurring); n > 0 && !a.reveal {
 		masked = count(n, "secret") + " masked, " + a.keys.key(actReveal) + " reveals"
 	}
 	if m.hides && !a.source {
@@ -133,7 +131,7 @@ func (m *markdown) draw(a *app, part drawnPart, width int) []string {
 
 func (m *markdown) render(a *app, drawn drawnPart, width int) []string {
 	i, part := drawn.index, m.parts[drawn.index]
-	text := strings.ReplaceAll(m.shown(i, a.reveal), "\t", tabStop)
+	text := strings.ReplaceAll(m.shown(i, veil{reveal: a.reveal}), "\t", tabStop)
 	switch {
 	case a.source || part.kind == partPlain:
 		return wrapStyled(a.text.on(strings.TrimSuffix(text, "\n")), width)
@@ -150,9 +148,9 @@ func (m *markdown) render(a *app, drawn drawnPart, width int) []string {
 }
 
 // shown is a part made safe. Its secrets were found in the whole text, so a cut cannot expose half of one.
-func (m *markdown) shown(i int, reveal bool) string {
+func (m *markdown) shown(i int, v veil) string {
 	part := m.parts[i]
-	if reveal {
+	if v.reveal {
 		return model.Visible(m.text[part.start:part.end])
 	}
 	var text strings.Builder
@@ -167,11 +165,11 @@ func (m *markdown) shown(i int, reveal bool) string {
 		at = min(secret.End, part.end)
 	}
 	text.WriteString(m.text[at:part.end])
-	shown := text.String()
-	if hidden := model.MaskBelow(part.label, shown); hidden != shown {
-		shown, m.labelled[i] = hidden, true
+	shown := v.mask(text.String())
+	if delete(m.recurring, i); shown != text.String() {
+		m.recurring[i] = true
 	}
-	return model.Safe(shown)
+	return model.Visible(shown)
 }
 
 func endsInBlankLine(text string) bool {
@@ -182,30 +180,24 @@ func endsInBlankLine(text string) bool {
 func cutMarkdown(text string) []markdownPart {
 	parts := make([]markdownPart, 0, strings.Count(text, "\n")/2+1)
 	current, number := markdownPart{line: 1}, 1
-	var label string
 	cut := func(next partKind) {
 		if current.end > current.start {
 			parts = append(parts, current)
 		}
-		current = markdownPart{current.end, current.end, number, next, label}
+		current = markdownPart{current.end, current.end, number, next}
 	}
 	var fence string
-	afterBlank, afterLabel := false, false
+	afterBlank, afterHeading := false, false
 	for line := range strings.Lines(text) {
 		kind, content := partMarkdown, strings.TrimSpace(line)
 		if fence != "" {
 			kind = partCode
 		}
-		name, isLabel := model.LabelOf(line)
-		if isLabel = isLabel && fence == ""; isLabel {
-			label = ""
-		}
-		if current.end-current.start+len(line) > maxPiece || isLabel || fence == "" && startsBlock(line, afterBlank || afterLabel) {
+		isHeading := fence == "" && line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
+		if current.end-current.start+len(line) > maxPiece || isHeading || fence == "" && startsBlock(line, afterBlank || afterHeading) {
 			cut(kind)
 		}
-		if afterLabel = isLabel; isLabel {
-			label = name
-		}
+		afterHeading = isHeading
 		if len(line) > maxPiece {
 			for _, piece := range pieces(line) {
 				current.end, current.kind = current.end+len(piece), partPlain

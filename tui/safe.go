@@ -6,6 +6,20 @@ import (
 	"familiar/model"
 )
 
+// veil is what stands between untrusted text and the screen. A command may take it along.
+type veil struct {
+	masker model.Masker
+	reveal bool
+}
+
+// mask takes the secrets out, unless they are revealed.
+func (v veil) mask(text string) string {
+	if v.reveal {
+		return text
+	}
+	return v.masker.Mask(text)
+}
+
 // safe makes untrusted text fit to show, masking secrets unless they are revealed.
 func (a *app) safe(text string) string { return filtered(text, a.reveal) }
 

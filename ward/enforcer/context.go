@@ -31,7 +31,7 @@ func (e *enforcer) sessionContext(from peer, p wire.ContextParams) (wire.Context
 	e.calledIn(from, harness.Name)
 	return wire.ContextReply{Text: text}, e.update(func(t *txn) error {
 		lastInjection.Set(&t.Batch, wire.Injection{Harness: harness.Name, At: t.now, Text: text})
-		t.announce(wire.Update{Overview: true, Ledger: true})
+		t.announce(wire.Update{Overview: true, Ledger: true, Memory: true})
 		return nil
 	})
 }
@@ -157,7 +157,7 @@ func (e *enforcer) recall(_ peer, p wire.RecallParams) ([]wire.Recalled, error) 
 	for _, entry := range entries {
 		found = append(found, wire.Recalled{
 			File: entry.File, Line: entry.Line, Day: entry.Day,
-			Heading: excerpt(entry.Heading, maxListedCall), Text: excerpt(entry.Text, 4*maxListedCall),
+			Heading: excerpt(entry.Heading, maxListedCall), Text: excerpt(entry.Masked(), 4*maxListedCall),
 		})
 	}
 	return found, nil

@@ -43,7 +43,7 @@ func (e *enforcer) setMarks(_ peer, p wire.MarkParams) (wire.Receipt, error) {
 				marked++
 			}
 		}
-		t.announce(wire.Update{Ledger: true})
+		t.announce(wire.Update{Ledger: true, Memory: true})
 		return nil
 	})
 	return wire.Receipt{Message: verb + count(marked, "entry", "entries")}, err
@@ -52,6 +52,7 @@ func (e *enforcer) setMarks(_ peer, p wire.MarkParams) (wire.Receipt, error) {
 // withoutSecrets refuses text that holds a secret, unless the person accepted its redaction.
 func withoutSecrets(redact bool, texts ...*string) error {
 	for _, text := range texts {
+		*text = memory.Readable(*text) // an invisible character may split a secret
 		if !redact && len(model.FindSecrets(*text)) > 0 {
 			return refusal(wire.CodeSecret, "the text holds a secret, and memory goes to the model on every call\n"+
 				"reword it with --text, or accept the redaction with --redact")
@@ -62,6 +63,9 @@ func withoutSecrets(redact bool, texts ...*string) error {
 }
 
 func (e *enforcer) promote(_ peer, p wire.PromoteParams) (wire.Receipt, error) {
+	if err := memory.DamageOf(e.Paths.Workspace, p.Sources).Check(p.Text + "\n" + p.Section); err != nil {
+		return wire.Receipt{}, err
+	}
 	if err := withoutSecrets(p.Redact, &p.Text, &p.Section); err != nil {
 		return wire.Receipt{}, err
 	}
@@ -102,7 +106,7 @@ func (t *txn) promote(p wire.PromoteParams) (wire.Receipt, error) {
 		for _, source := range p.Sources {
 			t.SetMark(source.ID, model.MarkPromoted, nil)
 		}
-		t.announce(wire.Update{Ledger: true})
+		t.announce(wire.Update{Ledger: true, Memory: true})
 		return wire.Receipt{Message: "Already in " + path}, nil
 	}
 	authority, err := t.e.ledger.Authority()

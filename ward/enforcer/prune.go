@@ -12,6 +12,9 @@ import (
 )
 
 func (e *enforcer) prune(_ peer, p wire.PruneParams) (wire.Receipt, error) {
+	if err := new(memory.Damage).Check(p.Text + "\n" + p.Section); err != nil {
+		return wire.Receipt{}, err
+	}
 	if err := withoutSecrets(p.Redact, &p.Text, &p.Section); err != nil {
 		return wire.Receipt{}, err
 	}

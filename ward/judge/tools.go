@@ -59,7 +59,7 @@ func (h *hearing) examine() {
 }
 
 func (h *hearing) lookForSecret(text string) {
-	if !h.secret && len(model.FindSecrets(text)) > 0 {
+	if !h.secret && model.HoldsCredential(text) {
 		h.secret = true
 		h.ask(ruleCredential, "This call holds a literal credential. Read it from an environment variable or a file, and keep it out of commands and notes.")
 	}
