@@ -134,7 +134,7 @@ func hasNoWords(value string) bool {
 // isLoneWord reports whether a word that is all of a password's value is the password, and not a remark on it.
 func isLoneWord(value string) bool {
 	lower := strings.ToLower(value)
-	if len(value) < 6 || runEnd(value, 0, isAlnum) < len(value) {
+	if len(value) < 6 || runEnd(value, 0, isAlnum) < len(value) || value[1:] != lower[1:] {
 		return false
 	}
 	remarks := []string{

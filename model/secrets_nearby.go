@@ -43,7 +43,7 @@ func valueAfter(line string, from int, l label, above bool) Span {
 		}
 		c := candidateAt(line, i)
 		c.tie = tieOf(gap, c.quoted)
-		c.afterName = followsName(gap)
+		c.afterName = followsName(gap, c.value)
 		if above && gap == "" {
 			c.tie = tieLinked
 			if c.last {
@@ -125,8 +125,11 @@ func namesSomethingElse(gap string) bool {
 		"public", "pública", "publique", "логин", "benutzer", "usuario", "usuário")
 }
 
-// followsName reports whether a gap ends as "admin / " does.
-func followsName(gap string) bool {
+// followsName reports whether a value stands as in "admin / value", and not as the last part of a path.
+func followsName(gap, value string) bool {
+	if strings.HasSuffix(gap, "/") && !endsInWord(gap, "root", "admin") && !isStrong(value) {
+		return false
+	}
 	name, slashed := strings.CutSuffix(strings.TrimRight(gap, " `*"), "/")
 	name = strings.TrimRight(name, " `*")
 	return slashed && name != "" && isAlnum(name[len(name)-1])

@@ -64,6 +64,15 @@ func (a *app) curating(run func(c curation, args []string) error) func(*cobra.Co
 
 // document returns MEMORY.md's bytes, or nil if there is none. One that cannot be read is never taken for empty.
 func (c curation) document() ([]byte, error) {
+	doc, err := c.documentAgain()
+	if err == nil {
+		c.warnOf(memory.Warnings(c.workspace, c.memoryFile, doc))
+	}
+	return doc, err
+}
+
+// documentAgain is document for a command that has already given its warnings.
+func (c curation) documentAgain() ([]byte, error) {
 	doc, err := model.ReadFile(filepath.Join(c.workspace, c.memoryFile), model.MaxDocumentBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("cannot read %s: %w", c.memoryFile, err)

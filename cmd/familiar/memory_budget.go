@@ -75,7 +75,7 @@ func (c curation) measure(doc []byte) (memory.Budget, wire.Allowance) {
 }
 
 func (c curation) warnOverBudget() {
-	doc, err := c.document()
+	doc, err := c.documentAgain()
 	if err != nil {
 		return
 	}
