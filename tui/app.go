@@ -100,8 +100,10 @@ type (
 	entered struct{}
 	// snapshotChanged follows a new app.snapshot, and any change of app.link.
 	snapshotChanged struct{}
-	// ledgerChanged means new events or marks. It also follows each connection.
-	ledgerChanged   struct{}
+	// ledgerChanged means new events. Like the next two, it also follows each connection.
+	ledgerChanged struct{}
+	// memoryChanged means that the review marks, the budget or the committed memory may differ.
+	memoryChanged   struct{}
 	activityChanged struct{}
 	// filesChanged names files by workspace-relative paths. With all set, anything may have changed.
 	filesChanged struct {

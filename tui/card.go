@@ -19,13 +19,16 @@ type card struct {
 	failure error
 	diff    *diff
 	page    page
+	// verbs says what happened to each file of a burst.
+	verbs map[string]string
 	// diffAt is the block at which the diff starts, and mustRead the block after its last change.
 	diffAt, mustRead int
 }
 
 // editionOf changes whenever an item's card would.
 func editionOf(item model.Item, style diffStyle) string {
-	return fmt.Sprint(item.Revision, item.Updated.UnixNano(), item.Tier, item.Deadline, item.Repeats, item.Stale, item.Checking, item.NeedsRun, item.Alerts, style)
+	return fmt.Sprint(item.Revision, item.Updated.UnixNano(), item.Tier, item.Deadline, item.Repeats, item.Stale, item.Checking, item.NeedsRun, item.Alerts,
+		len(item.Files), style)
 }
 
 // fetchCard is work for a command. The page that it builds reads the app only when drawn.
@@ -55,6 +58,9 @@ func (c *card) layOut(a *app, reveal bool) {
 		c.page = append(c.page, a.callBlocks(c.Item, reveal)...)
 	}
 	c.page = append(c.page, block(func(width int) []string { return c.cautions(a, width) }))
+	if isBurst(c.Item) {
+		c.listFiles(a)
+	}
 	c.diffAt = c.page.size()
 	c.page = append(c.page, c.diff.blocks(a))
 	c.mustRead = c.diffAt + c.diff.changesEnd
@@ -68,6 +74,24 @@ func (c *card) layOut(a *app, reveal bool) {
 	if n := len(c.Evidence); c.Kind == model.KindProposal && n > 0 && c.Evidence[n-1].Gate < 4 {
 		last := model.Evidence{Check: "to come", Detail: "gates 1 and 2 again, on the final bytes"}
 		c.page = append(c.page, a.headingBlock("Gate 4 · "+gateName(4)), block(func(width int) []string { return a.evidenceRows(last, width) }))
+	}
+}
+
+// listFiles adds every file of a burst to the page. Only the rows in sight are drawn.
+func (c *card) listFiles(a *app) {
+	c.verbs = make(map[string]string, len(c.Listing))
+	for _, file := range c.Listing {
+		c.verbs[file.Path] = file.Verb
+	}
+	c.page = append(c.page, a.headingBlock(thousands(len(c.Listing))+" files"), blocks{
+		n:    len(c.Listing),
+		draw: func(i, width int) []string { return []string{a.fileRow(c.Listing[i], width)} },
+	})
+	if len(c.Changes) < len(c.Listing) {
+		c.page = append(c.page, block(func(width int) []string {
+			const partial = "The changes to the first %d follow; %s shows any of them."
+			return append([]string{""}, hang("", a.muted, fmt.Sprintf(partial, len(c.Changes), a.keys.key(actFiles)), width)...)
+		}))
 	}
 }
 
@@ -252,6 +276,10 @@ func (c *card) outcomes(a *app, width int) []string {
 	var hints []hint
 	add := func(act action, does string) { hints = append(hints, hint{a.keys.key(act), does}) }
 	switch {
+	case isBurst(c.Item):
+		add(actApprove, "keeps all the files as they are on disk.")
+		add(actVeto, "restores your versions, and saves these in History.")
+		add(actFiles, "goes through them one by one.")
 	case c.Kind == model.KindDrift:
 		add(actApprove, "keeps the file as it is on disk.")
 		add(actVeto, "restores your version, and saves this one in History.")

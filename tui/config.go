@@ -114,6 +114,15 @@ func rebind(table keymap, wanted map[action]keyList, fault func(key, message, fi
 			}
 		}
 	}
+	for i, b := range table {
+		if _, rebound := wanted[b.action]; b.is(yields) && !rebound {
+			table[i].keys = slices.DeleteFunc(b.keys, func(key string) bool {
+				return slices.ContainsFunc(table, func(other binding) bool {
+					return other.scope&b.scope != 0 && slices.Contains(wanted[other.action], key)
+				})
+			})
+		}
+	}
 	for _, b := range table {
 		for _, key := range wanted[b.action] {
 			for _, other := range table {

@@ -1,27 +1,47 @@
 package tui
 
 import (
+	"slices"
+
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/model"
 	"familiar/ward/wire"
 )
 
+func isDecision(act action) bool {
+	return slices.Contains([]action{actApprove, actAlways, actVeto, actVetoNote, actRunCheck}, act)
+}
+
+func takesRationale(item model.Item) bool {
+	return item.Tier == model.TierHumanRequired && item.Kind == model.KindProposal
+}
+
+// isFree reports whether the enforcer has answered the last decision on an item, and says so if not.
+func (p *proposalsPane) isFree(id string, act action) bool {
+	if id == p.deciding {
+		p.notice("Ignored " + p.keys.key(act) + ": the enforcer is still at work on " + id)
+	}
+	return id != p.deciding
+}
+
 // decide applies the guards, asks for whatever the decision needs, and sends it.
 func (p *proposalsPane) decide(act action) tea.Cmd {
-	c, key := p.card(), p.keys.key(act)
+	c := p.card()
+	key := p.keys.key(act)
 	switch {
 	case !p.settler.allows(p.app, act):
 		return nil
+	case len(p.picks) > 0:
+		return p.decidePicks(act)
 	case c == nil:
 		p.notice("Ignored " + key + ": this item has not loaded yet")
 		return nil
-	case c.ID == p.deciding:
-		p.notice("Ignored " + key + ": the enforcer is still at work on " + c.ID)
+	case !p.isFree(c.ID, act):
 		return nil
 	}
 	approve := act != actVeto && act != actVetoNote
-	if approve && p.detail.reached < c.mustRead && p.armed != revisionOf(c.Item) {
+	if approve && !p.isRead() && p.armed != revisionOf(c.Item) {
 		p.armed = revisionOf(c.Item)
 		if p.listWidth > 0 && p.detail.reached == 0 {
 			p.reading = true
@@ -41,15 +61,27 @@ func (p *proposalsPane) decide(act action) tea.Cmd {
 		p.confirm("Allow from now on?", "Every call that matches this will pass without asking:\n\n    "+p.safeLine(c.Pattern)+
 			"\n\nThe pattern is added to "+model.PolicyFile+".", "allow", func() tea.Cmd { return p.send(wire.Decide, params, nil) })
 	case act == actVetoNote:
-		p.askNote(params, &prompt{title: sentence(vetoWord(c.Kind)) + " " + c.ID, verb: vetoWord(c.Kind), optional: true,
-			intro: title + "\n" + p.name() + " will read your note in its next context.", placeholder: "Why not, or what to do instead"})
-	case approve && c.Tier == model.TierHumanRequired && c.Kind == model.KindProposal:
-		p.askNote(params, &prompt{title: "Approve " + c.ID, verb: "approve",
-			intro: title + "\nThis tier needs your rationale, which is kept in the ledger.", placeholder: "Why this is right"})
+		p.askVetoNote(params, sentence(vetoWord(c.Kind))+" "+c.ID, vetoWord(c.Kind), title)
+	case approve && takesRationale(c.Item):
+		p.askRationale(params, "Approve "+c.ID, title)
 	default:
 		return p.send(wire.Decide, params, nil)
 	}
 	return nil
+}
+
+func (p *proposalsPane) askVetoNote(params wire.DecideParams, title, verb, about string) {
+	p.askNote(params, &prompt{
+		title: title, verb: verb, optional: true, placeholder: "Why not, or what to do instead",
+		intro: joined("\n", about, p.name()+" will read your note in its next context."),
+	})
+}
+
+func (p *proposalsPane) askRationale(params wire.DecideParams, title, about string) {
+	p.askNote(params, &prompt{
+		title: title, verb: "approve", placeholder: "Why this is right",
+		intro: joined("\n", about, "This tier needs your rationale, which is kept in the ledger."),
+	})
 }
 
 func (p *proposalsPane) askNote(params wire.DecideParams, ask *prompt) {
@@ -61,9 +93,14 @@ func (p *proposalsPane) askNote(params wire.DecideParams, ask *prompt) {
 }
 
 func (p *proposalsPane) send(method wire.Method[wire.DecideParams, wire.Receipt], params wire.DecideParams, ask *prompt) tea.Cmd {
-	p.deciding, p.armed, p.settler.expected = params.ID, "", true
+	p.deciding = params.Choices()[0].ID
+	p.armed = ""
+	p.settler.expected = true
 	return call(p.app, method, params, func(receipt wire.Receipt, err error) tea.Cmd {
 		p.deciding = ""
+		if err == nil && len(params.Items) > 0 {
+			clear(p.picks)
+		}
 		p.settler.expected = p.settler.expected && err == nil && method == wire.Decide
 		if ask != nil {
 			if ask.finish(err); err != nil {

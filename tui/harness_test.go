@@ -123,7 +123,7 @@ func (r *rig) serve() {
 // sync does what the subscription and the watcher would after a change.
 func (r *rig) sync() {
 	if _, err := wire.Reload.Call(r.ctx, r.agent, wire.None{}); err == nil {
-		r.deliver(wire.Update{Overview: true, Ledger: true, Activity: true})
+		r.deliver(wire.Update{Overview: true, Events: true, Memory: true, Activity: true})
 	}
 	r.deliver(filesChanged{all: true})
 }
@@ -154,7 +154,7 @@ func (r *rig) run(cmd tea.Cmd) {
 
 // writesSince lists the calls that could have changed something, from the nth call on.
 func (r *rig) writesSince(n int) []string {
-	reads := strings.Fields("overview show habits activity injected read events show_event verify try_vouch review origins budget")
+	reads := strings.Fields("overview show show_files habits activity injected read events show_event verify try_vouch review origins budget")
 	return slices.DeleteFunc(slices.Clone(r.methods[n:]), func(method string) bool { return slices.Contains(reads, method) })
 }
 

@@ -95,13 +95,13 @@ func (h *help) hints() []hint {
 
 func (h *help) unsaved() bool { return false }
 
-// openPalette offers the pane's commands by name. Those that decide come last,
+// openPalette offers the pane's commands by name. Those that decide or select come last,
 // so that a stray enter, or a habit such as :w, cannot reach one.
 func (r *root) openPalette() {
 	m, opened := &menu{title: "Commands"}, r.pressed
 	for _, deciding := range []bool{false, true} {
 		for _, b := range r.keys {
-			if b.scope&r.front != 0 && !b.is(moves) && b.action != actPalette && b.is(guarded) == deciding {
+			if b.scope&r.front != 0 && !b.is(moves) && b.action != actPalette && (b.is(guarded) || b.selects()) == deciding {
 				m.options = append(m.options, option{
 					label: b.help, aside: strings.Join(b.keys, " "), also: string(b.action),
 					disabled: r.safeLine(r.disabled(b)), run: func() tea.Cmd {
@@ -111,6 +111,9 @@ func (r *root) openPalette() {
 				})
 			}
 		}
+	}
+	if i := slices.IndexFunc(m.options, func(o option) bool { return o.disabled == "" }); i >= 0 {
+		m.current = m.options[i].label
 	}
 	r.choose(m)
 }

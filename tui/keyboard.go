@@ -19,6 +19,8 @@ type keyboard struct {
 	cadence cadence
 	lead    *lead
 	queue   []queued
+	// unselect, if set, puts the selection back as it was before this run of keys.
+	unselect func()
 	// released is when the last key that changes something left the queue.
 	released time.Time
 }
@@ -37,11 +39,20 @@ type queued struct {
 // laggard is a pane that needs a moment to load what has come under the cursor.
 type laggard interface{ lagging() bool }
 
+// selector is a pane in which several rows can be selected.
+type selector interface {
+	// selection returns what restores the selection as it is now.
+	selection() (restore func())
+}
+
 func (r *root) press(msg tea.KeyPressMsg) tea.Cmd {
 	k := &r.keyboard
 	key := queued{stroke: r.strokeOf(msg), msg: msg, due: r.now(), front: r.front, dialog: r.topDialog()}
 	if !k.cadence.continues(key.at) && key.dialog == nil {
 		k.lead = nil
+	}
+	if !k.cadence.continues(key.at) || !key.written {
+		k.unselect = nil
 	}
 	k.cadence.hear(key.stroke)
 	first := slices.IndexFunc(k.queue, func(q queued) bool { return q.due.After(key.at) })
@@ -228,6 +239,7 @@ func (r *root) obey(key queued) tea.Cmd {
 			return nil
 		}
 		k.released = r.now()
+		k.unselect = nil
 		r.undone = nil
 		if r.toast.tone == tonePending {
 			r.toast = toast{}
@@ -241,6 +253,9 @@ func (r *root) obey(key queued) tea.Cmd {
 			k.lead = nil
 		}
 	}
+	if pane, ok := r.current().(selector); ok && r.bound(key).selects() && k.unselect == nil {
+		k.unselect = pane.selection()
+	}
 	r.pressed = key.at
 	return r.route(key.msg)
 }
@@ -248,6 +263,10 @@ func (r *root) obey(key queued) tea.Cmd {
 // retract takes back a letter that was obeyed before the rest of its word had come.
 func (r *root) retract() tea.Cmd {
 	k := &r.keyboard
+	if k.cadence.text && k.unselect != nil {
+		k.unselect()
+		k.unselect = nil
+	}
 	l := k.lead
 	if !k.cadence.text || !l.beganText() || l.typed < 2 || r.writing > 0 {
 		return nil

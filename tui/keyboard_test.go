@@ -74,6 +74,7 @@ func TestProseChangesNothingInAnyPane(t *testing.T) {
 			r.typeAt(text, func() time.Duration {
 				return min(mean/2+time.Duration(random.Int64N(int64(mean))), shortWait-time.Millisecond)
 			})
+			r.lacks("◆")
 			if writes := r.writesSince(from); len(writes) > 0 || strings.Contains(r.shown(), "Saved") || r.wasSent("Quit") {
 				t.Fatalf("%q at %d words a minute in pane %d sent %v:\n%s", text, wordsAMinute, pane, writes, r.shown())
 			}

@@ -56,17 +56,20 @@ const (
 	actSuspend action = "suspend"
 	actQuit    action = "quit"
 
-	actEdit     action = "edit"
-	actApprove  action = "approve"
-	actAlways   action = "approve_always"
-	actVeto     action = "veto"
-	actVetoNote action = "veto_with_note"
-	actRunCheck action = "run_checks"
-	actNextHunk action = "next_hunk"
-	actPrevHunk action = "previous_hunk"
-	actNextFile action = "next_file"
-	actPrevFile action = "previous_file"
-	actUnfold   action = "unfold"
+	actEdit        action = "edit"
+	actApprove     action = "approve"
+	actAlways      action = "approve_always"
+	actVeto        action = "veto"
+	actVetoNote    action = "veto_with_note"
+	actRunCheck    action = "run_checks"
+	actFiles       action = "files"
+	actSelectItem  action = "select_item"
+	actSelectAlike action = "select_alike"
+	actNextHunk    action = "next_hunk"
+	actPrevHunk    action = "previous_hunk"
+	actNextFile    action = "next_file"
+	actPrevFile    action = "previous_file"
+	actUnfold      action = "unfold"
 
 	actRelease  action = "release"
 	actVouch    action = "acknowledge"
@@ -126,6 +129,8 @@ const (
 	guarded
 	// leadsOn keys change nothing yet, so they act at once: they open a dialog or select for a change.
 	leadsOn
+	// yields gives up its default key, without a fault, to an action that the config file binds to it.
+	yields
 
 	decides = writes | guarded
 )
@@ -142,6 +147,9 @@ func defaultKeys() keymap {
 		{actAlways, inProposals, k("A"), "always", "Approve an action and allow its pattern from now on", decides | leadsOn},
 		{actRunCheck, inProposals, k("c"), "run checks", "Run checks that cannot be confined here", decides | leadsOn},
 		{actVetoNote, inProposals, k("X"), "with note", "Veto with a note for the familiar", decides | leadsOn},
+		{actFiles, inProposals, k("f"), "files", "Go through an outside change file by file", yields},
+		{actSelectItem, inProposals, k("space"), "select", "Select the item or file, to decide several at once", leadsOn | yields},
+		{actSelectAlike, inProposals, k("w"), "", "Select all listed items of its kind, or the file's folder", leadsOn | yields},
 
 		{actNextFile, inSoul, k("]", "l", "right"), "next page", "Next page: the three files, the last context, health", 0},
 		{actPrevFile, inSoul, k("[", "h", "left"), "", "Previous page", 0},
@@ -178,7 +186,7 @@ func defaultKeys() keymap {
 		{actUndoEvent, inHistory, k("u"), "undo this", "Reverse the selected event", decides},
 		{actRestore, inHistory, k("R"), "restore", "Restore a file as it was before or after the event", writes | leadsOn},
 		{actKind, inHistory, k("f"), "kind", "Show one kind of event", writes},
-		{actForget, inHistory, k("D"), "", "Erase the event's stored content for good", writes | leadsOn},
+		{actForget, inHistory, k("D"), "", "Erase the event's stored content for good, after listing the other events that hold the same text", writes | leadsOn},
 		{actVerify, inHistory, k("V"), "", "Verify the whole ledger", writes},
 
 		{actNextHunk, diffs, k("n"), "", "Next change in the diff", 0},
@@ -254,6 +262,10 @@ func (b binding) steers() bool {
 	}
 	// h and l are among the commonest letters.
 	return b.is(moves) && b.action != actLeft && b.action != actRight
+}
+
+func (b binding) selects() bool {
+	return slices.Contains([]action{actSelect, actWiden, actSelectItem, actSelectAlike}, b.action)
 }
 
 // global reports whether the key means the same in (nearly) every pane.

@@ -64,3 +64,11 @@ func TestKeyReferenceIsCurrent(t *testing.T) {
 		t.Fatal("docs/keys.md is stale; run: go test ./tui -run KeyReference -update")
 	}
 }
+
+func TestAKeyThatYieldsGoesToThePersonsBinding(t *testing.T) {
+	table, err := rebind(defaultKeys(), map[action]keyList{actApprove: {"space"}}, nil)
+	must(t, err)
+	if b, _ := table.lookup(inProposals, "space"); b.action != actApprove || table.key(actSelectItem) == "space" {
+		t.Fatalf("space is %s, and selecting is %s", b.action, table.key(actSelectItem))
+	}
+}

@@ -69,7 +69,10 @@ func (r *root) heard(update wire.Update) tea.Cmd {
 	if update.Overview {
 		cmds = append(cmds, r.refetch())
 	}
-	if update.Ledger && r.connected() {
+	if update.Memory && r.connected() {
+		cmds = append(cmds, r.broadcast(memoryChanged{}))
+	}
+	if update.Events && r.connected() {
 		cmds = append(cmds, r.broadcast(ledgerChanged{}))
 	}
 	if update.Activity && r.connected() {
@@ -107,7 +110,7 @@ func (r *root) refetch() tea.Cmd {
 		r.snapshot, r.identity, r.link.state, r.link.reason = s, s.Identity, connected, nil
 		cmds := []tea.Cmd{r.broadcast(snapshotChanged{}), r.announce()}
 		if was != connected {
-			cmds = append(cmds, r.broadcast(ledgerChanged{}), r.broadcast(activityChanged{}))
+			cmds = append(cmds, r.broadcast(ledgerChanged{}), r.broadcast(memoryChanged{}), r.broadcast(activityChanged{}))
 		}
 		if was == disconnected {
 			r.say("Connected to the enforcer")

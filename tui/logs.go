@@ -87,7 +87,7 @@ func (p *logsPane) update(msg tea.Msg) tea.Cmd {
 		p.day = p.dayLabel() // from now on a new day does not take the screen
 	case filesChanged:
 		return p.filesChanged(msg)
-	case ledgerChanged:
+	case memoryChanged:
 		return p.fetchReview()
 	case memoryRead:
 		if p.kept = msg.kept; msg.file == p.memory {

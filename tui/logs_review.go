@@ -182,6 +182,11 @@ func (p *logsPane) pick(entries []*memory.Entry) {
 	}
 }
 
+func (p *logsPane) selection() (restore func()) {
+	picked := maps.Clone(p.picked)
+	return func() { p.picked = picked }
+}
+
 // sectionOf returns all of a row's section, also the entries that this list does not show.
 func (p *logsPane) sectionOf(row logRow) []*memory.Entry {
 	if row.entry == nil || p.shown.logs[row.entry.File] == nil {

@@ -131,6 +131,7 @@ func (r dayReader) read(d memory.Day) listing {
 			continue
 		}
 		l.logs[file], l.partial = &log, l.partial || log.Partial
+		l.report(log.Warnings)
 		onlyTranscripts = onlyTranscripts && (log.Transcript || len(log.Entries) == 0)
 	}
 	for _, file := range d.Files {

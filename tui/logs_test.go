@@ -186,7 +186,7 @@ func TestALogThatCannotBeReadHidesNoOther(t *testing.T) {
 		must(t, os.Truncate(filepath.Join(workspace, "memory/2026-03-04-huge.md"), model.MaxDocumentBytes+1))
 	})
 	r.keys("4")
-	r.sees("Logs 5 new", "not read")
+	r.sees("Logs 5 new", "needs a look")
 	r.isOn("Remember")
 	r.keys("g")
 	r.sees("32 MiB")

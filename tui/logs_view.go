@@ -148,7 +148,7 @@ func (p *logsPane) summary(width, height int) []string {
 		advice += fmt.Sprintf("\n%s takes `%d%%` of what the agent loads.", a.safeLine(m.path), m.budget.Percent())
 	}
 	if p.archive.shelf != nil && len(p.archive.problems) > 0 {
-		advice += "\n" + count(len(p.archive.problems), "log") + " could not be read: " + a.safeLine(p.archive.problems[0].File)
+		advice += "\n" + count(len(p.archive.problems), "log") + " to look at: " + a.safeLine(p.archive.problems[0].File)
 	}
 	advice += fmt.Sprintf("\n\n`%s` suggests more from older days.\n`%s` shows the memory.", a.keys.key(actSuggest), a.keys.key(actMemory))
 	return a.calm(headline, advice, width, height)
@@ -198,7 +198,7 @@ func (p *logsPane) drawAside(row logRow, width int) string {
 	case asideHeading:
 		return a.section.on(clipPath(label, width))
 	case asideProblem:
-		return spread(a.bad.on("✗ "+label), a.bad.on("not read"), width)
+		return spread(a.bad.on("✗ "+label), a.bad.on("needs a look"), width)
 	case asideFold:
 		return spread(a.faint.on("▸ ")+a.muted.on(label), a.faint.on(count(aside.last-aside.line+1, "line")), width)
 	}

@@ -70,7 +70,7 @@ func newMemoryPane(a *app) *memoryPane {
 
 func (p *memoryPane) update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case started, entered, ledgerChanged:
+	case started, entered, memoryChanged:
 		return p.read()
 	case filesChanged:
 		if msg.all || slices.ContainsFunc(msg.paths, isMemoryName) {

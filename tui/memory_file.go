@@ -26,6 +26,7 @@ type memoryFile struct {
 	// content is nil if there is no file, or if err says why it cannot be read.
 	content   []byte
 	err       error
+	warnings  []model.Problem
 	doc       memory.Document
 	document  *markdown
 	allowance wire.Allowance
@@ -100,7 +101,9 @@ func readMemoryFile(workspace, rel string, allowance wire.Allowance, old *memory
 	} else if f.err != nil {
 		f.err = fmt.Errorf("%s cannot be read: %w", rel, f.err)
 	}
-	if f.sameText(old) && allowance == old.allowance && f.err == nil && old.err == nil {
+	f.warnings = memory.Warnings(workspace, rel, f.content)
+	unchanged := f.sameText(old) && allowance == old.allowance && slices.Equal(f.warnings, old.warnings)
+	if unchanged && f.err == nil && old.err == nil {
 		return old
 	}
 	f.doc = memory.ParseDocument(f.content)

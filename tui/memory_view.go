@@ -25,6 +25,9 @@ func (p *memoryPane) view(width, height int) []string {
 		top = append(top, p.budgetRow(width))
 	}
 	alerts := p.driftRows(width - 2)
+	for _, warning := range p.file.warnings {
+		alerts = append(alerts, a.warn.on("! "+a.safeLine(warning.Error())))
+	}
 	for _, row := range alerts[:min(len(alerts), max(height-len(top)-4, 0))] {
 		top = append(top, " "+row)
 	}

@@ -28,6 +28,11 @@ type proposalsPane struct {
 	cards   map[string]*card
 	loading map[string]bool
 
+	// picks holds the items selected for one decision, by id.
+	picks map[string]pick
+	// files, if set, is shown in place of the list.
+	files *burstFiles
+
 	settler settler
 	// armed is the revision that has had a first press of approve with its diff unread.
 	armed string
@@ -42,7 +47,7 @@ type proposalsPane struct {
 }
 
 func newProposalsPane(a *app) *proposalsPane {
-	p := &proposalsPane{app: a, filter: newFilter("title, file, tier"), loading: map[string]bool{}}
+	p := &proposalsPane{app: a, filter: newFilter("title, file, tier"), loading: map[string]bool{}, picks: map[string]pick{}}
 	p.list.id = func(item *model.Item) string { return item.ID }
 	return p
 }
@@ -52,10 +57,12 @@ func (p *proposalsPane) update(msg tea.Msg) tea.Cmd {
 	case snapshotChanged:
 		p.searchable = nil
 		maps.DeleteFunc(p.cards, func(_ string, c *card) bool { return c != nil && c.failure != nil })
+		p.prunePicks()
 		p.relist()
 	case undone:
 		p.returning = msg.receipt.Item
 	case wanted:
+		p.files = nil
 		p.clear()
 		p.relist()
 		p.list.selectID(string(msg))
@@ -66,12 +73,26 @@ func (p *proposalsPane) update(msg tea.Msg) tea.Cmd {
 	default:
 		return nil
 	}
-	if p.returning != "" && p.list.selectID(p.returning) {
+	if p.returning != "" && p.files == nil && p.list.selectID(p.returning) {
 		p.returning, p.settler.expected = "", true
 	}
 	item, _ := p.item()
 	p.settler.refreshed(p.app, revisionOf(item), p.front == inProposals)
-	return p.present()
+	return tea.Batch(p.present(), p.followFiles(item))
+}
+
+// followFiles keeps the list of files up to date, and closes it when its item has gone.
+func (p *proposalsPane) followFiles(item model.Item) tea.Cmd {
+	if p.files == nil {
+		return nil
+	}
+	if item.ID == p.files.item.ID {
+		return p.files.follow(item)
+	}
+	// A key that was typed ahead for a file must not decide the next item whole.
+	p.files = nil
+	p.settler.ready = p.now().Add(afterArrival)
+	return nil
 }
 
 func (p *proposalsPane) fetchClosed() tea.Cmd {
@@ -141,16 +162,21 @@ func (p *proposalsPane) card() *card {
 }
 
 func (p *proposalsPane) lagging() bool {
+	if p.files != nil {
+		return p.files.lagging()
+	}
 	item, _ := p.item()
 	return p.loading[item.ID] && p.card() == nil
 }
+
+func (p *proposalsPane) diffStyle() diffStyle { return diffStyle{p.reveal, p.unfolded} }
 
 // present shows the selection, and fetches what is missing or out of date around it.
 func (p *proposalsPane) present() tea.Cmd {
 	const mostAtOnce = 4
 	near := map[string]*card{}
 	var cmds []tea.Cmd
-	style := diffStyle{p.reveal, p.unfolded}
+	style := p.diffStyle()
 	for _, i := range [...]int{p.list.cursor, p.list.cursor + 1, p.list.cursor - 1} {
 		if !p.list.selectable(i) || !p.connected() {
 			continue
@@ -179,9 +205,15 @@ func (p *proposalsPane) present() tea.Cmd {
 }
 
 func (p *proposalsPane) disabled(act action) string {
+	if p.files != nil {
+		return p.files.disabled(act)
+	}
+	if len(p.picks) > 0 && isDecision(act) {
+		return p.disabledForPicks(act)
+	}
 	item, ok := p.item()
 	switch act {
-	case actApprove, actAlways, actVeto, actVetoNote, actRunCheck, actCopy, actOpen:
+	case actApprove, actAlways, actVeto, actVetoNote, actRunCheck, actCopy, actOpen, actSelectItem, actSelectAlike:
 		if !ok {
 			return "Nothing is waiting here"
 		}
@@ -192,6 +224,8 @@ func (p *proposalsPane) disabled(act action) string {
 	}
 	dismiss := "; " + p.keys.key(actVeto) + " dismisses it"
 	switch {
+	case act == actFiles && !isBurst(item):
+		return "Only an outside change of several files can be decided file by file"
 	case act == actAlways && item.Pattern == "":
 		return "Only an action that matched an ask pattern can be allowed from now on"
 	case act == actRunCheck && !item.NeedsRun:
@@ -207,8 +241,21 @@ func (p *proposalsPane) disabled(act action) string {
 }
 
 func (p *proposalsPane) label(act action, usual string) string {
+	if p.files != nil {
+		return p.files.label(act, usual)
+	}
 	item, _ := p.item()
-	switch {
+	switch picked := len(p.picks); {
+	case picked > 0 && (act == actApprove || act == actVeto):
+		return usual + " " + thousands(picked)
+	case picked > 0 && act == actBack:
+		return "deselect"
+	case act == actSelectItem && p.waiting < 2:
+		return ""
+	case act == actApprove && isBurst(item):
+		return "keep all"
+	case act == actVeto && isBurst(item):
+		return "restore all"
 	case act == actApprove && item.Kind == model.KindDrift:
 		return "keep"
 	case act == actApprove && item.Kind == model.KindAction:
@@ -238,10 +285,22 @@ func vetoWord(kind model.Kind) string {
 }
 
 func (p *proposalsPane) act(act action) tea.Cmd {
-	c := p.card()
-	switch act {
-	case actApprove, actAlways, actVeto, actVetoNote, actRunCheck:
+	if p.files != nil {
+		return p.files.act(act)
+	}
+	if isDecision(act) {
 		return p.decide(act)
+	}
+	c := p.card()
+	item, _ := p.item()
+	switch act {
+	case actFiles:
+		return p.openFiles(item)
+	case actSelectItem:
+		p.togglePicks([]*model.Item{&item})
+		p.list.move(1)
+	case actSelectAlike:
+		p.togglePicks(p.alike())
 	case actFilter:
 		p.active, p.reading = true, false
 	case actUnfold:
@@ -253,14 +312,23 @@ func (p *proposalsPane) act(act action) tea.Cmd {
 		}
 	default:
 		handled := p.split.act(act) || (c != nil && c.diff.act(p.app, act, &p.detail, c.diffAt))
-		if !handled && act == actBack && p.clear() {
+		switch {
+		case handled || act != actBack:
+		case len(p.picks) > 0:
+			clear(p.picks)
+		case p.clear():
 			p.relist()
 		}
 	}
 	return p.moved()
 }
 
+func (p *proposalsPane) typing() bool { return p.active || (p.files != nil && p.files.active) }
+
 func (p *proposalsPane) typed(msg tea.Msg) tea.Cmd {
+	if p.files != nil {
+		return p.files.typed(msg)
+	}
 	if p.take(msg, p.list.act) {
 		p.relist()
 	}
@@ -268,6 +336,10 @@ func (p *proposalsPane) typed(msg tea.Msg) tea.Cmd {
 }
 
 func (p *proposalsPane) point(at pointer) tea.Cmd {
+	if p.files != nil {
+		p.files.point(at)
+		return p.files.moved()
+	}
 	p.split.point(at)
 	return p.moved()
 }
@@ -286,11 +358,15 @@ func (p *proposalsPane) view(width, height int) []string {
 	if rows := p.offline(width, height); rows != nil {
 		return rows
 	}
+	if p.files != nil {
+		return p.files.view(width, height)
+	}
 	item, ok := p.item()
 	left := frame{title: p.caption(p.app, "Waiting"), foot: fmt.Sprintf("%d of %d", p.list.cursor+1, len(p.list.items))}
 	if p.query() != "" {
 		left.note = fmt.Sprintf("%d/%d", len(p.list.items), p.waiting)
 	}
+	left.note = dotted(selectedNote(len(p.picks)), left.note)
 	if !ok {
 		left.foot = ""
 		lately := p.lately(width, height/3)
@@ -318,7 +394,15 @@ func (p *proposalsPane) view(width, height int) []string {
 	if listWidth > 0 {
 		p.underList = p.lately(listWidth, min(height-2-len(p.list.items)*rows, height/2))
 	}
-	return p.split.view(p.app, width, height, left, right, func(item *model.Item, width int) []string { return p.itemRows(*item, width) })
+	return p.split.view(p.app, width, height, left, right, p.rowsOf)
+}
+
+func (p *proposalsPane) rowsOf(item *model.Item, width int) []string {
+	rows := p.itemRows(*item, width)
+	if p.isPicked(item) {
+		rows[0] = clip(p.pickMark()+rows[0], width)
+	}
+	return rows
 }
 
 // lately is a box of the latest decisions, if there are any and height allows.

@@ -148,6 +148,9 @@ func TestRandomKeysNeverPanicOrDecideByAccident(t *testing.T) {
 		if careful {
 			keys = harmless
 		}
+		if !careful {
+			keys = slices.Concat(keys, strings.Fields(strings.Repeat("esc x s ", 8)))
+		}
 		keys = slices.Concat(keys, strings.Fields("enter enter esc esc space backspace 2 2 3 é 日"))
 		r, random := newRig(t).busy(), rand.New(rand.NewPCG(seed, 7))
 		from := len(r.methods)
