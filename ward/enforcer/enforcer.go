@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"familiar/memory"
 	"familiar/model"
 	"familiar/ward/gates"
 	"familiar/ward/ledger"
@@ -73,6 +74,11 @@ type enforcer struct {
 	// lastShown maps a waiting item's id to the revision that the person was last shown, or told of.
 	lastShown sync.Map
 
+	// secrets knows the workspace's secrets, to mask them wherever they recur.
+	secrets *memory.Secrets
+	// bare is set while the workspace is merely a folder with a MEMORY.md.
+	bare atomic.Bool
+
 	firstSight bool
 	sessions   sessions
 	recorder   recorder
@@ -91,6 +97,7 @@ func open(o Options, lock *workspaceLock) (*enforcer, error) {
 		return nil, err
 	}
 	e := &enforcer{Options: o, ledger: book, lock: lock, unfinished: true}
+	e.secrets = memory.NewSecrets(o.Paths)
 	e.started = e.now()
 	e.findings.Store(&findings{})
 	e.updates.init()
