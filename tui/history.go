@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -141,7 +142,7 @@ func (p *historyPane) disabled(act action) string {
 		return r.UndoneBy + " has already reversed this"
 	case act == actUndoEvent && !r.Undoable:
 		return "This event cannot be reversed"
-	case (act == actRestore || act == actForget) && r.Forgotten:
+	case act == actRestore && r.Forgotten:
 		return "This event's content has been erased"
 	case act == actRestore && len(r.Changes) == 0:
 		return "This event changed no file"
@@ -176,9 +177,8 @@ func (p *historyPane) act(act action) tea.Cmd {
 	case actRestore:
 		p.chooseVersion(r)
 	case actForget:
-		p.confirm("Erase the content of "+r.Event.ID+"?", "The text that the ledger keeps for it is erased for good, so it can no longer be "+
-			"shown, undone or restored. The event and its hashes stay, and no file changes.", "erase",
-			func() tea.Cmd { return p.forget(r.Event.ID) })
+		return p.offerToForget(r.Event.ID, "Erase the content of "+r.Event.ID+"?",
+			"It can no longer be shown, undone or restored. The event and its hashes stay, and no file changes.")
 	case actVerify:
 		p.notice("Verifying the ledger…")
 		return call(p.app, wire.Verify, wire.None{}, p.verified)
@@ -231,21 +231,36 @@ func (p *historyPane) chooseKind() {
 func (p *historyPane) chooseVersion(r *record) {
 	m := &menu{title: "Restore"}
 	for _, change := range r.Changes {
-		for _, before := range []bool{true, false} {
-			when, content := "after", change.After
-			if before {
-				when, content = "before", change.Before
-			}
-			o := option{label: fmt.Sprintf("%s as it was %s %s", p.safeLine(change.Path), when, r.Event.ID), run: func() tea.Cmd {
-				return call(p.app, wire.Restore, wire.RestoreParams{Event: r.Event.ID, File: change.Path, Before: before}, p.did)
-			}}
-			if content == nil {
-				o.aside = "deletes it"
-			}
-			m.options = append(m.options, o)
-		}
+		m.options = append(m.options, p.versionOption(r, change, true), p.versionOption(r, change, false))
 	}
 	p.choose(m)
+}
+
+func (p *historyPane) versionOption(r *record, change model.Change, before bool) option {
+	altered := cmp.Or(change.Altered, &model.Altered{})
+	when := "after"
+	content := change.After
+	erasure := altered.After
+	if before {
+		when = "before"
+		content = change.Before
+		erasure = altered.Before
+	}
+	params := wire.RestoreParams{Event: r.Event.ID, File: change.Path, Before: before, Partial: erasure.By != ""}
+	o := option{
+		label: fmt.Sprintf("%s as it was %s %s", p.safeLine(change.Path), when, r.Event.ID),
+		run:   func() tea.Cmd { return call(p.app, wire.Restore, params, p.did) },
+	}
+	switch {
+	case erasure.Whole:
+		o.aside = "erased"
+		o.disabled = sentence(erasure.Of("that version"))
+	case params.Partial:
+		o.aside = "less erased lines"
+	case content == nil:
+		o.aside = "deletes it"
+	}
+	return o
 }
 
 func (p *historyPane) typed(msg tea.Msg) tea.Cmd {

@@ -30,9 +30,8 @@ func (p *memoryPane) prune(params wire.PruneParams, finish func(error)) tea.Cmd 
 				return p.arrange()
 			}
 		}
-		a.offerForget(receipt)
 		p.wanted = receipt.Item // a reworded note has a new id
-		return tea.Batch(p.read(), p.arrange())
+		return tea.Batch(a.offerForget(receipt), p.read(), p.arrange())
 	})
 }
 
@@ -102,14 +101,13 @@ func (a *app) chooseSection(title string, file *memoryFile, current string, then
 }
 
 // offerForget asks whether a secret that has left the memory file should leave the ledger too.
-func (a *app) offerForget(receipt wire.Receipt) {
+func (a *app) offerForget(receipt wire.Receipt) tea.Cmd {
 	if !receipt.HeldSecret {
-		return
+		return nil
 	}
-	a.confirm("Erase the secret from the ledger too?",
+	return a.offerToForget(receipt.Event, "Erase the secret from the ledger too?",
 		"The text that was removed holds a secret, and the ledger keeps a copy so that this can be undone. "+
-			"Erasing the copy is for good. Change the secret as well: the model has seen it.",
-		"erase it", func() tea.Cmd { return a.forget(receipt.Event) })
+			"Erasing the copy is for good. Change the secret as well: the model has seen it.")
 }
 
 // restore vetoes the outside change, as it was shown.

@@ -218,8 +218,7 @@ func (d *promotion) submit() tea.Cmd {
 		if receipt.Event != "" {
 			a.undos[len(a.undos)-1].then = d.undone
 		}
-		a.offerForget(receipt)
-		return d.done()
+		return tea.Batch(a.offerForget(receipt), d.done())
 	})
 }
 

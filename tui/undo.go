@@ -122,13 +122,3 @@ func (a *app) reverse(step undoStep, report func(wire.Receipt)) tea.Cmd {
 func (a *app) dropUndo(event string) {
 	a.undos = slices.DeleteFunc(a.undos, func(step undoStep) bool { return step.event == event })
 }
-
-// forget erases an event's content. Neither that event nor the erasure can then be undone.
-func (a *app) forget(event string) tea.Cmd {
-	return call(a, wire.Forget, wire.Ref{ID: event}, func(receipt wire.Receipt, err error) tea.Cmd {
-		if err == nil {
-			a.dropUndo(event)
-		}
-		return a.did(wire.Receipt{Message: receipt.Message}, err)
-	})
-}

@@ -2,12 +2,10 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"familiar/model"
 	"familiar/ward/enforcer"
 	"familiar/ward/wire"
 )
@@ -58,36 +56,6 @@ that ` + "`familiar forget`" + ` has altered is refused, unless --partial asks f
 	cmd.Flags().StringVar(&params.File, "file", "", "restore only the event's `FILE`")
 	cmd.Flags().BoolVar(&params.Before, "before", false, "restore the version from just before the event")
 	cmd.Flags().BoolVar(&params.Partial, "partial", false, "accept a version from which forget has erased lines")
-	return cmd
-}
-
-func (a *app) forgetCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "forget EVENT",
-		GroupID: groupHistory,
-		Short:   "Erase the content that the ledger stores for an event",
-		Long: `Erase the file contents and source text that the ledger stores for an event, for
-good. The event and its hashes stay, so the chain still verifies. No file in the
-workspace changes. On a terminal it asks first.`,
-		Example: `  familiar memory retire m-3fa2   take a leaked key out of MEMORY.md
-  familiar forget e-41            and out of the ledger`,
-		Args:              needs("EVENT", whereEventsAre),
-		ValidArgsFunction: a.completeFirst(eventIDs),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			detail, err := ask(a, cmd, wire.ShowEvent, wire.Ref{ID: args[0]})
-			if err != nil {
-				return err
-			}
-			if isTerminal(os.Stdin) {
-				event := detail.Event
-				if err := a.confirm(fmt.Sprintf("%s: %s\nErase its stored content? This cannot be undone.", event.ID, model.SafeLine(describeEvent(event)))); err != nil {
-					return err
-				}
-			}
-			return carryOut(a, cmd, wire.Forget, wire.Ref{ID: detail.Event.ID})
-		},
-	}
-	a.yesFlag(cmd)
 	return cmd
 }
 

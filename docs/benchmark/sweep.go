@@ -139,9 +139,9 @@ func (t timer) sockets() {
 	method(t, person, wire.Promote, promotion)
 	method(t, person, wire.ShowEvent, lastEvent)
 	method(t, person, wire.Restore, func() wire.RestoreParams { return wire.RestoreParams{Event: lastEvent().ID, Before: true} })
-	method(t, person, wire.Forget, func() wire.Ref {
+	method(t, person, wire.Forget, func() wire.ForgetParams {
 		promoted := must(wire.Promote.Call(context.Background(), wire.Socket(person), promotion()))
-		return wire.Ref{ID: must(wire.Undo.Call(context.Background(), wire.Socket(person), wire.Ref{ID: promoted.Event})).Event}
+		return wire.ForgetParams{Everywhere: true, ID: must(wire.Undo.Call(context.Background(), wire.Socket(person), wire.Ref{ID: promoted.Event})).Event}
 	})
 }
 

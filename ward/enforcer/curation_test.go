@@ -181,7 +181,7 @@ func TestForgetErasesEveryCopyAndKeepsTheChain(t *testing.T) {
 	equal(r, "held a secret", retired.HeldSecret, true)
 	r.has(string(call(r, r.person, wire.ShowEvent, wire.Ref{ID: retired.Event}).Changes[0].Before), secret)
 
-	call(r, r.person, wire.Forget, wire.Ref{ID: retired.Event})
+	call(r, r.person, wire.Forget, wire.ForgetParams{ID: retired.Event})
 	refused(r, wire.Undo, wire.Ref{ID: retired.Event}, "erased")
 	r.undo(other.Event)
 	equal(r, "MEMORY.md", r.read("MEMORY.md"), "## People\n\n- Sam likes tea\n")
@@ -224,7 +224,7 @@ func TestForgetErasesWhatAnEarlierForgetLeft(t *testing.T) {
 	r.promote("Mara likes trains")
 	for _, text := range []string{"cardiologist", secret} {
 		retired := call(r, r.person, wire.Prune, wire.PruneParams{Op: wire.PruneRetire, IDs: []string{noteWith(r, text)}})
-		call(r, r.person, wire.Forget, wire.Ref{ID: retired.Event})
+		call(r, r.person, wire.Forget, wire.ForgetParams{ID: retired.Event})
 	}
 	r.stop()
 	r.lacks(r.stateText(), secret)
@@ -234,7 +234,7 @@ func TestForgetErasesEveryRevisionOfAnItem(t *testing.T) {
 	r := warded(t).start()
 	r.agentEdits(put("skills/a.md", "Ring the cardiologist\n"))
 	id := r.agentEdits(put("skills/a.md", "Ring the surgery\n")).Item
-	call(r, r.person, wire.Forget, wire.Ref{ID: r.veto(id).Event})
+	call(r, r.person, wire.Forget, wire.ForgetParams{ID: r.veto(id).Event})
 	r.stop()
 	r.lacks(r.stateText(), "cardiologist")
 }
@@ -261,7 +261,7 @@ func TestPromotingWhatOnlyDriftHoldsSurvivesRestoring(t *testing.T) {
 func TestForgetSaysThatAWaitingItemIsKept(t *testing.T) {
 	r := warded(t).start()
 	id := r.judge("s", "git push origin cardiologist").Item
-	asked := wire.Ref{ID: r.events("action")[0].ID}
+	asked := wire.ForgetParams{ID: r.events("action")[0].ID}
 	r.has(call(r, r.person, wire.Forget, asked).Message, id+" keeps its text")
 	r.veto(id)
 	call(r, r.person, wire.Forget, asked)

@@ -15,6 +15,9 @@ func (e *enforcer) document(_ peer, file wire.Ref) (wire.Document, error) {
 	if err != nil {
 		return wire.Document{}, err
 	}
+	if err := t.refuseLargeBinary(path); err != nil {
+		return wire.Document{}, err
+	}
 	disk, committed, err := t.both(path)
 	return wire.Document{Path: path, Disk: disk, Committed: committed}, err
 }

@@ -1,192 +1,215 @@
 package enforcer
 
 import (
-	"bytes"
+	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"unicode"
 
 	"familiar/model"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
 )
 
-// forget erases an event's stored content. The lines that it added or removed
-// go from every stored version of its files, unless a file or a waiting item still has them.
-func (e *enforcer) forget(_ peer, ref wire.Ref) (wire.Receipt, error) {
-	receipt, err := e.act(func(t *txn) (wire.Receipt, error) {
-		target, err := e.event(ref.ID)
-		if err != nil {
-			return wire.Receipt{}, err
+// forget erases the content that only an event holds, and follows its text into the other events as far as asked.
+func (e *enforcer) forget(_ peer, p wire.ForgetParams) (wire.Forgetting, error) {
+	p.Everywhere = p.Everywhere || p.Matching != ""
+	var result wire.Forgetting
+	receipt, err := e.act(func(t *txn) (_ wire.Receipt, err error) {
+		if p.DryRun {
+			t = e.begin() // never committed
 		}
-		entry := &ledger.Entry{Event: model.Event{
-			Type: model.PrincipalWrite, Kind: model.KindForget, Forgets: target.ID, Files: target.Files,
-			Summary: "Erased the stored content of " + target.ID,
-		}}
-		t.byPerson(entry)
-		t.Forget(target.ID)
-		lastInjection.Set(&t.Batch, wire.Injection{})
-		versions, err := t.forgetItem(target)
-		if err != nil {
-			return wire.Receipt{}, err
-		}
-		steps := map[string][]model.Step{}
-		for _, v := range slices.Concat(target.Versions, versions) {
-			steps[v.Path] = append(steps[v.Path], v.Disk, v.Committed, v.Offered)
-		}
-		var remaining []string
-		for _, path := range slices.Sorted(maps.Keys(steps)) {
-			remains, err := t.scrubFile(path, steps[path], entry)
-			if err != nil {
-				return wire.Receipt{}, err
-			}
-			if remains {
-				remaining = append(remaining, path)
-			}
-		}
-		receipt := wire.Receipt{Message: entry.Summary}
-		if len(remaining) > 0 {
-			receipt.Message += "; what is still in " + listFiles(remaining) + ", or waits to be, is kept"
-		}
-		if slices.ContainsFunc(*e.live.Load(), func(item ledger.Item) bool { return item.ID == target.Item }) {
-			receipt.Message += "; " + target.Item + " keeps its text while it is open, so forget again once it has ended"
-		}
-		return receipt, nil
+		result, err = newForgetting(t, p).plan()
+		return result.Receipt, err
 	})
-	if err == nil {
+	if err == nil && !p.DryRun {
 		err = e.ledger.Shred()
 	}
-	return receipt, err
+	result.Receipt = receipt
+	return result, err
 }
 
-// forgetItem erases the words of an event's item, once it is decided, and returns the versions of all its revisions.
-func (t *txn) forgetItem(target ledger.Entry) ([]model.Version, error) {
-	item, found, err := t.e.ledger.Item(target.Item)
-	if !found || item.Live() {
-		return nil, err
+// forgetting is one forget, as it is worked out.
+type forgetting struct {
+	*txn
+	wire.ForgetParams
+	target ledger.Entry
+	// entry is the forget event.
+	entry *ledger.Entry
+	// events are the target and those of its item that are forgotten with it; versions is what they changed.
+	events   map[string]bool
+	versions []model.Version
+	text     eventText
+	// inUse has the versions that are committed or waiting, which always stay whole.
+	inUse map[string]bool
+	// present caches their lines for each file.
+	present map[string]lineSet
+	// inFiles has the files whose present versions hold some of the text.
+	inFiles map[string]bool
+}
+
+func newForgetting(t *txn, p wire.ForgetParams) *forgetting {
+	f := &forgetting{
+		txn: t, ForgetParams: p,
+		events: map[string]bool{}, inUse: map[string]bool{}, present: map[string]lineSet{}, inFiles: map[string]bool{},
+		text: eventText{lines: map[string]map[string]bool{}, binaries: map[string]bool{}},
 	}
-	item.Title, item.Why, item.Call, item.Evidence, item.Hold = "Forgotten", "", "", nil, nil
-	t.Put(item)
-	versions := item.Versions
-	err = t.e.ledger.Walk(ledger.Filter{Kind: string(item.Kind)}, func(other ledger.Entry) error {
-		if other.Item == item.ID {
-			t.Forget(other.ID)
-			versions = append(versions, other.Versions...)
+	for _, hash := range t.policy.committed {
+		f.inUse[hash] = true
+	}
+	for _, item := range t.e.waiting() {
+		for _, v := range versionsOf(model.Event{Versions: item.Versions}) {
+			f.inUse[v.hash] = true
+		}
+	}
+	return f
+}
+
+func (f *forgetting) plan() (result wire.Forgetting, err error) {
+	if f.target, err = f.e.event(f.ID); err != nil {
+		return result, err
+	}
+	f.entry = &ledger.Entry{Event: model.Event{
+		Type: model.PrincipalWrite, Kind: model.KindForget, Forgets: f.target.ID, Files: f.target.Files,
+		Summary: "Erased the stored content of " + f.target.ID,
+	}}
+	f.byPerson(f.entry)
+	lastInjection.Set(&f.Batch, wire.Injection{})
+	f.include(f.target)
+	if result.Also, err = f.includeItem(); err != nil {
+		return result, err
+	}
+	if err := f.readTexts(); err != nil {
+		return result, err
+	}
+	if result.Others, err = f.sweep(); err != nil {
+		return result, err
+	}
+	result.Summary = f.target.Summary
+	result.Text = f.text.sample()
+	result.Lines = len(f.text.shown)
+	result.InFiles = append([]string{}, slices.Sorted(maps.Keys(f.inFiles))...)
+	f.summarize(&result)
+	return result, nil
+}
+
+// include forgets an event's words, and notes its versions.
+func (f *forgetting) include(entry ledger.Entry) {
+	f.Forget(entry.ID)
+	f.events[entry.ID] = true
+	for _, v := range entry.Versions {
+		if entry.Kind == model.KindDrift && !v.Committed.Changed() {
+			// Restoring drift is about the change that it took back.
+			v.Disk = model.Step{Before: v.Disk.After, After: v.Disk.Before}
+		}
+		f.versions = append(f.versions, v)
+	}
+}
+
+// includeItem forgets the target's item once it is decided, and returns its other events that go with it.
+// Where files were decided one by one, the events about other files stay.
+func (f *forgetting) includeItem() ([]string, error) {
+	also := []string{}
+	item, found, err := f.e.ledger.Item(f.target.Item)
+	if !found || item.Live() {
+		return also, err
+	}
+	named := map[string]bool{}
+	for _, file := range f.target.Files {
+		named[file] = true
+	}
+	covered := func(files []string) bool {
+		return item.Kind != model.KindDrift || !slices.ContainsFunc(files, func(file string) bool { return !named[file] })
+	}
+	if covered(item.Files) {
+		item.Title = "Forgotten"
+		item.Why = ""
+		item.Call = ""
+		item.Evidence = nil
+		item.Hold = nil
+		f.Put(item)
+		f.versions = append(f.versions, item.Versions...)
+	}
+	filter := ledger.Filter{Kind: string(item.Kind), OldestFirst: true}
+	err = f.e.ledger.Walk(filter, func(other ledger.Entry) error {
+		if other.Item == item.ID && other.ID != f.target.ID && covered(other.Files) {
+			f.include(other)
+			also = append(also, other.ID)
 		}
 		return nil
 	})
-	return versions, err
+	return also, err
 }
 
-// scrubFile erases the lines that these steps changed. remains means that some are still needed.
-func (t *txn) scrubFile(path string, steps []model.Step, by *ledger.Entry) (remains bool, err error) {
-	doomed := lineSet{}
-	for _, hashes := range steps {
-		before, after, err := t.e.storedStep(path, hashes)
-		if err != nil {
-			return false, err
-		}
-		s := step{before.text, after.text}
-		doomed.addDifference(s.before, s.after)
-		doomed.addDifference(s.after, s.before)
-	}
-	needed, err := t.neededVersions(path)
-	if err != nil {
-		return false, err
-	}
-	all := len(doomed)
-	for _, content := range needed {
-		for line := range bytes.Lines(content) {
-			delete(doomed, lineKey(line))
-		}
-	}
-	if len(doomed) == 0 {
-		return all > 0, nil
-	}
-	words := doomed.masked()
-	scrubbed := map[string]bool{}
-	return len(doomed) < all, t.e.ledger.Walk(ledger.Filter{File: model.MaskSecrets(path)}, func(entry ledger.Entry) error {
-		entry.Versions = slices.DeleteFunc(entry.Versions, func(other model.Version) bool { return other.Path != path })
-		entry.DiffHash = ""
-		for _, hash := range ledger.Hashes(entry.Event) {
-			if !scrubbed[hash] {
-				t.Scrub(hash, t.inUse, doomed.scrub, by)
+func (f *forgetting) readTexts() error {
+	steps := map[string][]model.Step{}
+	for _, v := range f.versions {
+		for _, s := range []model.Step{v.Disk, v.Committed, v.Offered} {
+			if s.Changed() && !slices.Contains(steps[v.Path], s) {
+				steps[v.Path] = append(steps[v.Path], s)
 			}
-			scrubbed[hash] = true
 		}
-		promoted, err := t.e.storedVersion(path, entry.EntryHash)
-		added := promoted.text
-		label := strings.TrimSuffix(entry.Label, "…")
-		if !bytes.Equal(added, doomed.scrub(added)) || entry.Item == "" && label != "" && strings.Contains(words, label) {
-			t.Unlabel(entry.ID)
+	}
+	for _, path := range slices.Sorted(maps.Keys(steps)) {
+		if err := f.readText(path, steps[path]); err != nil {
+			return err
 		}
-		return err
-	})
+	}
+	slices.Sort(f.text.secrets)
+	f.text.secrets = slices.Compact(f.text.secrets)
+	if f.Matching != "" && len(f.text.shown) == 0 && len(f.inFiles) == 0 {
+		return fmt.Errorf("no line that %s added or removed contains that text, so nothing was erased\n"+
+			"`familiar show %[1]s` has its lines", f.target.ID)
+	}
+	return nil
 }
 
-// neededVersions returns the versions of a file that must stay whole.
-func (t *txn) neededVersions(path string) ([][]byte, error) {
-	committed, err := t.content(t.policy.committed[path])
-	needed := [][]byte{committed}
-	for _, item := range t.e.waiting() {
+// presentLines returns the lines that a file has as committed, or in a change that waits.
+func (f *forgetting) presentLines(path string) (lineSet, error) {
+	if lines, ok := f.present[path]; ok {
+		return lines, nil
+	}
+	hashes := []string{f.policy.committed[path]}
+	for _, item := range f.e.waiting() {
 		for _, v := range item.Versions {
-			if v.Path == path && err == nil {
-				var s step
-				s, err = t.e.stepOf(v.Offered)
-				needed = append(needed, s.before, s.after)
+			if v.Path == path {
+				hashes = append(hashes, v.Offered.Before, v.Offered.After)
 			}
 		}
 	}
-	return needed, err
+	lines := lineSet{}
+	for _, hash := range hashes {
+		version, err := f.e.storedVersion(path, hash)
+		if err != nil {
+			return nil, err
+		}
+		lines.add(version.text)
+	}
+	f.present[path] = lines
+	return lines, nil
 }
 
-// inUse reports whether some other file has the very same content, committed or waiting.
-func (t *txn) inUse(hash string) bool {
-	for _, committed := range t.policy.committed {
-		if committed == hash {
-			return true
+// summarize says what went and what stays, on the record and to the person.
+func (f *forgetting) summarize(result *wire.Forgetting) {
+	var altered []string
+	for _, other := range result.Others {
+		if other.Erased != (wire.Amount{}) {
+			altered = append(altered, other.Event)
 		}
 	}
-	return slices.ContainsFunc(t.e.waiting(), func(item ledger.Item) bool {
-		return slices.Contains(ledger.Hashes(model.Event{Versions: item.Versions}), hash)
-	})
-}
-
-// lineSet holds lines without their indentation and line ends.
-type lineSet map[string]bool
-
-func lineKey(line []byte) string {
-	return string(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))))
-}
-
-// addDifference adds the lines with words that only the first text has.
-func (s lineSet) addDifference(text, other []byte) {
-	shared := lineSet{}
-	for line := range bytes.Lines(other) {
-		shared[lineKey(line)] = true
+	if len(altered) > 0 {
+		f.entry.Summary += ", and its text in " + listFiles(altered)
 	}
-	for line := range bytes.Lines(text) {
-		if key := lineKey(line); !shared[key] && strings.ContainsFunc(key, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-			s[key] = true
-		}
+	result.Message = f.entry.Summary
+	if f.DryRun {
+		result.Message = "Nothing was erased: this was a dry run"
 	}
-}
-
-func (s lineSet) scrub(content []byte) []byte {
-	left := []byte{}
-	for line := range bytes.Lines(content) {
-		if !s[lineKey(line)] {
-			left = append(left, line...)
-		}
+	if keepers := result.Keepers(); len(keepers) > 0 {
+		result.Message += "; its text is still in " + listFiles(keepers)
 	}
-	return left
-}
-
-func (s lineSet) masked() string {
-	var text strings.Builder
-	for line := range s {
-		text.WriteString(model.MaskSecrets(line) + "\n")
+	if len(result.InFiles) > 0 {
+		result.Message += "; what is still in " + listFiles(result.InFiles) + ", or waits to be, is kept"
 	}
-	return text.String()
+	if slices.ContainsFunc(*f.e.live.Load(), func(item ledger.Item) bool { return item.ID == f.target.Item }) {
+		result.Message += "; " + f.target.Item + " keeps its text while it is open, so forget again once it has ended"
+	}
 }

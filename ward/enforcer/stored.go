@@ -3,6 +3,7 @@ package enforcer
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"familiar/model"
 	"familiar/ward/habits"
@@ -76,4 +77,23 @@ func (t *txn) mustLoadVersion(path, hash string) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return mustLoad(path, content)
+}
+
+// refuseLargeBinary fails if a file, on disk or as committed, is binary and too large to pass through a socket.
+func (t *txn) refuseLargeBinary(path string) error {
+	committed, err := t.e.storedVersion(path, t.policy.committed[path])
+	if err != nil {
+		return err
+	}
+	err = t.e.stream(path, func(content io.Reader, size int64) (err error) {
+		if size > model.MaxProposalBytes {
+			_, err = io.Copy(model.NewTextBuffer(path, size), content)
+		}
+		return err
+	})
+	if errors.Is(err, model.ErrBinary) || committed.binary && committed.Size > model.MaxProposalBytes {
+		return fmt.Errorf("%s is a binary file of over %d MiB, so it cannot be edited here\n"+
+			"change it with its own program, then keep the change in `familiar inbox`", path, model.MaxProposalBytes>>20)
+	}
+	return err
 }

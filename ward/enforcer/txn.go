@@ -251,7 +251,7 @@ func (t *txn) commit() error {
 		done()
 	}
 	e.mirror(t.Entries())
-	e.updates.announce(wire.Update{Overview: changed, Ledger: len(t.Entries()) > 0})
+	e.updates.announce(newsOf(t.Entries(), changed))
 	return nil
 }
 

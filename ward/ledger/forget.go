@@ -20,25 +20,34 @@ func (b *Batch) Unlabel(id string) {
 	})
 }
 
-// Scrub replaces a stored version, or what an earlier forget left of it, by what scrub
-// leaves of it, unless it is spared. by is the forget event, appended earlier in the batch.
-func (b *Batch) Scrub(version string, spared func(hash string) bool, scrub func([]byte) []byte, by *Entry) {
+// Scrub replaces a stored version of a text file, or what is left of it by then, with what
+// scrub leaves of it. by is the forget event, appended earlier in the batch.
+func (b *Batch) Scrub(version string, scrub func([]byte) []byte, by *Entry) {
 	b.add(func(w *writer) {
 		var hash string
 		var content []byte
 		err := w.tx.QueryRow(`WITH RECURSIVE remains (hash) AS (SELECT ? UNION SELECT successor FROM erased JOIN remains USING (hash))
 			SELECT hash, content FROM remains JOIN blobs USING (hash)`, version).Scan(&hash, &content)
-		if errors.Is(err, sql.ErrNoRows) || err == nil && spared(hash) {
+		if errors.Is(err, sql.ErrNoRows) {
 			return
 		}
 		w.err = errors.Join(w.err, err)
 		if left := scrub(content); !bytes.Equal(left, content) {
 			successor := Hash(left)
 			w.keep(successor, section(left))
-			w.exec(`DELETE FROM blobs WHERE hash = ?`, hash)
-			w.exec(`INSERT OR REPLACE INTO erased VALUES (?, ?, ?)`, hash, Seq(by.ID), successor)
+			w.erase(hash, successor, by)
 		}
 	})
+}
+
+// Erase is Scrub that leaves nothing.
+func (b *Batch) Erase(version string, by *Entry) {
+	b.add(func(w *writer) { w.erase(version, "", by) })
+}
+
+func (w *writer) erase(hash, successor string, by *Entry) {
+	w.exec(`DELETE FROM blobs WHERE hash = ?`, hash)
+	w.exec(`INSERT OR REPLACE INTO erased VALUES (?, ?, ?)`, hash, Seq(by.ID), successor)
 }
 
 // Shred empties the write-ahead log, where erased content would otherwise linger.

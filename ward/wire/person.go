@@ -36,7 +36,6 @@ const (
 	// Undo reverses an event: with no id, the person's last that is not yet undone.
 	Undo    Method[Ref, Receipt]           = "undo"
 	Restore Method[RestoreParams, Receipt] = "restore"
-	Forget  Method[Ref, Receipt]           = "forget"
 	Verify  Method[None, Verification]     = "verify"
 
 	// Retire asks an embedded enforcer to stop, so that a service can take over.
