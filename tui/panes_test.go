@@ -163,8 +163,8 @@ func TestHistoryFiltersRestoresAndForgets(t *testing.T) {
 		t.Fatalf("not restored:\n%s", r.shown())
 	}
 	r.keys("D y")
-	r.sees("has been erased")
-	r.keys("V")
+	r.sees("has been erased", "from the other events too?")
+	r.keys("n V")
 	r.sees("The ledger is sound")
 }
 

@@ -133,7 +133,9 @@ func (f *forgetting) includeItem() ([]string, error) {
 	err = f.e.ledger.Walk(filter, func(other ledger.Entry) error {
 		if other.Item == item.ID && other.ID != f.target.ID && covered(other.Files) {
 			f.include(other)
-			also = append(also, other.ID)
+			if !other.Forgotten {
+				also = append(also, other.ID)
+			}
 		}
 		return nil
 	})

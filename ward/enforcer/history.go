@@ -1,6 +1,7 @@
 package enforcer
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -63,6 +64,9 @@ func (e *enforcer) showEvent(_ peer, ref wire.Ref) (wire.EventDetail, error) {
 		versions = item.Versions
 	}
 	detail.Changes, err = e.shownChanges(versions)
+	detail.Undoable = detail.Undoable && !slices.ContainsFunc(detail.Changes, func(c model.Change) bool {
+		return c.Altered != nil && (c.Altered.Gone() || bytes.Equal(c.Before, c.After))
+	})
 	return detail, err
 }
 

@@ -41,6 +41,11 @@ func (e *enforcer) storedStep(path string, s model.Step) (before, after stored, 
 	if before, err = e.storedVersion(path, s.Before); err == nil {
 		after, err = e.storedVersion(path, s.After)
 	}
+	if before.binary || after.binary {
+		// So little may be left of one side that only the other shows what it was.
+		before.Whole = before.By != ""
+		after.Whole = after.By != ""
+	}
 	return before, after, err
 }
 
