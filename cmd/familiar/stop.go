@@ -66,6 +66,9 @@ stays installed, and starts at the next login.`,
 // presentOrFormerPaths is paths, but also takes the name of a folder that has been moved or deleted.
 func (a *app) presentOrFormerPaths() (model.Paths, error) {
 	named := cmp.Or(a.dir, os.Getenv("FAMILIAR_DIR"))
+	if _, err := os.Getwd(); err != nil { // the shell is in a folder that was deleted
+		named = cmp.Or(named, os.Getenv("PWD"))
+	}
 	if named == "" {
 		return a.paths()
 	}

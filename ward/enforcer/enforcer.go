@@ -39,7 +39,7 @@ type Options struct {
 	// Command starts this same enforcer, and begins with its program's absolute path. If it is set,
 	// Serve hands the process over to any program that replaces that one.
 	Command []string
-	// Listening is called once both sockets answer.
+	// Listening is called once both sockets answer, and not again after a handover.
 	Listening func()
 	// OnFirstSight is called when the files on disk are first taken as the committed ones.
 	OnFirstSight func()

@@ -77,7 +77,7 @@ func serve(ctx context.Context, o Options, next *handover) (err error) {
 	if err := s.listenAll(ctx); err != nil {
 		return err
 	}
-	if o.Listening != nil {
+	if o.Listening != nil && len(next.inherited) == 0 {
 		o.Listening()
 	}
 	if o.Command != nil {
