@@ -16,6 +16,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"familiar/memory"
+	"familiar/model"
+	"familiar/ward/wire"
 )
 
 // newBareDesk is a desk with no logs.
@@ -268,4 +270,33 @@ func TestAnEditorThatReturnsAtOnceLosesNothing(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestGarbledTextIsRefusedOverTheSocketAndInTheApp(t *testing.T) {
+	d := newBareDesk(t)
+	d.put("memory/2026-03-01.md", "- Likes the caf\xe9\n")
+	d.put("MEMORY.md", "# Memory\n\n- Na\xefve\n")
+	before := d.read("MEMORY.md")
+	d.mentions("doctor", "memory/2026-03-01.md:1: is not UTF-8", "MEMORY.md:3: is not UTF-8")
+	d.mentions("memory show", "MEMORY.md:3: is not UTF-8")
+
+	app := d.openConnected()
+	entry := d.listed("list")[0]
+	person := wire.Socket(model.LocateIn(filepath.Dir(d.status().State), d.workspace).PersonSocket)
+	_, err := wire.Promote.Call(t.Context(), person, wire.PromoteParams{Sources: []model.Source{entry.Source()}, Text: entry.Text})
+	if err == nil || !strings.Contains(err.Error(), "memory/2026-03-01.md:1: is not UTF-8") {
+		t.Errorf("the socket answered %v", err)
+	}
+	d.mentions("memory reword "+d.listed("show")[0].ID+" --text caf\xe9", "bytes that are not UTF-8")
+
+	app.press("4")
+	app.sees("Likes the caf")
+	app.decide("p", func() bool { return strings.Contains(app.text(), "Promote to") })
+	app.sees("own words")
+	if d.read("MEMORY.md") != before {
+		t.Fatalf("it was promoted:\n%s", d.read("MEMORY.md"))
+	}
+	app.press(strings.Repeat("\x7f", len([]rune("‹xE9›"))) + "é")
+	app.sees("+ - Likes the café")
+	app.decide("\r", func() bool { return strings.Contains(d.read("MEMORY.md"), "- Likes the café\n") })
 }
