@@ -2,12 +2,14 @@ package enforcer_test
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"net"
 	"os"
 	"testing"
 	"time"
 
+	"familiar/model"
 	"familiar/ward/wire"
 )
 
@@ -52,4 +54,27 @@ func TestAWaitEndsWithItsConnectionButNotWithHalfOfIt(t *testing.T) {
 	reply, err := bufio.NewReader(patient).ReadString('\n')
 	r.ok(err)
 	r.has(reply, `"state":"approved"`)
+}
+
+func TestAnUpdateSaysWhichPartOfTheLedgerChanged(t *testing.T) {
+	r := warded(t).start()
+	after := func(change func()) (update wire.Update) {
+		ctx, cancel := context.WithTimeout(t.Context(), patience)
+		defer cancel()
+		subscribed := false
+		_ = r.person.Subscribe(ctx, func(next wire.Update) {
+			if !subscribed {
+				subscribed = true
+				change()
+			} else if next.Ledger && !update.Ledger {
+				update = wire.Update{Ledger: true, Events: next.Events, Memory: next.Memory}
+				cancel()
+			}
+		})
+		return update
+	}
+	skip := wire.MarkParams{IDs: []string{"20260304-9f3c1a7be2"}, Mark: model.MarkSkipped}
+	equal(r, "a question", after(func() { r.judge("s", "git push") }), wire.Update{Ledger: true, Events: true})
+	equal(r, "a skip", after(func() { call(r, r.person, wire.SetMarks, skip) }), wire.Update{Ledger: true, Memory: true})
+	equal(r, "a promotion", after(func() { r.promote("a fact") }), wire.Update{Ledger: true, Events: true, Memory: true})
 }
