@@ -59,6 +59,8 @@ type Edit struct {
 	Content      string        `json:"content,omitempty"`
 	Replacements []Replacement `json:"replacements,omitempty"`
 	MoveTo       string        `json:"move_to,omitempty"`
+	// Executable asks that a new file be made executable. One that starts with "#!" always is.
+	Executable bool `json:"executable,omitempty"`
 }
 
 // Replacement swaps Old for New: its one occurrence, or all of them.

@@ -55,7 +55,9 @@ type Event struct {
 	Kind    Kind      `json:"kind"`
 	Summary string    `json:"summary"`
 	// Note is the person's note or rationale.
-	Note     string    `json:"note,omitempty"`
+	Note string `json:"note,omitempty"`
+	// With is the first event of the step that this one belongs to. Undo reverses a step whole.
+	With     string    `json:"with,omitempty"`
 	Undoes   string    `json:"undoes,omitempty"`
 	Forgets  string    `json:"forgets,omitempty"`
 	Versions []Version `json:"versions,omitempty"`
@@ -84,3 +86,6 @@ type Step struct {
 
 // Changed reports whether the step made a difference.
 func (s Step) Changed() bool { return s.Before != s.After }
+
+// Reversed returns the step that leads back.
+func (s Step) Reversed() Step { return Step{Before: s.After, After: s.Before} }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -16,6 +17,11 @@ const (
 	KindBlocked  Kind = "blocked"
 	KindHold     Kind = "hold"
 )
+
+// ItemKinds lists the kinds of waiting item.
+func ItemKinds() []Kind {
+	return []Kind{KindProposal, KindAction, KindDrift, KindBlocked, KindHold}
+}
 
 // Tier is an approval tier, by its RFC name.
 type Tier string
@@ -95,6 +101,13 @@ type Item struct {
 	Note string `json:"note,omitempty"`
 }
 
+// HasID reports whether id names this item: "p-12" may be written "P-12" or "12", and no other way.
+func (i Item) HasID(id string) bool {
+	_, number, _ := strings.Cut(i.ID, "-")
+	id = strings.TrimSpace(id)
+	return strings.EqualFold(id, i.ID) || id == number
+}
+
 // HoldGrace is how long an agent has to lift a hold before it calls for the person.
 const HoldGrace = 2 * time.Minute
 
@@ -147,6 +160,8 @@ type Change struct {
 	Path   string `json:"path"`
 	Before []byte `json:"before"`
 	After  []byte `json:"after"`
+	// Executable means that a proposal's new file is a program.
+	Executable bool `json:"executable,omitempty"`
 	// Binary is set when the enforcer shows a binary file. A side that exists is then empty.
 	Binary *Sizes `json:"binary,omitempty"`
 	// Altered is set when the enforcer shows what `familiar forget` has left of a change.

@@ -9,7 +9,7 @@ const (
 	MaxLineBytes     = 16 << 20
 	MaxProposalBytes = 8 << 20
 	MaxProposalFiles = 64
-	MaxWaiting       = 1000
+	MaxWaiting       = 1000 // of each kind
 	MaxCommandBytes  = 1 << 20
 	MaxCommandDepth  = 64
 )

@@ -107,6 +107,25 @@ func isLitter(name string) bool {
 		return true
 	}
 	hidden := strings.HasPrefix(name, ".")
-	return strings.HasSuffix(name, "~") || strings.HasPrefix(name, ".#") ||
+	return isSyncTemporary(name) || strings.HasSuffix(name, "~") || strings.HasPrefix(name, ".#") ||
 		(hidden && slices.Contains([]string{".swp", ".swo", ".swx"}, path.Ext(name)))
+}
+
+// isSyncTemporary knows the names under which file-sync programs keep a transfer, or their own state.
+// A harness loads none of them.
+func isSyncTemporary(name string) bool {
+	return slices.ContainsFunc([]string{
+		".syncthing.*.tmp", "~syncthing~*.tmp", ".stfolder", ".stversions", // Syncthing
+		".*.icloud",                                   // iCloud Drive
+		".dropbox", ".dropbox.attr", ".dropbox.cache", // Dropbox
+		".tmp.drivedownload", ".tmp.driveupload", // Google Drive
+		".*.~[0-9a-f]*", ".sync_*.db*", // Nextcloud
+		"*.!sync", "*.rsls", // Resilio
+		".unison.*.unison.tmp",   // Unison
+		"*.????????.partial",     // rclone
+		".*.md.??????", ".~tmp~", // rsync
+	}, func(pattern string) bool {
+		matched, _ := path.Match(pattern, name)
+		return matched
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -45,7 +46,7 @@ only if it now waits.`,
 			case remove:
 				params.Edits = []model.Edit{{Path: args[0], Op: model.EditDelete}}
 			default:
-				params.Edits = []model.Edit{{Path: args[0], Op: model.EditWrite}}
+				params.Edits = []model.Edit{{Path: args[0], Op: model.EditWrite, Executable: isProgram(from)}}
 				params.Edits[0].Content, err = readProposed(from)
 			}
 			if err != nil {
@@ -69,6 +70,11 @@ only if it now waits.`,
 	_ = cmd.MarkFlagRequired("why")
 	a.socketFlag(cmd)
 	return cmd
+}
+
+func isProgram(name string) bool {
+	info, err := os.Stat(name)
+	return name != "-" && err == nil && info.Mode().IsRegular() && info.Mode()&0o100 != 0
 }
 
 // readProposed refuses what JSON could not carry unchanged.

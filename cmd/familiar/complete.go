@@ -36,6 +36,17 @@ func (a *app) completeFirst(lists ...offers) cobra.CompletionFunc {
 	}
 }
 
+// completeEach is completeFirst for every argument, less the ids that are already given.
+func (a *app) completeEach(list offers) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		all, directive := a.completeFirst(list)(cmd, nil, typed)
+		return slices.DeleteFunc(all, func(offer cobra.Completion) bool {
+			id, _, _ := strings.Cut(offer, "\t")
+			return slices.Contains(args, id)
+		}), directive
+	}
+}
+
 func startingWith(typed string, all []cobra.Completion) []cobra.Completion {
 	return slices.DeleteFunc(all, func(offer cobra.Completion) bool { return !strings.HasPrefix(offer, typed) })
 }

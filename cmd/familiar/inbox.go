@@ -24,22 +24,28 @@ func (a *app) inboxCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var rows [][]string
 			for i, item := range now.Items {
 				now.Items[i].Files = orEmpty(item.Files)
-				rows = append(rows, []string{item.ID, string(item.Kind), string(item.Tier), standing(item), item.Title})
 			}
 			switch {
 			case a.json:
 				return a.printJSON(now.Items)
-			case len(rows) == 0:
+			case len(now.Items) == 0:
 				a.say("Nothing waits for you.")
 			default:
-				a.printTable([]string{"ID", "KIND", "TIER", "WHEN", "TITLE"}, rows)
+				a.printItems(now.Items)
 			}
 			return nil
 		},
 	}
+}
+
+func (a *app) printItems(items []model.Item) {
+	var rows [][]string
+	for _, item := range items {
+		rows = append(rows, []string{item.ID, string(item.Kind), string(item.Tier), standing(item), item.Title})
+	}
+	a.printTable([]string{"ID", "KIND", "TIER", "WHEN", "TITLE"}, rows)
 }
 
 // standing is the one thing to know about an item's progress.

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +12,7 @@ import (
 )
 
 func (a *app) showCommand() *cobra.Command {
+	var files []string
 	cmd := &cobra.Command{
 		Use:     "show ID",
 		GroupID: groupDecide,
@@ -28,7 +28,7 @@ Secrets are masked, and control and invisible characters are spelled out.`,
 			if err != nil {
 				return err
 			}
-			item, err := wire.Show.Call(cmd.Context(), person, wire.Ref{ID: args[0]})
+			item, err := wire.ShowFiles.Call(cmd.Context(), person, wire.Choice{ID: args[0], Files: files})
 			if err == nil {
 				return a.printItem(item)
 			}
@@ -45,6 +45,7 @@ Secrets are masked, and control and invisible characters are spelled out.`,
 			return err
 		},
 	}
+	cmd.Flags().StringArrayVar(&files, "file", nil, "show only an item's changes to `PATH`, a file or a folder (repeatable)")
 	cmd.Flags().BoolVar(&a.reveal, "reveal", false, "do not mask secrets in the diff (JSON is always masked)")
 	return cmd
 }
@@ -69,103 +70,6 @@ func reportChanges(changes []model.Change) []changeReport {
 		}
 	}
 	return reports
-}
-
-func (a *app) printItem(item wire.Detail) error {
-	if a.json {
-		item.Files = orEmpty(item.Files)
-		return a.printJSON(struct {
-			model.Item
-			Evidence []model.Evidence `json:"evidence"`
-			Changes  []changeReport   `json:"changes"`
-		}{item.Item, orEmpty(item.Evidence), reportChanges(item.Changes)})
-	}
-	a.sayIn(inkBold, "%s  %s", item.ID, model.SafeLine(item.Title))
-	a.printFields([][]string{
-		{string(item.Kind), standing(item.Item)},
-		{"tier", string(item.Tier)},
-		{"revision", strconv.Itoa(item.Revision)},
-		{"from", strings.TrimSpace(item.Harness + " " + item.Session)},
-		{"files", strings.Join(item.Files, ", ")},
-		{"why", item.Why},
-		{"call", item.Call},
-		{"in", item.Cwd},
-		{"note", item.Note},
-	})
-	for _, alert := range item.Alerts {
-		a.sayIn(inkYellow, "! %s", model.SafeLine(alert))
-	}
-	a.printEvidence(item.Evidence)
-	a.printAttempts(item.Hold)
-	if len(item.Changes) > 0 {
-		a.say("")
-		a.printChanges(item.Changes)
-	}
-	if item.State == model.Waiting {
-		a.say("")
-		a.printTable(nil, a.choices(item.Item))
-	}
-	return nil
-}
-
-func (a *app) printEvidence(evidence []model.Evidence) {
-	if len(evidence) > 0 {
-		a.say("")
-	}
-	for _, check := range evidence {
-		style, sign := inkYellow, "·"
-		switch check.Result {
-		case model.Passed:
-			style, sign = inkGreen, "✓"
-		case model.Failed:
-			style, sign = inkRed, "✗"
-		}
-		line := fmt.Sprintf("gate %d  %s %s", check.Gate, check.Check, check.Result)
-		if check.Detail != "" {
-			line += ": " + strings.TrimSpace(check.Detail)
-		}
-		fmt.Fprintln(a.out, a.paint(style, sign), strings.ReplaceAll(model.Safe(line), "\n", "\n          "))
-	}
-}
-
-func (a *app) printAttempts(hold *model.Hold) {
-	if hold == nil {
-		return
-	}
-	fields := [][]string{{"eligible", strings.Join(hold.Eligible, ", ")}}
-	for _, attempt := range hold.Attempts {
-		verdict := "rejected"
-		if attempt.Accepted {
-			verdict = "accepted"
-		}
-		fields = append(fields, []string{verdict, attempt.Statement + "\n" + attempt.Reason})
-	}
-	a.printFields(fields)
-}
-
-// choices lists the commands that decide an item, bound to the revision shown, and what each does.
-func (a *app) choices(item model.Item) [][]string {
-	approve := fmt.Sprintf("%s approve %s --revision %d", a.again(), item.ID, item.Revision)
-	veto := a.again() + " veto " + item.ID
-	switch {
-	case item.Kind == model.KindBlocked:
-		return [][]string{{veto, "dismisses it"}}
-	case item.Kind == model.KindHold:
-		return [][]string{{a.again() + " approve " + item.ID, "releases it, on the record"}}
-	case item.Kind == model.KindDrift:
-		return [][]string{{approve, "keeps the change"}, {veto, "restores the committed version"}}
-	case item.Kind == model.KindAction && item.Pattern != "":
-		return [][]string{{approve, "lets it through once"}, {approve + " --always", "also allows " + item.Pattern}, {veto, "refuses it"}}
-	case item.Kind == model.KindAction:
-		return [][]string{{approve, "lets it through once"}, {veto, "refuses it"}}
-	case item.Stale:
-		return [][]string{{veto, "closes it"}}
-	case item.NeedsRun:
-		return [][]string{{approve + " --run-checks", "runs its checks, unconfined"}, {veto, "closes it"}}
-	case item.Tier == model.TierHumanRequired:
-		approve += " --note WHY"
-	}
-	return [][]string{{approve, "applies it now"}, {veto, "closes it"}}
 }
 
 func (a *app) printEvent(detail wire.EventDetail) error {

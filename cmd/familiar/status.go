@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,11 +13,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"familiar/model"
+	"familiar/ward/connect"
 	"familiar/ward/wire"
 )
 
 // promptPatience is how long a shell prompt may be kept waiting.
 const promptPatience = time.Second
+
+// mostProblems is how many problems fit in a status that is read at a glance.
+const mostProblems = 8
 
 // statusReport is `status --json`.
 type statusReport struct {
@@ -57,6 +62,7 @@ func (a *app) statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			now.Problems = append(outdatedEnforcer(cmd.Context(), paths), now.Problems...)
 			if !a.json {
 				a.printStatus(now)
 				return nil
@@ -81,7 +87,7 @@ func (a *app) printStatus(now wire.Snapshot) {
 	a.sayIn(inkBold, "%s", model.SafeLine(who))
 	rows := [][]string{
 		{"workspace", now.Workspace},
-		{"ward", describeWard(now.Ward)},
+		{"ward", describeWard(now)},
 		{"enforcer", describeEnforcer(now)},
 	}
 	for _, caller := range now.Callers {
@@ -96,13 +102,19 @@ func (a *app) printStatus(now wire.Snapshot) {
 		waiting = describeWaiting(now.Items) + "; see `familiar inbox`"
 	}
 	a.printFields(append(rows, []string{"waiting", waiting}))
-	for _, problem := range now.Problems {
+	for _, problem := range now.Problems[:min(len(now.Problems), mostProblems)] {
 		a.sayIn(inkYellow, "! %s", problem.Error())
+	}
+	if more := len(now.Problems) - mostProblems; more > 0 {
+		a.sayIn(inkYellow, "! and %d more; `familiar status --json` lists them all", more)
 	}
 }
 
-func describeWard(state wire.WardState) string {
-	switch state {
+func describeWard(now wire.Snapshot) string {
+	if slices.ContainsFunc(now.Problems, func(p model.Problem) bool { return p.Field == connect.HookField }) {
+		return "not in force: the hook here calls another enforcer"
+	}
+	switch now.Ward {
 	case wire.WardNone:
 		return "none; `familiar init` adds one"
 	case wire.WardDrifted:
@@ -110,7 +122,7 @@ func describeWard(state wire.WardState) string {
 	case wire.WardBroken:
 		return "broken; proposals are refused until `familiar edit ward.toml` mends it"
 	}
-	return string(state)
+	return string(now.Ward)
 }
 
 func describeEnforcer(now wire.Snapshot) string {
@@ -164,6 +176,11 @@ func countKinds(items []model.Item) map[model.Kind]int {
 
 func describeWaiting(items []model.Item) string {
 	counts := countKinds(items)
+	for _, item := range items {
+		if item.Kind == model.KindDrift {
+			counts[item.Kind] += len(item.Files) - 1
+		}
+	}
 	var parts []string
 	for _, kind := range []struct {
 		model.Kind

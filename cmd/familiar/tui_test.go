@@ -189,7 +189,7 @@ func TestCommandsAskOnATerminal(t *testing.T) {
 	d := newDesk(t)
 	d.openConnected()
 	d.familiar("- the calendar\n", "propose", "GRANTS.md", "--from", "-", "--why", "To see deliveries")
-	approve := d.open("approve", "p")
+	approve := d.open("approve", "p-1")
 	approve.sees("Why do you approve it?")
 	approve.press("We agreed on Tuesday\r")
 	approve.leaves()

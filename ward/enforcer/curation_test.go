@@ -57,7 +57,8 @@ func TestPromotionSurvivesKeepingAndRestoringDrift(t *testing.T) {
 		text, keep := fmt.Sprintf("Mara likes trains %d", i), i%2 == 0
 		promoted := r.promote(text)
 		r.has(r.read("MEMORY.md"), text, "slipped in")
-		call(r, r.person, wire.Decide, wire.DecideParams{ID: r.only(model.KindDrift).ID, Approve: keep})
+		drift := r.only(model.KindDrift)
+		call(r, r.person, wire.Decide, wire.DecideParams{ID: drift.ID, Revision: drift.Revision, Approve: keep})
 		r.has(r.read("MEMORY.md"), text)
 		equal(r, "the outside edit", strings.Contains(r.read("MEMORY.md"), "slipped in"), keep)
 		r.undo(promoted.Event)

@@ -13,60 +13,129 @@ import (
 	"familiar/ward/wire"
 )
 
+// decide answers items, all or none. Their events form one step, which one undo reverses.
 func (e *enforcer) decide(_ peer, d wire.DecideParams) (wire.Receipt, error) {
-	// The person approves the item as they were last shown it, or else as it stood before this last look at the disk.
-	if seen, err := e.find(d.ID); err == nil && d.Revision == 0 {
-		d.ID, d.Revision = seen.ID, seen.Revision
-		if shown, ok := e.lastShown.Load(seen.ID); ok && d.Approve {
-			d.Revision = shown.(int)
-		}
-	}
 	d.Note = excerpt(strings.TrimSpace(d.Note), maxWhy)
+	choices := d.Choices()
+	if len(choices) > 1 {
+		return e.act(func(t *txn) (wire.Receipt, error) { return t.decideAll(choices, d) })
+	}
 	var stopped error
 	receipt, err := e.act(func(t *txn) (wire.Receipt, error) {
-		item, err := e.undecided(d)
+		item, err := e.asSeen(choices[0])
 		if err != nil {
 			return wire.Receipt{}, err
 		}
-		var message string
-		switch {
-		case d.Always && item.Kind != model.KindAction:
-			err = fmt.Errorf("--always is for actions, and %s is not one, so nothing was decided\nleave it out to approve this item alone", item.ID)
-		case item.Kind == model.KindDrift:
-			message, err = t.decideDrift(item, d)
-		case item.Kind == model.KindHold:
-			message, err = t.releaseHold(item, d)
-		case !d.Approve:
-			message = t.veto(item, d.Note)
-		case item.Kind == model.KindAction:
-			message, err = t.grant(item, d)
-		case item.Kind == model.KindBlocked:
-			err = fmt.Errorf("%s cannot be approved: only you change the protected surface\n"+
-				"dismiss it with `familiar veto %s`, or make the change yourself with `familiar edit`", item.ID, item.ID)
-		default:
-			item, err = t.apply(item, &d)
-			message = "Approved " + item.ID + "; changed " + listFiles(item.Files)
-			if err == nil && item.State != model.Approved {
-				stopped = fmt.Errorf("%s was %s at Gate 4, and nothing was written: %s", item.ID, item.State, item.Note)
-			}
+		message, err := t.decideOne(item, choices[0].Files, d)
+		if _, atGate := errors.AsType[stoppedAtGate](err); atGate {
+			stopped = err
+			err = nil // the gate's refusal goes on the record
 		}
 		return wire.Receipt{Item: item.ID, Message: message}, err
 	})
 	return receipt, cmp.Or(err, stopped)
 }
 
-// undecided returns the item that a decision is about, if it is still what the person saw.
+func (t *txn) decideAll(choices []wire.Choice, d wire.DecideParams) (wire.Receipt, error) {
+	if d.Always {
+		return wire.Receipt{}, errors.New("--always takes one action, so nothing was decided\n" +
+			"allow each pattern by itself")
+	}
+	var ids []string
+	changedBy := map[string]string{}
+	for _, choice := range choices {
+		item, err := t.e.asSeen(choice)
+		if err == nil && slices.Contains(ids, item.ID) {
+			err = errors.New(item.ID + " is named twice")
+		}
+		if err == nil {
+			earlier := len(t.Entries())
+			_, err = t.decideOne(item, choice.Files, d)
+			err = cmp.Or(err, claimFiles(changedBy, item.ID, t.Entries()[earlier:]))
+		}
+		if err != nil {
+			return wire.Receipt{}, fmt.Errorf("nothing was decided: %w", err)
+		}
+		ids = append(ids, item.ID)
+	}
+	t.Join()
+	verb := "Vetoed"
+	if d.Approve {
+		verb = "Approved"
+	}
+	return wire.Receipt{Message: fmt.Sprintf("%s %d items: %s", verb, len(ids), listFiles(ids))}, nil
+}
+
+// claimFiles refuses a second change to a file in one step, as each was worked out without the other.
+func claimFiles(changedBy map[string]string, id string, entries []*ledger.Entry) error {
+	for _, entry := range entries {
+		for _, v := range entry.Versions {
+			if other := changedBy[v.Path]; other != "" && other != id {
+				return fmt.Errorf("%s and %s both change %s\ndecide them one at a time", other, id, v.Path)
+			}
+			changedBy[v.Path] = id
+		}
+	}
+	return nil
+}
+
+// stoppedAtGate is the error of an approval that Gate 4 refused.
+type stoppedAtGate struct{ item ledger.Item }
+
+func (s stoppedAtGate) Error() string {
+	return fmt.Sprintf("%s was %s at Gate 4, and nothing was written: %s", s.item.ID, s.item.State, s.item.Note)
+}
+
+func (t *txn) decideOne(item ledger.Item, files []string, d wire.DecideParams) (message string, err error) {
+	switch {
+	case d.Always && item.Kind != model.KindAction:
+		return "", fmt.Errorf("--always is for actions, and %s is not one, so nothing was decided\n"+
+			"leave it out to approve this item alone", item.ID)
+	case item.Kind == model.KindDrift:
+		return t.decideDrift(item, files, d)
+	case len(files) > 0:
+		return "", fmt.Errorf("only drift is decided file by file, and %s is not drift\ndecide it whole", item.ID)
+	case item.Kind == model.KindHold:
+		return t.releaseHold(item, d)
+	case !d.Approve:
+		return t.veto(item, d.Note), nil
+	case item.Kind == model.KindAction:
+		return t.grant(item, d)
+	case item.Kind == model.KindBlocked:
+		return "", fmt.Errorf("%s cannot be approved: only you change the protected surface\n"+
+			"dismiss it with `familiar veto %[1]s`, or make the change yourself with `familiar edit`", item.ID)
+	}
+	item, err = t.apply(item, &d)
+	if err == nil && item.State != model.Approved {
+		err = stoppedAtGate{item}
+	}
+	return "Approved " + item.ID + "; changed " + listFiles(item.Files), err
+}
+
+// undecided is asSeen for a call that takes one whole item.
 func (e *enforcer) undecided(d wire.DecideParams) (ledger.Item, error) {
-	item, err := e.find(d.ID)
+	choices := d.Choices()
+	if len(choices) > 1 || len(choices[0].Files) > 0 {
+		return ledger.Item{}, errors.New("checks are run for one whole proposal at a time")
+	}
+	return e.asSeen(choices[0])
+}
+
+// asSeen returns a chosen item, if it still waits as the person saw it. Call it after the look at the disk.
+func (e *enforcer) asSeen(c wire.Choice) (ledger.Item, error) {
+	item, err := e.find(c.ID)
 	switch {
 	case err != nil:
 		return item, err
 	case item.State != model.Waiting:
 		return item, refusal(wire.CodeChanged, "%s no longer waits: it was %s", item.ID, item.State)
-	case d.Revision != 0 && d.Revision != item.Revision:
-		e.lastShown.Store(item.ID, item.Revision)
-		return item, refusal(wire.CodeChanged, "%s is now at revision %d, not %d\nread it again with `familiar show %s`",
-			item.ID, item.Revision, d.Revision, item.ID)
+	case c.Revision == 0 && item.Revision > 1:
+		return item, refusal(wire.CodeChanged, "%s has been revised, and is now at revision %d\n"+
+			"read it with `familiar show %[1]s`, then name what you read: --revision %[2]d, or %[1]s@%[2]d",
+			item.ID, item.Revision)
+	case c.Revision != 0 && c.Revision != item.Revision:
+		return item, refusal(wire.CodeChanged, "%s is now at revision %d, not %d\n"+
+			"read it again with `familiar show %[1]s`", item.ID, item.Revision, c.Revision)
 	}
 	return item, nil
 }
@@ -119,11 +188,16 @@ func (t *txn) apply(item ledger.Item, approval *wire.DecideParams) (ledger.Item,
 		entry.Note = approval.Note
 		t.byPerson(entry, revisions...)
 	}
+	for i, w := range t.writes {
+		if slices.Contains(item.Executable, w.path) {
+			t.writes[i].newMode = programMode
+		}
+	}
 	return t.end(item, model.Approved, entry.Note), nil
 }
 
 func (t *txn) readmit(item ledger.Item) (gates.Admission, *gates.Refusal, error) {
-	changes, err := t.e.changesOf(item.Versions)
+	changes, err := t.e.changesOf(item)
 	if err != nil {
 		return gates.Admission{}, nil, err
 	}

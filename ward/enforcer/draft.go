@@ -1,6 +1,7 @@
 package enforcer
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -72,13 +73,17 @@ func (d *draft) apply(edit model.Edit) error {
 	if err != nil {
 		return err
 	}
+	executable := edit.Executable || c.Executable || bytes.HasPrefix(after, []byte("#!"))
 	if edit.MoveTo != "" {
 		c.After = nil
+		c.Executable = false
+		executable = executable || d.e.sightings[edit.Path].Mode&0o100 != 0
 		if c, err = d.file(edit.MoveTo); err != nil {
 			return err
 		}
 	}
 	c.After = after
+	c.Executable = executable && c.Before == nil && after != nil
 	return nil
 }
 
@@ -110,6 +115,6 @@ func (d *draft) catchUp() {
 		if conflict != nil {
 			after = disk
 		}
-		d.changes[i] = model.Change{Path: c.Path, Before: disk, After: after}
+		d.changes[i] = model.Change{Path: c.Path, Before: disk, After: after, Executable: c.Executable && disk == nil}
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"familiar/memory"
 	"familiar/model"
-	"familiar/ward"
 	"familiar/ward/connect"
 	"familiar/ward/habits"
 	"familiar/ward/ledger"
@@ -15,58 +14,115 @@ import (
 )
 
 // differs handles a guarded file whose content or place on disk is not the committed one.
-func (s *survey) differs(path, hash string, disk []byte) error {
-	if s.policy.committed[path] == "" && model.MaskSecrets(path) != path {
+func (s *survey) differs(path, hash string) error {
+	file := drifted{path: path, step: model.Step{Before: s.policy.committed[path], After: hash}}
+	if s.policy.surface.Class(path) == model.Protected {
+		file.alone = true
+		file.link = s.newLink(path)
+	}
+	if s.drifts.lists(file) && !isPolicy(path) {
+		return nil
+	}
+	if file.step.Before == "" && model.MaskSecrets(path) != path {
 		return errors.New("it is new, and its name holds a secret, which no event may\nrename or remove it")
+	}
+	problems, err := s.checkPolicy(path, hash)
+	if err != nil || s.drifts.lists(file) {
+		return err
+	}
+	if hash != "" && s.spool.version(hash) == nil {
+		if file.step.After, err = s.keepFile(path); err != nil {
+			return err
+		}
+	}
+	expected, err := s.weigh(&file)
+	if err != nil {
+		return err
+	}
+	if expected {
+		s.observed = append(s.observed, model.Version{Path: path, Disk: file.step, Committed: file.step})
+		s.drifts.drop(path)
+		return nil
+	}
+	for _, problem := range problems {
+		file.alerts = append(file.alerts, "It cannot be kept: "+problem.Error())
+	}
+	if link := s.newLink(path); link != "" {
+		file.alerts = append(file.alerts, path+" is now a symlink to "+link+".")
+	}
+	file.at = s.e.changedAt(path)
+	s.drifts.note(file)
+	return nil
+}
+
+func isPolicy(path string) bool { return isWard(path) || habits.IsFile(path) }
+
+// checkPolicy returns why a changed ward or habits file would not load, and notes what follows from that.
+func (s *survey) checkPolicy(path, hash string) ([]model.Problem, error) {
+	if !isPolicy(path) {
+		return nil, nil
+	}
+	var disk []byte
+	if hash != "" {
+		var err error
+		if disk, err = s.e.read(path); err != nil {
+			return nil, err
+		}
 	}
 	problems := problemsOf(path, disk)
 	s.problems = append(s.problems, problems...)
 	if habits.IsFile(path) && s.policy.committed[path] == "" {
 		s.unloadable = append(s.unloadable, problems...)
 	}
-	if path == s.policy.path(model.WardFile) {
-		s.wardDrifted, s.wardLost = true, s.policy.hasWard() && (disk == nil || len(problems) > 0)
-	}
-	item, listed := s.drifts[path]
-	if listed && item.Versions[0].Offered == (model.Step{Before: s.policy.committed[path], After: hash}) {
-		return nil
-	}
-	committed, err := s.content(s.policy.committed[path])
-	if err != nil {
-		return err
-	}
-	change := step{committed, disk}
-	alerts, err := s.memoryAlerts(path, change)
-	if err != nil {
-		return err
-	}
-	if len(alerts) == 0 && s.expected(path, change) {
-		s.observed = append(s.observed, revision{path: path, disk: change, committed: change, how: alreadyWritten})
-		s.closeDrift(path)
-		return nil
-	}
-	for _, problem := range problems {
-		alerts = append(alerts, "It cannot be kept: "+problem.Error())
-	}
-	if !listed {
-		if item, err = s.newItem(model.KindDrift, "drift:"+path); err != nil {
-			return fmt.Errorf("it changed, but %w", err)
-		}
-	}
-	return s.listDrift(item, path, change, alerts)
+	s.noteWard(path, disk == nil || len(problems) > 0)
+	return problems, nil
 }
 
-// expected reports whether a change is one that the agent or its harness is free to make.
-func (s *survey) expected(path string, change step) bool {
-	if s.relinked(path) {
-		return false
+func (s *survey) noteWard(path string, unusable bool) {
+	if path == s.policy.path(model.WardFile) {
+		s.wardDrifted = true
+		s.wardLost = s.policy.hasWard() && unusable
 	}
-	if before, isHookFile := connect.HookKeys(path, change.before); isHookFile {
-		after, _ := connect.HookKeys(path, change.after)
-		return before == after
+}
+
+// oversized handles a guarded file that is too large to read. One that is new and only editable,
+// such as a skill's data, could never be kept, so it is a problem and no item.
+func (s *survey) oversized(path string) {
+	committed := s.policy.committed[path]
+	if committed == "" && s.policy.surface.Class(path) != model.Protected || !s.policy.guards(path) {
+		s.drifts.drop(path)
+		return
 	}
-	return !s.policy.hasWard() &&
-		(path == s.policy.memoryFile || s.policy.surface.Class(path) == model.Editable && !ward.IsInstructionFile(path))
+	s.noteWard(path, true)
+	file := drifted{path: path, step: model.Step{Before: committed}, alone: true, oversized: true}
+	if !s.drifts.lists(file) {
+		file.alerts = []string{fmt.Sprintf("It is over the limit of %d MiB, so it cannot be shown or kept. "+
+			"Restoring moves it aside.", model.MaxDocumentBytes>>20)}
+		s.drifts.note(file)
+	}
+}
+
+// weigh reports whether a change is one that the agent or its harness is free to make,
+// and adds what the person should know of a change to memory.
+func (s *survey) weigh(file *drifted) (expected bool, err error) {
+	_, isHookFile := connect.HookKeys(file.path, nil)
+	if !isHookFile && file.path != s.policy.memoryFile {
+		return false, nil
+	}
+	var change step
+	if change.before, err = s.content(file.step.Before); err != nil {
+		return false, err
+	}
+	if change.after, err = s.content(file.step.After); err != nil {
+		return false, err
+	}
+	if isHookFile {
+		before, _ := connect.HookKeys(file.path, change.before)
+		after, _ := connect.HookKeys(file.path, change.after)
+		return file.link == "" && before == after, nil
+	}
+	file.alerts, err = s.memoryAlerts(file.path, change)
+	return file.link == "" && len(file.alerts) == 0 && !s.policy.hasWard(), err
 }
 
 // relinked reports whether a protected file leads somewhere new. Whatever is there now, that would
@@ -84,9 +140,6 @@ func (s *survey) newLink(path string) string {
 }
 
 func (s *survey) memoryAlerts(path string, change step) ([]string, error) {
-	if path != s.policy.memoryFile {
-		return nil, nil
-	}
 	var alerts []string
 	if memory.SharpShrink(change.before, change.after) || change.after == nil {
 		alerts = append(alerts, fmt.Sprintf("%s shrank from %d to %d bytes.", path, len(change.before), len(change.after)))
@@ -98,93 +151,13 @@ func (s *survey) memoryAlerts(path string, change step) ([]string, error) {
 	return alerts, err
 }
 
-func (s *survey) listDrift(item ledger.Item, path string, change step, alerts []string) error {
-	verb := "changed"
-	if change.before == nil {
-		verb = "created"
-	} else if change.after == nil {
-		verb = "deleted"
-	}
-	offered := model.Step{Before: s.keep(change.before), After: s.keep(change.after)}
-	last, _, err := s.e.ledger.LastItem(item.Key)
-	if err != nil {
-		return err
-	}
-	if last.State == model.Vetoed {
-		item.Repeats = last.Repeats + 1
-		if last.Versions[0].Offered.After == offered.After {
-			alerts = append(alerts, "This very change came back after you restored "+path+". Something keeps making it.")
-		} else {
-			alerts = append(alerts, path+" changed again after you restored it.")
-		}
-	}
-	if link := s.newLink(path); link != "" {
-		alerts = append(alerts, path+" is now a symlink to "+link+".")
-	}
-	item.Revision++
-	item.Title, item.Alerts, item.Files = path+" "+verb+" outside", alerts, []string{path}
-	item.Why = path + " was " + verb + " behind the enforcer. The committed version stays in force until you keep this one."
-	item.Versions = []model.Version{{Path: path, Offered: offered}}
-	s.put(item)
-	entry := itemEntry(item, model.ProposalSubmitted, "noticed")
-	entry.Summary, entry.Label = "Noticed "+item.Title, ""
-	s.record(entry, revision{path: path, offered: change})
-	return nil
-}
-
-func (s *survey) closeDrift(path string) {
-	if item, listed := s.drifts[path]; listed {
-		s.end(item, model.Closed, "")
-	}
-}
-
 func (s *survey) recordObserved() {
 	if len(s.observed) == 0 {
 		return
 	}
 	entry := &ledger.Entry{Event: model.Event{Type: model.ProposalApproved, Kind: model.KindObserved, Decision: "observed"}}
-	s.record(entry, s.observed...)
+	s.recordVersions(entry, alreadyWritten, s.observed...)
 	entry.Summary = listFiles(entry.Files) + " changed outside, as it may"
-}
-
-// decideDrift keeps the version on disk, or restores the committed one. The ledger has both either way.
-func (t *txn) decideDrift(item ledger.Item, d wire.DecideParams) (string, error) {
-	changes, err := t.e.changesOf(item.Versions)
-	if err != nil {
-		return "", err
-	}
-	path, committed, disk := changes[0].Path, changes[0].Before, changes[0].After
-	entry := itemEntry(item, model.PrincipalWrite, "restored")
-	entry.Note, entry.Label = d.Note, ""
-	if !(step{committed, disk}).changed() {
-		t.decideLink(path, disk, d.Approve)
-	}
-	if !d.Approve {
-		entry.Summary = "Restored " + path
-		t.end(item, model.Vetoed, d.Note)
-		t.byPerson(entry, revision{path: path, disk: step{disk, committed}, how: overDrift})
-		return entry.Summary + "; the other version is in History", nil
-	}
-	if err := mustLoad(path, disk); err != nil {
-		return "", fmt.Errorf("%w\nmend it with `familiar edit %s`, or restore it with `familiar veto %s`", err, path, item.ID)
-	}
-	entry.Decision, entry.Summary = "kept", "Kept the change to "+path
-	t.end(item, model.Approved, d.Note)
-	t.byPerson(entry, revision{path: path, committed: step{committed, disk}})
-	return entry.Summary, nil
-}
-
-// decideLink settles a new symlink to the committed content, which no revision would touch.
-func (t *txn) decideLink(path string, content []byte, keep bool) {
-	if !keep {
-		hash := t.keep(content)
-		t.writes = append(t.writes, write{path: path, Step: model.Step{Before: hash, After: hash}, how: overDrift})
-		return
-	}
-	seen := t.e.sightings[path]
-	seen.Link = t.e.linkOf(path)
-	t.Sight(path, seen)
-	t.done = append(t.done, func() { t.e.sightings[path] = seen })
 }
 
 func mustLoad(path string, content []byte) error {

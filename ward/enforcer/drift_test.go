@@ -76,7 +76,7 @@ func TestDriftAtNextStartKeptUndoneAndReturning(t *testing.T) {
 	restored := r.veto(r.only(model.KindDrift).ID)
 	r.write("USER.md", "Mara moved to Leith\n")
 	r.has(r.only(model.KindDrift).Alerts[0], "came back")
-	r.veto("d")
+	r.veto(r.only(model.KindDrift).ID)
 	call(r, r.person, wire.Restore, wire.RestoreParams{Event: restored.Event, Before: true})
 	equal(r, "the other version", r.read("USER.md"), "Mara moved to Leith\n")
 	r.nothingWaits()
@@ -116,7 +116,7 @@ func TestPlainWorkspace(t *testing.T) {
 	names, _ := os.ReadDir(r.Paths.Workspace)
 	equal(r, "files after opening", len(names), 2)
 	equal(r, "tier", r.propose(put("TOOLS.md", "retries: 2\n")).Tier, model.TierHumanReview)
-	r.veto("p")
+	r.veto(r.only(model.KindProposal).ID)
 
 	r.promote("Mara takes the early train")
 	r.write("MEMORY.md", r.read("MEMORY.md")+"- the agent's own note\n")
@@ -127,7 +127,7 @@ func TestPlainWorkspace(t *testing.T) {
 	r.has(r.only(model.KindDrift).Alerts[0], "promoted")
 	r.write("MEMORY.md", "oops\n")
 	r.has(r.only(model.KindDrift).Alerts[0], "shrank")
-	r.veto("d")
+	r.veto(r.only(model.KindDrift).ID)
 	r.has(r.read("MEMORY.md"), "early train", "own note")
 
 	r.write("AGENTS.md", "Be someone else\n")

@@ -71,9 +71,6 @@ type enforcer struct {
 	unfinished bool
 	pruned     time.Time
 
-	// lastShown maps a waiting item's id to the revision that the person was last shown, or told of.
-	lastShown sync.Map
-
 	// secrets knows the workspace's secrets, to mask them wherever they recur.
 	secrets *memory.Secrets
 	// bare is set while the workspace is merely a folder with a MEMORY.md.

@@ -52,38 +52,36 @@ func (e *enforcer) storeItems(changed []ledger.Item) {
 	e.live.Store(&live)
 }
 
-// find returns the item with this id or number, or the one waiting item whose id starts so.
+// find returns the item with exactly this id, or this number.
 func (e *enforcer) find(id string) (ledger.Item, error) {
-	id = strings.ToLower(strings.TrimSpace(id))
-	item, found, err := e.ledger.Item(id)
-	if err != nil || found && (item.ID == id || item.ID[2:] == id) {
+	item, found, err := e.ledger.Item(strings.TrimSpace(id))
+	if err != nil || found && item.HasID(id) {
 		return item, err
 	}
-	var matches []string
-	for _, candidate := range e.waiting() {
-		if id != "" && strings.HasPrefix(candidate.ID, id) {
-			item, matches = candidate, append(matches, candidate.ID)
-		}
-	}
-	switch len(matches) {
-	case 0:
-		return item, fmt.Errorf("no item has the id %q\n`familiar inbox` lists what waits", id)
-	case 1:
-		return item, nil
-	}
-	return item, fmt.Errorf("%q could be %s\ngive more of the id", id, listFiles(matches))
+	return ledger.Item{}, fmt.Errorf("no item has the id %q\n`familiar inbox` lists what waits", id)
 }
 
-// newItem starts a waiting item, unless too many wait.
+// newItem starts a waiting item. Each kind has room of its own, so a flood of one keeps out no other.
+// A hold always has room, since its session could not go on without it.
 func (t *txn) newItem(kind model.Kind, key string) (ledger.Item, error) {
-	if len(*t.e.live.Load())+t.added >= model.MaxWaiting && len(t.e.waiting())+t.added >= model.MaxWaiting {
-		return ledger.Item{}, fmt.Errorf("the limit of %d waiting items is reached\nthe person must decide some first", model.MaxWaiting)
+	if kind != model.KindHold && t.e.countWaiting(kind) >= model.MaxWaiting {
+		return ledger.Item{}, fmt.Errorf("the limit of %d waiting items of this kind is reached\n"+
+			"the person must decide some first; `familiar veto --kind %s` clears them", model.MaxWaiting, kind)
 	}
-	t.added++
 	return t.unlisted(kind, key), nil
 }
 
-// unlisted starts an item that ends at once, and so needs no room.
+func (e *enforcer) countWaiting(kind model.Kind) (n int) {
+	live := *e.live.Load()
+	for i := range live {
+		if live[i].Kind == kind && live[i].State == model.Waiting {
+			n++
+		}
+	}
+	return n
+}
+
+// unlisted starts an item that needs no room: one that ends at once, or drift, which is never turned away.
 func (t *txn) unlisted(kind model.Kind, key string) ledger.Item {
 	t.e.itemCount++
 	return ledger.Item{Key: key, Item: model.Item{
@@ -100,10 +98,7 @@ func (t *txn) put(item ledger.Item) ledger.Item {
 func (t *txn) end(item ledger.Item, state model.State, note string) ledger.Item {
 	item.State, item.Note = state, excerpt(note, maxWhy)
 	item.Deadline, item.Checking = nil, false
-	t.done = append(t.done, func() {
-		t.e.trials.cancel(item.ID)
-		t.e.lastShown.Delete(item.ID)
-	})
+	t.done = append(t.done, func() { t.e.trials.cancel(item.ID) })
 	return t.put(item)
 }
 
@@ -116,15 +111,17 @@ func itemEntry(item ledger.Item, eventType model.EventType, decision string) *le
 	}}
 }
 
-// changesOf returns the content behind versions.
-func (e *enforcer) changesOf(versions []model.Version) ([]model.Change, error) {
-	changes := make([]model.Change, len(versions))
-	for i, v := range versions {
+// changesOf returns the changes that a proposal would make.
+func (e *enforcer) changesOf(item ledger.Item) ([]model.Change, error) {
+	changes := make([]model.Change, len(item.Versions))
+	for i, v := range item.Versions {
 		s, err := e.stepOf(shownStep(v))
 		if err != nil {
 			return nil, err
 		}
-		changes[i] = model.Change{Path: v.Path, Before: s.before, After: s.after}
+		changes[i] = model.Change{
+			Path: v.Path, Before: s.before, After: s.after, Executable: slices.Contains(item.Executable, v.Path),
+		}
 	}
 	return changes, nil
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"net"
+	"os"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -87,17 +88,57 @@ func TestCommandLimits(t *testing.T) {
 	r.has(r.judge("s", nested(model.MaxCommandDepth+1)).Reason, "64")
 }
 
-func TestWaitingLimit(t *testing.T) {
-	r := warded(t)
-	r.overview()
-	for i := range model.MaxWaiting - 1 {
-		r.write(fmt.Sprintf("skills/a/%d.md", i), "x")
+func TestNoFloodCrowdsOutAnotherKind(t *testing.T) {
+	r := warded(t).capped()
+	for i := range model.MaxWaiting {
+		equal(r, "a place", r.judge("s", fmt.Sprint("git push origin topic-", i)).Effect, model.Ask)
 	}
-	r.capped()
-	equal(r, "the last place", r.judge("s", "git push").Effect, model.Ask)
-	equal(r, "a repeat", r.judge("s", "git push").Effect, model.Ask)
+	equal(r, "a repeat", r.judge("s", "git push origin topic-0").Effect, model.Ask)
 	r.has(r.judge("s", "git push origin").Reason, "1000 waiting")
-	r.has(r.propose(retryTwice()).Message, "rejected", "1000 waiting")
+	equal(r, "a proposal", r.propose(retryTwice()).State, model.Waiting)
 	r.write("SOUL.md", "changed\n")
-	r.has(r.overview().Problems[0].Error(), "SOUL.md", "1000 waiting")
+	r.write("skills/a/SKILL.md", "new\n")
+	r.after(0)
+	r.judge("s", "echo x > USER.md")
+	for calls := 0; r.judge("s", "make").Rule != "hold"; calls++ {
+		equal(r, "held within 100 calls", calls < 100, true)
+	}
+	var actions []wire.Choice
+	var others []string
+	for _, item := range r.overview().Items {
+		if item.Kind == model.KindAction {
+			actions = append(actions, wire.Choice{ID: item.ID})
+		} else {
+			others = append(others, string(item.Kind))
+		}
+	}
+	equal(r, "the others", strings.Join(others, " "), "proposal drift drift blocked hold")
+	call(r, r.person, wire.Decide, wire.DecideParams{Items: actions})
+	equal(r, "after one veto", len(r.overview().Items), len(others))
+	r.undo("")
+	equal(r, "after one undo", len(r.overview().Items), len(others)+model.MaxWaiting)
+}
+
+func TestBurstNeedsFewDescriptors(t *testing.T) {
+	r := warded(t)
+	r.install("skills/big", 400, "old")
+	r.spawn(child{Limits: map[int]uint64{syscall.RLIMIT_NOFILE: 256}})
+	r.install("skills/big", 400, "new")
+	r.veto(r.only(model.KindDrift).ID)
+	equal(r, "restored", r.read("skills/big/lib-7/399.py"), "old 399\n")
+	r.undo("")
+	equal(r, "undone", r.read("skills/big/lib-7/399.py"), "new 399\n")
+}
+
+func TestOversizedProtectedFileWaitsAndIsMovedAside(t *testing.T) {
+	r := warded(t).start()
+	soul := r.read("SOUL.md")
+	r.ok(os.Truncate(r.abs("SOUL.md"), model.MaxDocumentBytes+1))
+	item := r.only(model.KindDrift)
+	r.has(item.Title, "SOUL.md", "too large")
+	refused(r, wire.Decide, wire.DecideParams{ID: item.ID, Approve: true}, "32 MiB")
+	_, aside, _ := strings.Cut(r.veto(item.ID).Message, "beside it, as ")
+	equal(r, "restored", r.read("SOUL.md"), soul)
+	equal(r, "size of the other version", len(r.read(aside)), model.MaxDocumentBytes+1)
+	r.nothingWaits()
 }

@@ -37,7 +37,7 @@ func TestNewSymlinkIsDriftAlsoWithoutAWard(t *testing.T) {
 	r.has(strings.Join(r.only(model.KindDrift).Alerts, "\n"), "symlink")
 	r.lacks(call(r, r.agent, wire.Context, wire.ContextParams{Harness: "claude"}).Text, "export A")
 	refused(r, wire.Promote, promotion("a fact"), "symlink")
-	r.approve("d")
+	r.approve(r.only(model.KindDrift).ID)
 	r.promote("a fact")
 }
 
@@ -64,7 +64,10 @@ func TestDriftBehindACommittedSymlinkIsRestored(t *testing.T) {
 	r.ok(os.WriteFile(filepath.Join(documents, "thesis.md"), []byte("years of work\n"), 0o644))
 	r.ok(os.MkdirAll(r.abs("skills"), 0o755))
 	r.ok(os.Symlink(documents, r.abs("skills/documents")))
-	refused(r, wire.Decide, wire.DecideParams{ID: r.only(model.KindDrift).ID}, "symlink")
+	r.veto(r.only(model.KindDrift).ID)
+	equal(r, "the link exists", r.exists("skills/documents"), false)
+	thesis, _ := os.ReadFile(filepath.Join(documents, "thesis.md"))
+	equal(r, "what it led to", string(thesis), "years of work\n")
 }
 
 func TestSymlinkToAnEqualCopyIsDrift(t *testing.T) {

@@ -41,6 +41,9 @@ func shown(item ledger.Item) model.Item {
 	if item.Stale && item.State == model.Waiting {
 		item.Alerts = append(slices.Clone(item.Alerts), listFiles(item.Files)+" changed after this was proposed, so it cannot apply.")
 	}
+	if len(item.Executable) > 0 {
+		item.Alerts = append(slices.Clone(item.Alerts), "It makes "+listFiles(item.Executable)+" executable.")
+	}
 	return item.Item
 }
 
@@ -57,7 +60,8 @@ func wardState(p *policy, found *findings) wire.WardState {
 }
 
 func (e *enforcer) problems(p *policy, found *findings) []model.Problem {
-	problems := slices.Concat(p.wardProblems, found.problems, p.habits().Problems, p.ward.Broken(p.identity))
+	problems := slices.Concat(e.hookProblems(), p.wardProblems, found.problems,
+		p.habits().Problems, p.habits().Slips, p.ward.Broken(p.identity))
 	if fault := e.fault.Load(); fault != nil {
 		problems = append(problems, problemOf(ledger.FileName, *fault))
 	}
@@ -67,14 +71,42 @@ func (e *enforcer) problems(p *policy, found *findings) []model.Problem {
 	return problems
 }
 
-func (e *enforcer) show(_ peer, ref wire.Ref) (wire.Detail, error) {
-	item, err := e.find(ref.ID)
+func (e *enforcer) show(from peer, ref wire.Ref) (wire.Detail, error) {
+	return e.showFiles(from, wire.Choice{ID: ref.ID})
+}
+
+func (e *enforcer) showFiles(_ peer, choice wire.Choice) (wire.Detail, error) {
+	item, err := e.find(choice.ID)
 	if err != nil {
 		return wire.Detail{}, err
 	}
-	if item.State == model.Waiting {
-		e.lastShown.Store(item.ID, item.Revision)
+	versions, _, err := e.pick(item, choice.Files)
+	if err != nil {
+		return wire.Detail{}, err
 	}
-	changes, err := e.shownChanges(item.Versions)
-	return wire.Detail{Item: shown(item), Changes: changes, Evidence: append([]model.Evidence{}, item.Evidence...)}, err
+	detail := wire.Detail{
+		Item: shown(item), Listing: []wire.ListedFile{}, Changes: []model.Change{},
+		Evidence: append([]model.Evidence{}, item.Evidence...),
+	}
+	if item.Oversized {
+		detail.Listing = []wire.ListedFile{{Path: item.Files[0], Verb: "changed"}}
+		return detail, nil
+	}
+	for _, v := range item.Versions {
+		detail.Listing = append(detail.Listing, wire.ListedFile{Path: v.Path, Verb: verbOf(v.Offered, false)})
+	}
+	size := 0
+	for _, v := range versions[:min(len(versions), model.MaxProposalFiles)] {
+		// A proposal is always shown whole.
+		if size > model.MaxProposalBytes && item.Kind == model.KindDrift {
+			break
+		}
+		changes, err := e.shownChanges([]model.Version{v})
+		if err != nil {
+			return wire.Detail{}, err
+		}
+		detail.Changes = append(detail.Changes, changes...)
+		size += len(changes[0].Before) + len(changes[0].After)
+	}
+	return detail, nil
 }

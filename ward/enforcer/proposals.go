@@ -62,7 +62,7 @@ type screening struct {
 // screen brings a screening up to date. Paths are always resolved anew; text is read again only if it differs.
 func (t *txn) screen(s *screening, scene gates.Scene, edits []model.Edit, key string) error {
 	item, _ := t.e.liveItem(key)
-	earlier, err := t.e.changesOf(item.Versions)
+	earlier, err := t.e.changesOf(item)
 	if err != nil {
 		return err
 	}
@@ -103,6 +103,12 @@ func (t *txn) intake(scene gates.Scene, p wire.ProposeParams, key string, s scre
 	item.Revision++
 	item.LastEdit, item.Stale, item.Expired, item.Alerts = edit, false, false, nil
 	revisions := t.offer(&item, p, s.admission.Changes)
+	item.Executable = nil
+	for _, c := range s.changes {
+		if c.Executable {
+			item.Executable = append(item.Executable, c.Path)
+		}
+	}
 	t.startTrial(&item, scene, s.admission, t.e.runner())
 	t.record(itemEntry(item, model.ProposalSubmitted, "submitted"), revisions...)
 	return t.settle(item)

@@ -76,7 +76,7 @@ func (r *reversal) without(path string, change model.Step, current string) (stri
 	if err != nil {
 		return "", err
 	}
-	carried, err := carry(step{after.text, before.text}, now)
+	carried, err := undoOnto(step{before.text, after.text}, now)
 	if err != nil {
 		return "", err
 	}

@@ -255,12 +255,12 @@ func (r *rig) propose(edits ...model.Edit) wire.Outcome {
 
 func (r *rig) approve(id string) wire.Receipt {
 	r.Helper()
-	return call(r, r.local, wire.Decide, wire.DecideParams{ID: id, Approve: true})
+	return call(r, r.local, wire.Decide, wire.DecideParams{ID: id, Revision: r.show(id).Revision, Approve: true})
 }
 
 func (r *rig) veto(id string) wire.Receipt {
 	r.Helper()
-	return call(r, r.local, wire.Decide, wire.DecideParams{ID: id})
+	return call(r, r.local, wire.Decide, wire.DecideParams{ID: id, Revision: r.show(id).Revision})
 }
 
 func (r *rig) undo(event string) {

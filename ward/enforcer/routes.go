@@ -74,6 +74,7 @@ func (e *enforcer) personRoutes() routes {
 	r := routes{}
 	add(r, wire.Overview, reads, e.overview)
 	add(r, wire.Show, reads, e.show)
+	add(r, wire.ShowFiles, reads, e.showFiles)
 	add(r, wire.Decide, writes, e.decide)
 	add(r, wire.RunChecks, writes, e.runChecks)
 	add(r, wire.Vouch, writes, func(_ peer, p wire.AckParams) (wire.AckReply, error) { return e.acknowledge(p, true) })

@@ -223,6 +223,10 @@ func (s *server) run(ctx context.Context, files *watcher) {
 			}
 			within(s.untilTick())
 		case <-timer.C:
+			if files.arriving() {
+				timer.Reset(burstQuiet)
+				continue
+			}
 			due = time.Now().Add(idleTick)
 			timer.Reset(idleTick)
 			err := s.tick(false)

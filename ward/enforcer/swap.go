@@ -1,13 +1,14 @@
 package enforcer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/google/renameio/v2"
@@ -30,17 +31,42 @@ type swap struct {
 	source func(to io.Writer, hash string) error
 }
 
+// replaceAll stages every file before it publishes any. The caller syncs their folders.
 func replaceAll(swaps []*swap) error {
 	for _, phase := range []func(*swap) error{(*swap).stage, (*swap).publish} {
-		for _, s := range swaps {
-			if err := phase(s); errors.Is(err, errOvertaken) {
-				return fmt.Errorf("%s: %w", s.path, err)
-			} else if err != nil {
-				return fmt.Errorf("cannot write %s, so nothing was changed: %w\ncheck that its folder is writable and the disk has room", s.path, err)
-			}
+		if err := together(swaps, func(s *swap) error { return s.explain(phase(s)) }); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// together does a job for each value at once, so that the file system can serve their syncs with one.
+func together[T any](values []T, do func(T) error) error {
+	errs := make([]error, len(values))
+	var jobs sync.WaitGroup
+	for i, value := range values {
+		jobs.Go(func() { errs[i] = do(value) })
+	}
+	jobs.Wait()
+	return cmp.Or(errs...)
+}
+
+func (s *swap) explain(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, errOvertaken):
+		return fmt.Errorf("%s: %w", s.path, err)
+	}
+	return fmt.Errorf("cannot write %s, so nothing was changed: %w\n"+
+		"check that its folder is writable and the disk has room", s.path, err)
+}
+
+// target returns what the symlink under this name says.
+func (s *swap) target() (string, error) {
+	target, err := s.folder.Readlink(s.name)
+	return nameOf(target), err
 }
 
 func (s *swap) compare() (err error) {
@@ -50,6 +76,13 @@ func (s *swap) compare() (err error) {
 	var found string
 	switch {
 	case s.seen == nil:
+	case s.how == asLink:
+		if found, _ = s.target(); found != s.Before || found == "" {
+			return fmt.Errorf("%s is no longer the symlink that it was, so it is left alone\n"+
+				"decide its drift in `familiar inbox` first", s.path)
+		}
+	case s.aside != "":
+		s.mode = s.seen.Mode().Perm()
 	case s.seen.Mode().IsRegular():
 		if s.how != overDrift && (s.seen.Mode()&0o200 == 0 || syscall.Access(s.real(), 2) != nil) {
 			return fmt.Errorf("%s is read-only, so it is left alone\nmake it writable: chmod u+w %s", s.path, s.path)
@@ -74,7 +107,7 @@ func (s *swap) compare() (err error) {
 }
 
 func (s *swap) stage() (err error) {
-	if s.After == "" {
+	if s.After == "" || s.how == asLink {
 		return nil
 	}
 	if s.pending, err = renameio.NewPendingFile(s.name, renameio.WithRoot(s.folder), renameio.WithStaticPermissions(s.mode)); err != nil {
@@ -95,33 +128,25 @@ func (s *swap) publish() error {
 	if now, _ := s.folder.Lstat(s.name); stamp(now) != stamp(s.seen) {
 		return errOvertaken
 	}
-	var err error
-	if s.After == "" {
-		err = s.folder.Remove(s.name)
-	} else {
-		err = s.pending.CloseAtomicallyReplace()
+	if s.aside != "" {
+		if err := s.folder.Rename(s.name, s.aside); err != nil || s.After == "" {
+			return err
+		}
 	}
-	if err != nil {
-		return err
+	switch {
+	case s.After == "":
+		return s.folder.Remove(s.name)
+	case s.how == asLink:
+		return s.folder.Symlink(pathOf(s.After), s.name)
 	}
-	folder, err := s.folder.Open(".")
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	return folder.Sync()
+	return s.pending.CloseAtomicallyReplace()
 }
 
 func (s *swap) real() string { return filepath.Join(s.folder.Name(), s.name) }
 
-// removeTemporaries removes what renameio had staged: a dot, the name and digits.
-func (s *swap) removeTemporaries() {
-	siblings, _ := fs.ReadDir(s.folder.FS(), ".")
-	for _, sibling := range siblings {
-		digits, ok := strings.CutPrefix(sibling.Name(), "."+s.name)
-		if ok && len(digits) > 8 && strings.Trim(digits, "0123456789") == "" {
-			_ = s.folder.Remove(sibling.Name())
-		}
+func closeAll(swaps []*swap) {
+	for _, s := range swaps {
+		s.close()
 	}
 }
 

@@ -144,7 +144,7 @@ func (t *txn) retry(item ledger.Item, run gates.Runner) error {
 		return err
 	}
 	defer scene.Root.Close()
-	changes, err := t.e.changesOf(item.Versions)
+	changes, err := t.e.changesOf(item)
 	if err != nil {
 		return err
 	}

@@ -24,8 +24,6 @@ type txn struct {
 	policy *policy
 	spool  spool
 	writes []write
-	// added counts the new waiting items, for the limit.
-	added int
 	// done runs after a successful commit, and finally in any case.
 	done, finally []func()
 	err           error

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
 
@@ -17,6 +19,32 @@ type watcher struct {
 	e *enforcer
 	// watched is what each name led to. WatchList will not do: it has one name for each file.
 	watched map[string]os.FileInfo
+	// heldSince is when arriving first put off the look that is now due.
+	heldSince time.Time
+}
+
+const (
+	// burstQuiet is how long no editable file must have come or gone for a burst to be over.
+	burstQuiet = 150 * time.Millisecond
+	// longestBurst bounds how long a burst can put off a look.
+	longestBurst = 3 * time.Second
+)
+
+// arriving reports whether a pull or an installer is still at work among the editable files.
+// A look that waits for its end lists it once, where several would revise it again and again.
+func (w *watcher) arriving() bool {
+	if w.heldSince.IsZero() {
+		w.heldSince = time.Now()
+	}
+	surface := w.e.policy.Load().surface
+	_, folders := w.e.guarded(surface)
+	busy := time.Since(w.heldSince) < longestBurst && slices.ContainsFunc(folders, func(folder string) bool {
+		return surface.Below(folder) == model.Editable && time.Since(w.e.changedAt(folder)).Abs() < burstQuiet
+	})
+	if !busy {
+		w.heldSince = time.Time{}
+	}
+	return busy
 }
 
 func (e *enforcer) newWatcher() (*watcher, error) {

@@ -83,7 +83,8 @@ const (
 func formOf(s Scene, change model.Change) form {
 	name := strings.ToLower(path.Base(change.Path))
 	switch ext := path.Ext(name); {
-	case bytes.HasPrefix(withoutBOM(change.Before), []byte("#!")),
+	case change.Executable,
+		bytes.HasPrefix(withoutBOM(change.Before), []byte("#!")),
 		bytes.HasPrefix(withoutBOM(change.After), []byte("#!")),
 		among(name, "makefile gnumakefile dockerfile justfile rakefile procfile crontab package.json"):
 		return formScript

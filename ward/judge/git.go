@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"familiar/model"
 )
 
 func (h *hearing) git(c *command) {
@@ -51,14 +53,29 @@ func (h *hearing) git(c *command) {
 				h.applyDiff(c, h.contentOf(name))
 			}
 		case "clone":
-			target := cmp.Or(c.operand(2), strings.TrimSuffix(path.Base(c.operand(1)), ".git"))
-			if h.makeFolders([]string{target}); h.isGuardedFile(target + "/file") {
-				h.change(target+"/"+unknown, writing)
-			}
+			h.clone(c)
 		case "config":
 			h.change(c.value("file"), writing)
 		}
 	})
+}
+
+// clone lets a skill be installed from elsewhere, as an installer may: it then waits as one item of drift.
+// A clone of a local repository would carry the agent's own text past the gates.
+func (h *hearing) clone(c *command) {
+	source := c.operand(1)
+	target := cmp.Or(c.operand(2), strings.TrimSuffix(path.Base(source), ".git"))
+	h.makeFolders([]string{target})
+	rel, class := h.guardedAs(target + "/file")
+	installs := class == model.Editable && strings.Count(rel, "/") > 1 && h.Below(path.Dir(rel)) == model.Editable &&
+		isRemoteRepository(source) && len(c.values("c", "config")) == 0
+	if class != model.Ordinary && !installs {
+		h.change(target+"/"+unknown, writing)
+	}
+}
+
+func isRemoteRepository(source string) bool {
+	return hasAnyPrefix(source, "https://", "http://", "ssh://", "git://", "git@")
 }
 
 func orElse(names []string, fallback string) []string {

@@ -88,6 +88,15 @@ func (h *hearing) permissions(c *command) {
 	if c.name == "xattr" && !c.has("w", "d", "c") {
 		return
 	}
+	// Making a script runnable changes nothing that is loaded, and allows nothing that `sh FILE` did not.
+	if c.name == "chmod" && !c.has("recursive", "reference") && makesExecutable(c.operand(0)) {
+		for _, name := range c.from(1) {
+			if _, editable := h.editable(name); !editable {
+				h.change(name, writing)
+			}
+		}
+		return
+	}
 	// The mode or owner is taken for a name too: it names nothing guarded, and `chmod -w FILE` has none.
 	h.changeAll(c.operands, choose(c.has("recursive"), writingTree, writing))
 	for _, name := range c.operands {
@@ -95,6 +104,10 @@ func (h *hearing) permissions(c *command) {
 			h.change(name, writingTree)
 		}
 	}
+}
+
+func makesExecutable(mode string) bool {
+	return strings.TrimLeft(mode, "ugoa") == "+x" || strings.TrimPrefix(mode, "0") == "755"
 }
 
 func (h *hearing) makeFolders(names []string) {

@@ -1,10 +1,12 @@
 package ledger
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,13 +22,19 @@ type Entry struct {
 	model.Event
 	Details   Details
 	Forgotten bool
+	// first is the event that With will name, once that has its id.
+	first *Entry
 }
 
-// Details is what a promotion came from.
+// Details is what a promotion came from, and what else an undo needs.
 type Details struct {
 	Sources []model.Source `json:"sources,omitempty"`
 	// Skipped lists the sources that were marked skipped before, for undo.
 	Skipped []string `json:"skipped,omitempty"`
+	// Links has the target, before and after, of each symlink that was made or removed.
+	Links map[string]model.Step `json:"links,omitempty"`
+	// Modes has the permissions of each removed file that had unusual ones.
+	Modes map[string]fs.FileMode `json:"modes,omitempty"`
 }
 
 // EventID returns the id of the event at this place in the chain.
@@ -65,13 +73,16 @@ func (b *Batch) Append(e *Entry) {
 		}
 		seq++
 		e.ID = EventID(seq)
+		if e.first != nil {
+			e.With = e.first.ID
+		}
 		chained := e.Event
 		chained.Hash, chained.Label = "", ""
 		text := w.json(chained)
 		e.Hash = Hash([]byte(text))
 		w.exec(`INSERT INTO events VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?, ?)`, seq, string(e.Type), string(e.Kind),
 			fileIndex(e.Files), Seq(e.Undoes), e.Authorization != "" && Reversible(e.Event), text, e.Hash)
-		if e.Label != "" || e.Details.Sources != nil {
+		if e.Label != "" || e.Details.Sources != nil || len(e.Details.Links)+len(e.Details.Modes) > 0 {
 			w.exec(`INSERT INTO contents VALUES (?, ?, ?, 0)`, seq, e.Label, w.json(e.Details))
 		}
 		w.exec(`INSERT OR REPLACE INTO settings VALUES (?, ?)`, string(head), w.json(e.Hash))
@@ -85,6 +96,31 @@ func (b *Batch) Append(e *Entry) {
 			}
 		}
 	})
+}
+
+// Join makes one step of the events in the batch.
+func (b *Batch) Join() {
+	for i := 1; i < len(b.entries); i++ {
+		b.entries[i].first = b.entries[0]
+	}
+}
+
+// Step returns the events of the step that this one belongs to, oldest first.
+func (l *Ledger) Step(e Entry) ([]Entry, error) {
+	first := cmp.Or(e.With, e.ID)
+	var step []Entry
+	over := errors.New("the step is over")
+	err := l.walk("seq >= ? ORDER BY seq", []any{Seq(first)}, func(next Entry) error {
+		if cmp.Or(next.With, next.ID) != first {
+			return over
+		}
+		step = append(step, next)
+		return nil
+	})
+	if errors.Is(err, over) {
+		err = nil
+	}
+	return step, err
 }
 
 func fileIndex(files []string) string { return strings.ToLower(strings.Join(files, "\n")) }

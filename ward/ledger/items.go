@@ -22,6 +22,17 @@ type Item struct {
 	Expired bool `json:"expired,omitempty"`
 	// LastEdit is a fingerprint of the edit last folded into a proposal, so that a retry changes nothing.
 	LastEdit string `json:"last_edit,omitempty"`
+	// Executable lists the new files of a proposal that are programs.
+	Executable []string `json:"executable,omitempty"`
+
+	// Arrived is when the last of a drift's files changed, by the file system's clock.
+	Arrived time.Time `json:"arrived,omitzero"`
+	// FileAlerts are a drift's alerts by file, so that each leaves with its file.
+	FileAlerts map[string][]string `json:"file_alerts,omitempty"`
+	// Link is where a drifted protected file newly leads.
+	Link string `json:"link,omitempty"`
+	// Oversized means that the drifted file is too large to store, so its Offered step has no After.
+	Oversized bool `json:"oversized,omitempty"`
 }
 
 // Live reports whether the item waits, or still has a pass to give.

@@ -16,7 +16,8 @@ type fileDiff struct {
 	// renamed is set by git's headers. Without them two names are a backup and its file.
 	renamed bool
 	// opaque marks a change that the text does not hold: binary content, a mode, a link, a copy.
-	opaque bool
+	opaque     bool
+	executable bool
 }
 
 func parseUnified(lines []string) ([]model.Edit, error) {
@@ -134,6 +135,7 @@ func (f *fileDiff) gitHeader(line string) {
 		f.to = fileName(name)
 	case word == "new" && side == "file":
 		f.from, f.opaque = noFile, !strings.HasPrefix(name, "mode 100")
+		f.executable = name == "mode 100755"
 	case word == "deleted":
 		f.to = noFile
 	case word == "Binary" || word == "GIT" || word == "old":
@@ -174,7 +176,7 @@ func (f fileDiff) edit() (model.Edit, error) {
 		edit.Op, edit.Content = model.EditOpaque, ""
 	case f.from == noFile:
 		created, err := Apply([]byte{}, edit)
-		return model.Edit{Path: f.to, Op: model.EditWrite, Content: string(created)}, err
+		return model.Edit{Path: f.to, Op: model.EditWrite, Content: string(created), Executable: f.executable}, err
 	}
 	return edit, nil
 }
