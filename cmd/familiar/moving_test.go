@@ -123,6 +123,7 @@ func TestAMovedWorkspaceFailsClosedAndHasAWayOut(t *testing.T) {
 			n.run(0, "enforcer stop", process, "relocate "+old.paths.Workspace)
 			n.hookGives(2, "ls", "not running")
 			n.run(0, "relocate "+old.paths.Workspace)
+			n.run(0, "status", "not in force", "connect claude")
 			n.run(0, "connect claude --yes")
 			n.hookGives(0, "ls")
 			n.hookGives(2, "echo hi > SOUL.md", "SOUL.md is protected")
@@ -176,6 +177,7 @@ func TestACopyIsGuardedAndSaysThatItIsNotConnected(t *testing.T) {
 		}
 	}
 
+	n.run(0, "status", "not in force", "familiar connect claude")
 	n.run(0, "enforcer stop", "No enforcer is running")
 	original.hookGives(0, "ls")
 	n.run(0, "connect claude --yes")
@@ -286,6 +288,7 @@ func TestAReplacedProgramTakesOverAndEveryCallIsJudged(t *testing.T) {
 	n.hookGives(0, "ls")
 	other := n
 	other.bin = built
+	other.run(0, "status", "another build", "enforcer stop")
 	other.run(0, "doctor", fmt.Sprint("process ", pid), "another build", "enforcer stop")
 
 	for range 2 {
