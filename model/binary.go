@@ -2,10 +2,12 @@ package model
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"path"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -39,13 +41,17 @@ func (b *TextBuffer) Write(p []byte) (int, error) {
 	if len(start) == 0 {
 		start = p
 	}
-	wide := IsUTF16(start)
-	for i := range p {
-		if isControl(p, i, wide) {
-			if b.controls++; b.controls > b.allowed {
-				return 0, ErrBinary
+	if IsUTF16(start) {
+		b.controls += wideControls(p, start[0] == 0xfe)
+	} else {
+		for _, c := range p {
+			if isControl(rune(c)) {
+				b.controls++
 			}
 		}
+	}
+	if b.controls > b.allowed {
+		return 0, ErrBinary
 	}
 	b.content = append(b.content, p...)
 	return len(p), nil
@@ -54,12 +60,21 @@ func (b *TextBuffer) Write(p []byte) (int, error) {
 // Bytes returns what was written.
 func (b *TextBuffer) Bytes() []byte { return b.content }
 
-// isControl reports whether a byte has no place in text. Half of a UTF-16 character may be any byte.
-func isControl(p []byte, at int, wide bool) bool {
-	if wide {
-		return at%2 == 1 && p[at] == 0 && p[at-1] == 0
+func isControl(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\n\v\f\r\x1b", r) }
+
+// wideControls counts the units of UTF-16 that have no place in text. Private-use
+// characters count too: they are what gives away random bytes that begin like the mark.
+func wideControls(p []byte, bigEndian bool) (n int) {
+	var order binary.ByteOrder = binary.LittleEndian
+	if bigEndian {
+		order = binary.BigEndian
 	}
-	return p[at] < ' ' && !strings.ContainsRune("\t\n\v\f\r\x1b", rune(p[at]))
+	for ; len(p) >= 2; p = p[2:] {
+		if r := rune(order.Uint16(p)); isControl(r) || unicode.Is(unicode.Co, r) {
+			n++
+		}
+	}
+	return n
 }
 
 // IsUTF16 reports whether content starts with that encoding's byte-order mark.

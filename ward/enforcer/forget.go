@@ -32,6 +32,7 @@ func (e *enforcer) forget(_ peer, p wire.ForgetParams) (wire.Forgetting, error) 
 type forgetting struct {
 	*txn
 	wire.ForgetParams
+	masker model.Masker
 	target ledger.Entry
 	// entry is the forget event.
 	entry *ledger.Entry
@@ -49,7 +50,7 @@ type forgetting struct {
 
 func newForgetting(t *txn, p wire.ForgetParams) *forgetting {
 	f := &forgetting{
-		txn: t, ForgetParams: p,
+		txn: t, ForgetParams: p, masker: t.e.secrets.Current(),
 		events: map[string]bool{}, inUse: map[string]bool{}, present: map[string]lineSet{}, inFiles: map[string]bool{},
 		text: eventText{lines: map[string]map[string]bool{}, binaries: map[string]bool{}},
 	}

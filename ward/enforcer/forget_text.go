@@ -34,12 +34,12 @@ type changedLine struct {
 func (l changedLine) isSecret() bool { return l.shown != l.key }
 
 // linesOnlyIn returns the lines of a version that another lacks.
-func linesOnlyIn(version, other []byte) []changedLine {
+func (f *forgetting) linesOnlyIn(version, other []byte) []changedLine {
 	shared := lineSet{}.add(other)
 	text := model.UnixLines(model.Legible(version))
 	// A heading can make a line a secret, so the version is masked whole.
-	masked := strings.Split(model.MaskFile(text), "\n")
-	values := model.Learnable(text, model.FindSecrets(text))
+	masked := strings.Split(f.masker.Mask(text), "\n")
+	values := model.Learnable(text, f.masker.Find(text))
 	var lines []changedLine
 	end := 0
 	for i, line := range strings.Split(text, "\n") {
@@ -71,8 +71,8 @@ func (f *forgetting) readText(path string, steps []model.Step) error {
 				f.text.binaries[brought.Hash] = f.Everywhere
 			}
 		}
-		added = append(added, linesOnlyIn(after.text, before.text)...)
-		removed = append(removed, linesOnlyIn(before.text, after.text)...)
+		added = append(added, f.linesOnlyIn(after.text, before.text)...)
+		removed = append(removed, f.linesOnlyIn(before.text, after.text)...)
 	}
 	present, err := f.presentLines(path)
 	if err != nil {
