@@ -139,9 +139,10 @@ func load[T any](a *app, work func(context.Context) (T, error), then func(T, err
 // callTimeout allows for Gate 3 being replayed inside an approval.
 const callTimeout = 3 * time.Minute
 
-// call asks the enforcer.
+// call asks the enforcer. It counts the calls that write, which the next key and quitting wait for.
 func call[P, R any](a *app, method wire.Method[P, R], params P, then func(R, error) tea.Cmd) tea.Cmd {
-	if _, writes := any(*new(R)).(wire.Receipt); !writes {
+	_, hasReceipt := any(*new(R)).(wire.Receipt)
+	if !hasReceipt && string(method) != string(wire.Forget) && string(method) != string(wire.Vouch) {
 		return load(a, asking(a, method, params), then)
 	}
 	a.writing++

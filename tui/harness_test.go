@@ -37,7 +37,7 @@ type rig struct {
 	timers []rigTimer
 	// sent holds Bubble Tea's own messages, such as quitting and notifications, as text.
 	sent []string
-	// methods lists what the app has asked the enforcer.
+	// methods lists what the app has asked the enforcer, dry runs aside.
 	methods []string
 }
 
@@ -92,7 +92,9 @@ func must(t testing.TB, err error) {
 func (r *rig) Exchange(ctx context.Context, request []byte) ([]byte, error) {
 	var call wire.Request[json.RawMessage]
 	must(r, json.Unmarshal(request, &call))
-	r.methods = append(r.methods, call.Method)
+	if !strings.Contains(string(call.Params), `"dry_run":true`) {
+		r.methods = append(r.methods, call.Method)
+	}
 	return wire.Socket(r.paths.PersonSocket).Exchange(ctx, request)
 }
 

@@ -143,7 +143,7 @@ func TestALoneKeyShowsAtOnceAndLandsInTime(t *testing.T) {
 func TestQuickCommandsWork(t *testing.T) {
 	for keys, left := range map[string]int{
 		"2 a": 4, "2 j a": 4, "2 j j x": 4, "2 x x": 3, "2 x x x": 2, "2 x x x x x": 0, "2 down a down": 4,
-		"2 a 6": 4, "2 l j j a": 4, "2 X enter": 4, "2 a esc": 5,
+		"2 a 6": 4, "2 l j j a": 4, "2 X enter": 4, "2 a esc": 5, "2 space space a": 3, "2 w x": 0,
 		// The second and third would approve what has not been on screen.
 		"2 a a a": 4,
 	} {
