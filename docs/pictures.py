@@ -162,7 +162,7 @@ def photograph(command, size, light, theme, steps, folder):
                     time.sleep(float(step[1:]))
                 else:
                     tmux("send-keys", *(["-l", step[1:]] if step.startswith("=") else [step]))
-                screen = settled(0.2)
+                screen = settled(0.6)  # keys any closer would be taken for typing
         finally:
             tmux("send-keys", "C-c", "C-c")
             time.sleep(0.5)
