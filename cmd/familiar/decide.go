@@ -131,7 +131,7 @@ func (d *deciding) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	reason, _, _ := strings.Cut(err.Error(), "\n")
-	if params.Note = d.prompt(reason + ".\nWhy do you approve?"); params.Note == "" {
+	if params.Note = d.prompt(reason + ".\nWhy do you approve it?"); params.Note == "" {
 		return err
 	}
 	return carryOut(d.app, cmd, wire.Decide, params)

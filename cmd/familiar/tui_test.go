@@ -225,3 +225,31 @@ func TestWithNoWorkspaceItOffersToCreateOne(t *testing.T) {
 	app.sees("Pip lives in")
 	d.familiar("", "validate", "pip")
 }
+
+func TestRevisedItemIsShownAndConfirmedOnATerminal(t *testing.T) {
+	d := newDesk(t)
+	d.familiar("", "status")
+	revise := func(text string) {
+		if err := os.WriteFile(filepath.Join(d.workspace, "USER.md"), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		d.familiar("", "inbox")
+	}
+	revise("first\n")
+	revise("second\n")
+	late := d.open("approve", "d-1")
+	late.sees("+second")
+	late.sees("Approve 1 item?")
+	revise("third\n")
+	late.press("y\r")
+	late.sees("now at revision 3, not 2")
+
+	approve := d.open("approve", "d-1")
+	approve.sees("+third")
+	approve.sees("Approve 1 item?")
+	approve.press("y\r")
+	approve.leaves()
+	if inbox := string(d.familiar("", "inbox")); !strings.Contains(inbox, "Nothing waits") {
+		t.Errorf("it was not kept: %s", inbox)
+	}
+}

@@ -99,6 +99,7 @@ func TestRestoringAndUndoingKeepLinksAndModes(t *testing.T) {
 	python := filepath.Join(t.TempDir(), "python")
 	r.ok(os.WriteFile(python, []byte("\x7fELF\x00"), 0o755))
 	r.write("skills/a/venv/bin/pip", "#!python\n")
+	r.write("skills/a/venv/bin/__pycache__/pip.pyc", "cached")
 	r.ok(os.Chmod(r.abs("skills/a/venv/bin/pip"), 0o755))
 	r.ok(os.Symlink(python, r.abs("skills/a/venv/bin/python")))
 	r.approve(r.only(model.KindDrift).ID)

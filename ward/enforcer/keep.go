@@ -163,9 +163,14 @@ func (e *enforcer) removeEmptyFolders(versions []model.Version) {
 	}
 	deepestFirst := slices.SortedFunc(maps.Keys(folders), func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	for _, dir := range deepestFirst {
-		if e.linkOf(dir) == "" {
-			_ = syscall.Rmdir(e.abs(dir)) // one that holds anything stays
+		if e.linkOf(dir) != "" {
+			continue
 		}
+		// Python makes its cache again from the sources, should they come back.
+		if left, _ := os.ReadDir(e.abs(dir)); len(left) == 1 && left[0].Name() == "__pycache__" {
+			_ = os.RemoveAll(e.abs(dir + "/__pycache__"))
+		}
+		_ = syscall.Rmdir(e.abs(dir)) // one that holds anything else stays
 	}
 }
 

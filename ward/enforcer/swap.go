@@ -6,67 +6,131 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"sync"
+	"strings"
 	"syscall"
-
-	"github.com/google/renameio/v2"
 
 	"familiar/model"
 )
 
-// swap is the replacement of one file, in a folder that is held open.
+// manyFiles is where a write stops spending a sync and a descriptor on each file.
+const manyFiles = 32
+
+// swap is the replacement of one file. Its folder is open only during a step, so that any number can be under way.
 type swap struct {
 	write
 	folder *os.Root
-	name   string
-	mode   fs.FileMode
+	// dir and dirInfo are the folder in which the file was compared.
+	dir     string
+	dirInfo fs.FileInfo
+	name    string
+	mode    fs.FileMode
 	// seen and old are the file as it was compared; nil if there was none.
 	seen    fs.FileInfo
 	old     *os.File
 	oldSize int64
-	pending *renameio.PendingFile
+	// staged is the name of the new file until it is published.
+	staged string
 	// source writes out the version with a hash.
 	source func(to io.Writer, hash string) error
 }
 
-// replaceAll stages every file before it publishes any. The caller syncs their folders.
+// replaceAll has every new file on disk before it publishes any, and every new name before it returns.
 func replaceAll(swaps []*swap) error {
-	for _, phase := range []func(*swap) error{(*swap).stage, (*swap).publish} {
-		if err := together(swaps, func(s *swap) error { return s.explain(phase(s)) }); err != nil {
+	few := len(swaps) <= manyFiles
+	for _, s := range swaps {
+		if err := s.inFolder(func() error { return s.stage(few) }); err != nil {
+			return s.explain(err)
+		}
+	}
+	if !few {
+		if err := syncFolders(swaps); err != nil {
 			return err
+		}
+	}
+	for _, s := range swaps {
+		if err := s.inFolder(s.publish); err != nil {
+			return s.explain(err)
+		}
+	}
+	return syncFolders(swaps)
+}
+
+// syncFolders syncs each folder once. For many files it syncs each file system once, contents and all.
+func syncFolders(swaps []*swap) error {
+	type place struct{ device, inode uint64 }
+	synced := map[place]bool{}
+	for _, s := range swaps {
+		stat := s.dirInfo.Sys().(*syscall.Stat_t)
+		at := place{uint64(stat.Dev), stat.Ino} //nolint:unconvert // Dev is an int32 on macOS
+		flush := (*os.File).Sync
+		if len(swaps) > manyFiles {
+			at.inode = 0
+			flush = syncFileSystem
+		}
+		if synced[at] {
+			continue
+		}
+		synced[at] = true
+		folder, err := os.Open(s.dir)
+		if err == nil {
+			err = errors.Join(flush(folder), folder.Close())
+		}
+		if err != nil {
+			return s.explain(err)
 		}
 	}
 	return nil
 }
 
-// together does a job for each value at once, so that the file system can serve their syncs with one.
-func together[T any](values []T, do func(T) error) error {
-	errs := make([]error, len(values))
-	var jobs sync.WaitGroup
-	for i, value := range values {
-		jobs.Go(func() { errs[i] = do(value) })
+// lookIn makes a folder the swap's own, does the first step there, and closes it.
+func (s *swap) lookIn(folder *os.Root, look func() error) (err error) {
+	defer folder.Close()
+	s.folder = folder
+	s.dir = folder.Name()
+	if s.dirInfo, err = folder.Stat("."); err != nil {
+		return err
 	}
-	jobs.Wait()
-	return cmp.Or(errs...)
+	return look()
+}
+
+// inFolder does a later step, unless the folder's path has come to lead elsewhere.
+func (s *swap) inFolder(do func() error) (err error) {
+	if s.folder, err = os.OpenRoot(s.dir); absent(err) {
+		return errOvertaken
+	} else if err != nil {
+		return err
+	}
+	defer s.folder.Close()
+	if now, err := s.folder.Stat("."); err != nil || !os.SameFile(now, s.dirInfo) {
+		return errOvertaken
+	}
+	return do()
 }
 
 func (s *swap) explain(err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, errOvertaken):
+	if errors.Is(err, errOvertaken) {
 		return fmt.Errorf("%s: %w", s.path, err)
 	}
 	return fmt.Errorf("cannot write %s, so nothing was changed: %w\n"+
 		"check that its folder is writable and the disk has room", s.path, err)
 }
 
-// target returns what the symlink under this name says.
-func (s *swap) target() (string, error) {
-	target, err := s.folder.Readlink(s.name)
-	return nameOf(target), err
+// present returns what is under the name now: a hash, or for a link its target.
+func (s *swap) present() (string, error) {
+	if s.how == asLink {
+		target, err := s.folder.Readlink(s.name)
+		return nameOf(target), err
+	}
+	file, err := os.OpenFile(s.real(), model.ReadFlags, 0)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash, _, err := hashOpen(file)
+	return hash, err
 }
 
 func (s *swap) compare() (err error) {
@@ -77,7 +141,7 @@ func (s *swap) compare() (err error) {
 	switch {
 	case s.seen == nil:
 	case s.how == asLink:
-		if found, _ = s.target(); found != s.Before || found == "" {
+		if found, _ = s.present(); found != s.Before || found == "" {
 			return fmt.Errorf("%s is no longer the symlink that it was, so it is left alone\n"+
 				"decide its drift in `familiar inbox` first", s.path)
 		}
@@ -106,23 +170,31 @@ func (s *swap) compare() (err error) {
 	return nil
 }
 
-func (s *swap) stage() (err error) {
+// stage writes the new file beside the old one, under a dot, its name and digits.
+func (s *swap) stage(sync bool) error {
 	if s.After == "" || s.how == asLink {
 		return nil
 	}
-	if s.pending, err = renameio.NewPendingFile(s.name, renameio.WithRoot(s.folder), renameio.WithStaticPermissions(s.mode)); err != nil {
+	name := fmt.Sprintf("%s%019d", stagedPrefix(s.name), rand.Int64())
+	file, err := s.folder.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
 		return err
 	}
-	if s.old != nil {
+	s.staged = name
+	if s.seen != nil && s.seen.Mode().IsRegular() {
 		// Only root can give a file away, and only root needs to.
 		owner := s.seen.Sys().(*syscall.Stat_t)
-		_ = s.pending.Chown(int(owner.Uid), int(owner.Gid))
+		_ = file.Chown(int(owner.Uid), int(owner.Gid))
 	}
-	if err := s.source(s.pending, s.After); err != nil {
-		return err
+	err = cmp.Or(s.source(file, s.After), file.Chmod(s.mode))
+	if err == nil && sync {
+		err = file.Sync()
 	}
-	return s.pending.Sync()
+	return cmp.Or(err, file.Close())
 }
+
+// stagedPrefix leaves room for the digits within the longest name that a file may have.
+func stagedPrefix(name string) string { return "." + strings.TrimSuffix(shorten(name, 200), "…") }
 
 func (s *swap) publish() error {
 	if now, _ := s.folder.Lstat(s.name); stamp(now) != stamp(s.seen) {
@@ -139,25 +211,29 @@ func (s *swap) publish() error {
 	case s.how == asLink:
 		return s.folder.Symlink(pathOf(s.After), s.name)
 	}
-	return s.pending.CloseAtomicallyReplace()
+	err := s.folder.Rename(s.staged, s.name)
+	if err == nil {
+		s.staged = ""
+	}
+	return err
 }
 
-func (s *swap) real() string { return filepath.Join(s.folder.Name(), s.name) }
+func (s *swap) real() string { return filepath.Join(s.dir, s.name) }
 
 func closeAll(swaps []*swap) {
 	for _, s := range swaps {
-		s.close()
+		s.closeOld()
+		if s.staged != "" {
+			_ = s.inFolder(func() error { return s.folder.Remove(s.staged) })
+		}
 	}
 }
 
-func (s *swap) close() {
-	if s.pending != nil {
-		_ = s.pending.Cleanup()
-	}
+func (s *swap) closeOld() {
 	if s.old != nil {
 		_ = s.old.Close()
+		s.old = nil
 	}
-	_ = s.folder.Close()
 }
 
 // stamp changes whenever a file does. Unlike its modification time, it cannot be set back.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,8 +33,6 @@ const (
 const (
 	usualMode   fs.FileMode = 0o644
 	programMode fs.FileMode = 0o755
-	// filesAtOnce bounds the descriptors of a write, which needs three for each file.
-	filesAtOnce = 32
 )
 
 type write struct {
@@ -70,24 +67,29 @@ func (t *txn) writeThenCommit() error {
 	if len(t.writes) == 0 {
 		return e.ledger.Commit(batch)
 	}
-	files, err := t.storeIntent()
-	if err != nil {
+	var swaps []*swap
+	defer func() { closeAll(swaps) }()
+	var begun ledger.Batch
+	var files []intended
+	for _, w := range t.writes {
+		s, err := t.prepare(w)
+		if err != nil {
+			return err
+		}
+		if swaps = append(swaps, s); len(swaps) > manyFiles {
+			s.closeOld()
+		}
+		if before := t.spool.version(w.Before); before != nil {
+			begun.KeepFrom(w.Before, before)
+		}
+		files = append(files, intended{Real: nameOf(s.real()), Mode: s.mode, Link: w.how == asLink, Step: w.Step})
+	}
+	intent.Set(&begun, files)
+	if err := e.ledger.Commit(&begun); err != nil {
 		return err
 	}
 	intent.Set(batch, nil)
-	var first []*swap
-	defer func() { closeAll(first) }()
-	for start := 0; start < len(t.writes) && err == nil; start += filesAtOnce {
-		var swaps []*swap
-		if swaps, err = t.replace(start, files); start == 0 {
-			first = swaps
-		} else {
-			closeAll(swaps)
-		}
-	}
-	if err == nil {
-		err = syncFolders(files)
-	}
+	err := replaceAll(swaps)
 	if err == nil {
 		err = e.ledger.Commit(batch)
 	}
@@ -96,87 +98,10 @@ func (t *txn) writeThenCommit() error {
 		_ = e.rollBack() // tried again before anything else is written
 		return err
 	}
-	for _, s := range first {
+	for _, s := range swaps {
 		e.watchDisplaced(s)
 	}
 	return nil
-}
-
-// storeIntent checks that every file is as expected, and then stores the old bytes and the intent.
-func (t *txn) storeIntent() ([]intended, error) {
-	var begun ledger.Batch
-	var files []intended
-	for writes := range slices.Chunk(t.writes, filesAtOnce) {
-		swaps, err := t.prepareAll(writes)
-		closeAll(swaps)
-		if err != nil {
-			return nil, err
-		}
-		for _, s := range swaps {
-			if before := t.spool.version(s.Before); before != nil {
-				begun.KeepFrom(s.Before, before)
-			}
-			files = append(files, intended{Real: nameOf(s.real()), Mode: s.mode, Link: s.how == asLink, Step: s.Step})
-		}
-	}
-	intent.Set(&begun, files)
-	return files, t.e.ledger.Commit(&begun)
-}
-
-// replace carries out the next few writes, if they still land where the intent says.
-func (t *txn) replace(start int, files []intended) ([]*swap, error) {
-	swaps, err := t.prepareAll(t.writes[start:min(start+filesAtOnce, len(t.writes))])
-	if err != nil {
-		return swaps, err
-	}
-	for i, s := range swaps {
-		if nameOf(s.real()) != files[start+i].Real {
-			return swaps, fmt.Errorf("%s: %w", s.path, errOvertaken)
-		}
-	}
-	return swaps, replaceAll(swaps)
-}
-
-func (t *txn) prepareAll(writes []write) ([]*swap, error) {
-	var swaps []*swap
-	for _, w := range writes {
-		s, err := t.prepare(w)
-		if err != nil {
-			return swaps, err
-		}
-		swaps = append(swaps, s)
-	}
-	return swaps, nil
-}
-
-// syncFolders makes the new names durable, with one sync for each folder.
-func syncFolders(files []intended) error {
-	for dirs := range slices.Chunk(slices.Sorted(maps.Keys(byFolder(files))), filesAtOnce) {
-		if err := together(dirs, syncFolder); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func syncFolder(dir string) error {
-	folder, err := os.Open(dir)
-	if absent(err) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	defer folder.Close()
-	return folder.Sync()
-}
-
-func byFolder(files []intended) map[string][]intended {
-	folders := map[string][]intended{}
-	for _, file := range files {
-		dir := filepath.Dir(pathOf(file.Real))
-		folders[dir] = append(folders[dir], file)
-	}
-	return folders
 }
 
 // rollBack undoes a write that a crash or a fault left unconfirmed.
@@ -188,12 +113,11 @@ func (e *enforcer) rollBack() error {
 	if err != nil {
 		return err
 	}
-	var batch ledger.Batch
-	for dir, files := range byFolder(files) {
-		if err := e.rollBackFolder(dir, files); err != nil {
-			return err
-		}
+	removeStaged(files)
+	if err := e.takeBack(files); err != nil {
+		return fmt.Errorf("cannot roll back an interrupted write: %w", err)
 	}
+	var batch ledger.Batch
 	if len(files) > 0 {
 		intent.Set(&batch, nil)
 	}
@@ -202,56 +126,55 @@ func (e *enforcer) rollBack() error {
 	return err
 }
 
-func (e *enforcer) rollBackFolder(dir string, files []intended) error {
-	removeTemporaries(dir, files)
+// removeStaged removes the new files that were never published.
+func removeStaged(files []intended) {
+	prefixes := map[string][]string{}
 	for _, file := range files {
-		if err := e.rollBackFile(file); err != nil {
-			return fmt.Errorf("cannot roll back an interrupted write of %s: %w", file.Real, err)
-		}
+		dir, name := filepath.Split(pathOf(file.Real))
+		prefixes[dir] = append(prefixes[dir], stagedPrefix(name))
 	}
-	return syncFolder(dir)
-}
-
-// removeTemporaries removes what renameio had staged: a dot, the name and digits.
-func removeTemporaries(dir string, files []intended) {
-	siblings, _ := os.ReadDir(dir)
-	for _, sibling := range siblings {
-		staged := func(file intended) bool {
-			digits, ok := strings.CutPrefix(sibling.Name(), "."+filepath.Base(pathOf(file.Real)))
-			return ok && len(digits) > 8 && strings.Trim(digits, "0123456789") == ""
-		}
-		if strings.HasPrefix(sibling.Name(), ".") && slices.ContainsFunc(files, staged) {
-			_ = os.Remove(filepath.Join(dir, sibling.Name()))
+	for dir := range prefixes {
+		siblings, _ := os.ReadDir(dir)
+		for _, sibling := range siblings {
+			staged := func(prefix string) bool {
+				digits, ok := strings.CutPrefix(sibling.Name(), prefix)
+				return ok && len(digits) > 8 && strings.Trim(digits, "0123456789") == ""
+			}
+			if sibling.Name()[0] == '.' && slices.ContainsFunc(prefixes[dir], staged) {
+				_ = os.Remove(dir + sibling.Name())
+			}
 		}
 	}
 }
 
-func (e *enforcer) rollBackFile(file intended) error {
-	dir, name := filepath.Split(pathOf(file.Real))
-	folder, err := os.OpenRoot(dir)
-	if absent(err) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	s := &swap{folder: folder, name: name, mode: file.Mode, source: e.ledger.Copy}
-	defer s.close()
-	if file.Link {
-		s.how = asLink
-		s.Before, err = s.target()
-	} else {
-		var current *os.File
-		if current, err = os.OpenFile(dir+name, model.ReadFlags, 0); err == nil {
-			s.Before, _, err = hashOpen(current)
-			_ = current.Close()
+// takeBack puts the old version in the place of each file that was replaced. One that has
+// changed since is someone else's doing, and shows as drift.
+func (e *enforcer) takeBack(files []intended) error {
+	var swaps []*swap
+	defer func() { closeAll(swaps) }()
+	for _, file := range files {
+		dir, name := filepath.Split(pathOf(file.Real))
+		folder, err := os.OpenRoot(dir)
+		if absent(err) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		s := &swap{write: write{path: file.Real, Step: file.Reversed()}, name: name, mode: file.Mode, source: e.ledger.Copy}
+		if file.Link {
+			s.how = asLink
+		}
+		var found string
+		err = s.lookIn(folder, func() (err error) {
+			s.seen, _ = folder.Lstat(name)
+			found, err = s.present()
+			return err
+		})
+		if (err == nil || absent(err)) && found == file.After {
+			swaps = append(swaps, s)
 		}
 	}
-	if err != nil && !absent(err) || s.Before != file.After {
-		return nil // not yet replaced, or changed since by someone else, which shows as drift
-	}
-	s.After = file.Before
-	s.seen, _ = folder.Lstat(name)
-	return replaceAll([]*swap{s})
+	return replaceAll(swaps)
 }
 
 // prepare finds where a write lands and checks that the expected bytes are there.
@@ -262,18 +185,19 @@ func (t *txn) prepare(w write) (*swap, error) {
 	}
 	s := &swap{write: w, name: filepath.Base(pathOf(w.path)), mode: cmp.Or(w.newMode, e.sightings[w.path].Mode, usualMode)}
 	s.source = t.copyVersion
+	var folder *os.Root
 	var err error
 	if target := pathOf(e.linkToFollow(w)); target != "" {
 		s.name = filepath.Base(target)
-		s.folder, err = os.OpenRoot(filepath.Dir(target))
+		folder, err = os.OpenRoot(filepath.Dir(target))
 	} else {
-		s.folder, err = e.openFolder(filepath.Dir(pathOf(w.path)))
+		folder, err = e.openFolder(filepath.Dir(pathOf(w.path)))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w", w.path, err)
 	}
-	if err := s.compare(); err != nil {
-		s.close()
+	if err := s.lookIn(folder, s.compare); err != nil {
+		s.closeOld()
 		return nil, err
 	}
 	return s, nil
