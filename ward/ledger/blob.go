@@ -12,9 +12,12 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// pieceBytes is how much of a stored version is in memory at once. One that is no
-// larger goes through an ordinary statement, which makes three copies of it.
-const pieceBytes = 1 << 20
+const (
+	// smallBytes is the largest version that goes through an ordinary statement, which makes three copies of it.
+	smallBytes = 1 << 20
+	// pieceBytes is how much of a larger one is in memory at once.
+	pieceBytes = 32 << 10
+)
 
 // blob is the content of a row of blobs, open for SQLite's incremental input and output.
 type blob struct {
@@ -117,7 +120,7 @@ func (l *Ledger) copyRow(to io.Writer, row int64) error {
 
 // insertBlob stores a version, a piece at a time if it is large.
 func (w *writer) insertBlob(hash string, content *io.SectionReader) error {
-	if content.Size() <= pieceBytes {
+	if content.Size() <= smallBytes {
 		whole := make([]byte, content.Size())
 		if _, err := io.ReadFull(content, whole); err != nil {
 			return err

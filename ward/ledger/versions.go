@@ -80,7 +80,7 @@ func (l *Ledger) Copy(to io.Writer, hash string) error {
 	var row, size int64
 	var small []byte
 	err := l.db.QueryRow(`SELECT rowid, length(content), iif(length(content) <= ?, content, NULL)
-		FROM blobs WHERE hash = ?`, pieceBytes, hash).Scan(&row, &size, &small)
+		FROM blobs WHERE hash = ?`, smallBytes, hash).Scan(&row, &size, &small)
 	if errors.Is(err, sql.ErrNoRows) {
 		_, err := l.Remains(hash)
 		return cmp.Or(err, ErrErased)
@@ -88,7 +88,7 @@ func (l *Ledger) Copy(to io.Writer, hash string) error {
 	sum := sha256.New()
 	switch {
 	case err != nil:
-	case size <= pieceBytes:
+	case size <= smallBytes:
 		_, err = io.MultiWriter(to, sum).Write(small)
 	default:
 		err = l.copyRow(io.MultiWriter(to, sum), row)
