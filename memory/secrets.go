@@ -15,6 +15,7 @@ import (
 // wherever they recur. It reads only the files that changed since it, or another process, last looked.
 type Secrets struct {
 	workspace, cacheFile string
+	now                  func() time.Time
 
 	mu     sync.Mutex
 	places secretPlaces
@@ -28,7 +29,7 @@ type Secrets struct {
 
 // NewSecrets touches no file.
 func NewSecrets(paths model.Paths) *Secrets {
-	return &Secrets{workspace: paths.Workspace, cacheFile: filepath.Join(paths.State, "secret-places")}
+	return &Secrets{workspace: paths.Workspace, cacheFile: filepath.Join(paths.State, "secret-places"), now: time.Now}
 }
 
 // Current returns a masker for one job. It looks at the workspace when a text first calls for that.
@@ -38,7 +39,7 @@ func (s *Secrets) Current() model.Masker { return model.MaskerOf(s.Values) }
 func (s *Secrets) Recent() model.Masker {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if time.Now().Before(s.freshUntil) {
+	if s.now().Before(s.freshUntil) {
 		return s.masker
 	}
 	return s.Current()
@@ -56,12 +57,12 @@ func (s *Secrets) Learn() model.Masker {
 func (s *Secrets) Values() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	began := time.Now()
+	began := s.now()
 	if values := s.look(); !slices.Equal(values, s.values) {
 		s.values = values
 		s.masker = model.MaskerOf(func() []string { return values })
 	}
-	s.freshUntil = time.Now().Add(min(100*time.Since(began), 10*time.Second))
+	s.freshUntil = s.now().Add(min(100*s.now().Sub(began), 10*time.Second))
 	return s.values
 }
 
@@ -69,7 +70,7 @@ func (s *Secrets) look() []string {
 	if s.places == nil {
 		s.places = loadSecretPlaces(s.cacheFile)
 	}
-	files := stampedFiles(s.workspace)
+	files := stampedFiles(s.workspace, s.now())
 	findings := make([]finding, len(files))
 	inParallel(len(files), func() func(int) bool {
 		return func(i int) bool {

@@ -32,8 +32,8 @@ type stampedFile struct {
 }
 
 // stampedFiles lists the notes and settings at the top of a workspace and in the familiar's own folders.
-func stampedFiles(workspace string) []stampedFile {
-	w := stampWalk{walked: map[string]bool{}, settledBefore: time.Now().Add(-stampSettles).UnixNano()}
+func stampedFiles(workspace string, now time.Time) []stampedFile {
+	w := stampWalk{walked: map[string]bool{}, settledBefore: now.Add(-stampSettles).UnixNano()}
 	// Another build may know other secrets, so it must not trust this one's findings.
 	var program unix.Stat_t
 	if self, err := os.Executable(); err == nil && unix.Stat(self, &program) == nil {

@@ -26,12 +26,6 @@ func WaryMasker() Masker { return Masker{wary: true} }
 // MaskSecrets is Mask by shapes and labels alone.
 func MaskSecrets(text string) string { return Masker{}.Mask(text) }
 
-// MaskFile is MaskSecrets.
-func MaskFile(text string) string { return MaskSecrets(text) }
-
-// SafeFile is Safe.
-func SafeFile(text string) string { return Safe(text) }
-
 // Find returns where the text holds a secret, in order and without overlap.
 func (m Masker) Find(text string) []Span {
 	spans := FindSecrets(text)

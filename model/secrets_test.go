@@ -94,7 +94,8 @@ func FuzzMaskSecrets(f *testing.F) {
 func BenchmarkFindSecrets(b *testing.B) {
 	for name, unit := range map[string]string{
 		"prose": "- Mara decided to move the deploy to Friday: the task-list.md is in docs/plans.\n",
-		"sk":    "sk-", "label": "token=", "url": "a://", "pem": pemHeader, "jwt": "eyJaaaaaaaaaa.", "bot": "12345678:AA-", "webhook": "://hooks.slack.com/services/",
+		"key":   "key ", "login": "ssh a / ", "table": "|password|\n|-|\n", "known": "pw: ab12cd34 ",
+		"sk": "sk-", "label": "token=", "url": "a://", "pem": pemHeader, "jwt": "eyJaaaaaaaaaa.", "bot": "12345678:AA-", "webhook": "://hooks.slack.com/services/",
 	} {
 		text := strings.Repeat(unit, 1<<20/len(unit))
 		b.Run(name, func(b *testing.B) {

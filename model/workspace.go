@@ -58,14 +58,21 @@ func FindWorkspace(dir string) (string, error) {
 
 // LooksLikeWorkspace reports whether dir holds a familiar's files.
 func LooksLikeWorkspace(dir string) bool {
+	// nanobot keeps MEMORY.md in memory/, whose parent is the workspace.
+	return filepath.Base(dir) != LogsDir && exists(filepath.Join(dir, MemoryFile)) || hasMoreThanMemory(dir)
+}
+
+// HasMerelyMemory reports whether a MEMORY.md is the only sign that dir is a familiar's.
+func HasMerelyMemory(dir string) bool {
+	has := func(name string) bool { return exists(filepath.Join(dir, name)) }
+	return has(MemoryPath(dir)) && !has(UserFile) && !has("HEARTBEAT.md") && !hasMoreThanMemory(dir)
+}
+
+func hasMoreThanMemory(dir string) bool {
 	for _, name := range []string{SoulFile, IdentityFile, WardFile, NestedMemoryFile, HabitsDir} {
 		if exists(filepath.Join(dir, name)) {
 			return true
 		}
-	}
-	// nanobot keeps MEMORY.md in memory/, whose parent is the workspace.
-	if filepath.Base(dir) != LogsDir && exists(filepath.Join(dir, MemoryFile)) {
-		return true
 	}
 	logs, _ := os.ReadDir(filepath.Join(dir, LogsDir))
 	return slices.ContainsFunc(logs, func(log os.DirEntry) bool { return IsLogName(log.Name()) })

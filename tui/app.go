@@ -17,6 +17,7 @@ import (
 // takes what it needs first, and hands its result back through load.
 type app struct {
 	look
+	secrecy
 	ctx    context.Context
 	paths  model.Paths
 	client wire.Caller
@@ -36,8 +37,8 @@ type app struct {
 	// identity is the committed one while connected, and else what the files say.
 	identity model.Identity
 
-	// reveal shows secrets; source shows Markdown as it is written.
-	reveal, source bool
+	// source shows Markdown as it is written.
+	source bool
 	// edition rises whenever text drawn earlier would now be drawn differently.
 	edition int
 

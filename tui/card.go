@@ -41,21 +41,21 @@ func (a *app) fetchCard(item model.Item, style diffStyle) func(context.Context) 
 			detail.Alerts = []string{"This item cannot be read: " + err.Error()}
 		}
 		c := &card{Detail: detail, edition: editionOf(item, style), failure: err, diff: newDiff(detail.Changes, style)}
-		c.layOut(a, style.reveal)
+		c.layOut(a, style.veil)
 		return c, nil
 	}
 }
 
-func (c *card) layOut(a *app, reveal bool) {
+func (c *card) layOut(a *app, v veil) {
 	c.page = page{
-		plain(&a.strong, filtered(c.Title, reveal)),
+		plain(&a.strong, v.safe(c.Title)),
 		block(func(width int) []string { return a.byline(c.Item, width) }),
 	}
 	if c.Why != "" && c.Why != c.Title {
-		c.page = append(c.page, fixed(""), plain(&a.text, filtered(c.Why, reveal)))
+		c.page = append(c.page, fixed(""), plain(&a.text, v.safe(c.Why)))
 	}
 	if c.Call != "" {
-		c.page = append(c.page, a.callBlocks(c.Item, reveal)...)
+		c.page = append(c.page, a.callBlocks(c.Item, v)...)
 	}
 	c.page = append(c.page, block(func(width int) []string { return c.cautions(a, width) }))
 	if isBurst(c.Item) {
@@ -101,15 +101,10 @@ func (a *app) headingBlock(name string) blocks {
 }
 
 // callBlocks is the whole of an item's tool call.
-func (a *app) callBlocks(item model.Item, reveal bool) page {
-	// A command has no headings, so a comment in it must not mask the line below.
-	shown := model.Safe(item.Call)
-	if reveal {
-		shown = model.Visible(item.Call)
-	}
-	p := page{a.headingBlock("The call"), plain(&a.info, shown)}
+func (a *app) callBlocks(item model.Item, v veil) page {
+	p := page{a.headingBlock("The call"), plain(&a.info, v.safe(item.Call))}
 	if item.Cwd != "" {
-		p = append(p, plain(&a.muted, "in "+model.SafeLine(item.Cwd)))
+		p = append(p, plain(&a.muted, "in "+v.masker.SafeLine(item.Cwd)))
 	}
 	return p
 }
@@ -308,11 +303,11 @@ func (a *app) copyChanges(id string, changes []model.Change, other string) tea.C
 	if len(changes) == 0 {
 		return a.copyText("the text of "+id, other)
 	}
-	reveal := a.reveal
+	safe := a.veil.safe
 	return load(a, func(context.Context) (string, error) {
 		var patch strings.Builder
 		for _, change := range changes {
-			patch.WriteString(change.UnifiedThrough(func(text string) string { return filtered(text, reveal) }))
+			patch.WriteString(change.UnifiedThrough(safe))
 		}
 		return patch.String(), nil
 	}, func(patch string, _ error) tea.Cmd {

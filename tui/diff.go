@@ -54,7 +54,10 @@ type diff struct {
 }
 
 // diffStyle is what a diff must be built again for.
-type diffStyle struct{ reveal, unfolded bool }
+type diffStyle struct {
+	veil
+	unfolded bool
+}
 
 func newDiff(changes []model.Change, style diffStyle) *diff {
 	d := &diff{}
@@ -67,19 +70,16 @@ func newDiff(changes []model.Change, style diffStyle) *diff {
 // side is one version of a file. Lines are compared raw and shown filtered, so a changed secret is still a change.
 type side struct{ raw, shown []string }
 
-func (d *diff) side(text string, reveal bool) side {
-	shown := text
-	if !reveal {
-		shown = model.MaskFile(text)
-		d.masked = d.masked || shown != text
-	}
+func (d *diff) side(text string, v veil) side {
+	shown := v.mask(text)
+	d.masked = d.masked || shown != text
 	s := side{slices.Collect(strings.Lines(text)), strings.Split(model.Visible(shown), "\n")}
 	d.lastLine = max(d.lastLine, len(s.raw))
 	return s
 }
 
 func (d *diff) addFile(change model.Change, style diffStyle) {
-	head := diffRow{kind: rowFile, text: model.SafeLine(change.Path)}
+	head := diffRow{kind: rowFile, text: style.masker.SafeLine(change.Path)}
 	switch {
 	case change.Before == nil:
 		head.partner = "new file"
@@ -93,7 +93,7 @@ func (d *diff) addFile(change model.Change, style diffStyle) {
 	} else {
 		was, is = change.Texts()
 	}
-	before, after := d.side(was, style.reveal), d.side(is, style.reveal)
+	before, after := d.side(was, style.veil), d.side(is, style.veil)
 	edits := model.LineEdits(was, is)
 	for _, edit := range edits {
 		head.removed += edit.BeforeEnd - edit.BeforeStart

@@ -156,7 +156,7 @@ func (r *rig) run(cmd tea.Cmd) {
 
 // writesSince lists the calls that could have changed something, from the nth call on.
 func (r *rig) writesSince(n int) []string {
-	reads := strings.Fields("overview show show_files habits activity injected read events show_event verify try_vouch review origins budget")
+	reads := strings.Fields("overview show show_files habits activity injected read events show_event verify try_vouch review origins budget exposed")
 	return slices.DeleteFunc(slices.Clone(r.methods[n:]), func(method string) bool { return slices.Contains(reads, method) })
 }
 

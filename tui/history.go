@@ -97,7 +97,7 @@ func (p *historyPane) fetchRecord() tea.Cmd {
 	if !ok || !p.connected() {
 		return nil
 	}
-	show, a, style := asking(p.app, wire.ShowEvent, wire.Ref{ID: event.ID}), p.app, diffStyle{p.reveal, p.unfolded}
+	show, a, style := asking(p.app, wire.ShowEvent, wire.Ref{ID: event.ID}), p.app, diffStyle{p.veil, p.unfolded}
 	return reload(a, &p.recordSlot, func(ctx context.Context) (*record, error) {
 		detail, err := show(ctx)
 		return newRecord(a, detail, style), err

@@ -49,7 +49,7 @@ func (p *holdsPane) holdPage(hold model.Item) page {
 		return append(hang("", p.strong, sentence(p.heldAgent(hold)+" is held"), width),
 			p.flow(width, p.acknowledged(*hold.Hold)+p.muted.on(" acknowledged"), p.muted.on("held "+p.ago(hold.Created)), session)...)
 	})}
-	content = append(content, p.callBlocks(hold, p.reveal)...)
+	content = append(content, p.callBlocks(hold, p.veil)...)
 	content = append(content, p.headingBlock("Attempts"))
 	attempts, eligible := hold.Hold.Attempts, p.eligible(hold)
 	if len(attempts) == 0 {

@@ -66,6 +66,9 @@ func keepConnected(ctx context.Context, socket wire.Socket, start func(context.C
 func (r *root) heard(update wire.Update) tea.Cmd {
 	r.link.subscribed = true
 	var cmds []tea.Cmd
+	if update.Overview || update.Ledger {
+		cmds = append(cmds, r.learn(), r.findExposed())
+	}
 	if update.Overview {
 		cmds = append(cmds, r.refetch())
 	}

@@ -131,7 +131,7 @@ func (m *markdown) draw(a *app, part drawnPart, width int) []string {
 
 func (m *markdown) render(a *app, drawn drawnPart, width int) []string {
 	i, part := drawn.index, m.parts[drawn.index]
-	text := strings.ReplaceAll(m.shown(i, veil{reveal: a.reveal}), "\t", tabStop)
+	text := strings.ReplaceAll(m.shown(i, a.veil), "\t", tabStop)
 	switch {
 	case a.source || part.kind == partPlain:
 		return wrapStyled(a.text.on(strings.TrimSuffix(text, "\n")), width)

@@ -49,13 +49,13 @@ func (p *memoryPane) reword(note memory.Note) tea.Cmd {
 	}
 	intro := "`ctrl+j` starts a new line."
 	switch {
-	case p.file.secret[note.ID]:
+	case p.app.holdsSecret(p.file, note):
 		intro = "Saving takes the secret out of the file, and leaves " + model.Redacted + " unless you delete that too."
 	case note.Machine:
 		intro = "Once reworded it is yours: it leaves the machine's section, where it could be evicted."
 	}
 	p.app.ask(&prompt{
-		title: "Reword", intro: intro, text: model.Visible(note.Masked()), verb: "save",
+		title: "Reword", intro: intro, text: p.app.masker.Safe(note.Masked()), verb: "save",
 		submit: func(asked *prompt, text string) tea.Cmd {
 			return p.prune(wire.PruneParams{Op: wire.PruneReword, IDs: []string{note.ID}, Text: text}, asked.finish)
 		},

@@ -121,7 +121,7 @@ func (p *memoryPane) drawRow(row noteRow, room listRoom) []string {
 	mark, text, tail := a.faint.on("·"), a.text, ""
 	origin, promoted := p.origins[note.ID]
 	switch {
-	case p.file.secret[note.ID]:
+	case a.holdsSecret(p.file, *note):
 		mark, tail = a.bad.on("!"), a.bad.on("secret")
 	case p.file.budget.Outside(note.Line, note.EndLine):
 		mark, text, tail = a.bad.on("✂"), a.muted, a.bad.on("not loaded")
@@ -204,7 +204,7 @@ func (p *memoryPane) noteFacts(note *memory.Note, width int) []string {
 	default:
 		tell(a.faint.on("·"), dotted("Written directly", cost))
 	}
-	if p.file.secret[note.ID] {
+	if a.holdsSecret(p.file, *note) {
 		tell(a.bad.on("!"), fmt.Sprintf("It holds a secret, which goes to the model on every call. `%s` redacts it; `%s` retires it.", key(actReword), key(actRetire)))
 	}
 	if p.file.budget.Outside(note.Line, note.EndLine) {

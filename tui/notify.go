@@ -49,7 +49,7 @@ func (r *root) announce() tea.Cmd {
 	if len(fresh) == 0 {
 		return nil
 	}
-	body := clip(model.SafeLine(fresh[0].Title), 120)
+	body := clip(r.masker.SafeLine(fresh[0].Title), 120)
 	if len(fresh) > 1 {
 		body += fmt.Sprintf(", and %d more", len(fresh)-1)
 	}

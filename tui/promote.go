@@ -79,7 +79,7 @@ func (d *promotion) text() string {
 // write puts text in the field as it will be promoted: without secrets, and with nothing hidden.
 func (d *promotion) write(text string) {
 	text = memory.Readable(text)
-	masked := model.MaskSecrets(text)
+	masked := d.app.masker.Mask(text)
 	if masked != text {
 		d.redacted, d.accepted = true, false
 	}
@@ -102,11 +102,12 @@ func (d *promotion) into(file *memoryFile) tea.Cmd {
 
 func (d *promotion) check() tea.Cmd {
 	file, entries, text, section, replace := d.file, d.entries, d.text(), d.section, d.replace
+	masker := d.app.masker
 	return reload(d.app, &d.checking, func(context.Context) (outcome, error) {
 		if err := d.damage().Check(text); err != nil {
 			return outcome{text: text, err: err}, nil
 		}
-		return foresee(file, entries, text, section, replace), nil
+		return foresee(masker, file, entries, text, section, replace), nil
 	}, func(o outcome, _ error) tea.Cmd {
 		d.outcome = o
 		if d.section == "" && replace == "" && o.err == nil {
@@ -116,7 +117,7 @@ func (d *promotion) check() tea.Cmd {
 	})
 }
 
-func foresee(file *memoryFile, entries []memory.Entry, text, section, replace string) outcome {
+func foresee(masker model.Masker, file *memoryFile, entries []memory.Entry, text, section, replace string) outcome {
 	o := outcome{text: text, err: file.err, before: file.budget, dates: memory.RelativeDates(text, entries)}
 	if o.err != nil || text == "" {
 		return o
@@ -134,7 +135,7 @@ func foresee(file *memoryFile, entries []memory.Entry, text, section, replace st
 	}
 	if o.err == nil {
 		o.after = memory.Measure(o.edited.Content, file.allowance.Limit, file.allowance.DropsMiddle)
-		o.preview = previewOf(o.edited, replaced)
+		o.preview = previewOf(masker, o.edited, replaced)
 		o.newSection = o.edited.Section != "" && !file.hasSection(o.edited.Section)
 	}
 	return o
@@ -183,7 +184,7 @@ func (d *promotion) input(msg tea.Msg) tea.Cmd {
 		if d.long != "" || !d.area.edit(msg) {
 			return nil
 		}
-		if _, pasted := msg.(tea.PasteMsg); pasted && (model.MaskSecrets(memory.Readable(d.text())) != d.text() || len(d.text()) > maxTyped) {
+		if _, pasted := msg.(tea.PasteMsg); pasted && (d.app.masker.Mask(memory.Readable(d.text())) != d.text() || len(d.text()) > maxTyped) {
 			d.write(d.text())
 		}
 	}
@@ -197,7 +198,7 @@ func (d *promotion) submit() tea.Cmd {
 	case text == "":
 		d.refusal = errors.New("type what should be remembered, or press esc")
 		return nil
-	case model.MaskSecrets(text) != text:
+	case d.app.masker.Mask(text) != text:
 		d.write(text)
 		return d.check()
 	case d.unaccepted():

@@ -18,9 +18,9 @@ type previewLine struct {
 }
 
 // previewOf returns the new lines with the last two before them. Those are masked while the whole file is at hand.
-func previewOf(edited memory.Edited, replaced string) []previewLine {
+func previewOf(masker model.Masker, edited memory.Edited, replaced string) []previewLine {
 	const before, most = 2, 12
-	lines := strings.Split(filtered(model.UnixLines(model.Text(edited.Content)), false), "\n")
+	lines := strings.Split(masker.Safe(model.UnixLines(model.Text(edited.Content))), "\n")
 	added := strings.Split(strings.TrimSpace(model.UnixLines(string(edited.Added))), "\n")
 	first := edited.Line - 1
 	if strings.HasPrefix(added[0], "#") { // a new section, whose heading comes before the note
@@ -36,7 +36,7 @@ func previewOf(edited memory.Edited, replaced string) []previewLine {
 		}
 	}
 	if replaced != "" {
-		preview = append(preview, previewLine{'-', "- " + oneLine(model.Safe(replaced))})
+		preview = append(preview, previewLine{'-', "- " + oneLine(masker.Safe(replaced))})
 	}
 	for _, line := range lines[first:min(first+min(len(added), most), len(lines))] {
 		preview = append(preview, previewLine{'+', line})

@@ -169,7 +169,7 @@ func (p *proposalsPane) lagging() bool {
 	return p.loading[item.ID] && p.card() == nil
 }
 
-func (p *proposalsPane) diffStyle() diffStyle { return diffStyle{p.reveal, p.unfolded} }
+func (p *proposalsPane) diffStyle() diffStyle { return diffStyle{p.veil, p.unfolded} }
 
 // present shows the selection, and fetches what is missing or out of date around it.
 func (p *proposalsPane) present() tea.Cmd {

@@ -20,7 +20,7 @@ type record struct {
 // newRecord is work for a command. The page that it builds reads the app only when drawn.
 func newRecord(a *app, detail wire.EventDetail, style diffStyle) *record {
 	r := &record{EventDetail: detail, diff: newDiff(detail.Changes, style)}
-	e, safe := r.Event, func(text string) string { return filtered(text, style.reveal) }
+	e, safe := r.Event, style.safe
 	title := cmp.Or(r.Title, e.Label, e.Summary)
 	r.page = page{plain(&a.strong, safe(title)), block(func(width int) []string {
 		did := ""

@@ -54,6 +54,7 @@ func newRoot(ctx context.Context, o Options, c config) *root {
 		ctx: ctx, paths: o.Paths, client: wire.Socket(o.Paths.PersonSocket),
 		keys: c.keys, now: time.Now, timer: tea.Tick, handOver: tea.ExecProcess, front: inSoul,
 	}
+	a.secrecy = newSecrecy(o.Paths)
 	a.restyle(c.dark)
 	r := &root{app: a, config: c, demo: o.Demo, dark: true}
 	newInLogs := func() (string, bool) { return r.tabs[3].pane.badge() }
@@ -69,7 +70,7 @@ func newRoot(ctx context.Context, o Options, c config) *root {
 }
 
 func (r *root) Init() tea.Cmd {
-	return tea.Batch(r.feeds, tea.RequestBackgroundColor, r.broadcast(started{}))
+	return tea.Batch(r.feeds, tea.RequestBackgroundColor, r.learn(), r.broadcast(started{}))
 }
 
 func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -141,6 +142,8 @@ func (r *root) handle(msg tea.Msg) tea.Cmd {
 		}
 	case wire.Update:
 		return r.heard(msg)
+	case filesChanged:
+		return r.learn(msg)
 	case linkLost:
 		return r.lost(msg)
 	case jump:
@@ -215,7 +218,7 @@ func (r *root) perform(b binding) tea.Cmd {
 		return r.toggled(r.source, "Showing Markdown as source", "Showing Markdown rendered")
 	case actRefresh:
 		r.say("Reading everything again")
-		return tea.Batch(r.broadcast(filesChanged{all: true}), r.refetch(), tea.ClearScreen)
+		return tea.Batch(r.learn(filesChanged{all: true}), r.refetch(), tea.ClearScreen)
 	case actTheme:
 		return r.pickTheme()
 	case actPalette:
@@ -232,7 +235,7 @@ func (r *root) perform(b binding) tea.Cmd {
 	return nil
 }
 
-// viewToggled follows a change of app.reveal or app.source.
+// viewToggled follows a change of app.veil or app.source.
 type viewToggled struct{}
 
 func (r *root) toggled(on bool, whenOn, whenOff string) tea.Cmd {

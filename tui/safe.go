@@ -20,8 +20,8 @@ func (v veil) mask(text string) string {
 	return v.masker.Mask(text)
 }
 
-// safe makes untrusted text fit to show, masking secrets unless they are revealed.
-func (a *app) safe(text string) string { return filtered(text, a.reveal) }
+// safe makes untrusted text fit to show.
+func (v veil) safe(text string) string { return model.Visible(v.mask(text)) }
 
 // safeLine is safe on one line, of which no screen shows more than the first piece.
 func (a *app) safeLine(text string) string {
@@ -29,14 +29,7 @@ func (a *app) safeLine(text string) string {
 	if a.reveal {
 		return strings.NewReplacer("\n", "↵", "\t", " ").Replace(model.Visible(text))
 	}
-	return model.SafeLine(text)
-}
-
-func filtered(text string, reveal bool) string {
-	if reveal {
-		return model.Visible(text)
-	}
-	return model.SafeFile(text)
+	return a.masker.SafeLine(text)
 }
 
 // entryText is an entry's text, without the secrets that its heading gives away unless those are revealed.

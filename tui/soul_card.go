@@ -206,6 +206,9 @@ func (p *soulPane) healthBlocks() page {
 	if len(s.Problems) > 0 {
 		content = append(content, p.headingBlock("Faults"), p.problemBlocks(s.Problems, model.Failed))
 	}
+	if len(p.exposed) > 0 {
+		content = append(content, p.headingBlock("Secrets"), p.problemBlocks(p.exposed, model.Failed))
+	}
 	content = append(content, p.headingBlock("The contract's five properties"))
 	for _, property := range s.Properties {
 		content = append(content, block(func(int) []string { return []string{p.propertyRow(property)} }), p.problemBlocks(property.Unmet, model.Pending))

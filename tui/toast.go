@@ -2,8 +2,6 @@ package tui
 
 import (
 	"time"
-
-	"familiar/model"
 )
 
 type tone int
@@ -34,7 +32,7 @@ func (a *app) notice(text string) { a.post(text, toneNotice) }
 func (a *app) fail(err error) { a.post(err.Error(), toneFailed) }
 
 func (a *app) post(text string, tone tone) {
-	text = sentence(firstBytes(model.Safe(text), maxPiece))
+	text = sentence(firstBytes(a.masker.Safe(text), maxPiece))
 	const perCharacter = 40 * time.Millisecond
 	stay := min(3*time.Second+time.Duration(len(text))*perCharacter, 15*time.Second)
 	if tone == toneFailed {

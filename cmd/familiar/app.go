@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"familiar/memory"
 	"familiar/model"
 	"familiar/ward/enforcer"
 	"familiar/ward/ledger"
@@ -43,15 +42,6 @@ func newApp() *app {
 	}
 	a.masker = model.MaskerOf(a.secretValues)
 	return a
-}
-
-// secretValues learns the workspace's secrets, if there is a workspace.
-func (a *app) secretValues() []string {
-	paths, err := a.paths()
-	if err != nil {
-		return nil
-	}
-	return memory.NewSecrets(paths).Values()
 }
 
 // paths finds the workspace, and says where its state and sockets are. It creates nothing.

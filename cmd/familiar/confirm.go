@@ -50,7 +50,7 @@ func (a *app) prompt(question string) string {
 		return ""
 	}
 	_ = a.out.Flush()
-	fmt.Fprint(os.Stderr, model.Safe(question), " ")
+	fmt.Fprint(os.Stderr, a.masker.Safe(question), " ")
 	line := make([]byte, 4096) // a terminal hands over one line for each read
 	n, _ := os.Stdin.Read(line)
 	return strings.TrimSpace(string(line[:n]))

@@ -86,7 +86,7 @@ func (a *app) printFindings(findings []finding) {
 		case healthFault:
 			mark = a.paint(inkRed, "✗")
 		}
-		fmt.Fprintf(a.out, "%s %-10s %s\n", mark, model.SafeLine(f.Check), model.SafeLine(f.Message))
+		fmt.Fprintf(a.out, "%s %-10s %s\n", mark, model.SafeLine(f.Check), a.masker.SafeLine(f.Message))
 		if f.Fix != "" {
 			a.sayIn(inkCyan, "%12s → %s", "", model.SafeLine(f.Fix))
 		}
@@ -149,6 +149,7 @@ func (c *checkup) checkFiles(ctx context.Context, person wire.Caller) {
 		problem.Fix = ""
 		c.add("files", healthWarning, problem.Error(), fix)
 	}
+	c.checkSecrets(ctx, person)
 	switch c.now.Ward {
 	case wire.WardNone:
 		c.add("ward", healthWarning, "there is none, so every proposal waits for you", c.command("init")+" adds one")

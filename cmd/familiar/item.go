@@ -92,7 +92,7 @@ func (a *app) printEvidence(evidence []model.Evidence) {
 		if check.Detail != "" {
 			line += ": " + strings.TrimSpace(check.Detail)
 		}
-		fmt.Fprintln(a.out, a.paint(style, sign), strings.ReplaceAll(model.Safe(line), "\n", "\n          "))
+		fmt.Fprintln(a.out, a.paint(style, sign), strings.ReplaceAll(a.masker.Safe(line), "\n", "\n          "))
 	}
 }
 

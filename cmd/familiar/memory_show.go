@@ -86,7 +86,7 @@ func (c curation) show(ids []string) error {
 		origin, promoted := origins[note.ID]
 		reports[i] = noteReport{Note: note, Loaded: !budget.Outside(note.Line, note.EndLine),
 			Event: origin.Event, Sources: orEmpty(origin.Sources)}
-		reports[i].Text = note.Masked()
+		reports[i].Text = c.masker.Mask(note.Masked())
 		reports[i].Secret = reports[i].Text != note.Text
 		if promoted {
 			reports[i].Promoted = &origin.At

@@ -65,7 +65,7 @@ func reportChanges(changes []model.Change) []changeReport {
 	for i, change := range changes {
 		added, removed := change.Stat()
 		reports[i] = changeReport{
-			change.Path, added, removed, change.UnifiedThrough(model.MaskFile),
+			change.Path, added, removed, change.UnifiedThrough(model.MaskSecrets),
 			change.BinarySizes(), change.Altered,
 		}
 	}

@@ -37,6 +37,7 @@ type statusReport struct {
 	Connected   []string           `json:"connected"`
 	Callers     []wire.LastCall    `json:"callers"`
 	Problems    []model.Problem    `json:"problems"`
+	Secrets     []model.Problem    `json:"secrets"`
 }
 
 func (a *app) statusCommand() *cobra.Command {
@@ -63,7 +64,12 @@ func (a *app) statusCommand() *cobra.Command {
 				return err
 			}
 			now.Problems = append(outdatedEnforcer(cmd.Context(), paths), now.Problems...)
+			exposed, err := wire.Exposed.Call(cmd.Context(), a.personAt(paths), wire.None{})
+			if err != nil {
+				a.note("familiar: warning: the guarded files were not searched for secrets: %v", err)
+			}
 			if !a.json {
+				now.Problems = append(now.Problems, exposed...)
 				a.printStatus(now)
 				return nil
 			}
@@ -72,6 +78,7 @@ func (a *app) statusCommand() *cobra.Command {
 				Enforcer: now.Enforcer, PID: now.PID, AgentSocket: paths.AgentSocket,
 				Waiting: len(now.Items), Kinds: countKinds(now.Items),
 				Connected: orEmpty(now.Connected), Callers: orEmpty(now.Callers), Problems: orEmpty(now.Problems),
+				Secrets: orEmpty(exposed),
 			})
 		},
 	}

@@ -100,7 +100,7 @@ func (e *enforcer) flush() error {
 		return nil
 	}
 	var batch ledger.Batch
-	batch.Record(calls)
+	batch.Record(e.maskCalls(calls))
 	lastCalls.Set(&batch, callers)
 	failedBefore := e.fault.Load() != nil
 	for _, s := range e.sessions.all() {

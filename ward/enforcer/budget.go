@@ -31,7 +31,7 @@ func (e *enforcer) budget(peer, wire.None) (wire.Allowance, error) {
 			return allowance, err
 		}
 		last := len(parts) - 1
-		left := harness.ContextCap - memory.Units(fit(parts[:last], harness.ContextCap)+parts[last].heading()+parts[last].pointer())
+		left := harness.ContextCap - memory.Units(fit(model.Masker{}, parts[:last], harness.ContextCap)+parts[last].heading()+parts[last].pointer())
 		if !known || left < allowance.Limit {
 			known, allowance = true, wire.Allowance{Limit: max(left, 1), Source: "what " + harness.Title + "'s context leaves"}
 		}

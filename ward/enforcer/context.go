@@ -27,7 +27,7 @@ func (e *enforcer) sessionContext(from peer, p wire.ContextParams) (wire.Context
 	if err != nil {
 		return wire.ContextReply{}, err
 	}
-	text := fit(parts, harness.ContextCap)
+	text := fit(e.secrets.Current(), parts, harness.ContextCap)
 	e.calledIn(from, harness.Name)
 	return wire.ContextReply{Text: text}, e.update(func(t *txn) error {
 		lastInjection.Set(&t.Batch, wire.Injection{Harness: harness.Name, At: t.now, Text: text})
@@ -88,7 +88,7 @@ func (e *enforcer) recentDecisions() (string, error) {
 }
 
 // fit joins parts within a limit in UTF-16 units. Later parts give way to earlier ones, and each cut leaves a pointer.
-func fit(parts []part, limit int) string {
+func fit(masker model.Masker, parts []part, limit int) string {
 	var present []part
 	for _, p := range parts {
 		if p.text = strings.TrimSpace(p.text); p.text != "" {
@@ -100,7 +100,7 @@ func fit(parts []part, limit int) string {
 	for _, p := range present {
 		// Room for the pointer was set aside, and is free again if the part fits.
 		limit += min(memory.Units(p.text), memory.Units(p.pointer()))
-		text := model.MaskSecrets(p.text[:min(len(p.text), 4*max(limit, 0)+longestSecret)])
+		text := masker.Mask(p.text[:min(len(p.text), 4*max(limit, 0)+longestSecret)])
 		if memory.Units(text) > limit {
 			text = leadingLines(text, limit-memory.Units(p.pointer())) + p.pointer()
 		}

@@ -50,14 +50,14 @@ func (e *enforcer) setMarks(_ peer, p wire.MarkParams) (wire.Receipt, error) {
 }
 
 // withoutSecrets refuses text that holds a secret, unless the person accepted its redaction.
-func withoutSecrets(redact bool, texts ...*string) error {
+func withoutSecrets(masker model.Masker, redact bool, texts ...*string) error {
 	for _, text := range texts {
 		*text = memory.Readable(*text) // an invisible character may split a secret
-		if !redact && len(model.FindSecrets(*text)) > 0 {
+		if !redact && len(masker.Find(*text)) > 0 {
 			return refusal(wire.CodeSecret, "the text holds a secret, and memory goes to the model on every call\n"+
 				"reword it with --text, or accept the redaction with --redact")
 		}
-		*text = model.MaskSecrets(*text)
+		*text = masker.Mask(*text)
 	}
 	return nil
 }
@@ -66,8 +66,12 @@ func (e *enforcer) promote(_ peer, p wire.PromoteParams) (wire.Receipt, error) {
 	if err := memory.DamageOf(e.Paths.Workspace, p.Sources).Check(p.Text + "\n" + p.Section); err != nil {
 		return wire.Receipt{}, err
 	}
-	if err := withoutSecrets(p.Redact, &p.Text, &p.Section); err != nil {
+	masker := e.secrets.Current()
+	if err := withoutSecrets(masker, p.Redact, &p.Text, &p.Section); err != nil {
 		return wire.Receipt{}, err
+	}
+	for i := range p.Sources {
+		p.Sources[i].Text = masker.Mask(p.Sources[i].Text)
 	}
 	return e.act(func(t *txn) (wire.Receipt, error) { return t.promote(p) })
 }
@@ -158,7 +162,6 @@ func (t *txn) sourcesOf(sources []model.Source, doc []byte) (details ledger.Deta
 			details.Skipped = append(details.Skipped, source.ID)
 		}
 		promoted = promoted && mark == model.MarkPromoted && slices.ContainsFunc(notes, func(id string) bool { return present()[id] })
-		source.Text = model.MaskSecrets(source.Text)
 		details.Sources = append(details.Sources, source)
 	}
 	return details, promoted, nil

@@ -116,7 +116,9 @@ func (e *enforcer) load() error {
 	callers, callersErr := lastCalls.Get(e.ledger)
 	committed, committedErr := e.ledger.Committed()
 	origin, originErr := beginning.Get(e.ledger)
-	if err := cmp.Or(liveErr, countErr, sightErr, callersErr, committedErr, originErr); err != nil {
+	bare, bareErr := bareFolder.Get(e.ledger)
+	e.bare.Store(bare)
+	if err := cmp.Or(bareErr, liveErr, countErr, sightErr, callersErr, committedErr, originErr); err != nil {
 		return err
 	}
 	e.live.Store(&live)

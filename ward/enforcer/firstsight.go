@@ -21,6 +21,8 @@ func (e *enforcer) takeFirstSight() error {
 	t.policy = &policy{origin: start}
 	t.commitTo(map[string]string{})
 	beginning.Set(&t.Batch, start)
+	e.bare.Store(e.isBare())
+	bareFolder.Set(&t.Batch, e.bare.Load())
 	wards := t.unseenFiles("", isWard)
 	var wardHash string
 	if len(wards) > 0 {
@@ -43,10 +45,13 @@ func (e *enforcer) takeFirstSight() error {
 // adoptNewlyGuarded commits the files that a new ward guards and the old one
 // did not, so that they do not show as drift.
 func (t *txn) adoptNewlyGuarded(wardHash string, written []model.Version) {
-	files := t.unseenFiles(wardHash, func(path string) bool {
+	t.adopt(t.unseenFiles(wardHash, func(path string) bool {
 		return !t.policy.guards(path) &&
 			!slices.ContainsFunc(written, func(v model.Version) bool { return v.Path == path })
-	})
+	}))
+}
+
+func (t *txn) adopt(files []model.Version) {
 	if len(files) > 0 {
 		t.byPersonVersions(&ledger.Entry{Event: model.Event{
 			Type: model.PrincipalWrite, Kind: model.KindFirstSight,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -77,6 +78,9 @@ func (e *enforcer) guarded(surface *ward.Surface) (files, folders []string) {
 		for i, path := range paths {
 			paths[i] = nameOf(path)
 		}
+	}
+	if e.bare.Load() {
+		return slices.DeleteFunc(files, func(path string) bool { return !keptWhenBare(path) }), []string{"."}
 	}
 	return files, folders
 }

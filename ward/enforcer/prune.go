@@ -15,16 +15,17 @@ func (e *enforcer) prune(_ peer, p wire.PruneParams) (wire.Receipt, error) {
 	if err := new(memory.Damage).Check(p.Text + "\n" + p.Section); err != nil {
 		return wire.Receipt{}, err
 	}
-	if err := withoutSecrets(p.Redact, &p.Text, &p.Section); err != nil {
+	masker := e.secrets.Current()
+	if err := withoutSecrets(masker, p.Redact, &p.Text, &p.Section); err != nil {
 		return wire.Receipt{}, err
 	}
 	if (p.Op == wire.PruneReword || p.Op == wire.PruneMove) && len(p.IDs) != 1 {
 		return wire.Receipt{}, fmt.Errorf("%s takes one entry", p.Op)
 	}
-	return e.act(func(t *txn) (wire.Receipt, error) { return t.prune(p) })
+	return e.act(func(t *txn) (wire.Receipt, error) { return t.prune(masker, p) })
 }
 
-func (t *txn) prune(p wire.PruneParams) (wire.Receipt, error) {
+func (t *txn) prune(masker model.Masker, p wire.PruneParams) (wire.Receipt, error) {
 	path := t.policy.memoryFile
 	disk, committed, err := t.both(path)
 	if err != nil {
@@ -53,13 +54,13 @@ func (t *txn) prune(p wire.PruneParams) (wire.Receipt, error) {
 		entry.Summary = "Cleared " + count(len(removed), "machine promotion", "machine promotions")
 	}
 	if entry.Label == "" && len(removed) > 0 {
-		entry.Label = removed[0].Masked()
+		entry.Label = masker.Mask(removed[0].Masked())
 	}
 	t.byPerson(entry, revision{path: path, disk: step{disk, onDisk.Content}, committed: step{committed, inForce.Content}})
 	if onDisk.ID != "" {
 		t.CarryOrigin(p.IDs[0], onDisk.ID)
 	}
-	heldSecret := slices.ContainsFunc(removed, func(n memory.Note) bool { return n.Masked() != n.Text })
+	heldSecret := slices.ContainsFunc(removed, func(n memory.Note) bool { return masker.Mask(n.Masked()) != n.Text })
 	return wire.Receipt{Item: onDisk.ID, Message: entry.Summary, HeldSecret: heldSecret}, nil
 }
 

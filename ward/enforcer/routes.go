@@ -67,7 +67,7 @@ func (e *enforcer) agentRoutes() routes {
 	add(r, wire.Heartbeat, reads, e.heartbeat)
 	add(r, wire.ValidateWorkspace, reads, e.violations)
 	add(r, wire.Reload, writes, e.reload)
-	return r
+	return e.maskReplies(r)
 }
 
 func (e *enforcer) personRoutes() routes {
@@ -81,6 +81,7 @@ func (e *enforcer) personRoutes() routes {
 	add(r, wire.TryVouch, reads, e.tryAcknowledge)
 	add(r, wire.Explain, reads, e.explain)
 	add(r, wire.Activity, reads, e.activity)
+	add(r, wire.Exposed, reads, e.exposed)
 	add(r, wire.Injected, reads, e.injected)
 	add(r, wire.Habits, reads, e.habitsInForce)
 	add(r, wire.Identity, reads, e.identity)

@@ -53,7 +53,7 @@ func (e *enforcer) sync() error {
 	if err := e.regainFooting(); err != nil {
 		return err
 	}
-	if err := cmp.Or(e.rollBack(), e.rescue(false)); err != nil {
+	if err := cmp.Or(e.rollBack(), e.rescue(false), e.outgrow()); err != nil {
 		return err
 	}
 	s := survey{txn: e.begin(), drifts: newDriftList(e.waiting()), onDisk: map[string]string{}}

@@ -180,12 +180,7 @@ func (t *txn) recordVersions(entry *ledger.Entry, how writeKind, versions ...mod
 		t.err = cmp.Or(t.err, err)
 	}
 	entry.At, entry.Familiar = t.now, t.policy.familiarID()
-	entry.Files = slices.Clone(entry.Files)
-	for i, file := range entry.Files {
-		entry.Files[i] = model.MaskSecrets(file)
-	}
-	entry.Summary, entry.Note = model.MaskSecrets(entry.Summary), model.MaskSecrets(entry.Note)
-	entry.Label = firstLine(entry.Label, maxLabel)
+	t.e.maskEvent(entry)
 	t.Append(entry)
 }
 
