@@ -42,7 +42,7 @@ func candidateAt(line string, start int) candidate {
 
 // fits reports whether the candidate looks enough like a secret of the label's kind, given how they are tied.
 func (c candidate) fits(l label) bool {
-	if len(c.value) < 4 || isPlaceholder(c.value) || isStockPassword(c.value) || isPublicName(c.value) {
+	if len(c.value) < shortestValue || isPlaceholder(c.value) || isStockPassword(c.value) || isPublicName(c.value) {
 		return false
 	}
 	switch l.kind {
@@ -110,7 +110,7 @@ func isStrong(value string) bool {
 
 // isJumbled reports whether a value is letters that spell no word.
 func isJumbled(value string) bool {
-	return len(value) >= 12 && runEnd(value, 0, isAlnum) == len(value) && isGibberish(value)
+	return len(value) >= 12 && runEnd(value, 0, isAlnum) == len(value) && !isNumber(value) && isGibberish(value)
 }
 
 // isMachineMade reports whether a value is a random key, and not a name with a random part.

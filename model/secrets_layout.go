@@ -112,7 +112,7 @@ func (l *layout) readValue(text string, offset int, above label) {
 		return
 	}
 	from := len(text) - len(strings.TrimLeft(text, " \t-*+>`\"'"))
-	if span := valueAfter(text, from, above, true); span.End > 0 {
+	if span := valueAfter(text, Span{from, from + reach}, above, true); span.End > 0 {
 		l.spans = append(l.spans, Span{offset + span.Start, offset + span.End})
 	}
 }

@@ -8,6 +8,9 @@ import (
 // reach is how many bytes may stand between a label and its value.
 const reach = 96
 
+// shortestValue is that of a PIN.
+const shortestValue = 4
+
 // tie is how closely a value is joined to its label. The looser it is, the more the value must look like a secret.
 type tie int
 
@@ -22,18 +25,30 @@ const (
 
 // appendNearby appends the values that follow a label in a line, which starts at offset in its text.
 func appendNearby(spans []Span, line string, offset int) []Span {
-	for found, end := nextLabel(line, 0); found.kind != labelNone; found, end = nextLabel(line, end) {
-		if span := valueAfter(line, end, found, false); span.End > 0 {
-			spans = append(spans, Span{offset + span.Start, offset + span.End})
-			end = span.End
+	found, end := nextLabel(line, 0)
+	for found.kind != labelNone {
+		next, nextEnd := nextLabel(line, end)
+		until := end + reach
+		// The same label again gets its own turn, so a row of them is read once.
+		if next == found {
+			until = min(until, nextEnd)
 		}
+		if span := valueAfter(line, Span{end, until}, found, false); span.End > 0 {
+			spans = append(spans, Span{offset + span.Start, offset + span.End})
+			if nextEnd <= span.End {
+				next, nextEnd = nextLabel(line, span.End)
+			}
+		}
+		found = next
+		end = nextEnd
 	}
 	return spans
 }
 
-// valueAfter finds the value of a label that ends at line[from], or that stands above the line.
-func valueAfter(line string, from int, l label, above bool) Span {
-	for i := from; i < min(len(line), from+reach); i++ {
+// valueAfter finds a value that starts within a range, whose label ends just before that or stands above the line.
+func valueAfter(line string, within Span, l label, above bool) Span {
+	from := within.Start
+	for i := from; i < min(len(line), within.End); i++ {
 		if !startsValue(line, i, from) {
 			continue
 		}
@@ -42,6 +57,9 @@ func valueAfter(line string, from int, l label, above bool) Span {
 			break
 		}
 		c := candidateAt(line, i)
+		if len(c.value) < shortestValue && !l.terse {
+			continue
+		}
 		c.tie = tieOf(gap, c.quoted)
 		c.afterName = followsName(gap, c.value)
 		if above && gap == "" {
