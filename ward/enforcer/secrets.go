@@ -2,10 +2,13 @@ package enforcer
 
 import (
 	"encoding/json"
+	"os"
+	"path"
 	"slices"
 	"strings"
 
 	"familiar/model"
+	"familiar/ward"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
 )
@@ -54,12 +57,18 @@ func (e *enforcer) maskCalls(calls []model.Activity) []model.Activity {
 	return calls
 }
 
+// maxSearchedData passes over a skill's databases and models, which no harness loads as text.
+const maxSearchedData = 1 << 20
+
 // exposed lists the guarded files that hold a secret, each at its first.
 func (e *enforcer) exposed(peer, wire.None) ([]model.Problem, error) {
 	files, _ := e.guarded(e.policy.Load().surface)
 	masker := e.secrets.Current()
 	problems := []model.Problem{}
 	for _, file := range files {
+		if info, err := os.Stat(e.abs(file)); err != nil || info.Size() > maxSearchedData && path.Ext(ward.Fold(file)) != ".md" {
+			continue
+		}
 		content, err := e.read(file)
 		text := model.Text(content)
 		if err != nil || strings.Contains(text, "\x00") {
