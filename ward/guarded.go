@@ -114,6 +114,10 @@ func isLitter(name string) bool {
 // isSyncTemporary knows the names under which file-sync programs keep a transfer, or their own state.
 // A harness loads none of them.
 func isSyncTemporary(name string) bool {
+	// Every file is asked about at every look, and nearly all are ruled out here.
+	if name[0] != '.' && name[0] != '~' && !slices.Contains([]string{".!sync", ".rsls", ".partial"}, path.Ext(name)) {
+		return false
+	}
 	return slices.ContainsFunc([]string{
 		".syncthing.*.tmp", "~syncthing~*.tmp", ".stfolder", ".stversions", // Syncthing
 		".*.icloud",                                   // iCloud Drive

@@ -6,17 +6,23 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
 	"familiar/model"
 )
 
-// manyFiles is where a write stops spending a sync and a descriptor on each file.
-const manyFiles = 32
+const (
+	// manyFiles is where a write stops spending a sync and a descriptor on each file.
+	manyFiles = 32
+	// manyFolders is where one sync of the file system costs less than one for each folder.
+	manyFolders = 128
+)
 
 // swap is the replacement of one file. Its folder is open only during a step, so that any number can be under way.
 type swap struct {
@@ -39,14 +45,15 @@ type swap struct {
 
 // replaceAll has every new file on disk before it publishes any, and every new name before it returns.
 func replaceAll(swaps []*swap) error {
-	few := len(swaps) <= manyFiles
-	for _, s := range swaps {
+	written := slices.DeleteFunc(slices.Clone(swaps), func(s *swap) bool { return s.After == "" || s.how == asLink })
+	few := len(written) <= manyFiles
+	for _, s := range written {
 		if err := s.inFolder(func() error { return s.stage(few) }); err != nil {
 			return s.explain(err)
 		}
 	}
 	if !few {
-		if err := syncFolders(swaps); err != nil {
+		if err := flush(onePer(written, (*swap).device), syncFileSystem); err != nil {
 			return err
 		}
 	}
@@ -55,28 +62,28 @@ func replaceAll(swaps []*swap) error {
 			return s.explain(err)
 		}
 	}
-	return syncFolders(swaps)
+	if folders := onePer(swaps, func(s *swap) string { return s.dir }); len(folders) <= manyFolders {
+		return flush(folders, (*os.File).Sync)
+	}
+	return flush(onePer(swaps, (*swap).device), syncFileSystem)
 }
 
-// syncFolders syncs each folder once. For many files it syncs each file system once, contents and all.
-func syncFolders(swaps []*swap) error {
-	type place struct{ device, inode uint64 }
-	synced := map[place]bool{}
+func onePer(swaps []*swap, key func(*swap) string) []*swap {
+	chosen := map[string]*swap{}
 	for _, s := range swaps {
-		stat := s.dirInfo.Sys().(*syscall.Stat_t)
-		at := place{uint64(stat.Dev), stat.Ino} //nolint:unconvert // Dev is an int32 on macOS
-		flush := (*os.File).Sync
-		if len(swaps) > manyFiles {
-			at.inode = 0
-			flush = syncFileSystem
-		}
-		if synced[at] {
-			continue
-		}
-		synced[at] = true
+		chosen[key(s)] = s
+	}
+	return slices.Collect(maps.Values(chosen))
+}
+
+func (s *swap) device() string { return fmt.Sprint(s.dirInfo.Sys().(*syscall.Stat_t).Dev) }
+
+// flush syncs the folder of each swap.
+func flush(swaps []*swap, sync func(folder *os.File) error) error {
+	for _, s := range swaps {
 		folder, err := os.Open(s.dir)
 		if err == nil {
-			err = errors.Join(flush(folder), folder.Close())
+			err = errors.Join(sync(folder), folder.Close())
 		}
 		if err != nil {
 			return s.explain(err)
@@ -172,9 +179,6 @@ func (s *swap) compare() (err error) {
 
 // stage writes the new file beside the old one, under a dot, its name and digits.
 func (s *swap) stage(sync bool) error {
-	if s.After == "" || s.how == asLink {
-		return nil
-	}
 	name := fmt.Sprintf("%s%019d", stagedPrefix(s.name), rand.Int64())
 	file, err := s.folder.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
