@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 
+	"golang.org/x/sync/errgroup"
+
 	"familiar/model"
 )
 
@@ -57,15 +59,28 @@ func replaceAll(swaps []*swap) error {
 			return err
 		}
 	}
-	for _, s := range swaps {
-		if err := s.inFolder(s.publish); err != nil {
-			return s.explain(err)
-		}
+	if err := publishAll(swaps); err != nil {
+		return err
 	}
 	if folders := onePer(swaps, func(s *swap) string { return s.dir }); len(folders) <= manyFolders {
 		return flush(folders, (*os.File).Sync)
 	}
 	return flush(onePer(swaps, (*swap).device), syncFileSystem)
+}
+
+// publishAll works on several files at once, as freeing each old one can wait for the drive.
+func publishAll(swaps []*swap) error {
+	var jobs errgroup.Group
+	jobs.SetLimit(manyFiles)
+	for _, s := range swaps {
+		jobs.Go(func() error {
+			if err := s.inFolder(s.publish); err != nil {
+				return s.explain(err)
+			}
+			return nil
+		})
+	}
+	return jobs.Wait()
 }
 
 func onePer(swaps []*swap, key func(*swap) string) []*swap {
