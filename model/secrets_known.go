@@ -90,12 +90,18 @@ func suspectWords(text string) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		for i := 0; i < len(text); i++ {
 			end := runEnd(text, i, isValueByte)
-			if isDistinctive(text[i:end]) && !yield(Span{i, end}) {
+			if word := text[i:end]; isDistinctive(word) && !isDatedID(word) && !yield(Span{i, end}) {
 				return
 			}
 			i = end
 		}
 	}
+}
+
+// isDatedID is true of a day and a short hash. Such ids fill every list, and no note may get one masked.
+func isDatedID(word string) bool {
+	day, hash, _ := strings.Cut(word, "-")
+	return len(day) == len("20060102") && isNumber(day) && len(hash) == 10 && isHex(hash)
 }
 
 // valueIndex holds values by their first bytes, each list in order.

@@ -37,7 +37,7 @@ func TestPlainTextNeedsNoLookAtTheWorkspace(t *testing.T) {
 		t.Error("the values were asked for")
 		return nil
 	})
-	masker.Mask("Approved p-12 on 2026-03-04 at 14:30; see `familiar inbox`.")
+	masker.Mask("Promoted 20260304-9f3c1a7be2 and p-12 on 2026-03-04 at 14:30; see `familiar inbox`.")
 }
 
 func TestWhatOnlyLooksLikeASecretStopsNoCall(t *testing.T) {
