@@ -15,7 +15,7 @@ linters:
     - usetesting
   settings:
     misspell:
-      ignore-rules: [familiars]
+      ignore-rules: [familiars, conflit] # the second is French
   exclusions:
     presets: [std-error-handling]
 formatters:

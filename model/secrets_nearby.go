@@ -173,8 +173,9 @@ func letterGroups(line string, start int) Span {
 }
 
 func hasCommonWord(groups string) bool {
+	const commonWords = "that this with will must from when have been were they them your kept sent"
 	for group := range strings.FieldsSeq(groups) {
-		if strings.Contains("that this with will must from when have been were they them your kept sent", group) {
+		if strings.Contains(commonWords, group) {
 			return true
 		}
 	}

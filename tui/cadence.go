@@ -111,7 +111,7 @@ func (c *cadence) hear(s stroke) {
 	c.text = s.role != fills && (before.text || s.role == stray || (weighty && inWord))
 	c.doubtful = before.spelling || (near && !again && (before.last.letter || before.last.key == "space"))
 	// No word starts like "l j j", so a repeated move ends the spelling.
-	c.spelling = s.role == fills || (s.role == shows && s.letter) || (inWord && !(again && s.role == steers))
+	c.spelling = s.role == fills || (s.role == shows && s.letter) || (inWord && (!again || s.role != steers))
 }
 
 // repeating reports whether the last key came too soon after itself to be a second press.

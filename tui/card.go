@@ -303,7 +303,7 @@ func (a *app) copyChanges(id string, changes []model.Change, other string) tea.C
 	if len(changes) == 0 {
 		return a.copyText("the text of "+id, other)
 	}
-	safe := a.veil.safe
+	safe := a.safe
 	return load(a, func(context.Context) (string, error) {
 		var patch strings.Builder
 		for _, change := range changes {

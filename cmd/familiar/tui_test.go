@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -67,9 +68,10 @@ func TestAHoldAppearsAndLifts(t *testing.T) {
 	}
 
 	hold("make shelves")
-	d.familiar("", "ack", "--hold", "h", "Habit: measure_twice because I fixed the length in orders.csv")
+	id := regexp.MustCompile(`h-\d+`).FindString(app.text())
+	d.familiar("", "ack", "--hold", id, "Habit: measure_twice because I fixed the length in orders.csv")
 	app.sees("1/2")
-	d.familiar("", "ack", "--hold", "h", "Habit: sweep_up because I removed the stale drafts folder")
+	d.familiar("", "ack", "--hold", id, "Habit: sweep_up because I removed the stale drafts folder")
 	app.until("the hold to lift", func() bool { return !strings.Contains(app.text(), "1/2") })
 
 	hold("make drawers")
