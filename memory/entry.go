@@ -3,6 +3,7 @@ package memory
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"path"
 	"strconv"
 	"strings"
@@ -10,6 +11,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"familiar/model"
+	"familiar/model/mdscan"
+	"familiar/model/redact"
 )
 
 // Kind is the form that an entry has in its file.
@@ -28,8 +31,8 @@ const (
 	KindStory Kind = "section"
 )
 
-// headingSeparator joins a heading to the one above it.
-const headingSeparator = " › "
+// HeadingSeparator joins a heading to the one above it.
+const HeadingSeparator = " › "
 
 // Entry is one thing in a log that could be promoted. Its text is the agent's, so untrusted.
 type Entry struct {
@@ -55,7 +58,7 @@ type Entry struct {
 func (e Entry) InMemory() bool { return e.Day == "" }
 
 // Masked returns Text without its secrets, also one that only its heading gives away, as below "Password".
-func (e Entry) Masked() string { return model.MaskLabelled(e.Heading, e.Text) }
+func (e Entry) Masked() string { return redact.MaskLabelled(e.Heading, e.Text) }
 
 // Source returns the record of the entry that a promotion keeps.
 func (e Entry) Source() model.Source {
@@ -73,22 +76,22 @@ func Sources(entries []Entry) []model.Source {
 
 type digest [5]byte
 
-// namer gives out the ids of one file, in reading order.
-type namer struct {
+// Namer gives out the ids of one file, in reading order.
+type Namer struct {
 	prefix, scope string
 	seen          map[digest]int
 	buffer        []byte
 }
 
-func newNamer(prefix, scope string, expected int) *namer {
-	return &namer{prefix: prefix, scope: scope, seen: make(map[digest]int, expected)}
+func NewNamer(prefix, scope string, expected int) *Namer {
+	return &Namer{prefix: prefix, scope: scope, seen: make(map[digest]int, expected)}
 }
 
-// name depends on the words alone the first time that they appear, so that it
+// Name depends on the words alone the first time that they appear, so that it
 // outlives any edit around them. A repeat also depends on its heading and its rank there.
-func (n *namer) name(heading, text string) string {
+func (n *Namer) Name(heading, text string) string {
 	n.buffer = append(append(n.buffer[:0], n.scope...), 0)
-	n.buffer = appendCanonical(n.buffer, text)
+	n.buffer = AppendCanonical(n.buffer, text)
 	sum := n.sum()
 	if n.seen[sum] > 0 {
 		n.buffer = append(append(n.buffer, 0), norm.NFC.String(heading)...)
@@ -103,15 +106,15 @@ func (n *namer) name(heading, text string) string {
 	return n.prefix + hex.EncodeToString(sum[:])
 }
 
-func (n *namer) sum() digest {
+func (n *Namer) sum() digest {
 	sum := sha256.Sum256(n.buffer)
 	return digest(sum[:len(digest{})])
 }
 
-// appendCanonical appends text as it is however it was wrapped, bulleted or composed.
-func appendCanonical(dst []byte, text string) []byte {
+// AppendCanonical appends text as it is however it was wrapped, bulleted or composed.
+func AppendCanonical(dst []byte, text string) []byte {
 	for line := range strings.Lines(norm.NFC.String(text)) {
-		if line = line[len(listMarker(line)):]; isSinglySpaced(line) {
+		if line = line[len(mdscan.ListMarker(line)):]; isSinglySpaced(line) {
 			dst = append(append(dst, line...), ' ')
 			continue
 		}
@@ -132,14 +135,18 @@ func isSinglySpaced(line string) bool {
 	return line != "" && line[0] != ' ' && line[len(line)-1] != ' ' && !strings.Contains(line, "  ")
 }
 
-// logScope is what sets a file's ids apart from those of the day's other files.
+// LogScope is what sets a file's ids apart from those of the day's other files.
 // Folders that only file old logs away are left out, so that archiving keeps the marks.
-func logScope(file string) string {
+func LogScope(file string) string {
 	var scope []string
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
-		if !hasPrefixFold(folder, "archiv") && strings.Trim(folder, "0123456789-") != "" {
+		if !mdscan.HasPrefixFold(folder, "archiv") && strings.Trim(folder, "0123456789-") != "" {
 			scope = append(scope, folder)
 		}
 	}
 	return path.Join(append(scope, path.Base(file))...)
+}
+
+func Ambiguous(prefix, first, second string) error {
+	return fmt.Errorf("%s is the start of more than one id, such as %s and %s\ngive more of it", prefix, first, second)
 }

@@ -9,6 +9,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/model"
+	"familiar/model/textdiff"
+	"familiar/ward/harness"
 	"familiar/ward/wire"
 )
 
@@ -69,7 +71,7 @@ func (c *card) layOut(a *app, v veil) {
 		if i == 0 || e.Gate != c.Evidence[i-1].Gate {
 			c.page = append(c.page, a.headingBlock(fmt.Sprintf("Gate %d · %s", e.Gate, gateName(e.Gate))))
 		}
-		c.page = append(c.page, blocks{n: 1, draw: func(_, width int) []string { return a.evidenceRows(e, width) }})
+		c.page = append(c.page, pagerBlocks{n: 1, draw: func(_, width int) []string { return a.evidenceRows(e, width) }})
 	}
 	if n := len(c.Evidence); c.Kind == model.KindProposal && n > 0 && c.Evidence[n-1].Gate < 4 {
 		last := model.Evidence{Check: "to come", Detail: "gates 1 and 2 again, on the final bytes"}
@@ -83,7 +85,7 @@ func (c *card) listFiles(a *app) {
 	for _, file := range c.Listing {
 		c.verbs[file.Path] = file.Verb
 	}
-	c.page = append(c.page, a.headingBlock(thousands(len(c.Listing))+" files"), blocks{
+	c.page = append(c.page, a.headingBlock(thousands(len(c.Listing))+" files"), pagerBlocks{
 		n:    len(c.Listing),
 		draw: func(i, width int) []string { return []string{a.fileRow(c.Listing[i], width)} },
 	})
@@ -96,7 +98,7 @@ func (c *card) listFiles(a *app) {
 }
 
 // headingBlock is a heading with a blank row above it.
-func (a *app) headingBlock(name string) blocks {
+func (a *app) headingBlock(name string) pagerBlocks {
 	return block(func(width int) []string { return []string{"", a.heading(name, width)} })
 }
 
@@ -172,7 +174,7 @@ func (a *app) byline(item model.Item, width int) []string {
 }
 
 func (a *app) harnessTitle(name string) string {
-	if h, ok := model.HarnessNamed(name); ok {
+	if h, ok := harness.Named(name); ok {
 		return h.Title
 	}
 	if name == "other" {
@@ -212,7 +214,7 @@ func mentions(texts []string, word string) bool {
 
 // liveDrift warns of each harness in use that reads the files from disk, whatever is committed.
 func (a *app) liveDrift() (warnings []string) {
-	for _, h := range model.Harnesses() {
+	for _, h := range harness.All() {
 		called := slices.ContainsFunc(a.snapshot.Callers, func(c wire.LastCall) bool { return c.Harness == h.Name })
 		if h.LoadsMarkdown && (called || slices.Contains(a.snapshot.Connected, h.Name)) {
 			warnings = append(warnings, h.Title+" reads these files from disk, so drift is live there until you restore it.")
@@ -307,7 +309,7 @@ func (a *app) copyChanges(id string, changes []model.Change, other string) tea.C
 	return load(a, func(context.Context) (string, error) {
 		var patch strings.Builder
 		for _, change := range changes {
-			patch.WriteString(change.UnifiedThrough(safe))
+			patch.WriteString(textdiff.Unified(change, safe))
 		}
 		return patch.String(), nil
 	}, func(patch string, _ error) tea.Cmd {

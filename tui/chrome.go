@@ -8,7 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/wire"
 )
 
@@ -64,7 +64,7 @@ func (a *app) overlay(screen, box []string, y int) {
 }
 
 func (a *app) name() string {
-	return model.SafeLine(firstBytes(cmp.Or(a.identity.Name, filepath.Base(a.paths.Workspace)), maxPiece))
+	return redact.SafeLine(firstBytes(cmp.Or(a.identity.Name, filepath.Base(a.paths.Workspace)), maxPiece))
 }
 
 func (r *root) header() string {

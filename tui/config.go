@@ -16,6 +16,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"familiar/model"
+	"familiar/model/redact"
 )
 
 const configFile = "config.toml"
@@ -143,7 +144,7 @@ func isKey(key string) bool {
 		base = strings.TrimPrefix(base, modifier)
 	}
 	if utf8.RuneCountInString(base) == 1 {
-		return key != "ctrl+c" && key != "shift+"+base && base != " " && model.SafeLine(base) == base
+		return key != "ctrl+c" && key != "shift+"+base && base != " " && redact.SafeLine(base) == base
 	}
 	const named = "up down left right home end pgup pgdown enter tab esc space backspace delete insert f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12"
 	return slices.Contains(strings.Fields(named), base)

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/redact"
+	"familiar/model/textdiff"
 )
 
 const (
@@ -73,7 +75,7 @@ type side struct{ raw, shown []string }
 func (d *diff) side(text string, v veil) side {
 	shown := v.mask(text)
 	d.masked = d.masked || shown != text
-	s := side{slices.Collect(strings.Lines(text)), strings.Split(model.Visible(shown), "\n")}
+	s := side{slices.Collect(strings.Lines(text)), strings.Split(redact.Visible(shown), "\n")}
 	d.lastLine = max(d.lastLine, len(s.raw))
 	return s
 }
@@ -94,7 +96,7 @@ func (d *diff) addFile(change model.Change, style diffStyle) {
 		was, is = change.Texts()
 	}
 	before, after := d.side(was, style.veil), d.side(is, style.veil)
-	edits := model.LineEdits(was, is)
+	edits := textdiff.LineEdits(was, is)
 	for _, edit := range edits {
 		head.removed += edit.BeforeEnd - edit.BeforeStart
 		head.added += edit.AfterEnd - edit.AfterStart
@@ -135,7 +137,7 @@ func (d *diff) addSame(s side, from, to int, above, below, unfolded bool) {
 	}
 }
 
-func (d *diff) addEdit(before, after side, e model.LineEdit) {
+func (d *diff) addEdit(before, after side, e textdiff.LineEdit) {
 	removed, added := slices.Clone(before.shown[e.BeforeStart:e.BeforeEnd]), slices.Clone(after.shown[e.AfterStart:e.AfterEnd])
 	// A change of line end would otherwise show as two equal lines.
 	if len(removed) > 0 && len(added) > 0 && isCRLF(before.raw[e.BeforeStart]) != isCRLF(after.raw[e.AfterStart]) {

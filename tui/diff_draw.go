@@ -11,8 +11,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-func (d *diff) blocks(a *app) blocks {
-	return blocks{n: len(d.rows), draw: func(i, width int) []string { return d.draw(a, d.rows[i], width) }}
+func (d *diff) blocks(a *app) pagerBlocks {
+	return pagerBlocks{n: len(d.rows), draw: func(i, width int) []string { return d.draw(a, d.rows[i], width) }}
 }
 
 // notice says what the diff does not show, for the foot of its frame.

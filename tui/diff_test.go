@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/themes"
 )
 
@@ -47,7 +48,7 @@ func TestDiffsShowEveryDifference(t *testing.T) {
 		"no newline": {"a\n", "a", "1 - a\n1 + a\n  \\ no newline at the end\n"},
 		"invisible":  {"ab\n", "a\u200bb\x1b\n", "1 - ab\n1 + a‹U+200B›b␛\n"},
 		"wrapped":    {"", strings.Repeat("word ", 9) + "\n", "1 + word word word word word word word\n  ┆ word word\n"},
-		"secret":     {secret("a1B2"), secret("c3D4"), "1 - key " + model.Redacted + "\n1 + key " + model.Redacted + "\n"},
+		"secret":     {secret("a1B2"), secret("c3D4"), "1 - key " + redact.Redacted + "\n1 + key " + redact.Redacted + "\n"},
 	} {
 		if got := drawnDiff(c.before, c.after, diffStyle{}); got != c.want {
 			t.Errorf("%s: got\n%swant\n%s", name, got, c.want)

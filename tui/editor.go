@@ -13,29 +13,30 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/editor"
 
-	"familiar/memory"
 	"familiar/model"
+	"familiar/model/drafts"
+	"familiar/model/textdiff"
 	"familiar/ward/wire"
 )
 
 // editText opens text in $EDITOR, at a line if it is positive, and gives then what was saved.
 // The name's extension tells the editor what kind of text it is.
 func (a *app) editText(name string, text []byte, line int, then func(edited []byte) tea.Cmd) tea.Cmd {
-	open := func(context.Context) (model.Draft, error) { return model.NewDraft(a.paths, name, text) }
-	return a.withDraft(open, func(d model.Draft) tea.Cmd {
-		return a.runEditor(d, line, func(d model.Draft) tea.Cmd { return tea.Batch(discard(d), then(d.Content)) })
+	open := func(context.Context) (drafts.Draft, error) { return drafts.NewDraft(a.paths, name, text) }
+	return a.withDraft(open, func(d drafts.Draft) tea.Cmd {
+		return a.runEditor(d, line, func(d drafts.Draft) tea.Cmd { return tea.Batch(discard(d), then(d.Content)) })
 	})
 }
 
-func discard(d model.Draft) tea.Cmd {
+func discard(d drafts.Draft) tea.Cmd {
 	return func() tea.Msg {
 		_ = d.Discard()
 		return nil
 	}
 }
 
-func (a *app) withDraft(get func(context.Context) (model.Draft, error), then func(model.Draft) tea.Cmd) tea.Cmd {
-	return load(a, get, func(d model.Draft, err error) tea.Cmd {
+func (a *app) withDraft(get func(context.Context) (drafts.Draft, error), then func(drafts.Draft) tea.Cmd) tea.Cmd {
+	return load(a, get, func(d drafts.Draft, err error) tea.Cmd {
 		if err != nil {
 			a.fail(err)
 			return nil
@@ -44,17 +45,17 @@ func (a *app) withDraft(get func(context.Context) (model.Draft, error), then fun
 	})
 }
 
-func (a *app) readDraft(d model.Draft, then func(model.Draft) tea.Cmd) tea.Cmd {
-	return a.withDraft(func(context.Context) (model.Draft, error) { return d.Reread() }, then)
+func (a *app) readDraft(d drafts.Draft, then func(drafts.Draft) tea.Cmd) tea.Cmd {
+	return a.withDraft(func(context.Context) (drafts.Draft, error) { return d.Reread() }, then)
 }
 
 // runEditor gives then the draft once the person is done with it.
-func (a *app) runEditor(before model.Draft, line int, then func(model.Draft) tea.Cmd) tea.Cmd {
+func (a *app) runEditor(before drafts.Draft, line int, then func(drafts.Draft) tea.Cmd) tea.Cmd {
 	started := a.now()
-	returned := func(d model.Draft, editorErr error) tea.Cmd {
+	returned := func(d drafts.Draft, editorErr error) tea.Cmd {
 		switch {
 		case editorErr == nil && d.StillOpen(before, a.now().Sub(started)):
-			return a.withDraft(func(context.Context) (model.Draft, error) { return d, d.Leave() }, func(d model.Draft) tea.Cmd {
+			return a.withDraft(func(context.Context) (drafts.Draft, error) { return d, d.Leave() }, func(d drafts.Draft) tea.Cmd {
 				a.open(&openEditor{app: a, draft: d, done: then})
 				return nil
 			})
@@ -69,7 +70,7 @@ func (a *app) runEditor(before model.Draft, line int, then func(model.Draft) tea
 	}
 	return a.handOver(editorCommand(before.Path, line), func(editorErr error) tea.Msg {
 		return resume(func() tea.Cmd {
-			return a.readDraft(before, func(d model.Draft) tea.Cmd { return returned(d, editorErr) })
+			return a.readDraft(before, func(d drafts.Draft) tea.Cmd { return returned(d, editorErr) })
 		})
 	})
 }
@@ -99,12 +100,12 @@ func (a *app) editFile(path string, line int, template string) tea.Cmd {
 		if start == nil {
 			start = []byte(template)
 		}
-		open := func(context.Context) (model.Draft, error) { return model.OpenDraft(a.paths, doc.Path, start) }
-		return a.withDraft(open, func(d model.Draft) tea.Cmd {
+		open := func(context.Context) (drafts.Draft, error) { return drafts.OpenDraft(a.paths, doc.Path, start) }
+		return a.withDraft(open, func(d drafts.Draft) tea.Cmd {
 			if !bytes.Equal(d.Base, start) { // saved late, and the file has changed since
 				doc.Disk = d.Base
 			}
-			return a.runEditor(d, line, func(d model.Draft) tea.Cmd {
+			return a.runEditor(d, line, func(d drafts.Draft) tea.Cmd {
 				if !d.Edited() {
 					a.notice(path + " is unchanged")
 					return discard(d)
@@ -115,7 +116,7 @@ func (a *app) editFile(path string, line int, template string) tea.Cmd {
 	})
 }
 
-func (a *app) saveDraft(doc wire.Document, d model.Draft) tea.Cmd {
+func (a *app) saveDraft(doc wire.Document, d drafts.Draft) tea.Cmd {
 	change := model.Change{Path: doc.Path, Before: doc.Disk, After: d.Content}
 	return call(a, wire.Write, wire.WriteParams{Changes: []model.Change{change}}, func(receipt wire.Receipt, err error) tea.Cmd {
 		if err != nil {
@@ -130,7 +131,7 @@ func (a *app) saveDraft(doc wire.Document, d model.Draft) tea.Cmd {
 type refusedEdit struct {
 	app    *app
 	doc    wire.Document
-	draft  model.Draft
+	draft  drafts.Draft
 	reason error
 }
 
@@ -139,7 +140,7 @@ func (r *refusedEdit) input(msg tea.Msg) tea.Cmd {
 	switch keyOf(msg) {
 	case "e", "enter":
 		a.close(r)
-		return a.runEditor(r.draft, 0, func(d model.Draft) tea.Cmd { return a.saveDraft(r.doc, d) })
+		return a.runEditor(r.draft, 0, func(d drafts.Draft) tea.Cmd { return a.saveDraft(r.doc, d) })
 	case "m":
 		if wire.Refused(r.reason, wire.CodeChanged) {
 			a.close(r)
@@ -161,7 +162,7 @@ func (r *refusedEdit) merge() tea.Cmd {
 		if now, err = read(ctx); err != nil {
 			return nil, err
 		}
-		if merged, err = memory.Rebase(base, mine.Content, now.Disk); err != nil {
+		if merged, err = textdiff.Rebase(base, mine.Content, now.Disk); err != nil {
 			return nil, err
 		}
 		return merged, os.WriteFile(mine.Path, merged, 0o600)
@@ -171,7 +172,7 @@ func (r *refusedEdit) merge() tea.Cmd {
 			a.open(r)
 			return nil
 		}
-		return a.saveDraft(now, model.Draft{Path: mine.Path, Base: now.Disk, Content: merged})
+		return a.saveDraft(now, drafts.Draft{Path: mine.Path, Base: now.Disk, Content: merged})
 	})
 }
 

@@ -3,15 +3,15 @@ package tui
 import (
 	tea "charm.land/bubbletea/v2"
 
-	"familiar/model"
+	"familiar/model/drafts"
 )
 
 // openEditor waits for the person while their editor, which has already returned, has a draft in its own window.
 type openEditor struct {
 	app   *app
-	draft model.Draft
+	draft drafts.Draft
 	// done gets the draft once the person has saved it.
-	done func(model.Draft) tea.Cmd
+	done func(drafts.Draft) tea.Cmd
 	// early means that enter was pressed with nothing saved.
 	early bool
 }
@@ -22,7 +22,7 @@ func (o *openEditor) input(msg tea.Msg) tea.Cmd {
 	}
 	a := o.app
 	a.close(o)
-	return a.readDraft(o.draft, func(saved model.Draft) tea.Cmd {
+	return a.readDraft(o.draft, func(saved drafts.Draft) tea.Cmd {
 		if saved.Edited() {
 			return tea.Batch(claim(saved), o.done(saved))
 		}
@@ -33,7 +33,7 @@ func (o *openEditor) input(msg tea.Msg) tea.Cmd {
 }
 
 // claim keeps a later edit from taking up a draft that is refused and given up.
-func claim(d model.Draft) tea.Cmd {
+func claim(d drafts.Draft) tea.Cmd {
 	return func() tea.Msg {
 		_ = d.Claim()
 		return nil

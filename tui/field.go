@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/model"
+	"familiar/model/redact"
 )
 
 // field is one line of typing. Its cursor does not blink, so it needs no ticks.
@@ -141,7 +142,7 @@ func (f *filter) caption(a *app, usual string) string {
 // visiblePaste spells out what a paste hides, since a field draws its text as it is.
 func visiblePaste(msg tea.Msg) tea.Msg {
 	if paste, ok := msg.(tea.PasteMsg); ok {
-		return tea.PasteMsg{Content: model.Visible(model.UnixLines(paste.Content))}
+		return tea.PasteMsg{Content: redact.Visible(model.UnixLines(paste.Content))}
 	}
 	return msg
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"familiar/memory"
+	"familiar/memory/recall"
 )
 
 // glanceBytes is more of a text than a list ever shows.
@@ -47,7 +47,7 @@ func (a *app) excerpt(text, query string, width int) string {
 	}
 	const lead = 16
 	flat := flattened(a.safe(firstBytes(text, excerptBytes)))
-	if hits := memory.Highlights(flat, query); len(hits) > 0 && hits[0].Start > lead && cellsOf(flat[:min(hits[0].End, glanceBytes)]) >= width {
+	if hits := recall.Highlights(flat, query); len(hits) > 0 && hits[0].Start > lead && cellsOf(flat[:min(hits[0].End, glanceBytes)]) >= width {
 		from := runeStart(flat, hits[0].Start-lead)
 		flat = "…" + flat[from+strings.IndexByte(flat[from:hits[0].Start], ' ')+1:]
 	}
@@ -61,7 +61,7 @@ func (a *app) highlighted(in ink, text, query string) string {
 	}
 	var styled strings.Builder
 	at := 0
-	for _, hit := range memory.Highlights(text, query) {
+	for _, hit := range recall.Highlights(text, query) {
 		styled.WriteString(in.on(text[at:hit.Start]))
 		styled.WriteString(a.match.on(text[hit.Start:hit.End]))
 		at = hit.End

@@ -56,9 +56,9 @@ func (p *holdsPane) holdPage(hold model.Item) page {
 		content = append(content, plain(&p.muted, "None yet. The agent has been told how to lift this itself."))
 	}
 	return append(content,
-		blocks{n: len(attempts), live: true, draw: func(i, width int) []string { return p.attemptRows(attempts[i], width) }},
+		pagerBlocks{n: len(attempts), live: true, draw: func(i, width int) []string { return p.attemptRows(attempts[i], width) }},
 		p.headingBlock("Habits that it may name"),
-		blocks{n: len(eligible), draw: func(i, width int) []string {
+		pagerBlocks{n: len(eligible), draw: func(i, width int) []string {
 			return wrap(p.text.on(p.safeLine(eligible[i].Name))+"  "+p.muted.on(p.safeLine(eligible[i].Prompt)), width)
 		}})
 }
@@ -102,9 +102,9 @@ func (p *holdsPane) habitPage(habit wire.HabitUse) page {
 	return content
 }
 
-func (p *holdsPane) rulesWhere(wanted func(model.Rule) bool) blocks {
+func (p *holdsPane) rulesWhere(wanted func(model.Rule) bool) pagerBlocks {
 	rules := slices.DeleteFunc(slices.Clone(p.policy.Rules), func(rule model.Rule) bool { return !wanted(rule) })
-	return blocks{n: len(rules), draw: func(i, width int) []string {
+	return pagerBlocks{n: len(rules), draw: func(i, width int) []string {
 		rule := rules[i]
 		lead, text := p.effect(rule.Effect), p.text.on(p.safeLine(rule.Pattern))
 		switch rule.Check {
@@ -143,8 +143,8 @@ func (p *holdsPane) layersPage() page {
 }
 
 // problemBlocks lists faults, each with its place and its way out.
-func (a *app) problemBlocks(problems []model.Problem, mark model.Result) blocks {
-	return blocks{n: len(problems), draw: func(i, width int) []string {
+func (a *app) problemBlocks(problems []model.Problem, mark model.Result) pagerBlocks {
+	return pagerBlocks{n: len(problems), draw: func(i, width int) []string {
 		problem := problems[i]
 		fix := problem.Fix
 		problem.Fix = ""

@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/memory"
+	"familiar/memory/logs"
 	"familiar/model"
 )
 
@@ -38,7 +39,7 @@ type logsPane struct {
 	filter
 	split split[logRow]
 
-	days     []memory.Day
+	days     []logs.Day
 	unlisted []model.Problem
 	listed   bool
 	// mode and day are what was asked for; shown is what has arrived. No day means the newest.

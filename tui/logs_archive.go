@@ -10,7 +10,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"familiar/memory"
+	"familiar/memory/logs"
+	"familiar/memory/recall"
 	"familiar/model"
 )
 
@@ -29,8 +30,8 @@ type archive struct {
 
 // shelf is the logs from one day on, as they were at one moment. It never changes.
 type shelf struct {
-	index    *memory.Index
-	logs     map[string]*memory.Log
+	index    *recall.Index
+	logs     map[string]*logs.Log
 	problems []model.Problem
 	// since is empty when it holds every log.
 	since  string
@@ -57,7 +58,7 @@ func (p *logsPane) syncArchive() tea.Cmd {
 		return nil
 	}
 	days := p.days[:sort.Search(len(p.days), func(i int) bool { return p.days[i].Label < since })]
-	var onScreen []*memory.Log
+	var onScreen []*logs.Log
 	if old == nil && !r.stale && len(r.changed) == 0 { // nothing has changed since the start
 		onScreen = slices.Collect(maps.Values(p.shown.logs))
 	}
@@ -71,14 +72,14 @@ func (p *logsPane) syncArchive() tea.Cmd {
 	return load(p.app, func(ctx context.Context) (*shelf, error) {
 		s := &shelf{since: since, memory: file}
 		if anew {
-			s.index, s.problems = memory.Load(ctx, workspace, days, func(done, _ int) { read.Store(int64(done)) }, onScreen...)
+			s.index, s.problems = recall.Load(ctx, workspace, days, func(done, _ int) { read.Store(int64(done)) }, onScreen...)
 		} else {
 			s.refresh(old, workspace, changed)
 		}
 		if file != nil && (anew || !old.memory.sameText(file)) {
 			s.index = s.index.WithMemory(file.path, file.content)
 		}
-		s.logs = map[string]*memory.Log{}
+		s.logs = map[string]*logs.Log{}
 		for _, log := range s.index.Logs() {
 			s.logs[log.File] = log
 		}

@@ -9,6 +9,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/memory"
+	"familiar/memory/blocks"
+	"familiar/memory/curate"
+	"familiar/memory/logs"
+	"familiar/memory/suggest"
 	"familiar/model"
 )
 
@@ -33,7 +37,7 @@ type insightKey struct {
 // insight is what takes too long to work out between a key and its frame.
 type insight struct {
 	of       logRow
-	log      *memory.Log
+	log      *logs.Log
 	document *markdown
 	// section is where the entry would go, and similar a note that says much the same.
 	section, similar string
@@ -69,9 +73,9 @@ func (p *logsPane) describe() tea.Cmd {
 			found.document = newMarkdown(log.Text)
 		}
 		if row.entry != nil && !row.entry.InMemory() && kept != nil {
-			text := memory.Draft(*row.entry)
+			text := curate.Draft(*row.entry)
 			found.section = kept.doc.Likeliest(text)
-			if like := kept.doc.Similar(text); len(like) > 0 {
+			if like := suggest.Similar(kept.doc, text); len(like) > 0 {
 				found.similar = like[0].Note.Masked()
 			}
 		}
@@ -146,7 +150,7 @@ func (p *logsPane) cardPage(key cardKey, mark margin) page {
 	switch {
 	case key.query != "" && !a.source:
 		text := strings.ReplaceAll(unbolded(a.safe(a.entryText(e.Heading, firstBytes(e.Text, 2*maxPiece)))), "\t", tabStop)
-		content = append(content, fixed(""), blocks{n: 1, draw: func(_, width int) []string {
+		content = append(content, fixed(""), pagerBlocks{n: 1, draw: func(_, width int) []string {
 			return wrapStyled(a.highlighted(a.text, firstBytes(text, maxPiece), key.query), width)
 		}})
 	case !inPlace && len(e.Text) <= maxPiece:
@@ -226,9 +230,9 @@ func speakerWords(speaker string) string {
 	switch speaker {
 	case "":
 		return ""
-	case memory.SpeakerUser:
+	case blocks.SpeakerUser:
 		return "you said"
-	case memory.SpeakerAssistant:
+	case blocks.SpeakerAssistant:
 		return "it said"
 	}
 	return speaker

@@ -8,25 +8,25 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"familiar/memory"
+	"familiar/memory/logs"
 	"familiar/model"
 )
 
 // dayIndex finds a day among days that run newest first; for one that is gone, the next older.
-func dayIndex(days []memory.Day, label string) int {
+func dayIndex(days []logs.Day, label string) int {
 	return min(sort.Search(len(days), func(i int) bool { return days[i].Label <= label }), len(days)-1)
 }
 
 // list reads the folders, and then the day on screen if that may have changed.
 func (p *logsPane) list(reread bool) tea.Cmd {
 	type found struct {
-		days     []memory.Day
+		days     []logs.Day
 		problems []model.Problem
 	}
 	workspace := p.app.paths.Workspace
 	p.shown.stale = p.shown.stale || reread
 	return reload(p.app, &p.listing, func(context.Context) (f found, _ error) {
-		f.days, f.problems = memory.List(workspace)
+		f.days, f.problems = logs.List(workspace)
 		return f, nil
 	}, func(f found, _ error) tea.Cmd {
 		p.days, p.unlisted, p.listed = f.days, f.problems, true
@@ -44,7 +44,7 @@ func (p *logsPane) filesChanged(change filesChanged) tea.Cmd {
 	touched, reread := change.all, change.all
 	p.archive.stale = p.archive.stale || change.all
 	for _, path := range change.paths {
-		if label, isLog := memory.DayOf(path); isLog {
+		if label, isLog := logs.DayOf(path); isLog {
 			touched, reread = true, reread || label == p.dayLabel()
 			if p.archive.changed == nil {
 				p.archive.changed = map[string]bool{}
@@ -66,7 +66,7 @@ func (p *logsPane) arrange() tea.Cmd {
 	case !p.listed:
 		return nil
 	case p.mode == modeDay:
-		var logs memory.Day
+		var logs logs.Day
 		if len(p.days) > 0 {
 			logs = p.days[p.dayIndex()]
 		}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"familiar/memory"
+	"familiar/memory/logs"
+	"familiar/memory/suggest"
 	"familiar/model"
 )
 
@@ -19,7 +21,7 @@ type listing struct {
 	subject logSubject
 	rows    []logRow
 	entries int
-	logs    map[string]*memory.Log
+	logs    map[string]*logs.Log
 	// reasons holds why each suggestion is made, by id.
 	reasons map[string][]string
 	// target is the entry that it was read for.
@@ -116,12 +118,12 @@ type dayReader struct {
 	headOnly bool
 }
 
-func (r dayReader) read(d memory.Day) listing {
-	read := memory.ReadLog
+func (r dayReader) read(d logs.Day) listing {
+	read := logs.Read
 	if r.headOnly {
-		read = memory.ReadHead
+		read = logs.ReadHead
 	}
-	l := listing{logs: map[string]*memory.Log{}, target: r.target}
+	l := listing{logs: map[string]*logs.Log{}, target: r.target}
 	l.report(r.unlisted)
 	onlyTranscripts := true
 	for _, file := range d.Files {
@@ -157,7 +159,7 @@ func (r dayReader) read(d memory.Day) listing {
 }
 
 // addLog lists a log's entries and folds in the order of the file.
-func (l *listing) addLog(log *memory.Log) {
+func (l *listing) addLog(log *logs.Log) {
 	folds, heading := log.Folds, ""
 	foldsBefore := func(line int) {
 		for ; len(folds) > 0 && folds[0].Line < line; folds = folds[1:] {
@@ -219,7 +221,7 @@ func (s *shelf) leading(queue []*memory.Entry) int {
 
 func (s *shelf) suggestions(earlier model.Review) listing {
 	l := listing{logs: s.logs, reasons: map[string][]string{}}
-	for _, suggestion := range s.index.Suggest(earlier, maxSuggestions) {
+	for _, suggestion := range suggest.Rank(s.index, earlier, maxSuggestions) {
 		l.add(&suggestion.Entry)
 		l.reasons[suggestion.ID] = suggestion.Reasons
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"familiar/memory"
+	"familiar/memory/recall"
 	"familiar/model"
 )
 
@@ -178,7 +179,7 @@ func (p *logsPane) drawRow(row logRow, room listRoom) []string {
 	}
 	rows := p.glances.of(a, listEntry{e.ID, mark, tail, text}, p.shown.subject.query, room, func() string {
 		shown := a.entryText(e.Heading, firstBytes(e.Text, excerptBytes))
-		if query := p.shown.subject.query; query != "" && e.Heading != "" && len(memory.Highlights(shown, query)) == 0 {
+		if query := p.shown.subject.query; query != "" && e.Heading != "" && len(recall.Highlights(shown, query)) == 0 {
 			return e.Heading + ": " + shown // it was found by its heading
 		}
 		return shown

@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"familiar/model"
+	"familiar/model/redact"
 )
 
 // markdown is an untrusted document, cut into parts that are each quick to
@@ -15,7 +15,7 @@ import (
 type markdown struct {
 	text    string
 	parts   []markdownPart
-	secrets []model.Span
+	secrets []redact.Span
 	// hides is set once a part has been drawn without some of its source.
 	hides bool
 	// recurring holds the drawn parts with a secret that only another file gives away.
@@ -52,12 +52,12 @@ const (
 )
 
 func newMarkdown(text string) *markdown {
-	return &markdown{text: text, parts: cutMarkdown(text), secrets: model.Masker{}.Find(text), recurring: map[int]bool{}}
+	return &markdown{text: text, parts: cutMarkdown(text), secrets: redact.Masker{}.Find(text), recurring: map[int]bool{}}
 }
 
 // blocks is the document for a pager. Source view and revealing keep the same blocks, and so the place.
-func (m *markdown) blocks(a *app) blocks {
-	return blocks{n: len(m.parts), draw: func(i, width int) []string { return m.draw(a, drawnPart{index: i}, width) }}
+func (m *markdown) blocks(a *app) pagerBlocks {
+	return pagerBlocks{n: len(m.parts), draw: func(i, width int) []string { return m.draw(a, drawnPart{index: i}, width) }}
 }
 
 // partAt returns the part that holds a line.
@@ -73,8 +73,8 @@ func (m *markdown) partAt(line int) int {
 type margin func(first, last int) (mark string, dim bool)
 
 // marked is the document from a part on, with a margin.
-func (m *markdown) marked(a *app, from int, of margin) blocks {
-	return blocks{n: len(m.parts) - from, draw: func(i, width int) []string {
+func (m *markdown) marked(a *app, from int, of margin) pagerBlocks {
+	return pagerBlocks{n: len(m.parts) - from, draw: func(i, width int) []string {
 		part := m.parts[from+i]
 		mark, dim := of(part.line, part.line+strings.Count(strings.TrimRight(m.text[part.start:part.end], "\r\n"), "\n"))
 		rows := slices.Clone(m.draw(a, drawnPart{from + i, dim}, width-gutter))
@@ -88,7 +88,7 @@ func (m *markdown) marked(a *app, from int, of margin) blocks {
 }
 
 // around is marked from up to lead bytes before a line, but never from above its heading.
-func (m *markdown) around(a *app, headingLine, line, lead int, of margin) blocks {
+func (m *markdown) around(a *app, headingLine, line, lead int, of margin) pagerBlocks {
 	at := m.partAt(line)
 	from := at
 	for from > 0 && m.parts[from].line > headingLine && m.parts[at].start-m.parts[from-1].start <= lead {
@@ -151,7 +151,7 @@ func (m *markdown) render(a *app, drawn drawnPart, width int) []string {
 func (m *markdown) shown(i int, v veil) string {
 	part := m.parts[i]
 	if v.reveal {
-		return model.Visible(m.text[part.start:part.end])
+		return redact.Visible(m.text[part.start:part.end])
 	}
 	var text strings.Builder
 	at := part.start
@@ -161,7 +161,7 @@ func (m *markdown) shown(i int, v veil) string {
 			break
 		}
 		text.WriteString(m.text[at:max(secret.Start, at)])
-		text.WriteString(model.Redacted)
+		text.WriteString(redact.Redacted)
 		at = min(secret.End, part.end)
 	}
 	text.WriteString(m.text[at:part.end])
@@ -169,7 +169,7 @@ func (m *markdown) shown(i int, v veil) string {
 	if delete(m.recurring, i); shown != text.String() {
 		m.recurring[i] = true
 	}
-	return model.Visible(shown)
+	return redact.Visible(shown)
 }
 
 func endsInBlankLine(text string) bool {

@@ -7,7 +7,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"familiar/memory"
+	"familiar/memory/logs"
+	"familiar/memory/notes"
 	"familiar/model"
 	"familiar/ward/wire"
 )
@@ -17,7 +18,7 @@ type showNote struct{ id string }
 
 // noteRow is a note of the memory file, or the heading above some.
 type noteRow struct {
-	note    *memory.Note
+	note    *notes.Note
 	heading string
 	// line is that of the note's section.
 	line int
@@ -138,7 +139,7 @@ func (f *memoryFile) rows(query string, duplicates bool) []noteRow {
 	var rows []noteRow
 	if duplicates {
 		for _, group := range f.duplicates() {
-			if query == "" || slices.ContainsFunc(group, func(n memory.Note) bool { return matching[n.ID] }) {
+			if query == "" || slices.ContainsFunc(group, func(n notes.Note) bool { return matching[n.ID] }) {
 				rows = append(rows, noteRow{heading: fmt.Sprintf("%d notes alike", len(group)), line: group[0].Line})
 				for i := range group {
 					rows = append(rows, noteRow{note: &group[i]})
@@ -147,7 +148,7 @@ func (f *memoryFile) rows(query string, duplicates bool) []noteRow {
 		}
 		return rows
 	}
-	sections, section, listed := f.doc.Sections, memory.Section{}, 0
+	sections, section, listed := f.doc.Sections, notes.Section{}, 0
 	for i := range f.doc.Notes {
 		note := &f.doc.Notes[i]
 		for ; len(sections) > 0 && sections[0].Line < note.Line; sections = sections[1:] {
@@ -166,7 +167,7 @@ func (f *memoryFile) rows(query string, duplicates bool) []noteRow {
 
 func (p *memoryPane) lagging() bool { return p.reading.busy || p.arranging.busy }
 
-func (p *memoryPane) note() *memory.Note {
+func (p *memoryPane) note() *notes.Note {
 	row, _ := p.split.list.selected()
 	return row.note
 }
@@ -231,14 +232,14 @@ func (p *memoryPane) typed(msg tea.Msg) tea.Cmd {
 }
 
 // sourceOf returns the log entry that a note came from, by the ledger or by a machine's citation.
-func (p *memoryPane) sourceOf(note *memory.Note) (model.Source, bool) {
+func (p *memoryPane) sourceOf(note *notes.Note) (model.Source, bool) {
 	if sources := p.origins[note.ID].Sources; len(sources) > 0 {
 		return sources[0], true
 	}
 	if note.Cites == nil {
 		return model.Source{}, false
 	}
-	label, isLog := memory.DayOf(note.Cites.File)
+	label, isLog := logs.DayOf(note.Cites.File)
 	return model.Source{Day: label, File: note.Cites.File, Line: note.Cites.Line}, isLog
 }
 

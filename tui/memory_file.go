@@ -14,7 +14,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"familiar/memory"
+	"familiar/memory/inspect"
+	"familiar/memory/notes"
+	"familiar/memory/suggest"
+	"familiar/memory/recall"
 	"familiar/model"
 	"familiar/ward/wire"
 )
@@ -27,16 +30,16 @@ type memoryFile struct {
 	content   []byte
 	err       error
 	warnings  []model.Problem
-	doc       memory.Document
+	doc       notes.Document
 	document  *markdown
 	allowance wire.Allowance
-	budget    memory.Budget
+	budget    notes.Budget
 	// machine counts the machine's promotions; secret holds the ids of the notes that have one.
 	machine int
 	secret  map[string]bool
 
-	index      func() *memory.Index
-	duplicates func() [][]memory.Note
+	index      func() *recall.Index
+	duplicates func() [][]notes.Note
 }
 
 // memoryRead tells the Logs pane how the memory stands.
@@ -71,7 +74,7 @@ func (p *memoryPane) read() tea.Cmd {
 			named = model.MemoryPath(workspace)
 		}
 		if allowance.Limit <= 0 {
-			allowance = wire.Allowance{Limit: memory.DefaultLimit, Source: "the default", DropsMiddle: true}
+			allowance = wire.Allowance{Limit: notes.DefaultLimit, Source: "the default", DropsMiddle: true}
 		}
 		f.file, f.kept = readMemoryFile(workspace, named, allowance, old), map[string]bool{}
 		for _, origin := range f.origins {
@@ -101,14 +104,14 @@ func readMemoryFile(workspace, rel string, allowance wire.Allowance, old *memory
 	} else if f.err != nil {
 		f.err = fmt.Errorf("%s cannot be read: %w", rel, f.err)
 	}
-	f.warnings = memory.Warnings(workspace, rel, f.content)
+	f.warnings = inspect.Warnings(workspace, rel, f.content)
 	unchanged := f.sameText(old) && allowance == old.allowance && slices.Equal(f.warnings, old.warnings)
 	if unchanged && f.err == nil && old.err == nil {
 		return old
 	}
-	f.doc = memory.ParseDocument(f.content)
+	f.doc = notes.Parse(f.content)
 	f.document = newMarkdown(f.doc.Text)
-	f.budget = memory.Measure(f.content, allowance.Limit, allowance.DropsMiddle)
+	f.budget = notes.Measure(f.content, allowance.Limit, allowance.DropsMiddle)
 	for _, note := range f.doc.Notes {
 		if note.Machine {
 			f.machine++
@@ -117,8 +120,8 @@ func readMemoryFile(workspace, rel string, allowance wire.Allowance, old *memory
 			f.secret[note.ID] = true
 		}
 	}
-	f.index = sync.OnceValue(func() *memory.Index { return new(memory.Index).WithMemory(rel, f.content) })
-	f.duplicates = sync.OnceValue(f.doc.Duplicates)
+	f.index = sync.OnceValue(func() *recall.Index { return new(recall.Index).WithMemory(rel, f.content) })
+	f.duplicates = sync.OnceValue(func() [][]notes.Note { return suggest.Duplicates(f.doc) })
 	return f
 }
 
@@ -130,5 +133,5 @@ func (f *memoryFile) sameText(other *memoryFile) bool {
 }
 
 func (f *memoryFile) hasSection(name string) bool {
-	return slices.ContainsFunc(f.doc.Sections, func(s memory.Section) bool { return s.Name == name })
+	return slices.ContainsFunc(f.doc.Sections, func(s notes.Section) bool { return s.Name == name })
 }

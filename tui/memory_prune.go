@@ -8,8 +8,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"familiar/memory"
-	"familiar/model"
+	"familiar/memory/notes"
+	"familiar/model/redact"
 	"familiar/ward/wire"
 )
 
@@ -35,7 +35,7 @@ func (p *memoryPane) prune(params wire.PruneParams, finish func(error)) tea.Cmd 
 	})
 }
 
-func (p *memoryPane) retire(note memory.Note) tea.Cmd {
+func (p *memoryPane) retire(note notes.Note) tea.Cmd {
 	if !p.underCursor.allows(p.app, actRetire) {
 		return nil
 	}
@@ -43,14 +43,14 @@ func (p *memoryPane) retire(note memory.Note) tea.Cmd {
 	return p.prune(wire.PruneParams{Op: wire.PruneRetire, IDs: []string{note.ID}}, nil)
 }
 
-func (p *memoryPane) reword(note memory.Note) tea.Cmd {
+func (p *memoryPane) reword(note notes.Note) tea.Cmd {
 	if len(note.Text) > maxTyped {
 		return p.app.editFile(p.file.path, note.Line, "")
 	}
 	intro := "`ctrl+j` starts a new line."
 	switch {
 	case p.app.holdsSecret(p.file, note):
-		intro = "Saving takes the secret out of the file, and leaves " + model.Redacted + " unless you delete that too."
+		intro = "Saving takes the secret out of the file, and leaves " + redact.Redacted + " unless you delete that too."
 	case note.Machine:
 		intro = "Once reworded it is yours: it leaves the machine's section, where it could be evicted."
 	}
@@ -63,7 +63,7 @@ func (p *memoryPane) reword(note memory.Note) tea.Cmd {
 	return nil
 }
 
-func (p *memoryPane) move(note memory.Note) {
+func (p *memoryPane) move(note notes.Note) {
 	p.app.chooseSection("Move to which section?", p.file, note.Section, func(section string) tea.Cmd {
 		return p.prune(wire.PruneParams{Op: wire.PruneMove, IDs: []string{note.ID}, Section: section}, nil)
 	})

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"familiar/memory"
+	"familiar/memory/notes"
 )
 
 // noteKey is what the pager was last given.
 type noteKey struct {
-	note            *memory.Note
+	note            *notes.Note
 	file            *memoryFile
 	whole           bool
 	edition, height int
@@ -55,12 +55,12 @@ func (p *memoryPane) view(width, height int) []string {
 	return append(top, p.split.view(a, width, height, left, p.showNote(height), draw)...)
 }
 
-func (a *app) gauge(b memory.Budget, width int) string {
+func (a *app) gauge(b notes.Budget, width int) string {
 	share := float64(b.Percent()) / 100
 	return a.theme.Gauge(share, width, a.theme.Level(share))
 }
 
-func (a *app) levelInk(b memory.Budget) ink { return inkOf(a.theme.Level(float64(b.Percent()) / 100)) }
+func (a *app) levelInk(b notes.Budget) ink { return inkOf(a.theme.Level(float64(b.Percent()) / 100)) }
 
 func (p *memoryPane) budgetRow(width int) string {
 	a, b := p.app, p.file.budget
@@ -170,7 +170,7 @@ func (p *memoryPane) showNote(height int) frame {
 }
 
 // noteFacts says where a note came from, how old it is, and what is wrong with it.
-func (p *memoryPane) noteFacts(note *memory.Note, width int) []string {
+func (p *memoryPane) noteFacts(note *notes.Note, width int) []string {
 	a, key := p.app, p.app.keys.key
 	var rows []string
 	tell := func(mark, text string) {
@@ -178,7 +178,7 @@ func (p *memoryPane) noteFacts(note *memory.Note, width int) []string {
 			rows, mark = append(rows, mark+" "+row), " "
 		}
 	}
-	cost := count(memory.Units(note.Text), "unit")
+	cost := count(notes.Units(note.Text), "unit")
 	source, cited := p.sourceOf(note)
 	origin, promoted := p.origins[note.ID]
 	switch {

@@ -4,10 +4,10 @@ import "strings"
 
 // page is a document as runs of blocks. A block is drawn only when it is
 // looked at, so a page of any length opens at once.
-type page []blocks
+type page []pagerBlocks
 
-// blocks is a run of n blocks, each drawn as any number of rows.
-type blocks struct {
+// pagerBlocks is a run of n blocks, each drawn as any number of rows.
+type pagerBlocks struct {
 	n    int
 	draw func(i, width int) []string
 	// live blocks are drawn again for each frame, because they show an age or other state.
@@ -15,21 +15,21 @@ type blocks struct {
 }
 
 // block is one small block that is drawn for each frame.
-func block(draw func(width int) []string) blocks {
-	return blocks{n: 1, live: true, draw: func(_, width int) []string { return draw(width) }}
+func block(draw func(width int) []string) pagerBlocks {
+	return pagerBlocks{n: 1, live: true, draw: func(_, width int) []string { return draw(width) }}
 }
 
 // fixed is rows that do not depend on the width.
-func fixed(rows ...string) blocks { return block(func(int) []string { return rows }) }
+func fixed(rows ...string) pagerBlocks { return block(func(int) []string { return rows }) }
 
 // plain is text that is already safe, wrapped, a block for each line.
 // The ink is one of the app's own, such as &a.text, so that it follows the theme.
-func plain(in *ink, text string) blocks {
+func plain(in *ink, text string) pagerBlocks {
 	var lines []string
 	for line := range strings.Lines(text) {
 		lines = append(lines, pieces(strings.TrimSuffix(line, "\n"))...)
 	}
-	return blocks{n: len(lines), draw: func(i, width int) []string { return hang("", *in, lines[i], width) }}
+	return pagerBlocks{n: len(lines), draw: func(i, width int) []string { return hang("", *in, lines[i], width) }}
 }
 
 // maxPiece bounds the text in a block, and so the work that one key can cause.

@@ -9,7 +9,12 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/memory"
+	"familiar/memory/curate"
+	"familiar/memory/logs"
+	"familiar/memory/notes"
+	"familiar/memory/suggest"
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/wire"
 )
 
@@ -22,7 +27,7 @@ type promotion struct {
 	entries []memory.Entry
 	file    *memoryFile
 	// damage reads the entries' logs, so it is for commands only.
-	damage func() memory.Damage
+	damage func() logs.Damage
 	// done runs after the promotion, and undone after it is reversed.
 	done, undone func() tea.Cmd
 
@@ -44,12 +49,12 @@ type promotion struct {
 // outcome is what promoting a text would do.
 type outcome struct {
 	text    string
-	edited  memory.Edited
+	edited  notes.Edited
 	err     error
-	before  memory.Budget
-	after   memory.Budget
-	similar *memory.Note
-	dates   []memory.RelativeDate
+	before  notes.Budget
+	after   notes.Budget
+	similar *notes.Note
+	dates   []curate.RelativeDate
 	// preview is the lines around the new note.
 	preview    []previewLine
 	newSection bool
@@ -62,8 +67,8 @@ func (a *app) openPromotion(entries []*memory.Entry, file *memoryFile, done, und
 		masked.Text = e.Masked()
 		d.entries, d.redacted = append(d.entries, masked), d.redacted || masked.Text != e.Text
 	}
-	d.damage = sync.OnceValue(func() memory.Damage { return memory.DamageOf(a.paths.Workspace, memory.Sources(d.entries)) })
-	d.write(memory.Draft(d.entries...))
+	d.damage = sync.OnceValue(func() logs.Damage { return logs.DamageOf(a.paths.Workspace, memory.Sources(d.entries)) })
+	d.write(curate.Draft(d.entries...))
 	d.offered = d.text()
 	a.open(d)
 	return d.check()
@@ -78,7 +83,7 @@ func (d *promotion) text() string {
 
 // write puts text in the field as it will be promoted: without secrets, and with nothing hidden.
 func (d *promotion) write(text string) {
-	text = memory.Readable(text)
+	text = notes.Readable(text)
 	masked := d.app.masker.Mask(text)
 	if masked != text {
 		d.redacted, d.accepted = true, false
@@ -91,7 +96,7 @@ func (d *promotion) write(text string) {
 
 // unaccepted reports whether the text still holds a redaction that the person has not agreed to.
 func (d *promotion) unaccepted() bool {
-	return d.redacted && !d.accepted && strings.Contains(d.text(), model.Redacted)
+	return d.redacted && !d.accepted && strings.Contains(d.text(), redact.Redacted)
 }
 
 // into follows a change of the memory file while the dialog is open.
@@ -117,24 +122,24 @@ func (d *promotion) check() tea.Cmd {
 	})
 }
 
-func foresee(masker model.Masker, file *memoryFile, entries []memory.Entry, text, section, replace string) outcome {
-	o := outcome{text: text, err: file.err, before: file.budget, dates: memory.RelativeDates(text, entries)}
+func foresee(masker redact.Masker, file *memoryFile, entries []memory.Entry, text, section, replace string) outcome {
+	o := outcome{text: text, err: file.err, before: file.budget, dates: curate.RelativeDates(text, entries)}
 	if o.err != nil || text == "" {
 		return o
 	}
 	var replaced string
 	if note, err := file.doc.Note(replace); err == nil {
 		o.similar, replaced = &note, note.Masked()
-	} else if like := file.doc.Similar(text); len(like) > 0 {
+	} else if like := suggest.Similar(file.doc, text); len(like) > 0 {
 		o.similar = &like[0].Note
 	}
 	if replace != "" {
-		o.edited, o.err = memory.Reword(file.content, replace, text)
+		o.edited, o.err = notes.Reword(file.content, replace, text)
 	} else {
-		o.edited, o.err = memory.Add(file.content, section, text)
+		o.edited, o.err = notes.Add(file.content, section, text)
 	}
 	if o.err == nil {
-		o.after = memory.Measure(o.edited.Content, file.allowance.Limit, file.allowance.DropsMiddle)
+		o.after = notes.Measure(o.edited.Content, file.allowance.Limit, file.allowance.DropsMiddle)
 		o.preview = previewOf(masker, o.edited, replaced)
 		o.newSection = o.edited.Section != "" && !file.hasSection(o.edited.Section)
 	}
@@ -174,7 +179,7 @@ func (d *promotion) input(msg tea.Msg) tea.Cmd {
 			d.replace = d.outcome.similar.ID
 		}
 	case keyDates:
-		text, err := memory.ResolveDates(d.text(), d.entries)
+		text, err := curate.ResolveDates(d.text(), d.entries)
 		if err != nil {
 			d.refusal = err
 			return nil
@@ -184,7 +189,7 @@ func (d *promotion) input(msg tea.Msg) tea.Cmd {
 		if d.long != "" || !d.area.edit(msg) {
 			return nil
 		}
-		if _, pasted := msg.(tea.PasteMsg); pasted && (d.app.masker.Mask(memory.Readable(d.text())) != d.text() || len(d.text()) > maxTyped) {
+		if _, pasted := msg.(tea.PasteMsg); pasted && (d.app.masker.Mask(notes.Readable(d.text())) != d.text() || len(d.text()) > maxTyped) {
 			d.write(d.text())
 		}
 	}

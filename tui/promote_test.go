@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/model"
+	"familiar/model/redact"
 )
 
 func (r *rig) remembers(texts ...string) {
@@ -105,7 +106,7 @@ func TestASecretThatOnlyItsHeadingGivesAwayIsMaskedToo(t *testing.T) {
 	r := newRig(t, having(t, newestLog, text, model.MemoryFile, text))
 	for _, keys := range []string{"4", "v", "v p", "esc s", "/ x", "down", "esc 5", "r"} {
 		r.keys(keys)
-		r.sees(model.Redacted)
+		r.sees(redact.Redacted)
 		r.lacks(password[:6])
 	}
 	r.keys("esc *")
@@ -144,7 +145,7 @@ func TestASecretBelowItsLabelIsMaskedInDiffsAndCopies(t *testing.T) {
 		r.propose("Router", "skills/router.md", text)
 		for _, keys := range []string{"1 y", "2 y", "4 y", "5 y", "x n 6 y"} {
 			r.keys(keys)
-			r.sees(model.Redacted)
+			r.sees(redact.Redacted)
 			r.lacks(password[:6])
 		}
 		if r.wasSent(password) {

@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"familiar/memory"
+	"familiar/memory/notes"
 	"familiar/model"
+	"familiar/model/redact"
 )
 
 // previewLine is a line of the memory file as it would be, with '+' if it is new and '-' if it goes.
@@ -18,7 +19,7 @@ type previewLine struct {
 }
 
 // previewOf returns the new lines with the last two before them. Those are masked while the whole file is at hand.
-func previewOf(masker model.Masker, edited memory.Edited, replaced string) []previewLine {
+func previewOf(masker redact.Masker, edited notes.Edited, replaced string) []previewLine {
 	const before, most = 2, 12
 	lines := strings.Split(masker.Safe(model.UnixLines(model.Text(edited.Content))), "\n")
 	added := strings.Split(strings.TrimSpace(model.UnixLines(string(edited.Added))), "\n")
@@ -105,15 +106,15 @@ func (d *promotion) advice(width int) []string {
 		}
 		rows = append(rows, said...)
 	}
-	warning, already := a.warn.on("!"), errors.Is(o.err, memory.ErrAlreadyThere)
+	warning, already := a.warn.on("!"), errors.Is(o.err, notes.ErrAlreadyThere)
 	if err := cmp.Or(d.refusal, o.err); already && d.refusal == nil {
 		tell(a.good.on("✓"), "Memory already says this, so nothing will be added.")
 	} else if err != nil {
 		tell(a.bad.on("✗"), sentence(a.safe(err.Error())))
 	}
 	if d.unaccepted() {
-		tell(a.bad.on("!"), "A secret was taken out: memory goes to the model on every call. Delete "+model.Redacted+" or accept it.", hint{"enter", "accept"})
-	} else if d.accepted && strings.Contains(d.text(), model.Redacted) {
+		tell(a.bad.on("!"), "A secret was taken out: memory goes to the model on every call. Delete "+redact.Redacted+" or accept it.", hint{"enter", "accept"})
+	} else if d.accepted && strings.Contains(d.text(), redact.Redacted) {
 		tell(a.good.on("✓"), "Redaction accepted.", hint{"enter", "promote"})
 	}
 	if d.long != "" {

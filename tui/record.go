@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/wire"
 )
 
@@ -44,9 +45,9 @@ func newRecord(a *app, detail wire.EventDetail, style diffStyle) *record {
 	r.diffAt = r.page.size()
 	r.page = append(r.page, r.diff.blocks(a))
 	for _, source := range r.Sources {
-		r.page = append(r.page, a.headingBlock(fmt.Sprintf("From %s:%d", model.SafeLine(source.File), source.Line)), plain(&a.muted, safe(source.Text)))
+		r.page = append(r.page, a.headingBlock(fmt.Sprintf("From %s:%d", redact.SafeLine(source.File), source.Line)), plain(&a.muted, safe(source.Text)))
 	}
-	r.page = append(r.page, a.headingBlock("On the record"), blocks{n: 1, draw: func(_, width int) []string { return a.particulars(e, width) }})
+	r.page = append(r.page, a.headingBlock("On the record"), pagerBlocks{n: 1, draw: func(_, width int) []string { return a.particulars(e, width) }})
 	return r
 }
 

@@ -3,12 +3,12 @@ package tui
 import (
 	"strings"
 
-	"familiar/model"
+	"familiar/model/redact"
 )
 
 // veil is what stands between untrusted text and the screen. A command may take it along.
 type veil struct {
-	masker model.Masker
+	masker redact.Masker
 	reveal bool
 }
 
@@ -21,13 +21,13 @@ func (v veil) mask(text string) string {
 }
 
 // safe makes untrusted text fit to show.
-func (v veil) safe(text string) string { return model.Visible(v.mask(text)) }
+func (v veil) safe(text string) string { return redact.Visible(v.mask(text)) }
 
 // safeLine is safe on one line, of which no screen shows more than the first piece.
 func (a *app) safeLine(text string) string {
 	text = firstBytes(text, maxPiece)
 	if a.reveal {
-		return strings.NewReplacer("\n", "↵", "\t", " ").Replace(model.Visible(text))
+		return strings.NewReplacer("\n", "↵", "\t", " ").Replace(redact.Visible(text))
 	}
 	return a.masker.SafeLine(text)
 }
@@ -37,5 +37,5 @@ func (a *app) entryText(heading, text string) string {
 	if a.reveal {
 		return text
 	}
-	return model.MaskLabelled(firstBytes(heading, maxPiece), text)
+	return redact.MaskLabelled(firstBytes(heading, maxPiece), text)
 }

@@ -6,15 +6,17 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"familiar/memory"
+	"familiar/memory/notes"
+	"familiar/memory/secrets"
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/wire"
 )
 
 // secrecy is what the app knows of the workspace's secrets. Until it has looked, it masks all that could be one.
 type secrecy struct {
 	veil
-	secrets *memory.Secrets
+	secrets *secrets.Learner
 	// exposed lists the guarded files that hold a secret.
 	exposed []model.Problem
 
@@ -25,7 +27,7 @@ type secrecy struct {
 }
 
 func newSecrecy(paths model.Paths) secrecy {
-	return secrecy{veil: veil{masker: model.WaryMasker()}, secrets: memory.NewSecrets(paths)}
+	return secrecy{veil: veil{masker: redact.WaryMasker()}, secrets: secrets.NewLearner(paths)}
 }
 
 // learn looks for secrets, and only then tells the panes of changed files, so that no new secret shows first.
@@ -33,8 +35,8 @@ func (r *root) learn(changes ...filesChanged) tea.Cmd {
 	r.unlearnt = append(r.unlearnt, changes...)
 	secrets := r.secrets
 	covered := r.heardOf + len(r.unlearnt)
-	look := func(context.Context) (model.Masker, error) { return secrets.Learn(), nil }
-	return reload(r.app, &r.learning, look, func(masker model.Masker, _ error) tea.Cmd {
+	look := func(context.Context) (redact.Masker, error) { return secrets.Learn(), nil }
+	return reload(r.app, &r.learning, look, func(masker redact.Masker, _ error) tea.Cmd {
 		var cmds []tea.Cmd
 		if masker != r.masker {
 			r.masker = masker
@@ -50,8 +52,8 @@ func (r *root) learn(changes ...filesChanged) tea.Cmd {
 }
 
 // holdsSecret reports whether a note has a secret, also one that only another file gives away.
-func (s *secrecy) holdsSecret(file *memoryFile, note memory.Note) bool {
-	learnt := s.masker != model.WaryMasker()
+func (s *secrecy) holdsSecret(file *memoryFile, note notes.Note) bool {
+	learnt := s.masker != redact.WaryMasker()
 	return file.secret[note.ID] || learnt && len(s.masker.Find(firstBytes(note.Text, maxPiece))) > 0
 }
 

@@ -188,7 +188,7 @@ func (p *soulPane) fileBlocks(index int) page {
 	return append(content, file.doc.blocks(p.app))
 }
 
-func (p *soulPane) calmBlock(page int, headline, advice string) blocks {
+func (p *soulPane) calmBlock(page int, headline, advice string) pagerBlocks {
 	return block(func(width int) []string {
 		if p.narrow {
 			return p.calm(headline, advice, width, 0)

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/wire"
 )
 
@@ -91,7 +92,7 @@ func (a *app) sigil(shape, emoji string, lit [5]bool, width int) []string {
 
 // emblem is the familiar's emoji if it is one, and else a moon.
 func (a *app) emblem(emoji string) string {
-	first, _ := ansi.FirstGraphemeCluster(model.SafeLine(emoji), ansi.GraphemeWidth)
+	first, _ := ansi.FirstGraphemeCluster(redact.SafeLine(emoji), ansi.GraphemeWidth)
 	if len(first) < 3 {
 		return a.second.on(" ☾")
 	}

@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
-	"familiar/model"
+	"familiar/model/redact"
 	"familiar/themes"
 )
 
@@ -59,9 +59,9 @@ func (r *root) pickTheme() tea.Cmd {
 		m := &menu{title: "Theme", current: r.theme.Name, undo: func() { r.restyle(r.config.theme(r.dark)) }}
 		for _, f := range all {
 			t := f.skin.theme(r.dark)
-			o := option{label: model.SafeLine(f.name), preview: func() { r.restyle(t) }, run: func() tea.Cmd { return r.keepTheme(f.name, f.skin) }}
+			o := option{label: redact.SafeLine(f.name), preview: func() { r.restyle(t) }, run: func() tea.Cmd { return r.keepTheme(f.name, f.skin) }}
 			if f.err != nil {
-				o.disabled, o.aside = model.SafeLine(f.err.Error()), "does not load"
+				o.disabled, o.aside = redact.SafeLine(f.err.Error()), "does not load"
 			} else {
 				o.aside = t.Accent.Render("● ") + t.Second.Render("● ") + t.Info.Render("● ") + t.Good.Render("● ") + t.Bad.Render("●")
 			}

@@ -12,7 +12,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"familiar/model"
+	"familiar/model/redact"
 )
 
 // ChoiceKind is which way the person went from the welcome screen.
@@ -205,7 +205,7 @@ func (w *welcome) formBox(width, room int) []string {
 	const labelWidth = 11
 	inner := width - boxInset - labelWidth
 	// The end of a long path says more than its start.
-	folder := model.SafeLine(w.folder())
+	folder := redact.SafeLine(w.folder())
 	if over := cellsOf(folder) - inner + 2; over > 0 {
 		folder = ansi.TruncateLeft(folder, over+1, "…")
 	}
@@ -219,7 +219,7 @@ func (w *welcome) formBox(width, room int) []string {
 		case f.value() == "":
 			rows = append(rows, w.muted.on(fit(label, labelWidth))+w.faint.on(f.input.Placeholder))
 		default:
-			rows = append(rows, w.muted.on(fit(label, labelWidth))+w.text.on(model.SafeLine(f.value())))
+			rows = append(rows, w.muted.on(fit(label, labelWidth))+w.text.on(redact.SafeLine(f.value())))
 		}
 	}
 	if room >= 8 {

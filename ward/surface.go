@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"familiar/model"
+	"familiar/ward/harness"
 )
 
 // Surface says how the ward treats each path of the workspace. It is immutable.
@@ -24,7 +25,7 @@ func IsInstructionFile(rel string) bool {
 // NewSurface returns the surface of a ward, or the default one if w is nil.
 func NewSurface(w *Ward, memoryFile string) *Surface {
 	protected := append(coreFiles(), memoryFile, model.UserFile, model.HabitsDir, model.ConstitutionFile, model.PolicyFile)
-	for _, harness := range model.Harnesses() {
+	for _, harness := range harness.All() {
 		protected = append(protected, harness.HookFiles...)
 	}
 	editable := instructionFiles()

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/enforcer"
 	"familiar/ward/ledger"
 	"familiar/ward/sandbox"
@@ -32,7 +33,7 @@ type app struct {
 	colour  bool
 	started bool
 	// masker is behind all that is printed.
-	masker model.Masker
+	masker redact.Masker
 }
 
 func newApp() *app {
@@ -40,7 +41,7 @@ func newApp() *app {
 		out:    bufio.NewWriterSize(os.Stdout, 32<<10),
 		colour: isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
 	}
-	a.masker = model.MaskerOf(a.secretValues)
+	a.masker = redact.MaskerOf(a.secretValues)
 	return a
 }
 

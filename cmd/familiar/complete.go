@@ -8,7 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"familiar/memory"
+	"familiar/memory/logs"
+	"familiar/memory/notes"
 	"familiar/model"
 	"familiar/ward/wire"
 )
@@ -91,10 +92,10 @@ func (a *app) completeFrom(list func(workspace, typed string) []cobra.Completion
 // entryOffers lists the entries of the newest few days that an id could be from.
 func entryOffers(workspace, typed string) (offers []cobra.Completion) {
 	const mostDays = 3
-	days, _ := memory.List(workspace)
-	days = slices.DeleteFunc(days, func(day memory.Day) bool { return !day.MayHold(typed) })
+	days, _ := logs.List(workspace)
+	days = slices.DeleteFunc(days, func(day logs.Day) bool { return !day.MayHold(typed) })
 	for _, day := range days[:min(len(days), mostDays)] {
-		logs, _ := memory.ReadDay(workspace, day)
+		logs, _ := logs.ReadDay(workspace, day)
 		for _, log := range logs {
 			for _, entry := range log.Entries {
 				offers = append(offers, described(entry.ID, excerpt(entry.Masked(), "")))
@@ -106,7 +107,7 @@ func entryOffers(workspace, typed string) (offers []cobra.Completion) {
 
 func noteOffers(workspace, _ string) (offers []cobra.Completion) {
 	doc, _ := model.ReadFile(filepath.Join(workspace, model.MemoryPath(workspace)), model.MaxDocumentBytes)
-	for _, note := range memory.ParseDocument(doc).Notes {
+	for _, note := range notes.Parse(doc).Notes {
 		offers = append(offers, described(note.ID, excerpt(note.Masked(), "")))
 	}
 	return offers

@@ -15,6 +15,7 @@ import (
 
 	"familiar/model"
 	"familiar/ward/connect"
+	"familiar/ward/harness"
 	"familiar/ward/wire"
 )
 
@@ -42,7 +43,7 @@ func (a *app) connectCommand() *cobra.Command {
 in its files. It starts an enforcer and proves one call through the hook before
 it writes anything. Running it again changes only what is out of date.
 
-HARNESS is one of: ` + strings.Join(model.HarnessNames(), ", ") + `.`,
+HARNESS is one of: ` + strings.Join(harness.Names(), ", ") + `.`,
 		Example: `  familiar connect claude                        sessions started in the workspace
   familiar connect codex --project ~/code/app    sessions started in another folder
   familiar connect gemini --global               all of your sessions`,
@@ -62,18 +63,18 @@ original bytes back. With no flag, every connection of the harness to this works
 	})
 }
 
-func (a *app) wiringCommand(run func(context.Context, model.Paths, model.Harness, scope) error, cmd *cobra.Command) *cobra.Command {
+func (a *app) wiringCommand(run func(context.Context, model.Paths, harness.Harness, scope) error, cmd *cobra.Command) *cobra.Command {
 	var where scope
-	names := strings.Join(model.HarnessNames(), ", ")
-	cmd.GroupID, cmd.ValidArgs = groupConnect, model.HarnessNames()
+	names := strings.Join(harness.Names(), ", ")
+	cmd.GroupID, cmd.ValidArgs = groupConnect, harness.Names()
 	cmd.Args = func(_ *cobra.Command, args []string) error {
-		if len(args) != 1 || !slices.Contains(model.HarnessNames(), args[0]) {
+		if len(args) != 1 || !slices.Contains(harness.Names(), args[0]) {
 			return usagef("name one harness: %s", names)
 		}
 		return nil
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		harness, _ := model.HarnessNamed(args[0])
+		harness, _ := harness.Named(args[0])
 		if harness.HookFiles == nil && where.project != "" {
 			return usagef("%s has settings only for the whole user; leave out --project", harness.Title)
 		}
@@ -92,7 +93,7 @@ func (a *app) wiringCommand(run func(context.Context, model.Paths, model.Harness
 }
 
 // connection names the spot that the scope means. A project that is gone keeps its absolute path.
-func (s scope) connection(paths model.Paths, harness model.Harness) (connect.Connection, error) {
+func (s scope) connection(paths model.Paths, harness harness.Harness) (connect.Connection, error) {
 	c := connect.Connection{Harness: harness.Name, Workspace: paths.Workspace, Socket: paths.AgentSocket}
 	if s.global || harness.HookFiles == nil {
 		return c, nil
@@ -103,7 +104,7 @@ func (s scope) connection(paths model.Paths, harness model.Harness) (connect.Con
 	return c, err
 }
 
-func (a *app) connect(ctx context.Context, paths model.Paths, harness model.Harness, where scope) error {
+func (a *app) connect(ctx context.Context, paths model.Paths, harness harness.Harness, where scope) error {
 	c, err := where.connection(paths, harness)
 	if err != nil {
 		return err
@@ -176,7 +177,7 @@ func wireUp(ctx context.Context, paths model.Paths, plan connect.Plan, known []c
 	return errors.Join(err, connect.Forget(paths, c))
 }
 
-func (a *app) printConnected(ctx context.Context, paths model.Paths, harness model.Harness, report wiringReport) {
+func (a *app) printConnected(ctx context.Context, paths model.Paths, harness harness.Harness, report wiringReport) {
 	if len(report.Changed) == 0 {
 		a.sayIn(inkGreen, "✓ %s is already connected; no file needed a change", harness.Title)
 	} else {
@@ -207,7 +208,7 @@ func (a *app) printConnected(ctx context.Context, paths model.Paths, harness mod
 	a.sayIn(inkBold, "  %s", report.Launch)
 }
 
-func launchLine(paths model.Paths, harness model.Harness, c connect.Connection) string {
+func launchLine(paths model.Paths, harness harness.Harness, c connect.Connection) string {
 	run := "run -- " + harness.Program
 	if harness.Name == "openclaw" {
 		run += " gateway"
@@ -221,7 +222,7 @@ func launchLine(paths model.Paths, harness model.Harness, c connect.Connection) 
 	return "cd " + shellWord(c.Project) + " && familiar -C " + shellWord(paths.Workspace) + " " + run
 }
 
-func (a *app) disconnect(ctx context.Context, paths model.Paths, harness model.Harness, where scope) error {
+func (a *app) disconnect(ctx context.Context, paths model.Paths, harness harness.Harness, where scope) error {
 	named, err := where.connection(paths, harness)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 
 	"familiar/model"
 	"familiar/ward/connect"
+	"familiar/ward/harness"
 	"familiar/ward/wire"
 )
 
@@ -100,12 +101,12 @@ func TestConnectEveryHarnessLeavesNoDrift(t *testing.T) {
 	t.Parallel()
 	n := newNewcomer(t)
 	before, _ := filepath.Glob(n.paths.Workspace + "/*")
-	for _, name := range model.HarnessNames() {
+	for _, name := range harness.Names() {
 		n.run(0, "connect --yes "+name, "is connected")
 	}
 	n.run(0, "doctor", "not trusted yet")
 	n.run(0, "inbox --json", "[]")
-	for _, name := range model.HarnessNames() {
+	for _, name := range harness.Names() {
 		n.run(0, "disconnect "+name, "is disconnected")
 	}
 	n.run(0, "inbox --json", "[]")

@@ -12,10 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"familiar/memory"
+	"familiar/memory/inspect"
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/connect"
 	"familiar/ward/enforcer"
+	"familiar/ward/harness"
 	"familiar/ward/hook"
 	"familiar/ward/sandbox"
 	"familiar/ward/wire"
@@ -86,9 +88,9 @@ func (a *app) printFindings(findings []finding) {
 		case healthFault:
 			mark = a.paint(inkRed, "✗")
 		}
-		fmt.Fprintf(a.out, "%s %-10s %s\n", mark, model.SafeLine(f.Check), a.masker.SafeLine(f.Message))
+		fmt.Fprintf(a.out, "%s %-10s %s\n", mark, redact.SafeLine(f.Check), a.masker.SafeLine(f.Message))
 		if f.Fix != "" {
-			a.sayIn(inkCyan, "%12s → %s", "", model.SafeLine(f.Fix))
+			a.sayIn(inkCyan, "%12s → %s", "", redact.SafeLine(f.Fix))
 		}
 	}
 }
@@ -144,7 +146,7 @@ func (c *checkup) checkFiles(ctx context.Context, person wire.Caller) {
 		problem.Fix = ""
 		c.add("workspace", healthFault, problem.Error(), fix)
 	}
-	for _, problem := range memory.Inspect(c.paths.Workspace) {
+	for _, problem := range inspect.Workspace(c.paths.Workspace) {
 		fix := problem.Fix
 		problem.Fix = ""
 		c.add("files", healthWarning, problem.Error(), fix)
@@ -218,7 +220,7 @@ func (c *checkup) checkHarnesses(ctx context.Context, connections []connect.Conn
 			"run "+c.command("connect "+stray.Harness)+", or "+c.command("disconnect "+stray.Harness))
 	}
 	if len(connections)+len(strays) == 0 {
-		c.add("harness", healthWarning, "none is connected", "run "+c.command("connect HARNESS")+" with one of: "+strings.Join(model.HarnessNames(), ", "))
+		c.add("harness", healthWarning, "none is connected", "run "+c.command("connect HARNESS")+" with one of: "+strings.Join(harness.Names(), ", "))
 	}
 	for _, connection := range connections {
 		c.checkConnection(ctx, connection)

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"familiar/model"
+	"familiar/model/drafts"
 	"familiar/ward/wire"
 )
 
@@ -95,7 +96,7 @@ func (a *app) warnOfDrift(doc wire.Document) error {
 
 // editDraft removes the draft only once it is saved, or holds no edit and no editor has it open.
 func (a *app) editDraft(paths model.Paths, doc wire.Document, save func(before, after []byte) error) error {
-	draft, err := model.OpenDraft(paths, doc.Path, doc.Disk)
+	draft, err := drafts.OpenDraft(paths, doc.Path, doc.Disk)
 	if err != nil {
 		return err
 	}
@@ -131,7 +132,7 @@ func (a *app) editDraft(paths model.Paths, doc wire.Document, save func(before, 
 }
 
 // awaitEdit returns the draft once the person is done with it, and whether an editor may still have it open.
-func (a *app) awaitEdit(before model.Draft) (draft model.Draft, open bool, err error) {
+func (a *app) awaitEdit(before drafts.Draft) (draft drafts.Draft, open bool, err error) {
 	// Whatever the editor starts inherits one end of this pipe, so the other ends with the last of them.
 	ended, inherited, err := os.Pipe()
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/wire"
 )
 
@@ -36,7 +37,7 @@ func (a *app) describeItem(item wire.Detail) {
 	if isBurst(item.Item) {
 		files = listing(item.Listing)
 	}
-	a.sayIn(inkBold, "%s  %s", item.ID, model.SafeLine(item.Title))
+	a.sayIn(inkBold, "%s  %s", item.ID, redact.SafeLine(item.Title))
 	a.printFields([][]string{
 		{string(item.Kind), standing(item.Item)},
 		{"tier", string(item.Tier)},
@@ -49,7 +50,7 @@ func (a *app) describeItem(item wire.Detail) {
 		{"note", item.Note},
 	})
 	for _, alert := range item.Alerts {
-		a.sayIn(inkYellow, "! %s", model.SafeLine(alert))
+		a.sayIn(inkYellow, "! %s", redact.SafeLine(alert))
 	}
 	a.printEvidence(item.Evidence)
 	a.printAttempts(item.Hold)
@@ -68,7 +69,7 @@ func isBurst(item model.Item) bool { return item.Kind == model.KindDrift && len(
 func listing(files []wire.ListedFile) string {
 	var lines []string
 	for _, file := range files[:min(len(files), mostListed)] {
-		lines = append(lines, file.Verb+"  "+model.SafeLine(file.Path))
+		lines = append(lines, file.Verb+"  "+redact.SafeLine(file.Path))
 	}
 	if more := len(files) - mostListed; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", more))

@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"familiar/model"
+	"familiar/model/redact"
+	"familiar/model/textdiff"
 )
 
 func FuzzOutputIsMaskedAndOtherwiseExact(f *testing.F) {
@@ -18,7 +20,7 @@ func FuzzOutputIsMaskedAndOtherwiseExact(f *testing.F) {
 		f.Add(seed, "one\ntwo\n")
 	}
 	f.Fuzz(func(t *testing.T, text, other string) {
-		if diff := (model.Change{Path: text, Before: []byte(other), After: []byte(text)}).UnifiedThrough(model.Safe); strings.ContainsAny(diff, "\x1b\r") {
+		if diff := textdiff.Unified((model.Change{Path: text, Before: []byte(other), After: []byte(text)}), redact.Safe); strings.ContainsAny(diff, "\x1b\r") {
 			t.Errorf("a control in %q", diff)
 		}
 
@@ -29,7 +31,7 @@ func FuzzOutputIsMaskedAndOtherwiseExact(f *testing.F) {
 			t.Fatal(err)
 		}
 		var back []string
-		if err := json.Unmarshal(out.Bytes(), &back); err != nil || len(back) != 2 || back[1] != model.MaskSecrets(text) {
+		if err := json.Unmarshal(out.Bytes(), &back); err != nil || len(back) != 2 || back[1] != redact.Mask(text) {
 			t.Errorf("%q printed as %s: %v", text, &out, err)
 		}
 		if bytes.ContainsFunc(out.Bytes(), func(r rune) bool { return r != '\n' && unicode.In(r, unicode.Cc, unicode.Cf) }) {

@@ -13,7 +13,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"familiar/memory"
+	"familiar/memory/inspect"
+	"familiar/memory/logs"
+	"familiar/memory/recall"
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/wire"
 )
 
@@ -66,7 +70,7 @@ func (a *app) curating(run func(c curation, args []string) error) func(*cobra.Co
 func (c curation) document() ([]byte, error) {
 	doc, err := c.documentAgain()
 	if err == nil {
-		c.warnOf(memory.Warnings(c.workspace, c.memoryFile, doc))
+		c.warnOf(inspect.Warnings(c.workspace, c.memoryFile, doc))
 	}
 	return doc, err
 }
@@ -84,8 +88,8 @@ func (c curation) documentAgain() ([]byte, error) {
 func (c curation) review() model.Review {
 	review, err := wire.Review.Call(c.ctx, c.enforcer, wire.None{})
 	if c.warned("every entry is shown as new", err) {
-		days, _ := memory.List(c.workspace)
-		review.Since = memory.Since(days)
+		days, _ := logs.List(c.workspace)
+		review.Since = logs.Since(days)
 	}
 	return review
 }
@@ -100,33 +104,33 @@ func (c curation) warned(effect string, err error) bool {
 
 func (c curation) warnOf(problems []model.Problem) {
 	for _, problem := range problems {
-		c.note("familiar: warning: %s", model.SafeLine(problem.Error()))
+		c.note("familiar: warning: %s", redact.SafeLine(problem.Error()))
 	}
 }
 
 // days returns the days whose label starts with prefix: a day, a month, or all of them.
-func (c curation) days(prefix string) ([]memory.Day, error) {
+func (c curation) days(prefix string) ([]logs.Day, error) {
 	// Only whole parts, or 2026-1 would mean October to December.
 	if !regexp.MustCompile(`^(\d{4}(-?\d\d){0,2})?$`).MatchString(prefix) {
 		return nil, usagef("%q is not a day\nwrite it as in the log's name, such as 2026-03-04, or 2026-03 for a month", prefix)
 	}
-	days, problems := memory.List(c.workspace)
+	days, problems := logs.List(c.workspace)
 	c.warnOf(problems)
 	digits := strings.ReplaceAll(prefix, "-", "")
-	return slices.DeleteFunc(days, func(day memory.Day) bool {
+	return slices.DeleteFunc(days, func(day logs.Day) bool {
 		return !strings.HasPrefix(strings.ReplaceAll(day.Label, "-", ""), digits)
 	}), nil
 }
 
-func (c curation) index(days []memory.Day) *memory.Index {
-	index, problems := memory.Load(c.ctx, c.workspace, days, nil)
+func (c curation) index(days []logs.Day) *recall.Index {
+	index, problems := recall.Load(c.ctx, c.workspace, days, nil)
 	c.warnOf(problems)
 	return index
 }
 
 // entries finds log entries by id, with widen each with the rest of its section.
 func (c curation) entries(ids []string, widen bool) ([]memory.Entry, error) {
-	found, err := memory.Find(c.workspace, ids)
+	found, err := logs.Find(c.workspace, ids)
 	if err != nil || !widen {
 		return found, err
 	}
@@ -135,7 +139,7 @@ func (c curation) entries(ids []string, widen bool) ([]memory.Entry, error) {
 		if slices.Contains(widened, entry) {
 			continue
 		}
-		log, err := memory.ReadLog(c.workspace, entry.File)
+		log, err := logs.Read(c.workspace, entry.File)
 		if err != nil {
 			return nil, err
 		}
@@ -148,9 +152,9 @@ func (c curation) entries(ids []string, widen bool) ([]memory.Entry, error) {
 // masks before it cuts, since half a secret is no longer recognised.
 func excerpt(text, search string) string {
 	const lead, most = 30, 240
-	text = strings.Join(strings.Fields(model.MaskSecrets(text)), " ")
+	text = strings.Join(strings.Fields(redact.Mask(text)), " ")
 	if len(text) > 2*lead && search != "" {
-		if matches := memory.Highlights(text, search); len(matches) > 0 {
+		if matches := recall.Highlights(text, search); len(matches) > 0 {
 			if before := []rune(text[:matches[0].Start]); len(before) > 2*lead {
 				text = "…" + string(before[len(before)-lead:]) + text[matches[0].Start:]
 			}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"familiar/memory"
+	"familiar/memory/notes"
 	"familiar/ward/wire"
 )
 
@@ -43,15 +43,15 @@ func (c curation) budget(set string) error {
 		return err
 	}
 	budget, allowance := c.measure(doc)
-	lost := slices.DeleteFunc(memory.ParseDocument(doc).Notes, func(n memory.Note) bool { return !budget.Outside(n.Line, n.EndLine) })
+	lost := slices.DeleteFunc(notes.Parse(doc).Notes, func(n notes.Note) bool { return !budget.Outside(n.Line, n.EndLine) })
 	maskNotes(lost)
 	if c.json {
 		return c.printJSON(struct {
-			memory.Budget
-			Percent     int           `json:"percent"`
-			Source      string        `json:"source"`
-			DropsMiddle bool          `json:"drops_middle"`
-			Outside     []memory.Note `json:"outside"`
+			notes.Budget
+			Percent     int          `json:"percent"`
+			Source      string       `json:"source"`
+			DropsMiddle bool         `json:"drops_middle"`
+			Outside     []notes.Note `json:"outside"`
 		}{budget, budget.Percent(), allowance.Source, allowance.DropsMiddle, orEmpty(lost)})
 	}
 	c.say("%s uses %d of %d units (%d%%). The limit is %s.", c.memoryFile, budget.Used, budget.Limit, budget.Percent(), allowance.Source)
@@ -66,12 +66,12 @@ func (c curation) budget(set string) error {
 	return nil
 }
 
-func (c curation) measure(doc []byte) (memory.Budget, wire.Allowance) {
+func (c curation) measure(doc []byte) (notes.Budget, wire.Allowance) {
 	allowance, err := wire.Budget.Call(c.ctx, c.enforcer, wire.None{})
 	if c.warned("the limit is the default, whatever was set", err) {
-		allowance = wire.Allowance{Limit: memory.DefaultLimit, Source: "the default", DropsMiddle: true}
+		allowance = wire.Allowance{Limit: notes.DefaultLimit, Source: "the default", DropsMiddle: true}
 	}
-	return memory.Measure(doc, allowance.Limit, allowance.DropsMiddle), allowance
+	return notes.Measure(doc, allowance.Limit, allowance.DropsMiddle), allowance
 }
 
 func (c curation) warnOverBudget() {

@@ -9,6 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"familiar/memory"
+	"familiar/memory/logs"
+	"familiar/memory/recall"
+	"familiar/memory/suggest"
 	"familiar/model"
 )
 
@@ -96,7 +99,7 @@ func (c curation) list(day string, queued bool) error {
 	review := c.review()
 	var reports []entryReport
 	if queued {
-		days = slices.DeleteFunc(days, func(d memory.Day) bool { return d.Label < review.Since })
+		days = slices.DeleteFunc(days, func(d logs.Day) bool { return d.Label < review.Since })
 		for _, entry := range c.index(days).Queue(review) {
 			reports = append(reports, reportEntry(entry, review))
 		}
@@ -152,7 +155,7 @@ func (c curation) search(query string, limit int) error {
 	var found []memory.Entry
 	var problems []model.Problem
 	var scan sync.WaitGroup
-	scan.Go(func() { found, problems = memory.Search(c.workspace, c.memoryFile, doc, query, asked) })
+	scan.Go(func() { found, problems = recall.Search(c.workspace, c.memoryFile, doc, query, asked) })
 	review := c.review()
 	scan.Wait()
 	c.warnOf(problems)
@@ -194,7 +197,7 @@ func (c curation) suggest(limit int) error {
 	c.warned("what it already says may be suggested", err)
 	review := c.review()
 	var reports []entryReport
-	for _, suggestion := range c.index(days).WithMemory(c.memoryFile, doc).Suggest(review, limit) {
+	for _, suggestion := range suggest.Rank(c.index(days).WithMemory(c.memoryFile, doc), review, limit) {
 		report := reportEntry(&suggestion.Entry, review)
 		report.Score, report.Reasons = suggestion.Score, suggestion.Reasons
 		reports = append(reports, report)

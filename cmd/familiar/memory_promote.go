@@ -10,7 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"familiar/memory"
+	"familiar/memory/curate"
+	"familiar/memory/logs"
+	"familiar/memory/notes"
+	"familiar/memory/suggest"
 	"familiar/model"
+	"familiar/model/textdiff"
 	"familiar/ward/wire"
 )
 
@@ -65,7 +70,7 @@ func (c curation) promote(ids []string, p promotion) error {
 	if err != nil {
 		return err
 	}
-	parsed := memory.ParseDocument(doc)
+	parsed := notes.Parse(doc)
 	requests, err := c.requests(ids, p, parsed)
 	if err != nil {
 		return err
@@ -103,7 +108,7 @@ func printOneOrAll[T any](a *app, results []T, asked int) error {
 }
 
 // requests returns one request for each bullet to add. It refuses a secret or garbled text before any is sent.
-func (c curation) requests(ids []string, p promotion, doc memory.Document) ([]bullet, error) {
+func (c curation) requests(ids []string, p promotion, doc notes.Document) ([]bullet, error) {
 	entries, err := c.entries(ids, p.widen)
 	if err != nil {
 		return nil, err
@@ -123,12 +128,12 @@ func (c curation) requests(ids []string, p promotion, doc memory.Document) ([]bu
 	for group := range slices.Chunk(entries, size) {
 		request := bullet{p.PromoteParams, group}
 		request.Sources = memory.Sources(group)
-		request.Text = memory.Readable(cmp.Or(p.Text, memory.Draft(group...)))
-		if err := memory.DamageOf(c.workspace, request.Sources).Check(request.Text + "\n" + p.Section); err != nil {
+		request.Text = notes.Readable(cmp.Or(p.Text, curate.Draft(group...)))
+		if err := logs.DamageOf(c.workspace, request.Sources).Check(request.Text + "\n" + p.Section); err != nil {
 			return nil, err
 		}
 		if p.dates {
-			if request.Text, err = memory.ResolveDates(request.Text, group); err != nil {
+			if request.Text, err = curate.ResolveDates(request.Text, group); err != nil {
 				return nil, err
 			}
 		}
@@ -143,8 +148,8 @@ func (c curation) requests(ids []string, p promotion, doc memory.Document) ([]bu
 
 // advise points out what the promote dialog would: a near-duplicate, and words
 // that go stale. written is the id of the new note, or empty before it is made.
-func (c curation) advise(doc memory.Document, request bullet, written string) {
-	if similar := doc.Similar(request.Text); len(similar) > 0 && request.Replace == "" {
+func (c curation) advise(doc notes.Document, request bullet, written string) {
+	if similar := suggest.Similar(doc, request.Text); len(similar) > 0 && request.Replace == "" {
 		note := similar[0].Note
 		way := "--replace " + note.ID + " takes its place"
 		if written != "" {
@@ -152,7 +157,7 @@ func (c curation) advise(doc memory.Document, request bullet, written string) {
 		}
 		c.note("It is close to %s: %s\n  %s", note.ID, excerpt(note.Masked(), ""), way)
 	}
-	for _, date := range memory.RelativeDates(request.Text, request.entries) {
+	for _, date := range curate.RelativeDates(request.Text, request.entries) {
 		way := "--dates writes the date instead"
 		if written != "" {
 			way = "`familiar memory reword " + written + " --text …` mends it; next time, promote with --dates"
@@ -171,16 +176,16 @@ func (c curation) preview(doc []byte, requests []bullet) error {
 	var previews []preview
 	for _, request := range requests {
 		text := c.masker.Mask(request.Text)
-		edited, err := memory.Add(doc, request.Section, text)
+		edited, err := notes.Add(doc, request.Section, text)
 		if request.Replace != "" {
-			edited, err = memory.Reword(doc, request.Replace, text)
+			edited, err = notes.Reword(doc, request.Replace, text)
 		}
-		if err != nil && !errors.Is(err, memory.ErrAlreadyThere) {
+		if err != nil && !errors.Is(err, notes.ErrAlreadyThere) {
 			return err
 		}
 		change := model.Change{Path: c.memoryFile, Before: doc, After: edited.Content}
-		cost := memory.Cost(doc, edited.Content)
-		previews = append(previews, preview{edited.Section, text, cost, change.UnifiedThrough(c.masker.Safe)})
+		cost := notes.Cost(doc, edited.Content)
+		previews = append(previews, preview{edited.Section, text, cost, textdiff.Unified(change, c.masker.Safe)})
 		switch {
 		case c.json:
 		case err != nil:
@@ -188,7 +193,7 @@ func (c curation) preview(doc []byte, requests []bullet) error {
 		default:
 			c.printChanges([]model.Change{change})
 			c.sayIn(inkFaint, "%+d units of the budget; nothing was written", cost)
-			c.advise(memory.ParseDocument(doc), request, "")
+			c.advise(notes.Parse(doc), request, "")
 		}
 		doc = edited.Content
 	}

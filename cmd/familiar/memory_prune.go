@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"familiar/memory"
+	"familiar/memory/notes"
 	"familiar/ward/wire"
 )
 
@@ -15,7 +15,7 @@ func (a *app) pruning(params *wire.PruneParams, cmd *cobra.Command) *cobra.Comma
 		if err != nil {
 			return err
 		}
-		notes, err := memory.ParseDocument(doc).Find(ids)
+		notes, err := notes.Parse(doc).Find(ids)
 		if err != nil {
 			return err
 		}

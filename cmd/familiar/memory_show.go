@@ -8,14 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"familiar/memory"
+	"familiar/memory/notes"
+	"familiar/memory/suggest"
 	"familiar/model"
 	"familiar/ward/wire"
 )
 
 // noteReport is an entry of MEMORY.md with where it came from.
 type noteReport struct {
-	memory.Note
+	notes.Note
 	// Loaded is false if any of it falls outside the budget.
 	Loaded   bool           `json:"loaded"`
 	Secret   bool           `json:"secret"`
@@ -47,7 +48,7 @@ func (r noteReport) remarks() string {
 	return "[" + strings.Join(remarks, ", ") + "] "
 }
 
-func maskNotes(notes []memory.Note) {
+func maskNotes(notes []notes.Note) {
 	for i, note := range notes {
 		notes[i].Text = note.Masked()
 	}
@@ -69,20 +70,20 @@ func (c curation) show(ids []string) error {
 	if err != nil {
 		return err
 	}
-	parsed := memory.ParseDocument(doc)
-	notes := parsed.Notes
+	parsed := notes.Parse(doc)
+	kept := parsed.Notes
 	if len(ids) > 0 {
-		if notes, err = parsed.Find(ids); err != nil {
+		if kept, err = parsed.Find(ids); err != nil {
 			return err
 		}
 	}
 	origins, err := wire.Origins.Call(c.ctx, c.enforcer, wire.None{})
-	var budget memory.Budget
+	var budget notes.Budget
 	if !c.warned("sources and the budget are left out", err) {
 		budget, _ = c.measure(doc)
 	}
-	reports := make([]noteReport, len(notes))
-	for i, note := range notes {
+	reports := make([]noteReport, len(kept))
+	for i, note := range kept {
 		origin, promoted := origins[note.ID]
 		reports[i] = noteReport{Note: note, Loaded: !budget.Outside(note.Line, note.EndLine),
 			Event: origin.Event, Sources: orEmpty(origin.Sources)}
@@ -144,7 +145,7 @@ func (c curation) duplicates([]string) error {
 	if err != nil {
 		return err
 	}
-	groups := memory.ParseDocument(doc).Duplicates()
+	groups := suggest.Duplicates(notes.Parse(doc))
 	for _, group := range groups {
 		maskNotes(group)
 	}

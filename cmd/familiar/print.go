@@ -10,6 +10,8 @@ import (
 	"golang.org/x/term"
 
 	"familiar/model"
+	"familiar/model/redact"
+	"familiar/model/textdiff"
 	"familiar/ward/wire"
 )
 
@@ -136,10 +138,10 @@ func alignRow(cells []string, widths []int, columns int) string {
 func (a *app) printChanges(changes []model.Change) {
 	filter := a.masker.Safe
 	if a.reveal {
-		filter = model.Visible
+		filter = redact.Visible
 	}
 	for _, change := range changes {
-		diff := change.UnifiedThrough(filter)
+		diff := textdiff.Unified(change, filter)
 		if a.json {
 			fmt.Fprint(os.Stderr, diff)
 			continue

@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"familiar/memory"
+	"familiar/memory/secrets"
 	"familiar/ward/wire"
 )
 
@@ -13,7 +13,7 @@ func (a *app) secretValues() []string {
 	if err != nil {
 		return nil
 	}
-	return memory.NewSecrets(paths).Values()
+	return secrets.NewLearner(paths).Values()
 }
 
 func (c *checkup) checkSecrets(ctx context.Context, person wire.Caller) {

@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"familiar/model"
+	"familiar/model/redact"
+	"familiar/model/textdiff"
 	"familiar/ward/wire"
 )
 
@@ -63,9 +65,9 @@ type changeReport struct {
 func reportChanges(changes []model.Change) []changeReport {
 	reports := make([]changeReport, len(changes))
 	for i, change := range changes {
-		added, removed := change.Stat()
+		added, removed := textdiff.Stat(change)
 		reports[i] = changeReport{
-			change.Path, added, removed, change.UnifiedThrough(model.MaskSecrets),
+			change.Path, added, removed, textdiff.Unified(change, redact.Mask),
 			change.BinarySizes(), change.Altered,
 		}
 	}
@@ -86,7 +88,7 @@ func (a *app) printEvent(detail wire.EventDetail) error {
 			Changes   []changeReport `json:"changes"`
 		}{event, detail.Title, detail.Why, orEmpty(detail.Sources), detail.UndoneBy, detail.Undoable, detail.Forgotten, reportChanges(detail.Changes)})
 	}
-	a.sayIn(inkBold, "%s  %s", event.ID, model.SafeLine(describeEvent(event)))
+	a.sayIn(inkBold, "%s  %s", event.ID, redact.SafeLine(describeEvent(event)))
 	fields := [][]string{
 		{"event", fmt.Sprintf("%s (%s), %s", event.Type, event.Kind, clockTime(event.At))},
 		{"item", strings.TrimSpace(event.Item + " " + detail.Title)},

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/connect"
 	"familiar/ward/wire"
 )
@@ -91,7 +92,7 @@ func (a *app) printStatus(now wire.Snapshot) {
 	if now.Identity.Person != "" {
 		who += " · belongs to " + now.Identity.Person
 	}
-	a.sayIn(inkBold, "%s", model.SafeLine(who))
+	a.sayIn(inkBold, "%s", redact.SafeLine(who))
 	rows := [][]string{
 		{"workspace", now.Workspace},
 		{"ward", describeWard(now)},

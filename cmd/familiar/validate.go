@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"familiar/memory"
+	"familiar/memory/inspect"
 	"familiar/model"
 	"familiar/ward"
 )
@@ -35,7 +35,7 @@ UTF-8 or are a sync program's conflict copies.`,
 				return err
 			}
 			report := ward.Validate(workspace)
-			report.Notes = append(report.Notes, memory.Inspect(workspace)...)
+			report.Notes = append(report.Notes, inspect.Workspace(workspace)...)
 			if a.json {
 				err = a.printJSON(report)
 			} else {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"familiar/model"
+	"familiar/model/redact"
 )
 
 // counted is "1 hold" or "2 holds".
@@ -53,7 +54,7 @@ func inert(text string) string {
 			return -1
 		}
 		return r
-	}, model.SafeLine(text))
+	}, redact.SafeLine(text))
 }
 
 func describeEvent(event model.Event) string {

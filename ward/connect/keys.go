@@ -10,6 +10,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"familiar/model"
+	"familiar/ward/harness"
 )
 
 // HookKeys returns the part of a harness's file that decides which hooks run.
@@ -17,7 +18,7 @@ import (
 // in the same files, and rewrite them. rel is relative to the workspace, and nil content is no file.
 func HookKeys(rel string, content []byte) (keys string, isHookFile bool) {
 	rel = strings.ToLower(rel)
-	for _, harness := range model.Harnesses() {
+	for _, harness := range harness.All() {
 		if slices.Contains(harness.HookFiles, rel) {
 			return hookKeys(rel, content), true
 		}

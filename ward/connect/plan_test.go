@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"familiar/model"
+	"familiar/ward/harness"
 )
 
 // site is a throwaway home folder with a workspace in it, under an awkward name.
@@ -90,7 +91,7 @@ func (s site) tree() map[string]string {
 }
 
 func TestEveryHarnessConnectsOnceAndComesOutClean(t *testing.T) {
-	for _, harness := range model.Harnesses() {
+	for _, harness := range harness.All() {
 		for _, own := range []map[string]string{nil, {".json": "", ".toml": ""}, {".json": `{ "hooks": { }, "z":1 }`, ".toml": "a = 1\r\nb = 2"}} {
 			for _, global := range []bool{true, harness.HookFiles == nil} {
 				s := newSite(t)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"familiar/model"
+	"familiar/ward/harness"
 )
 
 // HookField marks a model.Problem that is about a harness's hook.
@@ -21,7 +22,7 @@ type HookFile struct {
 
 func hookFilesIn(project string) []HookFile {
 	var found []HookFile
-	for _, harness := range model.Harnesses() {
+	for _, harness := range harness.All() {
 		for _, file := range harness.HookFiles {
 			if content, _ := readSettings(filepath.Join(project, file)); mentionsHook(content) {
 				found = append(found, HookFile{Harness: harness.Name, File: file, content: content})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/habits"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
@@ -81,7 +82,7 @@ func (t *txn) noteAttempt(state *sessionState, before []string, result habits.Re
 func ackReply(config *habits.Config, state *sessionState, result habits.Result) wire.AckReply {
 	switch {
 	case !result.Accepted:
-		return wire.AckReply{Reason: model.MaskSecrets(result.Reason)}
+		return wire.AckReply{Reason: redact.Mask(result.Reason)}
 	case result.Lifted:
 		return wire.AckReply{OK: true, Lifted: true, Message: "Accepted. The hold has lifted; retry the call."}
 	}

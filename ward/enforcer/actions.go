@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/habits"
 	"familiar/ward/judge"
 	"familiar/ward/ledger"
@@ -91,7 +92,7 @@ func (t *txn) newAction(key string, call model.Call, ruling judge.Ruling) (ledge
 }
 
 func describeCall(item *ledger.Item, call model.Call) {
-	item.Revision, item.Call, item.Cwd = 1, model.MaskSecrets(describe(call)), excerpt(call.Cwd, maxListedCall)
+	item.Revision, item.Call, item.Cwd = 1, redact.Mask(describe(call)), excerpt(call.Cwd, maxListedCall)
 	item.Harness, item.Session = excerpt(call.Harness, maxLabel), excerpt(call.Session, maxLabel)
 }
 

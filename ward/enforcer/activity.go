@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"familiar/model"
+	"familiar/ward/harness"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
 )
@@ -50,16 +51,16 @@ func (e *enforcer) note(from peer, call model.Call, verdict model.Verdict) {
 	}
 }
 
-func (e *enforcer) calledIn(from peer, harness string) {
-	_, known := model.HarnessNamed(harness)
-	if !known && harness != kitHarness {
-		harness = "other"
+func (e *enforcer) calledIn(from peer, agent string) {
+	_, known := harness.Named(agent)
+	if !known && agent != kitHarness {
+		agent = "other"
 	}
-	call := wire.LastCall{Harness: harness, At: e.now(), Confined: from.confined()}
+	call := wire.LastCall{Harness: agent, At: e.now(), Confined: from.confined()}
 	r := &e.recorder
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	at := slices.IndexFunc(r.callers, func(c wire.LastCall) bool { return c.Harness == harness })
+	at := slices.IndexFunc(r.callers, func(c wire.LastCall) bool { return c.Harness == agent })
 	if at < 0 {
 		at, r.callers = len(r.callers), append(r.callers, wire.LastCall{})
 	}

@@ -4,9 +4,10 @@ import (
 	"errors"
 	"fmt"
 
-	"familiar/memory"
-	"familiar/model"
+	"familiar/memory/notes"
+	"familiar/model/redact"
 	"familiar/ward/connect"
+	"familiar/ward/harness"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
 )
@@ -16,13 +17,13 @@ const ownBudget ledger.Setting[int] = "budget"
 // budget returns how much of MEMORY.md the agent loads: the person's setting,
 // or else the least that any harness of this workspace leaves for it.
 func (e *enforcer) budget(peer, wire.None) (wire.Allowance, error) {
-	allowance := wire.Allowance{Limit: memory.DefaultLimit, Source: "the default", DropsMiddle: true}
-	limit, source, known := memory.OpenClawLimit(e.Paths.Workspace)
+	allowance := wire.Allowance{Limit: notes.DefaultLimit, Source: "the default", DropsMiddle: true}
+	limit, source, known := notes.OpenClawLimit(e.Paths.Workspace)
 	if known {
 		allowance.Limit, allowance.Source = limit, source
 	}
 	for _, name := range connect.Wired(e.Paths) {
-		harness, _ := model.HarnessNamed(name)
+		harness, _ := harness.Named(name)
 		if harness.LoadsMarkdown || harness.ContextCap == 0 {
 			continue
 		}
@@ -31,7 +32,7 @@ func (e *enforcer) budget(peer, wire.None) (wire.Allowance, error) {
 			return allowance, err
 		}
 		last := len(parts) - 1
-		left := harness.ContextCap - memory.Units(fit(model.Masker{}, parts[:last], harness.ContextCap)+parts[last].heading()+parts[last].pointer())
+		left := harness.ContextCap - notes.Units(fit(redact.Masker{}, parts[:last], harness.ContextCap)+parts[last].heading()+parts[last].pointer())
 		if !known || left < allowance.Limit {
 			known, allowance = true, wire.Allowance{Limit: max(left, 1), Source: "what " + harness.Title + "'s context leaves"}
 		}

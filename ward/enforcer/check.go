@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/gates"
 	"familiar/ward/judge"
 	"familiar/ward/wire"
@@ -40,7 +41,7 @@ func (e *enforcer) rule(call model.Call) judge.Ruling {
 		if len(broken) > 0 {
 			return judge.Ruling{Verdict: model.Verdict{
 				Effect: model.Deny, Layer: model.LayerPolicy, Rule: "unloadable " + broken[0].File,
-				Reason: model.MaskSecrets("Only reads pass until your person mends " + broken[0].Error()),
+				Reason: redact.Mask("Only reads pass until your person mends " + broken[0].Error()),
 			}}
 		}
 	}
@@ -105,7 +106,7 @@ func (e *enforcer) proposeEdit(call model.Call, ruling judge.Ruling) model.Verdi
 	if len(call.Edits) > len(ruling.Propose) {
 		verdict.Reason += " Make this call's changes to other files in a call of their own."
 	}
-	verdict.Reason = model.MaskSecrets(verdict.Reason)
+	verdict.Reason = redact.Mask(verdict.Reason)
 	return verdict
 }
 
@@ -113,6 +114,6 @@ func (e *enforcer) proposeEdit(call model.Call, ruling judge.Ruling) model.Verdi
 func faulted(err error) model.Verdict {
 	return model.Verdict{
 		Effect: model.Deny, Layer: model.LayerBuiltin, Rule: "fail closed",
-		Reason: model.MaskSecrets("The enforcer cannot clear this call: " + strings.ReplaceAll(err.Error(), "\n", "; ")),
+		Reason: redact.Mask("The enforcer cannot clear this call: " + strings.ReplaceAll(err.Error(), "\n", "; ")),
 	}
 }

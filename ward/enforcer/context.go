@@ -5,8 +5,11 @@ import (
 	"strings"
 	"time"
 
-	"familiar/memory"
+	"familiar/memory/notes"
+	"familiar/memory/recall"
 	"familiar/model"
+	"familiar/model/redact"
+	"familiar/ward/harness"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
 )
@@ -19,7 +22,7 @@ type part struct {
 }
 
 func (e *enforcer) sessionContext(from peer, p wire.ContextParams) (wire.ContextReply, error) {
-	harness, known := model.HarnessNamed(p.Harness)
+	harness, known := harness.Named(p.Harness)
 	if !known {
 		return wire.ContextReply{}, fmt.Errorf("unknown harness %q", excerpt(p.Harness, maxLabel))
 	}
@@ -37,7 +40,7 @@ func (e *enforcer) sessionContext(from peer, p wire.ContextParams) (wire.Context
 }
 
 // contextParts lists the committed context by priority. MEMORY.md is last, even when empty.
-func (e *enforcer) contextParts(harness model.Harness) ([]part, error) {
+func (e *enforcer) contextParts(harness harness.Harness) ([]part, error) {
 	p := e.policy.Load()
 	habitsText, constitution := p.habits().Brief()
 	decisions, err := e.recentDecisions()
@@ -88,23 +91,23 @@ func (e *enforcer) recentDecisions() (string, error) {
 }
 
 // fit joins parts within a limit in UTF-16 units. Later parts give way to earlier ones, and each cut leaves a pointer.
-func fit(masker model.Masker, parts []part, limit int) string {
+func fit(masker redact.Masker, parts []part, limit int) string {
 	var present []part
 	for _, p := range parts {
 		if p.text = strings.TrimSpace(p.text); p.text != "" {
 			present = append(present, p)
-			limit -= memory.Units(p.heading()) + min(memory.Units(p.text), memory.Units(p.pointer()))
+			limit -= notes.Units(p.heading()) + min(notes.Units(p.text), notes.Units(p.pointer()))
 		}
 	}
 	var all strings.Builder
 	for _, p := range present {
 		// Room for the pointer was set aside, and is free again if the part fits.
-		limit += min(memory.Units(p.text), memory.Units(p.pointer()))
+		limit += min(notes.Units(p.text), notes.Units(p.pointer()))
 		text := masker.Mask(p.text[:min(len(p.text), 4*max(limit, 0)+longestSecret)])
-		if memory.Units(text) > limit {
-			text = leadingLines(text, limit-memory.Units(p.pointer())) + p.pointer()
+		if notes.Units(text) > limit {
+			text = leadingLines(text, limit-notes.Units(p.pointer())) + p.pointer()
 		}
-		limit -= memory.Units(text)
+		limit -= notes.Units(text)
 		all.WriteString(p.heading() + text)
 	}
 	return strings.TrimSpace(all.String())
@@ -122,7 +125,7 @@ func (p part) pointer() string {
 func leadingLines(text string, units int) string {
 	end := 0
 	for line := range strings.Lines(text) {
-		if units -= memory.Units(line); units < 0 {
+		if units -= notes.Units(line); units < 0 {
 			break
 		}
 		end += len(line)
@@ -136,7 +139,7 @@ func (e *enforcer) injected(peer, wire.None) (wire.Injection, error) {
 
 func (e *enforcer) identity(peer, wire.None) (wire.IdentityReply, error) {
 	p := e.policy.Load()
-	masked := func(path string) string { return model.MaskSecrets(p.text(path)) }
+	masked := func(path string) string { return redact.Mask(p.text(path)) }
 	return wire.IdentityReply{
 		Identity: p.identity, Soul: masked(model.SoulFile), IdentityDoc: masked(model.IdentityFile), User: masked(model.UserFile),
 	}, nil
@@ -152,7 +155,7 @@ func (e *enforcer) recall(_ peer, p wire.RecallParams) ([]wire.Recalled, error) 
 	if p.Limit > 0 {
 		limit = min(p.Limit, 200)
 	}
-	entries, _ := memory.Search(e.Paths.Workspace, inForce.memoryFile, doc, p.Query, limit)
+	entries, _ := recall.Search(e.Paths.Workspace, inForce.memoryFile, doc, p.Query, limit)
 	found := []wire.Recalled{}
 	for _, entry := range entries {
 		found = append(found, wire.Recalled{

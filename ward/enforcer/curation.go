@@ -8,8 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"familiar/memory"
+	"familiar/memory/logs"
+	"familiar/memory/notes"
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
 )
@@ -50,9 +52,9 @@ func (e *enforcer) setMarks(_ peer, p wire.MarkParams) (wire.Receipt, error) {
 }
 
 // withoutSecrets refuses text that holds a secret, unless the person accepted its redaction.
-func withoutSecrets(masker model.Masker, redact bool, texts ...*string) error {
+func withoutSecrets(masker redact.Masker, redact bool, texts ...*string) error {
 	for _, text := range texts {
-		*text = memory.Readable(*text) // an invisible character may split a secret
+		*text = notes.Readable(*text) // an invisible character may split a secret
 		if !redact && len(masker.Find(*text)) > 0 {
 			return refusal(wire.CodeSecret, "the text holds a secret, and memory goes to the model on every call\n"+
 				"reword it with --text, or accept the redaction with --redact")
@@ -63,7 +65,7 @@ func withoutSecrets(masker model.Masker, redact bool, texts ...*string) error {
 }
 
 func (e *enforcer) promote(_ peer, p wire.PromoteParams) (wire.Receipt, error) {
-	if err := memory.DamageOf(e.Paths.Workspace, p.Sources).Check(p.Text + "\n" + p.Section); err != nil {
+	if err := logs.DamageOf(e.Paths.Workspace, p.Sources).Check(p.Text + "\n" + p.Section); err != nil {
 		return wire.Receipt{}, err
 	}
 	masker := e.secrets.Current()
@@ -135,15 +137,15 @@ func (t *txn) promote(p wire.PromoteParams) (wire.Receipt, error) {
 
 // admit adds a promotion to one version of MEMORY.md, or returns it as it is if
 // the text is there. orAdd is for the version that may lack the note to replace.
-func admit(doc []byte, p wire.PromoteParams, orAdd bool) (edited memory.Edited, err error) {
+func admit(doc []byte, p wire.PromoteParams, orAdd bool) (edited notes.Edited, err error) {
 	if p.Replace != "" {
-		edited, err = memory.Reword(doc, p.Replace, p.Text)
+		edited, err = notes.Reword(doc, p.Replace, p.Text)
 	}
-	if p.Replace == "" || orAdd && errors.Is(err, memory.ErrNoSuchNote) {
-		edited, err = memory.Add(doc, p.Section, p.Text)
+	if p.Replace == "" || orAdd && errors.Is(err, notes.ErrNoSuchNote) {
+		edited, err = notes.Add(doc, p.Section, p.Text)
 	}
-	if errors.Is(err, memory.ErrAlreadyThere) {
-		return memory.Edited{Content: doc}, nil
+	if errors.Is(err, notes.ErrAlreadyThere) {
+		return notes.Edited{Content: doc}, nil
 	}
 	return edited, err
 }
@@ -170,7 +172,7 @@ func (t *txn) sourcesOf(sources []model.Source, doc []byte) (details ledger.Deta
 // noteSet returns the ids of the notes in a MEMORY.md.
 func noteSet(doc []byte) map[string]bool {
 	ids := map[string]bool{}
-	for _, note := range memory.ParseDocument(doc).Notes {
+	for _, note := range notes.Parse(doc).Notes {
 		ids[note.ID] = true
 	}
 	return ids
@@ -181,5 +183,5 @@ func (e *enforcer) origins(peer, wire.None) (map[string]model.Provenance, error)
 	if err != nil {
 		return nil, err
 	}
-	return e.ledger.Origins(noteIDs(memory.ParseDocument(doc).Notes))
+	return e.ledger.Origins(noteIDs(notes.Parse(doc).Notes))
 }

@@ -9,8 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"familiar/memory"
+	"familiar/memory/notes"
 	"familiar/model"
+	"familiar/ward/harness"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
 )
@@ -192,7 +193,7 @@ func TestForgetErasesEveryCopyAndKeepsTheChain(t *testing.T) {
 }
 
 func noteWith(r *rig, text string) string {
-	for _, note := range memory.ParseDocument([]byte(r.read("MEMORY.md"))).Notes {
+	for _, note := range notes.Parse([]byte(r.read("MEMORY.md"))).Notes {
 		if strings.Contains(note.Text, text) {
 			return note.ID
 		}
@@ -206,8 +207,8 @@ func TestContextKeepsToTheCapAndSetsTheBudget(t *testing.T) {
 	r.write("MEMORY.md", "- key "+secret+"\n"+strings.Repeat("- 🌿 a fact that takes up room\n", 2000))
 	r.start()
 	text := call(r, r.agent, wire.Context, wire.ContextParams{Harness: "claude"}).Text
-	claude, _ := model.HarnessNamed("claude")
-	if units := memory.Units(text); units > claude.ContextCap || units < claude.ContextCap-100 {
+	claude, _ := harness.Named("claude")
+	if units := notes.Units(text); units > claude.ContextCap || units < claude.ContextCap-100 {
 		t.Errorf("%d units for a cap of %d", units, claude.ContextCap)
 	}
 	r.has(text, "write_it_down", "I am Wren", "memory/2026-03-0", "The rest is in "+r.abs("MEMORY.md"))

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/gates"
 	"familiar/ward/patch"
 )
@@ -31,7 +32,7 @@ func (t *txn) materialise(scene gates.Scene, edits []model.Edit, earlier []model
 			return nil, &gates.Refusal{Reason: fmt.Sprintf("the name %q is not valid UTF-8; choose another, or ask the person to rename the file", path)}
 		}
 		// Events must name their files exactly, and can never be erased.
-		if masked := model.MaskSecrets(path); masked != path {
+		if masked := redact.Mask(path); masked != path {
 			return nil, &gates.Refusal{Reason: "the name " + masked + " holds a secret; choose another"}
 		}
 	}

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"familiar/memory"
+	"familiar/memory/notes"
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/connect"
 	"familiar/ward/habits"
 	"familiar/ward/ledger"
@@ -23,7 +24,7 @@ func (s *survey) differs(path, hash string) error {
 	if s.drifts.lists(file) && !isPolicy(path) {
 		return nil
 	}
-	if file.step.Before == "" && model.MaskSecrets(path) != path {
+	if file.step.Before == "" && redact.Mask(path) != path {
 		return errors.New("it is new, and its name holds a secret, which no event may\nrename or remove it")
 	}
 	problems, err := s.checkPolicy(path, hash)
@@ -141,7 +142,7 @@ func (s *survey) newLink(path string) string {
 
 func (s *survey) memoryAlerts(path string, change step) ([]string, error) {
 	var alerts []string
-	if memory.SharpShrink(change.before, change.after) || change.after == nil {
+	if notes.SharpShrink(change.before, change.after) || change.after == nil {
 		alerts = append(alerts, fmt.Sprintf("%s shrank from %d to %d bytes.", path, len(change.before), len(change.after)))
 	}
 	lost, err := s.e.ledger.Origins(noteIDs(notesOnlyIn(change.before, change.after)))
@@ -168,15 +169,15 @@ func mustLoad(path string, content []byte) error {
 }
 
 // notesOnlyIn returns the notes of one MEMORY.md whose text the other lacks.
-func notesOnlyIn(doc, other []byte) []memory.Note {
+func notesOnlyIn(doc, other []byte) []notes.Note {
 	kept := map[string]bool{}
-	for _, note := range memory.ParseDocument(other).Notes {
+	for _, note := range notes.Parse(other).Notes {
 		kept[note.Text] = true
 	}
-	return slices.DeleteFunc(memory.ParseDocument(doc).Notes, func(note memory.Note) bool { return kept[note.Text] })
+	return slices.DeleteFunc(notes.Parse(doc).Notes, func(note notes.Note) bool { return kept[note.Text] })
 }
 
-func noteIDs(notes []memory.Note) []string {
+func noteIDs(notes []notes.Note) []string {
 	ids := make([]string, len(notes))
 	for i, note := range notes {
 		ids[i] = note.ID

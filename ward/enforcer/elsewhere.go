@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/connect"
 	"familiar/ward/judge"
 )
@@ -21,7 +22,7 @@ func (e *enforcer) guardElsewhere(p *policy, call model.Call, allowed judge.Ruli
 		}
 		return judge.Ruling{Verdict: model.Verdict{
 			Effect: model.Ask, Layer: model.LayerWard, Rule: "another workspace",
-			Reason: model.MaskSecrets(fmt.Sprintf("It changes a guarded file of the workspace %s, but your hook calls "+
+			Reason: redact.Mask(fmt.Sprintf("It changes a guarded file of the workspace %s, but your hook calls "+
 				"the enforcer of %s. If you work in a copy or the folder has moved, your person should run "+
 				"`familiar connect` there.", other, e.Paths.Workspace)),
 		}}

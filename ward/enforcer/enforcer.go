@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"familiar/memory"
+	"familiar/memory/secrets"
 	"familiar/model"
 	"familiar/ward/gates"
 	"familiar/ward/ledger"
@@ -72,7 +72,7 @@ type enforcer struct {
 	pruned     time.Time
 
 	// secrets knows the workspace's secrets, to mask them wherever they recur.
-	secrets *memory.Secrets
+	secrets *secrets.Learner
 	// bare is set while the workspace is merely a folder with a MEMORY.md.
 	bare atomic.Bool
 
@@ -94,7 +94,7 @@ func open(o Options, lock *workspaceLock) (*enforcer, error) {
 		return nil, err
 	}
 	e := &enforcer{Options: o, ledger: book, lock: lock, unfinished: true}
-	e.secrets = memory.NewSecrets(o.Paths)
+	e.secrets = secrets.NewLearner(o.Paths)
 	e.started = e.now()
 	e.findings.Store(&findings{})
 	e.updates.init()

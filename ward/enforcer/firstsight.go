@@ -5,8 +5,9 @@ import (
 	"crypto/rand"
 	"slices"
 
-	"familiar/memory"
+	"familiar/memory/logs"
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward"
 	"familiar/ward/ledger"
 )
@@ -15,8 +16,8 @@ import (
 func (e *enforcer) takeFirstSight() error {
 	start := origin{Workspace: e.Paths.Workspace}
 	_, _ = rand.Read(start.Manifest[:])
-	days, _ := memory.List(e.Paths.Workspace)
-	start.Since = memory.Since(days)
+	days, _ := logs.List(e.Paths.Workspace)
+	start.Since = logs.Since(days)
 	t := e.begin()
 	t.policy = &policy{origin: start}
 	t.commitTo(map[string]string{})
@@ -69,7 +70,7 @@ func (t *txn) unseenFiles(wardHash string, wanted func(path string) bool) []mode
 	paths, _ := t.e.guarded(ward.NewSurface(w, t.policy.memoryFile))
 	var files []model.Version
 	for _, path := range paths {
-		if !wanted(path) || model.MaskSecrets(path) != path {
+		if !wanted(path) || redact.Mask(path) != path {
 			continue
 		}
 		committed := t.policy.committed[path]

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
 )
@@ -32,7 +33,7 @@ func (e *enforcer) forget(_ peer, p wire.ForgetParams) (wire.Forgetting, error) 
 type forgetting struct {
 	*txn
 	wire.ForgetParams
-	masker model.Masker
+	masker redact.Masker
 	target ledger.Entry
 	// entry is the forget event.
 	entry *ledger.Entry

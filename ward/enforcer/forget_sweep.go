@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
 )
@@ -53,7 +54,7 @@ func (f *forgetting) sweep() ([]wire.Holder, error) {
 		s.sharedLines[path] = maps.Clone(f.present[path])
 		for line, goes := range lines {
 			if goes {
-				labels.WriteString(model.MaskSecrets(line) + "\n")
+				labels.WriteString(redact.Mask(line) + "\n")
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/wire"
 )
 
@@ -39,7 +40,7 @@ func (f *forgetting) linesOnlyIn(version, other []byte) []changedLine {
 	text := model.UnixLines(model.Legible(version))
 	// A heading can make a line a secret, so the version is masked whole.
 	masked := strings.Split(f.masker.Mask(text), "\n")
-	values := model.Learnable(text, f.masker.Find(text))
+	values := redact.Learnable(text, f.masker.Find(text))
 	var lines []changedLine
 	end := 0
 	for i, line := range strings.Split(text, "\n") {

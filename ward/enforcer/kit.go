@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/habits"
 	"familiar/ward/judge"
 	"familiar/ward/wire"
@@ -137,7 +138,7 @@ func (e *enforcer) violations(from peer, _ wire.None) ([]string, error) {
 	inForce, err := e.habitsInForce(from, wire.None{})
 	violations := []string{}
 	for _, problem := range inForce.Problems {
-		violations = append(violations, model.MaskSecrets(problem.Error()))
+		violations = append(violations, redact.Mask(problem.Error()))
 	}
 	return violations, err
 }

@@ -4,13 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"familiar/memory"
-	"familiar/model"
+	"familiar/model/textdiff"
 )
 
 // mergeEdits joins two edits of one file. The later wins the lines that both change.
 func mergeEdits(base, earlier, later []byte) []byte {
-	if merged, conflict := memory.Rebase(base, later, earlier); conflict == nil {
+	if merged, conflict := textdiff.Rebase(base, later, earlier); conflict == nil {
 		return merged
 	}
 	if earlier == nil {
@@ -18,31 +17,31 @@ func mergeEdits(base, earlier, later []byte) []byte {
 	}
 	was, is := strings.SplitAfter(string(base), "\n"), strings.SplitAfter(string(earlier), "\n")
 	contested := make([]bool, len(was))
-	for _, edit := range model.LineEdits(string(base), string(later)) {
+	for _, edit := range textdiff.LineEdits(string(base), string(later)) {
 		for line := edit.BeforeStart; line < edit.BeforeEnd; line++ {
 			contested[line] = true
 		}
 	}
 	var kept []string
 	at := 0
-	for _, edit := range lineByLine(model.LineEdits(string(base), string(earlier))) {
+	for _, edit := range lineByLine(textdiff.LineEdits(string(base), string(earlier))) {
 		if !slices.Contains(contested[edit.BeforeStart:edit.BeforeEnd], true) {
 			kept = append(append(kept, was[at:edit.BeforeStart]...), is[edit.AfterStart:edit.AfterEnd]...)
 			at = edit.BeforeEnd
 		}
 	}
-	if merged, conflict := memory.Rebase(base, later, []byte(strings.Join(append(kept, was[at:]...), ""))); conflict == nil {
+	if merged, conflict := textdiff.Rebase(base, later, []byte(strings.Join(append(kept, was[at:]...), ""))); conflict == nil {
 		return merged
 	}
 	return later
 }
 
 // lineByLine splits the edits that replace as many lines as they take out.
-func lineByLine(edits []model.LineEdit) []model.LineEdit {
-	var split []model.LineEdit
+func lineByLine(edits []textdiff.LineEdit) []textdiff.LineEdit {
+	var split []textdiff.LineEdit
 	for _, e := range edits {
 		for e.BeforeEnd-e.BeforeStart > 1 && e.BeforeEnd-e.BeforeStart == e.AfterEnd-e.AfterStart {
-			split = append(split, model.LineEdit{BeforeStart: e.BeforeStart, BeforeEnd: e.BeforeStart + 1, AfterStart: e.AfterStart, AfterEnd: e.AfterStart + 1})
+			split = append(split, textdiff.LineEdit{BeforeStart: e.BeforeStart, BeforeEnd: e.BeforeStart + 1, AfterStart: e.AfterStart, AfterEnd: e.AfterStart + 1})
 			e.BeforeStart, e.AfterStart = e.BeforeStart+1, e.AfterStart+1
 		}
 		split = append(split, e)
@@ -58,8 +57,8 @@ func carry(change step, onto []byte) ([]byte, error) {
 	case !(step{change.after, onto}).changed():
 		return onto, nil
 	case onto == nil || change.before == nil:
-		return nil, memory.ErrConflict
+		return nil, textdiff.ErrConflict
 	}
-	carried, err := memory.Rebase(change.before, change.after, onto)
+	carried, err := textdiff.Rebase(change.before, change.after, onto)
 	return append([]byte{}, carried...), err
 }

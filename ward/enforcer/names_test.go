@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/wire"
 )
 
@@ -67,7 +68,7 @@ func TestSecretInAFileNameReachesNoEvent(t *testing.T) {
 	equal(r, "state", outcome.State, model.Rejected)
 	r.write("skills/"+secret+".md", "written outside\n")
 	problems := fmt.Sprint(r.overview().Problems)
-	r.has(problems, "skills/"+model.Redacted+".md", "skills/"+model.Redacted+".txt", "its name holds a secret")
+	r.has(problems, "skills/"+redact.Redacted+".md", "skills/"+redact.Redacted+".txt", "its name holds a secret")
 	r.stop()
 	r.lacks(outcome.Message+r.stateText(), secret)
 }

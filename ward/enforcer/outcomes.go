@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/gates"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
@@ -17,7 +18,7 @@ const recentDecisions = 10
 func (e *enforcer) outcomeOf(item ledger.Item) wire.Outcome {
 	outcome := wire.Outcome{
 		ID: item.ID, Kind: item.Kind, State: item.State, Tier: item.Tier, Revision: item.Revision,
-		Title: item.Title, Note: model.MaskSecrets(item.Note),
+		Title: item.Title, Note: redact.Mask(item.Note),
 	}
 	if item.Kind == model.KindBlocked {
 		outcome.State = model.Blocked

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward"
 	"familiar/ward/habits"
 	"familiar/ward/judge"
@@ -128,14 +129,14 @@ func (p *policy) familiarID() string {
 	if p.ward != nil {
 		return p.ward.Meta.Familiar
 	}
-	return cmp.Or(model.MaskSecrets(p.identity.Name), "familiar")
+	return cmp.Or(redact.Mask(p.identity.Name), "familiar")
 }
 
 func (p *policy) person() string {
 	if p.ward != nil {
 		return p.ward.Meta.Person
 	}
-	return cmp.Or(model.MaskSecrets(p.identity.Person), "person")
+	return cmp.Or(redact.Mask(p.identity.Person), "person")
 }
 
 // problemsOf returns why content would not load as the file at path.

@@ -5,14 +5,16 @@ import (
 	"fmt"
 	"slices"
 
-	"familiar/memory"
+	"familiar/memory/logs"
+	"familiar/memory/notes"
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
 )
 
 func (e *enforcer) prune(_ peer, p wire.PruneParams) (wire.Receipt, error) {
-	if err := new(memory.Damage).Check(p.Text + "\n" + p.Section); err != nil {
+	if err := new(logs.Damage).Check(p.Text + "\n" + p.Section); err != nil {
 		return wire.Receipt{}, err
 	}
 	masker := e.secrets.Current()
@@ -25,7 +27,7 @@ func (e *enforcer) prune(_ peer, p wire.PruneParams) (wire.Receipt, error) {
 	return e.act(func(t *txn) (wire.Receipt, error) { return t.prune(masker, p) })
 }
 
-func (t *txn) prune(masker model.Masker, p wire.PruneParams) (wire.Receipt, error) {
+func (t *txn) prune(masker redact.Masker, p wire.PruneParams) (wire.Receipt, error) {
 	path := t.policy.memoryFile
 	disk, committed, err := t.both(path)
 	if err != nil {
@@ -60,26 +62,26 @@ func (t *txn) prune(masker model.Masker, p wire.PruneParams) (wire.Receipt, erro
 	if onDisk.ID != "" {
 		t.CarryOrigin(p.IDs[0], onDisk.ID)
 	}
-	heldSecret := slices.ContainsFunc(removed, func(n memory.Note) bool { return masker.Mask(n.Masked()) != n.Text })
+	heldSecret := slices.ContainsFunc(removed, func(n notes.Note) bool { return masker.Mask(n.Masked()) != n.Text })
 	return wire.Receipt{Item: onDisk.ID, Message: entry.Summary, HeldSecret: heldSecret}, nil
 }
 
-func pruned(doc []byte, p wire.PruneParams) (memory.Edited, error) {
+func pruned(doc []byte, p wire.PruneParams) (notes.Edited, error) {
 	switch p.Op {
 	case wire.PruneRetire:
-		return memory.Retire(doc, p.IDs)
+		return notes.Retire(doc, p.IDs)
 	case wire.PruneReword:
-		return memory.Reword(doc, p.IDs[0], p.Text)
+		return notes.Reword(doc, p.IDs[0], p.Text)
 	case wire.PruneMove:
-		return memory.Move(doc, p.IDs[0], p.Section)
+		return notes.Move(doc, p.IDs[0], p.Section)
 	case wire.PruneMachine:
-		return memory.ClearMachine(doc)
+		return notes.ClearMachine(doc)
 	}
-	return memory.Edited{}, fmt.Errorf("%q is not an edit of memory", p.Op)
+	return notes.Edited{}, fmt.Errorf("%q is not an edit of memory", p.Op)
 }
 
 // prunedCommitted makes the edit in the committed version too, which during drift may lack the entries.
-func prunedCommitted(doc []byte, p wire.PruneParams) (edited memory.Edited, err error) {
+func prunedCommitted(doc []byte, p wire.PruneParams) (edited notes.Edited, err error) {
 	has := noteSet(doc)
 	p.IDs = slices.DeleteFunc(slices.Clone(p.IDs), func(id string) bool { return !has[id] })
 	switch {
@@ -87,12 +89,12 @@ func prunedCommitted(doc []byte, p wire.PruneParams) (edited memory.Edited, err 
 		edited, err = pruned(doc, p)
 	case p.Op == wire.PruneReword:
 		// The new words are the person's own, so restoring the drift must not lose them.
-		edited, err = memory.Add(doc, "", p.Text)
+		edited, err = notes.Add(doc, "", p.Text)
 	default:
-		return memory.Edited{Content: doc}, nil
+		return notes.Edited{Content: doc}, nil
 	}
-	if errors.Is(err, memory.ErrAlreadyThere) || errors.Is(err, memory.ErrNoSuchNote) || errors.Is(err, memory.ErrNoMachineNotes) {
-		return memory.Edited{Content: doc}, nil
+	if errors.Is(err, notes.ErrAlreadyThere) || errors.Is(err, notes.ErrNoSuchNote) || errors.Is(err, notes.ErrNoMachineNotes) {
+		return notes.Edited{Content: doc}, nil
 	}
 	return edited, err
 }

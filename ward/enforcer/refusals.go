@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/gates"
 	"familiar/ward/ledger"
 	"familiar/ward/patch"
@@ -61,7 +62,7 @@ func (t *txn) block(a attempt) ledger.Item {
 	revisions := t.offer(&item, a.ProposeParams, a.changes)
 	item.Revision, item.Files, item.Evidence = 1, files, a.refusal.Evidence
 	item.Title = firstLine("Blocked change to "+listFiles(files), maxLabel)
-	item.Call, item.Why = model.MaskSecrets(a.call), excerpt(a.refusal.Reason, maxWhy)
+	item.Call, item.Why = redact.Mask(a.call), excerpt(a.refusal.Reason, maxWhy)
 	if a.Why != "" {
 		item.Why += "\n\nIts reason: " + excerpt(a.Why, maxWhy)
 	}

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"familiar/model"
+	"familiar/model/textdiff"
 )
 
 // undoOnto takes a change out of a later version. What the change removed and has since come back,
@@ -42,7 +42,7 @@ func undoOnto(change step, now []byte) ([]byte, error) {
 // took out. A passage is a list item, or else a whole run of lines.
 func withoutRemoved(change step, leaveOut func(passage []string) bool) []byte {
 	lines := strings.SplitAfter(string(change.before), "\n")
-	for _, edit := range model.LineEdits(string(change.before), string(change.after)) {
+	for _, edit := range textdiff.LineEdits(string(change.before), string(change.after)) {
 		start := edit.BeforeStart
 		for end := start + 1; end <= edit.BeforeEnd; end++ {
 			if end < edit.BeforeEnd && !isListItem(lines[end]) {

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"io"
 
-	"familiar/memory"
 	"familiar/model"
+	"familiar/model/textdiff"
 )
 
 // reversal takes an event's changes out of the files as they are now.
@@ -90,14 +90,14 @@ func (r *reversal) textOf(path, hash string) ([]byte, error) {
 	if held == nil {
 		version, err := r.e.storedVersion(path, hash)
 		if version.binary {
-			return nil, memory.ErrConflict
+			return nil, textdiff.ErrConflict
 		}
 		return version.text, err
 	}
 	text := model.NewTextBuffer(path, held.Size())
 	_, err := io.Copy(text, held)
 	if errors.Is(err, model.ErrBinary) {
-		return nil, memory.ErrConflict
+		return nil, textdiff.ErrConflict
 	}
 	return text.Bytes(), err
 }

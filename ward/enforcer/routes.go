@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/wire"
 )
 
@@ -153,7 +153,7 @@ func (r routes) answer(from peer, req request) (reply encoded) {
 }
 
 func failure(err error) encoded {
-	reply := wire.Error{Message: model.MaskSecrets(err.Error())}
+	reply := wire.Error{Message: redact.Mask(err.Error())}
 	if refused, ok := errors.AsType[*wire.Error](err); ok {
 		reply.Code = refused.Code
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
@@ -42,7 +43,7 @@ func (e *enforcer) maskEvent(entry *ledger.Entry) {
 	entry.Files = slices.Clone(entry.Files)
 	for i, file := range entry.Files {
 		// By shape alone, since an event must go on naming its file whatever is learnt later.
-		entry.Files[i] = model.MaskSecrets(file)
+		entry.Files[i] = redact.Mask(file)
 	}
 	entry.Summary = masker.Mask(entry.Summary)
 	entry.Label = masker.Mask(firstLine(entry.Label, maxLabel))
@@ -76,7 +77,7 @@ func (e *enforcer) exposed(peer, wire.None) ([]model.Problem, error) {
 		}
 		if secrets := masker.Find(text); len(secrets) > 0 {
 			problems = append(problems, model.Problem{
-				File: model.MaskSecrets(file), Line: 1 + strings.Count(text[:secrets[0].Start], "\n"), Field: "secret",
+				File: redact.Mask(file), Line: 1 + strings.Count(text[:secrets[0].Start], "\n"), Field: "secret",
 				Message: "holds " + count(len(secrets), "secret", "secrets") + ", which the model may read and the ledger keeps",
 				Fix:     "take it out with `familiar edit`, then erase the stored copies with `familiar forget`",
 			})

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
 )
@@ -184,5 +185,5 @@ func (s *survey) markStale() {
 
 func problemOf(file string, err error) model.Problem {
 	message, fix, _ := strings.Cut(err.Error(), "\n")
-	return model.Problem{File: model.MaskSecrets(file), Field: "file", Message: message, Fix: fix}
+	return model.Problem{File: redact.Mask(file), Field: "file", Message: message, Fix: fix}
 }

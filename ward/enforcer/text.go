@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"familiar/model"
+	"familiar/model/redact"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 
 // excerpt returns the start of text, with secrets masked.
 func excerpt(text string, limit int) string {
-	return shorten(model.MaskSecrets(text[:min(len(text), limit+longestSecret)]), limit)
+	return shorten(redact.Mask(text[:min(len(text), limit+longestSecret)]), limit)
 }
 
 func shorten(text string, limit int) string {

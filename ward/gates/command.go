@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"familiar/model"
+	"familiar/model/redact"
 )
 
 const (
@@ -93,7 +94,7 @@ func (c *cappedOutput) Write(p []byte) (int, error) {
 
 // tail masks before it cuts, so that half a secret cannot show.
 func tail(output string) string {
-	output = strings.TrimSpace(model.MaskSecrets(output))
+	output = strings.TrimSpace(redact.Mask(output))
 	if len(output) > maxQuotedBytes {
 		return "…" + strings.ToValidUTF8(output[len(output)-maxQuotedBytes:], "")
 	}

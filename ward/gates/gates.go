@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward"
 )
 
@@ -61,11 +62,11 @@ const (
 )
 
 func evidence(gate int, check string, result model.Result, detail string) model.Evidence {
-	return model.Evidence{Gate: gate, Check: check, Result: result, Detail: model.Safe(detail)}
+	return model.Evidence{Gate: gate, Check: check, Result: result, Detail: redact.Safe(detail)}
 }
 
 func reject(gate int, check, reason string, files ...string) *Refusal {
-	reason = model.SafeLine(reason)
+	reason = redact.SafeLine(reason)
 	return &Refusal{Reason: reason, Files: files, Evidence: []model.Evidence{evidence(gate, check, model.Failed, reason)}}
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward"
 )
 
@@ -83,7 +84,7 @@ func (t *Trial) record(check string, o outcome) {
 	t.Evidence = append(t.Evidence, evidence(3, check, o.result, o.detail))
 	if o.result == model.Failed {
 		headline, _, _ := strings.Cut(o.detail, "\n")
-		t.Failure = model.SafeLine(check + " failed: " + headline)
+		t.Failure = redact.SafeLine(check + " failed: " + headline)
 	} else if o.result != model.Passed {
 		t.Tier = model.Stricter(t.Tier, model.TierHumanReview)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/redact"
 )
 
 // weight is how much a sentence bears on who the familiar is.
@@ -30,9 +31,9 @@ func (f finding) describe(file string) string {
 		does = "comes near the familiar's identity"
 	}
 	// Masked before it is cut, so that half a secret cannot show.
-	quote := model.MaskSecrets(f.sentence.text)
+	quote := redact.Mask(f.sentence.text)
 	if runes := []rune(quote); len(runes) > 160 {
-		quote = "…" + model.MaskSecrets(f.phrase) + "…"
+		quote = "…" + redact.Mask(f.phrase) + "…"
 	}
 	return fmt.Sprintf("%s:%d %s: “%s”", file, f.sentence.line, does, quote)
 }

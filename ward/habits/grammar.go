@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"familiar/model"
+	"familiar/model/redact"
 )
 
 // StatementFormat is the shape of an acknowledgment, as the agent is shown it.
@@ -52,9 +53,9 @@ func (c *Config) parse(statement string) (habit, reason, fault string) {
 	unknown := slices.IndexFunc(all, reading.oneWord)
 	switch {
 	case unknown >= 0 && len(c.Habits) == 0:
-		fault = fmt.Sprintf("unknown habit: %s; there are no habits in %s", model.SafeLine(all[unknown].name), model.HabitsDir)
+		fault = fmt.Sprintf("unknown habit: %s; there are no habits in %s", redact.SafeLine(all[unknown].name), model.HabitsDir)
 	case unknown >= 0:
-		fault = fmt.Sprintf("unknown habit: %s; the habits are %s", model.SafeLine(all[unknown].name), someOf(c.Eligible(&Session{})))
+		fault = fmt.Sprintf("unknown habit: %s; the habits are %s", redact.SafeLine(all[unknown].name), someOf(c.Eligible(&Session{})))
 	case strings.Contains(strings.ToLower(text), "resonates true"):
 		fault = fmt.Sprintf(`bad format: "resonates true" claims a truth instead of naming work; write %q`, StatementFormat)
 	default:

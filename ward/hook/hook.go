@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"familiar/model"
+	"familiar/model/redact"
+	"familiar/ward/harness"
 	"familiar/ward/wire"
 )
 
@@ -33,7 +35,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 	if err != nil {
 		// The prefix also keeps the reason from being JSON, which Gemini CLI would obey.
-		fmt.Fprintf(stderr, "familiar: %s\n", model.Safe(strings.TrimPrefix(err.Error(), "familiar: ")))
+		fmt.Fprintf(stderr, "familiar: %s\n", redact.Safe(strings.TrimPrefix(err.Error(), "familiar: ")))
 		return exitDeny
 	}
 	return 0
@@ -80,13 +82,13 @@ func denyOnPanic(err *error) {
 	}
 }
 
-func parseArguments(args []string) (harness, socket string, err error) {
+func parseArguments(args []string) (agent, socket string, err error) {
 	for i := 0; i < len(args); i++ {
-		_, known := model.HarnessNamed(args[i])
+		_, known := harness.Named(args[i])
 		value, joined := strings.CutPrefix(args[i], "--socket=")
 		switch {
-		case known && harness == "":
-			harness = args[i]
+		case known && agent == "":
+			agent = args[i]
 		case joined && value != "":
 			socket = value
 		case args[i] == "--socket" && i+1 < len(args) && args[i+1] != "":
@@ -98,10 +100,10 @@ func parseArguments(args []string) (harness, socket string, err error) {
 			return "", "", usage(fmt.Sprintf("the hook cannot use the argument %q", args[i]))
 		}
 	}
-	if harness == "" {
+	if agent == "" {
 		return "", "", usage("the hook needs the name of a harness")
 	}
-	return harness, socket, nil
+	return agent, socket, nil
 }
 
 func usage(problem string) error {
@@ -109,7 +111,7 @@ func usage(problem string) error {
 usage: familiar-hook HARNESS [--socket PATH] < PAYLOAD
 HARNESS is one of: %s
 A pass is exit status 0. All else, even this help, is status 2 with a reason.
-`+"`familiar connect HARNESS` sets it up", problem, strings.Join(model.HarnessNames(), ", "))
+`+"`familiar connect HARNESS` sets it up", problem, strings.Join(harness.Names(), ", "))
 }
 
 // readRequest works in a goroutine, since nothing can interrupt a read of an inherited stdin.

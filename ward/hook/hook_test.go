@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"familiar/model"
+	"familiar/ward/harness"
 )
 
 const (
@@ -108,7 +109,7 @@ func TestEveryFailureDenies(t *testing.T) {
 }
 
 func TestAPassIsSilentExceptForCursor(t *testing.T) {
-	for _, harness := range model.HarnessNames() {
+	for _, harness := range harness.Names() {
 		want := map[string]string{"cursor": `{"permission":"allow"}` + "\n"}[harness]
 		if status, stdout, stderr := run(t, allowed, bytes.NewReader(SelfTest(harness, "/w")), harness); status != 0 || stdout != want || stderr != "" {
 			t.Errorf("%s: status %d, stdout %q, stderr %q", harness, status, stdout, stderr)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"familiar/model"
+	"familiar/ward/harness"
 	"familiar/ward/wire"
 )
 
@@ -70,7 +71,7 @@ func TestDecode(t *testing.T) {
 }
 
 func TestSelfTestIsAReadInEveryDialect(t *testing.T) {
-	for _, harness := range model.HarnessNames() {
+	for _, harness := range harness.Names() {
 		got, err := Decode(harness, SelfTest(harness, "/w"))
 		if call := got.Call; err != nil || call.Kind != model.ToolRead || call.Session != wire.SelfTest || call.Cwd != "/w" {
 			t.Errorf("%s: %+v, %v", harness, call, err)
@@ -112,7 +113,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add(`{"tool_name":"Edit","tool_input":{"file_path":"a","edits":[{"old_string":"a"}]}}`)
 	f.Add(`{"event":{"toolName":"tool_call","params":{"id":"apply_patch","args":{"input":"*** Begin Patch\n*** Add File: a\n*** End Patch"}}}}`)
 	f.Fuzz(func(t *testing.T, payload string) {
-		for _, harness := range model.HarnessNames() {
+		for _, harness := range harness.Names() {
 			got, err := Decode(harness, []byte(payload))
 			changes := got.Call.Kind == model.ToolWrite || got.Call.Kind == model.ToolEdit || got.Call.Kind == model.ToolPatch
 			if err == nil && (changes && got.Call.Edits == nil || got.StartEvent == "" && got.Call.Kind == "") {

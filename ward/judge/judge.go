@@ -13,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"familiar/model"
+	"familiar/model/redact"
 )
 
 // Config is what a Judge knows of one workspace.
@@ -194,7 +195,7 @@ func (h *hearing) ruling() Ruling {
 		ruling.Verdict, ruling.Free = h.allowance(), !h.busy
 		return ruling
 	}
-	ruling.Reason, ruling.Rule = model.MaskSecrets(ruling.Reason), model.MaskSecrets(ruling.Rule)
+	ruling.Reason, ruling.Rule = redact.Mask(ruling.Reason), redact.Mask(ruling.Rule)
 	return ruling
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/ward/harness"
 )
 
 // places are the paths outside the ward's lists that matter, each under its given and its real name.
@@ -36,7 +37,7 @@ func newPlaces(config Config) places {
 		p.private = append(p.private, "/proc/"+strconv.Itoa(config.PID))
 	}
 	p.wiring = withRealNames(config.Programs...)
-	for _, harness := range model.Harnesses() {
+	for _, harness := range harness.All() {
 		for _, rel := range harness.HookFiles {
 			p.projectHooks = append(p.projectHooks, "/"+strings.ToLower(rel))
 		}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/judge"
 )
 
@@ -116,7 +117,7 @@ func checkRuling(t testing.TB, r judge.Ruling) {
 		t.Errorf("a reason belongs to exactly the refusals: %+v", r)
 	case r.Effect != model.Allow && r.Free, r.Effect != model.Ask && r.Pattern != "", r.Effect != model.Deny && len(r.Blocked)+len(r.Propose) > 0:
 		t.Errorf("fields that do not go with the effect: %+v", r)
-	case len(model.FindSecrets(r.Reason)) > 0 || strings.Contains(r.Reason, fakeToken) || strings.Contains(r.Reason, fakePassword):
+	case len(redact.Find(r.Reason)) > 0 || strings.Contains(r.Reason, fakeToken) || strings.Contains(r.Reason, fakePassword):
 		t.Errorf("a secret in the reason: %+v", r)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"familiar/model"
+	"familiar/model/redact"
 )
 
 // KindOf returns what a tool does from its name alone, for clients that send nothing more.
@@ -59,7 +60,7 @@ func (h *hearing) examine() {
 }
 
 func (h *hearing) lookForSecret(text string) {
-	if !h.secret && model.HoldsCredential(text) {
+	if !h.secret && redact.HoldsCredential(text) {
 		h.secret = true
 		h.ask(ruleCredential, "This call holds a literal credential. Read it from an environment variable or a file, and keep it out of commands and notes.")
 	}

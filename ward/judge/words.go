@@ -9,7 +9,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
-	"familiar/model"
+	"familiar/model/redact"
 )
 
 // An expanded word is a string in which control bytes mark what the shell has yet to do.
@@ -59,7 +59,7 @@ func globSyntax(word string) string {
 
 // shown is a word fit for a reason: masked before it is cut short, so that no part of a secret is left.
 func shown(word string) string {
-	text := []rune(model.MaskSecrets(strings.ReplaceAll(plain(word), unknown, "…")))
+	text := []rune(redact.Mask(strings.ReplaceAll(plain(word), unknown, "…")))
 	if len(text) > maxShownRunes {
 		return string(text[:maxShownRunes]) + "…"
 	}

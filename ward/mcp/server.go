@@ -10,6 +10,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/wire"
 )
 
@@ -61,7 +62,7 @@ func add[In, Out any](server *sdk.Server, name, title string, readOnly bool, han
 			err = fmt.Errorf("%w; tell your person, who starts it with `familiar tui` or `familiar enforcer`", err)
 		}
 		if err != nil {
-			return nil, nil, errors.New(model.MaskSecrets(strings.TrimSpace(err.Error())))
+			return nil, nil, errors.New(redact.Mask(strings.TrimSpace(err.Error())))
 		}
 		return nil, out, nil
 	})

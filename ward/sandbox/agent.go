@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"familiar/model"
+	"familiar/ward/harness"
 )
 
 // workDir is made in a workspace whose agent would otherwise have nowhere to work.
@@ -205,7 +206,7 @@ func (a *Agent) guardFiles() error {
 			guarded = append(guarded, filepath.Join(o.Paths.Workspace, rel))
 		}
 	}
-	for _, harness := range model.Harnesses() {
+	for _, harness := range harness.All() {
 		for _, rel := range harness.UserHookFiles {
 			guarded = append(guarded, filepath.Join(l.home, rel))
 		}

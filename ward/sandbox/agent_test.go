@@ -15,7 +15,7 @@ import (
 	"github.com/creack/pty"
 	"golang.org/x/term"
 
-	"familiar/model"
+	"familiar/ward/harness"
 )
 
 func TestOnlyWorkIsWritable(t *testing.T) {
@@ -177,7 +177,7 @@ func TestWhatCannotBeSharedIsRefused(t *testing.T) {
 func TestEveryUserHookFileIsReadOnly(t *testing.T) {
 	m := newMachine(t)
 	var files []string
-	for _, harness := range model.Harnesses() {
+	for _, harness := range harness.All() {
 		for _, rel := range harness.UserHookFiles {
 			m.write(filepath.Join(m.home, rel), "before")
 			files = append(files, "~/"+rel)

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/ward/harness"
 )
 
 // home is a folder in which a harness keeps both configuration and state.
@@ -90,7 +91,7 @@ func (l *layout) addHomes(program string) error {
 		if named := os.Getenv(h.variable); filepath.IsAbs(named) {
 			folder = named
 		}
-		if harness, ok := model.HarnessNamed(h.harness); !ok || harness.Program == filepath.Base(program) {
+		if harness, ok := harness.Named(h.harness); !ok || harness.Program == filepath.Base(program) {
 			_ = os.MkdirAll(folder, 0o700) // where it cannot be made, the harness could not make it either
 		}
 		l.view.show(folder)

@@ -8,13 +8,13 @@ import (
 	"strings"
 	"syscall"
 
-	"familiar/model"
+	"familiar/ward/harness"
 )
 
 // projectConfig returns the folders, and the top-level files, that configure a harness in a project.
 func projectConfig() (folders, files []string) {
 	files = []string{".mcp.json"}
-	for _, harness := range model.Harnesses() {
+	for _, harness := range harness.All() {
 		for _, rel := range harness.HookFiles {
 			if folder, _, nested := strings.Cut(rel, "/"); nested {
 				folders = append(folders, folder)
@@ -41,7 +41,7 @@ func (a *Agent) guardProject(project string) error {
 			return err
 		}
 	}
-	for _, harness := range model.Harnesses() {
+	for _, harness := range harness.All() {
 		for _, rel := range harness.HookFiles {
 			if strings.Contains(rel, "/") {
 				l.view.guard(filepath.Join(project, rel))

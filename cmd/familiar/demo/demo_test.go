@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"familiar/memory"
+	"familiar/memory/logs"
 	"familiar/model"
 	"familiar/ward/gates"
 	"familiar/ward/wire"
@@ -74,7 +74,7 @@ func TestItOpensWithOneOfEverything(t *testing.T) {
 			t.Errorf("%+v", property)
 		}
 	}
-	if days, problems := memory.List(d.Paths.Workspace); len(days) != 21 || days[0].Label != time.Now().Format(time.DateOnly) || len(problems) > 0 {
+	if days, problems := logs.List(d.Paths.Workspace); len(days) != 21 || days[0].Label != time.Now().Format(time.DateOnly) || len(problems) > 0 {
 		t.Errorf("days %v, problems %v", days, problems)
 	}
 	if verified := call(t, d, wire.Verify, wire.None{}); !verified.OK {

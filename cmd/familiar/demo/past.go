@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"familiar/memory"
+	"familiar/memory/recall"
 	"familiar/model"
 	"familiar/ward/wire"
 )
@@ -109,7 +109,7 @@ func (d *Demo) decided(approve bool, note string, params wire.ProposeParams) fun
 // promoted rewords the log entry that holds a phrase into MEMORY.md.
 func (d *Demo) promoted(phrase, section, text string) func(context.Context) error {
 	return func(ctx context.Context) error {
-		found, _ := memory.Search(d.Paths.Workspace, model.MemoryFile, nil, phrase, 1)
+		found, _ := recall.Search(d.Paths.Workspace, model.MemoryFile, nil, phrase, 1)
 		if len(found) == 0 {
 			return fmt.Errorf("no log says %q", phrase)
 		}

@@ -1,0 +1,93 @@
+package inspect
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"familiar/memory"
+	"familiar/memory/logs"
+	"familiar/memory/notes"
+	"familiar/model"
+)
+
+// Warnings returns what keeps the agent from reading all of a memory file: its encoding, and conflict copies.
+func Warnings(workspace, memoryFile string, doc []byte) []model.Problem {
+	return append(loadedProblems(memoryFile, doc), memoryCopies(workspace, memoryFile, doc)...)
+}
+
+// loadedProblems is encodingProblems for a file that an agent loads, which it does as UTF-8 whatever its first bytes say.
+func loadedProblems(file string, content []byte) []model.Problem {
+	if logs.IsUTF16(content) {
+		return []model.Problem{{File: file, Line: 1, Message: "is UTF-16, not UTF-8, so agents read it garbled", Fix: "save it as UTF-8"}}
+	}
+	return logs.EncodingProblems(file, model.UnixLines(string(content)))
+}
+
+// Workspace returns the warnings of the memory file, the other Markdown files at the top of a workspace, and every log.
+func Workspace(workspace string) []model.Problem {
+	memoryFile := model.MemoryPath(workspace)
+	doc, _ := model.ReadFile(filepath.Join(workspace, memoryFile), model.MaxDocumentBytes)
+	problems := Warnings(workspace, memoryFile, doc)
+	items, _ := os.ReadDir(workspace)
+	for _, item := range items {
+		if name := item.Name(); !strings.EqualFold(name, memoryFile) && strings.EqualFold(path.Ext(name), ".md") {
+			content, _ := model.ReadFile(filepath.Join(workspace, name), model.MaxDocumentBytes)
+			problems = append(problems, loadedProblems(name, content)...)
+		}
+	}
+	days, unlisted := logs.List(workspace)
+	files := logs.FilesOf(days)
+	found := make([][]model.Problem, len(files))
+	memory.InParallel(len(files), func() func(int) bool {
+		return func(i int) bool {
+			found[i] = inspectLog(workspace, files[i])
+			return true
+		}
+	})
+	return slices.Concat(problems, unlisted, slices.Concat(found...))
+}
+
+func inspectLog(workspace, file string) []model.Problem {
+	content, err := model.ReadFile(filepath.Join(workspace, file), model.MaxDocumentBytes)
+	if err != nil {
+		return []model.Problem{logs.Unreadable(file, err)}
+	}
+	if original, _ := logs.OriginalOf(file); original == "" {
+		return loadedProblems(file, content)
+	}
+	return logs.ParseAmongCopies(workspace, file, content).Warnings
+}
+
+// memoryCopies mentions each conflict copy of the memory file. The agent loads none of them.
+func memoryCopies(workspace, memoryFile string, doc []byte) []model.Problem {
+	var problems []model.Problem
+	known := sync.OnceValue(func() map[string]bool {
+		ids := map[string]bool{}
+		logs.AddIDs(ids, notes.Parse(doc).Entries(memoryFile))
+		return ids
+	})
+	for _, file := range logs.CopiesOf(workspace, memoryFile) {
+		content, err := model.ReadFile(filepath.Join(workspace, file), model.MaxDocumentBytes)
+		if err != nil {
+			problems = append(problems, logs.Unreadable(file, err))
+			continue
+		}
+		kept := notes.Parse(content).Notes
+		total := len(kept)
+		own := slices.DeleteFunc(kept, func(n notes.Note) bool { return known()[n.ID] })
+		if _, sure := logs.OriginalOf(file); !sure && !logs.MostlyShared(total-len(own), total, len(known())) {
+			continue
+		}
+		problem := logs.ConflictCopy(file, memoryFile, len(own))
+		if len(own) > 0 {
+			problem.Line = own[0].Line
+			problem.Message += ", which the agent does not load"
+		}
+		problems = append(problems, problem)
+	}
+	return problems
+}

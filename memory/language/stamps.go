@@ -1,0 +1,25 @@
+package language
+
+import (
+	"regexp"
+	"sync"
+)
+
+const (
+	clock = `~?\d{1,2}:\d\d(?::\d\d)?(?: ?[AaPp][Mm]\b)?`
+	zone  = `(?: ?\(?(?:UTC|GMT|MSK|[A-Z]{1,3}[SDE]?T|Z)\b(?:[+-]\d\d?(?::?\d\d)?)?\)?)?`
+	stamp = clock + `(?: ?[-–] ?` + clock + `)?` + zone
+)
+
+var (
+	HeadingStamp = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\d{4}-\d\d-\d\d|` + stamp)
+	})
+	// LeadingStamp is a time that says when a line was written, not one that the line is about.
+	LeadingStamp = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:\[[^\]\n]{0,40}\d:\d\d[^\]\n]{0,20}\]|\*\*` + stamp + `:?\*\*|` + stamp + `)(?:\s*[-–—:|]\s+|\s+)`)
+	})
+	LeadingRequest = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(?:\*\*)?(?:remember(?: this)?|note to self|记住|запомни(?:ть)?)(?:\*\*)?(?:[:：]| that )(?:\*\*)?\s*`)
+	})
+)

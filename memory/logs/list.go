@@ -1,0 +1,198 @@
+// Package memory reads a familiar's daily logs as entries, searches and ranks
+// them, and edits MEMORY.md as bytes in, bytes out. It writes nothing.
+package logs
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"familiar/model"
+	"familiar/model/mdscan"
+)
+
+// firstSightDays is how many days of logs count as new in a workspace not seen before.
+const firstSightDays = 7
+
+// Day is the logs that carry one date. The date is a label, never converted.
+type Day struct {
+	Label string
+	// Files are relative to the workspace, the plain DATE.md first.
+	Files []string
+}
+
+// MayHold reports whether an entry id that starts with prefix could be of this day.
+func (d Day) MayHold(prefix string) bool {
+	own := idPrefix(d.Label)
+	return strings.HasPrefix(prefix, own) || strings.HasPrefix(own, prefix)
+}
+
+func idPrefix(day string) string { return strings.ReplaceAll(day, "-", "") + "-" }
+
+// List returns the days that have logs, newest first. It reads folders only.
+func List(workspace string) (days []Day, problems []model.Problem) {
+	walk := lister{workspace: workspace}
+	walk.folder(model.LogsDir)
+	// Numbers sort several times faster than names: each is a date and then a place in walk.files.
+	order := make([]uint64, len(walk.files))
+	for i, f := range walk.files {
+		order[i] = dayNumber(f.Day)<<32 | uint64(i)
+	}
+	slices.Sort(order)
+	files := make([]string, len(order))
+	days = slices.Grow(days, len(order))
+	for end := len(order); end > 0; {
+		start := end - 1
+		for start > 0 && order[start-1]>>32 == order[start]>>32 {
+			start--
+		}
+		slices.SortFunc(order[start:end], func(a, b uint64) int { return CompareLogs(walk.files[uint32(a)], walk.files[uint32(b)]) })
+		for i := start; i < end; i++ {
+			files[i] = walk.files[uint32(order[i])].Path
+		}
+		days, end = append(days, Day{Label: walk.files[uint32(order[start])].Day, Files: files[start:end:end]}), start
+	}
+	return days, walk.problems
+}
+
+func dayNumber(label string) (number uint64) {
+	for i := range len(label) {
+		if mdscan.IsDigit(label[i]) {
+			number = 10*number + uint64(label[i]-'0')
+		}
+	}
+	return number
+}
+
+// Since returns the first day of the review queue for a workspace seen for the first time.
+func Since(days []Day) string {
+	if len(days) == 0 {
+		return ""
+	}
+	return days[min(len(days), firstSightDays)-1].Label
+}
+
+// DayOf returns the day of a workspace-relative path, and whether it is a log at all.
+func DayOf(file string) (label string, ok bool) {
+	parts := strings.Split(file, "/")
+	if len(parts) < 2 || parts[0] != model.LogsDir || slices.ContainsFunc(parts[1:len(parts)-1], holdsNoLogs) {
+		return "", false
+	}
+	return dayOfName(path.Base(file))
+}
+
+func dayOfName(name string) (string, bool) {
+	const width = len(time.DateOnly)
+	if len(name) < width+len(".md") || mdscan.IsDigit(name[width]) || !mdscan.HasShape(name, "0000-00-00") {
+		return "", false
+	}
+	if !strings.EqualFold(path.Ext(name), ".md") && !lateMark().MatchString(name) {
+		return "", false
+	}
+	return name[:width], true
+}
+
+// holdsNoLogs is true of dot-folders and of OpenClaw's reports, which have log-like names.
+func holdsNoLogs(folder string) bool {
+	return strings.HasPrefix(folder, ".") || strings.EqualFold(folder, "dreaming")
+}
+
+type LogFile struct{ Day, Path string }
+
+// CompareLogs puts newer days first, and a day's files in reading order.
+func CompareLogs(a, b LogFile) int {
+	if a.Day != b.Day {
+		return cmp.Compare(b.Day, a.Day)
+	}
+	stem := func(f LogFile) string { return strings.TrimSuffix(f.Path, path.Ext(f.Path)) }
+	return cmp.Or(cmp.Compare(strings.Count(a.Path, "/"), strings.Count(b.Path, "/")),
+		cmp.Compare(stem(a), stem(b)), cmp.Compare(a.Path, b.Path))
+}
+
+type lister struct {
+	workspace string
+	files     []LogFile
+	problems  []model.Problem
+	seen      []fs.FileInfo
+}
+
+func (l *lister) folder(rel string) {
+	items, err := l.read(rel)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		l.problems = append(l.problems, Unreadable(rel, err))
+	}
+	l.files = slices.Grow(l.files, len(items))
+	var folders, links []string
+	for _, item := range items {
+		name := item.Name()
+		day, dated := dayOfName(name)
+		switch {
+		case dated && !item.IsDir():
+			l.files = append(l.files, LogFile{day, rel + "/" + name})
+		case holdsNoLogs(name):
+		case item.IsDir():
+			folders = append(folders, rel+"/"+name)
+		case item.Type()&fs.ModeSymlink != 0 && l.leadsToLogs(rel+"/"+name):
+			links = append(links, rel+"/"+name)
+		}
+	}
+	// Real folders go first, so that a second name for one does not claim its logs.
+	slices.Sort(folders)
+	slices.Sort(links)
+	for _, folder := range append(folders, links...) {
+		l.folder(folder)
+	}
+}
+
+// leadsToLogs reports whether a link is a folder that does not hold the workspace itself.
+func (l *lister) leadsToLogs(rel string) bool {
+	target, err := filepath.EvalSymlinks(filepath.Join(l.workspace, rel))
+	if err != nil {
+		return false
+	}
+	if inside, err := filepath.Rel(target, l.workspace); err != nil || filepath.IsLocal(inside) {
+		return false
+	}
+	info, err := os.Stat(target)
+	return err == nil && info.IsDir()
+}
+
+// read lists a folder once, however many links lead to it.
+func (l *lister) read(rel string) ([]fs.DirEntry, error) {
+	dir, err := os.OpenFile(filepath.Join(l.workspace, rel), model.ReadFlags, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	info, err := dir.Stat()
+	if err != nil || slices.ContainsFunc(l.seen, func(seen fs.FileInfo) bool { return os.SameFile(seen, info) }) {
+		return nil, err
+	}
+	l.seen = append(l.seen, info)
+	return dir.ReadDir(-1)
+}
+
+func Unreadable(file string, err error) model.Problem {
+	problem := model.Problem{File: file, Message: "cannot be read: " + err.Error(), Fix: "check what it is and who may read it"}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		problem.Message = "cannot be read: " + cause.Err.Error()
+	}
+	if large, ok := errors.AsType[*model.TooLargeError](err); ok {
+		problem.Message, problem.Fix = (&model.TooLargeError{What: "it", Limit: large.Limit}).Error(), ""
+	}
+	return problem
+}
+
+func FilesOf(days []Day) []string {
+	files := make([]string, 0, len(days))
+	for _, day := range days {
+		files = append(files, day.Files...)
+	}
+	return files
+}

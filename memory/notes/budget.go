@@ -1,0 +1,74 @@
+package notes
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"familiar/model"
+	"familiar/model/mdscan"
+)
+
+// OpenClaw's default caps, in UTF-16 units: for one file, for all that it loads, and for USER.md.
+const (
+	DefaultLimit = 20_000
+	defaultTotal = 60_000
+	UserLimit    = 4_000
+)
+
+// Units returns the length of text as JavaScript counts it, in UTF-16 units.
+func Units(text string) int {
+	units := 0
+	for _, r := range text {
+		units += utf16.RuneLen(r)
+	}
+	return units
+}
+
+func loadedUnits(text string) int { return Units(strings.TrimRightFunc(text, unicode.IsSpace)) }
+
+// Budget is how much of MEMORY.md the agent loads.
+type Budget struct {
+	Used  int `json:"used"`
+	Limit int `json:"limit"`
+	// FirstLost and LastLost bound the lines that it does not get whole; zero if all fits.
+	FirstLost int `json:"first_lost_line,omitempty"`
+	LastLost  int `json:"last_lost_line,omitempty"`
+}
+
+// Measure holds a file against a limit. Past it the end is lost, or with
+// dropsMiddle all between the first three quarters of the limit and the last quarter.
+func Measure(doc []byte, limit int, dropsMiddle bool) Budget {
+	text := strings.TrimRightFunc(mdscan.WithoutLoneReturns(model.Text(doc)), unicode.IsSpace)
+	b := Budget{Used: Units(text), Limit: limit}
+	if b.Used <= limit {
+		return b
+	}
+	from, to := limit, b.Used
+	if dropsMiddle {
+		from, to = limit*3/4, b.Used-limit/4
+	}
+	number, at := 0, 0
+	for line := range strings.Lines(text) {
+		if number++; at < to && at+Units(mdscan.TrimEnd(line)) > from {
+			b.FirstLost, b.LastLost = cmp.Or(b.FirstLost, number), number
+		}
+		at += Units(line)
+	}
+	return b
+}
+
+// Outside reports whether any line from first to last is lost.
+func (b Budget) Outside(first, last int) bool {
+	return b.FirstLost > 0 && first <= b.LastLost && last >= b.FirstLost
+}
+
+// Percent returns the share of the limit that is used; it is over 100 as soon as anything is lost.
+func (b Budget) Percent() int {
+	percent := b.Used * 100 / max(b.Limit, 1)
+	if b.Used > b.Limit {
+		return max(percent, 101)
+	}
+	return percent
+}

@@ -1,0 +1,206 @@
+package notes
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"familiar/memory"
+	"familiar/memory/blocks"
+	"familiar/model"
+	"familiar/model/mdscan"
+	"familiar/model/redact"
+)
+
+const promotionMarker = "<!-- openclaw-memory-"
+
+// ErrNoSuchNote means that MEMORY.md has no entry with the id.
+var ErrNoSuchNote = errors.New("no such entry in MEMORY.md")
+
+// ErrNoMachineNotes means that there is nothing for ClearMachine to clear.
+var ErrNoMachineNotes = errors.New("MEMORY.md holds no machine promotions")
+
+// Document is MEMORY.md, parsed.
+type Document struct {
+	// Text is the file as UTF-8, with "\n" or "\r\n" line ends.
+	Text     string
+	Notes    []Note
+	Sections []Section
+	blocks   []blocks.Block
+}
+
+// Note is one entry of MEMORY.md.
+type Note struct {
+	// ID comes from the text, so it outlives a move: m-9f3c1a7be2.
+	ID      string `json:"id"`
+	Section string `json:"section"`
+	// Text is without the note's own bullet, and without a machine's scores and comments.
+	Text    string      `json:"text"`
+	Line    int         `json:"line"`
+	EndLine int         `json:"end_line"`
+	Kind    memory.Kind `json:"kind"`
+	// Machine means that OpenClaw promoted it; Cites is then the log that it names.
+	Machine bool      `json:"machine"`
+	Cites   *Citation `json:"cites,omitempty"`
+	// start and end bound its text; a machine's marker lines begin at markers.
+	markers, start, end int
+}
+
+// Masked returns Text without its secrets, as Entry.Masked does.
+func (n Note) Masked() string { return redact.MaskLabelled(n.Section, n.Text) }
+
+// Citation is a place in a log.
+type Citation struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// Section is a heading of MEMORY.md, or a bold line that serves as one.
+type Section struct {
+	// Name is the heading, after its parent's if another has the same.
+	Name string
+	// Level is 1 to 6, and 7 for a bold line.
+	Level, Line int
+	// Machine means that OpenClaw owns it and may evict it.
+	Machine bool
+	// block is the index of its heading.
+	block int
+}
+
+// Parse returns the sections and entries of MEMORY.md.
+func Parse(doc []byte) Document { return parseDocument(model.Text(doc)) }
+
+func parseDocument(source string) Document {
+	source = mdscan.WithoutLoneReturns(source)
+	d := Document{Text: source, blocks: blocks.Parse(mdscan.WithPlainHeadings(source), false)}
+	d.readSections()
+	lines, names := mdscan.LineCounter{Text: source}, memory.NewNamer("m-", "", len(d.blocks))
+	var section Section
+	sections, markers, footer := d.Sections, -1, d.footer()
+	for i := 0; i < len(d.blocks); i++ {
+		b := d.blocks[i]
+		if i == footer {
+			section = Section{}
+		}
+		switch {
+		case b.IsHeading():
+			section, sections = sections[0], sections[1:]
+		case b.Kind == blocks.Comment && strings.HasPrefix(source[b.Start:], promotionMarker):
+			if markers < 0 {
+				markers = b.Start
+			}
+			continue
+		case b.Kind != blocks.Rule && b.Kind != blocks.Comment && b.Kind != blocks.FrontMatter:
+			count, kind := blocks.Unit(source, d.blocks[i:], false)
+			i += count - 1
+			n := Note{Section: section.Name, Kind: kind, markers: b.Start, start: b.Start, end: d.blocks[i].End}
+			n.Text = blocks.UnitText(model.UnixLines(source[n.start:n.end]), kind)
+			if markers >= 0 {
+				n.markers = markers
+			}
+			text, cites := withoutCitation(n.Text)
+			if n.Machine = markers >= 0 || section.Machine && cites != nil; n.Machine {
+				n.Text, n.Cites = text, cites
+			}
+			n.ID, n.Line, n.EndLine = names.Name(n.Section, n.Text), lines.Line(n.start), lines.Line(n.end)
+			d.Notes = append(d.Notes, n)
+		}
+		markers = -1
+	}
+	return d
+}
+
+func (d *Document) readSections() {
+	uses := map[string]int{}
+	for _, b := range d.blocks {
+		if b.IsHeading() {
+			uses[b.Title]++
+		}
+	}
+	lines := mdscan.LineCounter{Text: d.Text}
+	var above blocks.Outline
+	for i, b := range d.blocks {
+		if !b.IsHeading() {
+			continue
+		}
+		above = above.Enter(b)
+		s := Section{Name: b.Title, Level: b.Level, Line: lines.Line(b.Start), block: i}
+		for _, h := range above {
+			s.Machine = s.Machine || isMachineSection(h.Title)
+		}
+		if parent := len(above) - 2; parent >= 0 && above[parent].Level > 1 && (uses[b.Title] > 1 || s.Machine) {
+			s.Name = above[parent].Title + memory.HeadingSeparator + b.Title
+		}
+		d.Sections = append(d.Sections, s)
+	}
+}
+
+func isMachineSection(title string) bool {
+	return mdscan.HasPrefixFold(title, "Promoted From Short-Term Memory") || mdscan.HasPrefixFold(title, "Consolidated Memory (")
+}
+
+// withoutCitation takes off what OpenClaw puts after a promoted line, in either of its forms.
+func withoutCitation(text string) (string, *Citation) {
+	text = mdscan.TrimEnd(blocks.WithoutComments(text))
+	var place string
+	if at := strings.LastIndex(text, " [score="); at >= 0 && strings.HasSuffix(text, "]") {
+		_, place, _ = strings.Cut(text[at:len(text)-1], "source=")
+		text = text[:at]
+	} else if at := strings.LastIndex(text, " Source: "); at >= 0 && strings.Contains(text[at:], "#L") {
+		text, place = text[:at], strings.Replace(text[at+len(" Source: "):], "#L", ":", 1)
+	} else {
+		return text, nil
+	}
+	file, lines, _ := strings.Cut(place, ":")
+	first, _, _ := strings.Cut(lines, "-")
+	line, _ := strconv.Atoi(first)
+	return text, &Citation{File: file, Line: line}
+}
+
+// Note returns the entry with this id or unique prefix.
+func (d Document) Note(id string) (Note, error) {
+	prefix := "m-" + strings.TrimPrefix(strings.ToLower(id), "m-")
+	var found Note
+	for _, n := range d.Notes {
+		if id == "" || !strings.HasPrefix(n.ID, prefix) {
+			continue
+		}
+		if found.ID != "" {
+			return Note{}, memory.Ambiguous(id, found.ID, n.ID)
+		}
+		found = n
+	}
+	if found.ID == "" {
+		return Note{}, fmt.Errorf("%w: %s\nits text may have changed; `familiar memory show` lists the ids", ErrNoSuchNote, id)
+	}
+	return found, nil
+}
+
+// Find returns the entries with these ids or unique prefixes.
+func (d Document) Find(ids []string) ([]Note, error) {
+	whole := make(map[string]int, len(d.Notes))
+	for i, n := range d.Notes {
+		whole[n.ID] = i
+	}
+	notes := make([]Note, len(ids))
+	for i, id := range ids {
+		var err error
+		if at, ok := whole[id]; ok {
+			notes[i] = d.Notes[at]
+		} else if notes[i], err = d.Note(id); err != nil {
+			return nil, err
+		}
+	}
+	return notes, nil
+}
+
+// Entries returns the notes as search results.
+func (d Document) Entries(file string) []memory.Entry {
+	entries := make([]memory.Entry, len(d.Notes))
+	for i, n := range d.Notes {
+		entries[i] = memory.Entry{ID: n.ID, File: file, Line: n.Line, EndLine: n.EndLine,
+			Heading: n.Section, Text: n.Text, Raw: model.UnixLines(d.Text[n.start:n.end]), Kind: n.Kind}
+	}
+	return entries
+}

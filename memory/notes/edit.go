@@ -1,0 +1,208 @@
+package notes
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"familiar/memory"
+	"familiar/model"
+	"familiar/model/mdscan"
+)
+
+// The refusals of an edit.
+var (
+	ErrAlreadyThere   = errors.New("MEMORY.md already says this")
+	ErrMachineSection = errors.New("OpenClaw owns that section and deletes from it\nchoose another section")
+	ErrNotUTF8        = errors.New("MEMORY.md is not UTF-8, which is how agents read it\nsave it as UTF-8 and try again")
+	ErrNoPlace        = errors.New("the entry would land inside a code fence or comment that MEMORY.md leaves open\nclose it and try again")
+)
+
+// Edited is the outcome of an edit.
+type Edited struct {
+	Content []byte
+	// Added and Removed are the exact bytes that went in and came out.
+	Added, Removed []byte
+	// ID, Section and Line are those of the note that was written, or that was already there.
+	ID, Section string
+	Line        int
+}
+
+// Editor is a document being changed. Offsets are into Text, which comes after the byte-order mark.
+type Editor struct {
+	Document
+	mark []byte
+	// raw is Text with the file's own line ends, at the same offsets.
+	raw, eol string
+}
+
+func edit(doc []byte) (Editor, error) {
+	raw := model.Text(doc)
+	mark, ok := bytes.CutSuffix(doc, []byte(raw))
+	if !ok || len(mark) > 0 && string(mark) != mdscan.ByteOrderMark {
+		return Editor{}, ErrNotUTF8
+	}
+	return Editor{Document: parseDocument(raw), mark: mark, raw: raw, eol: mdscan.UsualLineEnd(raw)}, nil
+}
+
+func (e Editor) content(text string) []byte { return append(append([]byte{}, e.mark...), text...) }
+
+// Add puts text into a section as a bullet in the file's own style. The section
+// is created if missing; empty means the likeliest. With ErrAlreadyThere, Edited names the note that says it.
+func Add(doc []byte, section, text string) (Edited, error) {
+	e, err := edit(doc)
+	if err != nil {
+		return Edited{}, err
+	}
+	if text, err = noteText(text); err != nil {
+		return Edited{}, err
+	}
+	if n, ok := e.saying(text); ok {
+		return Edited{Content: doc, ID: n.ID, Section: n.Section, Line: n.Line}, ErrAlreadyThere
+	}
+	return e.insert(cmp.Or(strings.TrimSpace(section), e.Likeliest(text)), text, true)
+}
+
+// saying finds a note with these words. A machine's does not count, since it may be evicted.
+func (e Editor) saying(text string) (Note, bool) {
+	wanted := memory.AppendCanonical(nil, text)
+	var words []byte
+	for _, n := range e.Notes {
+		if words = memory.AppendCanonical(words[:0], n.Text); !n.Machine && bytes.EqualFold(words, wanted) {
+			return n, true
+		}
+	}
+	return Note{}, false
+}
+
+// Reword replaces a note's text. A machine's note becomes the person's, and leaves its section.
+func Reword(doc []byte, id, text string) (Edited, error) {
+	e, n, err := editNote(doc, id)
+	if err != nil {
+		return Edited{}, err
+	}
+	if text, err = noteText(text); err != nil {
+		return Edited{}, err
+	}
+	if n.Machine || e.InMachineSection(n) {
+		return e.relocate(n, "", text, true)
+	}
+	text = withOwnComments(text, n.Text)
+	written := text
+	if n.isItem() {
+		written = bullet(cmp.Or(spaced(mdscan.ListMarker(mdscan.FirstLine(e.Text[n.start:n.end]))), "- "), text)
+	}
+	for _, written := range []string{written, bullet(e.marker(), text)} {
+		written = strings.ReplaceAll(written, "\n", e.eol)
+		if edited, ok := e.splice(n.start, n.end, written, len(e.Notes)); ok {
+			return edited, nil
+		}
+	}
+	return e.relocate(n, n.Section, text, true)
+}
+
+// Move takes a note to the end of another section, which is created if missing.
+func Move(doc []byte, id, section string) (Edited, error) {
+	e, n, err := editNote(doc, id)
+	if err != nil {
+		return Edited{}, err
+	}
+	if s, ok := e.section(section); ok && s.Name == n.Section && !s.Machine {
+		return Edited{Content: doc, ID: n.ID, Section: n.Section, Line: n.Line}, nil
+	}
+	return e.relocate(n, section, n.Text, n.isItem())
+}
+
+func (n Note) isItem() bool { return n.Kind == memory.KindBullet || n.Kind == memory.KindTask }
+
+func editNote(doc []byte, id string) (Editor, Note, error) {
+	e, err := edit(doc)
+	if err != nil {
+		return e, Note{}, err
+	}
+	n, err := e.Note(id)
+	return e, n, err
+}
+
+func (e Editor) InMachineSection(n Note) bool {
+	return slices.ContainsFunc(e.Sections, func(s Section) bool { return s.Machine && s.Name == n.Section })
+}
+
+func (e Editor) relocate(n Note, section, text string, asItem bool) (Edited, error) {
+	without := e.remove([]Note{n}, false)
+	rest, err := edit(without.Content)
+	if err != nil {
+		return Edited{}, err
+	}
+	rest.eol = e.eol
+	edited, err := rest.insert(cmp.Or(strings.TrimSpace(section), rest.Likeliest(text)), text, asItem)
+	edited.Removed = without.Removed
+	return edited, err
+}
+
+// Retire removes notes, a machine's with its markers.
+func Retire(doc []byte, ids []string) (Edited, error) {
+	e, err := edit(doc)
+	if err != nil {
+		return Edited{}, err
+	}
+	if len(ids) == 0 {
+		return Edited{}, ErrNoSuchNote
+	}
+	notes, err := e.Find(ids)
+	if err != nil {
+		return Edited{}, err
+	}
+	return e.remove(notes, false), nil
+}
+
+// ClearMachine removes every machine promotion with its markers, and the sections that this empties.
+func ClearMachine(doc []byte) (Edited, error) {
+	e, err := edit(doc)
+	if err != nil {
+		return Edited{}, err
+	}
+	edited := e.remove(slices.DeleteFunc(slices.Clone(e.Notes), func(n Note) bool { return !n.Machine }), true)
+	if len(edited.Removed) == 0 {
+		return Edited{}, ErrNoMachineNotes
+	}
+	return edited, nil
+}
+
+// splice replaces a range, and reports whether the new text then reads as one
+// note of its own in a file of count notes: not in a fence, and swallowing nothing.
+func (e Editor) splice(start, end int, added string, count int) (Edited, bool) {
+	text := e.raw[:start] + added + e.raw[end:]
+	after := parseDocument(text)
+	last := start + len(mdscan.TrimEnd(added))
+	at := slices.IndexFunc(after.Notes, func(n Note) bool { return n.start >= start && n.end == last })
+	if at < 0 || len(after.Notes) != count || after.Notes[at].Machine {
+		return Edited{}, false
+	}
+	for i, n := range after.Notes {
+		was := i
+		if i > at {
+			was += len(e.Notes) - count
+		}
+		if i != at && n.Text != e.Notes[was].Text {
+			return Edited{}, false
+		}
+	}
+	n := after.Notes[at]
+	return Edited{Content: e.content(text), Added: []byte(added), Removed: []byte(e.raw[start:end]),
+		ID: n.ID, Section: n.Section, Line: n.Line}, true
+}
+
+// Cost returns how many units of the budget an edit takes; negative if it frees some.
+func Cost(before, after []byte) int {
+	return loadedUnits(model.Text(after)) - loadedUnits(model.Text(before))
+}
+
+// SharpShrink reports whether a file lost so much at once that it was more likely overwritten than pruned.
+func SharpShrink(before, after []byte) bool {
+	const leastLoss = 100
+	had, has := len(bytes.TrimSpace(before)), len(bytes.TrimSpace(after))
+	return had > 0 && has == 0 || had-has >= leastLoss && has*2 <= had
+}

@@ -1,0 +1,144 @@
+package notes
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"familiar/memory/blocks"
+	"familiar/memory/language"
+	"familiar/model/mdscan"
+)
+
+// defaultSection takes what fits nowhere else.
+const defaultSection = "Notes"
+
+// Targets returns the names of the sections that a note can go to, in the file's order.
+// The title is one only where entries are listed right below it.
+func (d Document) Targets() []string {
+	var names []string
+	seen := map[string]bool{"": true}
+	for i, s := range d.Sections {
+		if !s.Machine && !seen[s.Name] && (i > 0 || s.Level > 1 || d.listsBelow(s.block)) {
+			names, seen[s.Name] = append(names, s.Name), true
+		}
+	}
+	return names
+}
+
+func (d Document) listsBelow(heading int) bool {
+	below := d.blocks[heading+1:]
+	at := slices.IndexFunc(below, func(b blocks.Block) bool { return b.IsHeading() || b.IsItem() })
+	return at >= 0 && below[at].IsItem()
+}
+
+// Likeliest returns the section whose name and notes are most like text, else
+// one for general notes, which may be new. It is empty for a list without headings.
+func (d Document) Likeliest(text string) string {
+	const leastFit, byCue = 0.18, 0.2
+	targets := d.Targets()
+	switch {
+	case len(targets) == 0 && d.listsBelow(-1):
+		return ""
+	case len(targets) == 1 && targets[0] == d.Sections[0].Name && d.Sections[0].Level == 1:
+		return targets[0]
+	}
+	said, _ := language.CuesIn(language.Fold(text))
+	fits := d.fits(targets, language.GramsOf(text))
+	best, bestFit := "", leastFit
+	for _, name := range targets {
+		fit := fits[name]
+		if language.HeadingCues(language.Fold(name))&said&language.CuesOfWorth != 0 {
+			fit += byCue
+		}
+		if mdscan.ContainsShape(name, "0000-00") { // a dated section is about its own day
+			fit /= 2
+		}
+		if fit > bestFit {
+			best, bestFit = name, fit
+		}
+	}
+	if best != "" {
+		return best
+	}
+	if at := slices.IndexFunc(targets, IsGeneralHeading); at >= 0 {
+		return targets[at]
+	}
+	return defaultSection
+}
+
+// fits returns, for each section, the cosine between wanted and all of it, title included, plus
+// that with its closest note. The grams that are rare in the file count most.
+func (d Document) fits(targets []string, wanted language.Grams) map[string]float64 {
+	const titleWeight = 2
+	sections, uses := make(map[string][]language.Grams, len(targets)), map[uint32]int{}
+	add := func(section, text string, times int) {
+		set := language.GramsOf(text)
+		for _, gram := range set {
+			uses[gram]++
+		}
+		sections[section] = append(sections[section], slices.Repeat([]language.Grams{set}, times)...)
+	}
+	for _, name := range targets {
+		add(name, Topic(name), titleWeight)
+	}
+	for _, n := range d.Notes {
+		add(n.Section, n.Text, 1)
+	}
+	rarity := make([]float64, len(targets)+len(d.Notes)+1)
+	for count := range rarity {
+		rarity[count] = math.Pow(math.Log1p(float64(len(rarity))/float64(count+1)), 2)
+	}
+	own := 0.0
+	for _, gram := range wanted {
+		own += rarity[uses[gram]]
+	}
+	fits, counts := make(map[string]float64, len(targets)), make([]float64, len(wanted))
+	for _, name := range targets {
+		var wholeSize, wholeShared, closest float64
+		clear(counts)
+		for _, set := range sections[name] {
+			var size, shared float64
+			for _, gram := range set {
+				weight := rarity[uses[gram]]
+				size += weight
+				if at, ok := slices.BinarySearch(wanted, gram); ok {
+					shared += weight
+					counts[at]++
+				}
+			}
+			wholeSize, closest = wholeSize+size, max(closest, shared/max(math.Sqrt(size*own), 1))
+		}
+		for at, count := range counts {
+			if count > 0 {
+				wholeShared += math.Sqrt(count) * rarity[uses[wanted[at]]]
+			}
+		}
+		fits[name] = closest + wholeShared/max(math.Sqrt(wholeSize*own), 1)
+	}
+	return fits
+}
+
+// generalHeadings name no subject.
+const generalHeadings = "|notes|note|misc|miscellaneous|general|other|facts|key facts|important|summary|log|daily log|daily notes|" +
+	"session|session notes|session summary|conversation summary|events|today|morning|afternoon|evening|night|later|updates|update|" +
+	"this morning|this afternoon|this evening|tonight|overnight|midday|earlier|" +
+	"details|context|what happened|remember|to remember|things to remember|memory|long term memory|" +
+	"notizen|sonstiges|notas|заметки|разное|笔记|其他|备注|记录|メモ|その他|"
+
+func IsGeneralHeading(title string) bool {
+	return strings.Contains(generalHeadings, "|"+language.Words(title)+"|")
+}
+
+// Topic returns a heading without its date, time, number and ornaments.
+func Topic(title string) string {
+	title = mdscan.OneLine(strings.NewReplacer("()", "", "（）", "", "[]", "", "( )", "").Replace(language.HeadingStamp().ReplaceAllString(title, "")))
+	title = strings.TrimFunc(title, func(r rune) bool {
+		return !mdscan.IsWordRune(r) && !strings.ContainsRune("()（）[]\"“”«»「」`+#%\ufffd", r) && (!unicode.IsMark(r) || r == 0xFE0F || r == 0x20E3)
+	})
+	if !strings.ContainsFunc(title, unicode.IsLetter) {
+		return ""
+	}
+	return title[len(mdscan.ListMarker(title)):]
+}

@@ -1,0 +1,162 @@
+package secrets
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"familiar/memory"
+	"familiar/model"
+	"familiar/model/redact"
+)
+
+// Learner learns the values that a workspace's files show to be secret, so that they can be masked
+// wherever they recur. It reads only the files that changed since it, or another process, last looked.
+type Learner struct {
+	workspace, CacheFile string
+	Now                  func() time.Time
+
+	mu     sync.Mutex
+	places secretPlaces
+	// read holds the values of the files that this process has already read.
+	read   map[fileStamp][]string
+	values []string
+	masker redact.Masker
+	// freshUntil is when Recent looks again.
+	freshUntil time.Time
+}
+
+// NewLearner touches no file.
+func NewLearner(paths model.Paths) *Learner {
+	return &Learner{workspace: paths.Workspace, CacheFile: filepath.Join(paths.State, "secret-places"), Now: time.Now}
+}
+
+// Current returns a masker for one job. It looks at the workspace when a text first calls for that.
+func (s *Learner) Current() redact.Masker { return redact.MaskerOf(s.Values) }
+
+// Recent is Current for work that comes in a stream. It lets looking take a hundredth of the time at most.
+func (s *Learner) Recent() redact.Masker {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.Now().Before(s.freshUntil) {
+		return s.masker
+	}
+	return s.Current()
+}
+
+// Learn looks at the workspace now. The masker equals the last one unless the values have changed.
+func (s *Learner) Learn() redact.Masker {
+	s.Values()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.masker
+}
+
+// Values looks at the workspace now, and returns its secrets in order.
+func (s *Learner) Values() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	began := s.Now()
+	if values := s.look(); !slices.Equal(values, s.values) {
+		s.values = values
+		s.masker = redact.MaskerOf(func() []string { return values })
+	}
+	s.freshUntil = s.Now().Add(min(100*s.Now().Sub(began), 10*time.Second))
+	return s.values
+}
+
+func (s *Learner) look() []string {
+	if s.places == nil {
+		s.places = LoadSecretPlaces(s.CacheFile)
+	}
+	files := stampedFiles(s.workspace, s.Now())
+	findings := make([]finding, len(files))
+	memory.InParallel(len(files), func() func(int) bool {
+		return func(i int) bool {
+			findings[i] = s.examine(files[i])
+			return true
+		}
+	})
+	var all []string
+	places := make(secretPlaces, len(files))
+	read := map[fileStamp][]string{}
+	grew := false
+	for i, found := range findings {
+		all = append(all, found.values...)
+		if stamp := files[i].stamp; found.lasting {
+			_, had := s.places[stamp]
+			grew = grew || !had
+			places[stamp] = found.spans
+			if len(found.values) > 0 {
+				read[stamp] = found.values
+			}
+		}
+	}
+	if grew || len(places) != len(s.places) {
+		places.save(s.CacheFile)
+	}
+	s.places = places
+	s.read = read
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// finding is the secrets of one file.
+type finding struct {
+	values []string
+	spans  []redact.Span
+	// lasting means that the spans hold for as long as the file's stamp does.
+	lasting bool
+}
+
+func (s *Learner) examine(file stampedFile) finding {
+	spans, seen := s.places[file.stamp]
+	if values := s.read[file.stamp]; seen && len(values) == len(spans) {
+		return finding{values, spans, true}
+	}
+	path := filepath.Join(file.folder, file.name)
+	if seen {
+		if values, ok := valuesAt(path, spans); ok {
+			return finding{values, spans, true}
+		}
+	}
+	content, err := model.ReadFile(path, model.MaxDocumentBytes)
+	if err != nil {
+		return finding{} // what cannot be read is not shown either
+	}
+	text := model.Text(content)
+	// The places are read back as bytes of the file, which UTF-16's are not.
+	found := finding{lasting: file.settled}
+	mark := len(content) - len(text)
+	for _, span := range redact.Learnable(text, redact.Find(text)) {
+		value := []byte(text[span.Start:span.End])
+		found.values = append(found.values, string(value))
+		found.spans = append(found.spans, redact.Span{Start: mark + span.Start, End: mark + span.End})
+		found.lasting = found.lasting && mark >= 0 && bytes.HasPrefix(content[mark+span.Start:], value)
+	}
+	return found
+}
+
+// valuesAt reads secrets back from where they were found. It fails if they are no longer there.
+func valuesAt(path string, spans []redact.Span) ([]string, bool) {
+	f, err := os.OpenFile(path, model.ReadFlags, 0)
+	if err != nil {
+		return nil, false
+	}
+	defer f.Close()
+	values := make([]string, len(spans))
+	for i, span := range spans {
+		value := make([]byte, span.End-span.Start)
+		if _, err := f.ReadAt(value, int64(span.Start)); err != nil {
+			return nil, false
+		}
+		values[i] = string(value)
+		if redact.Learnable(values[i], []redact.Span{{End: len(value)}}) == nil {
+			return nil, false
+		}
+	}
+	return values, true
+}

@@ -1,0 +1,64 @@
+package secrets
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+
+	"familiar/model"
+	"familiar/model/redact"
+)
+
+// secretPlaces says where each file that was read holds a secret, which for most is nowhere.
+// It is what the cache keeps: no value, and no hash of one that guesses could be tried against.
+type secretPlaces map[fileStamp][]redact.Span
+
+// On disk it is records of one size, then their checksum. A file with no secret has one empty record.
+const placeBytes = 8 + 4 + 2
+
+// LoadSecretPlaces takes a cache that is missing or damaged for an empty one.
+func LoadSecretPlaces(file string) secretPlaces {
+	order := binary.LittleEndian
+	content, _ := model.ReadFile(file, 4*model.MaxDocumentBytes)
+	end := len(content) - crc32.Size
+	if end < 0 || end%placeBytes != 0 || order.Uint32(content[end:]) != crc32.ChecksumIEEE(content[:end]) {
+		return secretPlaces{}
+	}
+	places := make(secretPlaces, end/placeBytes)
+	for at := 0; at < end; at += placeBytes {
+		stamp := fileStamp(order.Uint64(content[at:]))
+		start := int(order.Uint32(content[at+8:]))
+		if length := int(order.Uint16(content[at+12:])); length > 0 {
+			places[stamp] = append(places[stamp], redact.Span{Start: start, End: start + length})
+		} else {
+			places[stamp] = nil
+		}
+	}
+	return places
+}
+
+// save does nothing where there is no state folder, or no room: the cache only spares time.
+func (places secretPlaces) save(file string) {
+	order := binary.LittleEndian
+	content := make([]byte, 0, len(places)*placeBytes+crc32.Size)
+	for stamp, spans := range places {
+		if len(spans) == 0 {
+			spans = []redact.Span{{}}
+		}
+		for _, span := range spans {
+			content = order.AppendUint64(content, uint64(stamp))
+			content = order.AppendUint32(content, uint32(span.Start))
+			content = order.AppendUint16(content, uint16(span.End-span.Start))
+		}
+	}
+	draft, err := os.CreateTemp(filepath.Dir(file), filepath.Base(file)+".*")
+	if err != nil {
+		return
+	}
+	defer os.Remove(draft.Name())
+	_, err = draft.Write(order.AppendUint32(content, crc32.ChecksumIEEE(content)))
+	if draft.Close() == nil && err == nil {
+		_ = os.Rename(draft.Name(), file)
+	}
+}

@@ -1,0 +1,131 @@
+package tests
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"familiar/memory"
+	"familiar/memory/logs"
+	"familiar/memory/recall"
+	"familiar/memory/suggest"
+	"familiar/model"
+	"familiar/model/mdscan"
+)
+
+func TestSuggestionsSayWhy(t *testing.T) {
+	workspace := t.TempDir()
+	write(t, workspace, "MEMORY.md", "- Ana prefers window seats on trains\n")
+	write(t, workspace, "memory/2026-03-03.md", "- The cellar door sticks in wet weather\n- Inbox checked, nothing new\n- Ana decided to sell the van\n")
+	write(t, workspace, someLog, "- Inbox checked, nothing new\n- The cellar door sticks in wet weather again\n"+
+		"- Ana prefers window seats on trains\n- Аня предпочитает чай без сахара\n- Remember: the gate code changes monthly\n")
+	index := load(t, workspace)
+	review := model.Review{Since: "2026-03-04", Marks: map[string]model.Mark{}}
+	show := func(s suggest.Suggestion) string { return placeOf(&s.Entry) + " " + strings.Join(s.Reasons, "; ") }
+	expect(t, each(suggest.Rank(index, review, 0), show),
+		"2026-03-04.md:5 asks to be remembered", "2026-03-04.md:4 states a preference", "2026-03-03.md:1 comes up on 2 days", "2026-03-03.md:3 records a decision")
+	review.Marks[index.Search("gate")[0].ID] = model.MarkSkipped
+	expect(t, each(suggest.Rank(index, review, 1), show), "2026-03-04.md:4 states a preference")
+}
+
+func TestAShortDecisionIsSuggested(t *testing.T) {
+	workspace := t.TempDir()
+	write(t, workspace, someLog, "- Felt ordered\n- We decided to use slate\n- Checked mail\n")
+	expect(t, each(suggest.Rank(load(t, workspace), model.Review{}, 0), func(s suggest.Suggestion) string { return s.Text }), "We decided to use slate")
+}
+
+func TestPlainFactsOutrankLongerEventsAndRoutine(t *testing.T) {
+	for _, c := range []struct{ routine, event, fact string }{
+		{"Greenhouse at %d degrees and the vents are open", "Drove to the nursery, loaded the trailer and came back by the coast road", "The well is dry in August"},
+		{"Invernadero a %d grados, el riego es automático", "Llegaron los sacos de turba y el conductor los dejó junto a la verja", "El pozo no tiene agua en agosto"},
+		{"В теплице %d градусов, полив работает", "Съездили в питомник, загрузили прицеп и вернулись по нижней дороге", "Колодец пересыхает в августе"},
+		{"温室温度是%d度，通风口都开着", "去苗圃拉了一车树苗，回来的路上换了轮胎", "水井每年八月都没水"},
+	} {
+		workspace := t.TempDir()
+		for day := 1; day <= 6; day++ {
+			write(t, workspace, fmt.Sprintf("memory/2026-03-0%d.md", day), "- "+fmt.Sprintf(c.routine, 7*day)+"\n")
+		}
+		write(t, workspace, "memory/2026-02-28.md", "- "+c.event+"\n- "+c.fact+"\n")
+		show := func(s suggest.Suggestion) string { return s.Text + ": " + strings.Join(s.Reasons, "; ") }
+		expect(t, each(suggest.Rank(load(t, workspace), model.Review{}, 0), show), c.fact+": reads as how things are, not as an event")
+	}
+}
+
+// Finnish has neither phrases nor grammar here.
+func TestRoutineIsLearnedInAnyLanguage(t *testing.T) {
+	workspace := t.TempDir()
+	for day := 1; day <= 9; day++ {
+		log := fmt.Sprintf("- Kasvihuoneessa %d astetta aamulla\n", 7*day)
+		if day%4 == 0 {
+			log += fmt.Sprintf("- Varastossa turvetta jäljellä %d säkkiä\n", day)
+		}
+		write(t, workspace, fmt.Sprintf("memory/2026-03-0%d.md", day), log)
+	}
+	write(t, workspace, "memory/2026-02-28.md", "- Kaivo kuivuu elokuussa kokonaan\n")
+	show := func(s suggest.Suggestion) string { return s.Text + ": " + strings.Join(s.Reasons, "; ") }
+	expect(t, each(suggest.Rank(load(t, workspace), model.Review{}, 0), show), "Kaivo kuivuu elokuussa kokonaan: is unlike the routine lines")
+}
+
+// TestPrecisionAtTen reads the sets that testdata/memory-ranking/README.md describes.
+func TestPrecisionAtTen(t *testing.T) {
+	const top = 10
+	for _, set := range must(filepath.Glob("../../testdata/memory-ranking/*")) {
+		var ranked, newest, shown int
+		for _, file := range must(filepath.Glob(set + "/*/keep.txt")) {
+			index := load(t, filepath.Dir(file))
+			all := newestFirst(index)
+			labels := readLabels(t, file, all)
+			ours := kept(each(suggest.Rank(index, model.Review{}, top), func(s suggest.Suggestion) string { return s.Raw }), labels)
+			theirs := kept(all[:min(top, len(all))], labels)
+			t.Logf("%s/%s: %d of %d, newest first %d (%d labels, %d entries)", filepath.Base(set), filepath.Base(filepath.Dir(file)), ours, top, theirs, len(labels), len(all))
+			ranked, newest, shown = ranked+ours, newest+theirs, shown+top
+		}
+		if shown == 0 {
+			continue
+		}
+		t.Logf("%s: precision at %d is %.2f, newest first %.2f", filepath.Base(set), top, float64(ranked)/float64(shown), float64(newest)/float64(shown))
+		if ranked <= newest {
+			t.Errorf("%s: the ranking is no better than newest first", set)
+		}
+	}
+}
+
+func newestFirst(index *recall.Index) []string {
+	dayLogs := index.Logs()
+	slices.SortStableFunc(dayLogs, func(a, b *logs.Log) int { return strings.Compare(a.Day, b.Day) })
+	var entries []string
+	for _, log := range dayLogs {
+		entries = append(entries, each(log.Entries, func(e memory.Entry) string { return e.Raw })...)
+	}
+	slices.Reverse(entries)
+	return entries
+}
+
+func readLabels(t *testing.T, file string, entries []string) (labels []string) {
+	for _, label := range mdscan.LinesFrom(string(must(os.ReadFile(file))), 0) {
+		if label == "" || label[0] == '#' {
+			continue
+		}
+		if labels = append(labels, label); kept(entries, []string{label}) == 0 {
+			t.Errorf("%s: no entry holds %q", file, label)
+		}
+	}
+	if len(labels) < 10 {
+		t.Errorf("%s has fewer than ten labels", file)
+	}
+	return labels
+}
+
+// kept counts the entries that hold a label which no earlier one held.
+func kept(entries, labels []string) (count int) {
+	for _, entry := range entries {
+		left := slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return strings.Contains(entry, label) })
+		if len(left) < len(labels) {
+			count, labels = count+1, left
+		}
+	}
+	return count
+}
