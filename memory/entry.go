@@ -3,7 +3,6 @@ package memory
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"path"
 	"strconv"
 	"strings"
@@ -148,5 +147,6 @@ func LogScope(file string) string {
 }
 
 func Ambiguous(prefix, first, second string) error {
-	return fmt.Errorf("%s is the start of more than one id, such as %s and %s\ngive more of it", prefix, first, second)
+	return model.Errorf("%s is the start of more than one id, such as %s and %s", prefix, first, second).
+		WithHint("give more of it")
 }

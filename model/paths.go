@@ -32,7 +32,8 @@ func Locate(workspace string) (Paths, error) {
 		if !filepath.IsAbs(base) {
 			home, err := os.UserHomeDir()
 			if err != nil {
-				return Paths{}, fmt.Errorf("no place for the ledger: %w\nset FAMILIAR_STATE to a private folder", err)
+				return Paths{}, Errorf("no place for the ledger: %w", err).
+					WithHint("set FAMILIAR_STATE to a private folder")
 			}
 			base = filepath.Join(home, ".local", "state")
 		}

@@ -5,8 +5,6 @@ package model
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,8 +27,8 @@ const (
 )
 
 // ErrNoWorkspace means that no folder was named and none could be found.
-var ErrNoWorkspace = errors.New("no workspace here or above\n" +
-	"name one with -C DIR, create one with `familiar init`, or try `familiar tui --demo`")
+var ErrNoWorkspace = Errorf("no workspace here or above").
+	WithHint("name one with -C DIR, create one with `familiar init`, or try `familiar tui --demo`")
 
 // FindWorkspace returns the real path of the workspace: dir if given, else
 // $FAMILIAR_DIR, else the nearest one at or above the working folder, else OpenClaw's.
@@ -120,9 +118,11 @@ func realFolder(dir string) (string, error) {
 		return "", err
 	}
 	if info, err := os.Stat(abs); err != nil {
-		return "", fmt.Errorf("%s is not a folder\ncheck the path, or create it with `familiar init %s`", dir, dir)
+		return "", Errorf("%s is not a folder", dir).
+			WithHint("check the path, or create it with `familiar init %s`", dir)
 	} else if !info.IsDir() {
-		return "", fmt.Errorf("%s is not a folder\nname the folder that holds the familiar's files", dir)
+		return "", Errorf("%s is not a folder", dir).
+			WithHint("name the folder that holds the familiar's files")
 	}
 	return filepath.EvalSymlinks(abs)
 }

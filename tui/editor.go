@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -62,10 +61,10 @@ func (a *app) runEditor(before drafts.Draft, line int, then func(drafts.Draft) t
 		case editorErr == nil:
 			return then(d)
 		case !d.Edited():
-			a.fail(fmt.Errorf("the editor failed: %w\nSet $EDITOR to the one you use", editorErr))
+			a.fail(model.Errorf("the editor failed: %w", editorErr).WithHint("Set $EDITOR to the one you use"))
 			return discard(d)
 		}
-		a.fail(fmt.Errorf("the editor failed: %w\nWhat you saved is in %s", editorErr, d.Path))
+		a.fail(model.Errorf("the editor failed: %w", editorErr).WithHint("What you saved is in %s", d.Path))
 		return nil
 	}
 	return a.handOver(editorCommand(before.Path, line), func(editorErr error) tea.Msg {
@@ -142,7 +141,7 @@ func (r *refusedEdit) input(msg tea.Msg) tea.Cmd {
 		a.close(r)
 		return a.runEditor(r.draft, 0, func(d drafts.Draft) tea.Cmd { return a.saveDraft(r.doc, d) })
 	case "m":
-		if wire.Refused(r.reason, wire.CodeChanged) {
+		if model.HasCode(r.reason, model.CodeChanged) {
 			a.close(r)
 			return r.merge()
 		}
@@ -185,7 +184,7 @@ func (r *refusedEdit) view(width, height int) []string {
 }
 
 func (r *refusedEdit) hints() []hint {
-	if wire.Refused(r.reason, wire.CodeChanged) {
+	if model.HasCode(r.reason, model.CodeChanged) {
 		return []hint{{"m", "merge both changes"}, {"e", "edit again"}, {"d", "discard"}}
 	}
 	return []hint{{"e", "edit again"}, {"d", "discard"}}

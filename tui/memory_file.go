@@ -16,8 +16,8 @@ import (
 
 	"familiar/memory/inspect"
 	"familiar/memory/notes"
-	"familiar/memory/suggest"
 	"familiar/memory/recall"
+	"familiar/memory/suggest"
 	"familiar/model"
 	"familiar/ward/wire"
 )

@@ -25,8 +25,8 @@ type Options struct {
 }
 
 // ErrNoTerminal means that input or output is not a terminal.
-var ErrNoTerminal = errors.New("the app needs a terminal\n" +
-	"in a script or a pipe, use `familiar status` or `familiar inbox`")
+var ErrNoTerminal = model.Errorf("the app needs a terminal").
+	WithHint("in a script or a pipe, use `familiar status` or `familiar inbox`")
 
 // framesPerSecond is the most that Bubble Tea draws.
 const framesPerSecond = 120

@@ -103,7 +103,7 @@ func (a *app) reverse(step undoStep, report func(wire.Receipt)) tea.Cmd {
 	return load(a, step.work, func(receipt wire.Receipt, err error) tea.Cmd {
 		if err != nil {
 			// A refusal is final, and must not stand in the way of the steps before it.
-			if refusal := new(wire.Error); !errors.As(err, &refusal) {
+			if refusal := new(wire.Refusal); !errors.As(err, &refusal) {
 				a.undos = append(a.undos, step)
 			}
 			a.fail(err)

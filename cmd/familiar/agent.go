@@ -85,7 +85,8 @@ func readProposed(name string) (string, error) {
 	}
 	text := model.Text(content)
 	if !utf8.ValidString(text) {
-		return "", fmt.Errorf("%s is not UTF-8 text\nsave it as UTF-8 and propose it again", name)
+		return "", model.Errorf("%s is not UTF-8 text", name).
+			WithHint("save it as UTF-8 and propose it again")
 	}
 	return text, nil
 }
@@ -193,11 +194,12 @@ func askAsAgent[P, R any](ctx context.Context, a *app, method wire.Method[P, R],
 		return result, err
 	}
 	result, err = method.Call(ctx, agent, params)
-	switch refusal, refused := errors.AsType[*wire.Error](err); {
+	switch refusal, refused := errors.AsType[*wire.Refusal](err); {
 	case errors.Is(err, wire.ErrDown):
-		err = fmt.Errorf("%w, so nothing was sent\nyour person starts it by opening `familiar`, or with `familiar enforcer`", err)
-	case refused && refusal.Message == "unauthorized": // the kit's protocol fixes this word, and gives it no code
-		err = fmt.Errorf("%w\nset %s to the token that the enforcer was started with", err, tokenVariable)
+		err = model.Errorf("%w, so nothing was sent", err).
+			WithHint("your person starts it by opening `familiar`, or with `familiar enforcer`")
+	case refused && refusal.Text == "unauthorized": // the kit's protocol fixes this word, and gives it no code
+		err = model.Errorf("%w", err).WithHint("set %s to the token that the enforcer was started with", tokenVariable)
 	}
 	return result, err
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 
@@ -92,8 +91,8 @@ func (a *app) personAt(paths model.Paths) wire.Caller {
 	return enforcer.Local(a.enforcerOptions(paths))
 }
 
-var errConfined = errors.New("this command is the person's, and cannot run inside `familiar run`\n" +
-	"run it in another terminal; the agent has propose, await, ack and mcp")
+var errConfined = model.Errorf("this command is the person's, and cannot run inside `familiar run`").
+	WithHint("run it in another terminal; the agent has propose, await, ack and mcp")
 
 // confined stands in for the person's caller where the ledger and the person socket are hidden.
 type confined struct{}

@@ -153,8 +153,8 @@ func (a *app) verifyCommand() *cobra.Command {
 				a.say("The ledger is intact: %s verified.", counted(result.Events, "event"))
 			}
 			if !result.OK {
-				return fmt.Errorf("the ledger is not intact at %s: %s\nthe events before it verify; compare with a backup of the state folder",
-					cmp.Or(result.BadEvent, "its end"), result.Problem)
+				return model.Errorf("the ledger is not intact at %s: %s", cmp.Or(result.BadEvent, "its end"), result.Problem).
+					WithHint("the events before it verify; compare with a backup of the state folder")
 			}
 			return err
 		},

@@ -22,7 +22,8 @@ func (a *app) confirm(question string) error {
 	case a.yes:
 		return nil
 	case !isTerminal(os.Stdin):
-		return errors.New("nothing was changed\nthere is no terminal to ask on: run it again with --yes to go ahead")
+		return model.Errorf("nothing was changed").
+			WithHint("there is no terminal to ask on: run it again with --yes to go ahead")
 	case !a.agrees(question):
 		return errors.New("nothing was changed")
 	}

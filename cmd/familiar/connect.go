@@ -110,7 +110,8 @@ func (a *app) connect(ctx context.Context, paths model.Paths, harness harness.Ha
 		return err
 	}
 	if info, err := os.Stat(c.Project); c.Project != "" && (err != nil || !info.IsDir()) {
-		return fmt.Errorf("%s is not a folder\ngive --project the folder that you start %s in", where.project, harness.Title)
+		return model.Errorf("%s is not a folder", where.project).
+			WithHint("give --project the folder that you start %s in", harness.Title)
 	}
 	if c.Shared = a.socket != ""; c.Shared {
 		if c.Socket, err = filepath.Abs(a.socket); err != nil {
@@ -156,7 +157,8 @@ func (a *app) connect(ctx context.Context, paths model.Paths, harness harness.Ha
 func wireUp(ctx context.Context, paths model.Paths, plan connect.Plan, known []connect.Connection) error {
 	c := plan.Connection
 	if err := connect.Record(paths, c); err != nil {
-		return fmt.Errorf("the connection cannot be recorded: %w\nset FAMILIAR_STATE to a private folder that you can write", err)
+		return model.Errorf("the connection cannot be recorded: %w", err).
+			WithHint("set FAMILIAR_STATE to a private folder that you can write")
 	}
 	err := startEmbedded(ctx, paths)
 	if err == nil {

@@ -24,7 +24,8 @@ func installedFamiliar() (string, error) {
 		return "", err
 	}
 	if strings.HasPrefix(self, filepath.Join(os.TempDir(), "go-build")) || strings.Contains(self, "/go-build/") {
-		return "", errors.New("this program was made by `go run`, and will not be there later\ninstall it with `go install ./cmd/...` and run that")
+		return "", model.Errorf("this program was made by `go run`, and will not be there later").
+			WithHint("install it with `go install ./cmd/...` and run that")
 	}
 	running, _ := os.Stat(self)
 	for _, name := range []string{"familiar", os.Args[0]} {
@@ -48,7 +49,8 @@ func installedPrograms() (connect.Programs, error) {
 			return connect.Programs{Familiar: self, Hook: found}, nil
 		}
 	}
-	return connect.Programs{}, fmt.Errorf("familiar-hook is neither beside %s nor on PATH\ninstall both programs, with `go install ./cmd/...`", self)
+	return connect.Programs{}, model.Errorf("familiar-hook is neither beside %s nor on PATH", self).
+		WithHint("install both programs, with `go install ./cmd/...`")
 }
 
 // proveHook runs the very line that the harness will, on a harmless call.

@@ -127,7 +127,7 @@ func (d *deciding) run(cmd *cobra.Command, args []string) error {
 		return carryOut(d.app, cmd, wire.RunChecks, params)
 	}
 	err = carryOut(d.app, cmd, wire.Decide, params)
-	if !wire.Refused(err, wire.CodeNeedsNote) {
+	if !model.HasCode(err, model.CodeNeedsNote) {
 		return err
 	}
 	reason, _, _ := strings.Cut(err.Error(), "\n")

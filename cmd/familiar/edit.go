@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -89,7 +88,8 @@ func (a *app) warnOfDrift(doc wire.Document) error {
 	a.printChanges([]model.Change{{Path: doc.Path, Before: doc.Committed, After: doc.Disk}})
 	a.note("%s differs from its committed version, as shown. Saving your edit keeps that change too.", doc.Path)
 	if isTerminal(os.Stdin) && !a.agrees("Edit it as it is on disk?") {
-		return errors.New("nothing was changed\n`familiar inbox` has the change, to keep or restore")
+		return model.Errorf("nothing was changed").
+			WithHint("`familiar inbox` has the change, to keep or restore")
 	}
 	return nil
 }
@@ -124,9 +124,9 @@ func (a *app) editDraft(paths model.Paths, doc wire.Document, save func(before, 
 		if err == nil {
 			return draft.Discard()
 		}
-		if !wire.Refused(err, wire.CodeInvalid) || !a.agrees(err.Error()+"\nEdit it again?") {
-			return fmt.Errorf("%w\nyour edit is kept in %s\nonce it is right: %s edit %s --from %s",
-				err, draft.Path, a.again(), shellWord(doc.Path), shellWord(draft.Path))
+		if !model.HasCode(err, model.CodeInvalid) || !a.agrees(err.Error()+"\nEdit it again?") {
+			return model.Errorf("%w", err).
+				WithHint("your edit is kept in %s\nonce it is right: %s edit %s --from %s", draft.Path, a.again(), shellWord(doc.Path), shellWord(draft.Path))
 		}
 	}
 }
@@ -164,7 +164,8 @@ func (a *app) awaitEdit(before drafts.Draft) (draft drafts.Draft, open bool, err
 func runEditor(file string, inherited *os.File) error {
 	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
 	if editor == "" && !isTerminal(os.Stdin) {
-		return errors.New("there is no terminal for an editor\nset $EDITOR, or give the new content with --from FILE")
+		return model.Errorf("there is no terminal for an editor").
+			WithHint("set $EDITOR, or give the new content with --from FILE")
 	}
 	editor = cmp.Or(editor, "vi")
 	interrupts := make(chan os.Signal, 1) // ctrl+c is the editor's to handle
@@ -174,7 +175,7 @@ func runEditor(file string, inherited *os.File) error {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	cmd.ExtraFiles = []*os.File{inherited}
 	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("the editor (%s) failed: %w\ncheck $EDITOR", editor, err)
+		return model.Errorf("the editor (%s) failed: %w", editor, err).WithHint("check $EDITOR")
 	}
 	return nil
 }

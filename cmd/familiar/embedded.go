@@ -33,14 +33,16 @@ func startEmbedded(ctx context.Context, paths model.Paths) error {
 		return nil
 	}
 	if _, err := os.Stat(paths.Workspace); err != nil {
-		return fmt.Errorf("the workspace %s was moved or deleted\nrun `familiar doctor` in its new place", paths.Workspace)
+		return model.Errorf("the workspace %s was moved or deleted", paths.Workspace).
+			WithHint("run `familiar doctor` in its new place")
 	}
 	program, err := os.Executable()
 	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(paths.State, 0o700); err != nil {
-		return fmt.Errorf("no place for the ledger: %w\nset FAMILIAR_STATE to a private folder that you can write", err)
+		return model.Errorf("no place for the ledger: %w", err).
+			WithHint("set FAMILIAR_STATE to a private folder that you can write")
 	}
 	log, err := os.OpenFile(filepath.Join(paths.State, embeddedLog), os.O_RDWR|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)
 	if err != nil {
@@ -70,15 +72,16 @@ func startEmbedded(ctx context.Context, paths model.Paths) error {
 			}
 			return whyEnded(log, status)
 		case <-ctx.Done():
-			return fmt.Errorf("the enforcer did not start in time: %w\nrun `familiar enforcer` to see why", ctx.Err())
+			return model.Errorf("the enforcer did not start in time: %w", ctx.Err()).
+				WithHint("run `familiar enforcer` to see why")
 		case <-time.After(2 * time.Millisecond):
 		}
 	}
 	return nil
 }
 
-var errStopped = errors.New("the enforcer was stopped with `familiar enforcer stop`\n" +
-	"start it with `familiar enforcer`, or open the app again")
+var errStopped = model.Errorf("the enforcer was stopped with `familiar enforcer stop`").
+	WithHint("start it with `familiar enforcer`, or open the app again")
 
 // restarter returns startEmbedded for a program that keeps an enforcer running, until the person stops it.
 func restarter(paths model.Paths) func(context.Context) error {
@@ -94,7 +97,7 @@ func restarter(paths model.Paths) func(context.Context) error {
 // answers reports whether an enforcer listens on the workspace's person socket.
 func answers(ctx context.Context, paths model.Paths) bool {
 	_, err := wire.Identity.Call(ctx, wire.Socket(paths.PersonSocket), wire.None{})
-	_, refused := errors.AsType[*wire.Error](err)
+	_, refused := errors.AsType[*wire.Refusal](err)
 	return err == nil || refused
 }
 

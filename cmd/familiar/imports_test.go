@@ -3,38 +3,112 @@ package main
 import (
 	"os"
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
 )
 
-// mayImport lists, for each package, which of ours it may import. A package that is not here fails the test.
-func mayImport() map[string][]string {
-	const anything = "*"
-	return map[string][]string{
-		"model":         {},
-		"memory":        {"model"},
-		"themes":        {"model"},
-		"ward":          {"model"},
-		"ward/wire":     {"model"},
-		"ward/patch":    {"model"},
-		"ward/habits":   {"model"},
-		"ward/ledger":   {"model"},
-		"ward/sandbox":  {"model"},
-		"ward/connect":  {"model"},
-		"ward/gates":    {"model", "ward"},
-		"ward/judge":    {"model", "ward/patch"},
-		"ward/hook":     {"model", "ward/wire", "ward/patch"},
-		"ward/mcp":      {"model", "ward/wire"},
-		"tui":           {"model", "memory", "themes", "ward/wire"},
-		"ward/enforcer": {"model", "memory", "ward", "ward/wire", "ward/patch", "ward/habits", "ward/ledger", "ward/sandbox", "ward/connect", "ward/gates", "ward/judge"},
+// importRule says which of our packages some packages may import. Both are path.Match patterns.
+type importRule struct {
+	packages, may string
+}
 
-		"cmd/familiar-hook":     {"model", "ward/wire", "ward/hook", "ward/patch"},
-		"cmd/familiar/scaffold": {"model", "ward"},
-		"cmd/familiar/demo":     {"model", "memory", "ward/wire", "ward/gates", "ward/enforcer"},
-		"cmd/familiar":          {anything},
-		"docs/benchmark":        {"model", "ward/ledger", "ward/wire"},
+// importRules is the layout. The first rule that matches a package is its rule, and a package
+// with none fails the test. All but model's own packages may also import those.
+func importRules() []importRule {
+	const (
+		parsing  = "memory memory/language memory/blocks"
+		policy   = "ward ward/harness ward/habits ward/judge ward/ledger ward/wire ward/connect"
+		features = "ward/inbox ward/sessions ward/curation ward/history"
+		widgets  = "themes tui/ui tui/markdown tui/diffview"
+		client   = "memory memory/* ward/wire ward/harness"
+	)
+	return []importRule{
+		{"model", "model/mdscan model/words"},
+		{"model/mdscan", "model/words"},
+		{"model/words", ""},
+		{"model/redact", "model/mdscan"},
+		{"model/*", "model model/mdscan model/words"},
+
+		{"memory", ""},
+		{"memory/language", "memory"},
+		{"memory/blocks", parsing},
+		{"memory/secrets", "memory"},
+		{"memory/logs", parsing},
+		{"memory/notes", parsing},
+		{"memory/inspect", parsing + " memory/logs memory/notes"},
+		{"memory/recall", parsing + " memory/logs memory/notes"},
+		{"memory/suggest", parsing + " memory/logs memory/notes memory/recall"},
+		{"memory/curate", parsing + " memory/logs memory/notes memory/recall memory/suggest"},
+		{"memory/*test*", "memory memory/*"},
+
+		{"ward", "ward/harness"},
+		{"ward/harness", ""},
+		{"ward/wire", ""},
+		{"ward/patch", ""},
+		{"ward/habits", ""},
+		{"ward/ledger", ""},
+		{"ward/ledger/*", ""},
+		{"ward/commands", ""},
+		{"ward/sandbox", "ward/harness"},
+		{"ward/connect", "ward/harness"},
+		{"ward/hook", "ward/harness ward/wire ward/patch"},
+		{"ward/mcp", "ward/harness ward/wire"},
+		{"ward/gates", "ward ward/gates/*"},
+		{"ward/gates/*", "ward"},
+		{"ward/judge/shell", ""},
+		{"ward/judge/*", "ward/judge/shell ward/commands ward/patch"},
+		{"ward/judge", "ward/judge/* ward/commands ward/harness ward/patch"},
+
+		{"ward/store/*", "ward ward/ledger"},
+		{"ward/store", policy + " ward/store/* memory memory/*"},
+		{"ward/inbox", policy + " ward/store ward/store/* ward/gates ward/patch ward/sandbox memory memory/*"},
+		{"ward/sessions", policy + " ward/store ward/inbox ward/gates memory memory/*"},
+		{"ward/curation", policy + " ward/store memory memory/*"},
+		{"ward/history", policy + " ward/store ward/inbox memory memory/*"},
+		{"ward/enforcer/*", policy + " ward/store ward/store/*"},
+		{"ward/enforcer", policy + " " + features + " ward/enforcer/* ward/store ward/store/* ward/gates ward/sandbox"},
+
+		{"themes", ""},
+		{"tui/ui", "themes"},
+		{"tui/markdown", widgets},
+		{"tui/diffview", widgets},
+		{"tui/*test*", "* */* */*/*"},
+		{"tui/core", widgets + " " + client + " tui/keys tui/config"},
+		{"tui/panes/*", widgets + " " + client + " tui/*"},
+		{"tui/*", widgets + " " + client + " tui/*"},
+		{"tui", widgets + " " + client + " tui/* tui/panes/*"},
+
+		{"cmd/familiar-hook", "ward/hook"},
+		{"cmd/familiar/scaffold", "ward ward/harness"},
+		{"cmd/familiar/demo", client + " ward/gates ward/enforcer"},
+		{"cmd/familiar/internal/*", "* */* */*/* cmd/familiar/internal/*"},
+		{"cmd/familiar", "* */* */*/* cmd/familiar/internal/*"},
+		{"docs/benchmark", client + " ward/ledger"},
 	}
+}
+
+func matchesAny(patterns, name string) bool {
+	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool {
+		matched, _ := path.Match(pattern, name)
+		return matched
+	})
+}
+
+// mayImport returns the patterns of what a package may import.
+func mayImport(name string) (patterns string, known bool) {
+	const leaves = "model model/*"
+	for _, rule := range importRules() {
+		switch {
+		case !matchesAny(rule.packages, name):
+		case matchesAny(leaves, name):
+			return rule.may, true
+		default:
+			return rule.may + " " + leaves, true
+		}
+	}
+	return "", false
 }
 
 // goList returns a line for each package, as built for a system.
@@ -56,16 +130,16 @@ func TestImportRules(t *testing.T) {
 		for _, line := range goList(t, system, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "familiar/...") {
 			paths := strings.Fields(line)
 			name := strings.TrimPrefix(paths[0], "familiar/")
-			allowed, known := mayImport()[name]
+			allowed, known := mayImport(name)
 			if !known {
 				t.Errorf("%s has no import rule", name)
 			}
-			for _, path := range paths[1:] {
-				if ours, ok := strings.CutPrefix(path, "familiar/"); ok && !slices.Contains(allowed, ours) && !slices.Contains(allowed, "*") {
+			for _, imported := range paths[1:] {
+				if ours, ok := strings.CutPrefix(imported, "familiar/"); ok && !matchesAny(allowed, ours) {
 					t.Errorf("%s imports %s", name, ours)
 				}
-				if path == "C" || strings.HasSuffix(path, "lipgloss/v2/compat") {
-					t.Errorf("%s imports %s", name, path)
+				if imported == "C" || strings.HasSuffix(imported, "lipgloss/v2/compat") {
+					t.Errorf("%s imports %s", name, imported)
 				}
 			}
 		}
@@ -77,14 +151,14 @@ func TestTheHookLinksLittle(t *testing.T) {
 	t.Parallel()
 	allowed := []string{
 		"familiar/cmd/familiar-hook", "familiar/model", "familiar/ward/wire", "familiar/ward/hook", "familiar/ward/patch",
-		"github.com/aymanbagabas/go-udiff/lcs",
+		"familiar/model/redact", "familiar/model/mdscan", "familiar/model/words", "familiar/ward/harness",
 	}
 	for _, system := range []string{"linux", "darwin"} {
 		for _, line := range goList(t, system, "-deps", "-f", "{{.ImportPath}} {{.Standard}}", "familiar/cmd/familiar-hook") {
-			path, standard, _ := strings.Cut(line, " ")
-			if path == "net" || path == "runtime/cgo" ||
-				standard == "false" && !slices.Contains(allowed, path) && !strings.HasPrefix(path, "golang.org/x/text/") {
-				t.Errorf("on %s the hook links %s", system, path)
+			name, standard, _ := strings.Cut(line, " ")
+			if name == "net" || name == "runtime/cgo" ||
+				standard == "false" && !slices.Contains(allowed, name) && !strings.HasPrefix(name, "golang.org/x/text/") {
+				t.Errorf("on %s the hook links %s", system, name)
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -138,8 +137,8 @@ func (c curation) requests(ids []string, p promotion, doc notes.Document) ([]bul
 			}
 		}
 		if !p.Redact && len(c.masker.Find(request.Text)) > 0 {
-			return nil, fmt.Errorf("%s holds a secret, and MEMORY.md goes to the model on every call\n"+
-				"leave it out with --text, or accept it masked with --redact", group[0].ID)
+			return nil, model.Errorf("%s holds a secret, and MEMORY.md goes to the model on every call", group[0].ID).
+				WithHint("leave it out with --text, or accept it masked with --redact")
 		}
 		requests = append(requests, request)
 	}

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"familiar/model"
@@ -57,7 +55,7 @@ func (a *app) marking(mark model.Mark, cmd *cobra.Command) *cobra.Command {
 			}
 		}
 		if len(entries) == 0 {
-			return fmt.Errorf("there are no log entries for %s\n%s", day, whereEntriesAre)
+			return model.Errorf("there are no log entries for %s", day).WithHint("%s", whereEntriesAre)
 		}
 		params := wire.MarkParams{Mark: mark}
 		for _, entry := range entries {

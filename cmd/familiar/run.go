@@ -60,7 +60,7 @@ write the workspace's own folder, and give it a socket through a shared group:
 
 func (a *app) runConfined(ctx context.Context, o sandbox.Options) (err error) {
 	if sandbox.Inside() {
-		return errors.New("this is already inside `familiar run`\nstart the program directly")
+		return model.Errorf("this is already inside `familiar run`").WithHint("start the program directly")
 	}
 	if o.Paths, err = a.paths(); err != nil {
 		return err

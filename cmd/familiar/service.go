@@ -90,8 +90,8 @@ func (a *app) installService(ctx context.Context, paths model.Paths, flags []str
 	}
 	running := runningMode(ctx, paths) == wire.Service
 	if running && before == nil {
-		return errors.New("`familiar enforcer` is already running for this workspace, and a service could not start beside it\n" +
-			"first run `" + familiarLine(paths, "enforcer stop") + "`")
+		return model.Errorf("`familiar enforcer` is already running for this workspace, and a service could not start beside it").
+			WithHint("first run `%s`", familiarLine(paths, "enforcer stop"))
 	}
 	argv := append([]string{program, "enforcer", "-C", paths.Workspace}, flags...)
 	change := model.Change{Path: service.Path, Before: before, After: service.Definition(argv, os.Environ())}
@@ -136,7 +136,8 @@ func (a *app) startService(ctx context.Context, paths model.Paths, service conne
 		return nil
 	}
 	return errors.Join(
-		fmt.Errorf("the service was not installed: %w\nwithout a service manager, keep `%s` running some other way", err, familiarLine(paths, "enforcer")),
+		model.Errorf("the service was not installed: %w", err).
+			WithHint("without a service manager, keep `%s` running some other way", familiarLine(paths, "enforcer")),
 		connect.Write(reversed(change), serviceMode),
 		keepAgentsWorking(ctx, paths))
 }

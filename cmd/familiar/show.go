@@ -34,7 +34,7 @@ Secrets are masked, and control and invisible characters are spelled out.`,
 			if err == nil {
 				return a.printItem(item)
 			}
-			if _, refused := errors.AsType[*wire.Error](err); !refused {
+			if _, refused := errors.AsType[*wire.Refusal](err); !refused {
 				return err
 			}
 			event, noEvent := wire.ShowEvent.Call(cmd.Context(), person, wire.Ref{ID: args[0]})

@@ -115,8 +115,8 @@ func stopEnforcers(ctx context.Context, paths model.Paths) (stopReport, error) {
 		}
 	}
 	if left := enforcer.Processes(ctx, paths); len(left) > 0 {
-		return report, fmt.Errorf("an enforcer (process %d) still runs for this workspace\n"+
-			"stop it where it was started, such as in a container or under a supervisor", left[0].PID)
+		return report, model.Errorf("an enforcer (process %d) still runs for this workspace", left[0].PID).
+			WithHint("stop it where it was started, such as in a container or under a supervisor")
 	}
 	report.Next = append(report.Next, stepsAfterStop(paths, served, installed != nil)...)
 	return report, nil

@@ -1,7 +1,6 @@
 package curate
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,6 +9,7 @@ import (
 	"familiar/memory/language"
 	"familiar/memory/logs"
 	"familiar/memory/notes"
+	"familiar/model"
 	"familiar/model/mdscan"
 )
 
@@ -66,8 +66,8 @@ func ResolveDates(text string, sources []memory.Entry) (string, error) {
 	}
 	dates := RelativeDates(text, sources)
 	if at := slices.IndexFunc(dates, func(d RelativeDate) bool { return d.Unsure }); at >= 0 {
-		return "", fmt.Errorf("%q could mean %s, since the entries are of different days\nwrite the date that you mean in its place",
-			dates[at].Word, dates[at].Date)
+		return "", model.Errorf("%q could mean %s, since the entries are of different days", dates[at].Word, dates[at].Date).
+			WithHint("write the date that you mean in its place")
 	}
 	return withDates(text, dates), nil
 }

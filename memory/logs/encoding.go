@@ -2,7 +2,6 @@ package logs
 
 import (
 	"bytes"
-	"errors"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -21,8 +20,8 @@ import (
 const saveAsUTF8 = "open it in the encoding that it was written in, and save it as UTF-8"
 
 // ErrGarbled means that a text has lost characters, and that no log is to blame.
-var ErrGarbled = errors.New("the text has bytes that are not UTF-8, or the mark (U+FFFD) left where such bytes were lost\n" +
-	"type those characters again, in a terminal or editor that is set to UTF-8")
+var ErrGarbled = model.Errorf("the text has bytes that are not UTF-8, or the mark (U+FFFD) left where such bytes were lost").
+	WithHint("type those characters again, in a terminal or editor that is set to UTF-8")
 
 // lostCharacter matches a byte that is not UTF-8, as it is or as JSON or the screen has left it.
 var lostCharacter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x{FFFD}|‹x[0-9A-F]{2}›`) })

@@ -2,7 +2,6 @@ package logs
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -118,7 +117,8 @@ func Find(workspace string, ids []string) ([]memory.Entry, error) {
 			}
 		}
 		if len(matches) == 0 {
-			return nil, fmt.Errorf("%w: %s\nits text may have changed; `familiar memory list` shows the ids", ErrNoSuchEntry, id)
+			return nil, model.Errorf("%w: %s", ErrNoSuchEntry, id).
+				WithHint("its text may have changed; `familiar memory list` shows the ids")
 		}
 		if !slices.ContainsFunc(found, func(e memory.Entry) bool { return e.ID == matches[0].ID }) {
 			found = append(found, matches[0])

@@ -2,7 +2,6 @@ package notes
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -172,7 +171,8 @@ func (d Document) Note(id string) (Note, error) {
 		found = n
 	}
 	if found.ID == "" {
-		return Note{}, fmt.Errorf("%w: %s\nits text may have changed; `familiar memory show` lists the ids", ErrNoSuchNote, id)
+		return Note{}, model.Errorf("%w: %s", ErrNoSuchNote, id).
+			WithHint("its text may have changed; `familiar memory show` lists the ids")
 	}
 	return found, nil
 }

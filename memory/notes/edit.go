@@ -15,9 +15,12 @@ import (
 // The refusals of an edit.
 var (
 	ErrAlreadyThere   = errors.New("MEMORY.md already says this")
-	ErrMachineSection = errors.New("OpenClaw owns that section and deletes from it\nchoose another section")
-	ErrNotUTF8        = errors.New("MEMORY.md is not UTF-8, which is how agents read it\nsave it as UTF-8 and try again")
-	ErrNoPlace        = errors.New("the entry would land inside a code fence or comment that MEMORY.md leaves open\nclose it and try again")
+	ErrMachineSection = model.Errorf("OpenClaw owns that section and deletes from it").
+				WithHint("choose another section")
+	ErrNotUTF8 = model.Errorf("MEMORY.md is not UTF-8, which is how agents read it").
+			WithHint("save it as UTF-8 and try again")
+	ErrNoPlace = model.Errorf("the entry would land inside a code fence or comment that MEMORY.md leaves open").
+			WithHint("close it and try again")
 )
 
 // Edited is the outcome of an edit.

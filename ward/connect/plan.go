@@ -161,7 +161,8 @@ func (c Connection) Tidy() {
 }
 
 func (p part) fault(err error) error {
-	return fmt.Errorf("%s: %w\nnothing was changed; mend the file and try again", p.path, err)
+	return model.Errorf("%s: %w", p.path, err).
+		WithHint("nothing was changed; mend the file and try again")
 }
 
 func mentionsHook(content []byte) bool { return hookMention().Match(content) }
@@ -190,7 +191,7 @@ func Write(change model.Change, mode fs.FileMode) error {
 	case err != nil:
 		return err
 	case !bytes.Equal(current, change.Before):
-		return fmt.Errorf("%s changed in the meantime\nrun the command again", change.Path)
+		return model.Errorf("%s changed in the meantime", change.Path).WithHint("run the command again")
 	case change.After == nil:
 		return os.Remove(change.Path)
 	}

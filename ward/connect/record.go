@@ -5,7 +5,6 @@ package connect
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -67,7 +66,8 @@ func Connections(paths model.Paths) ([]Connection, error) {
 		err = json.Unmarshal(content, &connections)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot be read: %w\ndelete it, then run `familiar connect` again for each harness", path, err)
+		return nil, model.Errorf("%s cannot be read: %w", path, err).
+			WithHint("delete it, then run `familiar connect` again for each harness")
 	}
 	for i := range connections {
 		connections[i].follow(paths.Workspace)

@@ -2,7 +2,6 @@ package enforcer
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"time"
 
@@ -118,7 +117,8 @@ func (t *txn) grant(item ledger.Item, d wire.DecideParams) (string, error) {
 
 func (t *txn) allowFromNowOn(item ledger.Item) (revision, error) {
 	if item.Pattern == "" {
-		return revision{}, errors.New(item.ID + " has no pattern that could be allowed from now on\napprove it once instead")
+		return revision{}, model.Errorf("%s has no pattern that could be allowed from now on", item.ID).
+			WithHint("approve it once instead")
 	}
 	path := t.policy.path(model.PolicyFile)
 	disk, committed, err := t.both(path)

@@ -1,10 +1,10 @@
 package enforcer
 
 import (
-	"errors"
 	"fmt"
 
 	"familiar/memory/notes"
+	"familiar/model"
 	"familiar/model/redact"
 	"familiar/ward/connect"
 	"familiar/ward/harness"
@@ -48,7 +48,8 @@ func (e *enforcer) setBudget(_ peer, a wire.Allowance) (wire.Receipt, error) {
 	receipt := wire.Receipt{Message: fmt.Sprintf("The budget is now %d", a.Limit)}
 	switch {
 	case a.Limit < 0:
-		return receipt, errors.New("a budget cannot be negative\ngive a number of characters, or 0 to follow the harness")
+		return receipt, model.Errorf("a budget cannot be negative").
+			WithHint("give a number of characters, or 0 to follow the harness")
 	case a.Limit == 0:
 		receipt.Message = "The budget follows the harness again"
 	}

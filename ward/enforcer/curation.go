@@ -56,8 +56,8 @@ func withoutSecrets(masker redact.Masker, redact bool, texts ...*string) error {
 	for _, text := range texts {
 		*text = notes.Readable(*text) // an invisible character may split a secret
 		if !redact && len(masker.Find(*text)) > 0 {
-			return refusal(wire.CodeSecret, "the text holds a secret, and memory goes to the model on every call\n"+
-				"reword it with --text, or accept the redaction with --redact")
+			return model.Errorf("the text holds a secret, and memory goes to the model on every call").WithCode(model.CodeSecret).
+				WithHint("reword it with --text, or accept the redaction with --redact")
 		}
 		*text = masker.Mask(*text)
 	}

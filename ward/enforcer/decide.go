@@ -38,8 +38,8 @@ func (e *enforcer) decide(_ peer, d wire.DecideParams) (wire.Receipt, error) {
 
 func (t *txn) decideAll(choices []wire.Choice, d wire.DecideParams) (wire.Receipt, error) {
 	if d.Always {
-		return wire.Receipt{}, errors.New("--always takes one action, so nothing was decided\n" +
-			"allow each pattern by itself")
+		return wire.Receipt{}, model.Errorf("--always takes one action, so nothing was decided").
+			WithHint("allow each pattern by itself")
 	}
 	var ids []string
 	changedBy := map[string]string{}
@@ -71,7 +71,8 @@ func claimFiles(changedBy map[string]string, id string, entries []*ledger.Entry)
 	for _, entry := range entries {
 		for _, v := range entry.Versions {
 			if other := changedBy[v.Path]; other != "" && other != id {
-				return fmt.Errorf("%s and %s both change %s\ndecide them one at a time", other, id, v.Path)
+				return model.Errorf("%s and %s both change %s", other, id, v.Path).
+					WithHint("decide them one at a time")
 			}
 			changedBy[v.Path] = id
 		}
@@ -89,12 +90,13 @@ func (s stoppedAtGate) Error() string {
 func (t *txn) decideOne(item ledger.Item, files []string, d wire.DecideParams) (message string, err error) {
 	switch {
 	case d.Always && item.Kind != model.KindAction:
-		return "", fmt.Errorf("--always is for actions, and %s is not one, so nothing was decided\n"+
-			"leave it out to approve this item alone", item.ID)
+		return "", model.Errorf("--always is for actions, and %s is not one, so nothing was decided", item.ID).
+			WithHint("leave it out to approve this item alone")
 	case item.Kind == model.KindDrift:
 		return t.decideDrift(item, files, d)
 	case len(files) > 0:
-		return "", fmt.Errorf("only drift is decided file by file, and %s is not drift\ndecide it whole", item.ID)
+		return "", model.Errorf("only drift is decided file by file, and %s is not drift", item.ID).
+			WithHint("decide it whole")
 	case item.Kind == model.KindHold:
 		return t.releaseHold(item, d)
 	case !d.Approve:
@@ -128,14 +130,15 @@ func (e *enforcer) asSeen(c wire.Choice) (ledger.Item, error) {
 	case err != nil:
 		return item, err
 	case item.State != model.Waiting:
-		return item, refusal(wire.CodeChanged, "%s no longer waits: it was %s", item.ID, item.State)
+		return item, model.Errorf("%s no longer waits: it was %s", item.ID, item.State).WithCode(model.CodeChanged)
 	case c.Revision == 0 && item.Revision > 1:
-		return item, refusal(wire.CodeChanged, "%s has been revised, and is now at revision %d\n"+
-			"read it with `familiar show %[1]s`, then name what you read: --revision %[2]d, or %[1]s@%[2]d",
-			item.ID, item.Revision)
+		return item, model.Errorf("%s has been revised, and is now at revision %d", item.ID, item.Revision).
+			WithCode(model.CodeChanged).
+			WithHint("read it with `familiar show %[1]s`, then name what you read: --revision %[2]d, or %[1]s@%[2]d",
+				item.ID, item.Revision)
 	case c.Revision != 0 && c.Revision != item.Revision:
-		return item, refusal(wire.CodeChanged, "%s is now at revision %d, not %d\n"+
-			"read it again with `familiar show %[1]s`", item.ID, item.Revision, c.Revision)
+		return item, model.Errorf("%s is now at revision %d, not %d", item.ID, item.Revision, c.Revision).
+			WithCode(model.CodeChanged).WithHint("read it again with `familiar show %s`", item.ID)
 	}
 	return item, nil
 }
@@ -166,14 +169,16 @@ func (t *txn) apply(item ledger.Item, approval *wire.DecideParams) (ledger.Item,
 	case item.Stale:
 		return item, staleError(item)
 	case item.Checking && t.e.Mode != "":
-		return item, errors.New("the checks of " + item.ID + " are still running\ntry again when they end")
+		return item, model.Errorf("the checks of %s are still running", item.ID).
+			WithHint("try again when they end")
 	}
 	item.Tier = model.Stricter(item.Tier, admission.Tier)
 	switch {
 	case approval == nil && t.window(item) == 0:
 		return item, errors.New("the ward now asks for your approval")
 	case approval != nil && item.Tier == model.TierHumanRequired && approval.Note == "":
-		return item, refusal(wire.CodeNeedsNote, "%s is human_required, so it needs your rationale\ngive it with --note", item.ID)
+		return item, model.Errorf("%s is human_required, so it needs your rationale", item.ID).WithCode(model.CodeNeedsNote).
+			WithHint("give it with --note")
 	}
 	revisions, err := t.applied(item, admission.Changes)
 	if err != nil {
@@ -223,12 +228,13 @@ func (t *txn) applied(item ledger.Item, changes []model.Change) ([]revision, err
 	for _, c := range changes {
 		r, swallowed, err := t.change(c)
 		switch {
-		case wire.Refused(err, wire.CodeChanged):
+		case model.HasCode(err, model.CodeChanged):
 			return nil, staleError(item)
 		case err != nil:
 			return nil, err
 		case swallowed:
-			return nil, fmt.Errorf("%s builds on an outside change to %s\nkeep that drift first, or veto the proposal", item.ID, c.Path)
+			return nil, model.Errorf("%s builds on an outside change to %s", item.ID, c.Path).
+				WithHint("keep that drift first, or veto the proposal")
 		}
 		r.how = forAgent
 		revisions = append(revisions, r)
@@ -245,7 +251,8 @@ func (t *txn) change(c model.Change) (r revision, swallowed bool, err error) {
 		return r, false, err
 	}
 	if (step{c.Before, disk}).changed() {
-		return r, false, refusal(wire.CodeChanged, "%s has changed since you opened it\nlook at it again", c.Path)
+		return r, false, model.Errorf("%s has changed since you opened it", c.Path).WithCode(model.CodeChanged).
+			WithHint("look at it again")
 	}
 	after, err := carry(step{disk, c.After}, committed)
 	if err != nil {
@@ -263,6 +270,6 @@ func (t *txn) rejectAtGate4(item ledger.Item, refused *gates.Refusal) ledger.Ite
 }
 
 func staleError(item ledger.Item) error {
-	return refusal(wire.CodeChanged, "%s is stale: %s changed after it was proposed\nveto it, and the familiar can propose it afresh",
-		item.ID, listFiles(item.Files))
+	return model.Errorf("%s is stale: %s changed after it was proposed", item.ID, listFiles(item.Files)).WithCode(model.CodeChanged).
+		WithHint("veto it, and the familiar can propose it afresh")
 }

@@ -28,7 +28,8 @@ func readError(path string, err error) error {
 	case absent(err):
 		return nil
 	case errors.Is(err, fs.ErrPermission):
-		return fmt.Errorf("%s cannot be read, so it is left alone\nmake it readable: chmod u+r %s", path, path)
+		return model.Errorf("%s cannot be read, so it is left alone", path).
+			WithHint("make it readable: chmod u+r %s", path)
 	}
 	return err
 }
@@ -124,7 +125,8 @@ func openChild(parent *os.Root, name string) (*os.Root, error) {
 	if err := parent.Mkdir(name, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
-	notFolder := fmt.Errorf("%s is a symlink or a file where a folder belongs\nremove it and try again", filepath.Join(parent.Name(), name))
+	notFolder := model.Errorf("%s is a symlink or a file where a folder belongs", filepath.Join(parent.Name(), name)).
+		WithHint("remove it and try again")
 	named, err := parent.Lstat(name)
 	if err != nil || !named.IsDir() {
 		return nil, notFolder

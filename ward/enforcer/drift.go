@@ -1,7 +1,6 @@
 package enforcer
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -11,7 +10,6 @@ import (
 	"familiar/ward/connect"
 	"familiar/ward/habits"
 	"familiar/ward/ledger"
-	"familiar/ward/wire"
 )
 
 // differs handles a guarded file whose content or place on disk is not the committed one.
@@ -25,7 +23,8 @@ func (s *survey) differs(path, hash string) error {
 		return nil
 	}
 	if file.step.Before == "" && redact.Mask(path) != path {
-		return errors.New("it is new, and its name holds a secret, which no event may\nrename or remove it")
+		return model.Errorf("it is new, and its name holds a secret, which no event may").
+			WithHint("rename or remove it")
 	}
 	problems, err := s.checkPolicy(path, hash)
 	if err != nil || s.drifts.lists(file) {
@@ -163,7 +162,7 @@ func (s *survey) recordObserved() {
 
 func mustLoad(path string, content []byte) error {
 	if problems := problemsOf(path, content); len(problems) > 0 {
-		return refusal(wire.CodeInvalid, "%v", problems[0])
+		return model.Errorf("%v", problems[0]).WithCode(model.CodeInvalid)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package enforcer
 
 import (
-	"fmt"
 	"path/filepath"
 
 	"familiar/model"
@@ -29,7 +28,8 @@ func (t *txn) guardedPath(name string) (string, error) {
 		path, _ = filepath.Rel(t.e.Paths.Workspace, path)
 	}
 	if path = nameOf(path); !filepath.IsLocal(path) || !t.policy.guards(path) {
-		return "", fmt.Errorf("%s is not a protected or editable file of this workspace\nchange it with any editor", name)
+		return "", model.Errorf("%s is not a protected or editable file of this workspace", name).
+			WithHint("change it with any editor")
 	}
 	if committed := t.policy.path(path); committed != path && !t.e.isOtherFile(path, committed) {
 		return committed, nil

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -161,10 +160,6 @@ type peer struct {
 	confined func() bool
 	// watch returns a context that ends when nobody is left to take the reply. Only a request that waits needs it.
 	watch func() (context.Context, context.CancelFunc)
-}
-
-func refusal(code wire.Code, format string, args ...any) error {
-	return &wire.Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
 func homeDir() string {

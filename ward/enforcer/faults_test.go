@@ -108,7 +108,7 @@ func TestKillDuringWrites(t *testing.T) {
 		killer := time.AfterFunc(time.Duration(random.IntN(40_000))*time.Microsecond, r.stop)
 		for {
 			receipt, err := write(random.IntN(3))
-			if _, isRefusal := errors.AsType[*wire.Error](err); err == nil {
+			if _, isRefusal := errors.AsType[*wire.Refusal](err); err == nil {
 				confirmed = append(confirmed, receipt.Event)
 			} else if !isRefusal {
 				break

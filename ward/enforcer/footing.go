@@ -1,7 +1,6 @@
 package enforcer
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -31,13 +30,12 @@ func takeFooting(paths model.Paths) (footing, error) {
 // check asks the disk each time, since the call that follows a move may come before any file event.
 func (f footing) check() error {
 	if now, err := filepath.EvalSymlinks(f.paths.Workspace); err != nil || now != f.realWorkspace {
-		return fmt.Errorf("the workspace %s was moved or deleted, and its enforcer (process %d) guards nothing\n"+
-			"move it back, or run `%s`\nthen, in its new place, run %s",
-			f.paths.Workspace, os.Getpid(), stopLine(f.paths.Workspace), afterMoving(f.paths.Workspace))
+		return model.Errorf("the workspace %s was moved or deleted, and its enforcer (process %d) guards nothing", f.paths.Workspace, os.Getpid()).
+			WithHint("move it back, or run `%s`\nthen, in its new place, run %s", stopLine(f.paths.Workspace), afterMoving(f.paths.Workspace))
 	}
 	if !f.hasLedger() {
-		return fmt.Errorf("the ledger %s was deleted or replaced while the enforcer (process %d) had it open\n"+
-			"run `%s`\n%s", ledgerPath(f.paths), os.Getpid(), stopLine(f.paths.Workspace), afterLosingTheLedger)
+		return model.Errorf("the ledger %s was deleted or replaced while the enforcer (process %d) had it open", ledgerPath(f.paths), os.Getpid()).
+			WithHint("run `%s`\n%s", stopLine(f.paths.Workspace), afterLosingTheLedger)
 	}
 	return nil
 }

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"familiar/model"
 )
 
 const (
@@ -139,7 +141,8 @@ func (h *handover) finish() error {
 	for _, socket := range h.sockets {
 		_ = socket.Close()
 	}
-	return fmt.Errorf("%s was replaced, and the new program cannot be run: %w\nstart the enforcer again", h.command[0], err)
+	return model.Errorf("%s was replaced, and the new program cannot be run: %w", h.command[0], err).
+		WithHint("start the enforcer again")
 }
 
 // pause reports whether the time passed before ctx ended.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -30,7 +29,7 @@ func eventsOf(book *ledger.Ledger, p wire.EventsParams) ([]model.Event, error) {
 func (e *enforcer) event(id string) (ledger.Entry, error) {
 	entry, err := e.ledger.Event(id)
 	if errors.Is(err, ledger.ErrNotFound) {
-		err = fmt.Errorf("no event has the id %q\n`familiar audit` lists them", id)
+		err = model.Errorf("no event has the id %q", id).WithHint("`familiar audit` lists them")
 	}
 	return entry, err
 }
@@ -160,9 +159,10 @@ func (r *restoration) side(path string, s model.Step) (string, error) {
 	problem := "nothing was restored: " + left.Of(path+r.when())
 	switch {
 	case left.Whole:
-		return "", errors.New(problem + "\n`familiar audit --file " + path + "` lists its other versions")
+		return "", model.Errorf("%s", problem).
+			WithHint("`familiar audit --file %s` lists its other versions", path)
 	case !r.Partial:
-		return "", errors.New(problem + "\nadd --partial to restore the lines that are left")
+		return "", model.Errorf("%s", problem).WithHint("add --partial to restore the lines that are left")
 	}
 	r.caveat = withoutErased(left.By)
 	return left.Hash, nil
@@ -176,11 +176,13 @@ func restorable(entry ledger.Entry, p wire.RestoreParams) ([]model.Version, erro
 	case entry.Kind == model.KindFirstSight && p.Before:
 		return nil, errors.New("nothing is known from before " + entry.ID)
 	case entry.Kind == model.KindBlocked || entry.Kind == model.KindProposal && entry.Type != model.ProposalApproved:
-		return nil, errors.New(entry.ID + " only proposed that version, so it cannot be restored\napprove the proposal, or use `familiar edit`")
+		return nil, model.Errorf("%s only proposed that version, so it cannot be restored", entry.ID).
+			WithHint("approve the proposal, or use `familiar edit`")
 	}
 	versions := slices.DeleteFunc(entry.Versions, func(v model.Version) bool { return p.File != "" && !strings.EqualFold(v.Path, p.File) })
 	if len(versions) == 0 {
-		return nil, fmt.Errorf("%s has no version of %s\n`familiar show %s` lists its files", entry.ID, cmp.Or(p.File, "any file"), entry.ID)
+		return nil, model.Errorf("%s has no version of %s", entry.ID, cmp.Or(p.File, "any file")).
+			WithHint("`familiar show %s` lists its files", entry.ID)
 	}
 	return versions, nil
 }

@@ -2,7 +2,6 @@ package enforcer
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -77,21 +76,20 @@ func isEnforcer(pid int) bool {
 func whyLocked(ctx context.Context, paths model.Paths) (orphaned bool, why error) {
 	holder := lockHolder(paths.Workspace)
 	if holder == 0 {
-		return false, fmt.Errorf("%s is locked by another command, or by an enforcer with another state folder than %s\n"+
-			"try again when it has ended, or set FAMILIAR_STATE to its folder", paths.Workspace, paths.StateRoot)
+		return false, model.Errorf("%s is locked by another command, or by an enforcer with another state folder than %s", paths.Workspace, paths.StateRoot).
+			WithHint("try again when it has ended, or set FAMILIAR_STATE to its folder")
 	}
 	stop := stopLine(paths.Workspace)
 	for _, status := range neighbours(ctx, paths) {
 		if status.PID == holder && status.Workspace != paths.Workspace {
-			return true, fmt.Errorf("this workspace was moved from %s, and its enforcer (process %d) still holds it\n"+
-				"run `%s`\nthen, here, run %s", status.Workspace, holder, stop, afterMoving(status.Workspace))
+			return true, model.Errorf("this workspace was moved from %s, and its enforcer (process %d) still holds it", status.Workspace, holder).
+				WithHint("run `%s`\nthen, here, run %s", stop, afterMoving(status.Workspace))
 		}
 	}
 	if _, err := os.Stat(ledgerPath(paths)); err != nil {
-		return true, fmt.Errorf("%s is held by an enforcer (process %d) whose state folder was deleted, or is not under %s\n"+
-			"set FAMILIAR_STATE to its folder, or run `%s`\n%s", paths.Workspace, holder, paths.StateRoot, stop, afterLosingTheLedger)
+		return true, model.Errorf("%s is held by an enforcer (process %d) whose state folder was deleted, or is not under %s", paths.Workspace, holder, paths.StateRoot).
+			WithHint("set FAMILIAR_STATE to its folder, or run `%s`\n%s", stop, afterLosingTheLedger)
 	}
-	return false, fmt.Errorf("%s is held by an enforcer (process %d) that does not answer at %s\n"+
-		"if it has another state folder, set FAMILIAR_STATE to that; else run `%s` and start it again",
-		paths.Workspace, holder, paths.PersonSocket, stop)
+	return false, model.Errorf("%s is held by an enforcer (process %d) that does not answer at %s", paths.Workspace, holder, paths.PersonSocket).
+		WithHint("if it has another state folder, set FAMILIAR_STATE to that; else run `%s` and start it again", stop)
 }

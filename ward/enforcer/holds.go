@@ -2,7 +2,6 @@ package enforcer
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -110,7 +109,8 @@ func (t *txn) progress(state *sessionState, attempts []model.Attempt) *model.Hol
 
 func (t *txn) releaseHold(item ledger.Item, d wire.DecideParams) (string, error) {
 	if !d.Approve {
-		return "", fmt.Errorf("a hold cannot be vetoed, so %s stays held\nrelease it with `familiar approve %s`", item.ID, item.ID)
+		return "", model.Errorf("a hold cannot be vetoed, so %s stays held", item.ID).
+			WithHint("release it with `familiar approve %s`", item.ID)
 	}
 	entry := itemEntry(item, model.ProposalApproved, "released")
 	entry.Note = d.Note

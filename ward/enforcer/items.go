@@ -58,15 +58,16 @@ func (e *enforcer) find(id string) (ledger.Item, error) {
 	if err != nil || found && item.HasID(id) {
 		return item, err
 	}
-	return ledger.Item{}, fmt.Errorf("no item has the id %q\n`familiar inbox` lists what waits", id)
+	return ledger.Item{}, model.Errorf("no item has the id %q", id).
+		WithHint("`familiar inbox` lists what waits")
 }
 
 // newItem starts a waiting item. Each kind has room of its own, so a flood of one keeps out no other.
 // A hold always has room, since its session could not go on without it.
 func (t *txn) newItem(kind model.Kind, key string) (ledger.Item, error) {
 	if kind != model.KindHold && t.e.countWaiting(kind) >= model.MaxWaiting {
-		return ledger.Item{}, fmt.Errorf("the limit of %d waiting items of this kind is reached\n"+
-			"the person must decide some first; `familiar veto --kind %s` clears them", model.MaxWaiting, kind)
+		return ledger.Item{}, model.Errorf("the limit of %d waiting items of this kind is reached", model.MaxWaiting).
+			WithHint("the person must decide some first; `familiar veto --kind %s` clears them", kind)
 	}
 	return t.unlisted(kind, key), nil
 }

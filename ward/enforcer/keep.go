@@ -94,7 +94,8 @@ func (t *txn) keepDrift(item ledger.Item, entry *ledger.Entry, chosen []model.Ve
 	var versions []model.Version
 	for _, v := range chosen {
 		if err := t.mustLoadVersion(v.Path, v.Offered.After); err != nil {
-			return fmt.Errorf("%w\nmend it with `familiar edit %s`, or restore it with `familiar veto %s`", err, v.Path, item.ID)
+			return model.Errorf("%w", err).
+				WithHint("mend it with `familiar edit %s`, or restore it with `familiar veto %s`", v.Path, item.ID)
 		}
 		if !v.Offered.Changed() {
 			t.keepLink(v.Path)

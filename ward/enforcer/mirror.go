@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -37,14 +36,16 @@ func (e *enforcer) mirrorPath(p *policy) (string, error) {
 	}
 	inside, _ := filepath.Rel(e.Paths.Workspace, path)
 	if ext := filepath.Ext(path); ext != ".log" && ext != ".jsonl" || filepath.IsLocal(inside) && p.guards(inside) {
-		return "", fmt.Errorf("events are not mirrored to %s\nset [audit].log_path to a .log or .jsonl file that the ward does not guard", path)
+		return "", model.Errorf("events are not mirrored to %s", path).
+			WithHint("set [audit].log_path to a .log or .jsonl file that the ward does not guard")
 	}
 	if _, err := os.Lstat(path); absent(err) {
 		return path, nil
 	}
 	ours, err := mirrors.Get(e.ledger)
 	if _, created := ours[path]; err != nil || !created || !startsAsMirror(path) {
-		return "", fmt.Errorf("events are not mirrored to %s, which familiar did not create\nmove it aside, or change [audit].log_path", path)
+		return "", model.Errorf("events are not mirrored to %s, which familiar did not create", path).
+			WithHint("move it aside, or change [audit].log_path")
 	}
 	return path, nil
 }

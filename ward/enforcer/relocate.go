@@ -3,7 +3,6 @@ package enforcer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,7 +33,8 @@ func Adopt(paths model.Paths, oldWorkspace string) error {
 		return err
 	}
 	if stillAWorkspace(old.Workspace) {
-		return fmt.Errorf("%s is still a workspace and needs its ledger\nmove or remove it first", old.Workspace)
+		return model.Errorf("%s is still a workspace and needs its ledger", old.Workspace).
+			WithHint("move or remove it first")
 	}
 	// After a move to another disk, the old enforcer has the ledger open but not this folder's lock.
 	if status, err := statusAt(context.Background(), old.AgentSocket); err == nil {
@@ -49,7 +49,7 @@ func Adopt(paths model.Paths, oldWorkspace string) error {
 		if holder := lockHolder(paths.Workspace); holder != 0 {
 			return stopFirst(holder, paths.Workspace)
 		}
-		return fmt.Errorf("%w by another command\ntry again when it has ended", err)
+		return model.Errorf("%w by another command", err).WithHint("try again when it has ended")
 	}
 	if err != nil {
 		return err
@@ -101,11 +101,13 @@ func formerState(paths model.Paths, oldWorkspace string) (model.Paths, error) {
 			return old, nil
 		}
 	}
-	return model.Paths{}, fmt.Errorf("no other ledger is kept for %s\ngive the path that the workspace had before it moved", resolved)
+	return model.Paths{}, model.Errorf("no other ledger is kept for %s", resolved).
+		WithHint("give the path that the workspace had before it moved")
 }
 
 func stopFirst(pid int, workspace string) error {
-	return fmt.Errorf("an enforcer (process %d) is running for %s\nrun `%s`, then try again", pid, workspace, stopLine(workspace))
+	return model.Errorf("an enforcer (process %d) is running for %s", pid, workspace).
+		WithHint("run `%s`, then try again", stopLine(workspace))
 }
 
 // MovedFrom returns the path that a workspace seems to have had before: one that has a ledger but no

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"familiar/model"
 	"familiar/model/redact"
 	"familiar/ward/wire"
 )
@@ -153,10 +154,8 @@ func (r routes) answer(from peer, req request) (reply encoded) {
 }
 
 func failure(err error) encoded {
-	reply := wire.Error{Message: redact.Mask(err.Error())}
-	if refused, ok := errors.AsType[*wire.Error](err); ok {
-		reply.Code = refused.Code
-	}
+	explained := model.Explain(err)
+	reply := wire.Refusal{Text: redact.Mask(explained.Error()), Code: explained.Code, Hint: redact.Mask(explained.Hint)}
 	line, _ := wire.Encode(reply)
 	return line
 }

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"familiar/model"
 	"familiar/ward/connect"
 	"familiar/ward/wire"
 )
@@ -98,14 +99,14 @@ func askToLeave(ctx context.Context, o Options) error {
 	other := wire.Socket(o.Paths.PersonSocket)
 	running, err := wire.Overview.Call(ctx, other, wire.None{})
 	switch {
-	case errors.As(err, new(*wire.Error)): // it has lost its workspace or its ledger, and says what to do
+	case errors.As(err, new(*wire.Refusal)): // it has lost its workspace or its ledger, and says what to do
 		return err
 	case err != nil:
 	case o.Mode == wire.Service && running.Enforcer == wire.Embedded:
 		_, _ = wire.Retire.Call(ctx, other, wire.None{})
 	default:
-		return fmt.Errorf("%w (%s, process %d)\nto replace it, first run `%s`",
-			ErrRunning, running.Enforcer, running.PID, stopLine(o.Paths.Workspace))
+		return model.Errorf("%w (%s, process %d)", ErrRunning, running.Enforcer, running.PID).
+			WithHint("to replace it, first run `%s`", stopLine(o.Paths.Workspace))
 	}
 	return errLocked
 }
@@ -132,7 +133,8 @@ func (s *server) listenAll(ctx context.Context) error {
 
 func (s *server) retire(peer, wire.None) (wire.None, error) {
 	if s.Mode != wire.Embedded {
-		return wire.None{}, errors.New("only an embedded enforcer retires\nstop the service itself")
+		return wire.None{}, model.Errorf("only an embedded enforcer retires").
+			WithHint("stop the service itself")
 	}
 	s.stop()
 	return wire.None{}, nil

@@ -3,10 +3,10 @@ package enforcer
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"io"
 	"os"
 
+	"familiar/model"
 	"familiar/ward/ledger"
 )
 
@@ -53,7 +53,8 @@ func (s *spool) open() error {
 		err = os.Remove(file.Name())
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write beside the ledger: %w\nmake %s writable, and see that the disk has room", err, s.dir)
+		return model.Errorf("cannot write beside the ledger: %w", err).
+			WithHint("make %s writable, and see that the disk has room", s.dir)
 	}
 	return nil
 }

@@ -5,19 +5,23 @@ import (
 	"fmt"
 	"os"
 	"syscall"
+
+	"familiar/model"
 )
 
 // makePrivate makes sure that dir exists and is the person's alone.
 func makePrivate(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return fmt.Errorf("cannot create the state folder: %w\nmake it writable, or set FAMILIAR_STATE to another", err)
+		return model.Errorf("cannot create the state folder: %w", err).
+			WithHint("make it writable, or set FAMILIAR_STATE to another")
 	}
 	info, err := os.Lstat(dir)
 	if err != nil {
 		return err
 	}
 	if !info.IsDir() || int(info.Sys().(*syscall.Stat_t).Uid) != os.Getuid() {
-		return fmt.Errorf("%s is not a folder of your own\nremove it, or set FAMILIAR_STATE to a private folder", dir)
+		return model.Errorf("%s is not a folder of your own", dir).
+			WithHint("remove it, or set FAMILIAR_STATE to a private folder")
 	}
 	if info.Mode().Perm()&0o077 != 0 {
 		return os.Chmod(dir, 0o700)

@@ -3,7 +3,6 @@ package enforcer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -30,12 +29,14 @@ func (p Process) Stop(ctx context.Context) error {
 			break
 		}
 		if err := syscall.Kill(p.PID, signal); err != nil && !errors.Is(err, syscall.ESRCH) {
-			return fmt.Errorf("the enforcer (process %d) cannot be stopped: %w\nrun this as the user who started it", p.PID, err)
+			return model.Errorf("the enforcer (process %d) cannot be stopped: %w", p.PID, err).
+				WithHint("run this as the user who started it")
 		}
 		waitUntil(ctx, stopPatience, ended)
 	}
 	if !ended() {
-		return fmt.Errorf("the enforcer (process %d) did not end, even when killed\nit may wait for a disk; try again", p.PID)
+		return model.Errorf("the enforcer (process %d) did not end, even when killed", p.PID).
+			WithHint("it may wait for a disk; try again")
 	}
 	waitUntil(ctx, reapPatience, func() bool { return syscall.Kill(p.PID, 0) != nil })
 	return nil

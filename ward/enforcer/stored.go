@@ -97,8 +97,8 @@ func (t *txn) refuseLargeBinary(path string) error {
 		return err
 	})
 	if errors.Is(err, model.ErrBinary) || committed.binary && committed.Size > model.MaxProposalBytes {
-		return fmt.Errorf("%s is a binary file of over %d MiB, so it cannot be edited here\n"+
-			"change it with its own program, then keep the change in `familiar inbox`", path, model.MaxProposalBytes>>20)
+		return model.Errorf("%s is a binary file of over %d MiB, so it cannot be edited here", path, model.MaxProposalBytes>>20).
+			WithHint("change it with its own program, then keep the change in `familiar inbox`")
 	}
 	return err
 }

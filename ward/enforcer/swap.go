@@ -136,8 +136,8 @@ func (s *swap) explain(err error) error {
 	if errors.Is(err, errOvertaken) {
 		return fmt.Errorf("%s: %w", s.path, err)
 	}
-	return fmt.Errorf("cannot write %s, so nothing was changed: %w\n"+
-		"check that its folder is writable and the disk has room", s.path, err)
+	return model.Errorf("cannot write %s, so nothing was changed: %w", s.path, err).
+		WithHint("check that its folder is writable and the disk has room")
 }
 
 // present returns what is under the name now: a hash, or for a link its target.
@@ -164,14 +164,15 @@ func (s *swap) compare() (err error) {
 	case s.seen == nil:
 	case s.how == asLink:
 		if found, _ = s.present(); found != s.Before || found == "" {
-			return fmt.Errorf("%s is no longer the symlink that it was, so it is left alone\n"+
-				"decide its drift in `familiar inbox` first", s.path)
+			return model.Errorf("%s is no longer the symlink that it was, so it is left alone", s.path).
+				WithHint("decide its drift in `familiar inbox` first")
 		}
 	case s.aside != "":
 		s.mode = s.seen.Mode().Perm()
 	case s.seen.Mode().IsRegular():
 		if s.how != overDrift && (s.seen.Mode()&0o200 == 0 || syscall.Access(s.real(), 2) != nil) {
-			return fmt.Errorf("%s is read-only, so it is left alone\nmake it writable: chmod u+w %s", s.path, s.path)
+			return model.Errorf("%s is read-only, so it is left alone", s.path).
+				WithHint("make it writable: chmod u+w %s", s.path)
 		}
 		if s.old, err = s.folder.OpenFile(s.name, model.ReadFlags, 0); err != nil {
 			return err
@@ -183,8 +184,8 @@ func (s *swap) compare() (err error) {
 	case s.how == overDrift && !s.seen.IsDir():
 		return nil
 	default:
-		return fmt.Errorf("%s has become a symlink, or is not a regular file, so it is left alone\n"+
-			"decide its drift in `familiar inbox` first, or put a file in its place", s.path)
+		return model.Errorf("%s has become a symlink, or is not a regular file, so it is left alone", s.path).
+			WithHint("decide its drift in `familiar inbox` first, or put a file in its place")
 	}
 	if found != s.Before {
 		return fmt.Errorf("%s: %w", s.path, errOvertaken)

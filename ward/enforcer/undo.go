@@ -144,7 +144,8 @@ func (e *enforcer) toUndo(id string) (ledger.Entry, error) {
 	case entry.Forgotten:
 		err = forgottenError(entry)
 	case !ledger.Reversible(entry.Event) && entry.With == "":
-		err = fmt.Errorf("%s cannot be undone: %s\n`familiar restore` brings back any version of a file", entry.ID, entry.Summary)
+		err = model.Errorf("%s cannot be undone: %s", entry.ID, entry.Summary).
+			WithHint("`familiar restore` brings back any version of a file")
 	}
 	return entry, err
 }

@@ -1,7 +1,6 @@
 package enforcer
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,7 +49,8 @@ func (w *watcher) arriving() bool {
 func (e *enforcer) newWatcher() (*watcher, error) {
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
-		return nil, fmt.Errorf("cannot watch the workspace: %w\nclose other watchers, or raise fs.inotify.max_user_instances", err)
+		return nil, model.Errorf("cannot watch the workspace: %w", err).
+			WithHint("close other watchers, or raise fs.inotify.max_user_instances")
 	}
 	w := &watcher{Watcher: events, e: e}
 	w.follow()

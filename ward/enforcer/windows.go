@@ -153,7 +153,8 @@ func (t *txn) halted() error {
 	case t.policy.hasWard() && t.policy.ward == nil:
 		return errors.New("proposals are halted: " + t.policy.wardProblems[0].Error())
 	case t.e.findings.Load().wardLost:
-		return errors.New("proposals are halted: ward.toml on disk is gone or does not load\nrestore it from `familiar inbox`, or mend it")
+		return model.Errorf("proposals are halted: ward.toml on disk is gone or does not load").
+			WithHint("restore it from `familiar inbox`, or mend it")
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package enforcer
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -46,7 +45,8 @@ type write struct {
 	aside string
 }
 
-var errOvertaken = errors.New("another program keeps changing the file\ntry again when it is quiet")
+var errOvertaken = model.Errorf("another program keeps changing the file").
+	WithHint("try again when it is quiet")
 
 // intent lists the files of a write that has begun. The write's own commit
 // clears it, so one that is found later was never confirmed, and is rolled back.

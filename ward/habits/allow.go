@@ -2,7 +2,6 @@ package habits
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -23,7 +22,8 @@ const (
 // allowed without asking. Comments, and in the usual layouts every other byte, are kept.
 func AllowPattern(policyYAML []byte, pattern string) ([]byte, error) {
 	if pattern = strings.TrimSpace(pattern); pattern == "" || !utf8.ValidString(pattern) {
-		return nil, errors.New("this call has no pattern that could be allowed from now on\napprove it once")
+		return nil, model.Errorf("this call has no pattern that could be allowed from now on").
+			WithHint("approve it once")
 	}
 	before := loadPolicy(policyYAML)
 	if len(before.Problems) > 0 {

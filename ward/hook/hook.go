@@ -53,7 +53,8 @@ func answer(ctx context.Context, args []string, stdin io.Reader) (reply []byte, 
 	}
 	if socket == "" {
 		if socket, err = workspaceSocket(); err != nil {
-			return nil, fmt.Errorf("the hook cannot tell which enforcer to ask: %s\ngive it --socket PATH, as `familiar connect %s` does", firstLine(err), harness)
+			return nil, model.Errorf("the hook cannot tell which enforcer to ask: %s", firstLine(err)).
+				WithHint("give it --socket PATH, as `familiar connect %s` does", harness)
 		}
 	}
 	enforcer := wire.WithToken(wire.Socket(socket), os.Getenv("ACK_AUTH_TOKEN"))
@@ -107,11 +108,8 @@ func parseArguments(args []string) (agent, socket string, err error) {
 }
 
 func usage(problem string) error {
-	return fmt.Errorf(`%s
-usage: familiar-hook HARNESS [--socket PATH] < PAYLOAD
-HARNESS is one of: %s
-A pass is exit status 0. All else, even this help, is status 2 with a reason.
-`+"`familiar connect HARNESS` sets it up", problem, strings.Join(harness.Names(), ", "))
+	return model.Errorf("%s", problem).
+		WithHint("usage: familiar-hook HARNESS [--socket PATH] < PAYLOAD\nHARNESS is one of: %s\nA pass is exit status 0. All else, even this help, is status 2 with a reason.\n`familiar connect HARNESS` sets it up", strings.Join(harness.Names(), ", "))
 }
 
 // readRequest works in a goroutine, since nothing can interrupt a read of an inherited stdin.
@@ -148,19 +146,18 @@ func workspaceSocket() (string, error) {
 }
 
 func unreachable(err error) error {
-	if _, refused := errors.AsType[*wire.Error](err); refused {
+	if _, refused := errors.AsType[*wire.Refusal](err); refused {
 		return err
 	}
 	if _, tooLarge := errors.AsType[*model.TooLargeError](err); tooLarge {
 		return err
 	}
 	if errors.Is(err, wire.ErrDown) {
-		return fmt.Errorf("%w, so every tool call is refused.\nStop and tell your person. They start it from the workspace with "+
-			"`familiar tui` or `familiar enforcer`, or keep it running with `familiar enforcer install`. "+
-			"If the workspace was moved or copied, `familiar doctor` there gives the mend", err)
+		return model.Errorf("%w, so every tool call is refused.", err).
+			WithHint("Stop and tell your person. They start it from the workspace with `familiar tui` or `familiar enforcer`, or keep it running with `familiar enforcer install`. If the workspace was moved or copied, `familiar doctor` there gives the mend")
 	}
-	return fmt.Errorf("%w.\nThe call is refused. Try once more; then stop, and ask your person to run `familiar doctor`, "+
-		"and to restart it with `familiar enforcer stop` and `familiar enforcer`", err)
+	return model.Errorf("%w.", err).
+		WithHint("The call is refused. Try once more; then stop, and ask your person to run `familiar doctor`, and to restart it with `familiar enforcer stop` and `familiar enforcer`")
 }
 
 // contextReply has exactly the harness's own keys: Codex takes any other for a failure.

@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"database/sql"
 	"errors"
-	"fmt"
+
+	"familiar/model"
 )
 
 // Forget erases an event's words. The event itself stays in the chain.
@@ -59,7 +60,8 @@ func (l *Ledger) Shred() error {
 		return l.explain(err)
 	}
 	if busy != 0 {
-		return fmt.Errorf("another program is reading %s, so a copy may remain in its log\nclose it and forget again", l.path)
+		return model.Errorf("another program is reading %s, so a copy may remain in its log", l.path).
+			WithHint("close it and forget again")
 	}
 	return nil
 }

@@ -17,6 +17,8 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 	codes "modernc.org/sqlite/lib"
+
+	"familiar/model"
 )
 
 // Format is the version of the schema, kept in SQLite's user_version.
@@ -46,7 +48,8 @@ func Open(dir string) (*Ledger, error) {
 	if f, err := os.OpenFile(l.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		_ = f.Close()
 	} else if !errors.Is(err, os.ErrExist) {
-		return nil, fmt.Errorf("cannot create the ledger: %w\nmake that folder writable, or set FAMILIAR_STATE to another", err)
+		return nil, model.Errorf("cannot create the ledger: %w", err).
+			WithHint("make that folder writable, or set FAMILIAR_STATE to another")
 	}
 	address := url.URL{Scheme: "file", Path: l.path, RawQuery: url.Values{
 		"_txlock": {"immediate"},
@@ -71,8 +74,8 @@ func (l *Ledger) prepare() error {
 	}
 	switch {
 	case format > Format:
-		return fmt.Errorf("%s has format %d, from a newer familiar; this one reads format %d\n"+
-			"upgrade familiar; the ledger is untouched", l.path, format, Format)
+		return model.Errorf("%s has format %d, from a newer familiar; this one reads format %d", l.path, format, Format).
+			WithHint("upgrade familiar; the ledger is untouched")
 	case format == Format:
 		return nil
 	}
@@ -98,16 +101,18 @@ func (l *Ledger) explain(err error) error {
 	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
 		return l.damaged(err)
 	case codes.SQLITE_FULL, codes.SQLITE_IOERR:
-		return fmt.Errorf("cannot write the ledger %s: %w\nthe disk may be full; free some space and try again", l.path, err)
+		return model.Errorf("cannot write the ledger %s: %w", l.path, err).
+			WithHint("the disk may be full; free some space and try again")
 	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_PERM:
-		return fmt.Errorf("cannot write the ledger %s: %w\nmake it and its folder writable", l.path, err)
+		return model.Errorf("cannot write the ledger %s: %w", l.path, err).
+			WithHint("make it and its folder writable")
 	}
 	return fmt.Errorf("the ledger %s: %w", l.path, err)
 }
 
 func (l *Ledger) damaged(err error) error {
-	return fmt.Errorf("the ledger %s is damaged: %w\n"+
-		"put back a backup, or move it aside to start anew from the files on disk; the workspace is untouched", l.path, err)
+	return model.Errorf("the ledger %s is damaged: %w", l.path, err).
+		WithHint("put back a backup, or move it aside to start anew from the files on disk; the workspace is untouched")
 }
 
 // writer is a transaction that remembers its first error and then does nothing.

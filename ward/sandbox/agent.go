@@ -72,7 +72,8 @@ func Prepare(ctx context.Context, o Options) (*Agent, error) {
 func (a *Agent) layOut() error {
 	o, l := a.options, a.layout
 	if _, err := exec.LookPath(o.Argv[0]); err != nil {
-		return fmt.Errorf("%s is not a program that can be run\ncheck its name and your PATH", o.Argv[0])
+		return model.Errorf("%s is not a program that can be run", o.Argv[0]).
+			WithHint("check its name and your PATH")
 	}
 	agentFolder := filepath.Dir(o.Paths.AgentSocket)
 	if err := cmp.Or(os.MkdirAll(o.Paths.State, 0o700), os.MkdirAll(agentFolder, 0o700)); err != nil {
@@ -165,18 +166,21 @@ func (a *Agent) openProjects() (projects []string, err error) {
 	o, v := a.options, a.layout.view
 	for _, path := range slices.Concat(o.Write, o.Read) {
 		if _, err := os.Stat(path); err != nil {
-			return nil, fmt.Errorf("cannot share %s: it does not exist, or cannot be reached\ncheck the path, or create it first", path)
+			return nil, model.Errorf("cannot share %s: it does not exist, or cannot be reached", path).
+				WithHint("check the path, or create it first")
 		}
 		if real := realPath(path); within(real, realPath(o.Paths.State)) || within(real, realPath(o.Paths.Sockets)) {
 			return nil, fmt.Errorf("cannot share %s: the ledger and the person's socket stay out of reach", path)
 		} else if slices.Contains(scratchFolders(), real) || real == "/run" {
-			return nil, fmt.Errorf("cannot share all of %s: the sandbox has its own\nname a file or a folder in it", path)
+			return nil, model.Errorf("cannot share all of %s: the sandbox has its own", path).
+				WithHint("name a file or a folder in it")
 		}
 	}
 	for _, path := range o.Write {
 		real := realPath(path)
 		if err := a.canOpen(real); err != nil {
-			return nil, fmt.Errorf("cannot make %s writable: %w\nname a folder of ordinary work", path, err)
+			return nil, model.Errorf("cannot make %s writable: %w", path, err).
+				WithHint("name a folder of ordinary work")
 		}
 		v.show(path)
 		if v[real] = (mount{access: writable}); isDir(real) && filepath.Base(real) != ".git" {
@@ -245,7 +249,8 @@ func (v view) checkHardLinks(guarded []string) error {
 		err := filepath.Walk(top, func(path string, info fs.FileInfo, unreadable error) error {
 			if unreadable == nil && v.accessTo(path) == writable {
 				if id, _ := identify(info); linked[id] != "" {
-					return fmt.Errorf("%s is a hard link to %s, so the agent could change that file through it\nreplace it with a copy", path, linked[id])
+					return model.Errorf("%s is a hard link to %s, so the agent could change that file through it", path, linked[id]).
+						WithHint("replace it with a copy")
 				}
 			}
 			return nil

@@ -1,13 +1,13 @@
 package sandbox
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
+	"familiar/model"
 	"familiar/ward/harness"
 )
 
@@ -103,7 +103,7 @@ func (a *Agent) holdFolder(path string) error {
 		err = syscall.Flock(int(folder.Fd()), syscall.LOCK_SH|syscall.LOCK_NB)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot hold %s read-only: %w\ntry again", path, err)
+		return model.Errorf("cannot hold %s read-only: %w", path, err).WithHint("try again")
 	}
 	return nil
 }

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"familiar/model"
 )
 
 // stopPatience is how long an agent has to end after it is told to.
@@ -155,7 +157,8 @@ func (l *layout) keepTrue() error {
 	}
 	for file, pinned := range l.pins {
 		if now, err := os.Lstat(file); err != nil || !os.SameFile(pinned, now) {
-			return fmt.Errorf("stopped the agent: %s was replaced, which would have left it writable inside\nstart the agent again", file)
+			return model.Errorf("stopped the agent: %s was replaced, which would have left it writable inside", file).
+				WithHint("start the agent again")
 		}
 	}
 	return nil

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -43,20 +42,21 @@ func Available(ctx context.Context) error {
 // findBubblewrap returns the path of a bwrap that has just been seen to work.
 func findBubblewrap(ctx context.Context) (string, error) {
 	if runtime.GOOS != "linux" {
-		return "", fmt.Errorf("%w: bubblewrap needs Linux\nrun the agent as another Unix user instead: see `familiar run --help`", ErrUnavailable)
+		return "", model.Errorf("%w: bubblewrap needs Linux", ErrUnavailable).
+			WithHint("run the agent as another Unix user instead: see `familiar run --help`")
 	}
 	bwrap, err := exec.LookPath("bwrap")
 	if err != nil {
-		return "", fmt.Errorf("%w: bubblewrap is not installed\n"+
-			"install it with `sudo apt install bubblewrap`, `sudo dnf install bubblewrap` or `sudo pacman -S bubblewrap`", ErrUnavailable)
+		return "", model.Errorf("%w: bubblewrap is not installed", ErrUnavailable).
+			WithHint("install it with `sudo apt install bubblewrap`, `sudo dnf install bubblewrap` or `sudo pacman -S bubblewrap`")
 	}
 	args := slices.Concat(isolation(), view{"/": {}}.arguments(), []string{"--", bwrap, "--version"})
 	said, err := exec.CommandContext(ctx, bwrap, args...).CombinedOutput()
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	} else if err != nil {
-		return "", fmt.Errorf("%w: %s (%w)\nbubblewrap needs unprivileged user namespaces, which containers and some distributions turn off\n"+
-			"allow them for bwrap, or run the agent as another Unix user: see `familiar run --help`", ErrUnavailable, bytes.TrimSpace(said), err)
+		return "", model.Errorf("%w: %s (%w)", ErrUnavailable, bytes.TrimSpace(said), err).
+			WithHint("bubblewrap needs unprivileged user namespaces, which containers and some distributions turn off\nallow them for bwrap, or run the agent as another Unix user: see `familiar run --help`")
 	}
 	return bwrap, nil
 }

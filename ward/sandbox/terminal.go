@@ -11,6 +11,8 @@ import (
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
+
+	"familiar/model"
 )
 
 // terminal stands between the person's terminal and the agent. A program can push
@@ -28,7 +30,8 @@ func attachTerminal(cmd *exec.Cmd) (*terminal, error) {
 	}
 	setsid, err := exec.LookPath("setsid")
 	if err != nil {
-		return nil, errors.New("cannot give the agent a terminal: setsid is missing\ninstall util-linux")
+		return nil, model.Errorf("cannot give the agent a terminal: setsid is missing").
+			WithHint("install util-linux")
 	}
 	t := &terminal{drained: make(chan struct{})}
 	if t.outside, t.inside, err = pty.Open(); err != nil {

@@ -1,13 +1,15 @@
 // Package wire is the protocol of the enforcer's two sockets, and its client.
-// Each side sends one JSON value per line; a reply is the bare result, or an Error.
+// Each side sends one JSON value per line; a reply is the bare result, or a Refusal.
 package wire
 
 import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"strings"
+
+	"familiar/model"
 )
 
 // Method names a call that takes P and answers R.
@@ -28,7 +30,7 @@ type Caller interface {
 	Exchange(ctx context.Context, request []byte) (reply []byte, err error)
 }
 
-// Call makes the call. A refusal is an *Error.
+// Call makes the call. A refusal is a *Refusal.
 func (m Method[P, R]) Call(ctx context.Context, c Caller, params P) (R, error) {
 	var result R
 	request, err := Encode(Request[P]{Method: string(m), Params: params})
@@ -53,7 +55,7 @@ func Encode(value any) ([]byte, error) {
 
 func decode(reply []byte, result any) error {
 	if bytes.HasPrefix(reply, []byte(`{"error":`)) {
-		refusal := new(Error)
+		refusal := new(Refusal)
 		if json.Unmarshal(reply, refusal) == nil {
 			return refusal
 		}
@@ -64,31 +66,17 @@ func decode(reply []byte, result any) error {
 	return nil
 }
 
-// Code marks a refusal that a client can act on.
-type Code string
-
-// The refusals that a client can act on.
-const (
-	// CodeChanged: the item or file is no longer what the person saw.
-	CodeChanged Code = "changed"
-	// CodeNeedsNote: a human_required proposal needs the person's rationale.
-	CodeNeedsNote Code = "needs_note"
-	// CodeSecret: the text holds a secret; remove it or ask for redaction.
-	CodeSecret Code = "secret"
-	// CodeInvalid: the content would not load; hand it back to the person.
-	CodeInvalid Code = "invalid"
-)
-
-// Error is the enforcer's refusal. Further lines of Message say what to do.
-type Error struct {
-	Message string `json:"error"`
-	Code    Code   `json:"code,omitempty"`
+// Refusal is an error as it crosses a socket. It tells an enforcer's no from a failure to reach one.
+type Refusal struct {
+	// Text is the whole error, with its hint on the further lines.
+	Text string     `json:"error"`
+	Code model.Code `json:"code,omitempty"`
+	Hint string     `json:"hint,omitempty"`
 }
 
-func (e *Error) Error() string { return e.Message }
+func (r *Refusal) Error() string { return r.Text }
 
-// Refused reports whether err is a refusal with this code.
-func Refused(err error, code Code) bool {
-	var refusal *Error
-	return errors.As(err, &refusal) && refusal.Code == code
+// Unwrap gives the code and the hint back to model.Explain and model.HasCode.
+func (r *Refusal) Unwrap() error {
+	return &model.Error{Code: r.Code, Message: strings.TrimSuffix(r.Text, "\n"+r.Hint), Hint: r.Hint}
 }

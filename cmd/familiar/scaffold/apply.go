@@ -27,7 +27,8 @@ func Apply(dir string, changes []model.Change) error {
 			write = replace
 		}
 		if err := write(filepath.Join(dir, change.Path), change); err != nil {
-			return fmt.Errorf("%w\nnothing was overwritten: run `familiar init` again to add the rest", err)
+			return model.Errorf("%w", err).
+				WithHint("nothing was overwritten: run `familiar init` again to add the rest")
 		}
 	}
 	return nil

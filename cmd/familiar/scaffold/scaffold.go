@@ -64,7 +64,7 @@ func Plan(dir string, o Options) (Result, error) {
 	var result Result
 	if old := files[model.WardFile]; old != nil {
 		if _, problems := ward.Load(old); len(problems) > 0 && problems[0].Field == ward.FieldDialect {
-			return Result{}, fmt.Errorf("%s: %s\n%s", model.WardFile, problems[0].Message, problems[0].Fix)
+			return Result{}, model.Errorf("%s: %s", model.WardFile, problems[0].Message).WithHint("%s", problems[0].Fix)
 		}
 		if repaired := ward.Repair(old); !slices.Equal(old, repaired) {
 			result.Changes = []model.Change{{Path: model.WardFile, Before: old, After: repaired}}
@@ -111,13 +111,15 @@ func Plan(dir string, o Options) (Result, error) {
 
 func readCore(dir string) (map[string][]byte, error) {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return nil, fmt.Errorf("%s is not a folder\nname a folder, which need not exist yet", dir)
+		return nil, model.Errorf("%s is not a folder", dir).
+			WithHint("name a folder, which need not exist yet")
 	}
 	files := map[string][]byte{}
 	for _, name := range []string{model.SoulFile, model.IdentityFile, model.UserFile, model.WardFile} {
 		content, err := model.ReadFile(filepath.Join(dir, name), model.MaxDocumentBytes)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%w\nnothing was changed: make %s a file that you may read, and run it again", err, name)
+			return nil, model.Errorf("%w", err).
+				WithHint("nothing was changed: make %s a file that you may read, and run it again", name)
 		}
 		files[name] = content
 	}
