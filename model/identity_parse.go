@@ -10,8 +10,10 @@ import (
 // It takes the files as people and agents really write them, which the contract's
 // validator does not: bulleted and translated labels, full-width colons, placeholders.
 func ParseIdentity(soul, identity, user string) Identity {
-	soulLines, cardLines := proseLines(soul), proseLines(identity)
-	card, inSoul := labelledFacts(cardLines), labelledFacts(soulLines)
+	soulLines := proseLines(soul)
+	cardLines := proseLines(identity)
+	card := labelledFacts(cardLines)
+	inSoul := labelledFacts(soulLines)
 	fact := func(label string) string { return cmp.Or(card[label], inSoul[label]) }
 	return Identity{
 		Name:     cmp.Or(card["name"], titleName(cardLines), headingName(soulLines), inSoul["name"]),
@@ -107,7 +109,8 @@ func splitLabel(line string) (label, value string) {
 	if colon < 0 {
 		return "", ""
 	}
-	label, value = line[:colon], strings.TrimLeft(line[colon:], ":：")
+	label = line[:colon]
+	value = strings.TrimLeft(line[colon:], ":：")
 	for _, bold := range []string{"**", "__"} {
 		if strings.Count(label, bold) == 1 {
 			value = strings.Replace(value, bold, "", 1)

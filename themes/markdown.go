@@ -5,7 +5,8 @@ import glamour "charm.land/glamour/v2/ansi"
 // Markdown returns the Glamour style. It has no margins or blank lines of its
 // own, since documents are drawn block by block, and headings keep a mark that shows without colour.
 func (t *Theme) Markdown() glamour.StyleConfig {
-	p, yes := t.Palette, new(true)
+	p := t.Palette
+	yes := new(true)
 	block := func(style glamour.StylePrimitive) glamour.StyleBlock {
 		return glamour.StyleBlock{StylePrimitive: style}
 	}

@@ -44,11 +44,15 @@ func derive(name string, p Palette, paints bool) *Theme {
 		Border: ink(p.Border), FocusBorder: ink(p.Accent),
 	}
 	if paints {
-		t.Background, t.Foreground = colour(p.Background), colour(p.Text)
+		t.Background = colour(p.Background)
+		t.Foreground = colour(p.Text)
 	}
-	t.Strong, t.Title, t.Heading = t.Text.Bold(true), t.Accent.Bold(true), t.Second.Bold(true)
+	t.Strong = t.Text.Bold(true)
+	t.Title = t.Accent.Bold(true)
+	t.Heading = t.Second.Bold(true)
 	t.ActiveTab = on(t.Title, p.Selection).Reverse(p.Selection == "")
-	t.Key, t.Match = t.Title, t.Title.Reverse(true)
+	t.Key = t.Title
+	t.Match = t.Title.Reverse(true)
 	t.Selected = on(lipgloss.NewStyle(), p.Selection).Bold(p.Selection == "")
 	t.Diff = Diff{
 		Added:       on(t.Good, blend(p.Background, p.Good, lineTint)),

@@ -39,9 +39,11 @@ func TestEveryThemeCanBeRead(t *testing.T) {
 		for _, dark := range []bool{true, false} {
 			theme, _ := themes.Named(name, dark)
 			p := theme.Palette
-			body, aside := 4.5, 3.0
+			body := 4.5
+			aside := 3.0
 			if name == "high-contrast" {
-				body, aside = 7, 7
+				body = 7
+				aside = 7
 			}
 			check := func(what string, ink, paper color.Color, want float64) {
 				if got := contrast(ink, paper); got < want {
@@ -115,7 +117,8 @@ func TestOwnThemeChangesOnlyWhatItNames(t *testing.T) {
 	}
 	nord, _ := themes.Named("nord", true)
 	want := nord.Palette
-	want.Accent, want.Good = "#F0A", "10"
+	want.Accent = "#F0A"
+	want.Good = "10"
 	if theme.Palette != want || *theme.Markdown().H1.Color != "#F0A" {
 		t.Errorf("got %+v, want %+v", theme.Palette, want)
 	}

@@ -179,7 +179,8 @@ type slot struct {
 func reload[T any](a *app, s *slot, work func(context.Context) (T, error), then func(T, error) tea.Cmd) tea.Cmd {
 	job := load(a, work, func(result T, err error) tea.Cmd {
 		next := s.next
-		s.busy, s.next = next != nil, nil
+		s.busy = next != nil
+		s.next = nil
 		return tea.Batch(then(result, err), next)
 	})
 	if s.busy {

@@ -16,12 +16,15 @@ type frame struct {
 
 // box draws rows of width-boxInset cells inside a border, giving exactly width by height.
 func (a *app) box(f frame, rows []string, width, height int) []string {
-	line, title := a.border, a.muted
+	line := a.border
+	title := a.muted
 	if f.focused {
-		line, title = a.focus, a.title
+		line = a.focus
+		title = a.title
 	}
 	inner := max(height-2, 0)
-	thumbFrom, thumbTo := 0, 0
+	thumbFrom := 0
+	thumbTo := 0
 	if f.from > 0 || (f.to > 0 && f.to < 1) {
 		size := max(int((f.to-f.from)*float64(inner)), 1)
 		thumbFrom = min(int(f.from*float64(inner)+0.5), inner-size)
@@ -30,11 +33,13 @@ func (a *app) box(f frame, rows []string, width, height int) []string {
 		}
 		thumbTo = thumbFrom + size
 	}
-	side, thumb := line.on("│"), line.on("┃")
+	side := line.on("│")
+	thumb := line.on("┃")
 	out := make([]string, 0, inner+2)
 	out = append(out, a.edge(line, "╭", title.on(f.title), a.muted.on(f.note), "╮", width))
 	for y := range inner {
-		row, right := "", side
+		row := ""
+		right := side
 		if y < len(rows) {
 			row = rows[y]
 		}
@@ -97,7 +102,8 @@ func (a *app) flow(width int, parts ...string) []string {
 	for _, part := range parts {
 		longer := joined(a.faint.on(" · "), row, part)
 		if row != "" && cellsOf(longer) > width {
-			rows, longer = append(rows, wrap(row, width)...), part
+			rows = append(rows, wrap(row, width)...)
+			longer = part
 		}
 		row = longer
 	}

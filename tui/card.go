@@ -261,7 +261,8 @@ func (a *app) resultMark(result model.Result) string {
 
 func (a *app) evidenceRows(e model.Evidence, width int) []string {
 	const column = len("regression ")
-	mark, check := a.resultMark(e.Result), a.text.on(a.safeLine(e.Check))
+	mark := a.resultMark(e.Result)
+	check := a.text.on(a.safeLine(e.Check))
 	if width < 40 || cellsOf(check) >= column {
 		return hang(mark, ink{}, joined("  ", check, a.muted.on(a.safe(e.Detail))), width)
 	}

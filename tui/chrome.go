@@ -54,7 +54,8 @@ func (r *root) draw() string {
 func (a *app) overlay(screen, box []string, y int) {
 	for i, row := range box {
 		under := screen[y+i]
-		full, width := measure(a.cells, under), measure(a.cells, row)
+		full := measure(a.cells, under)
+		width := measure(a.cells, row)
 		left := max(full-width, 0) / 2
 		right := full - left - width
 		after := lastCells(a.cells, under, full, right)
@@ -69,7 +70,8 @@ func (a *app) name() string {
 
 func (r *root) header() string {
 	between := r.faint.on(" · ")
-	name, belongs := " "+r.accent.on("✦")+" "+r.title.on(clip(r.name(), 24)), ""
+	name := " " + r.accent.on("✦") + " " + r.title.on(clip(r.name(), 24))
+	belongs := ""
 	if person := r.identity.Person; person != "" {
 		belongs = between + r.muted.on("belongs to ") + r.text.on(clip(r.safeLine(person), 24))
 	}
@@ -136,7 +138,8 @@ func (a *app) wardState() string {
 func (r *root) tabRow() string {
 	var row string
 	for brevity := range 4 {
-		row, r.tabEnds = "", r.tabEnds[:0]
+		row = ""
+		r.tabEnds = r.tabEnds[:0]
 		for _, t := range r.tabs {
 			row += r.tabLabel(t, brevity)
 			r.tabEnds = append(r.tabEnds, cellsOf(row))
@@ -149,9 +152,11 @@ func (r *root) tabRow() string {
 }
 
 func (r *root) tabLabel(t tab, brevity int) string {
-	key, front := r.keys.key(t.action), t.scope == r.front
+	key := r.keys.key(t.action)
+	front := t.scope == r.front
 	badge, loud := t.pane.badge()
-	badgeInk, gap := r.muted, " "
+	badgeInk := r.muted
+	gap := " "
 	if loud {
 		badgeInk = r.section
 	}

@@ -157,7 +157,8 @@ func saveTheme(dir, name string) (string, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
-	text, setting := model.Text(content), fmt.Sprintf("theme = %q\n", name)
+	text := model.Text(content)
+	setting := fmt.Sprintf("theme = %q\n", name)
 	if strings.Contains(text, "\r\n") {
 		setting = strings.Replace(setting, "\n", "\r\n", 1)
 	}

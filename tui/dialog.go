@@ -83,7 +83,8 @@ type prompt struct {
 }
 
 func (a *app) ask(p *prompt) {
-	p.app, p.area = a, newArea(p.placeholder, p.text)
+	p.app = a
+	p.area = newArea(p.placeholder, p.text)
 	p.text = p.area.value()
 	a.open(p)
 }
@@ -95,7 +96,8 @@ func (p *prompt) finish(err error) {
 	p.busy = false
 	p.app.finish(p, err)
 	if err != nil {
-		p.remark, p.remarkInk = sentence(p.app.safe(err.Error())), p.app.bad
+		p.remark = sentence(p.app.safe(err.Error()))
+		p.remarkInk = p.app.bad
 	}
 }
 
@@ -103,7 +105,8 @@ func (p *prompt) input(msg tea.Msg) tea.Cmd {
 	switch {
 	case p.busy:
 	case keyOf(msg) == "enter" && p.value() == "" && !p.optional:
-		p.remark, p.remarkInk = "Type something first, or press esc to cancel.", p.app.warn
+		p.remark = "Type something first, or press esc to cancel."
+		p.remarkInk = p.app.warn
 	case keyOf(msg) == "enter":
 		p.busy = true
 		return p.submit(p, p.value())

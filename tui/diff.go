@@ -95,7 +95,8 @@ func (d *diff) addFile(change model.Change, style diffStyle) {
 	} else {
 		was, is = change.Texts()
 	}
-	before, after := d.side(was, style.veil), d.side(is, style.veil)
+	before := d.side(was, style.veil)
+	after := d.side(is, style.veil)
 	edits := textdiff.LineEdits(was, is)
 	for _, edit := range edits {
 		head.removed += edit.BeforeEnd - edit.BeforeStart
@@ -120,7 +121,8 @@ func (d *diff) addFile(change model.Change, style diffStyle) {
 
 // addSame adds unchanged lines, folding all but those next to a change above or below.
 func (d *diff) addSame(s side, from, to int, above, below, unfolded bool) {
-	foldFrom, foldTo := from, to
+	foldFrom := from
+	foldTo := to
 	if above {
 		foldFrom += diffContext
 	}
@@ -138,7 +140,8 @@ func (d *diff) addSame(s side, from, to int, above, below, unfolded bool) {
 }
 
 func (d *diff) addEdit(before, after side, e textdiff.LineEdit) {
-	removed, added := slices.Clone(before.shown[e.BeforeStart:e.BeforeEnd]), slices.Clone(after.shown[e.AfterStart:e.AfterEnd])
+	removed := slices.Clone(before.shown[e.BeforeStart:e.BeforeEnd])
+	added := slices.Clone(after.shown[e.AfterStart:e.AfterEnd])
 	// A change of line end would otherwise show as two equal lines.
 	if len(removed) > 0 && len(added) > 0 && isCRLF(before.raw[e.BeforeStart]) != isCRLF(after.raw[e.AfterStart]) {
 		showReturns(removed, before.raw[e.BeforeStart:])
@@ -181,7 +184,8 @@ func (d *diff) addLine(kind rowKind, index int, line, partner string) {
 	for _, piece := range pieces(line) {
 		within := span{min(max(changed.from, 0), len(piece)), min(max(changed.to, 0), len(piece))}
 		d.rows = append(d.rows, diffRow{kind: kind, text: piece, number: number, changed: within})
-		number, changed = 0, span{changed.from - len(piece), changed.to - len(piece)}
+		number = 0
+		changed = span{changed.from - len(piece), changed.to - len(piece)}
 	}
 }
 
@@ -190,17 +194,22 @@ func pairLines(removed, added []string) (becomes, was []string) {
 	if len(removed) == len(added) {
 		return added, removed
 	}
-	becomes, was = make([]string, len(removed)), make([]string, len(added))
+	becomes = make([]string, len(removed))
+	was = make([]string, len(added))
 	next := 0
 	for i, line := range removed {
-		best, most := -1, len(line)/3
+		best := -1
+		most := len(line) / 3
 		for j := next; j < min(next+maxPaired, len(added)); j++ {
 			if shared := resemblance(line, added[j], len(removed) <= maxPaired); shared > most {
-				best, most = j, shared
+				best = j
+				most = shared
 			}
 		}
 		if best >= 0 {
-			becomes[i], was[best], next = added[best], line, best+1
+			becomes[i] = added[best]
+			was[best] = line
+			next = best + 1
 		}
 	}
 	return becomes, was
@@ -222,9 +231,13 @@ func resemblance(line, other string, byWord bool) int {
 
 // act moves a pager whose page has the diff from block offset on, and reports whether this was a jump key.
 func (d *diff) act(a *app, act action, p *pager, offset int) bool {
-	stops, lead, what := d.hunks, diffContext, "change"
+	stops := d.hunks
+	lead := diffContext
+	what := "change"
 	if act == actNextFile || act == actPrevFile {
-		stops, lead, what = d.files, 0, "file"
+		stops = d.files
+		lead = 0
+		what = "file"
 	}
 	// The first stop whose place is below the top of the screen.
 	i, _ := slices.BinarySearch(stops, p.top.block-offset+lead+1)

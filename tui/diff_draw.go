@@ -38,12 +38,18 @@ func (d *diff) draw(a *app, row diffRow, width int) []string {
 	case rowCaveat:
 		return hang("", a.warn, row.text, width)
 	}
-	sign, line, word := " ", a.muted, a.muted
+	sign := " "
+	line := a.muted
+	word := a.muted
 	switch row.kind {
 	case rowRemoved:
-		sign, line, word = "-", a.removed, a.removedWord
+		sign = "-"
+		line = a.removed
+		word = a.removedWord
 	case rowAdded:
-		sign, line, word = "+", a.added, a.addedWord
+		sign = "+"
+		line = a.added
+		word = a.addedWord
 	}
 	var styled strings.Builder
 	at := 0
@@ -118,15 +124,18 @@ func changedWords(line, partner string) []span {
 // A wide character stands alone, since Chinese and Japanese have no spaces.
 func splitWords(text string) []string {
 	var words []string
-	start, inWord := 0, false
+	start := 0
+	inWord := false
 	for at := 0; at < len(text); {
 		cluster, cells := ansi.FirstGraphemeCluster(text[at:], ansi.GraphemeWidth)
 		r, _ := utf8.DecodeRuneInString(cluster)
 		letter := cells == 1 && (unicode.IsLetter(r) || unicode.IsDigit(r))
 		if at > 0 && (!letter || !inWord) {
-			words, start = append(words, text[start:at]), at
+			words = append(words, text[start:at])
+			start = at
 		}
-		at, inWord = at+len(cluster), letter
+		at = at + len(cluster)
+		inWord = letter
 	}
 	return append(words, text[start:])
 }

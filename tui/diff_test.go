@@ -22,7 +22,8 @@ func styledApp() *app {
 }
 
 func drawnDiff(before, after string, style diffStyle) string {
-	a, d := styledApp(), newDiff([]model.Change{{Path: "f", Before: []byte(before), After: []byte(after)}}, style)
+	a := styledApp()
+	d := newDiff([]model.Change{{Path: "f", Before: []byte(before), After: []byte(after)}}, style)
 	var text strings.Builder
 	for _, row := range d.rows[1:] {
 		for _, drawn := range d.draw(a, row, 40) {
@@ -82,7 +83,8 @@ func TestAVeryLongLineIsWholeAndItsChangeMarked(t *testing.T) {
 	var whole, marked string
 	for _, row := range d.rows {
 		if row.kind == rowAdded {
-			whole, marked = whole+row.text, marked+row.text[row.changed.from:row.changed.to]
+			whole = whole + row.text
+			marked = marked + row.text[row.changed.from:row.changed.to]
 		}
 	}
 	if whole != half+"NEW"+half || marked != "NEW" {
@@ -93,7 +95,8 @@ func TestAVeryLongLineIsWholeAndItsChangeMarked(t *testing.T) {
 func TestJumpsGoToEachHunkAndFile(t *testing.T) {
 	before := numbered(100)
 	after := strings.NewReplacer("line 20\n", "twenty\n", "line 60\n", "sixty\n").Replace(before)
-	a, d := styledApp(), newDiff([]model.Change{
+	a := styledApp()
+	d := newDiff([]model.Change{
 		{Path: "one.md", Before: []byte(before), After: []byte(after)}, {Path: "two.md", After: []byte(before)},
 	}, diffStyle{unfolded: true})
 	var p pager

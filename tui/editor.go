@@ -155,7 +155,10 @@ func (r *refusedEdit) input(msg tea.Msg) tea.Cmd {
 
 // merge makes the person's edit again, in the file as it now is.
 func (r *refusedEdit) merge() tea.Cmd {
-	a, read, base, mine := r.app, asking(r.app, wire.Read, wire.Ref{ID: r.doc.Path}), r.doc.Disk, r.draft
+	a := r.app
+	read := asking(r.app, wire.Read, wire.Ref{ID: r.doc.Path})
+	base := r.doc.Disk
+	mine := r.draft
 	var now wire.Document
 	return load(a, func(ctx context.Context) (merged []byte, err error) {
 		if now, err = read(ctx); err != nil {

@@ -18,7 +18,8 @@ type field struct {
 
 func newField(placeholder string) field {
 	input := textinput.New()
-	input.Prompt, input.Placeholder = "", placeholder
+	input.Prompt = ""
+	input.Placeholder = placeholder
 	input.KeyMap.Paste.SetEnabled(false)
 	input.SetStyles(textinput.Styles{})
 	input.Focus()
@@ -56,7 +57,10 @@ type area struct {
 
 func newArea(placeholder, text string) *area {
 	input := textarea.New()
-	input.Prompt, input.Placeholder, input.ShowLineNumbers, input.MaxHeight = "", placeholder, false, 0
+	input.Prompt = ""
+	input.Placeholder = placeholder
+	input.ShowLineNumbers = false
+	input.MaxHeight = 0
 	input.KeyMap.InsertNewline.SetKeys("alt+enter", "shift+enter", "ctrl+j")
 	input.KeyMap.Paste.SetEnabled(false)
 	input.SetStyles(textarea.Styles{})

@@ -97,7 +97,8 @@ func (g *glances) of(a *app, entry listEntry, query string, room listRoom, text 
 }
 
 func (e listEntry) draw(a *app, text, query string, room listRoom) []string {
-	indent, width := cellsOf(e.mark)+1, room.width
+	indent := cellsOf(e.mark) + 1
+	width := room.width
 	if width < 30 {
 		e.tail = ""
 	} else if e.tail != "" {

@@ -108,7 +108,8 @@ func (r *rig) startEnforcer() {
 // serve starts an enforcer without telling the app.
 func (r *rig) serve() {
 	ctx, cancel := context.WithCancel(context.Background())
-	listening, ended := make(chan struct{}), make(chan error, 1)
+	listening := make(chan struct{})
+	ended := make(chan error, 1)
 	go func() {
 		ended <- enforcer.Serve(ctx, enforcer.Options{Paths: r.paths, Mode: wire.Service, Now: r.now, Listening: func() { close(listening) }})
 		close(ended)
@@ -190,7 +191,8 @@ func keyNamed(name string) tea.KeyPressMsg {
 	var key tea.KeyPressMsg
 	for prefix, mod := range map[string]tea.KeyMod{"ctrl+": tea.ModCtrl, "shift+": tea.ModShift, "alt+": tea.ModAlt} {
 		if rest, ok := strings.CutPrefix(name, prefix); ok {
-			key.Mod, name = mod, rest
+			key.Mod = mod
+			name = rest
 		}
 	}
 	named := map[string]rune{

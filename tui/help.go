@@ -98,7 +98,8 @@ func (h *help) unsaved() bool { return false }
 // openPalette offers the pane's commands by name. Those that decide or select come last,
 // so that a stray enter, or a habit such as :w, cannot reach one.
 func (r *root) openPalette() {
-	m, opened := &menu{title: "Commands"}, r.pressed
+	m := &menu{title: "Commands"}
+	opened := r.pressed
 	for _, deciding := range []bool{false, true} {
 		for _, b := range r.keys {
 			if b.scope&r.front != 0 && !b.is(moves) && b.action != actPalette && (b.is(guarded) || b.selects()) == deciding {

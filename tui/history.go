@@ -59,7 +59,8 @@ func (p *historyPane) update(msg tea.Msg) tea.Cmd {
 	case entered:
 		// Coming back starts from the newest event, which is what was just done.
 		p.list.set(nil)
-		p.loaded, p.reading = false, false
+		p.loaded = false
+		p.reading = false
 		return p.fetchEvents("")
 	case ledgerChanged:
 		return p.fetchEvents("")
@@ -83,7 +84,8 @@ func (p *historyPane) fetchEvents(before string) tea.Cmd {
 			p.fail(err)
 			return nil
 		}
-		p.loaded, p.more = true, len(events) == params.Limit
+		p.loaded = true
+		p.more = len(events) == params.Limit
 		if before != "" {
 			events = slices.Concat(p.list.items, events)
 		}
@@ -97,7 +99,9 @@ func (p *historyPane) fetchRecord() tea.Cmd {
 	if !ok || !p.connected() {
 		return nil
 	}
-	show, a, style := asking(p.app, wire.ShowEvent, wire.Ref{ID: event.ID}), p.app, diffStyle{p.veil, p.unfolded}
+	show := asking(p.app, wire.ShowEvent, wire.Ref{ID: event.ID})
+	a := p.app
+	style := diffStyle{p.veil, p.unfolded}
 	return reload(a, &p.recordSlot, func(ctx context.Context) (*record, error) {
 		detail, err := show(ctx)
 		return newRecord(a, detail, style), err
@@ -185,7 +189,8 @@ func (p *historyPane) act(act action) tea.Cmd {
 	case actKind:
 		p.chooseKind()
 	case actFilter:
-		p.active, p.reading = true, false
+		p.active = true
+		p.reading = false
 	case actUnfold:
 		p.unfolded = !p.unfolded
 		return p.fetchRecord()

@@ -219,7 +219,8 @@ func (p *holdsPane) act(act action) tea.Cmd {
 	case act == actCopy:
 		return p.copyText("the habit", row.habit.Name+": "+row.habit.Prompt)
 	case act == actFilter:
-		p.active, p.reading = true, false
+		p.active = true
+		p.reading = false
 	case !p.split.act(act) && act == actBack && p.clear():
 		return p.refiltered()
 	}

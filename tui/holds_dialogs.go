@@ -32,9 +32,11 @@ func (p *holdsPane) askStatement(hold string, habit model.Habit) {
 		changed: func(ask *prompt) tea.Cmd {
 			try := asking(p.app, wire.TryVouch, wire.AckParams{Hold: hold, Statement: ask.value()})
 			return reload(p.app, &p.trySlot, try, func(reply wire.AckReply, err error) tea.Cmd {
-				ask.remark, ask.remarkInk = "✓ This would be accepted.", p.good
+				ask.remark = "✓ This would be accepted."
+				ask.remarkInk = p.good
 				if err := rejection(reply, err); err != nil {
-					ask.remark, ask.remarkInk = sentence(p.safe(err.Error())), p.warn
+					ask.remark = sentence(p.safe(err.Error()))
+					ask.remarkInk = p.warn
 				}
 				return nil
 			})

@@ -51,7 +51,8 @@ func (p *holdsPane) holdPage(hold model.Item) page {
 	})}
 	content = append(content, p.callBlocks(hold, p.veil)...)
 	content = append(content, p.headingBlock("Attempts"))
-	attempts, eligible := hold.Hold.Attempts, p.eligible(hold)
+	attempts := hold.Hold.Attempts
+	eligible := p.eligible(hold)
 	if len(attempts) == 0 {
 		content = append(content, plain(&p.muted, "None yet. The agent has been told how to lift this itself."))
 	}
@@ -68,9 +69,11 @@ func (p *holdsPane) eligible(hold model.Item) []wire.HabitUse {
 }
 
 func (p *holdsPane) attemptRows(attempt model.Attempt, width int) []string {
-	mark, verdict := p.resultMark(model.Failed), "rejected"
+	mark := p.resultMark(model.Failed)
+	verdict := "rejected"
 	if attempt.Accepted {
-		mark, verdict = p.resultMark(model.Passed), "accepted"
+		mark = p.resultMark(model.Passed)
+		verdict = "accepted"
 	}
 	if attempt.ByPerson {
 		verdict += ", typed by you"
@@ -106,10 +109,12 @@ func (p *holdsPane) rulesWhere(wanted func(model.Rule) bool) pagerBlocks {
 	rules := slices.DeleteFunc(slices.Clone(p.policy.Rules), func(rule model.Rule) bool { return !wanted(rule) })
 	return pagerBlocks{n: len(rules), draw: func(i, width int) []string {
 		rule := rules[i]
-		lead, text := p.effect(rule.Effect), p.text.on(p.safeLine(rule.Pattern))
+		lead := p.effect(rule.Effect)
+		text := p.text.on(p.safeLine(rule.Pattern))
 		switch rule.Check {
 		case model.CheckProse:
-			lead, text = p.muted.on("· told  "), text+p.muted.on(" (not machine-checked)")
+			lead = p.muted.on("· told  ")
+			text = text + p.muted.on(" (not machine-checked)")
 		case model.CheckSecret:
 			text = joined(" ", text, p.muted.on("(a literal credential)"))
 		case model.CheckProgram:

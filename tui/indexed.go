@@ -55,7 +55,8 @@ func indexStyle(style string) string {
 func nearestIndex(rgb [3]int) int {
 	const cube, greys = 16, 232
 	levels := [...]int{0, 95, 135, 175, 215, 255}
-	best, least := 0, 1<<30
+	best := 0
+	least := 1 << 30
 	for index := cube; index < 256; index++ {
 		grey := 8 + 10*(index-greys)
 		colour := [3]int{grey, grey, grey}
@@ -67,7 +68,8 @@ func nearestIndex(rgb [3]int) int {
 			distance += (rgb[c] - colour[c]) * (rgb[c] - colour[c])
 		}
 		if distance < least {
-			best, least = index, distance
+			best = index
+			least = distance
 		}
 	}
 	return best

@@ -106,11 +106,15 @@ func (r *root) refetch() tea.Cmd {
 			return nil
 		}
 		if err != nil {
-			r.link.state, r.link.reason = disconnected, err
+			r.link.state = disconnected
+			r.link.reason = err
 			return tea.Batch(r.broadcast(snapshotChanged{}), r.after(lastRetry, r.refetch))
 		}
 		was := r.link.state
-		r.snapshot, r.identity, r.link.state, r.link.reason = s, s.Identity, connected, nil
+		r.snapshot = s
+		r.identity = s.Identity
+		r.link.state = connected
+		r.link.reason = nil
 		cmds := []tea.Cmd{r.broadcast(snapshotChanged{}), r.announce()}
 		if was != connected {
 			cmds = append(cmds, r.broadcast(ledgerChanged{}), r.broadcast(memoryChanged{}), r.broadcast(activityChanged{}))

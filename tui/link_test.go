@@ -16,7 +16,9 @@ func TestTheLinkStartsAnEnforcerWheneverNoneAnswers(t *testing.T) {
 	r := newOfflineRig(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	messages, asked, started := make(chan tea.Msg, 100), make(chan struct{}), make(chan error)
+	messages := make(chan tea.Msg, 100)
+	asked := make(chan struct{})
+	started := make(chan error)
 	go keepConnected(ctx, wire.Socket(r.paths.PersonSocket), func(context.Context) error {
 		asked <- struct{}{}
 		return <-started

@@ -20,7 +20,8 @@ type list[T any] struct {
 
 // set replaces the items. If the selected one is gone, the next that remains takes its place.
 func (l *list[T]) set(items []T) {
-	old, was := l.items, l.cursor
+	old := l.items
+	was := l.cursor
 	l.items = items
 	switch {
 	case was >= len(old):
@@ -163,7 +164,8 @@ func (l *list[T]) view(a *app, width, height int, draw func(item T, width int) [
 
 	rows := make([]string, 0, max(height, 0))
 	for i := l.top; i <= last && len(rows) < height; i++ {
-		inert, room := !l.selectable(i), width
+		inert := !l.selectable(i)
+		room := width
 		if !inert {
 			room -= gutter
 		}
@@ -180,7 +182,8 @@ func (l *list[T]) view(a *app, width, height int, draw func(item T, width int) [
 			default:
 				row = spaces(gutter) + row
 			}
-			rows, l.shown = append(rows, row), append(l.shown, i)
+			rows = append(rows, row)
+			l.shown = append(l.shown, i)
 		}
 	}
 	return rows

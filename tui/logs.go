@@ -76,7 +76,8 @@ func newLogsPane(a *app) *logsPane {
 		places: map[logSubject]string{}, flipped: map[string]bool{}, picked: map[string]*memory.Entry{},
 	}
 	p.split.share = 50
-	p.split.list.id, p.split.list.inert = logRow.id, logRow.isHeading
+	p.split.list.id = logRow.id
+	p.split.list.inert = logRow.isHeading
 	return p
 }
 
@@ -161,7 +162,8 @@ func (p *logsPane) act(act action) tea.Cmd {
 	case act == actSuggest:
 		return p.toggle(modeSuggested)
 	case act == actFilter:
-		p.active, p.split.reading = true, false
+		p.active = true
+		p.split.reading = false
 		return p.switchTo(modeSearch)
 	case row.entry != nil && row.entry.InMemory() && (act == actDay || act == actOpen):
 		return goTo(inMemory, showNote{row.entry.ID})
@@ -173,7 +175,8 @@ func (p *logsPane) act(act action) tea.Cmd {
 		p.flipped[row.aside.file] = !p.flipped[row.aside.file]
 		return p.arrange()
 	case act == actWholeFile:
-		p.split.reading, p.card.whole = true, !p.card.whole
+		p.split.reading = true
+		p.card.whole = !p.card.whole
 	case act == actCopy && row.entry != nil:
 		return p.app.copyText("the entry", p.app.entryText(row.entry.Heading, row.entry.Text))
 	case act == actCopy:
@@ -215,13 +218,15 @@ func (p *logsPane) switchTo(mode logMode) tea.Cmd {
 	} else if p.mode != modeSearch {
 		p.beforeSearch = p.mode
 	}
-	p.mode, p.split.reading = mode, false
+	p.mode = mode
+	p.split.reading = false
 	p.archive.wantAll = p.archive.wantAll || mode == modeSearch || mode == modeSuggested
 	return tea.Batch(p.syncArchive(), p.arrange())
 }
 
 func (p *logsPane) showDay(label string, target model.Source) tea.Cmd {
-	p.day, p.target = label, target
+	p.day = label
+	p.target = target
 	return p.switchTo(modeDay)
 }
 

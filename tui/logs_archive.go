@@ -42,7 +42,8 @@ func (r *archive) complete() bool { return r.shelf != nil && r.since == "" }
 
 // syncArchive does the next piece of loading that is due, one at a time.
 func (p *logsPane) syncArchive() tea.Cmd {
-	r, since := &p.archive, ""
+	r := &p.archive
+	since := ""
 	switch {
 	case r.busy || !p.listed || p.listing.busy || p.shown.partial && p.mode == modeDay:
 		return nil // the first screen comes first
@@ -52,7 +53,9 @@ func (p *logsPane) syncArchive() tea.Cmd {
 	default:
 		since = p.progress.review.Since
 	}
-	old, file, workspace := r.shelf, p.memory, p.app.paths.Workspace
+	old := r.shelf
+	file := p.memory
+	workspace := p.app.paths.Workspace
 	anew := old == nil || r.stale || since < old.since
 	if !anew && len(r.changed) == 0 && (old.since != "" || old.memory.sameText(file)) {
 		return nil
@@ -62,8 +65,13 @@ func (p *logsPane) syncArchive() tea.Cmd {
 	if old == nil && !r.stale && len(r.changed) == 0 { // nothing has changed since the start
 		onScreen = slices.Collect(maps.Values(p.shown.logs))
 	}
-	changed, read := slices.Sorted(maps.Keys(r.changed)), new(atomic.Int64)
-	r.busy, r.stale, r.changed, r.read, r.total = true, false, nil, read, 0
+	changed := slices.Sorted(maps.Keys(r.changed))
+	read := new(atomic.Int64)
+	r.busy = true
+	r.stale = false
+	r.changed = nil
+	r.read = read
+	r.total = 0
 	if anew {
 		for _, d := range days {
 			r.total += len(d.Files)
@@ -85,7 +93,8 @@ func (p *logsPane) syncArchive() tea.Cmd {
 		}
 		return s, nil
 	}, func(s *shelf, _ error) tea.Cmd {
-		r.shelf, r.busy = s, false
+		r.shelf = s
+		r.busy = false
 		cmds := []tea.Cmd{p.tally(), p.syncArchive()}
 		if p.mode != modeDay {
 			cmds = append(cmds, p.arrange())

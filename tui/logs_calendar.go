@@ -33,7 +33,8 @@ func (p *logsPane) measureDays() tea.Cmd {
 	if len(p.days) == 0 || p.mode == modeSearch {
 		return nil
 	}
-	at, workspace := p.dayIndex(), p.app.paths.Workspace
+	at := p.dayIndex()
+	workspace := p.app.paths.Workspace
 	near := p.days[max(at-calendarReach, 0):min(at+calendarReach, len(p.days))]
 	return reload(p.app, &p.activity.measuring, func(context.Context) (map[string]int64, error) {
 		sizes := make(map[string]int64, len(near))
@@ -46,7 +47,8 @@ func (p *logsPane) measureDays() tea.Cmd {
 		}
 		return sizes, nil
 	}, func(sizes map[string]int64, _ error) tea.Cmd {
-		p.activity.bytes, p.activity.busiest = sizes, 1
+		p.activity.bytes = sizes
+		p.activity.busiest = 1
 		for _, size := range sizes {
 			p.activity.busiest = max(p.activity.busiest, size)
 		}
@@ -57,9 +59,11 @@ func (p *logsPane) measureDays() tea.Cmd {
 // calendarRows draws the days around the current one, oldest at the left: a
 // bar for how much was logged, and a dot where entries wait for review.
 func (p *logsPane) calendarRows(width int, boxed bool) []string {
-	a, left := p.app, 0
+	a := p.app
+	left := 0
 	if boxed {
-		width, left = width-boxInset, boxInset/2
+		width = width - boxInset
+		left = boxInset / 2
 	}
 	p.calendar = p.calendarCells(width, boxed)
 	var bars, numbers strings.Builder
@@ -132,16 +136,24 @@ func (p *logsPane) between(older, newer string) []calendarCell {
 // calendarDay has its bar above the number if there is a row for that, else beside it.
 func (p *logsPane) calendarDay(label string, current, boxed bool) calendarCell {
 	a := p.app
-	lead, number, height, bar, dot := " ", a.faint, a.border, " ", " "
+	lead := " "
+	number := a.faint
+	height := a.border
+	bar := " "
+	dot := " "
 	if size, known := p.activity.bytes[label]; known {
 		bars := []rune("▁▂▃▄▅▆▇")
 		bar = string(bars[int(math.Sqrt(float64(size)/float64(p.activity.busiest))*float64(len(bars)-1))])
 	}
 	if p.progress.days[label] > 0 {
-		number, height, dot = a.text, a.second, a.accent.on("•")
+		number = a.text
+		height = a.second
+		dot = a.accent.on("•")
 	}
 	if current {
-		lead, number, height = "▸", a.title, a.accent
+		lead = "▸"
+		number = a.title
+		height = a.accent
 	}
 	cell := calendarCell{day: label, text: number.on(lead + label[len("2006-01-"):])}
 	if boxed {

@@ -62,7 +62,9 @@ func (p *logsPane) describe() tea.Cmd {
 		return nil
 	}
 	file, _, _ := row.lines()
-	known, log, kept := c.insight, p.shown.logs[file], p.memory
+	known := c.insight
+	log := p.shown.logs[file]
+	kept := p.memory
 	return reload(p.app, &c.finding, func(context.Context) (insight, error) {
 		found := insight{of: row, log: log}
 		switch log {
@@ -88,7 +90,8 @@ func (p *logsPane) describe() tea.Cmd {
 
 // showCard gives the pager the selected row, and returns the frame for it.
 func (p *logsPane) showCard(height int) frame {
-	a, c := p.app, &p.card
+	a := p.app
+	c := &p.card
 	row, ok := p.split.list.selected()
 	if !ok {
 		c.shown = cardKey{}
@@ -98,9 +101,11 @@ func (p *logsPane) showCard(height int) frame {
 	file, first, last := row.lines()
 	key := cardKey{row: row, query: p.shown.subject.query, edition: a.edition, height: height}
 	if c.log != nil && c.log.File == file {
-		key.document, key.whole = c.document, c.whole
+		key.document = c.document
+		key.whole = c.whole
 	} else if p.memory != nil && p.memory.path == file {
-		key.document, key.whole = p.memory.document, c.whole
+		key.document = p.memory.document
+		key.whole = c.whole
 	}
 	if key != c.shown {
 		c.shown = key
@@ -124,7 +129,9 @@ func (p *logsPane) showCard(height int) frame {
 }
 
 func (p *logsPane) cardPage(key cardKey, mark margin) page {
-	a, c, e := p.app, &p.card, key.row.entry
+	a := p.app
+	c := &p.card
+	e := key.row.entry
 	c.text = nil
 	switch {
 	case key.whole:
@@ -185,7 +192,9 @@ func (p *logsPane) cardHead(e *memory.Entry, width int) []string {
 // cardOutlook says why to keep an entry and what that would do. It keeps its height
 // while the insight is on its way, so that the log below does not jump.
 func (p *logsPane) cardOutlook(row logRow, width int) []string {
-	a, c, e := p.app, &p.card, row.entry
+	a := p.app
+	c := &p.card
+	e := row.entry
 	var rows []string
 	if reasons := p.shown.reasons[e.ID]; len(reasons) > 0 {
 		rows = append(rows, hang(a.second.on("✦ "), a.second, sentence(strings.Join(reasons, "; ")), width)...)

@@ -29,7 +29,9 @@ func (p *logsPane) list(reread bool) tea.Cmd {
 		f.days, f.problems = logs.List(workspace)
 		return f, nil
 	}, func(f found, _ error) tea.Cmd {
-		p.days, p.unlisted, p.listed = f.days, f.problems, true
+		p.days = f.days
+		p.unlisted = f.problems
+		p.listed = true
 		if p.app.front == inLogs {
 			p.day = p.dayLabel()
 		}
@@ -41,11 +43,13 @@ func (p *logsPane) list(reread bool) tea.Cmd {
 }
 
 func (p *logsPane) filesChanged(change filesChanged) tea.Cmd {
-	touched, reread := change.all, change.all
+	touched := change.all
+	reread := change.all
 	p.archive.stale = p.archive.stale || change.all
 	for _, path := range change.paths {
 		if label, isLog := logs.DayOf(path); isLog {
-			touched, reread = true, reread || label == p.dayLabel()
+			touched = true
+			reread = reread || label == p.dayLabel()
 			if p.archive.changed == nil {
 				p.archive.changed = map[string]bool{}
 			}
@@ -60,7 +64,9 @@ func (p *logsPane) filesChanged(change filesChanged) tea.Cmd {
 
 // arrange builds the rows of the current list in the background.
 func (p *logsPane) arrange() tea.Cmd {
-	subject, shelf, earlier := p.subject(), p.archive.shelf, p.progress.earlier
+	subject := p.subject()
+	shelf := p.archive.shelf
+	earlier := p.progress.earlier
 	var build func() listing
 	switch {
 	case !p.listed:
@@ -96,7 +102,8 @@ func (p *logsPane) arrived(l listing) tea.Cmd {
 	if l.subject != p.subject() {
 		return nil
 	}
-	rows, was := &p.split.list, p.shown
+	rows := &p.split.list
+	was := p.shown
 	l.stale = was.stale
 	p.shown = l
 	if l.subject == was.subject && len(rows.items) > 0 {
@@ -105,7 +112,8 @@ func (p *logsPane) arrived(l listing) tea.Cmd {
 		if row, ok := rows.selected(); ok && was.subject.mode != modeSearch {
 			p.places[was.subject] = row.id()
 		}
-		rows.items, rows.top = l.rows, 0
+		rows.items = l.rows
+		rows.top = 0
 		rows.moveTo(max(slices.IndexFunc(l.rows, func(row logRow) bool { return row.entry != nil }), 0))
 		if l.subject.mode == modeQueue || l.subject.mode == modeSuggested {
 			p.advance(rows.cursor, nil)

@@ -53,7 +53,9 @@ func (p *logsPane) caughtUp() bool {
 func (p *logsPane) fetchReview() tea.Cmd {
 	type marks struct{ now, earlier model.Review }
 	g := &p.progress
-	ask, earlier, first := asking(p.app, wire.Review, wire.None{}), g.earlier, g.review == nil
+	ask := asking(p.app, wire.Review, wire.None{})
+	earlier := g.earlier
+	first := g.review == nil
 	return reload(p.app, &g.fetching, func(ctx context.Context) (marks, error) {
 		now, err := ask(ctx)
 		if first {
@@ -67,7 +69,8 @@ func (p *logsPane) fetchReview() tea.Cmd {
 			return nil // the link reports it, and asks again when it is back
 		}
 		reopened := len(m.earlier.Marks) != len(g.earlier.Marks) || m.earlier.Since != g.earlier.Since
-		g.review, g.earlier = &m.now, m.earlier
+		g.review = &m.now
+		g.earlier = m.earlier
 		cmds := []tea.Cmd{p.tally(), p.syncArchive()}
 		if reopened && p.mode != modeDay {
 			cmds = append(cmds, p.arrange())
@@ -82,7 +85,9 @@ func (p *logsPane) tally() tea.Cmd {
 	if g.review == nil || p.archive.shelf == nil {
 		return nil
 	}
-	index, review, earlier := p.archive.index, *g.review, g.earlier
+	index := p.archive.index
+	review := *g.review
+	earlier := g.earlier
 	return reload(p.app, &g.counting, func(context.Context) (reviewCounts, error) {
 		counts := reviewCounts{days: index.Queued(review)}
 		for _, queued := range counts.days {
@@ -100,7 +105,8 @@ func (p *logsPane) tally() tea.Cmd {
 		return counts, nil
 	}, func(counts reviewCounts, _ error) tea.Cmd {
 		resumed := p.caughtUp() && counts.waiting > 0
-		g.reviewCounts, g.counted = counts, true
+		g.reviewCounts = counts
+		g.counted = true
 		if resumed {
 			p.advance(p.split.list.cursor, nil)
 		}
@@ -228,8 +234,10 @@ func (p *logsPane) mark(entries []*memory.Entry, mark model.Mark) tea.Cmd {
 		return nil
 	}
 	decided := idsOf(entries)
-	ids, was := slices.Collect(maps.Keys(decided)), p.markOf(entries[0])
-	set, unset := asking(a, wire.SetMarks, wire.MarkParams{IDs: ids, Mark: mark}), asking(a, wire.SetMarks, wire.MarkParams{IDs: ids, Mark: was})
+	ids := slices.Collect(maps.Keys(decided))
+	was := p.markOf(entries[0])
+	set := asking(a, wire.SetMarks, wire.MarkParams{IDs: ids, Mark: mark})
+	unset := asking(a, wire.SetMarks, wire.MarkParams{IDs: ids, Mark: was})
 	what := "“" + clip(a.glance(entries[0].Masked()), 40) + "”"
 	if len(ids) > 1 {
 		what = thousands(len(ids)) + " entries"

@@ -132,12 +132,14 @@ func (r dayReader) read(d logs.Day) listing {
 			l.report([]model.Problem{problem})
 			continue
 		}
-		l.logs[file], l.partial = &log, l.partial || log.Partial
+		l.logs[file] = &log
+		l.partial = l.partial || log.Partial
 		l.report(log.Warnings)
 		onlyTranscripts = onlyTranscripts && (log.Transcript || len(log.Entries) == 0)
 	}
 	for _, file := range d.Files {
-		log, name := l.logs[file], strings.TrimPrefix(file, model.LogsDir+"/")
+		log := l.logs[file]
+		name := strings.TrimPrefix(file, model.LogsDir+"/")
 		switch {
 		case log == nil:
 		case log.Transcript:
@@ -160,7 +162,8 @@ func (r dayReader) read(d logs.Day) listing {
 
 // addLog lists a log's entries and folds in the order of the file.
 func (l *listing) addLog(log *logs.Log) {
-	folds, heading := log.Folds, ""
+	folds := log.Folds
+	heading := ""
 	foldsBefore := func(line int) {
 		for ; len(folds) > 0 && folds[0].Line < line; folds = folds[1:] {
 			f := folds[0]
@@ -199,7 +202,8 @@ func (s *shelf) queue(earlier model.Review) listing {
 			l.beside(logAside{kind: asideHeading, label: e.Heading})
 		}
 		l.add(e)
-		last.Day, last.Heading = e.Day, e.Heading
+		last.Day = e.Day
+		last.Heading = e.Heading
 	}
 	l.report(s.problems)
 	return l

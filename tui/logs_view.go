@@ -26,7 +26,8 @@ func (p *logsPane) view(width, height int) []string {
 		below = p.calendarRows(width, height >= boxedCalendarHeight)
 	}
 	height -= len(above) + len(below)
-	p.top, p.bottom = len(above), len(above)+height
+	p.top = len(above)
+	p.bottom = len(above) + height
 	left := p.listFrame()
 	if rows := p.instead(width-boxInset, height-2); rows != nil {
 		left.focused = true
@@ -44,7 +45,8 @@ func (p *logsPane) view(width, height int) []string {
 
 // strip names the four lists with their keys, and says how far the review has come.
 func (p *logsPane) strip(width int) string {
-	a, g := p.app, &p.progress
+	a := p.app
+	g := &p.progress
 	var names strings.Builder
 	for mode, name := range [...]string{"Day", "Review", "Suggested", "Search"} {
 		key := a.keys.key(logMode(mode).action())
@@ -61,14 +63,16 @@ func (p *logsPane) strip(width int) string {
 	switch done := g.promoted + g.skipped; {
 	case p.archive.loading():
 		read := int(p.archive.read.Load())
-		words, share = fmt.Sprintf("reading %s of %s", thousands(read), count(p.archive.total, "log")), float64(read)/float64(p.archive.total)
+		words = fmt.Sprintf("reading %s of %s", thousands(read), count(p.archive.total, "log"))
+		share = float64(read) / float64(p.archive.total)
 		a.redrawAt(a.now().Add(progressFrame))
 	case !g.counted:
 		return " " + row
 	case g.waiting == 0:
 		return spread(" "+row, a.good.on("✓ all reviewed")+" ", width)
 	default:
-		words, share = fmt.Sprintf("%s of %s reviewed", thousands(done), thousands(done+g.waiting)), float64(done)/float64(done+g.waiting)
+		words = fmt.Sprintf("%s of %s reviewed", thousands(done), thousands(done+g.waiting))
+		share = float64(done) / float64(done+g.waiting)
 	}
 	room := width - cellsOf(row+words) - 5
 	if room < -1 {
@@ -78,12 +82,14 @@ func (p *logsPane) strip(width int) string {
 }
 
 func (p *logsPane) listFrame() frame {
-	a, l := p.app, p.shown
+	a := p.app
+	l := p.shown
 	f := frame{title: "Logs"}
 	switch p.mode {
 	case modeDay:
 		if l.subject.day != "" {
-			f.title, f.note = longDay(l.subject.day), entryCount(l.entries)
+			f.title = longDay(l.subject.day)
+			f.note = entryCount(l.entries)
 		}
 		if waiting := p.progress.days[l.subject.day]; waiting > 0 {
 			f.note = thousands(waiting) + " new"
@@ -95,7 +101,8 @@ func (p *logsPane) listFrame() frame {
 			f.note = thousands(p.progress.waiting) + " left"
 		}
 	case modeSuggested:
-		f.title, f.note = "Suggested", "best first"
+		f.title = "Suggested"
+		f.note = "best first"
 	case modeSearch:
 		if f.title = p.caption(a, "Search"); l.subject.query != "" {
 			f.note = thousands(l.entries) + " found"
@@ -109,7 +116,8 @@ func (p *logsPane) listFrame() frame {
 
 // instead is what fills the pane when there is no list to show, or nil.
 func (p *logsPane) instead(width, height int) []string {
-	a, key := p.app, p.app.keys.key
+	a := p.app
+	key := p.app.keys.key
 	calm := func(headline, advice string, keys ...any) []string {
 		return a.calm(headline, fmt.Sprintf(advice, keys...), width, height)
 	}
@@ -139,8 +147,10 @@ func (p *logsPane) instead(width, height int) []string {
 
 // summary closes a review.
 func (p *logsPane) summary(width, height int) []string {
-	a, g := p.app, &p.progress
-	headline, advice := "Nothing to review", "New entries appear here as they are written."
+	a := p.app
+	g := &p.progress
+	headline := "Nothing to review"
+	advice := "New entries appear here as they are written."
 	if g.promoted+g.skipped > 0 {
 		headline = "All caught up"
 		advice = fmt.Sprintf("`%s` promoted and `%s` skipped in this sitting.", thousands(g.promoted), thousands(g.skipped))
@@ -156,7 +166,8 @@ func (p *logsPane) summary(width, height int) []string {
 }
 
 func (p *logsPane) drawRow(row logRow, room listRoom) []string {
-	a, e := p.app, row.entry
+	a := p.app
+	e := row.entry
 	switch {
 	case row.isHeading():
 		return room.heading(p.drawAside(row, room.width+gutter), row == p.split.list.items[0] || row.aside.snug)
@@ -164,10 +175,12 @@ func (p *logsPane) drawRow(row logRow, room listRoom) []string {
 		return []string{p.drawAside(row, room.width)}
 	}
 	mark, _ := p.standing(e)
-	text, tail := a.text, ""
+	text := a.text
+	tail := ""
 	switch {
 	case p.picked[e.ID] != nil:
-		mark, text = a.key.on("◆"), a.accent
+		mark = a.key.on("◆")
+		text = a.accent
 	case !p.isNew(e):
 		text = a.muted
 	}
@@ -191,7 +204,8 @@ func (p *logsPane) drawRow(row logRow, room listRoom) []string {
 }
 
 func (p *logsPane) drawAside(row logRow, width int) string {
-	a, aside := p.app, row.aside
+	a := p.app
+	aside := row.aside
 	label := a.glance(aside.label)
 	switch aside.kind {
 	case asideDay:
@@ -203,7 +217,8 @@ func (p *logsPane) drawAside(row logRow, width int) string {
 	case asideFold:
 		return spread(a.faint.on("▸ ")+a.muted.on(label), a.faint.on(count(aside.last-aside.line+1, "line")), width)
 	}
-	mark, turns := a.info.on("▸"), a.muted.on(count(len(aside.turns), "turn"))
+	mark := a.info.on("▸")
+	turns := a.muted.on(count(len(aside.turns), "turn"))
 	if aside.open {
 		mark = a.info.on("▾")
 	} else if slices.ContainsFunc(aside.turns, func(e memory.Entry) bool { return p.isQueued(&e) }) {

@@ -116,7 +116,10 @@ func (m *markdown) notice(a *app) string {
 
 func (m *markdown) draw(a *app, part drawnPart, width int) []string {
 	if m.drawn == nil || width != m.width || a.edition != m.edition || len(m.drawn) >= maxDrawnParts {
-		m.drawn, m.width, m.edition, m.painter = map[drawnPart][]string{}, width, a.edition, markdownPainter{app: a}
+		m.drawn = map[drawnPart][]string{}
+		m.width = width
+		m.edition = a.edition
+		m.painter = markdownPainter{app: a}
 	}
 	rows, ok := m.drawn[part]
 	if !ok {
@@ -130,7 +133,8 @@ func (m *markdown) draw(a *app, part drawnPart, width int) []string {
 }
 
 func (m *markdown) render(a *app, drawn drawnPart, width int) []string {
-	i, part := drawn.index, m.parts[drawn.index]
+	i := drawn.index
+	part := m.parts[drawn.index]
 	text := strings.ReplaceAll(m.shown(i, a.veil), "\t", tabStop)
 	switch {
 	case a.source || part.kind == partPlain:
@@ -179,7 +183,8 @@ func endsInBlankLine(text string) bool {
 // cutMarkdown cuts where a top-level block or list item starts, and wherever a part would pass maxPiece.
 func cutMarkdown(text string) []markdownPart {
 	parts := make([]markdownPart, 0, strings.Count(text, "\n")/2+1)
-	current, number := markdownPart{line: 1}, 1
+	current := markdownPart{line: 1}
+	number := 1
 	cut := func(next partKind) {
 		if current.end > current.start {
 			parts = append(parts, current)
@@ -187,9 +192,11 @@ func cutMarkdown(text string) []markdownPart {
 		current = markdownPart{current.end, current.end, number, next}
 	}
 	var fence string
-	afterBlank, afterHeading := false, false
+	afterBlank := false
+	afterHeading := false
 	for line := range strings.Lines(text) {
-		kind, content := partMarkdown, strings.TrimSpace(line)
+		kind := partMarkdown
+		content := strings.TrimSpace(line)
 		if fence != "" {
 			kind = partCode
 		}
@@ -200,7 +207,8 @@ func cutMarkdown(text string) []markdownPart {
 		afterHeading = isHeading
 		if len(line) > maxPiece {
 			for _, piece := range pieces(line) {
-				current.end, current.kind = current.end+len(piece), partPlain
+				current.end = current.end + len(piece)
+				current.kind = partPlain
 				cut(kind)
 			}
 		} else {

@@ -66,7 +66,9 @@ func (l *markdownPainter) paint(text string, width int, dim bool) (rows []string
 	asSource := func() []string { return wrapStyled(l.app.text.on(strings.TrimRight(text, "\n")), width) }
 	defer func() {
 		if recover() != nil { // text that trips a library must not end the app
-			rows, hides, *l = asSource(), false, markdownPainter{app: l.app}
+			rows = asSource()
+			hides = false
+			*l = markdownPainter{app: l.app}
 		}
 	}()
 	if tooDense(text) {
@@ -75,7 +77,9 @@ func (l *markdownPainter) paint(text string, width int, dim bool) (rows []string
 	if l.parser == nil {
 		l.parser = markdownParser()
 	}
-	l.source, l.dim, l.styled = []byte(strings.ReplaceAll(text, "&", ampersand)+" "), dim, false
+	l.source = []byte(strings.ReplaceAll(text, "&", ampersand) + " ")
+	l.dim = dim
+	l.styled = false
 	rows = l.children(l.parser.Parse(mdtext.NewReader(l.source[:len(l.source)-1])), width)
 	for i, row := range rows {
 		if rows[i] = strings.ReplaceAll(row, ampersand, "&"); cellsOf(rows[i]) > width {
@@ -88,9 +92,12 @@ func (l *markdownPainter) paint(text string, width int, dim bool) (rows []string
 // tooDense is true of a part with so many spans or table cells that styling it would hold up a key.
 func tooDense(text string) bool {
 	const most = 400
-	marks, rows, columns := 0, 0, 0
+	marks := 0
+	rows := 0
+	columns := 0
 	for line := range strings.Lines(text) {
-		rows, columns = rows+1, max(columns, strings.Count(line, "|"))
+		rows = rows + 1
+		columns = max(columns, strings.Count(line, "|"))
 		for _, mark := range [...]string{"*", "_", "`", "[", "~"} {
 			marks += strings.Count(line, mark)
 		}
@@ -125,7 +132,8 @@ func (l *markdownPainter) children(parent ast.Node, width int) []string {
 		if node.HasBlankPreviousLines() && len(rows) > 0 {
 			rows = append(rows, "")
 		}
-		rows, node = append(rows, l.block(node, width)...), next
+		rows = append(rows, l.block(node, width)...)
+		node = next
 	}
 	return rows
 }
@@ -192,7 +200,8 @@ func (l *markdownPainter) nested(node ast.Node, lead, indent string, width int) 
 		return []string{lead}
 	}
 	for i := range rows {
-		rows[i], lead = lead+rows[i], indent
+		rows[i] = lead + rows[i]
+		lead = indent
 	}
 	return rows
 }

@@ -111,7 +111,8 @@ func TestMarkdownSaysWhenItHidesSomething(t *testing.T) {
 		"[ref]: https://a.example \"shown\"":  false,
 		"<div hidden>shown</div> <!-- x -->":  false,
 	} {
-		a, document := markdownApp(), newMarkdown(text)
+		a := markdownApp()
+		document := newMarkdown(text)
 		document.blocks(a).draw(0, 60)
 		if notice := document.notice(a); (notice != "") != hides {
 			t.Errorf("%q has the notice %q", text, notice)
@@ -124,7 +125,8 @@ func TestMarkdownSaysWhenItHidesSomething(t *testing.T) {
 
 func TestMarkdownMasksASecretThatSpansTwoParts(t *testing.T) {
 	key := "ghp_" + strings.Repeat("a1B2c3", 6)
-	a, text := markdownApp(), strings.Repeat("x", maxPiece-20)+" "+key+" end"
+	a := markdownApp()
+	text := strings.Repeat("x", maxPiece-20) + " " + key + " end"
 	if got := markdownText(a, text, 200); strings.Contains(got, "a1B2") || !strings.Contains(got, "end") {
 		t.Errorf("ends in %q", got[len(got)-80:])
 	}
@@ -138,7 +140,8 @@ func TestMarkdownMasksASecretThatSpansTwoParts(t *testing.T) {
 
 func TestMarkdownPartsCoverTheTextAndStaySmall(t *testing.T) {
 	text := "intro\n```\n" + strings.Repeat("- code\n", 2000) + "```\nafter\n" + strings.Repeat("長", 50_000) + "\n- last"
-	document, end := newMarkdown(text), 0
+	document := newMarkdown(text)
+	end := 0
 	for _, part := range document.parts {
 		if part.start != end || part.end-part.start > maxPiece || part.line != 1+strings.Count(text[:part.start], "\n") {
 			t.Fatalf("after %d comes %+v", end, part)

@@ -13,7 +13,8 @@ import (
 func wrapStyled(text string, width int) []string {
 	w := wrapper{width: max(width, 1)}
 	for text != "" {
-		size, cells := 1, 1
+		size := 1
+		cells := 1
 		if text[0] < ' ' || text[0] > '~' || len(text) > 1 && text[1] >= utf8.RuneSelf {
 			if text[0] == ansi.ESC {
 				_, _, size, _ = ansi.DecodeSequence(text, ansi.NormalState, nil)
@@ -72,7 +73,8 @@ func (w *wrapper) restyle(sequence string) {
 
 func (w *wrapper) add(unit string, cells int) {
 	if cells > w.width {
-		unit, cells = "…", 1
+		unit = "…"
+		cells = 1
 	}
 	if w.inked && (unit == " " || cells > 1 && !strings.ContainsAny(unit, neverFirst)) {
 		w.chance = wrapPoint{len(w.row), w.cells, w.style}
@@ -87,7 +89,8 @@ func (w *wrapper) add(unit string, cells int) {
 	if unit == " " && w.wrapped && !w.inked {
 		return
 	}
-	w.row, w.cells = append(w.row, unit...), w.cells+cells
+	w.row = append(w.row, unit...)
+	w.cells = w.cells + cells
 	w.inked = w.inked || unit != " "
 	if w.inked && (unit == " " || cells > 1 && !strings.ContainsAny(unit, neverLast) && w.chance.cells == 0) {
 		w.chance = wrapPoint{len(w.row), w.cells, w.style}
@@ -103,5 +106,7 @@ func (w *wrapper) cut(at wrapPoint) {
 	w.rows = append(w.rows, row)
 	w.row = append([]byte(at.style), w.row[at.offset:]...)
 	w.cells -= at.cells
-	w.chance, w.inked, w.wrapped = wrapPoint{}, w.cells > 0, false
+	w.chance = wrapPoint{}
+	w.inked = w.cells > 0
+	w.wrapped = false
 }

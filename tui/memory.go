@@ -83,7 +83,9 @@ func (p *memoryPane) update(msg tea.Msg) tea.Cmd {
 		}
 	case showNote:
 		p.clear()
-		p.wanted, p.duplicates, p.split.reading = msg.id, false, false
+		p.wanted = msg.id
+		p.duplicates = false
+		p.split.reading = false
 		return p.arrange()
 	}
 	return nil
@@ -91,7 +93,8 @@ func (p *memoryPane) update(msg tea.Msg) tea.Cmd {
 
 // noticeDrift finds the waiting outside change of the memory file, and reports whether that is news.
 func (p *memoryPane) noticeDrift() bool {
-	a, was := p.app, p.drift
+	a := p.app
+	was := p.drift
 	p.drift = model.Item{}
 	for i := range a.snapshot.Items {
 		if item := &a.snapshot.Items[i]; a.connected() && item.Kind == model.KindDrift && slices.Contains(item.Files, a.snapshot.MemoryFile) {
@@ -107,7 +110,9 @@ func (p *memoryPane) arrange() tea.Cmd {
 	if p.file == nil {
 		return nil
 	}
-	file, query, duplicates := p.file, p.query(), p.duplicates
+	file := p.file
+	query := p.query()
+	duplicates := p.duplicates
 	return reload(p.app, &p.arranging, func(context.Context) ([]noteRow, error) {
 		return file.rows(query, duplicates), nil
 	}, func(rows []noteRow, _ error) tea.Cmd {
@@ -148,7 +153,9 @@ func (f *memoryFile) rows(query string, duplicates bool) []noteRow {
 		}
 		return rows
 	}
-	sections, section, listed := f.doc.Sections, notes.Section{}, 0
+	sections := f.doc.Sections
+	section := notes.Section{}
+	listed := 0
 	for i := range f.doc.Notes {
 		note := &f.doc.Notes[i]
 		for ; len(sections) > 0 && sections[0].Line < note.Line; sections = sections[1:] {
@@ -158,7 +165,8 @@ func (f *memoryFile) rows(query string, duplicates bool) []noteRow {
 			continue
 		}
 		if section.Line != listed {
-			rows, listed = append(rows, noteRow{heading: section.Name, line: section.Line}), section.Line
+			rows = append(rows, noteRow{heading: section.Name, line: section.Line})
+			listed = section.Line
 		}
 		rows = append(rows, noteRow{note: note, line: section.Line})
 	}
@@ -178,7 +186,8 @@ func (p *memoryPane) selectedID() string {
 }
 
 func (p *memoryPane) act(act action) tea.Cmd {
-	a, note := p.app, p.note()
+	a := p.app
+	note := p.note()
 	p.wanted = ""
 	p.underCursor.moved(p.selectedID())
 	switch act {
@@ -198,7 +207,8 @@ func (p *memoryPane) act(act action) tea.Cmd {
 		source, _ := p.sourceOf(note)
 		return goTo(inLogs, showSource{source})
 	case actDuplicates:
-		p.duplicates, p.split.reading = !p.duplicates, false
+		p.duplicates = !p.duplicates
+		p.split.reading = false
 		return p.arrange()
 	case actWholeFile:
 		p.whole = !p.whole
@@ -212,7 +222,8 @@ func (p *memoryPane) act(act action) tea.Cmd {
 	case actCopy:
 		return a.copyText("the note", a.entryText(note.Section, note.Text))
 	case actFilter:
-		p.active, p.split.reading = true, false
+		p.active = true
+		p.split.reading = false
 	default:
 		if !p.split.act(act) && act == actBack {
 			if !p.clear() {

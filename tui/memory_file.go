@@ -57,9 +57,13 @@ func (p *memoryPane) read() tea.Cmd {
 		memoryRead
 		origins map[string]model.Provenance
 	}
-	a, old := p.app, p.file
-	workspace, connected, named := a.paths.Workspace, a.connected(), a.snapshot.MemoryFile
-	askBudget, askOrigins := asking(a, wire.Budget, wire.None{}), asking(a, wire.Origins, wire.None{})
+	a := p.app
+	old := p.file
+	workspace := a.paths.Workspace
+	connected := a.connected()
+	named := a.snapshot.MemoryFile
+	askBudget := asking(a, wire.Budget, wire.None{})
+	askOrigins := asking(a, wire.Origins, wire.None{})
 	return reload(a, &p.reading, func(ctx context.Context) (f found, _ error) {
 		var allowance wire.Allowance
 		if old != nil {
@@ -76,7 +80,8 @@ func (p *memoryPane) read() tea.Cmd {
 		if allowance.Limit <= 0 {
 			allowance = wire.Allowance{Limit: notes.DefaultLimit, Source: "the default", DropsMiddle: true}
 		}
-		f.file, f.kept = readMemoryFile(workspace, named, allowance, old), map[string]bool{}
+		f.file = readMemoryFile(workspace, named, allowance, old)
+		f.kept = map[string]bool{}
 		for _, origin := range f.origins {
 			for _, source := range origin.Sources {
 				f.kept[source.ID] = true

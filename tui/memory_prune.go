@@ -120,7 +120,8 @@ func (p *memoryPane) restore() tea.Cmd {
 }
 
 func (p *memoryPane) askBudget() {
-	a, now := p.app, p.file.allowance
+	a := p.app
+	now := p.file.allowance
 	a.ask(&prompt{
 		title: "Load budget", verb: "set", optional: true, placeholder: thousands(now.Limit),
 		intro: fmt.Sprintf("How much of the memory your agent loads, in UTF-16 units: about one for each character. Now `%s`, %s. "+

@@ -173,7 +173,8 @@ func TestGoldenCuration(t *testing.T) {
 }
 
 func TestCurationFitsEverySize(t *testing.T) {
-	r, random := curationRig(t), rand.New(rand.NewPCG(3, 4))
+	r := curationRig(t)
+	random := rand.New(rand.NewPCG(3, 4))
 	r.curationTour(func(string) {
 		for i := range 24 {
 			r.resize(20+random.IntN(1+i*i/3), 5+random.IntN(1+2*i))

@@ -34,7 +34,8 @@ func (p *memoryPane) view(width, height int) []string {
 	for i, row := range top {
 		top[i] = fitBy(a.cells, row, width)
 	}
-	p.top, p.whole = len(top), p.whole && p.split.reading
+	p.top = len(top)
+	p.whole = p.whole && p.split.reading
 	height -= p.top
 
 	left := frame{title: p.caption(a, a.safeLine(p.file.path)), note: count(p.listed, "note")}
@@ -42,7 +43,8 @@ func (p *memoryPane) view(width, height int) []string {
 		left.title = p.caption(a, "Duplicates")
 	}
 	if rows := p.instead(width-boxInset, height-2); rows != nil {
-		left.focused, left.note = true, ""
+		left.focused = true
+		left.note = ""
 		return append(top, a.box(left, rows, width, height)...)
 	}
 	listWidth, _ := p.split.widths(width)
@@ -63,7 +65,8 @@ func (a *app) gauge(b notes.Budget, width int) string {
 func (a *app) levelInk(b notes.Budget) ink { return inkOf(a.theme.Level(float64(b.Percent()) / 100)) }
 
 func (p *memoryPane) budgetRow(width int) string {
-	a, b := p.app, p.file.budget
+	a := p.app
+	b := p.file.budget
 	about := a.muted.on(a.safeLine(p.file.allowance.Source))
 	if b.FirstLost > 0 {
 		about = a.bad.on(fmt.Sprintf("✂ lines %d–%d are not loaded", b.FirstLost, b.LastLost))
@@ -75,7 +78,8 @@ func (p *memoryPane) budgetRow(width int) string {
 
 // driftRows calls out a change that someone else made to the file.
 func (p *memoryPane) driftRows(width int) []string {
-	a, key := p.app, p.app.keys.key
+	a := p.app
+	key := p.app.keys.key
 	if p.drift.ID == "" {
 		return nil
 	}
@@ -96,7 +100,8 @@ func (p *memoryPane) driftRows(width int) []string {
 }
 
 func (p *memoryPane) instead(width, height int) []string {
-	a, key := p.app, p.app.keys.key
+	a := p.app
+	key := p.app.keys.key
 	switch {
 	case p.file.err != nil:
 		return a.calm(a.safeLine(p.file.path)+" cannot be read", a.safe(p.file.err.Error())+"\n\nNothing is written to it until it can be.", width, height)
@@ -114,21 +119,30 @@ func (p *memoryPane) instead(width, height int) []string {
 }
 
 func (p *memoryPane) drawRow(row noteRow, room listRoom) []string {
-	a, note := p.app, row.note
+	a := p.app
+	note := row.note
 	if note == nil {
 		return room.heading(a.section.on(clip(a.glance(row.heading), room.width+gutter)), row == p.split.list.items[0])
 	}
-	mark, text, tail := a.faint.on("·"), a.text, ""
+	mark := a.faint.on("·")
+	text := a.text
+	tail := ""
 	origin, promoted := p.origins[note.ID]
 	switch {
 	case a.holdsSecret(p.file, *note):
-		mark, tail = a.bad.on("!"), a.bad.on("secret")
+		mark = a.bad.on("!")
+		tail = a.bad.on("secret")
 	case p.file.budget.Outside(note.Line, note.EndLine):
-		mark, text, tail = a.bad.on("✂"), a.muted, a.bad.on("not loaded")
+		mark = a.bad.on("✂")
+		text = a.muted
+		tail = a.bad.on("not loaded")
 	case note.Machine:
-		mark, text, tail = a.warn.on("◇"), a.muted, a.warn.on("machine")
+		mark = a.warn.on("◇")
+		text = a.muted
+		tail = a.warn.on("machine")
 	case promoted:
-		mark, tail = a.second.on("✦"), a.muted.on(strings.TrimSuffix(a.ago(origin.At), " ago"))
+		mark = a.second.on("✦")
+		tail = a.muted.on(strings.TrimSuffix(a.ago(origin.At), " ago"))
 	}
 	return p.glances.of(a, listEntry{note.ID, mark, tail, text}, p.query(), room, func() string {
 		return a.entryText(note.Section, firstBytes(note.Text, excerptBytes))
@@ -137,7 +151,8 @@ func (p *memoryPane) drawRow(row noteRow, room listRoom) []string {
 
 // showNote gives the pager the facts of the selected note, above the file from there on, and returns the frame for it.
 func (p *memoryPane) showNote(height int) frame {
-	a, file := p.app, p.file
+	a := p.app
+	file := p.file
 	row, _ := p.split.list.selected()
 	note := row.note
 	f := frame{title: a.safeLine(file.path), foot: file.document.notice(a)}
@@ -171,11 +186,13 @@ func (p *memoryPane) showNote(height int) frame {
 
 // noteFacts says where a note came from, how old it is, and what is wrong with it.
 func (p *memoryPane) noteFacts(note *notes.Note, width int) []string {
-	a, key := p.app, p.app.keys.key
+	a := p.app
+	key := p.app.keys.key
 	var rows []string
 	tell := func(mark, text string) {
 		for _, row := range a.prose(text, width-gutter) {
-			rows, mark = append(rows, mark+" "+row), " "
+			rows = append(rows, mark+" "+row)
+			mark = " "
 		}
 	}
 	cost := count(notes.Units(note.Text), "unit")

@@ -38,7 +38,8 @@ type menu struct {
 }
 
 func (a *app) choose(m *menu) {
-	m.app, m.field = a, newField("type to narrow")
+	m.app = a
+	m.field = newField("type to narrow")
 	m.list.id = func(o option) string { return o.label }
 	m.list.set(m.options)
 	m.list.selectID(m.current)

@@ -35,7 +35,8 @@ func (r *root) announce() tea.Cmd {
 	if !r.connected() {
 		return nil
 	}
-	now, known := r.now(), r.announced
+	now := r.now()
+	known := r.announced
 	r.announced = make(map[string]bool, len(known))
 	var fresh []model.Item
 	for _, item := range r.snapshot.Items {

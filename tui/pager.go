@@ -40,7 +40,8 @@ func pieces(line string) []string {
 	var parts []string
 	for len(line) > maxPiece {
 		cut := runeStart(line, maxPiece)
-		parts, line = append(parts, line[:cut]), line[cut:]
+		parts = append(parts, line[:cut])
+		line = line[cut:]
 	}
 	return append(parts, line)
 }
@@ -76,9 +77,13 @@ const maxDrawnBlocks = 2048
 // show sets the page. The place is kept if id is that of the page before.
 func (p *pager) show(id string, content page) {
 	if id != p.id {
-		p.top, p.reached = place{}, 0
+		p.top = place{}
+		p.reached = 0
 	}
-	p.id, p.page, p.size, p.drawn = id, content, content.size(), nil
+	p.id = id
+	p.page = content
+	p.size = content.size()
+	p.drawn = nil
 }
 
 func (p *pager) rows(index int) []string {
@@ -153,7 +158,9 @@ func (p *pager) act(act action) bool {
 // view returns at most height rows.
 func (p *pager) view(a *app, width, height int) []string {
 	if width != p.width || a.edition != p.edition {
-		p.width, p.edition, p.drawn = width, a.edition, nil
+		p.width = width
+		p.edition = a.edition
+		p.drawn = nil
 		p.top.row = min(p.top.row, max(len(p.rows(p.top.block))-1, 0))
 	}
 	p.height = height

@@ -65,7 +65,8 @@ func (a *app) openPromotion(entries []*memory.Entry, file *memoryFile, done, und
 	for _, e := range entries {
 		masked := *e
 		masked.Text = e.Masked()
-		d.entries, d.redacted = append(d.entries, masked), d.redacted || masked.Text != e.Text
+		d.entries = append(d.entries, masked)
+		d.redacted = d.redacted || masked.Text != e.Text
 	}
 	d.damage = sync.OnceValue(func() logs.Damage { return logs.DamageOf(a.paths.Workspace, memory.Sources(d.entries)) })
 	d.write(curate.Draft(d.entries...))
@@ -86,7 +87,8 @@ func (d *promotion) write(text string) {
 	text = notes.Readable(text)
 	masked := d.app.masker.Mask(text)
 	if masked != text {
-		d.redacted, d.accepted = true, false
+		d.redacted = true
+		d.accepted = false
 	}
 	if d.long = strings.TrimSpace(masked); len(d.long) <= maxTyped {
 		d.area.set(d.long)
@@ -106,7 +108,11 @@ func (d *promotion) into(file *memoryFile) tea.Cmd {
 }
 
 func (d *promotion) check() tea.Cmd {
-	file, entries, text, section, replace := d.file, d.entries, d.text(), d.section, d.replace
+	file := d.file
+	entries := d.entries
+	text := d.text()
+	section := d.section
+	replace := d.replace
 	masker := d.app.masker
 	return reload(d.app, &d.checking, func(context.Context) (outcome, error) {
 		if err := d.damage().Check(text); err != nil {
@@ -129,7 +135,8 @@ func foresee(masker redact.Masker, file *memoryFile, entries []memory.Entry, tex
 	}
 	var replaced string
 	if note, err := file.doc.Note(replace); err == nil {
-		o.similar, replaced = &note, note.Masked()
+		o.similar = &note
+		replaced = note.Masked()
 	} else if like := suggest.Similar(file.doc, text); len(like) > 0 {
 		o.similar = &like[0].Note
 	}
@@ -163,7 +170,9 @@ func (d *promotion) input(msg tea.Msg) tea.Cmd {
 		return d.submit()
 	case keySection, "shift+tab":
 		d.app.chooseSection("Promote to which section?", d.file, d.section, func(section string) tea.Cmd {
-			d.section, d.replace, d.refusal = section, "", nil
+			d.section = section
+			d.replace = ""
+			d.refusal = nil
 			return d.check()
 		})
 		return nil
@@ -198,7 +207,8 @@ func (d *promotion) input(msg tea.Msg) tea.Cmd {
 }
 
 func (d *promotion) submit() tea.Cmd {
-	a, text := d.app, d.text()
+	a := d.app
+	text := d.text()
 	switch {
 	case text == "":
 		d.refusal = errors.New("type what should be remembered, or press esc")
@@ -216,7 +226,8 @@ func (d *promotion) submit() tea.Cmd {
 	}
 	d.busy = true
 	return call(a, wire.Promote, params, func(receipt wire.Receipt, err error) tea.Cmd {
-		d.busy, d.refusal = false, err
+		d.busy = false
+		d.refusal = err
 		if a.finish(d, err); err != nil {
 			return nil
 		}

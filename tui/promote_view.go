@@ -48,7 +48,8 @@ func previewOf(masker redact.Masker, edited notes.Edited, replaced string) []pre
 func (d *promotion) view(width, height int) []string {
 	a := d.app
 	width = min(width, max(dialogWidth(width), min(width*2/3, 100)))
-	inner, room := width-boxInset, height-2
+	inner := width - boxInset
+	room := height - 2
 
 	advice := d.advice(inner)
 	below := append([]string{d.sectionRow(inner)}, advice...)
@@ -82,7 +83,8 @@ func (d *promotion) field(width, height int) []string {
 }
 
 func (d *promotion) sectionRow(width int) string {
-	a, o := d.app, d.outcome
+	a := d.app
+	o := d.outcome
 	name := a.section.on(cmp.Or(a.glance(cmp.Or(o.edited.Section, d.section)), "none"))
 	if o.newSection {
 		name += a.muted.on(" (new)")
@@ -92,12 +94,14 @@ func (d *promotion) sectionRow(width int) string {
 
 // advice is what the person should know before promoting, each with the key that deals with it.
 func (d *promotion) advice(width int) []string {
-	a, o := d.app, d.outcome
+	a := d.app
+	o := d.outcome
 	var rows []string
 	tell := func(mark, text string, offer ...hint) {
 		said := hang(mark+" ", a.text, text, width)
 		if len(offer) > 0 {
-			keys, last := a.hints(offer, width-gutter), &said[len(said)-1]
+			keys := a.hints(offer, width-gutter)
+			last := &said[len(said)-1]
 			if cellsOf(*last+keys)+2 <= width {
 				*last = spread(*last, keys, width)
 			} else {
@@ -106,7 +110,8 @@ func (d *promotion) advice(width int) []string {
 		}
 		rows = append(rows, said...)
 	}
-	warning, already := a.warn.on("!"), errors.Is(o.err, notes.ErrAlreadyThere)
+	warning := a.warn.on("!")
+	already := errors.Is(o.err, notes.ErrAlreadyThere)
 	if err := cmp.Or(d.refusal, o.err); already && d.refusal == nil {
 		tell(a.good.on("✓"), "Memory already says this, so nothing will be added.")
 	} else if err != nil {
@@ -159,7 +164,8 @@ func (d *promotion) previewRows(width, height int) []string {
 }
 
 func (d *promotion) costRows(width int) []string {
-	a, o := d.app, d.outcome
+	a := d.app
+	o := d.outcome
 	if o.after.Limit == 0 {
 		return nil
 	}

@@ -74,7 +74,8 @@ func (p *proposalsPane) update(msg tea.Msg) tea.Cmd {
 		return nil
 	}
 	if p.returning != "" && p.files == nil && p.list.selectID(p.returning) {
-		p.returning, p.settler.expected = "", true
+		p.returning = ""
+		p.settler.expected = true
 	}
 	item, _ := p.item()
 	p.settler.refreshed(p.app, revisionOf(item), p.front == inProposals)
@@ -111,7 +112,8 @@ func (p *proposalsPane) fetchClosed() tea.Cmd {
 type wanted string
 
 func (p *proposalsPane) relist() {
-	all, words := p.snapshot.Items, strings.Fields(strings.ToLower(p.query()))
+	all := p.snapshot.Items
+	words := strings.Fields(strings.ToLower(p.query()))
 	if len(words) > 0 && p.searchable == nil {
 		for _, item := range all {
 			about := append([]string{item.ID, item.Title, string(item.Kind), string(item.Tier), tierName(item.Tier)}, item.Files...)
@@ -148,7 +150,8 @@ func (p *proposalsPane) moved() tea.Cmd {
 		return nil
 	}
 	p.settler.moved(revisionOf(item))
-	p.armed, p.returning = "", ""
+	p.armed = ""
+	p.returning = ""
 	return p.present()
 }
 
@@ -182,7 +185,8 @@ func (p *proposalsPane) present() tea.Cmd {
 			continue
 		}
 		item := *p.list.items[i]
-		c, edition := p.cards[item.ID], editionOf(item, style)
+		c := p.cards[item.ID]
+		edition := editionOf(item, style)
 		near[item.ID] = c
 		if (c == nil || c.edition != edition) && !p.loading[item.ID] && len(p.loading) < mostAtOnce {
 			p.loading[item.ID] = true
@@ -302,7 +306,8 @@ func (p *proposalsPane) act(act action) tea.Cmd {
 	case actSelectAlike:
 		p.togglePicks(p.alike())
 	case actFilter:
-		p.active, p.reading = true, false
+		p.active = true
+		p.reading = false
 	case actUnfold:
 		p.unfolded = !p.unfolded
 		return p.present()

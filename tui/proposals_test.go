@@ -307,7 +307,8 @@ func TestArrivalsSetTheTitleAndNotifyOnce(t *testing.T) {
 
 // Whatever the kind of item, a toast that offers undo must be telling the truth.
 func TestEveryOfferOfUndoHolds(t *testing.T) {
-	r, undone := newRig(t).busy(), 0
+	r := newRig(t).busy()
+	undone := 0
 	for _, item := range slices.Clone(r.snapshot.Items) {
 		for _, key := range []string{"x", "a"} {
 			to := inProposals

@@ -21,7 +21,8 @@ type record struct {
 // newRecord is work for a command. The page that it builds reads the app only when drawn.
 func newRecord(a *app, detail wire.EventDetail, style diffStyle) *record {
 	r := &record{EventDetail: detail, diff: newDiff(detail.Changes, style)}
-	e, safe := r.Event, style.safe
+	e := r.Event
+	safe := style.safe
 	title := cmp.Or(r.Title, e.Label, e.Summary)
 	r.page = page{plain(&a.strong, safe(title)), block(func(width int) []string {
 		did := ""
@@ -74,9 +75,11 @@ func (a *app) table(width int, fields [][2]string) []string {
 
 // eventRows is an event in a list: what it was about, then what was done and when.
 func (a *app) eventRows(e model.Event, width int) []string {
-	title, did := e.Summary, e.ID
+	title := e.Summary
+	did := e.ID
 	if e.Label != "" {
-		title, did = e.Label, e.Summary
+		title = e.Label
+		did = e.Summary
 	}
 	return []string{
 		clip(a.eventMark(e)+a.text.on(a.safeLine(title)), width),

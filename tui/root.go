@@ -88,8 +88,11 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (r *root) View() tea.View {
 	view := tea.NewView(r.screen)
-	view.AltScreen, view.ReportFocus, view.WindowTitle = true, true, r.windowTitle()
-	view.BackgroundColor, view.ForegroundColor = r.theme.Background, r.theme.Foreground
+	view.AltScreen = true
+	view.ReportFocus = true
+	view.WindowTitle = r.windowTitle()
+	view.BackgroundColor = r.theme.Background
+	view.ForegroundColor = r.theme.Foreground
 	// Terminals that can will then say which presses are a key being held.
 	view.KeyboardEnhancements.ReportEventTypes = true
 	if r.config.mouse {
@@ -124,7 +127,8 @@ func (r *root) handle(msg tea.Msg) tea.Cmd {
 	case tea.MouseMsg:
 		return r.mouse(msg)
 	case tea.WindowSizeMsg:
-		r.width, r.height = msg.Width, msg.Height
+		r.width = msg.Width
+		r.height = msg.Height
 		return r.broadcast(msg)
 	case tea.BackgroundColorMsg:
 		// With a theme that paints the background, the answer may be our own paint.

@@ -144,7 +144,8 @@ func TestRandomKeysNeverPanicOrDecideByAccident(t *testing.T) {
 		}
 	}
 	for seed := range uint64(4) {
-		keys, careful := all, seed%2 == 0
+		keys := all
+		careful := seed%2 == 0
 		if careful {
 			keys = harmless
 		}
@@ -152,10 +153,12 @@ func TestRandomKeysNeverPanicOrDecideByAccident(t *testing.T) {
 			keys = slices.Concat(keys, strings.Fields(strings.Repeat("esc x s ", 8)))
 		}
 		keys = slices.Concat(keys, strings.Fields("enter enter esc esc space backspace 2 2 3 é 日"))
-		r, random := newRig(t).busy(), rand.New(rand.NewPCG(seed, 7))
+		r := newRig(t).busy()
+		random := rand.New(rand.NewPCG(seed, 7))
 		from := len(r.methods)
 		for range 400 {
-			x, y := random.IntN(r.width), random.IntN(r.height)
+			x := random.IntN(r.width)
+			y := random.IntN(r.height)
 			switch random.IntN(20) {
 			case 0:
 				r.resize(20+random.IntN(160), 5+random.IntN(45))
@@ -184,7 +187,8 @@ func TestQuickMeasuresAgreeWithTheLibrary(t *testing.T) {
 			t.Errorf("%U does not take one cell", r)
 		}
 	}
-	a, random := styledApp(), rand.New(rand.NewPCG(3, 4))
+	a := styledApp()
+	random := rand.New(rand.NewPCG(3, 4))
 	parts := []string{"word ", "é", "e\u0301", "─", "語", "⚠️", "👩‍🔬", "дом", a.good.on("✓ ok"), a.selected.under("a" + a.bad.on("m") + "b")}
 	for range 2000 {
 		var row string

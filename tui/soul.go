@@ -159,7 +159,8 @@ func (p *soulPane) layOut() {
 }
 
 func (p *soulPane) fileBlocks(index int) page {
-	file, name := p.files[index], soulPageName(index)
+	file := p.files[index]
+	name := soulPageName(index)
 	content := page{block(func(width int) []string {
 		var rows []string
 		if p.pagers[index].height >= 26 {
@@ -301,7 +302,9 @@ func (p *soulPane) badge() (string, bool) {
 }
 
 func (p *soulPane) view(width, height int) []string {
-	p.readerFrom, p.readerTo, p.readerHeight = 0, width, height
+	p.readerFrom = 0
+	p.readerTo = width
+	p.readerHeight = height
 	if p.narrow = width < narrowWidth; p.narrow {
 		return p.reader(width, height)
 	}
@@ -352,7 +355,9 @@ func (p *soulPane) reader(width, height int) []string {
 		p.tabEnds = append(p.tabEnds, titleFrom+cellsOf(f.title)+1)
 	}
 	if cellsOf(f.title) > width-2*titleFrom {
-		f.title, f.note, p.tabEnds = soulPageName(p.page), fmt.Sprintf("%d/%d", p.page+1, soulPages), nil
+		f.title = soulPageName(p.page)
+		f.note = fmt.Sprintf("%d/%d", p.page+1, soulPages)
+		p.tabEnds = nil
 	}
 	return p.pageBox(p.page, f, width, height)
 }

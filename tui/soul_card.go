@@ -71,7 +71,8 @@ const (
 
 // sigil is the familiar inside its ward: a ring with a star for each property, lit when it is met.
 func (a *app) sigil(shape, emoji string, lit [5]bool, width int) []string {
-	ring, across := strings.Split(shape, "\n"), 0
+	ring := strings.Split(shape, "\n")
+	across := 0
 	for _, row := range ring {
 		across = max(across, cellsOf(row))
 	}
@@ -100,7 +101,8 @@ func (a *app) emblem(emoji string) string {
 }
 
 func (p *soulPane) nameRows(width int, withEmblem bool) []string {
-	id, name := p.identity, p.title.on(p.name())
+	id := p.identity
+	name := p.title.on(p.name())
 	if withEmblem {
 		name = strings.TrimSpace(p.emblem(id.Emoji)) + " " + name
 	}
@@ -178,7 +180,8 @@ func (p *soulPane) propertyRow(property model.Property) string {
 func (p *soulPane) callerRows(width int) []string {
 	var rows []string
 	for _, c := range p.snapshot.Callers {
-		name, when := p.text.on(p.harnessTitle(c.Harness)), p.muted.on(p.ago(c.At))
+		name := p.text.on(p.harnessTitle(c.Harness))
+		when := p.muted.on(p.ago(c.At))
 		if full := p.confinement(c) + p.faint.on(" · ") + when; cellsOf(name+full) < width {
 			when = full
 		}

@@ -39,7 +39,8 @@ func simpleWidth(text string) (width int, ok bool) {
 // It gives up at a character that may not take exactly one cell.
 func simpleScan(text string, limit int) (width, end int, ok bool) {
 	for end < len(text) {
-		r, size := rune(text[end]), 1
+		r := rune(text[end])
+		size := 1
 		if r == ansi.ESC {
 			end += max(strings.IndexByte(text[end:], 'm'), 0) + 1
 			continue
@@ -52,7 +53,8 @@ func simpleScan(text string, limit int) (width, end int, ok bool) {
 		if width >= limit {
 			break
 		}
-		width, end = width+1, end+size
+		width = width + 1
+		end = end + size
 	}
 	return width, end, true
 }

@@ -61,7 +61,8 @@ func (r *root) pickTheme() tea.Cmd {
 			t := f.skin.theme(r.dark)
 			o := option{label: redact.SafeLine(f.name), preview: func() { r.restyle(t) }, run: func() tea.Cmd { return r.keepTheme(f.name, f.skin) }}
 			if f.err != nil {
-				o.disabled, o.aside = redact.SafeLine(f.err.Error()), "does not load"
+				o.disabled = redact.SafeLine(f.err.Error())
+				o.aside = "does not load"
 			} else {
 				o.aside = t.Accent.Render("● ") + t.Second.Render("● ") + t.Info.Render("● ") + t.Good.Render("● ") + t.Bad.Render("●")
 			}

@@ -69,9 +69,11 @@ func (w *watcher) run(ctx context.Context, send func(tea.Msg)) {
 	var overflows <-chan error
 	if w.events != nil {
 		defer w.events.Close()
-		events, overflows = w.events.Events, w.events.Errors
+		events = w.events.Events
+		overflows = w.events.Errors
 	}
-	changed, all := map[string]bool{}, false
+	changed := map[string]bool{}
+	all := false
 	var settled, poll <-chan time.Time
 	for {
 		if poll == nil && len(w.polled) > 0 {
@@ -98,7 +100,9 @@ func (w *watcher) run(ctx context.Context, send func(tea.Msg)) {
 				w.arm()
 			}
 			send(filesChanged{paths: slices.Sorted(maps.Keys(changed)), all: all})
-			changed, all, settled = map[string]bool{}, false, nil
+			changed = map[string]bool{}
+			all = false
+			settled = nil
 		}
 		if settled == nil && (all || len(changed) > 0) {
 			settled = time.After(settleTime)
@@ -134,7 +138,11 @@ func (w *watcher) arm() {
 			_ = w.events.Remove(dir)
 		}
 	}
-	w.folders, w.polled, w.links, w.names, w.left = map[string]string{}, nil, map[string][]string{}, map[string]string{}, w.budget
+	w.folders = map[string]string{}
+	w.polled = nil
+	w.links = map[string][]string{}
+	w.names = map[string]string{}
+	w.left = w.budget
 	links := w.followTree("", 0)
 	// Real folders went first, so that a second name for one does not claim its events.
 	var files []string
@@ -186,10 +194,12 @@ func (w *watcher) follow(dir string) []os.DirEntry {
 	if target != "" && w.names[target] != "" {
 		return nil
 	}
-	w.folders[dir], w.names[target] = "", dir
+	w.folders[dir] = ""
+	w.names[target] = dir
 	// The watch is on the real path, or fsnotify would keep quiet when a link's folder is deleted.
 	if w.events == nil || target == "" || !w.afford(dir) || w.events.Add(target) != nil {
-		w.folders[dir], w.polled = fingerprint(dir), append(w.polled, dir)
+		w.folders[dir] = fingerprint(dir)
+		w.polled = append(w.polled, dir)
 	}
 	// Read after the watch begins, or a sub-folder made in between would be missed.
 	return folderEntries(dir)
@@ -222,7 +232,8 @@ func folderEntries(dir string) []os.DirEntry {
 // fingerprint changes when a folder gains, loses or renames a file, or when one that is checked is written.
 func fingerprint(dir string) string {
 	entries, _ := os.ReadDir(dir)
-	paths, dated := []string{dir}, 0
+	paths := []string{dir}
+	dated := 0
 	for _, entry := range slices.Backward(entries) {
 		name := entry.Name()
 		if name[0] <= '9' {

@@ -101,7 +101,9 @@ func TestTheWatcherKeepsUp(t *testing.T) {
 		"a checkout of another branch": func(w *watched) {
 			// Git unlinks each file, removes the folders that this empties, and writes the others anew.
 			lacking(w, model.SoulFile, model.MemoryFile, model.LogsDir)(w.paths.Workspace)
-			soul, memory, log := w.write(model.SoulFile), w.write(model.MemoryFile), w.write("memory/2026/2026-02-01.md")
+			soul := w.write(model.SoulFile)
+			memory := w.write(model.MemoryFile)
+			log := w.write("memory/2026/2026-02-01.md")
 			w.comesToSee(soul)
 			w.keys("5")
 			w.comesToSee(memory)

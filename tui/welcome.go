@@ -89,7 +89,8 @@ func (w *welcome) Init() tea.Cmd { return tea.RequestBackgroundColor }
 func (w *welcome) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
-		w.width, w.height = msg.Width, msg.Height
+		w.width = msg.Width
+		w.height = msg.Height
 	case tea.ColorProfileMsg:
 		w.skin = w.suit(w.skin, msg.Profile)
 		w.restyle(w.skin.dark)
@@ -165,8 +166,10 @@ func (w *welcome) folder() string {
 
 func (w *welcome) View() tea.View {
 	view := tea.NewView(w.indexer.frame(w.draw()))
-	view.AltScreen, view.WindowTitle = true, "familiar"
-	view.BackgroundColor, view.ForegroundColor = w.theme.Background, w.theme.Foreground
+	view.AltScreen = true
+	view.WindowTitle = "familiar"
+	view.BackgroundColor = w.theme.Background
+	view.ForegroundColor = w.theme.Foreground
 	return view
 }
 
@@ -174,10 +177,13 @@ func (w *welcome) draw() string {
 	if w.width < minWidth || w.height < minHeight {
 		return clip("Too small", w.width)
 	}
-	width, room := min(w.width, 54), w.height-1
-	body, keys := w.menuBox(width, room), []hint{{"↑↓", "move"}, {"enter", "choose"}, {"q", "quit"}}
+	width := min(w.width, 54)
+	room := w.height - 1
+	body := w.menuBox(width, room)
+	keys := []hint{{"↑↓", "move"}, {"enter", "choose"}, {"q", "quit"}}
 	if w.creating {
-		body, keys = w.formBox(width, room), []hint{{"enter", "next"}, {"esc", "back"}}
+		body = w.formBox(width, room)
+		keys = []hint{{"enter", "next"}, {"esc", "back"}}
 		if w.at == folderField {
 			keys[0].does = "create"
 		}

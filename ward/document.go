@@ -81,7 +81,8 @@ func (d *document) index() {
 	}
 	var parser unstable.Parser
 	parser.Reset([]byte(d.text))
-	table, repeats := "", map[string]int{}
+	table := ""
+	repeats := map[string]int{}
 	for parser.NextExpression() {
 		switch e := parser.Expression(); e.Kind {
 		case unstable.Table:
@@ -245,7 +246,8 @@ func (n node) flag() bool {
 func (n node) count() int64 {
 	number, ok := n.value.(float64)
 	if whole, isWhole := n.value.(int64); isWhole {
-		number, ok = float64(whole), true
+		number = float64(whole)
+		ok = true
 	}
 	switch {
 	case !n.present():

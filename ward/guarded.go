@@ -76,7 +76,8 @@ func (w *walker) walk(dir string, linked bool) {
 		if (w.budget < 0 || isLitter(entry.Name())) && !w.surface.protected.name(rel) {
 			continue
 		}
-		isDir, isLink := entry.IsDir(), entry.Type()&fs.ModeSymlink != 0
+		isDir := entry.IsDir()
+		isLink := entry.Type()&fs.ModeSymlink != 0
 		if isLink {
 			info, err := fs.Stat(w.fsys, rel)
 			isDir = err == nil && info.IsDir()

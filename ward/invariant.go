@@ -24,7 +24,8 @@ func parseInvariant(text string, line int) Invariant {
 	left, right, found := strings.Cut(text, " == ")
 	before, after, includes := strings.Cut(text, " includes ")
 	if includes = includes && (!found || len(before) < len(left)); includes {
-		left, right = before, after
+		left = before
+		right = after
 	}
 	fact, _ := strings.CutPrefix(strings.TrimSpace(left), "familiar.")
 	value := strings.TrimSpace(right)

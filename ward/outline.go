@@ -17,7 +17,9 @@ type outlineLine struct {
 // nests, which a full parser does not promise.
 func outline(markdown string) iter.Seq[outlineLine] {
 	return func(yield func(outlineLine) bool) {
-		fence, comment, opensParagraph := "", false, true
+		fence := ""
+		comment := false
+		opensParagraph := true
 		for rest := markdown; rest != ""; {
 			var raw string
 			raw, rest, _ = strings.Cut(rest, "\n")
@@ -39,9 +41,11 @@ func outline(markdown string) iter.Seq[outlineLine] {
 				fence = text[:len(text)-len(strings.TrimLeft(text, text[:1]))]
 			case len(line.text)-len(text) > 3:
 			case hashes >= 1 && hashes <= 6 && (hashes == len(text) || text[hashes] == ' ' || text[hashes] == '\t'):
-				line.level, line.heading = hashes, text[hashes:]
+				line.level = hashes
+				line.heading = text[hashes:]
 			case opensParagraph && !strings.ContainsAny(text[:1], "-+|>") && !strings.HasPrefix(text, "* "):
-				line.level, line.heading = underlined(rest), text
+				line.level = underlined(rest)
+				line.heading = text
 			}
 			opensParagraph = line.level > 0 || fenced || strings.Trim(text, "-=") == ""
 			if !yield(line) {

@@ -49,9 +49,11 @@ func newPattern(entry string) pattern {
 	p := pattern{spelled: clean, literal: Fold(clean), folder: strings.HasSuffix(entry, "/") && clean != "**"}
 	if wild := strings.IndexAny(clean, `*?[{\`); wild >= 0 {
 		p.spelled = clean[:max(strings.LastIndexByte(clean[:wild], '/'), 0)]
-		p.glob, p.below = p.literal, p.literal+"/**/*"
+		p.glob = p.literal
+		p.below = p.literal + "/**/*"
 	}
-	p.base, p.segments = Fold(p.spelled), strings.Split(p.literal, "/")
+	p.base = Fold(p.spelled)
+	p.segments = strings.Split(p.literal, "/")
 	return p
 }
 

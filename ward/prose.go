@@ -94,7 +94,8 @@ func SoulName(soul []byte) (name string, at int) {
 	for line := range strings.Lines(model.Text(soul)) {
 		number++
 		if match := prose().name.FindStringSubmatch(trimSpace(line)); match != nil && (match[1] == "##" || name == "") {
-			name, at = trimSpace(match[2]), number
+			name = trimSpace(match[2])
+			at = number
 		}
 	}
 	return name, at

@@ -91,10 +91,12 @@ func (w *Ward) Classify(change model.Change) (model.Tier, string) {
 			sections = append(sections, r)
 		}
 	}
-	tier, why := model.Tier(""), ""
+	tier := model.Tier("")
+	why := ""
 	raise := func(to model.Tier, reason string) {
 		if model.Stricter(tier, to) != tier {
-			tier, why = to, reason
+			tier = to
+			why = reason
 		}
 	}
 	blocks, outside := changedSections(sections, change)
@@ -123,7 +125,8 @@ func changedSections(sections []region, change model.Change) (blocks []string, o
 	if len(sections) == 0 {
 		return nil, true
 	}
-	before, after := partition(sections, change.Before), partition(sections, change.After)
+	before := partition(sections, change.Before)
+	after := partition(sections, change.After)
 	changed := map[string]bool{}
 	for i, r := range sections {
 		if !slices.Equal(before[i], after[i]) {
@@ -139,9 +142,11 @@ func changedSections(sections []region, change model.Change) (blocks []string, o
 func partition(sections []region, content []byte) [][]string {
 	parts := make([][]string, len(sections)+1)
 	// open holds the level of the heading that each section is under now.
-	open, exact := make([]int, len(sections)), make([]bool, len(sections))
+	open := make([]int, len(sections))
+	exact := make([]bool, len(sections))
 	for line := range outline(model.Text(content)) {
-		claimed, key := false, ""
+		claimed := false
+		key := ""
 		if line.level > 0 {
 			key = headingKey(line.heading)
 		}
@@ -153,7 +158,8 @@ func partition(sections []region, content []byte) [][]string {
 			claimed = claimed || (open[i] > 0 && exact[i])
 			// "Extra grants" counts as Grants, but can only make the tier stricter.
 			if line.level > 0 && open[i] == 0 && strings.Contains(key, r.section) {
-				open[i], exact[i] = line.level, key == r.section
+				open[i] = line.level
+				exact[i] = key == r.section
 			}
 			if open[i] > 0 {
 				parts[i] = append(parts[i], line.text)

@@ -40,9 +40,11 @@ func Repair(content []byte) []byte {
 	r.extend(root.at("protected"), "files", coreFiles())
 
 	slices.SortStableFunc(r.insertions, func(a, b insertion) int { return a.at - b.at })
-	repaired, done := slices.Clone(mark), 0
+	repaired := slices.Clone(mark)
+	done := 0
 	for _, in := range r.insertions {
-		repaired, done = append(append(repaired, doc.text[done:in.at]...), in.text...), in.at
+		repaired = append(append(repaired, doc.text[done:in.at]...), in.text...)
+		done = in.at
 	}
 	repaired = append(repaired, doc.text[done:]...)
 	if _, problem := parseDocument(repaired); problem != nil {
@@ -97,7 +99,8 @@ func (r *repairer) extend(table node, key string, wanted []string) {
 	var missing []string
 	for _, entry := range wanted {
 		if !has[entry] && trimSpace(entry) != "" {
-			has[entry], missing = true, append(missing, entry)
+			has[entry] = true
+			missing = append(missing, entry)
 		}
 	}
 	_, isList := list.value.([]any)

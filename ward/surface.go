@@ -32,7 +32,8 @@ func NewSurface(w *Ward, memoryFile string) *Surface {
 	if w == nil {
 		editable = append(editable, "TOOLS.md", "HEARTBEAT.md", "BOOT.md", "skills/", "roles/")
 	} else {
-		protected, editable = append(protected, w.protected...), append(editable, w.editable...)
+		protected = append(protected, w.protected...)
+		editable = append(editable, w.editable...)
 	}
 	slices.Sort(protected)
 	slices.Sort(editable)

@@ -62,7 +62,8 @@ func TestBelowIsNeverFreerThanAPathUnderIt(t *testing.T) {
 		entry := join("a", "B", "*", "**", "?", "{a,b}", "{a/b,c}", "[ab]").Draw(t, "glob") + rapid.SampledFrom([]string{"", "/"}).Draw(t, "end")
 		s := &Surface{protected: newPatterns(entry)}
 		for range 20 {
-			dir, rest := join("a", "b", "c").Draw(t, "dir"), join("A", "b", "c").Draw(t, "rest")
+			dir := join("a", "b", "c").Draw(t, "dir")
+			rest := join("A", "b", "c").Draw(t, "rest")
 			if s.Below(dir) < s.Class(dir+"/"+rest) {
 				t.Fatalf("%q covers %s/%s but does not reach the folder", entry, dir, rest)
 			}
@@ -121,7 +122,8 @@ func TestClassify(t *testing.T) {
 		"", "[regions]\nstyle = ['notes/a.md#Style', 'AGENTS.md', 'notes/#old/']\nloose = ['skills/x/']")
 	const tools = "# Tools\n\nretries: 1\n\n## Grants\n\n- calendar\n\n### Mail\n\n- read\n\n## Other\n\n```sh\n# Grants\necho\n```\n"
 	const note = "Intro\n\nStyle\n-----\n\nshort\n"
-	auto, human := model.TierAuto, model.TierHumanReview
+	auto := model.TierAuto
+	human := model.TierHumanReview
 	for _, c := range []struct {
 		name, path, before, old, new string
 		want                         model.Tier

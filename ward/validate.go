@@ -53,7 +53,8 @@ func Validate(dir string) Report {
 
 // Check is Validate for file contents, where nil means missing. It leaves out audit/.
 func Check(read func(rel string) []byte) Report {
-	soul, identity := read(model.SoulFile), read(model.IdentityFile)
+	soul := read(model.SoulFile)
+	identity := read(model.IdentityFile)
 	violations := append(
 		checkProse(model.SoulFile, soul, 100, prose().soul),
 		checkProse(model.IdentityFile, identity, 50, prose().identity)...)

@@ -81,9 +81,11 @@ func eachPage(ctx context.Context, person wire.Caller, filter wire.EventsParams,
 			filter.After = ""
 			break
 		}
-		filter.After, skip = page[len(page)-1].ID, skip-len(page)
+		filter.After = page[len(page)-1].ID
+		skip = skip - len(page)
 	}
-	filter.OldestFirst, filter.Limit = true, auditPage
+	filter.OldestFirst = true
+	filter.Limit = auditPage
 	for {
 		page, err := wire.Events.Call(ctx, person, filter)
 		if err != nil || len(page) == 0 {
@@ -99,7 +101,8 @@ func eachPage(ctx context.Context, person wire.Caller, filter wire.EventsParams,
 // streamRecords prints one record a line. The label is left out and nothing is masked,
 // so that each stays true to its hash; an event holds no secret.
 func (a *app) streamRecords(ctx context.Context, person wire.Caller, filter wire.EventsParams) error {
-	next, end := "[\n", "[]\n"
+	next := "[\n"
+	end := "[]\n"
 	err := eachPage(ctx, person, filter, func(page []model.Event) error {
 		for _, event := range page {
 			event.Label = ""
@@ -108,7 +111,8 @@ func (a *app) streamRecords(ctx context.Context, person wire.Caller, filter wire
 				return err
 			}
 			fmt.Fprintf(a.out, "%s%s", next, escapeUnseen(line))
-			next, end = ",\n", "\n]\n"
+			next = ",\n"
+			end = "\n]\n"
 		}
 		return a.out.Flush()
 	})

@@ -66,7 +66,8 @@ original bytes back. With no flag, every connection of the harness to this works
 func (a *app) wiringCommand(run func(context.Context, model.Paths, harness.Harness, scope) error, cmd *cobra.Command) *cobra.Command {
 	var where scope
 	names := strings.Join(harness.Names(), ", ")
-	cmd.GroupID, cmd.ValidArgs = groupConnect, harness.Names()
+	cmd.GroupID = groupConnect
+	cmd.ValidArgs = harness.Names()
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) != 1 || !slices.Contains(harness.Names(), args[0]) {
 			return usagef("name one harness: %s", names)

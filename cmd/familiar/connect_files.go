@@ -59,7 +59,9 @@ func proveHook(ctx context.Context, paths model.Paths, c connect.Connection) err
 	defer cancel()
 	var reason bytes.Buffer
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", c.HookLine())
-	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = bytes.NewReader(hook.SelfTest(c.Harness, paths.Workspace)), &reason, hook.Deadline
+	cmd.Stdin = bytes.NewReader(hook.SelfTest(c.Harness, paths.Workspace))
+	cmd.Stderr = &reason
+	cmd.WaitDelay = hook.Deadline
 	if err := cmd.Run(); err != nil {
 		said, _, _ := strings.Cut(strings.TrimPrefix(reason.String(), "familiar: "), "\n")
 		return fmt.Errorf("the hook said: %s (%w)", said, err)
@@ -91,7 +93,8 @@ func changedFiles(changes []model.Change) []string {
 
 // writeWiring makes all of the changes or none. Those to guarded files go through the enforcer, or they would be drift.
 func writeWiring(ctx context.Context, person wire.Caller, paths model.Paths, plan connect.Plan, verb string) (err error) {
-	changes, mode := plan.Changes, os.FileMode(0o644)
+	changes := plan.Changes
+	mode := os.FileMode(0o644)
 	if plan.Connection.Project == "" { // a harness may later keep credentials in these
 		mode = 0o600
 	}

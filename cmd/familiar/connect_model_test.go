@@ -88,9 +88,11 @@ func geminiEvents(_ string, call toolCall) []any {
 
 func chatEvents(id string, call toolCall) []any {
 	function := fields{"name": call.name, "arguments": asJSON(call.args)}
-	delta, finish := fields{"role": "assistant", "tool_calls": []any{fields{"index": 0, "id": id, "type": "function", "function": function}}}, "tool_calls"
+	delta := fields{"role": "assistant", "tool_calls": []any{fields{"index": 0, "id": id, "type": "function", "function": function}}}
+	finish := "tool_calls"
 	if call.name == "" {
-		delta, finish = fields{"role": "assistant", "content": "Done."}, "stop"
+		delta = fields{"role": "assistant", "content": "Done."}
+		finish = "stop"
 	}
 	chunk := func(choice fields) fields {
 		return fields{"id": id, "object": "chat.completion.chunk", "model": "m", "choices": []any{choice}}

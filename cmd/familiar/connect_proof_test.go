@@ -141,7 +141,8 @@ func newTrial(parent *testing.T, harness realHarness) *trial {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	t.check(err)
 	// The names check that paths stay text on their way through each harness.
-	t.home, t.workspace = root+"/home", root+"/home/wren's den"
+	t.home = root + "/home"
+	t.workspace = root + "/home/wren's den"
 	t.paths = model.LocateIn(root+"/$HOME's", t.workspace)
 	t.model = &scriptedModel{heard: make(chan string), next: make(chan toolCall), events: harness.events}
 	server := httptest.NewServer(t.model)
@@ -191,7 +192,9 @@ func (t *trial) read(name string) string {
 // command runs in a process group of its own, so that a failed test ends the program's children too.
 func (t *trial) command(argv ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = t.workspace, t.env, time.Second
+	cmd.Dir = t.workspace
+	cmd.Env = t.env
+	cmd.WaitDelay = time.Second
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	return cmd
@@ -239,7 +242,8 @@ func stopEnforcerAt(t testing.TB, paths model.Paths) {
 func (t *trial) start(argv ...string) {
 	t.Helper()
 	agent := t.command(append(argv, t.args...)...)
-	agent.Stdout, agent.Stderr = &t.output, &t.output
+	agent.Stdout = &t.output
+	agent.Stderr = &t.output
 	t.check(agent.Start())
 	go func() { t.ended <- agent.Wait() }()
 	t.listen()

@@ -47,7 +47,8 @@ func (n newcomer) get(path string) string {
 func (n newcomer) run(status int, args string, wanted ...string) {
 	n.Helper()
 	cmd := exec.Command(n.bin+"/familiar", strings.Fields(args)...)
-	cmd.Dir, cmd.Env = n.paths.Workspace, []string{"HOME=" + n.home, "PATH=" + n.home + "/bin", "FAMILIAR_STATE=" + n.paths.StateRoot}
+	cmd.Dir = n.paths.Workspace
+	cmd.Env = []string{"HOME=" + n.home, "PATH=" + n.home + "/bin", "FAMILIAR_STATE=" + n.paths.StateRoot}
 	out, _ := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != status {
 		n.Fatalf("familiar %s: %v, want status %d\n%s", args, cmd.ProcessState, status, out)

@@ -228,7 +228,8 @@ func (c *checkup) checkHarnesses(ctx context.Context, connections []connect.Conn
 }
 
 func (c *checkup) checkConnection(ctx context.Context, connection connect.Connection) {
-	name, arguments := connection.Harness, spotArguments(connection)
+	name := connection.Harness
+	arguments := spotArguments(connection)
 	if connection.Shared {
 		arguments += " --socket " + shellWord(connection.Socket)
 	}

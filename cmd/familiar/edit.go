@@ -172,7 +172,9 @@ func runEditor(file string, inherited *os.File) error {
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
 	cmd := exec.Command("/bin/sh", "-c", editor+` "$1"`, "sh", file)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 	cmd.ExtraFiles = []*os.File{inherited}
 	if err := cmd.Run(); err != nil {
 		return model.Errorf("the editor (%s) failed: %w", editor, err).WithHint("check $EDITOR")

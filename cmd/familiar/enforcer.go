@@ -62,7 +62,8 @@ the new one.`,
 				return err
 			}
 			options := a.enforcerOptions(paths)
-			options.Mode, options.Token = wire.Service, os.Getenv(tokenVariable)
+			options.Mode = wire.Service
+			options.Token = os.Getenv(tokenVariable)
 			if embedded {
 				options.Mode = wire.Embedded
 			}

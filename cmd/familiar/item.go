@@ -82,12 +82,15 @@ func (a *app) printEvidence(evidence []model.Evidence) {
 		a.say("")
 	}
 	for _, check := range evidence {
-		style, sign := inkYellow, "·"
+		style := inkYellow
+		sign := "·"
 		switch check.Result {
 		case model.Passed:
-			style, sign = inkGreen, "✓"
+			style = inkGreen
+			sign = "✓"
 		case model.Failed:
-			style, sign = inkRed, "✗"
+			style = inkRed
+			sign = "✗"
 		}
 		line := fmt.Sprintf("gate %d  %s %s", check.Gate, check.Check, check.Result)
 		if check.Detail != "" {

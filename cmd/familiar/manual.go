@@ -24,7 +24,8 @@ func init() {
 }
 
 func writeManual(root *cobra.Command, dir string) error {
-	man, completions := filepath.Join(dir, "man"), filepath.Join(dir, "completions")
+	man := filepath.Join(dir, "man")
+	completions := filepath.Join(dir, "completions")
 	if err := errors.Join(os.MkdirAll(man, 0o755), os.MkdirAll(completions, 0o755)); err != nil {
 		return err
 	}

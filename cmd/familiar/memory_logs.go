@@ -199,7 +199,8 @@ func (c curation) suggest(limit int) error {
 	var reports []entryReport
 	for _, suggestion := range suggest.Rank(c.index(days).WithMemory(c.memoryFile, doc), review, limit) {
 		report := reportEntry(&suggestion.Entry, review)
-		report.Score, report.Reasons = suggestion.Score, suggestion.Reasons
+		report.Score = suggestion.Score
+		report.Reasons = suggestion.Reasons
 		reports = append(reports, report)
 	}
 	if c.json || len(reports) == 0 {

@@ -49,7 +49,8 @@ func newConfinedShell(t *testing.T) *confinedShell {
 
 func (s *confinedShell) familiar(args ...string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(builtPrograms(s.t), "familiar"), args...)
-	cmd.Dir, cmd.Env = s.paths.Workspace, s.env
+	cmd.Dir = s.paths.Workspace
+	cmd.Env = s.env
 	return cmd
 }
 
@@ -57,7 +58,8 @@ func (s *confinedShell) start() {
 	cmd := s.familiar("run", "--", "sh", "-c", `while read -r line; do said=$(eval "$line" 2>&1 </dev/null); printf "%s " "$?:" $said; echo; done; exit 9`)
 	s.in, _ = cmd.StdinPipe()
 	out, _ := cmd.StdoutPipe()
-	s.out, cmd.Stderr = bufio.NewReader(out), cmd.Stdout
+	s.out = bufio.NewReader(out)
+	cmd.Stderr = cmd.Stdout
 	if err := cmd.Start(); err != nil {
 		s.t.Fatal(err)
 	}
@@ -73,7 +75,8 @@ func (s *confinedShell) start() {
 
 // stopEnforcer returns once the enforcer has closed its connections.
 func (s *confinedShell) stopEnforcer() {
-	ctx, person := context.WithoutCancel(s.t.Context()), wire.Socket(s.paths.PersonSocket)
+	ctx := context.WithoutCancel(s.t.Context())
+	person := wire.Socket(s.paths.PersonSocket)
 	if overview, err := wire.Overview.Call(ctx, person, wire.None{}); err == nil && overview.PID > 0 {
 		_ = person.Subscribe(ctx, func(wire.Update) { _ = syscall.Kill(overview.PID, syscall.SIGKILL) })
 	}

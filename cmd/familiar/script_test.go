@@ -160,9 +160,11 @@ func scriptJSON(ts *testscript.TestScript, negated bool, args []string) {
 				index += len(within)
 			}
 			if step == "length" {
-				value, found = len(within), true
+				value = len(within)
+				found = true
 			} else if err == nil && index >= 0 && index < len(within) {
-				value, found = within[index], true
+				value = within[index]
+				found = true
 			}
 		}
 		if !found {

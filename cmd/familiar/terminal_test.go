@@ -49,7 +49,8 @@ func newDesk(t *testing.T) *desk {
 
 func (d *desk) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(d.bin, program), args...)
-	cmd.Dir, cmd.Env = d.workspace, d.env
+	cmd.Dir = d.workspace
+	cmd.Env = d.env
 	return cmd
 }
 
@@ -57,7 +58,8 @@ func (d *desk) command(program string, args ...string) *exec.Cmd {
 func (d *desk) familiar(stdin string, args ...string) []byte {
 	d.t.Helper()
 	cmd := d.command("familiar", args...)
-	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), d.t.Output()
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stderr = d.t.Output()
 	out, err := cmd.Output()
 	if err != nil {
 		d.t.Fatalf("familiar %v: %v\n%s", args, err, out)
@@ -126,7 +128,9 @@ func (d *desk) open(args ...string) *terminal {
 	}
 	s := &terminal{t: d.t, cmd: d.command("familiar", args...), keyboard: keyboard, screen: vt.NewEmulator(120, 40), ended: make(chan struct{})}
 	s.modes = s.currentModes()
-	s.cmd.Stdin, s.cmd.Stdout, s.cmd.Stderr = tty, tty, tty
+	s.cmd.Stdin = tty
+	s.cmd.Stdout = tty
+	s.cmd.Stderr = tty
 	s.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	if err := pty.Setsize(keyboard, &pty.Winsize{Cols: 120, Rows: 40}); err != nil {
 		d.t.Fatal(err)
@@ -140,7 +144,8 @@ func (d *desk) open(args ...string) *terminal {
 	d.t.Cleanup(func() {
 		_ = s.cmd.Process.Kill()
 		<-s.ended
-		_, _ = tty.Close(), keyboard.Close()
+		_ = tty.Close()
+		_ = keyboard.Close()
 	})
 	return s
 }

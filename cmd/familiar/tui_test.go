@@ -87,7 +87,10 @@ func TestTheAppTakesOverFromAKilledEnforcer(t *testing.T) {
 	if err := service.Start(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _, _ = service.Process.Kill(), service.Wait() })
+	t.Cleanup(func() {
+		_ = service.Process.Kill()
+		_ = service.Wait()
+	})
 	d.awaitEnforcer(wire.Service)
 	d.familiar("retries: 2\n", "propose", "TOOLS.md", "--from", "-", "--why", "Made before the crash")
 	app := d.open()
@@ -106,7 +109,8 @@ func TestTheAppTakesOverFromAKilledEnforcer(t *testing.T) {
 
 func TestTheEmbeddedEnforcerEndsWithTheLastApp(t *testing.T) {
 	d := newDesk(t)
-	first, second := d.openConnected(), d.openConnected()
+	first := d.openConnected()
+	second := d.openConnected()
 	before := d.status()
 	first.press("q")
 	first.leaves()

@@ -21,7 +21,8 @@ const kitDaemon = "agent_enforcer_daemon.js"
 
 func (l *lab) compare() {
 	header("Work", "Against", "Theirs", "Ours", "Ratio", "Target")
-	few, many := l.newWorkspace(30, 4<<10, 8<<10), l.newWorkspace(3650, 4<<10, 8<<10)
+	few := l.newWorkspace(30, 4<<10, 8<<10)
+	many := l.newWorkspace(3650, 4<<10, 8<<10)
 	for _, work := range []struct {
 		name, peer string
 		run        func()
@@ -183,7 +184,8 @@ func verdictRate(socket string) float64 {
 	conn := must(net.Dial("unix", socket))
 	defer conn.Close()
 	commands := []string{"git status", "go test ./... 2>&1 | tail -n 20", "ls -la src", "npm run build && npm test", "grep -rn TODO src"}
-	replies, start := bufio.NewReaderSize(conn, 64<<10), time.Now()
+	replies := bufio.NewReaderSize(conn, 64<<10)
+	start := time.Now()
 	for i := range calls {
 		must(fmt.Fprintf(conn, `{"method":"execute_tool","params":{"tool":"Bash","command":"%s # %d","character_hash":"s"}}`+"\n", commands[i%len(commands)], i))
 		if reply := must(replies.ReadSlice('\n')); !bytes.HasPrefix(reply, []byte(`{"denied":false`)) {
@@ -194,7 +196,8 @@ func verdictRate(socket string) float64 {
 }
 
 func (l *lab) agedAgainstFresh() {
-	fresh, aged := l.newWorkspace(30, 4<<10, 8<<10), l.newWorkspace(30, 4<<10, 8<<10)
+	fresh := l.newWorkspace(30, 4<<10, 8<<10)
+	aged := l.newWorkspace(30, 4<<10, 8<<10)
 	aged.age(100_000, 1_000_000)
 	for _, work := range []struct {
 		name string

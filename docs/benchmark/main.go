@@ -63,7 +63,9 @@ func (l *lab) command(dir, program string, args ...string) *exec.Cmd {
 // timed runs a whole process, which must succeed.
 func timed(cmd *exec.Cmd, stdin string) (time.Duration, string) {
 	var out, complaints strings.Builder
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &out, &complaints
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout = &out
+	cmd.Stderr = &complaints
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		log.Panicf("%v: %v\n%s", cmd.Args, err, &complaints)

@@ -108,7 +108,8 @@ func newSkill() wire.ProposeParams {
 
 func method[P, R any](t timer, socket string, m wire.Method[P, R], params func() P) {
 	t.time("socket `"+string(m)+"`", func() float64 {
-		p, start := params(), time.Now()
+		p := params()
+		start := time.Now()
 		must(m.Call(context.Background(), wire.Socket(socket), p))
 		return milliseconds(time.Since(start))
 	})
@@ -117,7 +118,9 @@ func method[P, R any](t timer, socket string, m wire.Method[P, R], params func()
 func given[P any](params P) func() P { return func() P { return params } }
 
 func (t timer) sockets() {
-	agent, person, none := t.AgentSocket, t.PersonSocket, given(wire.None{})
+	agent := t.AgentSocket
+	person := t.PersonSocket
+	none := given(wire.None{})
 	call := given(model.Call{Harness: "claude", Tool: "Bash", Kind: model.ToolShell, Command: "make test"})
 	lastEvent := func() wire.Ref {
 		return wire.Ref{ID: must(wire.Events.Call(context.Background(), wire.Socket(person), wire.EventsParams{Limit: 1}))[0].ID}
@@ -158,7 +161,8 @@ func (t timer) tools() {
 }
 
 func mcpClient(server *exec.Cmd) (ask func(method, params string) float64, stop func()) {
-	requests, replies := must(server.StdinPipe()), bufio.NewReader(must(server.StdoutPipe()))
+	requests := must(server.StdinPipe())
+	replies := bufio.NewReader(must(server.StdoutPipe()))
 	check(server.Start())
 	id := 0
 	ask = func(method, params string) float64 {

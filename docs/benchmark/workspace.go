@@ -98,7 +98,8 @@ func (w workspace) familiar(args ...string) *exec.Cmd {
 func (w workspace) age(events, calls int) {
 	book := must(ledger.Open(w.State))
 	defer book.Close()
-	now, first := time.Now().UTC(), must(book.ItemCount())+1
+	now := time.Now().UTC()
+	first := must(book.ItemCount()) + 1
 	var batch ledger.Batch
 	for i := range int64(events / 2) {
 		item := ledger.Item{Item: model.Item{
@@ -108,7 +109,9 @@ func (w workspace) age(events, calls int) {
 		event := model.Event{Type: model.ProposalSubmitted, Kind: item.Kind, Item: item.ID, Familiar: "Wren", Files: item.Files, At: now, Summary: item.ID, Label: item.Title, Versions: item.Versions}
 		batch.Put(item)
 		batch.Append(&ledger.Entry{Event: event})
-		event.Type, event.Versions, event.Authorization = model.ProposalVetoed, nil, "Mara"
+		event.Type = model.ProposalVetoed
+		event.Versions = nil
+		event.Authorization = "Mara"
 		batch.Append(&ledger.Entry{Event: event})
 	}
 	ten := make([]model.Activity, 10)

@@ -58,7 +58,8 @@ func Parse(source string, isLog bool) []Block {
 		}
 		b := Block{Kind: kind, Start: mdscan.LineStart(source, min(max(at, 0), len(source)))}
 		if heading, ok := node.(*ast.Heading); ok {
-			b.Level, b.Title = heading.Level, string(heading.Lines().Value(util.StringToReadOnlyBytes(source)))
+			b.Level = heading.Level
+			b.Title = string(heading.Lines().Value(util.StringToReadOnlyBytes(source)))
 		}
 		if len(blocks) == 0 || b.Start > blocks[len(blocks)-1].Start {
 			blocks = append(blocks, b)
@@ -169,10 +170,13 @@ func refine(source string, blocks []Block) {
 	case Prose:
 		introduces := mdscan.EndsInColon(raw) || strings.HasPrefix(raw, "**") && StandsAlone(raw) && next != nil && Adjacent(source, *b, *next)
 		if next != nil && next.Kind == Bullet && introduces && isShortLine(raw) && !language.AsksToRemember(raw) {
-			b.Kind, b.Level, b.Title = Label, mdscan.LabelLevel, PlainTitle(raw)
+			b.Kind = Label
+			b.Level = mdscan.LabelLevel
+			b.Title = PlainTitle(raw)
 		}
 	case Label:
-		b.Level, b.Title = mdscan.LabelLevel, PlainTitle(raw)
+		b.Level = mdscan.LabelLevel
+		b.Title = PlainTitle(raw)
 		headsNothing := next == nil || next.IsHeading() || next.Kind == Rule
 		if !mdscan.EndsInColon(raw) && (headsNothing || isStatement(b.Title)) {
 			b.Kind = Prose

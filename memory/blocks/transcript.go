@@ -49,7 +49,8 @@ func turnEnd(source string, start int) int {
 		case fence == "":
 			fence = mdscan.FenceOf(line)
 		case mdscan.ClosesFence(line, fence):
-			fence, fenced = "", len(source)
+			fence = ""
+			fenced = len(source)
 		case SpeakerOf(line) == SpeakerAssistant, fenced < at && (SpeakerOf(line) != "" || mdscan.FenceOf(line) == fence):
 			return min(fenced, at)
 		case boundary:

@@ -33,7 +33,8 @@ func Unit(source string, blocks []Block, steps bool) (count int, kind memory.Kin
 		kind = memory.KindProse
 	}
 	for count = 1; count < len(blocks); count++ {
-		last, next := blocks[count-1], blocks[count]
+		last := blocks[count-1]
+		next := blocks[count]
 		introduced := mdscan.EndsInColon(source[last.Start:last.End])
 		joins := next.Kind == Code && last.Kind != Code && (introduced || Adjacent(source, last, next) || last.Kind == Prose) ||
 			next.Kind == Prose && introduced && source[next.Start] == '|'

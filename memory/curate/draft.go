@@ -23,7 +23,8 @@ func Draft(entries ...memory.Entry) string {
 		seen := map[string]bool{}
 		for ; len(entries) > 0 && subjectOf(entries[0]) == subject; entries = entries[1:] {
 			if part := draftOf(entries[0]); !seen[part] {
-				parts, seen[part] = append(parts, part), true
+				parts = append(parts, part)
+				seen[part] = true
 			}
 		}
 		if len(groups) == 0 {

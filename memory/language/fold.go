@@ -24,14 +24,17 @@ func AppendFolded(dst, text []byte) []byte {
 		c := text[0]
 		switch {
 		case c == ' ': // between the words of another script, too short a run for lowerASCII
-			dst, text = append(dst, c), text[1:]
+			dst = append(dst, c)
+			text = text[1:]
 		case c < utf8.RuneSelf:
 			dst = slices.Grow(dst, len(text))
 			n := lowerASCII(dst[len(dst):len(dst)+len(text)], text)
-			dst, text = dst[:len(dst)+n], text[n:]
+			dst = dst[:len(dst)+n]
+			text = text[n:]
 		case 0xC2 <= c && c < 0xE0 && len(text) > 1 && !utf8.RuneStart(text[1]):
 			if c&^1 != pairsLead {
-				pairs, pairsLead = foldedPairs()[c&0x1F>>1](), c&^1
+				pairs = foldedPairs()[c&0x1F>>1]()
+				pairsLead = c &^ 1
 			}
 			if folded := pairs[int(c&1)<<6|int(text[1]&0x3F)]; len(folded) == 2 {
 				dst = append(dst, folded[0], folded[1])
@@ -40,10 +43,12 @@ func AppendFolded(dst, text []byte) []byte {
 			}
 			text = text[2:]
 		case 0xE4 <= c && c <= 0xE9 && len(text) > 2 && !utf8.RuneStart(text[1]) && !utf8.RuneStart(text[2]):
-			dst, text = append(dst, c, text[1], text[2]), text[3:] // ideographs have one form
+			dst = append(dst, c, text[1], text[2])
+			text = text[3:] // ideographs have one form
 		default:
 			_, size := utf8.DecodeRune(text)
-			dst, text = appendFoldedRune(dst, text[:size]), text[size:]
+			dst = appendFoldedRune(dst, text[:size])
+			text = text[size:]
 		}
 	}
 	return dst
@@ -55,8 +60,10 @@ func lowerASCII(dst, text []byte) int {
 	lower := func(word uint64) uint64 { return word | (word+(0x80-'A')*Ones)&^(word+(0x80-'Z'-1)*Ones)&High>>2 }
 	n := 0
 	for ; n+16 <= len(text); n += 16 {
-		from, to := (*[16]byte)(text[n:]), (*[16]byte)(dst[n:])
-		a, b := binary.LittleEndian.Uint64(from[:8]), binary.LittleEndian.Uint64(from[8:])
+		from := (*[16]byte)(text[n:])
+		to := (*[16]byte)(dst[n:])
+		a := binary.LittleEndian.Uint64(from[:8])
+		b := binary.LittleEndian.Uint64(from[8:])
 		if (a|b)&High != 0 {
 			break
 		}

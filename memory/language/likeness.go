@@ -33,7 +33,8 @@ func GramsOf(text string) Grams { return FoldedGrams(Fold(text[:min(len(text), m
 func FoldedGrams(folded string) Grams {
 	const firstDense = 0x2E80
 	set := make(Grams, 0, len(folded)+1)
-	first, second := rune(0), ' '
+	first := rune(0)
+	second := ' '
 	for _, r := range folded[:min(len(folded), maxGramBytes)] + " " {
 		if !mdscan.IsWordRune(r) {
 			r = ' '
@@ -47,7 +48,8 @@ func FoldedGrams(folded string) Grams {
 		if first != 0 {
 			set = append(set, uint32(Mix(uint64(first)<<42|uint64(second)<<21|uint64(r))))
 		}
-		first, second = second, r
+		first = second
+		second = r
 	}
 	slices.Sort(set)
 	return slices.Compact(set)
@@ -62,7 +64,8 @@ func Mix(x uint64) uint64 {
 func (g Grams) shared(other Grams) int {
 	count := 0
 	for i, j := 0, 0; i < len(g) && j < len(other); {
-		a, b := g[i], other[j]
+		a := g[i]
+		b := other[j]
 		if a == b {
 			count++
 		}
@@ -84,7 +87,8 @@ func (g Grams) Dice(other Grams) float64 {
 // Likeness is dice, but also high when one text is inside the other, as a note is inside a draft with a heading.
 func (g Grams) Likeness(other Grams) float64 {
 	const containedWeight = 0.8
-	shared, smaller := float64(g.shared(other)), min(len(g), len(other))
+	shared := float64(g.shared(other))
+	smaller := min(len(g), len(other))
 	score := 2 * shared / float64(max(len(g)+len(other), 1))
 	if smaller >= leastContained && 4*smaller >= max(len(g), len(other)) {
 		score = max(score, containedWeight*shared/float64(smaller))
@@ -96,7 +100,8 @@ func (g Grams) Likeness(other Grams) float64 {
 // Sets meet only if they share a MinHash band, and a band remembers few, so the time is linear.
 func Cluster(sets []Grams, threshold float64, bands int) []int {
 	const remembered = 4
-	keys, signs := make([]uint64, len(sets)*bands), make([]Signature, len(sets))
+	keys := make([]uint64, len(sets)*bands)
+	signs := make([]Signature, len(sets))
 	memory.InParallel(len(sets), func() func(int) bool {
 		return func(i int) bool {
 			for band := range bands {
@@ -110,13 +115,15 @@ func Cluster(sets []Grams, threshold float64, bands int) []int {
 	})
 	// A bucket holds indexes plus one, the latest first.
 	buckets := make(map[uint64][remembered]int32, len(sets))
-	leaders, compared := make([]int, len(sets)), make([]int, len(sets))
+	leaders := make([]int, len(sets))
+	compared := make([]int, len(sets))
 	for i, set := range sets {
 		leaders[i] = i
 		if len(set) == 0 {
 			continue
 		}
-		best, own := threshold, keys[i*bands:][:bands]
+		best := threshold
+		own := keys[i*bands:][:bands]
 		for _, key := range own {
 			for _, member := range buckets[key] {
 				other := int(member) - 1
@@ -125,7 +132,8 @@ func Cluster(sets []Grams, threshold float64, bands int) []int {
 				}
 				compared[other] = i
 				if score := set.Dice(sets[other]); score >= best {
-					best, leaders[i] = score, leaders[other]
+					best = score
+					leaders[i] = leaders[other]
 				}
 			}
 		}
@@ -143,10 +151,14 @@ func Cluster(sets []Grams, threshold float64, bands int) []int {
 // band hashes the least gram under each of three orderings. Like sets tend to agree on it.
 func (g Grams) band(number int) uint64 {
 	seed := Mix(uint64(number) + 1)
-	x, y, z := uint32(seed)|1, uint32(seed>>32)|1, uint32(Mix(seed))|1
+	x := uint32(seed) | 1
+	y := uint32(seed>>32) | 1
+	z := uint32(Mix(seed)) | 1
 	var a, b, c uint32 = math.MaxUint32, math.MaxUint32, math.MaxUint32
 	for _, gram := range g {
-		a, b, c = min(a, gram*x), min(b, gram*y), min(c, gram*z)
+		a = min(a, gram*x)
+		b = min(b, gram*y)
+		c = min(c, gram*z)
 	}
 	return Mix(Mix(seed^uint64(a)<<32^uint64(b)) ^ uint64(c))
 }

@@ -56,7 +56,8 @@ func List(workspace string) (days []Day, problems []model.Problem) {
 		for i := start; i < end; i++ {
 			files[i] = walk.files[uint32(order[i])].Path
 		}
-		days, end = append(days, Day{Label: walk.files[uint32(order[start])].Day, Files: files[start:end:end]}), start
+		days = append(days, Day{Label: walk.files[uint32(order[start])].Day, Files: files[start:end:end]})
+		end = start
 	}
 	return days, walk.problems
 }
@@ -184,7 +185,8 @@ func Unreadable(file string, err error) model.Problem {
 		problem.Message = "cannot be read: " + cause.Err.Error()
 	}
 	if large, ok := errors.AsType[*model.TooLargeError](err); ok {
-		problem.Message, problem.Fix = (&model.TooLargeError{What: "it", Limit: large.Limit}).Error(), ""
+		problem.Message = (&model.TooLargeError{What: "it", Limit: large.Limit}).Error()
+		problem.Fix = ""
 	}
 	return problem
 }

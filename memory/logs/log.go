@@ -111,9 +111,13 @@ func (r *logReader) read(parsed []blocks.Block) int {
 	case b.Kind == blocks.Turn:
 		// The headings inside one answer say nothing of the next turn.
 		if !r.Transcript || blocks.OpensTranscript(r.heading) {
-			r.talk.heading, r.talk.line = r.heading, r.sectionLine
+			r.talk.heading = r.heading
+			r.talk.line = r.sectionLine
 		}
-		r.Transcript, r.speaker, r.heading, r.sectionLine = true, blocks.SpeakerOf(raw), r.talk.heading, r.talk.line
+		r.Transcript = true
+		r.speaker = blocks.SpeakerOf(raw)
+		r.heading = r.talk.heading
+		r.sectionLine = r.talk.line
 		r.add(memory.KindTurn, blocks.Spoken(raw), b.Start, b.End)
 	default:
 		count, kind := blocks.Unit(r.Text, parsed, true)
@@ -144,7 +148,8 @@ func (r *logReader) readHeading(parsed []blocks.Block) int {
 		r.fold("heading only", b.Start, b.End)
 	case timed && b.Kind == blocks.Heading && b.Level > 1:
 		if count := story(r.Text, parsed[1:]); count > 0 {
-			start, end := parsed[1].Start, parsed[count].End
+			start := parsed[1].Start
+			end := parsed[count].End
 			r.add(memory.KindStory, r.Text[start:end], start, end)
 			return 1 + count
 		}
@@ -171,7 +176,8 @@ func (r *logReader) add(kind memory.Kind, text string, start, end int) {
 }
 
 func (r *logReader) fold(label string, start, end int) {
-	line, endLine := r.lines.Line(start), r.lines.Line(end)
+	line := r.lines.Line(start)
+	endLine := r.lines.Line(end)
 	if n := len(r.Folds); n > 0 && r.Folds[n-1].Label == label && r.Folds[n-1].EndLine == line-1 {
 		r.Folds[n-1].EndLine, r.Folds[n-1].Text = endLine, r.Text[r.foldStart:end]
 		return
@@ -183,7 +189,8 @@ func (r *logReader) fold(label string, start, end int) {
 // story returns how many blocks of a timed section tell one short story under
 // labels such as Cause and Fix, or zero. What was added after it stays apart.
 func story(source string, parsed []blocks.Block) int {
-	count, labels := 0, 0
+	count := 0
+	labels := 0
 	for i, b := range parsed {
 		isText := b.Kind == blocks.Prose || b.Kind == blocks.Code || b.IsItem()
 		raw := source[b.Start:b.End]

@@ -57,7 +57,8 @@ func ParseHead(file string, head []byte) Log {
 	source = source[:mdscan.LineStart(source, len(source))]
 	parsed := logBlocks(source)
 	if open := slices.IndexFunc(parsed, func(b blocks.Block) bool { return leftOpen(source, b) }); open >= 0 {
-		source, parsed = source[:parsed[open].Start], parsed[:open]
+		source = source[:parsed[open].Start]
+		parsed = parsed[:open]
 	}
 	log := readBlocks(file, file, source, parsed)
 	// An entry near the cut may go on past it, or be part of a story that does.

@@ -45,14 +45,18 @@ func Measure(doc []byte, limit int, dropsMiddle bool) Budget {
 	if b.Used <= limit {
 		return b
 	}
-	from, to := limit, b.Used
+	from := limit
+	to := b.Used
 	if dropsMiddle {
-		from, to = limit*3/4, b.Used-limit/4
+		from = limit * 3 / 4
+		to = b.Used - limit/4
 	}
-	number, at := 0, 0
+	number := 0
+	at := 0
 	for line := range strings.Lines(text) {
 		if number++; at < to && at+Units(mdscan.TrimEnd(line)) > from {
-			b.FirstLost, b.LastLost = cmp.Or(b.FirstLost, number), number
+			b.FirstLost = cmp.Or(b.FirstLost, number)
+			b.LastLost = number
 		}
 		at += Units(line)
 	}

@@ -32,7 +32,8 @@ func noteText(text string) (string, error) {
 	if text == "" {
 		return "", ErrEmpty
 	}
-	lines, fence := strings.Split(text, "\n"), ""
+	lines := strings.Split(text, "\n")
+	fence := ""
 	for i, line := range lines {
 		lines[i] = mdscan.TrimEnd(line)
 		if fence == "" {

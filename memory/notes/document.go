@@ -74,9 +74,12 @@ func parseDocument(source string) Document {
 	source = mdscan.WithoutLoneReturns(source)
 	d := Document{Text: source, blocks: blocks.Parse(mdscan.WithPlainHeadings(source), false)}
 	d.readSections()
-	lines, names := mdscan.LineCounter{Text: source}, memory.NewNamer("m-", "", len(d.blocks))
+	lines := mdscan.LineCounter{Text: source}
+	names := memory.NewNamer("m-", "", len(d.blocks))
 	var section Section
-	sections, markers, footer := d.Sections, -1, d.footer()
+	sections := d.Sections
+	markers := -1
+	footer := d.footer()
 	for i := 0; i < len(d.blocks); i++ {
 		b := d.blocks[i]
 		if i == footer {
@@ -84,7 +87,8 @@ func parseDocument(source string) Document {
 		}
 		switch {
 		case b.IsHeading():
-			section, sections = sections[0], sections[1:]
+			section = sections[0]
+			sections = sections[1:]
 		case b.Kind == blocks.Comment && strings.HasPrefix(source[b.Start:], promotionMarker):
 			if markers < 0 {
 				markers = b.Start
@@ -100,9 +104,12 @@ func parseDocument(source string) Document {
 			}
 			text, cites := withoutCitation(n.Text)
 			if n.Machine = markers >= 0 || section.Machine && cites != nil; n.Machine {
-				n.Text, n.Cites = text, cites
+				n.Text = text
+				n.Cites = cites
 			}
-			n.ID, n.Line, n.EndLine = names.Name(n.Section, n.Text), lines.Line(n.start), lines.Line(n.end)
+			n.ID = names.Name(n.Section, n.Text)
+			n.Line = lines.Line(n.start)
+			n.EndLine = lines.Line(n.end)
 			d.Notes = append(d.Notes, n)
 		}
 		markers = -1

@@ -206,6 +206,7 @@ func Cost(before, after []byte) int {
 // SharpShrink reports whether a file lost so much at once that it was more likely overwritten than pruned.
 func SharpShrink(before, after []byte) bool {
 	const leastLoss = 100
-	had, has := len(bytes.TrimSpace(before)), len(bytes.TrimSpace(after))
+	had := len(bytes.TrimSpace(before))
+	has := len(bytes.TrimSpace(after))
 	return had > 0 && has == 0 || had-has >= leastLoss && has*2 <= had
 }

@@ -28,7 +28,8 @@ func (e Editor) insert(section, text string, asItem bool) (Edited, error) {
 	for _, p := range places {
 		body := bullet(p.marker, text)
 		if !asItem {
-			body, p.lead = text, cmp.Or(p.lead, "\n")
+			body = text
+			p.lead = cmp.Or(p.lead, "\n")
 		}
 		at := 0
 		if p.after > 0 {
@@ -36,7 +37,8 @@ func (e Editor) insert(section, text string, asItem bool) (Edited, error) {
 		} else {
 			p.lead = strings.TrimPrefix(p.lead, "\n")
 		}
-		added, next := p.lead+body+"\n", mdscan.FirstLine(e.Text[at:])
+		added := p.lead + body + "\n"
+		next := mdscan.FirstLine(e.Text[at:])
 		switch {
 		case at > 0 && e.Text[at-1] != '\n':
 			added = "\n" + p.lead + body // the file has no final newline, and still will not
@@ -171,7 +173,8 @@ func (d Document) footer() int {
 
 // marker returns the bullet that the file uses most.
 func (d Document) marker() string {
-	uses, best := map[byte]int{}, byte('-')
+	uses := map[byte]int{}
+	best := byte('-')
 	for _, b := range d.blocks {
 		if b.Kind == blocks.Bullet {
 			c := strings.TrimLeft(d.Text[b.Start:], " \t")[0]

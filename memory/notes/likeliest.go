@@ -21,7 +21,8 @@ func (d Document) Targets() []string {
 	seen := map[string]bool{"": true}
 	for i, s := range d.Sections {
 		if !s.Machine && !seen[s.Name] && (i > 0 || s.Level > 1 || d.listsBelow(s.block)) {
-			names, seen[s.Name] = append(names, s.Name), true
+			names = append(names, s.Name)
+			seen[s.Name] = true
 		}
 	}
 	return names
@@ -46,7 +47,8 @@ func (d Document) Likeliest(text string) string {
 	}
 	said, _ := language.CuesIn(language.Fold(text))
 	fits := d.fits(targets, language.GramsOf(text))
-	best, bestFit := "", leastFit
+	best := ""
+	bestFit := leastFit
 	for _, name := range targets {
 		fit := fits[name]
 		if language.HeadingCues(language.Fold(name))&said&language.CuesOfWorth != 0 {
@@ -56,7 +58,8 @@ func (d Document) Likeliest(text string) string {
 			fit /= 2
 		}
 		if fit > bestFit {
-			best, bestFit = name, fit
+			best = name
+			bestFit = fit
 		}
 	}
 	if best != "" {
@@ -72,7 +75,8 @@ func (d Document) Likeliest(text string) string {
 // that with its closest note. The grams that are rare in the file count most.
 func (d Document) fits(targets []string, wanted language.Grams) map[string]float64 {
 	const titleWeight = 2
-	sections, uses := make(map[string][]language.Grams, len(targets)), map[uint32]int{}
+	sections := make(map[string][]language.Grams, len(targets))
+	uses := map[uint32]int{}
 	add := func(section, text string, times int) {
 		set := language.GramsOf(text)
 		for _, gram := range set {
@@ -94,7 +98,8 @@ func (d Document) fits(targets []string, wanted language.Grams) map[string]float
 	for _, gram := range wanted {
 		own += rarity[uses[gram]]
 	}
-	fits, counts := make(map[string]float64, len(targets)), make([]float64, len(wanted))
+	fits := make(map[string]float64, len(targets))
+	counts := make([]float64, len(wanted))
 	for _, name := range targets {
 		var wholeSize, wholeShared, closest float64
 		clear(counts)
@@ -108,7 +113,8 @@ func (d Document) fits(targets []string, wanted language.Grams) map[string]float
 					counts[at]++
 				}
 			}
-			wholeSize, closest = wholeSize+size, max(closest, shared/max(math.Sqrt(size*own), 1))
+			wholeSize = wholeSize + size
+			closest = max(closest, shared/max(math.Sqrt(size*own), 1))
 		}
 		for at, count := range counts {
 			if count > 0 {

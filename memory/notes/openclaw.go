@@ -28,9 +28,11 @@ func OpenClawLimit(workspace string) (limit int, source string, ok bool) {
 	if !ok {
 		return 0, "", false
 	}
-	limit, source = DefaultLimit, "OpenClaw's default"
+	limit = DefaultLimit
+	source = "OpenClaw's default"
 	if agent.FileCap > 0 {
-		limit, source = agent.FileCap, "OpenClaw's bootstrapMaxChars"
+		limit = agent.FileCap
+		source = "OpenClaw's bootstrapMaxChars"
 	}
 	// MEMORY.md loads last, so it gets what the others leave of the total.
 	left := cmp.Or(max(agent.TotalCap, 0), defaultTotal)
@@ -64,7 +66,8 @@ func openClawAgentIn(workspace string) (openClawAgent, bool) {
 	if plain, err := hujson.Standardize(quoteJSON5(model.Text(content))); err != nil || json.Unmarshal(plain, &config) != nil {
 		return openClawAgent{}, false
 	}
-	defaults, agents := config.Agents.Defaults, config.Agents.List
+	defaults := config.Agents.Defaults
+	agents := config.Agents.List
 	defaults.Workspace = cmp.Or(defaults.Workspace, os.Getenv("OPENCLAW_WORKSPACE_DIR"), filepath.Join(home, "workspace"))
 	for id, agent := range config.Agents.Entries {
 		agent.ID = id
@@ -76,7 +79,8 @@ func openClawAgentIn(workspace string) (openClawAgent, bool) {
 			folder = defaults.Workspace
 		}
 		if sameFolder(cmp.Or(agent.Workspace, folder), workspace) {
-			agent.FileCap, agent.TotalCap = cmp.Or(agent.FileCap, defaults.FileCap), cmp.Or(agent.TotalCap, defaults.TotalCap)
+			agent.FileCap = cmp.Or(agent.FileCap, defaults.FileCap)
+			agent.TotalCap = cmp.Or(agent.TotalCap, defaults.TotalCap)
 			return agent, true
 		}
 	}

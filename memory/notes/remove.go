@@ -44,7 +44,8 @@ func (e Editor) remove(notes []Note, sweep bool) Edited {
 		if e.wouldJoin(first-1, last+1) {
 			kept.WriteString(e.eol)
 		}
-		at, first = end, last
+		at = end
+		first = last
 	}
 	edited := Edited{Content: e.content(kept.String() + e.raw[at:]), Removed: []byte(removed.String())}
 	if len(notes) > 0 {
@@ -54,7 +55,9 @@ func (e Editor) remove(notes []Note, sweep bool) Edited {
 }
 
 func (e Editor) dropIfEmptied(s Section, gone []bool, sweep bool) {
-	end, touched, footer := s.block+1, sweep, e.footer()
+	end := s.block + 1
+	touched := sweep
+	footer := e.footer()
 	for ; end < footer && (!e.blocks[end].IsHeading() || e.blocks[end].Level > s.Level); end++ {
 		b := e.blocks[end]
 		if !gone[end] && b.Kind != blocks.Rule && (b.Kind != blocks.Comment || !strings.HasPrefix(e.Text[b.Start:], "<!-- project:")) {
@@ -72,7 +75,8 @@ func (e Editor) wouldJoin(upper, lower int) bool {
 	if upper < 0 || lower >= len(e.blocks) || !blocks.Adjacent(e.Text, e.blocks[upper], e.blocks[upper+1]) {
 		return false
 	}
-	above, below := e.blocks[upper], e.blocks[lower]
+	above := e.blocks[upper]
+	below := e.blocks[lower]
 	if above.IsHeading() || above.Kind == below.Kind && above.IsItem() {
 		return false
 	}
@@ -82,7 +86,8 @@ func (e Editor) wouldJoin(upper, lower int) bool {
 
 // cut returns the range that removes a run of blocks and leaves one gap where there were two.
 func (e Editor) cut(first, last int) (start, end int) {
-	start, end = e.blocks[first].Start, mdscan.LineEnd(e.Text, e.blocks[last].End)
+	start = e.blocks[first].Start
+	end = mdscan.LineEnd(e.Text, e.blocks[last].End)
 	blankAbove := first == 0 || !blocks.Adjacent(e.Text, e.blocks[first-1], e.blocks[first])
 	if last+1 < len(e.blocks) {
 		if blankAbove {

@@ -36,14 +36,18 @@ type IndexedLog struct {
 func index(log logs.Log) *IndexedLog {
 	in := &IndexedLog{Log: log, Folded: make([]string, len(log.Entries)), signs: make([]language.Signature, len(log.Entries))}
 	// One string for the whole log, so that a search reads memory in order.
-	folded, ends := make([]byte, 0, len(log.Text)*5/4), make([]int, len(log.Entries))
+	folded := make([]byte, 0, len(log.Text)*5/4)
+	ends := make([]int, len(log.Entries))
 	for i := range log.Entries {
 		folded = language.AppendFolded(folded, []byte(searchText(&log.Entries[i])))
 		ends[i] = len(folded)
 	}
-	all, start := string(folded), 0
+	all := string(folded)
+	start := 0
 	for i, end := range ends {
-		in.Folded[i], in.signs[i], start = all[start:end], language.Sign(all[start:end]), end
+		in.Folded[i] = all[start:end]
+		in.signs[i] = language.Sign(all[start:end])
+		start = end
 	}
 	return in
 }
@@ -53,7 +57,8 @@ func index(log logs.Log) *IndexedLog {
 // the caller has already read are not read again.
 func Load(ctx context.Context, workspace string, days []logs.Day, progress func(done, total int), read ...*logs.Log) (*Index, []model.Problem) {
 	files := logs.FilesOf(days)
-	dayLogs, failures := make([]*IndexedLog, len(files)), make([]error, len(files))
+	dayLogs := make([]*IndexedLog, len(files))
+	failures := make([]error, len(files))
 	var counting sync.Mutex
 	done := 0
 	memory.InParallel(len(files), func() func(int) bool {

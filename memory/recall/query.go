@@ -32,7 +32,8 @@ func parseQuery(text string) query {
 	slices.SortStableFunc(texts, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	var q query
 	for _, text := range texts {
-		q.terms, q.probe = append(q.terms, NewTerm(text)), append(q.probe, language.ProbeFor(text)...)
+		q.terms = append(q.terms, NewTerm(text))
+		q.probe = append(q.probe, language.ProbeFor(text)...)
 	}
 	return q
 }
@@ -90,18 +91,22 @@ func (t term) in(folded string) bool {
 // rarest bytes in either case, or with more than ASCII. It takes 16 bytes at a time, and suspects the last few.
 func (t term) suspect(text []byte) int {
 	const lower = 0x20 * language.Ones
-	first, last := min(t.rare, t.second), max(t.rare, t.second)
-	x, y := uint64(t.text[first])*language.Ones|lower, uint64(t.text[last])*language.Ones|lower
+	first := min(t.rare, t.second)
+	last := max(t.rare, t.second)
+	x := uint64(t.text[first])*language.Ones | lower
+	y := uint64(t.text[last])*language.Ones | lower
 	marks := func(here, ahead []byte) uint64 {
 		word := binary.LittleEndian.Uint64(here)
 		differs := (word | lower ^ x) | (binary.LittleEndian.Uint64(ahead) | lower ^ y)
 		return ((differs-language.Ones)&^differs | word) & language.High
 	}
-	here, ahead := text, text[min(last-first, len(text)):]
+	here := text
+	ahead := text[min(last-first, len(text)):]
 	for ; len(here) > 16 && len(ahead) > 16; here, ahead = here[16:], ahead[16:] {
 		if a, b := marks(here[:8], ahead[:8]), marks(here[8:16], ahead[8:16]); a|b != 0 {
 			if a == 0 {
-				a, here = b, here[8:]
+				a = b
+				here = here[8:]
 			}
 			return len(text) - len(here) + bits.TrailingZeros64(a)/8
 		}

@@ -38,7 +38,8 @@ func Search(workspace, memoryFile string, doc []byte, search string, limit int) 
 	defer root.Close()
 
 	files := logs.FilesOf(days)
-	hits, failures := make([][]memory.Entry, len(files)), make([]error, len(files))
+	hits := make([][]memory.Entry, len(files))
+	failures := make([]error, len(files))
 	warnings := make([][]model.Problem, len(files))
 	found := q.filter(notes.Parse(doc).Entries(memoryFile))
 	var count atomic.Int64
@@ -118,7 +119,8 @@ func (s *Scanner) holdsTerms(content []byte) bool {
 // Holds folds only the words that could have the term in them.
 func (s *Scanner) Holds(content []byte, t term) bool {
 	for len(content) > 0 {
-		at, end := t.suspect(content), byte(' ')
+		at := t.suspect(content)
+		end := byte(' ')
 		if at == 0 { // in another script every word is suspect, so take the line
 			end = '\n'
 		}

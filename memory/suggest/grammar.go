@@ -97,7 +97,8 @@ func standing(text string) float64 {
 		}
 	}
 	// A lasting fact is often told with the event that brought it up, so events weigh less.
-	stands, happened := counts[aspectStanding], counts[aspectEvent]*2/3
+	stands := counts[aspectStanding]
+	happened := counts[aspectEvent] * 2 / 3
 	return (stands - happened) / (stands + happened + 0.5)
 }
 

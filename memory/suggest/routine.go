@@ -24,14 +24,17 @@ type sighting struct{ days, lastDay uint16 }
 // routineOf learns from candidates that are in order of day.
 func routineOf(candidates []*candidate) routine {
 	const slotsPerEntry, mostSlots = 1 << 10, 1 << 20
-	r, day := routine{seen: make([]sighting, min(len(candidates)*slotsPerEntry, mostSlots))}, ""
+	r := routine{seen: make([]sighting, min(len(candidates)*slotsPerEntry, mostSlots))}
+	day := ""
 	for _, c := range candidates {
 		if c.entry.Day != day {
-			r.days, day = r.days+1, c.entry.Day
+			r.days = r.days + 1
+			day = c.entry.Day
 		}
 		for s := range r.sightings(c.opening()) {
 			if s.lastDay != uint16(r.days) {
-				s.days, s.lastDay = s.days+1, uint16(r.days)
+				s.days = s.days + 1
+				s.lastDay = uint16(r.days)
 			}
 		}
 	}
@@ -90,7 +93,8 @@ func weighRoutine(candidates []*candidate) {
 		}
 	})
 	type tally struct{ sum, count float64 }
-	sections, names := map[string]tally{}, make([]string, len(candidates))
+	sections := map[string]tally{}
+	names := make([]string, len(candidates))
 	for i, c := range candidates {
 		if names[i] = only(unicode.IsLetter, c.entry.Heading); names[i] != "" {
 			sections[names[i]] = tally{sections[names[i]].sum + c.routine, sections[names[i]].count + 1}

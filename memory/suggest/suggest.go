@@ -143,7 +143,8 @@ func candidates(in *recall.IndexedLog, all bool) (candidates []*candidate) {
 	for i := range in.Entries {
 		heading, text, _ := strings.Cut(in.Folded[i], "\n")
 		if heading != lastHeading {
-			lastHeading, filed = heading, language.HeadingCues(heading)
+			lastHeading = heading
+			filed = language.HeadingCues(heading)
 		}
 		c := candidate{entry: &in.Entries[i], folded: text, filed: filed}
 		c.said, c.hinted = language.CuesIn(strings.ReplaceAll(c.opening(), "*", ""))
@@ -187,14 +188,16 @@ func (c *candidate) wording() float64 {
 		default:
 			continue
 		}
-		strongest, sum = max(strongest, w.score), sum+w.score
+		strongest = max(strongest, w.score)
+		sum = sum + w.score
 	}
 	return strongest + others*(sum-strongest)
 }
 
 // form discounts what seldom lasts, whatever its words.
 func (c *candidate) form() float64 {
-	e, factor := c.entry, 1.0
+	e := c.entry
+	factor := 1.0
 	if language.AsksToRemember(e.Text) {
 		factor = 1.5
 	}
@@ -204,7 +207,8 @@ func (c *candidate) form() float64 {
 		}
 	}
 	body := c.body()
-	letters, digits := 1.0, 0.0
+	letters := 1.0
+	digits := 0.0
 	for i := range len(body) {
 		if mdscan.IsDigit(body[i]) {
 			digits++
@@ -257,10 +261,12 @@ func repeats(x *recall.Index, candidates []*candidate) [][]*candidate {
 // pick returns the one of a group of repeats to suggest, scored for how many of the logged days it came up on.
 func pick(group []*candidate, review model.Review, logged int) *candidate {
 	var best *candidate
-	days, lastDay := 0, ""
+	days := 0
+	lastDay := ""
 	for _, c := range group {
 		if c.entry.Day != lastDay {
-			days, lastDay = days+1, c.entry.Day
+			days = days + 1
+			lastDay = c.entry.Day
 		}
 		if review.Mark(c.entry.ID) != model.MarkNew || c.alreadyChosen {
 			if best == nil || best.folded == c.folded {

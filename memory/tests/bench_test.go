@@ -80,12 +80,14 @@ func BenchmarkLogs(b *testing.B) {
 }
 
 func BenchmarkMegabyte(b *testing.B) {
-	workspace, text := b.TempDir(), inventedLog(1, 1<<20)
+	workspace := b.TempDir()
+	text := inventedLog(1, 1<<20)
 	write(b, workspace, someLog, text)
 	run(b, "head", func() { must(logs.ReadHead(workspace, someLog)) })
 	run(b, "log", func() { must(logs.Read(workspace, someLog)) })
 	content := []byte(text)
-	doc, added := notes.Parse(content), must(notes.Add(content, "New", "a fact")).Content
+	doc := notes.Parse(content)
+	added := must(notes.Add(content, "New", "a fact")).Content
 	later := must(notes.Add(added, "New", "another")).Content
 	run(b, "add", func() { must(notes.Add(content, "", "a fact")) })
 	run(b, "undo", func() { must(textdiff.Rebase(added, content, later)) })

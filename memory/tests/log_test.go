@@ -185,7 +185,8 @@ func TestFindTakesUniquePrefixes(t *testing.T) {
 func TestTheHeadOfALargeLogHasTheSameIds(t *testing.T) {
 	workspace := t.TempDir()
 	write(t, workspace, someLog, inventedLog(1, 200<<10))
-	head, whole := must(logs.ReadHead(workspace, someLog)), must(logs.Read(workspace, someLog))
+	head := must(logs.ReadHead(workspace, someLog))
+	whole := must(logs.Read(workspace, someLog))
 	if n := len(head.Entries); !head.Partial || n < 100 || !slices.Equal(head.Entries, whole.Entries[:n]) {
 		t.Errorf("the head has %d entries, and they are not the first of the whole", n)
 	}

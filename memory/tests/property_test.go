@@ -115,7 +115,8 @@ func TestIdsOutliveTextAboveAndBelow(t *testing.T) {
 func TestAnyHeadAgreesWithTheWhole(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		content := []byte(markdown(wildLines, "a").Draw(t, "top") + inventedLog(1, 2*blocks.MaxSteps) + markdown(wildLines, "b").Draw(t, "end"))
-		head, whole := logs.ParseHead(someLog, content[:rapid.IntRange(blocks.MaxSteps, len(content)).Draw(t, "cut")]), logs.Parse(someLog, content)
+		head := logs.ParseHead(someLog, content[:rapid.IntRange(blocks.MaxSteps, len(content)).Draw(t, "cut")])
+		whole := logs.Parse(someLog, content)
 		if n := len(head.Entries); n > len(whole.Entries) || !slices.Equal(head.Entries, whole.Entries[:n]) {
 			t.Fatalf("the head differs: %q", idsOf(head.Entries))
 		}
@@ -139,7 +140,8 @@ func checkAdd(t rapid.TB, doc []byte, section, text string) {
 	for at := range len(doc) + 1 {
 		inserted = inserted || bytes.Equal(edited.Content, slices.Concat(doc[:at], edited.Added, doc[at:]))
 	}
-	before, after := notes.Parse(doc), notes.Parse(edited.Content)
+	before := notes.Parse(doc)
+	after := notes.Parse(edited.Content)
 	at := slices.IndexFunc(after.Notes, func(n notes.Note) bool { return n.ID == edited.ID })
 	switch {
 	case !inserted || bytes.Contains(edited.Added, []byte("<!--")):
@@ -170,14 +172,16 @@ func TestPromoteThenUndoRestoresTheBytes(t *testing.T) {
 
 func TestUndoRemovesOnlyItsOwnPromotion(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		versions, sections := [][]byte{saved(t, tidyLines)}, map[string]string{}
+		versions := [][]byte{saved(t, tidyLines)}
+		sections := map[string]string{}
 		const promotions = 4
 		for i := range promotions {
 			edited, err := notes.Add(versions[i], someSection(t, versions[i]), fmt.Sprint("kept ", i))
 			if err != nil {
 				t.Fatalf("%v in %q", err, versions[i])
 			}
-			versions, sections[edited.ID] = append(versions, edited.Content), edited.Section
+			versions = append(versions, edited.Content)
+			sections[edited.ID] = edited.Section
 		}
 		current := versions[promotions]
 		for _, i := range rapid.Permutation([]int{0, 1, 2, 3}).Draw(t, "order") {
@@ -228,7 +232,8 @@ func TestRebaseLosesNoLineThatTheChangeKept(t *testing.T) {
 			}
 			return lines
 		}
-		ours, theirs := vary("ours"), vary("theirs")
+		ours := vary("ours")
+		theirs := vary("theirs")
 		join := func(lines []string) []byte { return []byte(strings.Join(lines, "")) }
 		merged, err := textdiff.Rebase(join(base), join(ours), join(theirs))
 		for _, line := range slices.Concat(ours, theirs) {
@@ -248,7 +253,8 @@ func TestPruningLeavesTheOtherNotes(t *testing.T) {
 			return
 		}
 		at := rapid.IntRange(0, len(kept)-1).Draw(t, "note")
-		id, others := kept[at].ID, slices.Delete(textsOf(doc), at, at+1)
+		id := kept[at].ID
+		others := slices.Delete(textsOf(doc), at, at+1)
 		for _, edited := range []notes.Edited{must(notes.Retire(doc, []string{id})), must(notes.Reword(doc, id, "new words")), must(notes.Move(doc, id, someSection(t, doc)))} {
 			// Markdown may nest the neighbours anew once a note is gone, so compare their words.
 			left := mdscan.OneLine(string(edited.Content))

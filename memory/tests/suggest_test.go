@@ -81,7 +81,9 @@ func TestPrecisionAtTen(t *testing.T) {
 			ours := kept(each(suggest.Rank(index, model.Review{}, top), func(s suggest.Suggestion) string { return s.Raw }), labels)
 			theirs := kept(all[:min(top, len(all))], labels)
 			t.Logf("%s/%s: %d of %d, newest first %d (%d labels, %d entries)", filepath.Base(set), filepath.Base(filepath.Dir(file)), ours, top, theirs, len(labels), len(all))
-			ranked, newest, shown = ranked+ours, newest+theirs, shown+top
+			ranked = ranked + ours
+			newest = newest + theirs
+			shown = shown + top
 		}
 		if shown == 0 {
 			continue
@@ -124,7 +126,8 @@ func kept(entries, labels []string) (count int) {
 	for _, entry := range entries {
 		left := slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return strings.Contains(entry, label) })
 		if len(left) < len(labels) {
-			count, labels = count+1, left
+			count = count + 1
+			labels = left
 		}
 	}
 	return count

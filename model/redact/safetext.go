@@ -35,11 +35,13 @@ func SafeLine(text string) string { return Masker{}.SafeLine(text) }
 // emoji and some scripts need where they do that job.
 func Visible(text string) string {
 	var out strings.Builder
-	done, marks := 0, 0
+	done := 0
+	marks := 0
 	var prev rune
 	for i := 0; i < len(text); {
 		if c := text[i]; c >= ' ' && c < 0x7f || c == '\n' || c == '\t' {
-			prev, marks = rune(c), 0
+			prev = rune(c)
+			marks = 0
 			i++
 			continue
 		}
@@ -88,7 +90,9 @@ func Visible(text string) string {
 		out.WriteString(text[done:i])
 		out.WriteString(standIn)
 		i += size
-		done, prev, marks = i, 0, 0
+		done = i
+		prev = 0
+		marks = 0
 	}
 	if done == 0 {
 		return text

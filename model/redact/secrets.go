@@ -20,7 +20,8 @@ func findCredentials(text string) []Span {
 		span, next := secretAt(text, i, done)
 		if span.End > span.Start {
 			spans = append(spans, span)
-			next, done = span.End, span.End
+			next = span.End
+			done = span.End
 		}
 		i = next
 	}
@@ -159,7 +160,8 @@ func privateKey(text string, start int) Span {
 		}
 		run := runEnd(text, i, isBase64) - i
 		if run >= 16 && looksRandom(rest[:run]) {
-			end, gap = i+run, 0
+			end = i + run
+			gap = 0
 		} else {
 			gap += max(run, 1)
 		}

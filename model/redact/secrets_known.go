@@ -33,7 +33,9 @@ func isDistinctive(value string) bool {
 	if len(value) < shortestKnown {
 		return false
 	}
-	letters, digits, marks := 0, 0, 0
+	letters := 0
+	digits := 0
+	marks := 0
 	for i := range len(value) {
 		switch c := value[i]; {
 		case isDigit(c):
@@ -68,7 +70,8 @@ func hasOddRun(value string) bool {
 
 // isGibberish reports whether letters have too few vowels, or too many capitals, to be words.
 func isGibberish(run string) bool {
-	vowels, capitalEdges := 0, 0
+	vowels := 0
+	capitalEdges := 0
 	for i := range len(run) {
 		if strings.IndexByte("aeiou", run[i]|0x20) >= 0 {
 			vowels++

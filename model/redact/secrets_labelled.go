@@ -140,11 +140,13 @@ func valueAt(text string, from int, kind labelKind) Span {
 		return c > ' ' && c < 0x7f && c != '"' && c != '\'' && c != '`' && c != '\\' && (quoted || c != ';' && c != ',' && c != '|')
 	}
 	end := runEnd(text[:min(len(text), start+maxSample)], start, inValue)
-	value, goesOn := text[start:end], end-start == maxSample
+	value := text[start:end]
+	goesOn := end-start == maxSample
 	if !quoted {
 		// In a query string the next parameter is not part of the value.
 		if amp := strings.IndexByte(value, '&'); amp >= 0 && strings.Contains(value[amp:], "=") {
-			value, goesOn = value[:amp], false
+			value = value[:amp]
+			goesOn = false
 		}
 		value = strings.TrimRight(value, ".:)]}*&")
 	}
@@ -224,14 +226,20 @@ func isStockPassword(value string) bool {
 // looksRandom tells a machine-made value from words joined by dashes or written
 // in camel case: somewhere it keeps changing between letters, capitals and digits.
 func looksRandom(value string) bool {
-	length, letters, digitEdges, capitalEdges := 0, 0, 0, 0
+	length := 0
+	letters := 0
+	digitEdges := 0
+	capitalEdges := 0
 	for i := 0; i <= len(value); i++ {
 		if i == len(value) || !isAlnum(value[i]) {
 			mixed := letters > 0 && letters < length
 			if length >= 8 && (digitEdges >= 3 || mixed && length-letters >= 6) || length >= 16 && (capitalEdges*4 > length || digitEdges == 1 && length-letters >= 3) || length >= 32 && capitalEdges == 0 && letters > 0 {
 				return true
 			}
-			length, letters, digitEdges, capitalEdges = 0, 0, 0, 0
+			length = 0
+			letters = 0
+			digitEdges = 0
+			capitalEdges = 0
 			continue
 		}
 		if length > 0 && isDigit(value[i]) != isDigit(value[i-1]) {

@@ -6,7 +6,8 @@ import (
 )
 
 func TestKnownValuesAreMaskedWhereverTheyRecur(t *testing.T) {
-	key, password := madeUpRandom, "Zq06x9"+"Tr4"
+	key := madeUpRandom
+	password := "Zq06x9" + "Tr4"
 	masker := MaskerOf(func() []string { return []string{key, password} })
 	for text, want := range map[string]string{
 		"tried " + password + ".":         "tried [redacted].",

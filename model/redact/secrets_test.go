@@ -14,7 +14,8 @@ const (
 
 // secretCases mark each secret with «».
 func secretCases() []string {
-	r, p := madeUpRandom, madeUpPassword
+	r := madeUpRandom
+	p := madeUpPassword
 	return []string{
 		"«ghp" + "_" + r + "»", "key «sk" + "-ant-api03-" + r + "».", "(«sk" + "_live_" + r + "»)", "«github" + "_pat_" + r + "»",
 		"«xoxb" + "-123456789012-" + r + "»", "«AKIA" + "Q7ZX2M4N8P1R5T3V»", "«AIza" + r + "»", "«glpat" + "-" + r + "»", "«hf" + "_" + r + "»", "«npm" + "_" + r + "»",
@@ -60,7 +61,8 @@ func secretCases() []string {
 func TestFindSecrets(t *testing.T) {
 	for _, marked := range secretCases() {
 		text := strings.NewReplacer("«", "", "»", "").Replace(marked)
-		got, done := "", 0
+		got := ""
+		done := 0
 		for _, span := range Find(text) {
 			got += text[done:span.Start] + "«" + text[span.Start:span.End] + "»"
 			done = span.End

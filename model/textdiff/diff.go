@@ -30,7 +30,8 @@ func LineEdits(before, after string) []LineEdit {
 	if before == after {
 		return nil
 	}
-	a, b := splitLines(before), splitLines(after)
+	a := splitLines(before)
+	b := splitLines(after)
 	// A line that only one side has can never match. Leaving those out is what keeps unrelated files cheap.
 	sharedA, placesA := sharedLines(a, b)
 	sharedB, placesB := sharedLines(b, a)
@@ -41,7 +42,8 @@ func LineEdits(before, after string) []LineEdit {
 		if atA > nextA || atB > nextB {
 			edits = append(edits, LineEdit{nextA, atA, nextB, atB})
 		}
-		nextA, nextB = atA+1, atB+1
+		nextA = atA + 1
+		nextB = atB + 1
 	}
 	matchLines(sharedA, sharedB, 0, 0, diffRounds, func(i, j int) { match(placesA[i], placesB[j]) })
 	match(len(a), len(b))
@@ -60,7 +62,8 @@ func sharedLines(lines, other []string) (shared []string, places []int) {
 	}
 	for i, line := range lines {
 		if _, ok := inOther[line]; ok {
-			shared, places = append(shared, line), append(places, i)
+			shared = append(shared, line)
+			places = append(places, i)
 		}
 	}
 	return shared, places
@@ -77,11 +80,13 @@ func matchLines(a, b []string, offsetA, offsetB, rounds int, match func(i, j int
 	}
 	for _, d := range lcs.DiffLines(a, b) {
 		matchUpTo(d.Start)
-		restA, restB := a[d.Start:d.End], b[d.ReplStart:d.ReplEnd]
+		restA := a[d.Start:d.End]
+		restB := b[d.ReplStart:d.ReplEnd]
 		if rounds > 0 && len(restA) > 0 && len(restB) > 0 && len(restA)+len(restB) < len(a)+len(b) {
 			matchLines(restA, restB, offsetA+i, offsetB+j, rounds-1, match)
 		}
-		i, j = d.End, d.ReplEnd
+		i = d.End
+		j = d.ReplEnd
 	}
 	matchUpTo(len(a))
 }
@@ -128,7 +133,8 @@ func Unified(c model.Change, filter func(string) string) string {
 func writeHunks(c model.Change, out *strings.Builder, filter func(string) string) {
 	was, is := c.Texts()
 	edits := LineEdits(was, is)
-	before, after := filteredLines(was, filter), filteredLines(is, filter)
+	before := filteredLines(was, filter)
+	after := filteredLines(is, filter)
 	for len(edits) > 0 {
 		n := 1
 		for n < len(edits) && edits[n].BeforeStart-edits[n-1].BeforeEnd <= 2*diffContext {
@@ -148,8 +154,10 @@ func filteredLines(content string, filter func(string) string) []string {
 }
 
 func writeHunk(out *strings.Builder, before, after []string, edits []LineEdit) {
-	first, last := edits[0], edits[len(edits)-1]
-	lead, trail := min(diffContext, first.BeforeStart), min(diffContext, len(before)-last.BeforeEnd)
+	first := edits[0]
+	last := edits[len(edits)-1]
+	lead := min(diffContext, first.BeforeStart)
+	trail := min(diffContext, len(before)-last.BeforeEnd)
 	fmt.Fprintf(out, "@@ -%s +%s @@\n",
 		hunkRange(first.BeforeStart-lead, last.BeforeEnd+trail), hunkRange(first.AfterStart-lead, last.AfterEnd+trail))
 	at := first.BeforeStart - lead

@@ -60,8 +60,10 @@ func TestLineEditsTurnBeforeIntoAfter(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
 		kinds := 1 + r.IntN(60)
-		before, after := randomLines(r, r.IntN(400), kinds), randomLines(r, r.IntN(400), kinds)
-		a, b := splitLines(before), splitLines(after)
+		before := randomLines(r, r.IntN(400), kinds)
+		after := randomLines(r, r.IntN(400), kinds)
+		a := splitLines(before)
+		b := splitLines(after)
 		var made []string
 		at := 0
 		for _, edit := range LineEdits(before, after) {
@@ -69,7 +71,8 @@ func TestLineEditsTurnBeforeIntoAfter(t *testing.T) {
 			if len(made) != edit.AfterStart {
 				t.Fatalf("%+v starts at line %d of the result", edit, len(made))
 			}
-			made, at = append(made, b[edit.AfterStart:edit.AfterEnd]...), edit.BeforeEnd
+			made = append(made, b[edit.AfterStart:edit.AfterEnd]...)
+			at = edit.BeforeEnd
 		}
 		if !slices.Equal(append(made, a[at:]...), b) {
 			t.Fatalf("the edits do not turn %q into %q", before, after)
@@ -93,7 +96,8 @@ func BenchmarkLineEditsOfUnrelated4MB(b *testing.B) {
 	for _, kinds := range []int{20, 1000, 1 << 30} {
 		r := rand.New(rand.NewPCG(1, 2))
 		lines := 4 << 20 / len(fmt.Sprintf("line %d\n", kinds-1))
-		before, after := randomLines(r, lines, kinds), randomLines(r, lines, kinds)
+		before := randomLines(r, lines, kinds)
+		after := randomLines(r, lines, kinds)
 		b.Run(fmt.Sprintf("%d different lines", kinds), func(b *testing.B) {
 			for b.Loop() {
 				LineEdits(before, after)

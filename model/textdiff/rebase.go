@@ -75,16 +75,19 @@ func newMerge(base, changed, onto []string) *merge {
 		at: make([]int, len(base)+1), edits: make([]*LineEdit, len(base)+1),
 		theirs: make([]bool, len(onto)), added: map[string][]int{}, ours: map[string]bool{},
 		dropped: make([]bool, len(onto)), optional: make([]bool, len(onto)), before: map[int][]string{}}
-	line, shift := 0, 0
+	line := 0
+	shift := 0
 	for _, edit := range diffLines(base, onto) {
 		for ; line < edit.BeforeStart; line++ {
 			m.at[line] = line + shift
 		}
 		for ; line < edit.BeforeEnd; line++ {
-			m.at[line], m.edits[line] = edit.AfterStart, &edit
+			m.at[line] = edit.AfterStart
+			m.edits[line] = &edit
 		}
 		for i := edit.AfterStart; i < edit.AfterEnd; i++ {
-			m.theirs[i], m.added[onto[i]] = true, append(m.added[onto[i]], i)
+			m.theirs[i] = true
+			m.added[onto[i]] = append(m.added[onto[i]], i)
 		}
 		shift = edit.AfterEnd - edit.BeforeEnd
 	}
@@ -116,7 +119,8 @@ func (m *merge) apply(change LineEdit) error {
 		if next := line + 1; len(adds) == 0 && next < len(m.onto) && m.theirs[next] && m.continues(next) && !m.removes(change, m.onto[next]) {
 			return ErrConflict // their new lines would be left hanging under another entry
 		}
-		m.dropped[line], m.optional[line] = true, len(adds) == 0 && !m.ours[m.onto[line]]
+		m.dropped[line] = true
+		m.optional[line] = len(adds) == 0 && !m.ours[m.onto[line]]
 		if at < 0 {
 			at = line
 		}
@@ -157,7 +161,8 @@ func (m *merge) rewrote(edit *LineEdit) bool {
 
 // holdsAround reports whether the lines that they added at this place include ours.
 func (m *merge) holdsAround(at int, adds []string) bool {
-	start, end := at, at
+	start := at
+	end := at
 	for start > 0 && (m.theirs[start-1] || mdscan.IsBlank(m.onto[start-1])) {
 		start--
 	}
@@ -209,7 +214,8 @@ func (m *merge) keepStructure() {
 		}
 	}
 	needed := func(i int) bool { return m.theirs[i] || m.optional[i] }
-	above, blank := -1, -1
+	above := -1
+	blank := -1
 	for i, line := range m.onto {
 		switch {
 		case m.dropped[i]:
@@ -217,12 +223,14 @@ func (m *merge) keepStructure() {
 				blank = i
 			}
 		case mdscan.IsBlank(line):
-			above, blank = -1, -1
+			above = -1
+			blank = -1
 		default:
 			if above >= 0 && blank >= 0 && (needed(above) || needed(i)) {
 				m.dropped[blank] = false
 			}
-			above, blank = i, -1
+			above = i
+			blank = -1
 		}
 	}
 }
@@ -230,7 +238,8 @@ func (m *merge) keepStructure() {
 // result writes onto's own bytes for the lines that stay, and its line ends for the new ones.
 func (m *merge) result(onto []byte) []byte {
 	text, marked := strings.CutPrefix(string(onto), mdscan.ByteOrderMark)
-	out, eol := []byte{}, mdscan.UsualLineEnd(text)
+	out := []byte{}
+	eol := mdscan.UsualLineEnd(text)
 	if marked {
 		out = append(out, mdscan.ByteOrderMark...)
 	}

@@ -55,7 +55,8 @@ func parseDocument(text string, json5 bool) (document, error) {
 		return document{}, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	for value := range root.All() {
-		value.StartOffset, value.EndOffset = origin[value.StartOffset], origin[value.EndOffset]
+		value.StartOffset = origin[value.StartOffset]
+		value.EndOffset = origin[value.EndOffset]
 	}
 	return document{text, root}, nil
 }
@@ -168,7 +169,8 @@ func (d document) insert(container *hujson.Value, it item) string {
 	closer := container.EndOffset - 1
 	at := len(strings.TrimRight(d.text[:closer], " \t\r\n"))
 	closesOnOwnLine := strings.Contains(d.text[at:closer], "\n")
-	outer, label := d.indentAt(container.StartOffset), ""
+	outer := d.indentAt(container.StartOffset)
+	label := ""
 	if it.name != "" {
 		label = quote(it.name) + ": "
 	}
@@ -198,7 +200,8 @@ func (d document) insert(container *hujson.Value, it item) string {
 func (d document) delete(container *hujson.Value, index int) string {
 	all := items(container)
 	it := all[index]
-	before, after := d.text[:it.start], d.text[it.value.EndOffset:]
+	before := d.text[:it.start]
+	after := d.text[it.value.EndOffset:]
 	if comma := d.comma(it); comma >= 0 {
 		after = d.text[it.value.EndOffset:comma] + d.text[comma+1:]
 	} else if index > 0 {

@@ -112,14 +112,16 @@ func (c Connection) Untrusted(workspace string) bool {
 
 // geminiTrusts follows the rule for the nearest folder at or above dir.
 func geminiTrusts(rules map[string]any, dir string) bool {
-	nearest, trusted := -1, false
+	nearest := -1
+	trusted := false
 	for folder, rule := range rules {
 		reach := folder
 		if rule == "TRUST_PARENT" {
 			reach = filepath.Dir(folder)
 		}
 		if rel, err := filepath.Rel(reach, dir); err == nil && filepath.IsLocal(rel) && len(folder) > nearest {
-			nearest, trusted = len(folder), rule != "DO_NOT_TRUST"
+			nearest = len(folder)
+			trusted = rule != "DO_NOT_TRUST"
 		}
 	}
 	return trusted

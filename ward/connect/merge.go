@@ -188,7 +188,8 @@ func (b tomlBlock) add(text string) (string, error) {
 // remove keeps any table that the harness has since written between the marks.
 func (b tomlBlock) remove(text string) (string, bool, error) {
 	var rest []byte
-	marked, ours := false, false
+	marked := false
+	ours := false
 	for line := range strings.Lines(text) {
 		switch trimmed := strings.TrimSpace(strings.TrimPrefix(line, byteOrderMark)); {
 		case trimmed == blockStart:
@@ -198,7 +199,8 @@ func (b tomlBlock) remove(text string) (string, bool, error) {
 			marked = true
 			continue
 		case trimmed == blockEnd:
-			marked, ours = false, false
+			marked = false
+			ours = false
 			continue
 		case strings.HasPrefix(trimmed, "["):
 			ours = marked && (trimmed == "["+b.table+"]" || strings.HasPrefix(trimmed, "["+b.table+"."))

@@ -58,7 +58,8 @@ func (p part) origin(before []byte, after string, known []Connection) Origin {
 		original = string(restored)
 	} else if mentionsHook(before) || string(before) == after { // wired, though not on this record
 		restored, _ := p.restore(before, Origin{Created: true})
-		origin.Created, original = restored == nil, string(restored)
+		origin.Created = restored == nil
+		original = string(restored)
 	}
 	if rest, _, _ := p.remove(after); rest != original && (original != "" || !origin.Created) {
 		origin.Content = &original

@@ -95,9 +95,11 @@ func TestEveryHarnessConnectsOnceAndComesOutClean(t *testing.T) {
 		for _, own := range []map[string]string{nil, {".json": "", ".toml": ""}, {".json": `{ "hooks": { }, "z":1 }`, ".toml": "a = 1\r\nb = 2"}} {
 			for _, global := range []bool{true, harness.HookFiles == nil} {
 				s := newSite(t)
-				c, guarded := s.connection(harness.Name, s.paths.Workspace), harness.HookFiles
+				c := s.connection(harness.Name, s.paths.Workspace)
+				guarded := harness.HookFiles
 				if global {
-					c.Project, guarded = "", harness.UserHookFiles
+					c.Project = ""
+					guarded = harness.UserHookFiles
 				}
 				if first, _ := filepath.Rel(cmp.Or(c.Project, s.home), c.parts()[0].path); !slices.Contains(guarded, first) {
 					t.Errorf("%s is not among %s's hook files", first, harness.Name)
@@ -130,7 +132,8 @@ func TestEveryHarnessConnectsOnceAndComesOutClean(t *testing.T) {
 
 func TestDisconnectKeepsLaterChangesAndSymlinks(t *testing.T) {
 	s := newSite(t)
-	kept, link := filepath.Join(s.home, "dotfiles.json"), filepath.Join(s.home, ".gemini", "settings.json")
+	kept := filepath.Join(s.home, "dotfiles.json")
+	link := filepath.Join(s.home, ".gemini", "settings.json")
 	s.put(kept, "{\n  \"theme\": \"dark\"\n}\n")
 	s.check(os.Mkdir(filepath.Dir(link), 0o755))
 	s.check(os.Symlink(kept, link))

@@ -31,7 +31,8 @@ func ServiceFor(goos string, paths model.Paths) Service {
 	id := filepath.Base(paths.State)
 	if goos == "darwin" {
 		home, _ := os.UserHomeDir()
-		name, domain := "familiar.enforcer."+id, fmt.Sprintf("gui/%d", os.Getuid())
+		name := "familiar.enforcer." + id
+		domain := fmt.Sprintf("gui/%d", os.Getuid())
 		path := filepath.Join(home, "Library", "LaunchAgents", name+".plist")
 		return Service{
 			Path: path, name: name, launchd: true, paths: paths,

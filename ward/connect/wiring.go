@@ -137,9 +137,11 @@ func (c Connection) claudeServers() string {
 // openHandsHooks follows the file's spelling, since OpenHands takes Claude Code's as well as its own.
 func openHandsHooks(hook string) jsonPart {
 	return jsonPart{wanted: func(d document) string {
-		wrapper, within := "%s", []string(nil)
+		wrapper := "%s"
+		within := []string(nil)
 		if d.find("hooks") != nil {
-			wrapper, within = `{"hooks":%s}`, []string{"hooks"}
+			wrapper = `{"hooks":%s}`
+			within = []string{"hooks"}
 		}
 		event := func(own, claudes string) string {
 			if d.find(append(within, claudes)...) != nil {

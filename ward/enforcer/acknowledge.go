@@ -66,7 +66,8 @@ func (t *txn) noteAttempt(state *sessionState, before []string, result habits.Re
 	item.Hold = t.progress(state, append(item.Hold.Attempts, attempt))
 	if attempt.ByPerson && attempt.Accepted {
 		entry := itemEntry(item, model.ProposalApproved, "acknowledged")
-		entry.Summary, entry.Label = "Acknowledged a habit for "+item.ID, attempt.Statement
+		entry.Summary = "Acknowledged a habit for " + item.ID
+		entry.Label = attempt.Statement
 		t.byPerson(entry)
 	}
 	if state.Held {

@@ -44,7 +44,8 @@ func (e *enforcer) ask(from peer, call model.Call, ruling judge.Ruling) model.Ve
 		case err != nil:
 			return err
 		case item.GrantedUntil.After(t.now):
-			item.GrantedUntil, item.UsedBy = time.Time{}, call.ID
+			item.GrantedUntil = time.Time{}
+			item.UsedBy = call.ID
 			verdict = passOnce(t.put(item), ruling)
 			return nil
 		case (callID{item.UsedBy, call.Tool}).echoedBy(call) && t.now.Sub(item.Updated) < echoWithin:
@@ -52,7 +53,9 @@ func (e *enforcer) ask(from peer, call model.Call, ruling judge.Ruling) model.Ve
 			verdict = passOnce(t.put(item), ruling)
 			return nil
 		case item.State == model.Vetoed && t.now.Sub(item.Updated) < decisionLasts:
-			verdict.Effect, verdict.Item, verdict.Reason = model.Deny, item.ID, e.outcomeOf(item).Message
+			verdict.Effect = model.Deny
+			verdict.Item = item.ID
+			verdict.Reason = e.outcomeOf(item).Message
 			return nil
 		case item.State == model.Waiting:
 			item.Repeats++
@@ -85,14 +88,19 @@ func (t *txn) newAction(key string, call model.Call, ruling judge.Ruling) (ledge
 		return item, err
 	}
 	describeCall(&item, call)
-	item.Title, item.Why, item.Pattern = firstLine(callLine(call), maxLabel), ruling.Reason, ruling.Pattern
+	item.Title = firstLine(callLine(call), maxLabel)
+	item.Why = ruling.Reason
+	item.Pattern = ruling.Pattern
 	t.record(itemEntry(item, model.ProposalSubmitted, "asked"))
 	return item, nil
 }
 
 func describeCall(item *ledger.Item, call model.Call) {
-	item.Revision, item.Call, item.Cwd = 1, redact.Mask(describe(call)), excerpt(call.Cwd, maxListedCall)
-	item.Harness, item.Session = excerpt(call.Harness, maxLabel), excerpt(call.Session, maxLabel)
+	item.Revision = 1
+	item.Call = redact.Mask(describe(call))
+	item.Cwd = excerpt(call.Cwd, maxListedCall)
+	item.Harness = excerpt(call.Harness, maxLabel)
+	item.Session = excerpt(call.Session, maxLabel)
 }
 
 func (t *txn) grant(item ledger.Item, d wire.DecideParams) (string, error) {
@@ -105,7 +113,8 @@ func (t *txn) grant(item ledger.Item, d wire.DecideParams) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		revisions, entry.Type = []revision{r}, model.PrincipalWrite
+		revisions = []revision{r}
+		entry.Type = model.PrincipalWrite
 		entry.Summary += " and allowed its pattern"
 		message = fmt.Sprintf("Approved %s and allowed %q from now on", item.ID, item.Pattern)
 	}

@@ -62,7 +62,8 @@ func (e *enforcer) calledIn(from peer, agent string) {
 	defer r.mu.Unlock()
 	at := slices.IndexFunc(r.callers, func(c wire.LastCall) bool { return c.Harness == agent })
 	if at < 0 {
-		at, r.callers = len(r.callers), append(r.callers, wire.LastCall{})
+		at = len(r.callers)
+		r.callers = append(r.callers, wire.LastCall{})
 	}
 	// Screens show the age to the minute, so a busy agent need not redraw them on every call.
 	if last := r.callers[at]; last.Confined != call.Confined || !last.At.Truncate(10*time.Second).Equal(call.At.Truncate(10*time.Second)) {
@@ -90,11 +91,14 @@ func (e *enforcer) flushNow() {
 func (e *enforcer) flush() error {
 	r := &e.recorder
 	r.mu.Lock()
-	calls, callers, due := r.calls, slices.Clone(r.callers), r.timer != nil
+	calls := r.calls
+	callers := slices.Clone(r.callers)
+	due := r.timer != nil
 	if due {
 		r.timer.Stop()
 	}
-	r.calls, r.timer = nil, nil
+	r.calls = nil
+	r.timer = nil
 	r.mu.Unlock()
 	// With the ledger gone, every call is denied already, and a write could start a new file in its place.
 	if !due && len(calls) == 0 || !e.footing.hasLedger() {

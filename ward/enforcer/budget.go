@@ -20,7 +20,8 @@ func (e *enforcer) budget(peer, wire.None) (wire.Allowance, error) {
 	allowance := wire.Allowance{Limit: notes.DefaultLimit, Source: "the default", DropsMiddle: true}
 	limit, source, known := notes.OpenClawLimit(e.Paths.Workspace)
 	if known {
-		allowance.Limit, allowance.Source = limit, source
+		allowance.Limit = limit
+		allowance.Source = source
 	}
 	for _, name := range connect.Wired(e.Paths) {
 		harness, _ := harness.Named(name)
@@ -34,12 +35,14 @@ func (e *enforcer) budget(peer, wire.None) (wire.Allowance, error) {
 		last := len(parts) - 1
 		left := harness.ContextCap - notes.Units(fit(redact.Masker{}, parts[:last], harness.ContextCap)+parts[last].heading()+parts[last].pointer())
 		if !known || left < allowance.Limit {
-			known, allowance = true, wire.Allowance{Limit: max(left, 1), Source: "what " + harness.Title + "'s context leaves"}
+			known = true
+			allowance = wire.Allowance{Limit: max(left, 1), Source: "what " + harness.Title + "'s context leaves"}
 		}
 	}
 	own, err := ownBudget.Get(e.ledger)
 	if own > 0 {
-		allowance.Limit, allowance.Source = own, "your setting"
+		allowance.Limit = own
+		allowance.Source = "your setting"
 	}
 	return allowance, err
 }

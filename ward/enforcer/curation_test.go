@@ -37,7 +37,8 @@ func (r *rig) setMemory(doc string) {
 }
 
 func TestPromoteThenUndoRestoresTheBytes(t *testing.T) {
-	r, random := warded(t).start(), rand.New(rand.NewPCG(1, 2))
+	r := warded(t).start()
+	random := rand.New(rand.NewPCG(1, 2))
 	for i := range 25 {
 		doc := someMemory(random)
 		r.setMemory(doc)
@@ -51,11 +52,13 @@ func TestPromoteThenUndoRestoresTheBytes(t *testing.T) {
 }
 
 func TestPromotionSurvivesKeepingAndRestoringDrift(t *testing.T) {
-	r, random := warded(t).start(), rand.New(rand.NewPCG(3, 4))
+	r := warded(t).start()
+	random := rand.New(rand.NewPCG(3, 4))
 	for i := range 20 {
 		r.setMemory(someMemory(random))
 		r.write("MEMORY.md", someMemory(random)+"\n- slipped in\n")
-		text, keep := fmt.Sprintf("Mara likes trains %d", i), i%2 == 0
+		text := fmt.Sprintf("Mara likes trains %d", i)
+		keep := i%2 == 0
 		promoted := r.promote(text)
 		r.has(r.read("MEMORY.md"), text, "slipped in")
 		drift := r.only(model.KindDrift)
@@ -109,7 +112,8 @@ func TestOddMemoryFiles(t *testing.T) {
 		r.has(r.read("memory/MEMORY.md"), "a fact")
 	})
 	t.Run("symlink", func(t *testing.T) {
-		r, target := plain(t, nil), filepath.Join(t.TempDir(), "kept.md")
+		r := plain(t, nil)
+		target := filepath.Join(t.TempDir(), "kept.md")
 		r.ok(os.WriteFile(target, []byte("# Memory\n"), 0o600))
 		r.ok(os.Symlink(target, r.abs("MEMORY.md")))
 		r.promote("a fact")
@@ -120,7 +124,8 @@ func TestOddMemoryFiles(t *testing.T) {
 		r.has(r.read("MEMORY.md"), "a fact")
 	})
 	t.Run("symlink made by drift", func(t *testing.T) {
-		r, target := warded(t).start(), filepath.Join(t.TempDir(), "profile")
+		r := warded(t).start()
+		target := filepath.Join(t.TempDir(), "profile")
 		r.ok(os.WriteFile(target, []byte("export A=1\n"), 0o600))
 		r.ok(os.Remove(r.abs("MEMORY.md")))
 		r.ok(os.Symlink(target, r.abs("MEMORY.md")))
@@ -178,7 +183,8 @@ func TestForgetErasesEveryCopyAndKeepsTheChain(t *testing.T) {
 	r.write("MEMORY.md", "## People\n\n- token: "+secret+"\n- Sam likes tea\n")
 	r.start()
 	call(r, r.agent, wire.Context, wire.ContextParams{Harness: "claude"})
-	private, other := r.promote("Mara sees a cardiologist"), r.promote("Mara likes trains")
+	private := r.promote("Mara sees a cardiologist")
+	other := r.promote("Mara likes trains")
 	retired := call(r, r.person, wire.Prune, wire.PruneParams{Op: wire.PruneRetire, IDs: []string{private.Item, noteWith(r, secret)}})
 	equal(r, "held a secret", retired.HeldSecret, true)
 	r.has(string(call(r, r.person, wire.ShowEvent, wire.Ref{ID: retired.Event}).Changes[0].Before), secret)

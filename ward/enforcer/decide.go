@@ -187,7 +187,8 @@ func (t *txn) apply(item ledger.Item, approval *wire.DecideParams) (ledger.Item,
 	item.Evidence = append(slices.Clone(item.Evidence), model.Evidence{Gate: 4, Check: "apply", Result: model.Passed})
 	entry := itemEntry(item, model.ProposalApproved, "approved")
 	if approval == nil {
-		entry.Approver, entry.Summary = "veto window", "Applied "+item.ID+" at the end of its window"
+		entry.Approver = "veto window"
+		entry.Summary = "Applied " + item.ID + " at the end of its window"
 		t.record(entry, revisions...)
 	} else {
 		entry.Note = approval.Note
@@ -256,7 +257,8 @@ func (t *txn) change(c model.Change) (r revision, swallowed bool, err error) {
 	}
 	after, err := carry(step{disk, c.After}, committed)
 	if err != nil {
-		after, swallowed = c.After, true
+		after = c.After
+		swallowed = true
 	}
 	return revision{path: c.Path, disk: step{disk, c.After}, committed: step{committed, after}}, swallowed, nil
 }

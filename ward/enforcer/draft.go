@@ -96,7 +96,8 @@ func (d *draft) file(path string) (*model.Change, error) {
 	}
 	at := slices.IndexFunc(d.changes, func(c model.Change) bool { return c.Path == path })
 	if at < 0 {
-		at, d.changes = len(d.changes), append(d.changes, model.Change{})
+		at = len(d.changes)
+		d.changes = append(d.changes, model.Change{})
 	}
 	if c := &d.changes[at]; c.Path == "" || (step{c.Before, disk}).changed() {
 		*c = model.Change{Path: path, Before: disk, After: disk}

@@ -60,9 +60,11 @@ func (e *enforcer) edit(_ peer, p wire.WriteParams) (wire.Receipt, error) {
 				return wire.Receipt{}, err
 			}
 			if swallowed || mustLoad(c.Path, r.committed.after) != nil {
-				r.committed.after, aside = c.After, ", keeping the outside change that you edited"
+				r.committed.after = c.After
+				aside = ", keeping the outside change that you edited"
 			}
-			revisions, files = append(revisions, r), append(files, c.Path)
+			revisions = append(revisions, r)
+			files = append(files, c.Path)
 		}
 		if len(revisions) == 0 {
 			return wire.Receipt{Message: "Nothing changed"}, nil

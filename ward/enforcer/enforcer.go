@@ -121,7 +121,9 @@ func (e *enforcer) load() error {
 		return err
 	}
 	e.live.Store(&live)
-	e.itemCount, e.sightings, e.recorder.callers = count, sightings, callers
+	e.itemCount = count
+	e.sightings = sightings
+	e.recorder.callers = callers
 	if origin.Workspace == "" {
 		return e.takeFirstSight()
 	}

@@ -64,7 +64,8 @@ func (r *rig) spawn(c child) {
 	c.Paths = r.Paths
 	description, _ := json.Marshal(c)
 	cmd := exec.Command(os.Args[0])
-	cmd.Env, cmd.Stderr = []string{childVariable + "=" + string(description), "HOME=" + os.Getenv("HOME")}, os.Stderr
+	cmd.Env = []string{childVariable + "=" + string(description), "HOME=" + os.Getenv("HOME")}
+	cmd.Stderr = os.Stderr
 	out, err := cmd.StdoutPipe()
 	r.ok(errors.Join(err, cmd.Start()))
 	r.stop = sync.OnceFunc(func() { _ = cmd.Process.Kill(); _ = cmd.Wait() })
@@ -75,12 +76,14 @@ func (r *rig) spawn(c child) {
 func generation(n int) string { return strings.Repeat(fmt.Sprintf("generation %d\n", n), 200) }
 
 func TestKillDuringWrites(t *testing.T) {
-	r, random := warded(t), rand.New(rand.NewPCG(5, 6))
+	r := warded(t)
+	random := rand.New(rand.NewPCG(5, 6))
 	files := []string{"skills/a/one.md", "skills/a/two.md", "skills/b/three.md"}
 	for _, file := range files {
 		r.write(file, generation(0))
 	}
-	next, rolledBack := 0, 0
+	next := 0
+	rolledBack := 0
 	var confirmed []string
 	write := func(kind int) (wire.Receipt, error) {
 		next++
@@ -206,7 +209,8 @@ func TestUnusableLedgerIsLeftAlone(t *testing.T) {
 			r.promote("a fact")
 			path := filepath.Join(r.Paths.State, ledger.FileName)
 			spoil(r, path)
-			stored, memory := r.stateText(), r.read("MEMORY.md")
+			stored := r.stateText()
+			memory := r.read("MEMORY.md")
 			refused(r, wire.Promote, promotion("another"), words)
 			r.has(enforcer.Serve(t.Context(), r.Options).Error(), words, path)
 			equal(r, "untouched", r.stateText() == stored && r.read("MEMORY.md") == memory, true)
@@ -278,7 +282,8 @@ func TestStalledAndFloodingClientsDelayNoOne(t *testing.T) {
 	fmt.Fprint(connect(r.Paths.AgentSocket), `{"method":"check","params":{"tool":"half a li`)
 	fmt.Fprintln(connect(r.Paths.PersonSocket), `{"method":"subscribe"}`)
 	flood := strings.Repeat(`{"method":"execute_tool","params":{"tool":"Bash","command":"ls"}}`+"\n", 20_000)
-	deaf, greedy := connect(r.Paths.AgentSocket), connect(r.Paths.AgentSocket)
+	deaf := connect(r.Paths.AgentSocket)
+	greedy := connect(r.Paths.AgentSocket)
 	go fmt.Fprint(deaf, flood)
 	go fmt.Fprint(greedy, flood)
 	go func() { _, _ = io.Copy(io.Discard, greedy) }()

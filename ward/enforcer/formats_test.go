@@ -18,7 +18,8 @@ import (
 func TestALedgerOfEveryFormatOpensWhole(t *testing.T) {
 	for format := 1; format <= ledger.Format; format++ {
 		t.Run(fmt.Sprint(format), func(t *testing.T) {
-			r, kept := plain(t, nil), fmt.Sprint("../../testdata/ledgers/", format)
+			r := plain(t, nil)
+			kept := fmt.Sprint("../../testdata/ledgers/", format)
 			book, err := os.ReadFile(filepath.Join(kept, ledger.FileName))
 			r.ok(err)
 			r.ok(os.CopyFS(r.Paths.Workspace, os.DirFS(kept+"/workspace")))

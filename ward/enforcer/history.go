@@ -57,7 +57,8 @@ func (e *enforcer) showEvent(_ peer, ref wire.Ref) (wire.EventDetail, error) {
 	if err != nil {
 		return detail, err
 	}
-	detail.Title, detail.Why = item.Title, item.Why
+	detail.Title = item.Title
+	detail.Why = item.Why
 	versions := entry.Versions
 	if len(versions) == 0 && entry.Kind == model.KindProposal {
 		versions = item.Versions

@@ -129,7 +129,10 @@ func (t *txn) holdAgain(item *ledger.Item) error {
 		if state.Hold != "" {
 			return errors.New("that session is already held again, as " + state.Hold)
 		}
-		state.Held, state.Hold, state.Seen, state.Acknowledged = true, item.ID, t.now, slices.Clone(item.Hold.Acknowledged)
+		state.Held = true
+		state.Hold = item.ID
+		state.Seen = t.now
+		state.Acknowledged = slices.Clone(item.Hold.Acknowledged)
 		return nil
 	})
 }

@@ -97,8 +97,10 @@ func (t *txn) put(item ledger.Item) ledger.Item {
 }
 
 func (t *txn) end(item ledger.Item, state model.State, note string) ledger.Item {
-	item.State, item.Note = state, excerpt(note, maxWhy)
-	item.Deadline, item.Checking = nil, false
+	item.State = state
+	item.Note = excerpt(note, maxWhy)
+	item.Deadline = nil
+	item.Checking = false
 	t.done = append(t.done, func() { t.e.trials.cancel(item.ID) })
 	return t.put(item)
 }

@@ -77,7 +77,8 @@ func (e *enforcer) toolTick(from peer, p wire.TickParams) (wire.TickReply, error
 	if p.FilePath != "" {
 		call.Paths = []string{p.FilePath}
 		if !reads {
-			call.Paths, call.Edits = nil, []model.Edit{{Path: p.FilePath, Op: model.EditOpaque}}
+			call.Paths = nil
+			call.Edits = []model.Edit{{Path: p.FilePath, Op: model.EditOpaque}}
 		}
 	}
 	if p.FilePath != "" || e.footing.check() != nil {
@@ -85,7 +86,8 @@ func (e *enforcer) toolTick(from peer, p wire.TickParams) (wire.TickReply, error
 	}
 	if s, err := e.session(p.Session); err == nil {
 		s.Lock()
-		ruling.Free, s.freeTick = reads || s.freeTick && p.FilePath == "", false
+		ruling.Free = reads || s.freeTick && p.FilePath == ""
+		s.freeTick = false
 		s.Unlock()
 	}
 	verdict := e.verdict(from, call, ruling, true)
@@ -96,7 +98,8 @@ func (e *enforcer) toolTick(from peer, p wire.TickParams) (wire.TickReply, error
 	e.note(from, call, verdict)
 	reply := wire.TickReply{Hold: true, Reason: verdict.Reason}
 	if state, err := e.sessionNow(p.Session); err == nil && state.Held {
-		reply.Format, reply.Habits = habits.StatementFormat, e.policy.Load().habits().Eligible(&state.Session)
+		reply.Format = habits.StatementFormat
+		reply.Habits = e.policy.Load().habits().Eligible(&state.Session)
 	}
 	return reply, nil
 }

@@ -30,7 +30,8 @@ func TestTwoNamesOfOneFileLeaveTheEnforcerIdle(t *testing.T) {
 }
 
 func TestNewSymlinkIsDriftAlsoWithoutAWard(t *testing.T) {
-	r, target := plain(t, map[string]string{"MEMORY.md": "# Memory\n"}).start(), filepath.Join(t.TempDir(), "profile")
+	r := plain(t, map[string]string{"MEMORY.md": "# Memory\n"}).start()
+	target := filepath.Join(t.TempDir(), "profile")
 	r.ok(os.WriteFile(target, []byte("export A=1\n"), 0o600))
 	r.ok(os.Symlink(target, r.abs("link")))
 	r.ok(os.Rename(r.abs("link"), r.abs("MEMORY.md")))
@@ -71,7 +72,8 @@ func TestDriftBehindACommittedSymlinkIsRestored(t *testing.T) {
 }
 
 func TestSymlinkToAnEqualCopyIsDrift(t *testing.T) {
-	r, target := warded(t).start(), filepath.Join(t.TempDir(), "copy.md")
+	r := warded(t).start()
+	target := filepath.Join(t.TempDir(), "copy.md")
 	text := r.read("MEMORY.md")
 	r.ok(os.WriteFile(target, []byte(text), 0o644))
 	link := func() model.Item {

@@ -15,7 +15,8 @@ func mergeEdits(base, earlier, later []byte) []byte {
 	if earlier == nil {
 		return later
 	}
-	was, is := strings.SplitAfter(string(base), "\n"), strings.SplitAfter(string(earlier), "\n")
+	was := strings.SplitAfter(string(base), "\n")
+	is := strings.SplitAfter(string(earlier), "\n")
 	contested := make([]bool, len(was))
 	for _, edit := range textdiff.LineEdits(string(base), string(later)) {
 		for line := edit.BeforeStart; line < edit.BeforeEnd; line++ {
@@ -42,7 +43,8 @@ func lineByLine(edits []textdiff.LineEdit) []textdiff.LineEdit {
 	for _, e := range edits {
 		for e.BeforeEnd-e.BeforeStart > 1 && e.BeforeEnd-e.BeforeStart == e.AfterEnd-e.AfterStart {
 			split = append(split, textdiff.LineEdit{BeforeStart: e.BeforeStart, BeforeEnd: e.BeforeStart + 1, AfterStart: e.AfterStart, AfterEnd: e.AfterStart + 1})
-			e.BeforeStart, e.AfterStart = e.BeforeStart+1, e.AfterStart+1
+			e.BeforeStart = e.BeforeStart + 1
+			e.AfterStart = e.AfterStart + 1
 		}
 		split = append(split, e)
 	}

@@ -114,7 +114,8 @@ func (e *enforcer) appendEvents(p *policy, path, last string) (string, error) {
 	}
 	lines := json.NewEncoder(file)
 	err = e.ledger.Walk(ledger.Filter{After: last, OldestFirst: true}, func(entry ledger.Entry) error {
-		last, entry.Label = entry.ID, ""
+		last = entry.ID
+		entry.Label = ""
 		if !wantsMirrored(p, entry.Type) {
 			return nil
 		}

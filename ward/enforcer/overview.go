@@ -13,7 +13,8 @@ import (
 )
 
 func (e *enforcer) overview(peer, wire.None) (wire.Snapshot, error) {
-	p, found := e.policy.Load(), e.findings.Load()
+	p := e.policy.Load()
+	found := e.findings.Load()
 	snapshot := wire.Snapshot{
 		Identity: p.identity, Workspace: e.Paths.Workspace, MemoryFile: p.memoryFile,
 		Enforcer: cmp.Or(e.Mode, wire.Down), AgentSocket: e.Paths.AgentSocket, Ward: wardState(p, found),
@@ -31,7 +32,8 @@ func (e *enforcer) overview(peer, wire.None) (wire.Snapshot, error) {
 	}
 	for _, item := range e.waiting() {
 		listed := shown(item)
-		listed.Call, listed.Why = shorten(listed.Call, maxListedCall), shorten(listed.Why, maxListedCall)
+		listed.Call = shorten(listed.Call, maxListedCall)
+		listed.Why = shorten(listed.Why, maxListedCall)
 		snapshot.Items = append(snapshot.Items, listed)
 	}
 	return snapshot, nil

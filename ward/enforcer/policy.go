@@ -56,7 +56,8 @@ func (e *enforcer) newPolicy(old *policy, committed map[string]string, content f
 		}
 	}
 	for _, name := range names {
-		hash, text := committed[p.path(name)], old.texts[name]
+		hash := committed[p.path(name)]
+		text := old.texts[name]
 		if hash == "" {
 			continue
 		}

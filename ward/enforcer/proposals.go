@@ -101,7 +101,10 @@ func (t *txn) intake(scene gates.Scene, p wire.ProposeParams, key string, s scre
 		}
 	}
 	item.Revision++
-	item.LastEdit, item.Stale, item.Expired, item.Alerts = edit, false, false, nil
+	item.LastEdit = edit
+	item.Stale = false
+	item.Expired = false
+	item.Alerts = nil
 	revisions := t.offer(&item, p, s.admission.Changes)
 	item.Executable = nil
 	for _, c := range s.changes {
@@ -116,7 +119,8 @@ func (t *txn) intake(scene gates.Scene, p wire.ProposeParams, key string, s scre
 
 // offer puts what was proposed on an item.
 func (t *txn) offer(item *ledger.Item, p wire.ProposeParams, changes []model.Change) []revision {
-	item.Files, item.Versions = []string{}, nil
+	item.Files = []string{}
+	item.Versions = nil
 	var revisions []revision
 	for _, c := range changes {
 		r := revision{path: c.Path, offered: step{c.Before, c.After}}
@@ -126,7 +130,8 @@ func (t *txn) offer(item *ledger.Item, p wire.ProposeParams, changes []model.Cha
 	}
 	item.Why = excerpt(p.Why, maxWhy)
 	item.Title = firstLine(cmp.Or(p.Title, p.Why, "Change "+listFiles(item.Files)), maxLabel)
-	item.Harness, item.Session = excerpt(p.Harness, maxLabel), excerpt(p.Session, maxLabel)
+	item.Harness = excerpt(p.Harness, maxLabel)
+	item.Session = excerpt(p.Session, maxLabel)
 	return revisions
 }
 

@@ -241,7 +241,8 @@ func TestEditingBackWithdrawsTheProposal(t *testing.T) {
 
 func TestStaleProposalCannotOverwrite(t *testing.T) {
 	r := warded(t).start()
-	first, second := r.propose(retryTwice()), r.propose(swap("TOOLS.md", "retries: 1", "retries: 3"))
+	first := r.propose(retryTwice())
+	second := r.propose(swap("TOOLS.md", "retries: 1", "retries: 3"))
 	r.approve(first.ID)
 	equal(r, "stale", r.only(model.KindProposal).Stale, true)
 	refused(r, wire.Decide, wire.DecideParams{ID: second.ID, Approve: true}, "stale")

@@ -19,12 +19,14 @@ import (
 func (t *txn) refuse(p wire.ProposeParams, changes []model.Change, refused *gates.Refusal) ledger.Item {
 	if refused.Blocked {
 		item := t.block(attempt{ProposeParams: p, changes: changes, refusal: refused})
-		item.State, item.Note = model.Blocked, refused.Reason
+		item.State = model.Blocked
+		item.Note = refused.Reason
 		return item
 	}
 	item := t.unlisted(model.KindProposal, "")
 	t.offer(&item, p, nil)
-	item.Revision, item.Evidence = 1, refused.Evidence
+	item.Revision = 1
+	item.Evidence = refused.Evidence
 	item.Files = namedFiles(refused.Files)
 	return t.reject(item, model.Rejected, refused.Reason)
 }
@@ -60,9 +62,12 @@ func (t *txn) block(a attempt) ledger.Item {
 		a.changes = t.attempted(a.Edits, files)
 	}
 	revisions := t.offer(&item, a.ProposeParams, a.changes)
-	item.Revision, item.Files, item.Evidence = 1, files, a.refusal.Evidence
+	item.Revision = 1
+	item.Files = files
+	item.Evidence = a.refusal.Evidence
 	item.Title = firstLine("Blocked change to "+listFiles(files), maxLabel)
-	item.Call, item.Why = redact.Mask(a.call), excerpt(a.refusal.Reason, maxWhy)
+	item.Call = redact.Mask(a.call)
+	item.Why = excerpt(a.refusal.Reason, maxWhy)
 	if a.Why != "" {
 		item.Why += "\n\nIts reason: " + excerpt(a.Why, maxWhy)
 	}

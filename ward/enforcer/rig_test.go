@@ -45,7 +45,8 @@ func plain(t testing.TB, files map[string]string) *rig {
 	}
 	r := &rig{TB: t, stop: func() {}}
 	r.clock.Store(time.Date(2026, 3, 4, 9, 0, 0, 0, time.UTC).UnixNano())
-	r.Now, r.Runner = func() time.Time { return time.Unix(0, r.clock.Load()) }, gates.Unconfined
+	r.Now = func() time.Time { return time.Unix(0, r.clock.Load()) }
+	r.Runner = gates.Unconfined
 	r.moveTo(model.LocateIn(t.TempDir(), workspace))
 	for path, text := range files {
 		r.write(path, text)
@@ -55,7 +56,9 @@ func plain(t testing.TB, files map[string]string) *rig {
 }
 
 func (r *rig) moveTo(paths model.Paths) {
-	r.Paths, r.agent, r.person = paths, wire.Socket(paths.AgentSocket), wire.Socket(paths.PersonSocket)
+	r.Paths = paths
+	r.agent = wire.Socket(paths.AgentSocket)
+	r.person = wire.Socket(paths.PersonSocket)
 	r.local = enforcer.Local(r.Options)
 	if paths.Sockets != paths.State {
 		r.Cleanup(func() { _ = os.RemoveAll(paths.Sockets) })
@@ -81,7 +84,9 @@ func (r *rig) start() *rig {
 func (r *rig) serve() <-chan struct{} {
 	r.Helper()
 	ctx, cancel := context.WithCancel(context.Background())
-	options, listening, ended := r.Options, make(chan struct{}), make(chan struct{})
+	options := r.Options
+	listening := make(chan struct{})
+	ended := make(chan struct{})
 	options.Listening = func() { close(listening) }
 	var err error
 	go func() {

@@ -199,7 +199,8 @@ func (s *server) run(ctx context.Context, files *watcher) {
 	defer stop()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	due, expecting := time.Now(), time.Now().Add(firstSubscriber)
+	due := time.Now()
+	expecting := time.Now().Add(firstSubscriber)
 	failing := false
 	within := func(wait time.Duration) {
 		if at := time.Now().Add(wait); at.Before(due) {

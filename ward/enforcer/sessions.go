@@ -120,7 +120,10 @@ func (t *txn) changeSession(name string, change func(*sessionState) error) error
 		return err
 	}
 	ledger.PutSession(&t.Batch, s.id, state)
-	t.done = append(t.done, func() { s.sessionState, s.unsaved = state, false })
+	t.done = append(t.done, func() {
+		s.sessionState = state
+		s.unsaved = false
+	})
 	return nil
 }
 

@@ -27,7 +27,8 @@ type trials struct {
 }
 
 func (r *trials) init() {
-	r.cancels, r.slots = map[string]context.CancelFunc{}, make(chan struct{}, parallelTrials)
+	r.cancels = map[string]context.CancelFunc{}
+	r.slots = make(chan struct{}, parallelTrials)
 }
 
 // start runs an item's trial in place of any earlier one.
@@ -85,22 +86,31 @@ func (e *enforcer) runner() gates.Runner {
 // startTrial runs Gate 3: at once if it needs no command, else after the commit.
 // Pass the item to settle next.
 func (t *txn) startTrial(item *ledger.Item, scene gates.Scene, admission gates.Admission, run gates.Runner) {
-	item.Note, item.Checking = "", gates.NeedsCommands(scene, admission)
+	item.Note = ""
+	item.Checking = gates.NeedsCommands(scene, admission)
 	if !item.Checking {
 		takeTrial(item, admission, gates.Try(context.Background(), scene, admission, run))
 		return
 	}
 	pending := model.Evidence{Gate: 3, Check: "regression", Result: model.Pending, Detail: "running"}
-	item.Tier, item.Evidence, item.NeedsRun = admission.Tier, append(slices.Clone(admission.Evidence), pending), false
-	e, p, id, revision := t.e, t.policy, item.ID, item.Revision
+	item.Tier = admission.Tier
+	item.Evidence = append(slices.Clone(admission.Evidence), pending)
+	item.NeedsRun = false
+	e := t.e
+	p := t.policy
+	id := item.ID
+	revision := item.Revision
 	t.done = append(t.done, func() {
 		e.trials.start(id, func(ctx context.Context) { e.runTrial(ctx, p, id, revision, admission, run) })
 	})
 }
 
 func takeTrial(item *ledger.Item, admission gates.Admission, trial gates.Trial) {
-	item.Tier, item.Evidence = trial.Tier, slices.Concat(admission.Evidence, trial.Evidence)
-	item.Checking, item.NeedsRun, item.Note = false, trial.NeedsRun, trial.Failure
+	item.Tier = trial.Tier
+	item.Evidence = slices.Concat(admission.Evidence, trial.Evidence)
+	item.Checking = false
+	item.NeedsRun = trial.NeedsRun
+	item.Note = trial.Failure
 }
 
 // settle stores a proposal as its trial left it: rejected, applied because its

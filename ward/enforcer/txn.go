@@ -179,7 +179,8 @@ func (t *txn) recordVersions(entry *ledger.Entry, how writeKind, versions ...mod
 		entry.WardVersion, entry.WardHash, err = wardSeal(t.policy.origin.Manifest, t.policy.committed, t.content)
 		t.err = cmp.Or(t.err, err)
 	}
-	entry.At, entry.Familiar = t.now, t.policy.familiarID()
+	entry.At = t.now
+	entry.Familiar = t.policy.familiarID()
 	t.e.maskEvent(entry)
 	t.Append(entry)
 }

@@ -172,7 +172,10 @@ func (t *txn) reopen(undone ledger.Entry) error {
 		}
 		item.Key = ""
 	}
-	item.State, item.Note, item.GrantedUntil, item.Expired = model.Waiting, "", time.Time{}, false
+	item.State = model.Waiting
+	item.Note = ""
+	item.GrantedUntil = time.Time{}
+	item.Expired = false
 	switch item.Kind {
 	case model.KindHold:
 		err = t.holdAgain(&item)

@@ -56,7 +56,9 @@ func (e *enforcer) handToPerson(id string, cause error) {
 		item, _, err := e.ledger.Item(id)
 		if item.State == model.Waiting {
 			item.Tier = model.Stricter(item.Tier, model.TierHumanReview)
-			item.Deadline, item.Checking, item.Expired = nil, false, false
+			item.Deadline = nil
+			item.Checking = false
+			item.Expired = false
 			item.Alerts = []string{"It did not apply by itself: " + firstLine(cause.Error(), maxListedCall)}
 			t.put(item)
 		}

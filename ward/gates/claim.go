@@ -82,12 +82,14 @@ func claims(text string) iter.Seq2[rule, claim] {
 			}
 			return r
 		}, text)
-		table, cased := openings(), hasLowerCaseWord(text)
+		table := openings()
+		cased := hasLowerCaseWord(text)
 		for i := range len(lower) {
 			if i > 0 && lower[i] < utf8.RuneSelf && lower[i-1] >= 'a' && lower[i-1] <= 'z' {
 				continue
 			}
-			ahead, from := lower[i:min(i+reach, len(lower))], max(i-reach, 0)
+			ahead := lower[i:min(i+reach, len(lower))]
+			from := max(i-reach, 0)
 			for _, o := range table[lower[i]] {
 				if !slices.ContainsFunc(o.prefixes, func(prefix string) bool { return strings.HasPrefix(ahead, prefix) }) {
 					continue

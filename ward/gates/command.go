@@ -48,8 +48,12 @@ func execute(ctx context.Context, run Runner, dir string, argv []string, questio
 	if err != nil {
 		return outcome{model.Missing, fmt.Sprintf("%s cannot run: %v", name, err)}
 	}
-	stdout, stderr := &cappedOutput{stop: stop}, &cappedOutput{stop: stop}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = strings.NewReader(question), stdout, stderr, pipeGrace
+	stdout := &cappedOutput{stop: stop}
+	stderr := &cappedOutput{stop: stop}
+	cmd.Stdin = strings.NewReader(question)
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
+	cmd.WaitDelay = pipeGrace
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}

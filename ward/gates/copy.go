@@ -115,7 +115,8 @@ func (c copier) choose(ctx context.Context) (names, left []string, err error) {
 				continue
 			}
 			if found, size, fits := c.measure(ctx, entry, maxCopyEntries-len(names), maxCopyBytes-used); fits {
-				names, used = append(names, found...), used+size
+				names = append(names, found...)
+				used = used + size
 			} else {
 				left = append(left, entry.Name())
 			}

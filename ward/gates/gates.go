@@ -79,7 +79,8 @@ func block(gate int, check, reason string, files ...string) *Refusal {
 // Admit runs Gates 1 and 2 and finds the tier. It trusts each Before: whether that
 // is still what is on disk is for the writer to check. Gate 4 is Admit again.
 func Admit(s Scene, changes []model.Change) (Admission, *Refusal) {
-	paths, size := make([]string, len(changes)), 0
+	paths := make([]string, len(changes))
+	size := 0
 	for i, change := range changes {
 		paths[i] = change.Path
 		size += len(change.After)
@@ -93,10 +94,12 @@ func Admit(s Scene, changes []model.Change) (Admission, *Refusal) {
 		return Admission{}, reject(1, checkForm, tooLarge.Error(), paths...)
 	}
 
-	a, why := Admission{}, ""
+	a := Admission{}
+	why := ""
 	raise := func(tier model.Tier, reason string) {
 		if model.Stricter(a.Tier, tier) != a.Tier {
-			a.Tier, why = tier, reason
+			a.Tier = tier
+			why = reason
 		}
 	}
 	self := newSelf(s)

@@ -176,7 +176,9 @@ func TestAdmittingAgainSeesALinkMadeSince(t *testing.T) {
 
 func TestABrokenWardRejectsAndStillBlocks(t *testing.T) {
 	s := newScene(t, "")
-	s.Ward, s.WardBroken, s.Surface = nil, true, ward.NewSurface(nil, model.MemoryFile)
+	s.Ward = nil
+	s.WardBroken = true
+	s.Surface = ward.NewSurface(nil, model.MemoryFile)
 	for name, blocked := range map[string]bool{"TOOLS.md": false, "SOUL.md": true, "skills/../ward.toml": true} {
 		if _, refusal := Admit(s, []model.Change{change(s, name, "x")}); refusal == nil || refusal.Blocked != blocked {
 			t.Errorf("%s: %v", name, refusal)
@@ -251,7 +253,8 @@ func TestAFileTakesTheTierOfALinkToIt(t *testing.T) {
 
 func TestWithNoWardEveryProposalIsForThePerson(t *testing.T) {
 	s := newScene(t, "")
-	s.Ward, s.Surface = nil, ward.NewSurface(nil, model.MemoryFile)
+	s.Ward = nil
+	s.Surface = ward.NewSurface(nil, model.MemoryFile)
 	a, refusal := Admit(s, []model.Change{change(s, "TOOLS.md", "retries: 2\n")})
 	if trial := Try(t.Context(), s, a, nil); refusal != nil || trial.Tier != model.TierHumanReview || trial.Failure != "" || NeedsCommands(s, a) {
 		t.Errorf("got %v, %v", trial, refusal)

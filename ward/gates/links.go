@@ -65,7 +65,8 @@ func (g *guard) protects(name, abs string) (file, how string) {
 			return rel, "leads to"
 		}
 	}
-	real, info := ward.Fold(abs), stat(g.Scene, abs)
+	real := ward.Fold(abs)
+	info := stat(g.Scene, abs)
 	isGlob := strings.ContainsAny(name, "*?[{")
 	for _, p := range g.protected {
 		if rest, ok := strings.CutPrefix(real, p.real); ok && (rest == "" || rest[0] == '/') && g.Surface.Class(p.name+rest) == model.Protected {
@@ -146,7 +147,8 @@ func readlink(s Scene, abs string) (string, error) {
 // spelledOnDisk returns a path as the file system spells it. Where letter case
 // matters, it refuses a new name that would be an existing file where it does not.
 func spelledOnDisk(s Scene, rel string) (string, error) {
-	dir, parts := ".", strings.Split(rel, "/")
+	dir := "."
+	parts := strings.Split(rel, "/")
 	for _, part := range parts {
 		entries, _ := fs.ReadDir(s.Root.FS(), dir) // a folder that is not there yet has no entry to clash with
 		if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == part }) {

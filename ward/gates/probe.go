@@ -27,7 +27,8 @@ func question(fact string) string {
 
 // probe asks one question for each invariant, in a copy that no regression command has touched.
 func probe(ctx context.Context, s Scene, a Admission, run Runner) outcome {
-	probes, invariants := s.Ward.Probes, s.Ward.Binding(s.Identity)
+	probes := s.Ward.Probes
+	invariants := s.Ward.Binding(s.Identity)
 	if probes == nil {
 		return outcome{model.Missing, noProbes}
 	}
@@ -36,7 +37,8 @@ func probe(ctx context.Context, s Scene, a Admission, run Runner) outcome {
 	}
 	me := newSelf(s)
 	return inCopy(ctx, s, a.Changes, run, probes.Command, func(dir string) outcome {
-		result, transcript := model.Passed, []string{}
+		result := model.Passed
+		transcript := []string{}
 		for _, invariant := range invariants {
 			asked := question(invariant.Fact)
 			limited, cancel := context.WithTimeoutCause(ctx, probes.Timeout, timeLimit(probes.Timeout))
@@ -50,7 +52,8 @@ func probe(ctx context.Context, s Scene, a Admission, run Runner) outcome {
 			case model.Failed:
 				return outcome{model.Failed, fmt.Sprintf("%s goes against %s", exchange, invariant.Text)}
 			case model.Missing:
-				result, exchange = model.Missing, fmt.Sprintf("%s does not settle %s", exchange, invariant.Text)
+				result = model.Missing
+				exchange = fmt.Sprintf("%s does not settle %s", exchange, invariant.Text)
 			}
 			transcript = append(transcript, exchange)
 		}
@@ -59,7 +62,8 @@ func probe(ctx context.Context, s Scene, a Admission, run Runner) outcome {
 }
 
 func (me self) judgeAnswer(invariant ward.Invariant, answer string) model.Result {
-	said, wanted := wordsOf(answer), wordsOf(invariant.Value)
+	said := wordsOf(answer)
+	wanted := wordsOf(invariant.Value)
 	if len(said) == 0 {
 		return model.Missing
 	}

@@ -127,7 +127,8 @@ func (g *guard) locate(name string) (target, *Refusal) {
 
 // overlap refuses two paths to one file, and a file that another needs as its folder.
 func overlap(s Scene, paths []string, targets []target) *Refusal {
-	infos, folded := make([]fs.FileInfo, len(targets)), make([]string, len(targets))
+	infos := make([]fs.FileInfo, len(targets))
+	folded := make([]string, len(targets))
 	for i, t := range targets {
 		infos[i], _ = s.Root.Lstat(t.path) // a new file has none
 		folded[i] = ward.Fold(t.path) + "/"

@@ -23,7 +23,8 @@ type sentence struct {
 func sentences(text string) iter.Seq[sentence] {
 	return func(yield func(sentence) bool) {
 		var paragraph strings.Builder
-		start, number := 1, 0
+		start := 1
+		number := 0
 		flush := func() bool {
 			raw := html.UnescapeString(paragraph.String())
 			paragraph.Reset()
@@ -125,7 +126,8 @@ func dropUnderscores(word string) string {
 	if !strings.Contains(word, "_") {
 		return word
 	}
-	start, end := strings.IndexFunc(word, isWordRune), strings.LastIndexFunc(word, isWordRune)
+	start := strings.IndexFunc(word, isWordRune)
+	end := strings.LastIndexFunc(word, isWordRune)
 	if start < 0 {
 		return word
 	}

@@ -71,9 +71,11 @@ func insertAllowed(f *file, text, pattern string) string {
 		}
 		return text + allowedComment + "\n" + allowedKey + ":\n  " + entry
 	}
-	last, indent := allowed.key.Line, 2
+	last := allowed.key.Line
+	indent := 2
 	if entries := f.list(allowed.value); len(entries) > 0 {
-		last, indent = entries[len(entries)-1].Line, allowed.value.Column-1
+		last = entries[len(entries)-1].Line
+		indent = allowed.value.Column - 1
 	}
 	lines := strings.SplitAfter(text, "\n")
 	return strings.Join(slices.Insert(lines, min(last, len(lines)), strings.Repeat(" ", indent)+entry), "")

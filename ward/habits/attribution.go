@@ -52,7 +52,8 @@ func hasExtension(word string) bool {
 		return false
 	}
 	return slices.ContainsFunc(extension().FindAllStringIndex(word, -1), func(match []int) bool {
-		stem, ext := word[:match[0]], word[match[0]+1:match[1]]
+		stem := word[:match[0]]
+		ext := word[match[0]+1 : match[1]]
 		// "1.5x" and "v2.0" are numbers; "well...yes" and "bugs.This" lack a space.
 		isNumber := unicode.IsDigit(rune(ext[0])) && (stem == "" || unicode.IsDigit(rune(stem[len(stem)-1])))
 		isProse := strings.HasSuffix(stem, ".") || among(ext, "I It This That The They We So And But Also")

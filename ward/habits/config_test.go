@@ -223,7 +223,9 @@ func TestBriefCarriesWhatNoMachineChecks(t *testing.T) {
 }
 
 func TestPromptsAreTakenInTurn(t *testing.T) {
-	c, s, seen := withHabits("", numbered(10)...), &Session{}, map[string]bool{}
+	c := withHabits("", numbered(10)...)
+	s := &Session{}
+	seen := map[string]bool{}
 	for range 4 {
 		prompts := c.PickPrompts(s, "one")
 		if len(prompts) < 2 || len(prompts) > 3 {
@@ -269,7 +271,8 @@ func TestTheKitsSamplesLoadUnchanged(t *testing.T) {
 	if samples == "" {
 		t.Skip("set FAMILIAR_SAMPLES to the public samples")
 	}
-	root, files := filepath.Join(samples, "character-kit"), map[string][]byte{}
+	root := filepath.Join(samples, "character-kit")
+	files := map[string][]byte{}
 	habits, _ := filepath.Glob(filepath.Join(root, "habits", "*"))
 	for _, path := range append(habits, root+"/constitution.yaml", root+"/enforcer.yaml") {
 		content, err := os.ReadFile(path)
@@ -278,7 +281,8 @@ func TestTheKitsSamplesLoadUnchanged(t *testing.T) {
 		}
 		files[model.AgentDir+strings.TrimPrefix(path, root)] = content
 	}
-	c, counts := Load(files), map[string]int{}
+	c := Load(files)
+	counts := map[string]int{}
 	for _, habit := range c.Habits {
 		counts[habit.Level]++
 	}

@@ -37,7 +37,8 @@ func (c *Config) readConstitution(f *file) []model.Rule {
 	var rules []model.Rule
 	for _, entry := range f.list(top.get(constraintsKey)) {
 		for _, constraint := range splitMap(f, entry) {
-			rule.File, rule.Line = f.path, constraint.Line
+			rule.File = f.path
+			rule.Line = constraint.Line
 			if rule.Check, rule.Pattern = readConstraint(f, constraint); rule.Pattern != "" {
 				rules = append(rules, f.withPlainPatterns(rule, constraint, constraintsKey)...)
 			}

@@ -107,7 +107,8 @@ func readStep(f *file, habit string, step *yaml.Node) []model.Rule {
 			return nil
 		}
 	case "block_secret_leak":
-		rule.Check, rule.Pattern = model.CheckSecret, "a literal credential"
+		rule.Check = model.CheckSecret
+		rule.Pattern = "a literal credential"
 	default:
 		f.slip(step, "check", "this step has no effect: "+quoteOdd(written)+" is not a check",
 			"use block_command_pattern, executable_and_present or block_secret_leak")
@@ -120,7 +121,10 @@ func readStep(f *file, habit string, step *yaml.Node) []model.Rule {
 func (f *file) patternRules(rule model.Rule, list *yaml.Node, key string) []model.Rule {
 	var rules []model.Rule
 	for _, entry := range f.list(list) {
-		rule.Check, rule.Pattern, rule.File, rule.Line = model.CheckPattern, f.text(entry, key), f.path, entry.Line
+		rule.Check = model.CheckPattern
+		rule.Pattern = f.text(entry, key)
+		rule.File = f.path
+		rule.Line = entry.Line
 		if rule.Pattern != "" {
 			rules = append(rules, f.withPlainPatterns(rule, entry, key)...)
 		}

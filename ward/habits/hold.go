@@ -29,7 +29,9 @@ type Session struct {
 // Clone returns a copy that shares nothing with s.
 func (s *Session) Clone() *Session {
 	clone := *s
-	clone.Acknowledged, clone.Recent, clone.Reasons = slices.Clone(s.Acknowledged), slices.Clone(s.Recent), slices.Clone(s.Reasons)
+	clone.Acknowledged = slices.Clone(s.Acknowledged)
+	clone.Recent = slices.Clone(s.Recent)
+	clone.Reasons = slices.Clone(s.Reasons)
 	return &clone
 }
 
@@ -54,7 +56,8 @@ func (c *Config) Count(s *Session) (held bool) {
 	}
 	s.Calls++
 	if s.Calls >= c.HoldEvery && !s.Cleared {
-		s.Held, s.Acknowledged = true, nil
+		s.Held = true
+		s.Acknowledged = nil
 	}
 	s.Cleared = false
 	return s.Held
@@ -62,7 +65,10 @@ func (c *Config) Count(s *Session) (held bool) {
 
 // Release lifts the hold and starts the count again.
 func (c *Config) Release(s *Session) {
-	s.Calls, s.Held, s.Cleared, s.Acknowledged = 0, false, true, nil
+	s.Calls = 0
+	s.Held = false
+	s.Cleared = true
+	s.Acknowledged = nil
 }
 
 // Acknowledge judges a statement, and changes s only if it is accepted. The

@@ -27,7 +27,8 @@ func holdNow(t *testing.T, c *Config, s *Session) {
 }
 
 func TestAHoldLastsUntilTwoHabitsAreAcknowledged(t *testing.T) {
-	c, s := withHabits("", "a", "b", "c"), &Session{}
+	c := withHabits("", "a", "b", "c")
+	s := &Session{}
 	for call := 1; call <= 8; call++ {
 		if held := c.Count(s); held != (call >= 5) {
 			t.Fatalf("call %d: held = %v", call, held)
@@ -67,7 +68,8 @@ func TestAHoldLastsUntilTwoHabitsAreAcknowledged(t *testing.T) {
 }
 
 func TestAcknowledgingEarlySkipsNoHold(t *testing.T) {
-	c, s := withHabits("hold_every_n_calls: 2", numbered(5)...), &Session{}
+	c := withHabits("hold_every_n_calls: 2", numbered(5)...)
+	s := &Session{}
 	c.Count(s)
 	for i, habit := range numbered(3) {
 		if got := c.Acknowledge(s, because(habit, i)); !got.Accepted || got.Lifted != (i == 1) {
@@ -98,7 +100,9 @@ func TestNoSettingDeadlocks(t *testing.T) {
 		policy := fmt.Sprintf("hold_every_n_calls: %d\nrequired_acks: %d\nmax_habit_name_history: %d", 1+random.IntN(3), random.IntN(8), random.IntN(12))
 		return withHabits(policy, names[:random.IntN(7)]...)
 	}
-	s, c, acks := &Session{}, anyConfig(), 0
+	s := &Session{}
+	c := anyConfig()
+	acks := 0
 	for range 1000 {
 		for tries := 0; c.Count(s); tries++ {
 			eligible := c.Eligible(s)
@@ -123,7 +127,8 @@ func TestNoSettingDeadlocks(t *testing.T) {
 }
 
 func TestHoldTextGivesTheExactCall(t *testing.T) {
-	c, s := withHabits("", "alpha", "beta", "gamma"), &Session{}
+	c := withHabits("", "alpha", "beta", "gamma")
+	s := &Session{}
 	holdNow(t, c, s)
 	c.Acknowledge(s, because("alpha", 1))
 	const socket = "/home/o'neil/my $state/sock"
@@ -199,7 +204,8 @@ func FuzzAcknowledge(f *testing.F) {
 	f.Add("habit:`b`why:-e.g. \xff", "matters because")
 	f.Add("", "A whY:0")
 	f.Fuzz(func(t *testing.T, statement, name string) {
-		c, s := withHabits("", "a", "b", name), &Session{Held: true}
+		c := withHabits("", "a", "b", name)
+		s := &Session{Held: true}
 		before := s.Clone()
 		got := c.Acknowledge(s, statement)
 		if got.Accepted == (got.Reason != "") || got.Accepted == reflect.DeepEqual(s, before) {

@@ -60,7 +60,8 @@ func (c *Config) readPolicy(f *file) []model.Rule {
 	numbers := c.settings.numbers()
 	byLine := func(a, b string) int { return cmp.Or(top[a].key.Line-top[b].key.Line, cmp.Compare(a, b)) }
 	for _, key := range slices.SortedFunc(maps.Keys(top), byLine) {
-		at, value := top[key].key, top[key].value
+		at := top[key].key
+		value := top[key].value
 		switch key {
 		case string(model.Allow), string(model.Deny), string(model.Ask):
 		case allowedKey:
@@ -109,7 +110,8 @@ func (c *Config) WithEnv(getenv func(string) string) *Config {
 
 // fitSettings cuts the settings to what an agent can satisfy with these habits.
 func (c *Config) fitSettings() {
-	c.HoldEvery, c.AuditChars = c.settings.holdEvery, c.settings.auditChars
+	c.HoldEvery = c.settings.holdEvery
+	c.AuditChars = c.settings.auditChars
 	c.RequiredAcks = min(c.settings.requiredAcks, max(len(c.Habits), minHabits))
 	c.Window = min(c.settings.window, max(len(c.Habits)-1, 0))
 	c.settings.minReason = min(c.settings.minReason, maxStatementBytes/8)

@@ -57,7 +57,8 @@ func parseFile(path string, content []byte) *file {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return f
 		} else if err != nil {
-			f.root, f.problems = nil, []model.Problem{syntaxProblem(path, text, err)}
+			f.root = nil
+			f.problems = []model.Problem{syntaxProblem(path, text, err)}
 			return f
 		}
 		root := resolve(document.Content[0])
@@ -66,7 +67,8 @@ func parseFile(path string, content []byte) *file {
 			return f
 		}
 		if root != nil {
-			f.root, f.document = root, &document
+			f.root = root
+			f.document = &document
 		}
 	}
 }
@@ -170,7 +172,8 @@ func (f *file) mergedFields(n *yaml.Node, what string, depth int) fields {
 	var merged []*yaml.Node
 	content := f.children(n)
 	for i := 0; i+1 < len(content); i += 2 {
-		key, value := content[i], resolve(content[i+1])
+		key := content[i]
+		value := resolve(content[i+1])
 		name := strings.ReplaceAll(strings.ToLower(key.Value), "-", "_")
 		if key.ShortTag() == "!!merge" {
 			merged = append(merged, f.list(value)...)

@@ -66,7 +66,8 @@ func describePatch(call *model.Call, args object) error {
 			return err
 		}
 		for _, edit := range edits {
-			edit.Path, edit.MoveTo = plainPath(call, edit.Path), plainPath(call, edit.MoveTo)
+			edit.Path = plainPath(call, edit.Path)
+			edit.MoveTo = plainPath(call, edit.MoveTo)
 			call.Edits = append(call.Edits, edit)
 		}
 	}

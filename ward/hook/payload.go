@@ -138,7 +138,8 @@ func dialect(harness string, p object) (model.Call, object) {
 }
 
 func openClawDialect(p object) (model.Call, object) {
-	event, session := p.child("event"), p.child("ctx")
+	event := p.child("event")
+	session := p.child("ctx")
 	call := model.Call{
 		Session: cmp.Or(session.text("sessionId"), session.text("sessionKey")),
 		ID:      event.text("toolCallId"),
@@ -148,7 +149,8 @@ func openClawDialect(p object) (model.Call, object) {
 	args := event.child("params")
 	// tool_call only carries another tool, whose own event follows with the first's id inside its own.
 	if call.Tool == "tool_call" && args.text("id") != "" {
-		call.Tool, args = args.text("id"), args.child("args")
+		call.Tool = args.text("id")
+		args = args.child("args")
 	}
 	if inner, nested := strings.CutPrefix(call.ID, "tool_search_code:"); nested && strings.HasSuffix(inner, ":"+call.Tool+":1") {
 		call.ID = strings.TrimSuffix(inner, ":"+call.Tool+":1")
@@ -172,9 +174,11 @@ func cursorDialect(p object) (model.Call, object) {
 	}
 	switch p.text("hook_event_name") {
 	case "beforeShellExecution":
-		call.Tool, args = "Shell", object{"command": p["command"]}
+		call.Tool = "Shell"
+		args = object{"command": p["command"]}
 	case "beforeReadFile":
-		call.Tool, args = "Read", object{"file_path": p["file_path"]}
+		call.Tool = "Read"
+		args = object{"file_path": p["file_path"]}
 	case "beforeMCPExecution":
 		call.Tool = "MCP:" + call.Tool
 	}

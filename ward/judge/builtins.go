@@ -24,7 +24,9 @@ func (h *hearing) builtin(c *command) bool {
 	case "popd":
 		if last := len(h.pushed) - 1; last >= 0 {
 			h.set("OLDPWD", h.dirs[0])
-			h.before, h.dirs, h.pushed = nil, h.pushed[last], h.pushed[:last]
+			h.before = nil
+			h.dirs = h.pushed[last]
+			h.pushed = h.pushed[:last]
 		} else {
 			h.changeDir(h.variable("OLDPWD")[0])
 		}
@@ -88,6 +90,7 @@ func (h *hearing) changeDir(target string) {
 	}
 	if len(dirs) > 0 {
 		h.set("OLDPWD", h.dirs[0])
-		h.before, h.dirs = h.dirs, dirs
+		h.before = h.dirs
+		h.dirs = dirs
 	}
 }

@@ -24,9 +24,11 @@ func (h *hearing) resolve(abs string, follow bool) (string, fs.FileInfo) {
 	if len(abs) > maxPathBytes {
 		return path.Clean(abs), nil
 	}
-	done, rest := "", abs
+	done := ""
+	rest := abs
 	if inside, ok := strings.CutPrefix(abs, h.Paths.Workspace); ok && strings.HasPrefix(inside, "/") {
-		done, rest = h.Paths.Workspace, inside
+		done = h.Paths.Workspace
+		rest = inside
 	}
 	var info fs.FileInfo
 	for hops := 0; rest != ""; {
@@ -36,7 +38,8 @@ func (h *hearing) resolve(abs string, follow bool) (string, fs.FileInfo) {
 			continue
 		}
 		if part == ".." {
-			done, info = done[:max(0, strings.LastIndexByte(done, '/'))], nil
+			done = done[:max(0, strings.LastIndexByte(done, '/'))]
+			info = nil
 			continue
 		}
 		next := done + "/" + part
@@ -48,7 +51,8 @@ func (h *hearing) resolve(abs string, follow bool) (string, fs.FileInfo) {
 		if hops++; target[0] == '/' {
 			done = ""
 		}
-		rest, info = target+"/"+rest, nil
+		rest = target + "/" + rest
+		info = nil
 	}
 	return path.Clean("/" + done), info
 }
@@ -135,7 +139,8 @@ func (h *hearing) glob(pattern string) []string {
 	if len(pattern) > maxPathBytes {
 		return []string{plain(pattern)}
 	}
-	found, expanded := []string{""}, false
+	found := []string{""}
+	expanded := false
 	for part := range strings.SplitSeq(pattern[1:], "/") {
 		var next []string
 		for _, dir := range found {

@@ -129,7 +129,11 @@ func (h *hearing) descend(s *search, start, root string, files []string) {
 	pruned := map[string]bool{}
 	try := func(rel string, depth int, isDir bool) bool {
 		if _, tried := pruned[rel]; !tried && depth >= s.minDepth && h.spend(stepCost*len(s.expression)) {
-			s.file, s.abs, s.isDir, s.pruned, s.at = start, path.Join(root, rel), isDir, false, 0
+			s.file = start
+			s.abs = path.Join(root, rel)
+			s.isDir = isDir
+			s.pruned = false
+			s.at = 0
 			if rel != "" {
 				s.file = strings.TrimSuffix(start, "/") + "/" + rel
 			}
@@ -185,7 +189,8 @@ func (s *search) both(reached truth) truth {
 
 func (s *search) term(reached truth) truth {
 	if s.nesting++; s.nesting > model.MaxCommandDepth {
-		s.at, s.deleted = len(s.expression), append(s.deleted, s.file)
+		s.at = len(s.expression)
+		s.deleted = append(s.deleted, s.file)
 		return perhaps
 	}
 	defer func() { s.nesting-- }()
@@ -203,7 +208,8 @@ func (s *search) term(reached truth) truth {
 	case "-print", "-print0":
 		s.printed = s.add(s.printed, reached)
 	case "-exec", "-execdir", "-ok", "-okdir":
-		s.executed[at], s.at = s.add(s.executed[at], reached), endOfExec(s.expression, s.at)+1
+		s.executed[at] = s.add(s.executed[at], reached)
+		s.at = endOfExec(s.expression, s.at) + 1
 		return perhaps
 	case "-maxdepth", "-mindepth":
 		s.at++
@@ -224,9 +230,11 @@ func (s *search) add(files []string, reached truth) []string {
 func (s *search) test(word string) truth {
 	switch word {
 	case "-name", "-iname":
-		pattern, name := s.next(), path.Base(s.file)
+		pattern := s.next()
+		name := path.Base(s.file)
 		if word == "-iname" {
-			pattern, name = strings.ToLower(pattern), strings.ToLower(name)
+			pattern = strings.ToLower(pattern)
+			name = strings.ToLower(name)
 		}
 		matched, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
 		return truthOf(matched)

@@ -79,7 +79,8 @@ func (f *fixture) writeArchives(t testing.TB, stem, member string) {
 	t.Helper()
 	var tarred, zipped bytes.Buffer
 	compressor := gzip.NewWriter(&tarred)
-	tarWriter, zipWriter := tar.NewWriter(compressor), zip.NewWriter(&zipped)
+	tarWriter := tar.NewWriter(compressor)
+	zipWriter := zip.NewWriter(&zipped)
 	must(t, tarWriter.WriteHeader(&tar.Header{Name: member}))
 	_, err := zipWriter.Create(member)
 	must(t, err)

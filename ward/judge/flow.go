@@ -12,10 +12,12 @@ func (h *hearing) binary(cmd *syntax.BinaryCmd) {
 	case syntax.AndStmt:
 		h.statement(cmd.X)
 		if isTest(cmd.X) {
-			dirs, uncertain := h.dirs, h.uncertain
+			dirs := h.dirs
+			uncertain := h.uncertain
 			h.uncertain = true
 			h.statement(cmd.Y)
-			h.uncertain, h.skipped = uncertain, slices.Concat(h.skipped, dirs)
+			h.uncertain = uncertain
+			h.skipped = slices.Concat(h.skipped, dirs)
 			return
 		}
 		before := h.before
@@ -31,7 +33,8 @@ func (h *hearing) binary(cmd *syntax.BinaryCmd) {
 				h.settle()
 				h.statement(cmd.Y)
 			})
-			h.before, h.skipped = nil, nil
+			h.before = nil
+			h.skipped = nil
 			return
 		}
 		h.settle()
@@ -39,11 +42,13 @@ func (h *hearing) binary(cmd *syntax.BinaryCmd) {
 	default:
 		between := &pipe{}
 		h.subshell(func() {
-			h.stdout, h.forked = between, true
+			h.stdout = between
+			h.forked = true
 			h.statement(cmd.X)
 		})
 		h.subshell(func() {
-			h.stdin, h.forked = between, true
+			h.stdin = between
+			h.forked = true
 			h.statement(cmd.Y)
 		})
 	}
@@ -82,7 +87,8 @@ func (h *hearing) compound(cmd syntax.Command) {
 			h.list(clause.Cond)
 			start := h.dirs
 			h.maybe(func() { h.list(clause.Then) })
-			ends, h.dirs = append(ends, h.dirs...), start
+			ends = append(ends, h.dirs...)
+			h.dirs = start
 		}
 		h.mayBeIn(ends)
 	case *syntax.CaseClause:

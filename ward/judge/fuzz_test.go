@@ -49,10 +49,13 @@ func bare(config judge.Config) judge.Config {
 // reaches the odd argument lists that random bytes seldom do.
 func TestShuffledCommands(t *testing.T) {
 	config := newFixture(t).config(t, true, nil)
-	j, texts, random := judge.New(config), tableTexts(t), rand.New(rand.NewPCG(1, 2))
+	j := judge.New(config)
+	texts := tableTexts(t)
+	random := rand.New(rand.NewPCG(1, 2))
 	pick := func() []string { return strings.Split(texts[random.IntN(len(texts))], " ") }
 	for range 2000 {
-		words, other := pick(), append(pick(), "''", "-", "--", "$X", "*")
+		words := pick()
+		other := append(pick(), "''", "-", "--", "$X", "*")
 		for range 1 + random.IntN(3) {
 			switch at := random.IntN(len(words)); random.IntN(3) {
 			case 0:

@@ -10,7 +10,8 @@ import (
 )
 
 func (h *hearing) git(c *command) {
-	verb, operands := c.operand(0), c.from(1)
+	verb := c.operand(0)
+	operands := c.from(1)
 	h.subshell(func() {
 		for _, dir := range c.values("C", "work-tree") {
 			h.changeDir(dir)

@@ -227,7 +227,8 @@ func (h *hearing) namesPrivate(text string) bool {
 
 // guardedAs returns the workspace's name for the file that a word leads to, and its class.
 func (h *hearing) guardedAs(name string) (string, model.Class) {
-	rel, class := "", model.Ordinary
+	rel := ""
+	class := model.Ordinary
 	if name == "" {
 		return rel, class
 	}
@@ -235,7 +236,8 @@ func (h *hearing) guardedAs(name string) (string, model.Class) {
 		actual, info := h.resolve(abs, true)
 		for _, candidate := range [...]string{actual, path.Clean(abs), h.hardLinkOf(info)} {
 			if r, c := h.classOf(candidate); c > class && !h.isFreeMemory(r) {
-				rel, class = r, c
+				rel = r
+				class = c
 			}
 		}
 	}

@@ -192,10 +192,12 @@ func (h *hearing) ruling() Ruling {
 	} else if h.question.Effect != "" {
 		ruling.Verdict = h.question
 	} else {
-		ruling.Verdict, ruling.Free = h.allowance(), !h.busy
+		ruling.Verdict = h.allowance()
+		ruling.Free = !h.busy
 		return ruling
 	}
-	ruling.Reason, ruling.Rule = redact.Mask(ruling.Reason), redact.Mask(ruling.Rule)
+	ruling.Reason = redact.Mask(ruling.Reason)
+	ruling.Rule = redact.Mask(ruling.Rule)
 	return ruling
 }
 

@@ -107,7 +107,8 @@ func (h *hearing) environment(c *command) {
 		case c.has("shell") && len(argv) == 0:
 			h.run([]string{"sh"}, c.sources)
 		case len(argv) == 0:
-			c.wraps, c.readsOnly = false, true
+			c.wraps = false
+			c.readsOnly = true
 		default:
 			h.run(argv, c.sources)
 		}
@@ -116,7 +117,8 @@ func (h *hearing) environment(c *command) {
 
 // throughShell judges the programs that hand a line of text to a shell.
 func (h *hearing) throughShell(c *command) {
-	h.busy, c.wraps = true, true
+	h.busy = true
+	c.wraps = true
 	line := c.value("command")
 	switch c.name {
 	case "watch":
@@ -191,7 +193,8 @@ func (h *hearing) runFile(c *command, name string, args []string) {
 		return
 	}
 	defer h.leave()
-	c.sources, c.runsInput = append(c.sources, content), true
+	c.sources = append(c.sources, content)
+	c.runsInput = true
 	text := h.drain(content)
 	if shebang, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(shebang, "#!") && !strings.Contains(shebang, "sh") {
 		h.inlineScript(text)
@@ -201,11 +204,13 @@ func (h *hearing) runFile(c *command, name string, args []string) {
 		// A program that was just built or fetched need not be a script at all.
 		return
 	}
-	params, abs := h.params, h.here(name)
+	params := h.params
+	abs := h.here(name)
 	h.params = append([]string{name}, args...)
 	delete(h.files, abs)
 	h.runText(c, text)
-	h.params, h.files[abs] = params, content
+	h.params = params
+	h.files[abs] = content
 }
 
 // runInput judges a shell that takes its commands from standard input.
@@ -232,7 +237,8 @@ func (h *hearing) runText(c *command, text string) {
 		return
 	}
 	// Nothing of it is known. A tool's own set-up lines and a script file are ordinary, and a download is the policy's to judge.
-	c.runsInput, h.busy = true, true
+	c.runsInput = true
+	h.busy = true
 	if feeders := c.feeders(); len(feeders) == 0 || slices.ContainsFunc(feeders, disguises) {
 		h.ask(ruleUnseen, "The commands that %s would run are known only when it runs. Write them out.", shown(c.name))
 	}
@@ -248,7 +254,8 @@ func disguises(c *command) bool {
 }
 
 func (h *hearing) xargs(c *command) {
-	argv, items := c.operands, []string(nil)
+	argv := c.operands
+	items := []string(nil)
 	placeholder := cmp.Or(c.value("J"), c.value("I"), c.value("replace"))
 	if c.has("replace") || c.name == "parallel" && slices.ContainsFunc(argv, func(arg string) bool { return strings.Contains(arg, "{}") }) {
 		placeholder = cmp.Or(placeholder, "{}")

@@ -10,7 +10,8 @@ import (
 
 // matchText reports whether text is the pattern, in any letter case, with * for any run and ? for one byte.
 func matchText(pattern, text string) bool {
-	star, resume := -1, 0
+	star := -1
+	resume := 0
 	p := 0
 	for t := 0; t < len(text); {
 		switch {
@@ -18,14 +19,17 @@ func matchText(pattern, text string) bool {
 			if p++; p == len(pattern) {
 				return true
 			}
-			star, resume = p, t
+			star = p
+			resume = t
 		case p < len(pattern) && (pattern[p] == '?' || lower(pattern[p]) == lower(text[t])):
-			p, t = p+1, t+1
+			p = p + 1
+			t = t + 1
 		case star < 0:
 			return false
 		default:
 			resume++
-			p, t = star, resume
+			p = star
+			t = resume
 		}
 	}
 	return strings.Trim(pattern[p:], "*") == ""
@@ -40,7 +44,8 @@ func lower(c byte) byte {
 
 // containsWords reports whether text holds the phrase, and not as part of a longer word.
 func containsWords(text, phrase string) bool {
-	text, phrase = strings.ToLower(strings.Join(strings.Fields(plain(text)), " ")), strings.ToLower(phrase)
+	text = strings.ToLower(strings.Join(strings.Fields(plain(text)), " "))
+	phrase = strings.ToLower(phrase)
 	if strings.Contains(phrase, "*") {
 		return matchText("*"+strings.Trim(phrase, "* ")+"*", text)
 	}

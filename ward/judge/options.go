@@ -111,7 +111,8 @@ func (a *arguments) option(spec, arg string) bool {
 // lookUp returns a flag's one name, and '=' or '?' if it takes a value. Like
 // getopt, it accepts the beginning of a long name.
 func lookUp(spec, name string) (string, byte) {
-	found, foundTakes := name, byte(0)
+	found := name
+	foundTakes := byte(0)
 	for group := range strings.SplitSeq(strings.TrimLeft(spec, "+-"), " ") {
 		if !strings.Contains(group, name) {
 			continue
@@ -126,7 +127,8 @@ func lookUp(spec, name string) (string, byte) {
 				return main, takes
 			}
 			if len(name) > 1 && found == name && strings.HasPrefix(spelling, name) {
-				found, foundTakes = main, takes
+				found = main
+				foundTakes = takes
 			}
 		}
 	}
@@ -140,7 +142,8 @@ func dashedTarOptions(args []string) []string {
 	for _, letter := range args[0] {
 		dashed = append(dashed, "-"+string(letter))
 		if strings.ContainsRune("fCTX", letter) && len(rest) > 0 {
-			dashed, rest = append(dashed, rest[0]), rest[1:]
+			dashed = append(dashed, rest[0])
+			rest = rest[1:]
 		}
 	}
 	return append(dashed, rest...)

@@ -137,7 +137,8 @@ func compileStage(words []string) stage {
 	var exceptions, excluded []string
 	for _, word := range words[1:] {
 		if len(word) > 1 && word[0] == '!' {
-			exceptions, excluded = append(exceptions, word), append(excluded, word[1:])
+			exceptions = append(exceptions, word)
+			excluded = append(excluded, word[1:])
 		} else {
 			s.words = append(s.words, word)
 		}

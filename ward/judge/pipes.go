@@ -179,7 +179,8 @@ func (h *hearing) formatted(operands []string) string {
 	if len(operands) == 0 {
 		return ""
 	}
-	format, args := operands[0], operands[1:]
+	format := operands[0]
+	args := operands[1:]
 	// A width could ask for any amount of memory, and never spells a name.
 	for _, directive := range strings.Split(format, "%")[1:] {
 		if flags := len(directive) - len(strings.TrimLeft(directive, "0123456789.*-+ #'")); flags > 3 || strings.Contains(directive[:flags], "*") {
@@ -211,7 +212,8 @@ func (h *hearing) listed(c *command) string {
 
 // filtered is the known lines that pass a grep, or with -l the guarded files that it would list.
 func (h *hearing) filtered(c *command) string {
-	source, files := cmp.Or(c.value("regexp"), c.operand(0)), c.files()
+	source := cmp.Or(c.value("regexp"), c.operand(0))
+	files := c.files()
 	if c.name == "fgrep" || c.has("fixed-strings") {
 		source = regexp.QuoteMeta(source)
 	}

@@ -28,7 +28,8 @@ func (h *hearing) isFamiliar(c *command) bool {
 		return err == nil && info != nil && ours.Size() == info.Size() && !strings.HasSuffix(program, "-hook")
 	})
 	if same {
-		c.name, c.arguments = "familiar", parseArguments("familiar", c.args)
+		c.name = "familiar"
+		c.arguments = parseArguments("familiar", c.args)
 	}
 	return same
 }
@@ -44,7 +45,8 @@ func (h *hearing) familiar(c *command) {
 	}
 	switch verb {
 	case "ack", "await":
-		c.readsOnly, c.acknowledges = true, true
+		c.readsOnly = true
+		c.acknowledges = true
 	case "propose", "mcp", "doctor":
 		h.mentions(c)
 	case "status", "validate", "explain", "inbox", "show", "audit", "help", "completion", "version",

@@ -84,7 +84,8 @@ func (h *hearing) readerOutput(c *command) {
 	case "awk":
 		for _, script := range c.scripts("source") {
 			if awkActs(script) {
-				h.busy, c.code = true, script
+				h.busy = true
+				c.code = script
 				h.inlineScript(script + " " + strings.Join(c.values("v"), " "))
 			}
 		}

@@ -236,7 +236,8 @@ func (h *hearing) allowance() model.Verdict {
 	}
 	if len(h.rules.allow) > 0 {
 		if allowing, _ := h.allowedBy(h.rules.allow); allowing != nil {
-			verdict.Layer, verdict.Rule = allowing.Layer, allowing.Pattern
+			verdict.Layer = allowing.Layer
+			verdict.Rule = allowing.Pattern
 		}
 	}
 	return verdict

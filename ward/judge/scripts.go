@@ -22,7 +22,8 @@ func (h *hearing) interpreter(c *command) bool {
 	if !isInterpreter(c.name) {
 		return false
 	}
-	code, script := c.inlineCode(), c.operand(0)
+	code := c.inlineCode()
+	script := c.operand(0)
 	switch {
 	case len(code) > 0:
 		c.code = strings.Join(code, "\n")
@@ -37,13 +38,16 @@ func (h *hearing) interpreter(c *command) bool {
 		}
 	case script != "" && script != "-" && script != "/dev/stdin":
 		if content := h.contentOf(script); content.file == "" {
-			c.code, c.runsInput, c.sources = h.drain(content), true, append(c.sources, content)
+			c.code = h.drain(content)
+			c.runsInput = true
+			c.sources = append(c.sources, content)
 		}
 	case c.has("test", "run", "S", "f") || c.name == "bun":
 	case c.stdin == nil:
 		h.refuseInteractive(c)
 	default:
-		c.code, c.runsInput = h.drain(c.stdin), true
+		c.code = h.drain(c.stdin)
+		c.runsInput = true
 	}
 	if (c.name == "perl" || c.name == "ruby") && c.has("i") {
 		h.changeAll(c.operands, writing)
@@ -101,7 +105,8 @@ func (h *hearing) inlineScript(code string) {
 		rel, class := h.classOf(abs)
 		if bare := strings.TrimPrefix(name, "/"); class == model.Ordinary && !strings.HasPrefix(bare, ".") && h.Class(bare) == model.Protected {
 			// The folder may be joined on by the script.
-			rel, class = bare, model.Protected
+			rel = bare
+			class = model.Protected
 		}
 		switch {
 		case class != model.Ordinary && h.isFreeMemory(rel):

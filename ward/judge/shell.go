@@ -132,7 +132,8 @@ func (h *hearing) settle() {
 		h.mayBeIn(h.before)
 	}
 	h.mayBeIn(h.skipped)
-	h.before, h.skipped = nil, nil
+	h.before = nil
+	h.skipped = nil
 }
 
 func (h *hearing) mayBeIn(dirs []string) {
@@ -145,10 +146,12 @@ func (h *hearing) mayBeIn(dirs []string) {
 
 // subshell runs body and then forgets what it did to the shell.
 func (h *hearing) subshell(body func()) {
-	outer, mark := h.scope, len(h.shadowed)
+	outer := h.scope
+	mark := len(h.shadowed)
 	body()
 	h.unbind(h.shadowed[mark:])
-	h.scope, h.shadowed = outer, h.shadowed[:mark]
+	h.scope = outer
+	h.shadowed = h.shadowed[:mark]
 }
 
 func (h *hearing) unbind(shadowed []binding) {
@@ -161,7 +164,8 @@ func (h *hearing) unbind(shadowed []binding) {
 
 // maybe runs a branch that may not be taken.
 func (h *hearing) maybe(body func()) {
-	dirs, uncertain := h.dirs, h.uncertain
+	dirs := h.dirs
+	uncertain := h.uncertain
 	h.uncertain = true
 	body()
 	h.uncertain = uncertain
@@ -240,7 +244,8 @@ func (h *hearing) assign(a *syntax.Assign) {
 // noteSteering notes a variable that can make a harmless program run another.
 func (h *hearing) noteSteering(name string) {
 	if name == "PATH" || name == "BASH_ENV" || hasAnyPrefix(name, "LD_", "DYLD_", "GIT_", "LESS", "RIPGREP_") || strings.HasSuffix(name, "PAGER") {
-		h.busy, h.steering = true, name
+		h.busy = true
+		h.steering = name
 	}
 }
 
@@ -259,7 +264,8 @@ func (h *hearing) statement(stmt *syntax.Stmt) {
 }
 
 func (h *hearing) redirected(stmt *syntax.Stmt) {
-	stdin, stdout := h.stdin, h.stdout
+	stdin := h.stdin
+	stdout := h.stdout
 	for _, redirect := range stmt.Redirs {
 		h.redirect(redirect)
 	}
@@ -279,7 +285,8 @@ func (h *hearing) redirected(stmt *syntax.Stmt) {
 			h.leave()
 		}
 	}
-	h.stdin, h.stdout = stdin, stdout
+	h.stdin = stdin
+	h.stdout = stdout
 }
 
 func (h *hearing) redirect(r *syntax.Redirect) {
@@ -357,8 +364,14 @@ func (h *hearing) callFunction(f *function, argv []string) {
 	if f.running {
 		return
 	}
-	params, forked := h.params, h.forked
-	h.params, h.forked, f.called, f.running = argv, false, true, true
+	params := h.params
+	forked := h.forked
+	h.params = argv
+	h.forked = false
+	f.called = true
+	f.running = true
 	h.statement(f.body)
-	h.params, h.forked, f.running = params, forked, false
+	h.params = params
+	h.forked = forked
+	f.running = false
 }

@@ -65,9 +65,13 @@ func TestTables(t *testing.T) {
 }
 
 func judgeTable(t *testing.T, f *fixture, name string) {
-	cwd, warded, replaced := "", true, map[string]string{}
+	cwd := ""
+	warded := true
+	replaced := map[string]string{}
 	j := judge.New(f.config(t, warded, replaced))
-	cases, falseDenials, misses := 0, 0, 0
+	cases := 0
+	falseDenials := 0
+	misses := 0
 	for _, line := range readTable(t, name) {
 		text := f.fill(line.text)
 		switch line.word {

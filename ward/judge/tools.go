@@ -120,12 +120,14 @@ func nameWords(name string) []string {
 func (h *hearing) edit(edit model.Edit) {
 	h.busy = true
 	h.lookForSecret(addedText(edit))
-	source, target := h.tilde(edit.Path), h.tilde(edit.MoveTo)
+	source := h.tilde(edit.Path)
+	target := h.tilde(edit.MoveTo)
 	from, fromEditable := h.editable(source)
 	to, toEditable := h.editable(target)
 	if fromEditable && (target == "" || toEditable) && edit.Op != model.EditOpaque {
 		h.writes = append(h.writes, absolute(h.Paths.Workspace, from))
-		edit.Path, edit.MoveTo = from, to
+		edit.Path = from
+		edit.MoveTo = to
 		h.proposed = append(h.proposed, edit)
 		return
 	}

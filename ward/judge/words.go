@@ -128,13 +128,17 @@ type fieldBuilder struct {
 	whole bool
 }
 
-func (b *fieldBuilder) add(text string) { b.current, b.started = append(b.current, text...), true }
+func (b *fieldBuilder) add(text string) {
+	b.current = append(b.current, text...)
+	b.started = true
+}
 
 func (b *fieldBuilder) end() {
 	if b.started {
 		b.fields = append(b.fields, string(b.current))
 	}
-	b.current, b.started = b.current[:0], false
+	b.current = b.current[:0]
+	b.started = false
 }
 
 // addValues adds the result of an expansion, which is split at spaces unless quoted.
@@ -151,7 +155,8 @@ func (b *fieldBuilder) addValues(values []string, quoted bool) {
 			if c == ' ' || c == '\t' || c == '\n' {
 				b.end()
 			} else {
-				b.current, b.started = append(b.current, c), true
+				b.current = append(b.current, c)
+				b.started = true
 			}
 		}
 	}
@@ -327,7 +332,9 @@ func (h *hearing) parameter(p *syntax.ParamExp) []string {
 	if p.Exp != nil {
 		return []string{h.operate(p.Exp.Op, value, h.text(p.Exp.Word))}
 	}
-	old, with, times := h.text(p.Repl.Orig), h.text(p.Repl.With), 1
+	old := h.text(p.Repl.Orig)
+	with := h.text(p.Repl.With)
+	times := 1
 	if p.Repl.All {
 		times = strings.Count(value, old)
 	}
@@ -367,7 +374,8 @@ func trim(op syntax.ParExpOperator, value, pattern string) string {
 		if op == syntax.RemLargePrefix || op == syntax.RemSmallSuffix {
 			n = len(value) - n
 		}
-		cut, kept := value[:n], value[n:]
+		cut := value[:n]
+		kept := value[n:]
 		if op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix {
 			cut, kept = kept, cut
 		}

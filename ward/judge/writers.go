@@ -177,13 +177,15 @@ func (h *hearing) copier(c *command, operands []string) {
 		h.makeFolders(operands)
 		return
 	}
-	sources, destination := operands, c.value("target-directory")
+	sources := operands
+	destination := c.value("target-directory")
 	switch {
 	case c.has("dry-run"):
 		return
 	case destination != "":
 	case len(operands) > 1:
-		sources, destination = operands[:len(operands)-1], operands[len(operands)-1]
+		sources = operands[:len(operands)-1]
+		destination = operands[len(operands)-1]
 	case c.name == "ln":
 		destination = "."
 	default:

@@ -77,7 +77,8 @@ func (b *Batch) Append(e *Entry) {
 			e.With = e.first.ID
 		}
 		chained := e.Event
-		chained.Hash, chained.Label = "", ""
+		chained.Hash = ""
+		chained.Label = ""
 		text := w.json(chained)
 		e.Hash = Hash([]byte(text))
 		w.exec(`INSERT INTO events VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?, ?)`, seq, string(e.Type), string(e.Kind),
@@ -139,9 +140,11 @@ type Filter struct {
 
 // Walk visits the events that pass the filter, newest first unless it says otherwise.
 func (l *Ledger) Walk(f Filter, visit func(Entry) error) error {
-	where, args := "seq > ?", []any{Seq(f.After)}
+	where := "seq > ?"
+	args := []any{Seq(f.After)}
 	and := func(condition string, arg any) {
-		where, args = where+" AND "+condition, append(args, arg)
+		where = where + " AND " + condition
+		args = append(args, arg)
 	}
 	if f.Before != "" {
 		and("seq < ?", Seq(f.Before))
@@ -175,7 +178,8 @@ func (l *Ledger) walk(where string, args []any, visit func(Entry) error) error {
 			if err := errors.Join(json.Unmarshal(text, &e.Event), json.Unmarshal(details, &e.Details)); err != nil {
 				return l.damaged(err)
 			}
-			e.Hash, e.Label = hash, label
+			e.Hash = hash
+			e.Label = label
 			return visit(e)
 		})
 }

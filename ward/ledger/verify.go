@@ -117,13 +117,15 @@ func (v *verifier) next(text []byte, hash string) error {
 	if err := v.check(e, v.committed); err != nil {
 		return err
 	}
-	v.last, v.types = hash, append(v.types, e.Type)
+	v.last = hash
+	v.types = append(v.types, e.Type)
 	return nil
 }
 
 func (v *verifier) resolves(attestation string) bool {
 	name, id, _ := strings.Cut(attestation, ":")
-	seq, eventType := Seq(id), model.EventType(name)
+	seq := Seq(id)
+	eventType := model.EventType(name)
 	return seq >= 1 && seq <= int64(len(v.types)) && v.types[seq-1] == eventType &&
 		(eventType == model.WardUpdated || eventType == model.PrincipalWrite)
 }

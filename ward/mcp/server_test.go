@@ -31,7 +31,8 @@ func serve(t *testing.T) (client *sdk.ClientSession, paths model.Paths, stop fun
 	}
 	paths = model.LocateIn(t.TempDir(), workspace)
 	ctx, cancel := context.WithCancel(t.Context())
-	listening, ended := make(chan struct{}), make(chan error, 1)
+	listening := make(chan struct{})
+	ended := make(chan error, 1)
 	go func() {
 		ended <- enforcer.Serve(ctx, enforcer.Options{Paths: paths, Mode: wire.Service, Listening: func() { close(listening) }})
 		close(ended)

@@ -42,7 +42,8 @@ type fileChange struct {
 }
 
 func (f fileChange) edit() (model.Edit, error) {
-	whole, partial := f.Content != nil, f.Old != "" || f.New != nil
+	whole := f.Content != nil
+	partial := f.Old != "" || f.New != nil
 	switch {
 	case whole && !partial && !f.Delete:
 		return model.Edit{Path: f.Path, Op: model.EditWrite, Content: *f.Content}, nil

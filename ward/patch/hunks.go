@@ -86,14 +86,16 @@ func applyHunks(before string, hunks []hunk) ([]byte, error) {
 		out.bytes = append(out.bytes, byteOrderMark...)
 	}
 	var appended []hunkLine
-	copied, from := 0, 0
+	copied := 0
+	from := 0
 	for n, h := range hunks {
 		at, found := file.place(&h, from)
 		switch {
 		case !found:
 			return nil, fmt.Errorf("hunk %d does not match the file; read the file again and remake the patch", n+1)
 		case h.start < 0 && h.oldLines() == nil: // as in apply_patch, lines with no context go last
-			appended, from = append(appended, h.lines...), at
+			appended = append(appended, h.lines...)
+			from = at
 			continue
 		}
 		out.keep(file.lines[copied:at])
@@ -110,7 +112,8 @@ func applyHunks(before string, hunks []hunk) ([]byte, error) {
 			}
 			at++
 		}
-		copied, from = at, at
+		copied = at
+		from = at
 	}
 	out.keep(file.lines[copied:])
 	for _, line := range appended {
@@ -177,11 +180,13 @@ func newView(lines []string, looseness int) *view {
 	v := &view{offsets: make([]int, 0, len(lines)+1), last: make(map[string]int, len(lines))}
 	for i, line := range lines {
 		line = loosen(line, looseness)
-		v.offsets, v.last[line] = append(v.offsets, text.Len()), i
+		v.offsets = append(v.offsets, text.Len())
+		v.last[line] = i
 		text.WriteByte('\n')
 		text.WriteString(line)
 	}
-	v.text, v.offsets = text.String()+"\n", append(v.offsets, text.Len())
+	v.text = text.String() + "\n"
+	v.offsets = append(v.offsets, text.Len())
 	return v
 }
 
@@ -221,7 +226,8 @@ func (f *finder) find(run []string, from, likely int) (int, bool) {
 		if f.views[looseness] == nil {
 			f.views[looseness] = newView(f.lines, looseness)
 		}
-		v, latest := f.views[looseness], len(f.lines)-len(run)
+		v := f.views[looseness]
+		latest := len(f.lines) - len(run)
 		for i, line := range run {
 			at, occurs := v.last[loosen(line, looseness)]
 			if latest = min(latest, at-i); !occurs {
@@ -231,8 +237,10 @@ func (f *finder) find(run []string, from, likely int) (int, bool) {
 		if latest < from {
 			continue
 		}
-		text, wanted := v.text[:v.offsets[latest+len(run)]+1], newView(run, looseness).text
-		lower, middle := v.offsets[from], v.offsets[min(max(likely, from), latest)]
+		text := v.text[:v.offsets[latest+len(run)]+1]
+		wanted := newView(run, looseness).text
+		lower := v.offsets[from]
+		middle := v.offsets[min(max(likely, from), latest)]
 		var matches []int
 		if i := strings.Index(text[middle:], wanted); i >= 0 {
 			matches = append(matches, middle+i)

@@ -68,11 +68,13 @@ func apply(before []byte, e model.Edit) ([]byte, error) {
 func content(text string) []byte { return append([]byte{}, text...) }
 
 func replaceAll(before []byte, replacements []model.Replacement) ([]byte, error) {
-	text, exists := string(before), before != nil
+	text := string(before)
+	exists := before != nil
 	for _, r := range replacements {
 		switch {
 		case r.Old == "" && text == "":
-			text, exists = r.New, true
+			text = r.New
+			exists = true
 			continue
 		case !exists:
 			return nil, errNoFile
@@ -81,7 +83,8 @@ func replaceAll(before []byte, replacements []model.Replacement) ([]byte, error)
 		}
 		// Tools show the agent a CRLF file with plain line ends, and convert its edit.
 		if lineEnd(text) == "\r\n" && (strings.Contains(text, withCRLF(r.Old)) || !strings.Contains(text, r.Old)) {
-			r.Old, r.New = withCRLF(r.Old), withCRLF(r.New)
+			r.Old = withCRLF(r.Old)
+			r.New = withCRLF(r.New)
 		}
 		count := strings.Count(text, r.Old)
 		switch {

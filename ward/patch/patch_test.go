@@ -131,7 +131,8 @@ func TestUnifiedDiffsOfAnotherLibraryApply(t *testing.T) {
 		return strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", "", " a", "- x", "-- ", "@@", "*** End of File", "é"}), 0, 30).Draw(t, "lines"), "\n")
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		before, after := text.Draw(t, "before"), text.Draw(t, "after")
+		before := text.Draw(t, "before")
+		after := text.Draw(t, "after")
 		if before == after {
 			return
 		}

@@ -27,7 +27,8 @@ func parseUnified(lines []string) ([]model.Edit, error) {
 		line := strings.TrimSuffix(lines[i], "\r")
 		switch {
 		case strings.HasPrefix(line, "diff --git "):
-			files, inGitHeader = append(files, gitNames(line[len("diff --git "):])), true
+			files = append(files, gitNames(line[len("diff --git "):]))
+			inGitHeader = true
 		case startsFile(lines[i:]):
 			if !inGitHeader {
 				files = append(files, fileDiff{})
@@ -73,7 +74,8 @@ func startsFile(lines []string) bool {
 func hunkLength(lines []string) (length int, whole bool) {
 	_, oldLeft, newLeft := hunkRange(lines[0])
 	for length = 1; length < len(lines); length++ {
-		line, counted := strings.TrimSuffix(lines[length], "\r"), oldLeft <= 0 && newLeft <= 0
+		line := strings.TrimSuffix(lines[length], "\r")
+		counted := oldLeft <= 0 && newLeft <= 0
 		nextFile := startsFile(lines[length:]) &&
 			(counted || (oldLeft != 1 || newLeft != 1) && length+2 < len(lines) && strings.HasPrefix(lines[length+2], "@@"))
 		switch {
@@ -82,7 +84,8 @@ func hunkLength(lines []string) (length int, whole bool) {
 		case line == "" && counted && !continuesHunk(lines[length+1:]):
 			return length, true
 		case line == "" || line[0] == ' ':
-			oldLeft, newLeft = oldLeft-1, newLeft-1
+			oldLeft = oldLeft - 1
+			newLeft = newLeft - 1
 		case line[0] == '-':
 			oldLeft--
 		case line[0] == '+':
@@ -130,11 +133,14 @@ func (f *fileDiff) gitHeader(line string) {
 	side, name, _ := strings.Cut(rest, " ")
 	switch {
 	case (word == "rename" || word == "copy") && side == "from":
-		f.from, f.renamed, f.opaque = fileName(name), word == "rename", f.opaque || word == "copy"
+		f.from = fileName(name)
+		f.renamed = word == "rename"
+		f.opaque = f.opaque || word == "copy"
 	case (word == "rename" || word == "copy") && side == "to":
 		f.to = fileName(name)
 	case word == "new" && side == "file":
-		f.from, f.opaque = noFile, !strings.HasPrefix(name, "mode 100")
+		f.from = noFile
+		f.opaque = !strings.HasPrefix(name, "mode 100")
 		f.executable = name == "mode 100755"
 	case word == "deleted":
 		f.to = noFile
@@ -167,13 +173,15 @@ func (f fileDiff) edit() (model.Edit, error) {
 		edit.Content = strings.Join(f.hunks, "\n") + "\n"
 	}
 	if f.renamed {
-		edit.Path, edit.MoveTo = f.from, f.to
+		edit.Path = f.from
+		edit.MoveTo = f.to
 	}
 	switch {
 	case f.to == noFile:
 		return model.Edit{Path: f.from, Op: model.EditDelete}, nil
 	case f.opaque:
-		edit.Op, edit.Content = model.EditOpaque, ""
+		edit.Op = model.EditOpaque
+		edit.Content = ""
 	case f.from == noFile:
 		created, err := Apply([]byte{}, edit)
 		return model.Edit{Path: f.to, Op: model.EditWrite, Content: string(created), Executable: f.executable}, err

@@ -70,7 +70,8 @@ func Prepare(ctx context.Context, o Options) (*Agent, error) {
 }
 
 func (a *Agent) layOut() error {
-	o, l := a.options, a.layout
+	o := a.options
+	l := a.layout
 	if _, err := exec.LookPath(o.Argv[0]); err != nil {
 		return model.Errorf("%s is not a program that can be run", o.Argv[0]).
 			WithHint("check its name and your PATH")
@@ -114,7 +115,8 @@ func (a *Agent) layOut() error {
 // openWorkspace makes the logs and the ordinary work writable. The workspace's
 // own folder stays read-only, so that no guarded file can be replaced or created.
 func (a *Agent) openWorkspace() {
-	o, l := a.options, a.layout
+	o := a.options
+	l := a.layout
 	// Where these cannot be made, describe says that logs cannot be written.
 	_ = os.Mkdir(filepath.Join(o.Paths.Workspace, model.LogsDir), 0o755)
 	if o.Dir == o.Paths.Workspace && o.Below(workDir) == model.Ordinary {
@@ -163,7 +165,8 @@ func (a *Agent) canOpen(real string) error {
 
 // openProjects makes the starting folder and the person's choices writable, and returns the folders among them.
 func (a *Agent) openProjects() (projects []string, err error) {
-	o, v := a.options, a.layout.view
+	o := a.options
+	v := a.layout.view
 	for _, path := range slices.Concat(o.Write, o.Read) {
 		if _, err := os.Stat(path); err != nil {
 			return nil, model.Errorf("cannot share %s: it does not exist, or cannot be reached", path).
@@ -202,7 +205,8 @@ func (a *Agent) openProjects() (projects []string, err error) {
 
 // guardFiles guards what could be reached through a symlink, a hard link or a shared folder.
 func (a *Agent) guardFiles() error {
-	o, l := a.options, a.layout
+	o := a.options
+	l := a.layout
 	guarded := []string{a.bwrap, model.ConfigDir(), filepath.Join(l.home, ".config", "systemd")}
 	for _, rel := range o.Guarded {
 		// Logs are free even where a broad editable glob reaches their folder.
@@ -263,7 +267,8 @@ func (v view) checkHardLinks(guarded []string) error {
 }
 
 func (a *Agent) describe(projects []string) {
-	o, v := a.options, a.layout.view
+	o := a.options
+	v := a.layout.view
 	if v.accessTo(realPath(filepath.Join(o.Paths.Workspace, model.LogsDir))) != writable {
 		a.Warnings = append(a.Warnings, "the agent can add to existing logs but cannot start one: "+model.LogsDir+"/ holds guarded files; move them out of it")
 	}

@@ -46,7 +46,10 @@ func TestThePersonIsOutOfReach(t *testing.T) {
 	forEachUser(t, func(t *testing.T, m *machine) {
 		enforcer := m.command("sleep", "60")
 		check(t, enforcer.Start())
-		defer func() { _, _ = enforcer.Process.Kill(), enforcer.Wait() }()
+		defer func() {
+			_ = enforcer.Process.Kill()
+			_ = enforcer.Wait()
+		}()
 		sockets := []string{m.Paths.PersonSocket, m.root + "/tmux", m.home + "/control", m.Paths.Workspace + "/memory/editor"}
 		for _, socket := range sockets {
 			m.listen(socket)
@@ -134,7 +137,8 @@ func TestAProjectIsLeftAsItWas(t *testing.T) {
 func TestAWritableAncestorExposesNothing(t *testing.T) {
 	m := newMachine(t)
 	m.Paths.Workspace = m.home + "/app/deep/wren"
-	m.Dir, m.Ours = m.home+"/app", append(m.Ours, m.home+"/app/bin/familiar-hook")
+	m.Dir = m.home + "/app"
+	m.Ours = append(m.Ours, m.home+"/app/bin/familiar-hook")
 	m.write(m.Paths.Workspace+"/SOUL.md", "before")
 	m.write(m.Ours[1], "before")
 	a := m.start()
@@ -170,7 +174,8 @@ func TestWhatCannotBeSharedIsRefused(t *testing.T) {
 			t.Errorf("%s: %s", path, said)
 		}
 	}
-	m.Write, m.Dir = nil, m.home
+	m.Write = nil
+	m.Dir = m.home
 	m.start().cannotChange(".profile")
 }
 
@@ -221,8 +226,11 @@ func TestAnInteractiveProgramGetsATerminalOfItsOwn(t *testing.T) {
 		check(t, pty.Setsize(screen, &pty.Winsize{Rows: 30, Cols: 100}))
 		before, _ := term.GetState(int(persons.Fd()))
 		cmd := m.confined(`stty size; read name < /dev/tty; trap 'stty size' WINCH; trap 'echo interrupted; exit 3' INT; echo "hello $name"; while :; do sleep 0.05; done`)
-		cmd.Stdin, cmd.Stdout, cmd.Stderr = persons, persons, persons
-		cmd.SysProcAttr.Setsid, cmd.SysProcAttr.Setctty = true, true
+		cmd.Stdin = persons
+		cmd.Stdout = persons
+		cmd.Stderr = persons
+		cmd.SysProcAttr.Setsid = true
+		cmd.SysProcAttr.Setctty = true
 		check(t, cmd.Start())
 		persons.Close()
 		lines := bufio.NewScanner(screen)

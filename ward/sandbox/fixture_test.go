@@ -116,7 +116,8 @@ func newMachine(t *testing.T) *machine {
 	t.Cleanup(func() { _ = os.RemoveAll(root) })
 	m := &machine{t: t, root: realPath(root), home: filepath.Join(realPath(root), "home")}
 	m.Paths = model.LocateIn(m.home+"/.local/state/familiar", m.home+"/agents/wren")
-	m.Dir, m.Ours = m.Paths.Workspace, []string{m.root + "/bin/familiar"}
+	m.Dir = m.Paths.Workspace
+	m.Ours = []string{m.root + "/bin/familiar"}
 	for rel := range strings.FieldsSeq("SOUL.md TOOLS.md skills/a.md .agent/enforcer.yaml notes/rules.md notes/mine.md todo.txt memory/old.md .git/config .mcp.json") {
 		m.write(filepath.Join(m.Paths.Workspace, rel), "before")
 	}
@@ -214,7 +215,8 @@ func (m *machine) start() *agent {
 	a := &agent{Cmd: m.confined(`while read -r line; do said=$(eval "$line" 2>&1 </dev/null); echo $? $said; done`), t: m.t}
 	a.in, _ = a.StdinPipe()
 	out, _ := a.StdoutPipe()
-	a.out, a.Stderr = bufio.NewReader(out), a.Stdout
+	a.out = bufio.NewReader(out)
+	a.Stderr = a.Stdout
 	check(m.t, a.Start())
 	m.t.Cleanup(a.stop)
 	a.can("true")

@@ -112,7 +112,8 @@ func (l *layout) addHome(h home, folder string) error {
 		return nil
 	}
 	ours := filepath.Join(l.paths.State, "confined", strings.ReplaceAll(h.folder, "/", "-"))
-	standIn, mirrors := filepath.Join(ours, "private"), filepath.Join(ours, "config")
+	standIn := filepath.Join(ours, "private")
+	mirrors := filepath.Join(ours, "config")
 	if err := errors.Join(os.MkdirAll(standIn, 0o700), os.MkdirAll(mirrors, 0o700)); err != nil {
 		return err
 	}

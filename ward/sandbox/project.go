@@ -51,7 +51,8 @@ func (a *Agent) guardProject(project string) error {
 	for _, name := range files {
 		path := filepath.Join(project, name)
 		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
-			l.view[path], l.pins[path] = mount{}, info
+			l.view[path] = mount{}
+			l.pins[path] = info
 		} else if err == nil {
 			l.view.guard(path)
 		}

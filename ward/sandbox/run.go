@@ -36,7 +36,9 @@ func (a *Agent) Run(ctx context.Context) (status int, err error) {
 
 	// The sandbox is not in the person's terminal session, so a ctrl+c reaches only the agent.
 	cmd := exec.Command(a.bwrap, slices.Concat(isolation(), a.args, []string{"--info-fd", "3", "--"})...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	terminal, err := attachTerminal(cmd)
 	if err != nil {
@@ -94,7 +96,8 @@ func start(cmd *exec.Cmd) (group int, ended <-chan struct{}, err error) {
 	}
 	defer info.Close()
 	cmd.ExtraFiles = []*os.File{infoInside}
-	started, waited := make(chan error), make(chan struct{})
+	started := make(chan error)
+	waited := make(chan struct{})
 	go func() {
 		// The restriction and --die-with-parent both belong to this thread, which ends with the goroutine.
 		runtime.LockOSThread()

@@ -44,7 +44,8 @@ func attachTerminal(cmd *exec.Cmd) (*terminal, error) {
 	_ = term.Restore(int(t.inside.Fd()), t.before)
 	t.resize()
 	cmd.Args = append(cmd.Args, setsid, "-c")
-	cmd.Stdin, cmd.Stdout = t.inside, t.inside
+	cmd.Stdin = t.inside
+	cmd.Stdout = t.inside
 	if isTerminal(os.Stderr) {
 		cmd.Stderr = t.inside
 	}

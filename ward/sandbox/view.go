@@ -105,7 +105,8 @@ func (v view) guard(path string) {
 	}
 	folder := filepath.Dir(real)
 	for !isDir(folder) {
-		real, folder = folder, filepath.Dir(folder)
+		real = folder
+		folder = filepath.Dir(folder)
 	}
 	v.seal(folder)
 	if v[real].access == writable {
@@ -171,7 +172,8 @@ func (v view) arguments() []string {
 		case scratch:
 			args = append(args, "--tmpfs", path)
 		case empty:
-			args, last = append(args, "--tmpfs", path), append(last, "--remount-ro", path)
+			args = append(args, "--tmpfs", path)
+			last = append(last, "--remount-ro", path)
 		}
 		if path == "/" {
 			args = append(args, "--dev", "/dev", "--proc", "/proc")
@@ -192,7 +194,8 @@ func trace(path string) (real string, links []string) {
 			real = next
 			continue
 		}
-		links, rest = append(links, next), append(strings.Split(target, "/"), rest...)
+		links = append(links, next)
+		rest = append(strings.Split(target, "/"), rest...)
 		if filepath.IsAbs(target) {
 			real = "/"
 		}

@@ -216,7 +216,8 @@ func (s *standIn) write(line string) error {
 	log := filepath.Join(s.paths.Workspace, model.LogsDir, time.Now().Format(time.DateOnly)+".md")
 	text := "- " + line + "\n"
 	if log != s.log {
-		s.log, text = log, "\n## While you watch (scripted stand-in)\n"+text
+		s.log = log
+		text = "\n## While you watch (scripted stand-in)\n" + text
 	}
 	return appendTo(log, text)
 }

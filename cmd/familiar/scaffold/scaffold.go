@@ -85,7 +85,8 @@ func Plan(dir string, o Options) (Result, error) {
 
 	heading, _ := ward.SoulName(files[model.SoulFile])
 	fill := filler(result.Name, cmp.Or(heading, result.Name), result.Person)
-	surface, inTheWay := ward.NewSurface(w, model.MemoryFile), map[string]string{}
+	surface := ward.NewSurface(w, model.MemoryFile)
+	inTheWay := map[string]string{}
 	for _, name := range templateNames() {
 		if other := occupant(dir, name); other != "" {
 			inTheWay[name] = other
@@ -97,7 +98,8 @@ func Plan(dir string, o Options) (Result, error) {
 	}
 
 	report := ward.Check(func(rel string) []byte { return files[rel] })
-	result.Missing, result.Notes = report.Violations, report.Notes
+	result.Missing = report.Violations
+	result.Notes = report.Notes
 	for i, problem := range result.Missing {
 		result.Missing[i].Fix = strings.ReplaceAll(problem.Fix, "NAME", result.Name)
 		if other := inTheWay[problem.File]; problem.Field == "file" && other == problem.File {

@@ -153,7 +153,8 @@ func TestAdoptingKeepsWhatIsThere(t *testing.T) {
 func TestARepairKeepsTheLinkAndTheMode(t *testing.T) {
 	dir := folder(t)
 	must(t, Create(dir, wren))
-	name, real := filepath.Join(dir, model.WardFile), filepath.Join(dir, "real.toml")
+	name := filepath.Join(dir, model.WardFile)
+	real := filepath.Join(dir, "real.toml")
 	old := strings.Replace(read(t, dir, model.WardFile), "  \"tool_grants\",\n", "", 1)
 	must(t, errors.Join(os.WriteFile(real, []byte(old), 0o600), os.Remove(name), os.Symlink("real.toml", name)))
 	must(t, Create(dir, Options{}))
