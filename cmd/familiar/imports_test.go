@@ -68,7 +68,7 @@ func importRules() []importRule {
 		{"ward/curation", policy + " ward/store memory memory/*"},
 		{"ward/history", policy + " ward/store ward/inbox memory memory/*"},
 		{"ward/enforcer/*", policy + " ward/store ward/store/*"},
-		{"ward/enforcer", policy + " " + features + " ward/enforcer/* ward/store ward/store/* ward/gates ward/sandbox"},
+		{"ward/enforcer", policy + " " + features + " ward/enforcer/* ward/store ward/store/* ward/gates ward/sandbox ward/patch memory/*"},
 
 		{"themes", ""},
 		{"tui/ui", "themes"},
