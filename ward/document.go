@@ -1,7 +1,6 @@
 package ward
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -9,12 +8,12 @@ import (
 	"sort"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"familiar/model"
+	"familiar/model/tomlerr"
 )
 
 // document is a parsed ward.toml that knows where each key is. It decodes into
@@ -37,40 +36,14 @@ func parseDocument(content []byte) (*document, *model.Problem) {
 	}
 	d := &document{text: model.Text(content), places: map[string]place{}}
 	if err := toml.Unmarshal([]byte(d.text), &d.values); err != nil {
-		problem := &model.Problem{
-			File: model.WardFile, Field: "syntax",
-			Message: "not valid TOML: " + strings.TrimPrefix(err.Error(), "toml: "),
-			Fix:     "check the quotes, commas and brackets there, and that no key or table comes twice",
-		}
-		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, column := located.Position()
-			problem.Line = line
-			nameCharacter(problem, d.text, column)
-		}
-		return nil, problem
+		const fix = "check the quotes, commas and brackets there, and that no key or table comes twice"
+		problem := tomlerr.Problem(model.WardFile, d.text, err, fix)
+		problem.Field = "syntax"
+		problem.Message = "not valid TOML: " + problem.Message
+		return nil, &problem
 	}
 	d.index()
 	return d, nil
-}
-
-// nameCharacter rewords a syntax problem that points at a character outside printable ASCII,
-// which the parser would name by its first byte. The column counts bytes from one.
-func nameCharacter(problem *model.Problem, text string, column int) {
-	lines := strings.Split(text, "\n")
-	if problem.Line < 1 || problem.Line > len(lines) || column < 1 || column > len(lines[problem.Line-1]) {
-		return
-	}
-	switch r, size := utf8.DecodeRuneInString(lines[problem.Line-1][column-1:]); {
-	case r == utf8.RuneError && size == 1:
-		problem.Message = "not valid TOML: the line is not UTF-8"
-		problem.Fix = "save the file as UTF-8 text"
-	case model.IsOddCharacter(r):
-		problem.Message = "not valid TOML: the line has " + model.NameCharacter(r)
-		problem.Fix = "delete it, or type the plain character in its place"
-	case size > 1:
-		problem.Message = "not valid TOML: the line has " + model.NameCharacter(r) + " outside quotes"
-		problem.Fix = "put the key or the text in quotes"
-	}
 }
 
 func (d *document) index() {
