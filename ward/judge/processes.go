@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/ward/commands"
 )
 
 // isPersonVerb reports whether the word is a command of ours that no other program is likely to have.
@@ -37,20 +38,24 @@ func (h *hearing) isFamiliar(c *command) bool {
 // familiar lets through the agent's own commands and those that only read; any other is the person's.
 func (h *hearing) familiar(c *command) {
 	verb := c.operand(0)
-	if verb == "memory" {
+	if commands.IsMixed(verb) {
 		verb = strings.TrimSpace(verb + " " + c.operand(1))
 	}
 	if hidesVerb(c, len(strings.Fields(verb))) {
 		verb = strings.Join(c.operands, " ")
 	}
-	switch verb {
-	case "ack", "await":
+	known := commands.Named(verb)
+	if c.has(known.PersonFlags...) {
+		known.Access = commands.Person
+		verb += " --" + known.PersonFlags[slices.IndexFunc(known.PersonFlags, func(name string) bool { return c.has(name) })]
+	}
+	switch known.Access {
+	case commands.Acknowledges:
 		c.readsOnly = true
 		c.acknowledges = true
-	case "propose", "mcp", "doctor":
+	case commands.Works:
 		h.mentions(c)
-	case "status", "validate", "explain", "inbox", "show", "audit", "help", "completion", "version",
-		"memory", "memory list", "memory search", "memory suggest", "memory show", "memory budget":
+	case commands.Reads:
 		c.readsOnly = true
 	default:
 		if c.readsOnly = asksForHelp(c); !c.readsOnly {
