@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // The files of a workspace, relative to its root.
@@ -84,7 +85,21 @@ func IsLogName(name string) bool {
 
 // MemoryPath returns where the workspace keeps its long-term memory, relative
 // to its root. The file need not exist.
-func MemoryPath(workspace string) string {
+//
+// The enforcer also gives the paths that it has committed. One of those stays the memory
+// when it is gone from disk, so that deleting it cannot put another file in its place.
+func MemoryPath(workspace string, committed ...string) string {
+	for _, name := range MemoryNames() {
+		if slices.Contains(committed, name) {
+			return name
+		}
+		spellings := slices.DeleteFunc(slices.Clone(committed), func(path string) bool {
+			return !strings.EqualFold(path, name)
+		})
+		if len(spellings) > 0 {
+			return slices.Min(spellings)
+		}
+	}
 	for _, name := range MemoryNames() {
 		if exists(filepath.Join(workspace, name)) {
 			return name

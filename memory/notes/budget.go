@@ -37,6 +37,14 @@ type Budget struct {
 	LastLost  int `json:"last_lost_line,omitempty"`
 }
 
+// BudgetOf holds a file against an allowance, or against the default one if that has no limit.
+func BudgetOf(doc []byte, allowance model.Allowance) Budget {
+	if allowance.Limit <= 0 {
+		allowance = model.DefaultAllowance()
+	}
+	return Measure(doc, allowance.Limit, allowance.DropsMiddle)
+}
+
 // Measure holds a file against a limit. Past it the end is lost, or with
 // dropsMiddle all between the first three quarters of the limit and the last quarter.
 func Measure(doc []byte, limit int, dropsMiddle bool) Budget {

@@ -2,6 +2,7 @@ package notes
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -200,6 +201,24 @@ func (d Document) Find(ids []string) ([]Note, error) {
 		}
 	}
 	return notes, nil
+}
+
+// IDs returns the set of the notes' ids.
+func (d Document) IDs() map[string]bool {
+	ids := make(map[string]bool, len(d.Notes))
+	for _, n := range d.Notes {
+		ids[n.ID] = true
+	}
+	return ids
+}
+
+// OnlyIn returns the notes of one version of a file whose words another version lacks.
+func OnlyIn(doc, other []byte) []Note {
+	kept := map[string]bool{}
+	for _, note := range Parse(other).Notes {
+		kept[note.Text] = true
+	}
+	return slices.DeleteFunc(Parse(doc).Notes, func(note Note) bool { return kept[note.Text] })
 }
 
 // Entries returns the notes as search results.
