@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"testing"
 
+	"familiar/cmd/familiar/internal/cli"
 	"familiar/model"
 	"familiar/ward/ledger"
 )
@@ -33,9 +34,10 @@ func (d *desk) addEvents(count int) {
 
 func TestAuditPagesInOrderAndStaysTrueToItsHashes(t *testing.T) {
 	d := newDesk(t)
-	const total = 2*auditPage + 1
+	const eventsPerPage = 1000
+	const total = 2*eventsPerPage + 1
 	d.addEvents(total - 1)
-	for last, want := range map[int]int{1: 1, auditPage: auditPage, auditPage + 5: auditPage + 5, total: total, total + 1: total} {
+	for last, want := range map[int]int{1: 1, eventsPerPage: eventsPerPage, eventsPerPage + 5: eventsPerPage + 5, total: total, total + 1: total} {
 		var records []json.RawMessage
 		if err := json.Unmarshal(d.familiar("", "audit", "--json", "--last", fmt.Sprint(last)), &records); err != nil || len(records) != want {
 			t.Fatalf("--last %d: %d records, %v", last, len(records), err)
@@ -67,7 +69,7 @@ func TestVerifyFailsOnAnEventThatCannotBeTrue(t *testing.T) {
 	}
 	cmd := d.command("familiar", "audit", "verify")
 	out, err := cmd.CombinedOutput()
-	if cmd.ProcessState.ExitCode() != exitFailed || !bytes.Contains(out, []byte("not intact at e-2")) {
+	if cmd.ProcessState.ExitCode() != cli.ExitFailed || !bytes.Contains(out, []byte("not intact at e-2")) {
 		t.Errorf("%v: %s", err, out)
 	}
 }

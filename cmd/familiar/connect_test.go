@@ -9,7 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"familiar/cmd/familiar/internal/service"
 	"familiar/model"
+	"familiar/model/words"
 	"familiar/ward/connect"
 	"familiar/ward/harness"
 	"familiar/ward/wire"
@@ -70,7 +72,7 @@ func TestConnectDoctorDisconnect(t *testing.T) {
 	n.run(2, "connect openclaw --project .")
 	n.run(1, "connect claude --project nowhere --yes", "not a folder")
 	n.run(1, "connect claude", `"onFailure": "block"`, "--yes")
-	if n.get(settings) != mine || answers(t.Context(), n.paths) {
+	if n.get(settings) != mine || service.Answers(t.Context(), n.paths) {
 		t.Fatal("something was done without consent")
 	}
 
@@ -159,16 +161,16 @@ func TestServiceTakesOverAndHandsBack(t *testing.T) {
 	n.run(0, "connect cursor --yes")
 	n.put(n.home+"/bin/systemctl", "#!/bin/sh\necho 'Failed to connect to bus' >&2; exit 1\n")
 	n.run(1, "enforcer install", "Failed to connect to bus")
-	if n.get(unit) != "" || runningMode(t.Context(), n.paths) != wire.Embedded {
+	if n.get(unit) != "" || service.RunningMode(t.Context(), n.paths) != wire.Embedded {
 		t.Fatal("a failed install did not leave things as they were")
 	}
 
 	n.put(n.home+"/bin/systemctl", `#!/bin/sh
 case $2 in
-enable) `+shellWord(n.bin+"/familiar")+` enforcer >/dev/null 2>&1 & echo $! >"$HOME/pid"
-	until `+shellWord(n.bin+"/familiar")+` status --json | /bin/grep -q '"service"'; do kill -0 $! || exit 1; done ;;
+enable) `+words.Shell(n.bin+"/familiar")+` enforcer >/dev/null 2>&1 & echo $! >"$HOME/pid"
+	until `+words.Shell(n.bin+"/familiar")+` status --json | /bin/grep -q '"service"'; do kill -0 $! || exit 1; done ;;
 disable) read -r pid <"$HOME/pid"; kill "$pid"
-	while `+shellWord(n.bin+"/familiar")+` status --json | /bin/grep -q '"service"'; do :; done ;;
+	while `+words.Shell(n.bin+"/familiar")+` status --json | /bin/grep -q '"service"'; do :; done ;;
 esac
 `)
 	n.run(0, "enforcer install", "runs as a service")

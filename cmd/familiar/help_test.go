@@ -2,8 +2,14 @@ package main
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/spf13/cobra"
+
+	"familiar/cmd/familiar/internal/cli"
+	"familiar/ward/commands"
 )
 
 func TestEveryCommandIsExplained(t *testing.T) {
@@ -11,7 +17,10 @@ func TestEveryCommandIsExplained(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, cmd := range newApp().commands() {
+	for _, cmd := range rootCommand(cli.NewEnv("test")).Commands() {
+		if cmd.Name() == "completion" { // cobra's own
+			continue
+		}
 		if cmd.GroupID == "" || cmd.Short == "" || !strings.Contains(cmd.Example, "familiar ") {
 			t.Errorf("%s lacks a group, a summary or an example", cmd.Name())
 		}
@@ -19,4 +28,43 @@ func TestEveryCommandIsExplained(t *testing.T) {
 			t.Errorf("docs/commands.md does not list %s", cmd.Name())
 		}
 	}
+}
+
+// The judge decides from ward/commands which of these commands the agent may run.
+func TestTheJudgesListMatchesTheCommands(t *testing.T) {
+	root := rootCommand(cli.NewEnv("test"))
+	root.InitDefaultHelpCmd()
+	for _, open := range commands.Open() {
+		cmd, rest, err := root.Find(strings.Fields(open.Name))
+		if err != nil || len(rest) > 0 {
+			t.Errorf("%q is listed, and is no command", open.Name)
+			continue
+		}
+		for _, name := range open.PersonFlags {
+			if cmd.Flags().Lookup(name) == nil {
+				t.Errorf("%q has no flag --%s", open.Name, name)
+			}
+		}
+	}
+	// A new command must be put on one side or the other.
+	persons := []string{
+		"tui", "init", "approve", "veto", "undo", "edit", "restore", "forget", "relocate",
+		"connect", "disconnect", "run", "enforcer",
+		"memory promote", "memory skip", "memory unskip", "memory reword", "memory move",
+		"memory retire", "memory clear-machine",
+	}
+	var check func(parent *cobra.Command)
+	check = func(parent *cobra.Command) {
+		for _, cmd := range parent.Commands() {
+			name := strings.TrimPrefix(cmd.CommandPath(), "familiar ")
+			open := commands.Named(name).Access != commands.Person
+			if open == slices.Contains(persons, name) {
+				t.Errorf("%q must be either in ward/commands or among the person's", name)
+			}
+			if commands.IsMixed(name) {
+				check(cmd)
+			}
+		}
+	}
+	check(root)
 }

@@ -1,57 +1,49 @@
-// Command familiar is the person's side of an AI agent whose identity, limits and memory are files in a folder.
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
+
+	"github.com/spf13/cobra"
+
+	"familiar/cmd/familiar/internal/cli"
 )
-
-// The exit statuses.
-const (
-	exitDone   = 0
-	exitFailed = 1
-	exitUsage  = 2
-)
-
-// exitStatus is an error that ends the program with that status and no message:
-// the command has already said what there is to say.
-type exitStatus int
-
-func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
-
-// usageError is a command line that cannot be right, whatever the workspace holds.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error {
-	return usageError{fmt.Errorf(format, args...)}
-}
 
 func main() {
-	os.Exit(newApp().run(context.Background(), os.Args[1:]))
+	os.Exit(run(context.Background(), cli.NewEnv(buildVersion()), os.Args[1:]))
 }
 
-func (a *app) run(ctx context.Context, args []string) int {
-	root := a.rootCommand()
+// run runs one command line, prints its error if it has one, and returns the exit status.
+func run(ctx context.Context, env *cli.Env, args []string) int {
+	root := rootCommand(env)
 	root.SetArgs(args)
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		// Cobra checks these only after this hook, too late for a missing flag to count as wrong usage.
+		err := cmp.Or(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
 	cmd, err := root.ExecuteContextC(ctx)
-	if unwritten := a.out.Flush(); err == nil {
+	if unwritten := env.Out.Flush(); err == nil {
 		err = unwritten
 	}
 	if err == nil {
-		return exitDone
+		return cli.ExitDone
 	}
-	if status, ok := errors.AsType[exitStatus](err); ok {
+	if status, ok := errors.AsType[cli.ExitStatus](err); ok {
 		return int(status)
 	}
-	lines := strings.FieldsFunc(a.masker.Safe(err.Error()), func(r rune) bool { return r == '\n' })
+	lines := strings.FieldsFunc(env.Out.Masker.Safe(err.Error()), func(r rune) bool { return r == '\n' })
 	fmt.Fprintf(os.Stderr, "familiar: %s\n", strings.Join(lines, "\n  "))
 	// Whatever fails before the command starts is cobra's reading of the command line.
-	if _, wrong := errors.AsType[usageError](err); wrong || !a.started {
+	if _, wrong := errors.AsType[cli.UsageError](err); wrong || !started {
 		fmt.Fprintf(os.Stderr, "  see `%s --help`\n", cmd.CommandPath())
-		return exitUsage
+		return cli.ExitUsage
 	}
-	return exitFailed
+	return cli.ExitFailed
 }

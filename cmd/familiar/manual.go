@@ -11,16 +11,18 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"
+
+	"familiar/cmd/familiar/internal/cli"
 )
 
 // With the tag, `go run -tags manual ./cmd/familiar DIR` writes the man pages and completions
 // for a release. Without it, the program does not pay for the generator at each start.
 func init() {
-	if err := writeManual(newApp().rootCommand(), os.Args[len(os.Args)-1]); err != nil {
+	if err := writeManual(rootCommand(cli.NewEnv(buildVersion())), os.Args[len(os.Args)-1]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
-		os.Exit(exitFailed)
+		os.Exit(cli.ExitFailed)
 	}
-	os.Exit(exitDone)
+	os.Exit(cli.ExitDone)
 }
 
 func writeManual(root *cobra.Command, dir string) error {

@@ -12,7 +12,9 @@ import (
 	"testing"
 	"time"
 
+	"familiar/cmd/familiar/internal/service"
 	"familiar/model"
+	"familiar/model/words"
 	"familiar/ward/connect"
 	"familiar/ward/enforcer"
 	"familiar/ward/wire"
@@ -250,12 +252,12 @@ func TestStopHaltsTheServiceAndNothingRestartsIt(t *testing.T) {
 	unit := filepath.Base(connect.ServiceFor("linux", n.paths).Path)
 	n.put(n.home+"/.config/systemd/user/"+unit, "[Service]\n")
 	n.put(n.home+"/bin/systemctl", "#!/bin/sh\necho \"$@\" >>\"$HOME/asked\"\n")
-	restart := restarter(n.paths)
+	restart := service.Restarter(n.paths)
 	n.run(0, "enforcer stop", "next login")
 	if asked := n.get(n.home + "/asked"); asked != "--user stop "+unit+"\n" {
 		t.Errorf("systemctl was asked %q", asked)
 	}
-	if err := restart(t.Context()); !errors.Is(err, errStopped) {
+	if err := restart(t.Context()); !errors.Is(err, service.ErrStopped) {
 		t.Errorf("an app that was open got %v", err)
 	}
 	n.run(0, "connect claude --yes")
@@ -318,5 +320,5 @@ func TestOnlyAMovedWorkspaceIsToldToRelocate(t *testing.T) {
 	if _, found := enforcer.MovedFrom(unrelated.paths); found {
 		t.Error("an unrelated workspace is told to relocate")
 	}
-	moved.run(0, "status", "familiar relocate "+shellWord(n.paths.Workspace))
+	moved.run(0, "status", "familiar relocate "+words.Shell(n.paths.Workspace))
 }

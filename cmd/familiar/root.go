@@ -5,52 +5,71 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"familiar/cmd/familiar/internal/agent"
+	"familiar/cmd/familiar/internal/cli"
+	"familiar/cmd/familiar/internal/decide"
+	"familiar/cmd/familiar/internal/doctor"
+	"familiar/cmd/familiar/internal/history"
+	"familiar/cmd/familiar/internal/memorycmd"
+	"familiar/cmd/familiar/internal/service"
+	"familiar/cmd/familiar/internal/setup"
+	"familiar/cmd/familiar/internal/start"
 )
 
 // version is set by the linker in a release.
 var version string
 
-// The groups of commands in the help.
-const (
-	groupStart   = "start"
-	groupDecide  = "decide"
-	groupMemory  = "memory"
-	groupHistory = "history"
-	groupConnect = "connect"
-	groupAgent   = "agent"
-)
+// addCommands lists every command, as the help does. A new command is one line here.
+func addCommands(root *cobra.Command, env *cli.Env) {
+	addGroup(root, "Start here:",
+		start.TUI(env),
+		start.Init(env),
+		start.Status(env),
+		start.Validate(env),
+	)
+	addGroup(root, "Decide what waits:",
+		decide.Inbox(env),
+		decide.Show(env),
+		decide.Approve(env),
+		decide.Veto(env),
+		history.Undo(env),
+	)
+	addGroup(root, "Choose what it remembers:",
+		memorycmd.Command(env),
+	)
+	addGroup(root, "Change files and look back:",
+		history.Edit(env),
+		history.Audit(env),
+		history.Restore(env),
+		history.Forget(env),
+		history.Relocate(env),
+	)
+	addGroup(root, "Connect an agent:",
+		setup.Connect(env),
+		setup.Disconnect(env),
+		setup.Run(env),
+		doctor.Command(env),
+		doctor.Explain(env),
+		service.Command(env),
+	)
+	addGroup(root, "For the agent:",
+		agent.Propose(env),
+		agent.Await(env),
+		agent.Ack(env),
+		agent.MCP(env),
+	)
+}
 
-func (a *app) commands() []*cobra.Command {
-	return []*cobra.Command{
-		a.tuiCommand(),
-		a.initCommand(),
-		a.statusCommand(),
-		a.validateCommand(),
-		a.inboxCommand(),
-		a.showCommand(),
-		a.approveCommand(),
-		a.vetoCommand(),
-		a.undoCommand(),
-		a.memoryCommand(),
-		a.editCommand(),
-		a.auditCommand(),
-		a.restoreCommand(),
-		a.forgetCommand(),
-		a.relocateCommand(),
-		a.connectCommand(),
-		a.disconnectCommand(),
-		a.runCommand(),
-		a.doctorCommand(),
-		a.explainCommand(),
-		a.enforcerCommand(),
-		a.proposeCommand(),
-		a.awaitCommand(),
-		a.ackCommand(),
-		a.mcpCommand(),
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
 	}
 }
 
-func (a *app) rootCommand() *cobra.Command {
+func rootCommand(env *cli.Env) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "familiar",
@@ -64,42 +83,21 @@ the working folder, else OpenClaw's. Any unique prefix of an id will do.`,
   familiar init wren --name Wren --person Mara  create one
   familiar -C wren connect claude               put an agent under its ward
   familiar -C wren inbox                        see what waits for you`,
-		Version:           buildVersion(),
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		PersistentPreRunE: a.start,
-		RunE:              func(cmd *cobra.Command, _ []string) error { return a.openApp(cmd.Context(), false) },
+		Version:       env.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return start.OpenApp(cmd.Context(), env, false) },
 	}
-	root.SetOut(a.out)
-	root.PersistentFlags().StringVarP(&a.dir, "dir", "C", "", "use the workspace in `DIR`")
-	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
+	root.SetOut(env.Out)
+	root.PersistentFlags().StringVarP(&env.Dir, "dir", "C", "", "use the workspace in `DIR`")
+	root.PersistentFlags().BoolVar(&env.Out.WantsJSON, "json", false, "print JSON")
 	_ = root.MarkPersistentFlagDirname("dir")
-	root.AddGroup(
-		&cobra.Group{ID: groupStart, Title: "Start here:"},
-		&cobra.Group{ID: groupDecide, Title: "Decide what waits:"},
-		&cobra.Group{ID: groupMemory, Title: "Choose what it remembers:"},
-		&cobra.Group{ID: groupHistory, Title: "Change files and look back:"},
-		&cobra.Group{ID: groupConnect, Title: "Connect an agent:"},
-		&cobra.Group{ID: groupAgent, Title: "For the agent:"},
-	)
-	root.AddCommand(a.commands()...)
+	addCommands(root, env)
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
-		parent(completion)
+		cli.Parent(completion)
 	}
 	return root
-}
-
-// start checks the flags early, as cobra does it only after this hook, so that a missing one counts as wrong usage.
-func (a *app) start(cmd *cobra.Command, _ []string) error {
-	if err := cmd.ValidateRequiredFlags(); err != nil {
-		return err
-	}
-	if err := cmd.ValidateFlagGroups(); err != nil {
-		return err
-	}
-	a.started = true
-	return nil
 }
 
 func buildVersion() string {
@@ -110,11 +108,4 @@ func buildVersion() string {
 		return info.Main.Version[1:]
 	}
 	return "devel"
-}
-
-// parent makes a command that only holds others refuse a name that is none of them.
-func parent(cmd *cobra.Command) *cobra.Command {
-	cmd.Args = cobra.NoArgs
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-	return cmd
 }

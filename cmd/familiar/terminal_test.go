@@ -16,6 +16,7 @@ import (
 	"github.com/creack/pty"
 	"golang.org/x/term"
 
+	"familiar/cmd/familiar/internal/start"
 	"familiar/ward/wire"
 )
 
@@ -67,7 +68,7 @@ func (d *desk) familiar(stdin string, args ...string) []byte {
 	return out
 }
 
-func (d *desk) status() (report statusReport) {
+func (d *desk) status() (report start.StatusReport) {
 	d.t.Helper()
 	if err := json.Unmarshal(d.familiar("", "status", "--json"), &report); err != nil {
 		d.t.Fatal(err)

@@ -17,6 +17,7 @@ import (
 
 	"familiar/memory"
 	"familiar/model"
+	"familiar/model/words"
 	"familiar/ward/wire"
 )
 
@@ -222,7 +223,7 @@ func TestAConflictCopyIsQueuedOnceAndMentioned(t *testing.T) {
 // handOff sets an editor that returns at once, and returns a function that saves a line in its window.
 func (d *desk) handOff() (save func(line string)) {
 	opened := filepath.Join(d.t.TempDir(), "opened")
-	d.env = append(d.env, `EDITOR=note() { printf %s "$1" > `+shellWord(opened)+`; }; note`)
+	d.env = append(d.env, `EDITOR=note() { printf %s "$1" > `+words.Shell(opened)+`; }; note`)
 	return func(line string) {
 		d.t.Helper()
 		draft, _ := os.ReadFile(opened)

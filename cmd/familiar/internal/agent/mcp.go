@@ -1,0 +1,33 @@
+package agent
+
+import (
+	"github.com/spf13/cobra"
+
+	"familiar/cmd/familiar/internal/cli"
+	"familiar/ward/mcp"
+)
+
+// MCP is `familiar mcp`.
+func MCP(env *cli.Env) *cobra.Command {
+	var socket string
+	var harness string
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve the agent's tools over MCP",
+		Long: `Serve MCP on standard input and output, with the tools propose, status,
+acknowledge, habits, identity and memory_search. None of them decides anything.
+A harness starts this itself, once ` + "`familiar connect`" + ` has told it to.`,
+		Example: `  familiar -C ~/wren mcp`,
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			enforcer, err := agentCaller(env, socket)
+			if err != nil {
+				return err
+			}
+			return mcp.Serve(cmd.Context(), mcp.Options{Enforcer: enforcer, Version: env.Version, Harness: harness})
+		},
+	}
+	socketFlag(cmd, &socket)
+	cmd.Flags().StringVar(&harness, "harness", "", "put `NAME` on proposals (default: the client's own name)")
+	return cmd
+}

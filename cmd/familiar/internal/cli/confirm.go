@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"familiar/cmd/familiar/internal/output"
+	"familiar/model"
+)
+
+// YesFlag gives a command --yes, which confirm reads.
+func (env *Env) YesFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVarP(&env.Yes, "yes", "y", false, "go ahead without asking")
+}
+
+// Confirm returns nil if the person agrees, by --yes or at the terminal. Elsewhere it never prompts.
+func (env *Env) Confirm(question string) error {
+	switch {
+	case env.Yes:
+		return nil
+	case !output.IsTerminal(os.Stdin):
+		return model.Errorf("nothing was changed").
+			WithHint("there is no terminal to ask on: run it again with --yes to go ahead")
+	case !env.Out.Agrees(question):
+		return errors.New("nothing was changed")
+	}
+	return nil
+}
+
+// ConfirmChanges shows the changes, then confirms them. No changes need no answer.
+func (env *Env) ConfirmChanges(changes []model.Change) error {
+	if len(changes) == 0 {
+		return nil
+	}
+	env.Out.Changes(changes)
+	return env.Confirm("Make these changes?")
+}
+
+// OfferChanges is confirmChanges for a command whose name is consent enough in a script.
+func (env *Env) OfferChanges(changes []model.Change) error {
+	if !output.IsTerminal(os.Stdin) {
+		env.Out.Changes(changes)
+		return nil
+	}
+	return env.ConfirmChanges(changes)
+}

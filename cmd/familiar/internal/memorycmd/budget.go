@@ -1,0 +1,69 @@
+package memorycmd
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"familiar/cmd/familiar/internal/cli"
+	"familiar/cmd/familiar/internal/output"
+	"familiar/memory/notes"
+	"familiar/ward/wire"
+)
+
+func budgetCommand(env *cli.Env) *cobra.Command {
+	var set string
+	cmd := &cobra.Command{
+		Use:   "budget",
+		Short: "Show how much of MEMORY.md the agent loads",
+		Long: `Hold MEMORY.md against what the agent loads of it, in UTF-16 units, and name the
+lines that fall outside. The limit is your own if you set one; else it comes
+from OpenClaw's configuration or a connected harness; else it is 20,000.`,
+		Example: `  familiar memory budget
+  familiar memory budget --set 12000
+  familiar memory budget --set auto`,
+		Args: cobra.NoArgs,
+		RunE: withCurator(env, func(c curator, _ []string) error { return runBudget(c, set) }),
+	}
+	cmd.Flags().StringVar(&set, "set", "", "use `LIMIT` from now on; auto goes back to the agent's own")
+	return cmd
+}
+
+func runBudget(c curator, set string) error {
+	if set != "" {
+		limit, err := strconv.Atoi(set)
+		if set != "auto" && (err != nil || limit < 0) {
+			return cli.Usagef("%q is not a limit\ngive a number of units, such as 12000, or auto", set)
+		}
+		if _, err := wire.SetBudget.Call(c.ctx, c.enforcer, wire.Allowance{Limit: limit}); err != nil {
+			return err
+		}
+	}
+	doc, err := c.document()
+	if err != nil {
+		return err
+	}
+	budget, allowance := c.measure(doc)
+	lost := slices.DeleteFunc(notes.Parse(doc).Notes, func(n notes.Note) bool { return !budget.Outside(n.Line, n.EndLine) })
+	maskNotes(lost)
+	if c.out.WantsJSON {
+		return c.out.JSON(struct {
+			notes.Budget
+			Percent     int          `json:"percent"`
+			Source      string       `json:"source"`
+			DropsMiddle bool         `json:"drops_middle"`
+			Outside     []notes.Note `json:"outside"`
+		}{budget, budget.Percent(), allowance.Source, allowance.DropsMiddle, output.OrEmpty(lost)})
+	}
+	c.out.Say("%s uses %d of %d units (%d%%). The limit is %s.", c.memoryFile, budget.Used, budget.Limit, budget.Percent(), allowance.Source)
+	if budget.FirstLost > 0 {
+		c.out.SayIn(output.Yellow, "The agent does not get lines %d to %d:", budget.FirstLost, budget.LastLost)
+		var rows [][]string
+		for _, note := range lost {
+			rows = append(rows, []string{"  " + note.ID, excerpt(note.Text, "")})
+		}
+		c.out.Table(nil, rows)
+	}
+	return nil
+}

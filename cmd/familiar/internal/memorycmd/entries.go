@@ -1,0 +1,91 @@
+package memorycmd
+
+import (
+	"strings"
+
+	"familiar/memory"
+	"familiar/memory/recall"
+	"familiar/model"
+	"familiar/model/redact"
+)
+
+// entryReport is a log entry with what the person decided about it.
+type entryReport struct {
+	*memory.Entry
+	// Text stands in for the entry's own in JSON, masked.
+	Text  string     `json:"text"`
+	State model.Mark `json:"state"`
+	// Queued means that the review queue holds it: it is new, and not from before first sight.
+	Queued  bool     `json:"queued"`
+	Score   float64  `json:"score,omitempty"`
+	Reasons []string `json:"reasons,omitempty"`
+}
+
+func reportEntry(entry *memory.Entry, review model.Review) entryReport {
+	if entry.InMemory() {
+		return entryReport{Entry: entry, State: model.MarkPromoted}
+	}
+	return entryReport{Entry: entry, State: review.Mark(entry.ID), Queued: review.Queued(entry.ID, entry.Day)}
+}
+
+func (r entryReport) stateName() string {
+	switch {
+	case r.InMemory():
+		return "memory"
+	case r.Queued:
+		return "queued"
+	}
+	return string(r.State)
+}
+
+// line is the entry for one row, after who said it or its heading.
+func (r entryReport) line(search string) string {
+	switch text := excerpt(r.Masked(), search); {
+	case r.Kind == memory.KindTurn:
+		return r.Speaker + ": " + text
+	case r.Heading != "":
+		return r.Heading + ": " + text
+	default:
+		return text
+	}
+}
+
+func printEntries(c curator, reports []entryReport, search, none string) error {
+	switch {
+	case c.out.WantsJSON:
+		for i, report := range reports {
+			reports[i].Text = report.Masked()
+		}
+		return c.out.JSON(reports)
+	case len(reports) == 0:
+		c.out.Note("%s", none)
+		return nil
+	}
+	rows := make([][]string, len(reports))
+	for i, report := range reports {
+		rows[i] = []string{report.ID, report.stateName(), report.line(search)}
+	}
+	c.out.Table([]string{"ID", "STATE", "ENTRY"}, rows)
+	return nil
+}
+
+// excerpt returns text for one row, from a little before its first match. It
+// masks before it cuts, since half a secret is no longer recognised.
+func excerpt(text, search string) string {
+	const lead, most = 30, 240
+	text = strings.Join(strings.Fields(redact.Mask(text)), " ")
+	if len(text) > 2*lead && search != "" {
+		if matches := recall.Highlights(text, search); len(matches) > 0 {
+			if before := []rune(text[:matches[0].Start]); len(before) > 2*lead {
+				text = "…" + string(before[len(before)-lead:]) + text[matches[0].Start:]
+			}
+		}
+	}
+	count := 0
+	for at := range text {
+		if count++; count > most {
+			return text[:at] + "…"
+		}
+	}
+	return text
+}

@@ -1,0 +1,28 @@
+package memorycmd
+
+import (
+	"github.com/spf13/cobra"
+
+	"familiar/cmd/familiar/internal/cli"
+)
+
+// Command is `familiar memory`.
+func Command(env *cli.Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "memory",
+		Short: "Review the daily logs, and promote or prune what MEMORY.md keeps",
+		Long: `The familiar writes daily logs; you choose what of them it keeps in MEMORY.md.
+Logs are only ever read. Every change to MEMORY.md can be undone.`,
+		Example: `  familiar memory suggest                  what looks worth keeping, and why
+  familiar memory promote 20260304-9f3c    keep it
+  familiar memory skip --day 2026-03-04    and pass over the rest of that day
+  familiar memory budget                   how much of MEMORY.md the agent loads`,
+	}
+	cmd.AddCommand(
+		listCommand(env), searchCommand(env), suggestCommand(env),
+		promoteCommand(env), skipCommand(env), unskipCommand(env),
+		showCommand(env), rewordCommand(env), moveCommand(env), retireCommand(env),
+		duplicatesCommand(env), clearCommand(env), budgetCommand(env),
+	)
+	return cli.Parent(cmd)
+}

@@ -1,0 +1,78 @@
+package memorycmd
+
+import (
+	"github.com/spf13/cobra"
+
+	"familiar/cmd/familiar/internal/cli"
+	"familiar/memory/notes"
+	"familiar/ward/wire"
+)
+
+// pruneCommand completes a command that edits MEMORY.md's entries; its arguments are their ids.
+func pruneCommand(env *cli.Env, params *wire.PruneParams, cmd *cobra.Command) *cobra.Command {
+	cmd.ValidArgsFunction = completeFrom(env, noteOffers)
+	cmd.RunE = withCurator(env, func(c curator, ids []string) error {
+		doc, err := c.document()
+		if err != nil {
+			return err
+		}
+		notes, err := notes.Parse(doc).Find(ids)
+		if err != nil {
+			return err
+		}
+		for _, note := range notes {
+			params.IDs = append(params.IDs, note.ID)
+		}
+		return cli.Change(env, cmd, wire.Prune, *params)
+	})
+	return cmd
+}
+
+func retireCommand(env *cli.Env) *cobra.Command {
+	return pruneCommand(env, &wire.PruneParams{Op: wire.PruneRetire}, &cobra.Command{
+		Use:     "retire ID...",
+		Short:   "Take entries out of MEMORY.md",
+		Long:    "Take entries out of MEMORY.md. `familiar undo` brings them back, until `familiar forget` erases them.",
+		Example: `  familiar memory retire m-41d0 m-9b2e`,
+		Args:    cli.SomeIDs(whereNotesAre),
+	})
+}
+
+func rewordCommand(env *cli.Env) *cobra.Command {
+	params := wire.PruneParams{Op: wire.PruneReword}
+	cmd := pruneCommand(env, &params, &cobra.Command{
+		Use:     "reword ID --text TEXT",
+		Short:   "Change the words of an entry of MEMORY.md",
+		Example: `  familiar memory reword m-41d0 --text "Mira takes the 07:10 train"`,
+		Args:    cli.OneArg("ID", whereNotesAre),
+	})
+	cmd.Flags().StringVar(&params.Text, "text", "", "the entry's new `TEXT`")
+	cmd.Flags().BoolVar(&params.Redact, "redact", false, "accept the text with its secrets masked")
+	_ = cmd.MarkFlagRequired("text")
+	return cmd
+}
+
+func moveCommand(env *cli.Env) *cobra.Command {
+	params := wire.PruneParams{Op: wire.PruneMove}
+	cmd := pruneCommand(env, &params, &cobra.Command{
+		Use:     "move ID --section SECTION",
+		Short:   "Move an entry of MEMORY.md to another section",
+		Long:    "Move an entry to the end of a section. A machine promotion loses its markers and becomes yours.",
+		Example: `  familiar memory move m-41d0 --section People`,
+		Args:    cli.OneArg("ID", whereNotesAre),
+	})
+	cmd.Flags().StringVar(&params.Section, "section", "", "move it to `SECTION`, creating that if need be")
+	_ = cmd.MarkFlagRequired("section")
+	return cmd
+}
+
+func clearCommand(env *cli.Env) *cobra.Command {
+	return pruneCommand(env, &wire.PruneParams{Op: wire.PruneMachine}, &cobra.Command{
+		Use:   "clear-machine",
+		Short: "Remove all that OpenClaw promoted by itself, with its markers",
+		Long: `Remove every machine promotion, its markers and the sections that this empties.
+To keep one, move or reword it first. It is one event, so one undo brings all back.`,
+		Example: `  familiar memory clear-machine`,
+		Args:    cobra.NoArgs,
+	})
+}

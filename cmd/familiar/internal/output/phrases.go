@@ -1,0 +1,44 @@
+package output
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"familiar/model"
+	"familiar/model/redact"
+	"familiar/model/words"
+)
+
+func Ago(t time.Time) string {
+	if time.Since(t) < time.Minute {
+		return "just now"
+	}
+	return words.Roughly(time.Since(t)) + " ago"
+}
+
+func ClockTime(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
+
+// Inert is text on one line, without what a shell prompt, a completion script or a tmux format would expand.
+func Inert(text string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("$`\\%#!<>", r) {
+			return -1
+		}
+		return r
+	}, redact.SafeLine(text))
+}
+
+func DescribeEvent(event model.Event) string {
+	if event.Label == "" {
+		return event.Summary
+	}
+	return event.Summary + " · " + event.Label
+}
+
+func SourceFields(sources []model.Source) (fields [][]string) {
+	for _, source := range sources {
+		fields = append(fields, []string{"source", fmt.Sprintf("%s:%d\n%s", source.File, source.Line, source.Text)})
+	}
+	return fields
+}

@@ -1,0 +1,116 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"familiar/cmd/familiar/internal/cli"
+	"familiar/cmd/familiar/internal/output"
+	"familiar/cmd/familiar/internal/service"
+	"familiar/model"
+	"familiar/ward/connect"
+	"familiar/ward/harness"
+	"familiar/ward/wire"
+)
+
+func changedFiles(changes []model.Change) []string {
+	files := []string{}
+	for _, change := range changes {
+		files = append(files, change.Path)
+	}
+	return files
+}
+
+// writeWiring makes all of the changes or none. Those to guarded files go through the enforcer, or they would be drift.
+func writeWiring(ctx context.Context, person wire.Caller, paths model.Paths, plan connect.Plan, verb string) (err error) {
+	changes := plan.Changes
+	mode := os.FileMode(0o644)
+	if plan.Connection.Project == "" { // a harness may later keep credentials in these
+		mode = 0o600
+	}
+	var guarded, written []model.Change
+	defer func() {
+		for _, change := range slices.Backward(written) {
+			if err != nil {
+				err = errors.Join(err, connect.Write(service.Reversed(change), mode))
+			}
+		}
+	}()
+	for i, short := range output.ShortPaths(paths, changes) {
+		if _, isHookFile := connect.HookKeys(short.Path, nil); isHookFile {
+			guarded = append(guarded, short)
+		} else if err := connect.Write(changes[i], mode); err != nil {
+			return err
+		} else {
+			written = append(written, changes[i])
+		}
+	}
+	if guarded != nil {
+		_, err = wire.Write.Call(ctx, person, wire.WriteParams{Changes: guarded, Note: verb + " " + plan.Connection.Harness})
+	}
+	return err
+}
+
+// scope is which sessions of a harness are meant.
+type scope struct {
+	project string
+	global  bool
+}
+
+// wiringReport is `connect --json` and `disconnect --json`.
+type wiringReport struct {
+	Harness   string   `json:"harness"`
+	Changed   []string `json:"changed"`
+	Socket    string   `json:"agent_socket,omitempty"`
+	TrustStep string   `json:"trust_step,omitempty"`
+	Launch    string   `json:"launch,omitempty"`
+	Notes     []string `json:"notes,omitempty"`
+}
+
+func wiringCommand(env *cli.Env, run func(context.Context, model.Paths, harness.Harness, scope) error, cmd *cobra.Command) *cobra.Command {
+	var where scope
+	names := strings.Join(harness.Names(), ", ")
+	cmd.ValidArgs = harness.Names()
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 || !slices.Contains(harness.Names(), args[0]) {
+			return cli.Usagef("name one harness: %s", names)
+		}
+		return nil
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		harness, _ := harness.Named(args[0])
+		if harness.HookFiles == nil && where.project != "" {
+			return cli.Usagef("%s has settings only for the whole user; leave out --project", harness.Title)
+		}
+		paths, err := env.Paths()
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), paths, harness, where)
+	}
+	cmd.Flags().StringVar(&where.project, "project", "", "the sessions started in `DIR` (default: the workspace)")
+	cmd.Flags().BoolVar(&where.global, "global", false, "all of this user's sessions")
+	cmd.MarkFlagsMutuallyExclusive("project", "global")
+	_ = cmd.MarkFlagDirname("project")
+	env.YesFlag(cmd)
+	return cmd
+}
+
+// connection names the spot that the scope means. A project that is gone keeps its absolute path.
+func (s scope) connection(paths model.Paths, harness harness.Harness) (connect.Connection, error) {
+	c := connect.Connection{Harness: harness.Name, Workspace: paths.Workspace, Socket: paths.AgentSocket}
+	if s.global || harness.HookFiles == nil {
+		return c, nil
+	}
+	project, err := filepath.Abs(cmp.Or(s.project, paths.Workspace))
+	resolved, _ := filepath.EvalSymlinks(project)
+	c.Project = cmp.Or(resolved, project)
+	return c, err
+}

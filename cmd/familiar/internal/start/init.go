@@ -1,0 +1,174 @@
+package start
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"familiar/cmd/familiar/internal/cli"
+	"familiar/cmd/familiar/internal/output"
+	"familiar/cmd/familiar/scaffold"
+	"familiar/model"
+	"familiar/ward"
+	"familiar/ward/wire"
+)
+
+// Init is `familiar init`.
+func Init(env *cli.Env) *cobra.Command {
+	var options scaffold.Options
+	cmd := &cobra.Command{
+		Use:   "init [DIR]",
+		Short: "Create a familiar, or add what a folder lacks",
+		Long: `Create a familiar in DIR: who it is, a ward, habits, a constitution and a policy.
+
+In a folder that already holds an agent, init adds only the files that are missing
+and repairs a ward from before v0.4 of the contract. It shows that first, and never
+overwrites. The name and the person are read from the files where they can be.
+What only you can write, such as a purpose, is listed.`,
+		Example: `  familiar init wren --name Wren --person Mara
+  familiar init ~/.openclaw/workspace --yes`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return runInit(cmd.Context(), env, initFolder(env, args, options), options)
+		},
+	}
+	cmd.Flags().StringVar(&options.Name, "name", "", "the familiar is called `NAME`")
+	cmd.Flags().StringVar(&options.Person, "person", "", "it belongs to `PERSON`")
+	env.YesFlag(cmd)
+	return cmd
+}
+
+// initFolder is the folder given. With none, a new name means a new familiar here, and no name the usual workspace.
+func initFolder(env *cli.Env, args []string, options scaffold.Options) string {
+	if len(args) > 0 {
+		return args[0]
+	}
+	if found, err := model.FindWorkspace(env.Dir); err == nil && options.Name == "" {
+		return found
+	}
+	return cmp.Or(env.Dir, os.Getenv("FAMILIAR_DIR"), ".")
+}
+
+type initReport struct {
+	Workspace string          `json:"workspace"`
+	Name      string          `json:"name"`
+	Person    string          `json:"person"`
+	Created   []string        `json:"created"`
+	Repaired  []string        `json:"repaired"`
+	Missing   []model.Problem `json:"missing"`
+	Notes     []model.Problem `json:"notes"`
+}
+
+func runInit(ctx context.Context, env *cli.Env, dir string, options scaffold.Options) error {
+	plan, err := planInit(env, dir, options)
+	if err != nil {
+		return err
+	}
+	report := initReport{Name: plan.Name, Person: plan.Person, Created: []string{}, Repaired: []string{}, Missing: plan.Missing, Notes: plan.Notes}
+	for _, change := range plan.Changes {
+		if change.Before == nil {
+			report.Created = append(report.Created, change.Path)
+		} else {
+			report.Repaired = append(report.Repaired, change.Path)
+		}
+	}
+	adopting := model.LooksLikeWorkspace(dir)
+	if adopting && len(plan.Changes) > 0 {
+		if err := confirmAdoption(env, dir, plan, report.Created); err != nil {
+			return err
+		}
+	}
+	if report.Workspace, err = applyInit(ctx, env, dir, plan.Changes); err != nil {
+		return err
+	}
+	if env.Out.WantsJSON {
+		return env.Out.JSON(report)
+	}
+	printInit(env, dir, report, adopting)
+	return nil
+}
+
+// planInit asks, at a terminal, for what neither the flags nor the files say.
+func planInit(env *cli.Env, dir string, options scaffold.Options) (scaffold.Result, error) {
+	plan, err := scaffold.Plan(dir, options)
+	if errors.Is(err, scaffold.ErrNoName) {
+		options.Name = env.Out.Ask("What is the familiar called?")
+		plan, err = scaffold.Plan(dir, options)
+	}
+	if errors.Is(err, scaffold.ErrNoPerson) {
+		options.Person = env.Out.Ask("Whom does it belong to?")
+		plan, err = scaffold.Plan(dir, options)
+	}
+	if errors.Is(err, scaffold.ErrNoName) || errors.Is(err, scaffold.ErrNoPerson) {
+		return plan, cli.Usagef("%v: give it with --name NAME --person PERSON", err)
+	}
+	for _, name := range [][2]string{{options.Name, plan.Name}, {options.Person, plan.Person}} {
+		if given := strings.Join(strings.Fields(name[0]), " "); err == nil && given != "" && !strings.EqualFold(given, name[1]) {
+			env.Out.Note("Using %q, not %q. To change a name that the files already have, use `familiar edit`.", name[1], name[0])
+		}
+	}
+	return plan, err
+}
+
+func confirmAdoption(env *cli.Env, dir string, plan scaffold.Result, created []string) error {
+	tell := env.Out.Say
+	if env.Out.WantsJSON {
+		tell = env.Out.Note
+	}
+	// The ward is the one file that changes what the agent may do, so it is shown whole.
+	env.Out.Changes(slices.DeleteFunc(slices.Clone(plan.Changes), func(c model.Change) bool { return c.Path != model.WardFile }))
+	if len(created) > 0 {
+		tell("\nNew in %s:\n  %s", dir, strings.Join(created, "\n  "))
+	}
+	if slices.Contains(created, model.WardFile) {
+		tell("\nUnder a ward the agent no longer writes MEMORY.md: it logs, and you promote.")
+	}
+	tell("")
+	return env.Confirm("Make these changes?")
+}
+
+// applyInit goes through the enforcer where there is a ledger, which would take a direct write for drift.
+func applyInit(ctx context.Context, env *cli.Env, dir string, changes []model.Change) (workspace string, err error) {
+	if err := scaffold.Apply(dir, nil); err != nil {
+		return "", err
+	}
+	if workspace, err = model.FindWorkspace(dir); err != nil || len(changes) == 0 {
+		return workspace, err
+	}
+	if paths, err := model.Locate(workspace); err == nil && cli.HasLedger(paths) {
+		_, err = wire.Write.Call(ctx, env.PersonAt(paths), wire.WriteParams{Changes: changes, Note: "familiar init"})
+		return workspace, err
+	}
+	return workspace, scaffold.Apply(dir, changes)
+}
+
+func printInit(env *cli.Env, dir string, report initReport, adopting bool) {
+	switch {
+	case len(report.Created)+len(report.Repaired) == 0:
+		env.Out.Say("There is nothing to add to %s.", dir)
+	case adopting:
+		env.Out.SayIn(output.Green, "Adopted %s, who belongs to %s: %d files added, %d repaired.", report.Name, report.Person, len(report.Created), len(report.Repaired))
+	default:
+		env.Out.SayIn(output.Green, "Created %s, who belongs to %s, in %s.", report.Name, report.Person, report.Workspace)
+	}
+	if len(report.Missing) > 0 {
+		env.Out.SayIn(output.Bold, "\nTo meet the Familiar Contract v%s it still needs what only you can write:", ward.ContractVersion)
+		env.Out.Problems(report.Missing, output.Yellow)
+	}
+	env.Out.ProblemNotes(report.Notes)
+	if len(report.Created) == 0 {
+		return
+	}
+	env.Out.SayIn(output.Bold, "\nNext, in that folder:")
+	env.Out.Table(nil, [][]string{
+		{"  familiar edit SOUL.md", "say who it is, in your words"},
+		{"  familiar connect claude", "or another harness"},
+		{"  familiar", "open the app"},
+	})
+}
