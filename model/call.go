@@ -152,6 +152,12 @@ type Activity struct {
 	Effect  Effect    `json:"verdict"`
 	Layer   Layer     `json:"layer,omitempty"`
 	Rule    string    `json:"rule,omitempty"`
+	Cwd     string    `json:"cwd,omitempty"`
+	Kind    ToolKind  `json:"kind,omitempty"`
+	// Files are those that the call changes, if it is allowed.
+	Files []string `json:"files,omitempty"`
+	// Item is the proposal, action or hold that the call became.
+	Item string `json:"item,omitempty"`
 }
 
 // Class is how the ward treats a file.
