@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"strings"
 	"unicode"
+
+	"familiar/model/mdscan"
+	"familiar/model/words"
 )
 
 // ParseIdentity reads who the familiar is from SOUL.md, IDENTITY.md and USER.md.
@@ -57,22 +60,9 @@ func factOf(label string) string {
 // proseLines returns the lines of a file without its comments and code fences.
 func proseLines(text string) []string {
 	var lines []string
-	closer := ""
-	for line := range strings.Lines(UnixLines(Text([]byte(text)))) {
-		trimmed := strings.TrimSpace(line)
-		switch {
-		case closer != "":
-			if strings.Contains(trimmed, closer) {
-				closer = ""
-			}
-		case strings.HasPrefix(trimmed, "```"), strings.HasPrefix(trimmed, "~~~"):
-			closer = trimmed[:3]
-		case strings.HasPrefix(trimmed, "<!--"):
-			if !strings.Contains(trimmed, "-->") {
-				closer = "-->"
-			}
-		default:
-			lines = append(lines, strings.TrimRightFunc(line, unicode.IsSpace))
+	for line := range mdscan.Scan(UnixLines(Text([]byte(text)))) {
+		if line.Kind != mdscan.Code && line.Kind != mdscan.Comment {
+			lines = append(lines, line.Text)
 		}
 	}
 	return lines
@@ -144,7 +134,7 @@ func plainValue(value string) string {
 		}
 		plain.WriteByte(value[i])
 	}
-	return strings.Join(strings.Fields(plain.String()), " ")
+	return words.OneLine(plain.String())
 }
 
 // inlineMarks mean something anywhere in a line; openingMarks would start a quotation or a placeholder.
@@ -178,13 +168,14 @@ func isUnset(value string) bool {
 	return false
 }
 
+// headingText is more lenient than Markdown: people who write without spaces leave out the one after "#".
 func headingText(line string) (string, bool) {
 	line = strings.TrimSpace(line)
 	return strings.TrimSpace(strings.TrimLeft(line, "#")), strings.HasPrefix(line, "#")
 }
 
 func cutPrefixFold(text, prefix string) (string, bool) {
-	if len(text) < len(prefix) || !strings.EqualFold(text[:len(prefix)], prefix) {
+	if !mdscan.HasPrefixFold(text, prefix) {
 		return text, false
 	}
 	return text[len(prefix):], true
@@ -241,12 +232,12 @@ func statedPurpose(lines []string) string {
 }
 
 func paragraph(start string, following []string) string {
-	words := strings.Fields(start)
+	said := strings.Fields(start)
 	for _, line := range following {
-		if _, isHeading := headingText(line); isHeading || (line == "" && len(words) > 0) {
+		if _, isHeading := headingText(line); isHeading || (line == "" && len(said) > 0) {
 			break
 		}
-		words = append(words, strings.Fields(line)...)
+		said = append(said, strings.Fields(line)...)
 	}
-	return strings.Join(words, " ")
+	return strings.Join(said, " ")
 }

@@ -33,17 +33,13 @@ func noteText(text string) (string, error) {
 		return "", ErrEmpty
 	}
 	lines := strings.Split(text, "\n")
-	fence := ""
+	var fence mdscan.Fence
 	for i, line := range lines {
 		lines[i] = mdscan.TrimEnd(line)
-		if fence == "" {
-			fence = mdscan.FenceOf(line)
-		} else if mdscan.ClosesFence(line, fence) {
-			fence = ""
-		}
+		fence.Read(line)
 	}
-	if fence != "" {
-		lines = append(lines, fence)
+	if fence.Open() {
+		lines = append(lines, fence.Closer())
 	}
 	if !isPlainItem(bullet("- ", strings.Join(lines, "\n"))) || !isPlainItem(bullet("* ", strings.Join(lines, "\n"))) {
 		for i, line := range lines {

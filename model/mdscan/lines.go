@@ -79,37 +79,10 @@ func HasPrefixFold(text, prefix string) bool {
 	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
 }
 
-// HeadingLevel returns the level of an unindented "#" heading, or zero.
-func HeadingLevel(line string) int {
-	rest := strings.TrimLeft(line, "#")
-	if level := len(line) - len(rest); level <= 6 && (rest == "" || rest[0] == ' ' || rest[0] == '\t') {
-		return level
-	}
-	return 0
-}
-
 // IsMainHeading is true of the headings that end whatever was left open above them.
 func IsMainHeading(line string) bool {
 	level := HeadingLevel(line)
 	return level == 1 || level == 2
-}
-
-// FenceOf returns the run of backticks or tildes with which a line opens a fence.
-func FenceOf(line string) string {
-	line = strings.TrimLeft(line, " \t")
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(line, line[:1])
-	if line[0] == '`' && strings.Contains(info, "`") {
-		return ""
-	}
-	return line[:len(line)-len(info)]
-}
-
-func ClosesFence(line, fence string) bool {
-	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == ""
 }
 
 // ListMarker returns a line's indent and bullet or number with the space after it.
