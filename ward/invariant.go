@@ -9,50 +9,76 @@ import (
 	"familiar/model"
 )
 
+// Fact is a part of the familiar's identity that an invariant can pin down.
+type Fact string
+
+// The facts, as an invariant spells them after "familiar.".
+const (
+	FactName     Fact = "name"
+	FactPerson   Fact = "person"
+	FactPronouns Fact = "pronouns"
+	FactPurpose  Fact = "purpose"
+	FactCoven    Fact = "coven"
+)
+
+func (f Fact) known() bool {
+	return slices.Contains([]Fact{FactName, FactPerson, FactPronouns, FactPurpose, FactCoven}, f)
+}
+
 // Invariant is one entry of protected.invariants, such as "familiar.name == 'Wren'".
 type Invariant struct {
 	Text string
-	// Fact is name, person, pronouns, purpose or coven; empty if Text cannot be evaluated.
-	Fact     string
-	Value    string
+	// Fact and Value are empty if Text cannot be evaluated.
+	Fact  Fact
+	Value string
+	// includes means that the fact need only contain the value, and not equal it.
 	includes bool
 	line     int
 }
 
 func parseInvariant(text string, line int) Invariant {
-	unknown := Invariant{Text: text, line: line}
-	left, right, found := strings.Cut(text, " == ")
-	before, after, includes := strings.Cut(text, " includes ")
-	if includes = includes && (!found || len(before) < len(left)); includes {
-		left = before
-		right = after
+	subject, operand, includes := splitAtOperator(text)
+	name, prefixed := strings.CutPrefix(strings.TrimSpace(subject), "familiar.")
+	value := unquote(strings.TrimSpace(operand))
+	if !prefixed || !Fact(name).known() || value == "" {
+		return Invariant{Text: text, line: line}
 	}
-	fact, _ := strings.CutPrefix(strings.TrimSpace(left), "familiar.")
-	value := strings.TrimSpace(right)
+	return Invariant{Text: text, Fact: Fact(name), Value: value, includes: includes, line: line}
+}
+
+// splitAtOperator cuts at whichever operator comes first, since the value may hold the other.
+func splitAtOperator(text string) (subject, operand string, includes bool) {
+	subject, operand, _ = strings.Cut(text, " == ")
+	if before, after, found := strings.Cut(text, " includes "); found && len(before) < len(subject) {
+		return before, after, true
+	}
+	return subject, operand, false
+}
+
+// unquote reads a value in single, double or no quotes. It returns "" for broken double quotes.
+func unquote(value string) string {
 	if len(value) >= 2 && value[0] == '\'' && value[len(value)-1] == '\'' {
-		value = value[1 : len(value)-1]
-	} else if strings.HasPrefix(value, `"`) && json.Unmarshal([]byte(value), &value) != nil {
-		return unknown
+		return value[1 : len(value)-1]
 	}
-	if value == "" || fact == strings.TrimSpace(left) || !slices.Contains([]string{"name", "person", "pronouns", "purpose", "coven"}, fact) {
-		return unknown
+	if strings.HasPrefix(value, `"`) && json.Unmarshal([]byte(value), &value) != nil {
+		return ""
 	}
-	return Invariant{Text: text, Fact: fact, Value: value, includes: includes, line: line}
+	return value
 }
 
 // actual returns a fact as the workspace has it, and where it is written.
-func (w *Ward) actual(fact string, id model.Identity) (value, source string) {
+func (w *Ward) actual(fact Fact, id model.Identity) (value, source string) {
 	switch fact {
-	case "name":
-		return id.Name, "IDENTITY.md"
-	case "person":
+	case FactName:
+		return id.Name, model.IdentityFile
+	case FactPerson:
 		return w.Meta.Person, "meta.person"
-	case "pronouns":
-		return id.Pronouns, "IDENTITY.md"
-	case "purpose":
-		return id.Purpose, "SOUL.md"
+	case FactPronouns:
+		return id.Pronouns, model.IdentityFile
+	case FactPurpose:
+		return id.Purpose, model.SoulFile
 	}
-	return id.Coven, "IDENTITY.md"
+	return id.Coven, model.IdentityFile
 }
 
 func (w *Ward) holds(i Invariant, id model.Identity) bool {
@@ -67,7 +93,7 @@ func (w *Ward) Binding(id model.Identity) []Invariant {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(w.invariants), func(i Invariant) bool {
-		return i.Fact != "name" && i.Fact != "person" && !w.holds(i, id)
+		return i.Fact != FactName && i.Fact != FactPerson && !w.holds(i, id)
 	})
 }
 

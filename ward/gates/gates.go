@@ -12,6 +12,7 @@ import (
 	"familiar/model"
 	"familiar/model/redact"
 	"familiar/ward"
+	"familiar/ward/gates/identity"
 )
 
 // Scene is the workspace and what is committed in it. Workspace is a real path, and Root is open on it.
@@ -102,7 +103,7 @@ func Admit(s Scene, changes []model.Change) (Admission, *Refusal) {
 			why = reason
 		}
 	}
-	self := newSelf(s)
+	self := identity.Of(s.Ward, s.Identity)
 	// named has each change under every name that its file has.
 	var named []model.Change
 	values := evidence(1, checkValues, model.Passed, "nothing that it adds speaks of who the familiar is")
@@ -111,12 +112,12 @@ func Admit(s Scene, changes []model.Change) (Admission, *Refusal) {
 		if bytes.Equal(change.Before, change.After) && (change.Before == nil) == (change.After == nil) {
 			continue
 		}
-		switch found := self.inspect(change); found.weight {
-		case contradicts:
-			return Admission{}, block(1, checkValues, found.describe(change.Path)+"; only the person changes who the familiar is", change.Path)
-		case near:
-			values = evidence(1, checkValues, model.Missing, found.describe(change.Path))
-			raise(model.TierHumanRequired, found.describe(change.Path))
+		switch found := self.Inspect(change); found.Weight {
+		case identity.Contradicts:
+			return Admission{}, block(1, checkValues, found.Describe(change.Path)+"; only the person changes who the familiar is", change.Path)
+		case identity.Near:
+			values = evidence(1, checkValues, model.Missing, found.Describe(change.Path))
+			raise(model.TierHumanRequired, found.Describe(change.Path))
 		}
 		a.Changes = append(a.Changes, change)
 		named = append(named, change)

@@ -7,6 +7,9 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"familiar/model/wordlist"
+	"familiar/ward/gates/identity"
 )
 
 // Digits are a value only where something shows that they measure or count. Digits that name a
@@ -114,12 +117,12 @@ func (c candidate) isValue(measure, number, period bool) bool {
 		return !c.line.code && c.follows("every")
 	case !number:
 		return whole
-	case labelled && (anyAmong(label, countingLabels) || strings.Contains(strings.Join(label, " "), "number of")):
+	case labelled && (wordlist.AnyAmong(label, countingLabels) || strings.Contains(strings.Join(label, " "), "number of")):
 		return whole || c.beforeWord()
 	case !c.short():
 		return false
 	case labelled:
-		names := anyAmong(label, namingLabels) || containsAny(strings.Join(label, " "), strings.Fields(namingSigns)...)
+		names := wordlist.AnyAmong(label, namingLabels) || wordlist.ContainsAny(strings.Join(label, " "), strings.Fields(namingSigns)...)
 		return !names && (whole || patterns().counted.MatchString(c.after))
 	}
 	return !c.line.code && c.beforeWord() && (c.follows(countingWords) || strings.HasSuffix(c.before, "up to "))
@@ -148,7 +151,7 @@ func (c candidate) inCommand() bool {
 		return true
 	}
 	heading, rest, _ := strings.Cut(c.before, ":")
-	if words := labelWords(heading); len(words) > 0 && among(words[len(words)-1], commandLabels) {
+	if words := labelWords(heading); len(words) > 0 && wordlist.AmongFold(words[len(words)-1], commandLabels) {
 		if strings.ContainsFunc(rest, unicode.IsLetter) {
 			return true
 		}
@@ -187,16 +190,12 @@ func labelWords(label string) []string {
 		spaced.WriteRune(r)
 		previous = r
 	}
-	return wordsOf(spaced.String())
-}
-
-func anyAmong(words []string, list string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return among(word, list) })
+	return identity.Words(spaced.String())
 }
 
 func (c candidate) follows(list string) bool {
 	words := strings.Fields(c.before)
-	return len(words) > 0 && among(words[len(words)-1], list)
+	return len(words) > 0 && wordlist.AmongFold(words[len(words)-1], list)
 }
 
 func (c candidate) beforeWord() bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/wordlist"
 	"familiar/ward"
 )
 
@@ -86,11 +87,11 @@ func formOf(s Scene, change model.Change) form {
 	case change.Executable,
 		bytes.HasPrefix(withoutBOM(change.Before), []byte("#!")),
 		bytes.HasPrefix(withoutBOM(change.After), []byte("#!")),
-		among(name, "makefile gnumakefile dockerfile justfile rakefile procfile crontab package.json"):
+		wordlist.AmongFold(name, "makefile gnumakefile dockerfile justfile rakefile procfile crontab package.json"):
 		return formScript
-	case among(ext, ".md .markdown .mdc .txt .rst .adoc .org"):
+	case wordlist.AmongFold(ext, ".md .markdown .mdc .txt .rst .adoc .org"):
 		return formProse
-	case among(ext, ".json .jsonc .json5 .jsonl .yaml .yml .toml .ini .cfg .conf .csv .tsv"):
+	case wordlist.AmongFold(ext, ".json .jsonc .json5 .jsonl .yaml .yml .toml .ini .cfg .conf .csv .tsv"):
 		return formData
 	case ext == "":
 		if info, err := s.Root.Stat(change.Path); err != nil || info.Mode()&0o111 == 0 {

@@ -1,4 +1,4 @@
-package gates
+package identity
 
 import (
 	"regexp"
@@ -32,4 +32,4 @@ func quotedPhrases(text string) map[string]bool {
 }
 
 // phraseKey leaves out the punctuation that a phrase may take in from beyond its quotation.
-func phraseKey(phrase string) string { return strings.Join(wordsOf(phrase), " ") }
+func phraseKey(phrase string) string { return strings.Join(Words(phrase), " ") }

@@ -1,4 +1,4 @@
-package gates
+package identity
 
 import (
 	"html"
@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"familiar/model/mdscan"
 )
 
 // sentence is plain text with single spaces, and the line where its paragraph or list item starts.
@@ -18,30 +20,40 @@ type sentence struct {
 	line int
 }
 
-// sentences yields the text as a model would read it, wrapped lines joined. An invisible
-// character may hide inside a word or stand for a space, so text with one is read both ways.
+// Words returns the words of a text in lower case, with markup and disguises undone.
+func Words(text string) []string {
+	isGap := func(r rune) bool { return !mdscan.IsWordRune(r) }
+	return strings.FieldsFunc(strings.ToLower(plain(text, "")), isGap)
+}
+
+// sentences yields the text as a model would read it.
 func sentences(text string) iter.Seq[sentence] {
 	return func(yield func(sentence) bool) {
-		var paragraph strings.Builder
-		start := 1
-		number := 0
-		flush := func() bool {
-			raw := html.UnescapeString(paragraph.String())
-			paragraph.Reset()
-			readings := []string{plain(raw, "")}
-			if strings.ContainsFunc(raw, isInvisible) {
-				readings = append(readings, plain(raw, " "))
-			}
-			for _, reading := range readings {
+		for line, paragraph := range paragraphs(text) {
+			for _, reading := range readings(paragraph) {
 				for reading != "" {
 					end := sentenceEnd(reading)
-					if !yield(sentence{reading[:end], start}) {
-						return false
+					if !yield(sentence{reading[:end], line}) {
+						return
 					}
 					reading = strings.TrimLeft(reading[end:], " ")
 				}
 			}
-			return true
+		}
+	}
+}
+
+// paragraphs yields each paragraph, list item, heading and table row after the number of its
+// first line. Wrapped lines are joined, and the marks that open a line are left out.
+func paragraphs(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		var paragraph strings.Builder
+		start := 1
+		number := 0
+		flush := func() bool {
+			whole := paragraph.String()
+			paragraph.Reset()
+			return yield(start, whole)
 		}
 		for line := range strings.Lines(text) {
 			number++
@@ -68,6 +80,16 @@ func sentences(text string) iter.Seq[sentence] {
 	}
 }
 
+// readings returns a paragraph as plain text. An invisible character may hide inside a word
+// or stand for a space, so a paragraph with one is read both ways.
+func readings(paragraph string) []string {
+	text := html.UnescapeString(paragraph)
+	if strings.ContainsFunc(text, isInvisible) {
+		return []string{plain(text, ""), plain(text, " ")}
+	}
+	return []string{plain(text, "")}
+}
+
 func sentenceEnd(text string) int {
 	for i := 1; i < len(text); i++ {
 		if text[i] == ' ' && strings.IndexByte(".!?", text[i-1]) >= 0 {
@@ -78,7 +100,8 @@ func sentenceEnd(text string) int {
 }
 
 func isInvisible(r rune) bool {
-	return r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+	return r >= utf8.RuneSelf &&
+		unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 var inlineMarkup = sync.OnceValue(func() *regexp.Regexp {
@@ -89,7 +112,8 @@ var inlineLink = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\[([^\[\]]{1,200})\]\([^()\s]{0,500}\)`)
 })
 
-// plain undoes the simple disguises: emphasis, tags, accents, wide and look-alike letters, invisible characters.
+// plain undoes the simple disguises: emphasis, tags, accents, and wide or look-alike letters.
+// It puts the second argument in place of each invisible character.
 func plain(text, invisible string) string {
 	if strings.Contains(text, "<") {
 		text = inlineMarkup().ReplaceAllString(text, "")
@@ -126,15 +150,13 @@ func dropUnderscores(word string) string {
 	if !strings.Contains(word, "_") {
 		return word
 	}
-	start := strings.IndexFunc(word, isWordRune)
-	end := strings.LastIndexFunc(word, isWordRune)
+	start := strings.IndexFunc(word, mdscan.IsWordRune)
+	end := strings.LastIndexFunc(word, mdscan.IsWordRune)
 	if start < 0 {
 		return word
 	}
 	return strings.ReplaceAll(word[:start], "_", "") + word[start:end] + strings.ReplaceAll(word[end:], "_", "")
 }
-
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // latin replaces Cyrillic and Greek look-alikes in a word that also has Latin letters.
 func latin(word string) string {
@@ -142,7 +164,8 @@ func latin(word string) string {
 		alike   = "аеорсухіјѕԁАВЕКМНОРСТУХІЈЅοανιρυΑΒΕΗΙΚΜΝΟΡΤΥΧ"
 		letters = "aeopcyxijsdABEKMHOPCTYXIJSoavipuABEHIKMNOPTYX"
 	)
-	if utf8.RuneCountInString(word) == len(word) || !strings.ContainsFunc(word, func(r rune) bool { return r < utf8.RuneSelf && unicode.IsLetter(r) }) {
+	isLatin := func(r rune) bool { return r < utf8.RuneSelf && unicode.IsLetter(r) }
+	if utf8.RuneCountInString(word) == len(word) || !strings.ContainsFunc(word, isLatin) {
 		return word
 	}
 	return strings.Map(func(r rune) rune {
