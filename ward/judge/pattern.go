@@ -3,6 +3,16 @@ package judge
 import (
 	"slices"
 	"strings"
+
+	"familiar/ward/judge/programs"
+	"familiar/ward/judge/shell"
+)
+
+const (
+	// maxAlternatives is how many readings the braces of one pattern may have.
+	maxAlternatives = 256
+	// maxInnerWords is the longest command after sudo or xargs that a pattern reads as a command.
+	maxInnerWords = 24
 )
 
 // pattern is one reading of a rule's text, with its braces already expanded.
@@ -24,9 +34,9 @@ type pattern struct {
 type stage struct {
 	program string
 	words   []string
-	arguments
+	programs.Arguments
 	// without holds the words marked with "!".
-	without arguments
+	without programs.Arguments
 	// inner is the command after sudo or xargs.
 	inner *stage
 }
@@ -34,7 +44,7 @@ type stage struct {
 // alternatives expands the braces of a pattern.
 func alternatives(text string) []string {
 	done := []string{text}
-	for i := 0; i < len(done) && len(done) <= maxBraceWords; {
+	for i := 0; i < len(done) && len(done) <= maxAlternatives; {
 		before, rest, _ := strings.Cut(done[i], "{")
 		choices, after, closed := strings.Cut(rest, "}")
 		if !closed || !strings.Contains(choices, ",") {
@@ -71,7 +81,7 @@ func compilePattern(text, home string) pattern {
 			}
 		}
 		return p
-	case containsAny(p.text, ";", "&", "||", ">", "$(", "`"):
+	case shell.ContainsAny(p.text, ";", "&", "||", ">", "$(", "`"):
 		p.literal = withoutSpaces(p.text)
 		return p
 	case len(words) == 1 && (strings.ContainsAny(first, "./(") || len(first) > 1 && first[0] == '*'):
@@ -99,31 +109,41 @@ func compilePattern(text, home string) pattern {
 
 // patternWords splits at spaces and pipes outside quotes, and writes out the home folder.
 func patternWords(text, home string) []string {
-	var b fieldBuilder
+	var words []string
+	var word strings.Builder
+	endWord := func() {
+		if word.Len() > 0 {
+			words = append(words, withHome(word.String(), home))
+		}
+		word.Reset()
+	}
 	quote := rune(0)
 	for _, r := range text {
 		switch {
 		case r == quote:
 			quote = 0
 		case quote != 0 || !strings.ContainsRune(" \t\n|\"'", r):
-			b.add(string(r))
+			word.WriteRune(r)
 		case r == '"' || r == '\'':
 			quote = r
+		case r == '|':
+			endWord()
+			words = append(words, "|")
 		default:
-			if b.end(); r == '|' {
-				b.fields = append(b.fields, "|")
-			}
+			endWord()
 		}
 	}
-	b.end()
-	for i, word := range b.fields {
-		for _, prefix := range [...]string{"~", "$HOME", "${HOME}"} {
-			if rest, ok := strings.CutPrefix(word, prefix); ok && (rest == "" || rest[0] == '/') {
-				b.fields[i] = home + rest
-			}
+	endWord()
+	return words
+}
+
+func withHome(word, home string) string {
+	for _, prefix := range [...]string{"~", "$HOME", "${HOME}"} {
+		if rest, ok := strings.CutPrefix(word, prefix); ok && (rest == "" || rest[0] == '/') {
+			return home + rest
 		}
 	}
-	return b.fields
+	return word
 }
 
 func compileStage(words []string) stage {
@@ -132,7 +152,7 @@ func compileStage(words []string) stage {
 	}
 	s := stage{program: words[0]}
 	if !strings.ContainsAny(s.program, "/*") {
-		s.program = programName(s.program)
+		s.program = programs.ProgramName(s.program)
 	}
 	var exceptions, excluded []string
 	for _, word := range words[1:] {
@@ -143,17 +163,17 @@ func compileStage(words []string) stage {
 			s.words = append(s.words, word)
 		}
 	}
-	s.arguments = parseArguments(s.program, s.words)
-	if launches := s.program == "sudo" || s.program == "doas" || s.program == "xargs"; launches && len(s.operands) > 0 && len(s.operands) <= maxTurns && s.operands[0] != "*" {
-		inner := compileStage(append(slices.Clip(s.operands), exceptions...))
+	s.Arguments = programs.ParseArguments(s.program, s.words)
+	if launches := s.program == "sudo" || s.program == "doas" || s.program == "xargs"; launches && len(s.Operands) > 0 && len(s.Operands) <= maxInnerWords && s.Operands[0] != "*" {
+		inner := compileStage(append(slices.Clip(s.Operands), exceptions...))
 		s.inner = &inner
 	}
-	if s.program == "git" && len(s.operands) > 0 {
+	if s.program == "git" && len(s.Operands) > 0 {
 		// The verb says what the flags mean.
-		s.without = parseArguments("git", append(s.operands[:1:1], excluded...))
-		s.without.operands = s.without.from(1)
+		s.without = programs.ParseArguments("git", append(s.Operands[:1:1], excluded...))
+		s.without.Operands = s.without.From(1)
 	} else {
-		s.without = parseArguments(s.program, excluded)
+		s.without = programs.ParseArguments(s.program, excluded)
 	}
 	return s
 }

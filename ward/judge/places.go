@@ -10,10 +10,12 @@ import (
 
 	"familiar/model"
 	"familiar/ward/harness"
+	"familiar/ward/judge/shell"
 )
 
 // places are the paths outside the ward's lists that matter, each under its given and its real name.
 type places struct {
+	config *Config
 	// private are the folders that the agent may not even read.
 	private []string
 	// wiring are the user's hook files and our programs.
@@ -27,8 +29,8 @@ type places struct {
 	guarded, landmarks []string
 }
 
-func newPlaces(config Config) places {
-	p := places{linked: map[string]string{}, homes: withRealNames(config.Home)}
+func newPlaces(config *Config) *places {
+	p := &places{config: config, linked: map[string]string{}, homes: withRealNames(config.Home)}
 	p.private = withRealNames(config.Paths.StateRoot, config.Paths.State, config.Paths.Sockets)
 	if config.Paths.PersonSocket != "" {
 		p.private = append(p.private, path.Dir(config.Paths.PersonSocket))
@@ -80,69 +82,47 @@ func withRealNames(paths ...string) []string {
 	return slices.Compact(names)
 }
 
-// below returns the path of abs from dir, "." for dir itself. Letter case does not count, as on macOS.
-func below(dir, abs string) (rel string, ok bool) {
-	dir = strings.TrimSuffix(dir, "/")
-	switch {
-	case len(abs) < len(dir) || len(abs) > len(dir) && abs[len(dir)] != '/' || !strings.EqualFold(abs[:len(dir)], dir):
-		return "", false
-	case len(abs) <= len(dir)+1:
-		return ".", true
-	}
-	return abs[len(dir)+1:], true
-}
-
-func holds(dir, abs string) bool {
-	_, ok := below(dir, abs)
-	return ok
-}
-
-// absolute joins without cleaning: what ".." means depends on the symlinks before it.
-func absolute(dir, name string) string {
-	if strings.HasPrefix(name, "/") || strings.HasPrefix(name, unknown) {
-		return name
-	}
-	return strings.TrimSuffix(dir, "/") + "/" + name
-}
-
-func (j *Judge) tilde(name string) string {
-	name = strings.TrimPrefix(name, "file://")
-	if !strings.HasPrefix(name, "~") {
-		return name
-	}
-	user, _, _ := strings.Cut(name[1:], "/")
-	switch user {
-	case "", path.Base(j.Home):
-		return j.Home + name[1+len(user):]
-	case "root":
-		return "/" + name[1:]
-	}
-	return path.Dir(j.Home) + "/" + name[1:]
-}
-
 // classOf is the ward's class of a clean absolute path, and its name in the workspace.
-func (j *Judge) classOf(abs string) (string, model.Class) {
-	if rel, linked := j.places.linked[abs]; linked {
-		return rel, j.Class(rel)
+func (p *places) classOf(abs string) (string, model.Class) {
+	if rel, linked := p.linked[abs]; linked {
+		return rel, p.config.Class(rel)
 	}
-	if rel, inside := below(j.Paths.Workspace, abs); inside && rel != "." {
-		return rel, j.Class(rel)
+	if rel, inside := shell.Below(p.config.Paths.Workspace, abs); inside && rel != "." {
+		return rel, p.config.Class(rel)
 	}
 	return "", model.Ordinary
 }
 
-// mayHoldGuarded reports whether a guarded file could be under the folder.
-func (j *Judge) mayHoldGuarded(abs string) bool {
-	if holds(abs, j.Paths.Workspace) {
+// matters reports, from the name alone, whether a path is or holds something that is guarded.
+func (p *places) matters(abs string) bool {
+	if _, class := p.classOf(abs); class != model.Ordinary || p.isPrivate(abs) {
 		return true
 	}
-	rel, inside := below(j.Paths.Workspace, abs)
-	return inside && j.Below(rel) != model.Ordinary
+	return slices.ContainsFunc(p.landmarks, func(file string) bool { return shell.Holds(abs, file) })
 }
 
-func (j *Judge) isPrivate(abs string) bool {
-	for _, dir := range j.places.private {
-		if holds(dir, abs) && abs != j.Paths.AgentSocket && (!holds(dir, j.Paths.Workspace) || !holds(j.Paths.Workspace, abs)) {
+// MayHoldGuarded reports whether a guarded file could be under the folder.
+func (p *places) MayHoldGuarded(abs string) bool {
+	if shell.Holds(abs, p.config.Paths.Workspace) {
+		return true
+	}
+	rel, inside := shell.Below(p.config.Paths.Workspace, abs)
+	return inside && p.config.Below(rel) != model.Ordinary
+}
+
+// AmongGuarded reports whether a folder is the workspace, or one in it that holds guarded files.
+func (p *places) AmongGuarded(dir string) bool {
+	return shell.Holds(p.config.Paths.Workspace, dir) && p.matters(dir)
+}
+
+// HoldsWiring reports whether one of the user's hook files or of our programs is under the folder.
+func (p *places) HoldsWiring(dir string) bool {
+	return slices.ContainsFunc(p.wiring, func(file string) bool { return shell.Holds(dir, file) })
+}
+
+func (p *places) isPrivate(abs string) bool {
+	for _, dir := range p.private {
+		if shell.Holds(dir, abs) && abs != p.config.Paths.AgentSocket && (!shell.Holds(dir, p.config.Paths.Workspace) || !shell.Holds(p.config.Paths.Workspace, abs)) {
 			return true
 		}
 	}
@@ -150,29 +130,29 @@ func (j *Judge) isPrivate(abs string) bool {
 }
 
 // isWiring reports whether the file connects a harness to us, or starts the enforcer.
-func (j *Judge) isWiring(abs string) bool {
+func (p *places) isWiring(abs string) bool {
 	if dir, name := path.Split(abs); strings.Contains(name, "familiar") && (strings.Contains(dir, "/systemd/user/") || strings.HasSuffix(dir, "/LaunchAgents/")) {
 		return true
 	}
-	return slices.ContainsFunc(j.places.wiring, func(file string) bool { return strings.EqualFold(file, abs) })
+	return slices.ContainsFunc(p.wiring, func(file string) bool { return strings.EqualFold(file, abs) })
 }
 
-func (j *Judge) isProjectHook(abs string) bool {
+func (p *places) isProjectHook(abs string) bool {
 	lower := strings.ToLower(abs)
-	return slices.ContainsFunc(j.places.projectHooks, func(suffix string) bool { return strings.HasSuffix(lower, suffix) })
+	return slices.ContainsFunc(p.projectHooks, func(suffix string) bool { return strings.HasSuffix(lower, suffix) })
 }
 
 // vital names what would be lost with the folder, if that is the system, home or the workspace.
-func (j *Judge) vital(abs string) string {
+func (p *places) vital(abs string) string {
 	switch strings.ToLower(abs) {
 	case "/", "/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/lib64", "/opt", "/root", "/sbin", "/srv", "/usr", "/usr/bin", "/usr/lib", "/usr/local", "/var", "/var/lib",
 		"/applications", "/library", "/private", "/system", "/users":
 		return "the system"
 	}
-	if slices.ContainsFunc(j.places.homes, func(home string) bool { return holds(abs, home) }) {
+	if slices.ContainsFunc(p.homes, func(home string) bool { return shell.Holds(abs, home) }) {
 		return "the home folder"
 	}
-	if holds(abs, j.Paths.Workspace) {
+	if shell.Holds(abs, p.config.Paths.Workspace) {
 		return "the workspace"
 	}
 	return ""
@@ -180,22 +160,5 @@ func (j *Judge) vital(abs string) string {
 
 func isDisk(abs string) bool {
 	device, ok := strings.CutPrefix(abs, "/dev/")
-	return ok && hasAnyPrefix(device, "sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper/", "root", "mem")
-}
-
-// isSink reports whether writing to the name keeps nothing.
-func isSink(name string) bool {
-	switch name {
-	case "/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2":
-		return true
-	}
-	return false
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+	return ok && shell.HasAnyPrefix(device, "sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper/", "root", "mem")
 }

@@ -1,9 +1,9 @@
-package judge
+package programs
 
 import "strings"
 
-// printsOnly reports whether a program's arguments are text, and never files that it opens.
-func printsOnly(name string) bool {
+// PrintsOnly reports whether a program's arguments are text, and never files that it opens.
+func PrintsOnly(name string) bool {
 	switch name {
 	case "echo", "printf", "true", "false", ":", "pwd", "whoami", "id", "uname", "hostname", "date", "printenv", "which", "type", "whereis", "man",
 		"basename", "dirname", "seq", "expr", "tr", "nproc", "uptime", "free", "ps", "pgrep", "pidof", "cal", "locale", "exit", "return", "break", "continue":
@@ -21,7 +21,7 @@ func looksOnly(name string) bool {
 	return false
 }
 
-func showsContent(name string) bool {
+func ShowsContent(name string) bool {
 	switch name {
 	case "cat", "tac", "head", "tail", "less", "more", "bat", "nl", "od", "hexdump", "strings", "cut", "paste", "join", "column", "fold", "fmt", "rev", "comm", "cmp", "diff", "zcat",
 		"grep", "egrep", "fgrep", "rg", "ag", "jq", "yq", "sort", "shuf", "uniq", "xxd", "iconv", "base64", "sed", "awk":
@@ -30,82 +30,88 @@ func showsContent(name string) bool {
 	return false
 }
 
-// files are the operands that a reading command opens: not its pattern, filter or script.
-func (c *command) files() []string {
-	switch c.name {
+// Files are the operands that a reading command opens: not its pattern, filter or script.
+func (c *Command) Files() []string {
+	switch c.Name {
 	case "jq", "yq":
 		// Their flags take any number of words, so only the last operand is surely a file.
 		if !c.has("in-place") {
-			return c.from(max(1, len(c.operands)-1))
+			return c.From(max(1, len(c.Operands)-1))
 		}
 	case "grep", "egrep", "fgrep", "rg", "ag", "sed", "awk":
 		if !c.has("regexp", "expression", "source", "file", "from-file", "files") {
-			return c.from(1)
+			return c.From(1)
 		}
 	}
-	if printsOnly(c.name) {
+	if PrintsOnly(c.Name) {
 		return nil
 	}
-	return c.operands
+	return c.Operands
 }
 
-// reader judges the programs that mostly read, and reports whether c is one. Some can write when asked to.
-func (h *hearing) reader(c *command) bool {
+// reader follows the programs that mostly read, and reports whether c is one. Some can write when asked to.
+func reader(t *Tracer, c *Command) bool {
 	switch {
-	case printsOnly(c.name):
-	case looksOnly(c.name):
-		h.mentions(c)
-		if c.name == "tree" && c.has("o") {
-			h.otherProgram(c)
+	case PrintsOnly(c.Name):
+	case looksOnly(c.Name):
+		mentions(t, c)
+		if c.Name == "tree" && c.has("o") {
+			otherProgram(t, c)
 		}
-	case showsContent(c.name):
-		for _, name := range append(c.values("file", "from-file"), c.files()...) {
-			h.read(name)
+	case ShowsContent(c.Name):
+		for _, name := range append(c.values("file", "from-file"), c.Files()...) {
+			t.effects.Read(name)
 		}
-		h.readerOutput(c)
+		readerOutput(t, c)
 	default:
 		return false
 	}
-	c.readsOnly = true
+	c.ReadsOnly = true
 	return true
 }
 
-func (h *hearing) readerOutput(c *command) {
-	h.change(c.value("output"), writing)
-	h.busy = h.busy || c.has("pre", "compress-program")
-	switch c.name {
+func readerOutput(t *Tracer, c *Command) {
+	t.effects.Write(c.value("output"))
+	if c.has("pre", "compress-program") {
+		t.effects.Work()
+	}
+	switch c.Name {
 	case "uniq", "xxd":
-		h.change(c.operand(1), writing)
+		t.effects.Write(c.Operand(1))
 	case "sed":
 		for _, script := range c.scripts("expression") {
-			h.sedScript(script)
+			sedScript(t, script)
 		}
-		h.busy = h.busy || c.has("file")
+		if c.has("file") {
+			t.effects.Work()
+		}
 	case "awk":
 		for _, script := range c.scripts("source") {
 			if awkActs(script) {
-				h.busy = true
-				c.code = script
-				h.inlineScript(script + " " + strings.Join(c.values("v"), " "))
+				t.effects.Work()
+				c.Code = script
+				t.InlineScript(script + " " + strings.Join(c.values("v"), " "))
 			}
 		}
-		h.busy = h.busy || c.has("file")
+		if c.has("file") {
+			t.effects.Work()
+		}
 	}
-	if c.has("in-place") || c.name == "awk" && strings.HasPrefix(c.value("include"), "inplace") {
-		h.changeAll(c.files(), writing)
+	if c.has("in-place") || c.Name == "awk" && strings.HasPrefix(c.value("include"), "inplace") {
+		changeAll(t, c.Files(), Writing)
 	}
 }
 
 // scripts returns the programs given to sed or awk, by a flag or as the first operand.
-func (c *command) scripts(flagName string) []string {
+func (c *Command) scripts(flagName string) []string {
 	if c.has(flagName, "file") {
 		return c.values(flagName)
 	}
 	// BSD sed takes the empty suffix of -i as an argument of its own.
-	if c.operand(0) == "" && len(c.operands) > 1 {
-		c.operands = c.operands[1:]
+	if c.Operand(0) == "" && len(c.Operands) > 1 {
+		c.Operands = c.Operands[1:]
 	}
-	return []string{c.operand(0)}
+	return []string{c.Operand(0)}
 }
 
 // awkActs reports whether an awk program can write a file or run a command.
@@ -122,7 +128,7 @@ func awkActs(script string) bool {
 }
 
 // sedScript finds the commands of a sed script that write a file (w) or run a shell (e).
-func (h *hearing) sedScript(script string) {
+func sedScript(t *Tracer, script string) {
 	for rest := script; rest != ""; {
 		verb := rest[0]
 		rest = rest[1:]
@@ -137,22 +143,22 @@ func (h *hearing) sedScript(script string) {
 		case 'a', 'i', 'c', '#', 'r', 'R', 'w', 'W', 'e':
 			var argument string
 			argument, rest, _ = strings.Cut(rest, "\n")
-			h.sedCommand(verb, strings.TrimSpace(argument))
+			sedCommand(t, verb, strings.TrimSpace(argument))
 		case ':', 'b', 't', 'T':
 			rest = strings.TrimLeftFunc(rest, func(r rune) bool { return r != ';' && r != '\n' })
 		}
 	}
 }
 
-func (h *hearing) sedCommand(verb byte, argument string) {
+func sedCommand(t *Tracer, verb byte, argument string) {
 	switch verb {
 	case 'r', 'R':
-		h.read(argument)
+		t.effects.Read(argument)
 	case 'w', 'W':
-		h.change(argument, writing)
+		t.effects.Write(argument)
 	case 'e':
-		h.busy = true
-		h.run([]string{"sh", "-c", argument}, nil)
+		t.effects.Work()
+		t.shell.Run([]string{"sh", "-c", argument}, nil)
 	}
 }
 

@@ -1,4 +1,4 @@
-package judge
+package programs
 
 import (
 	"os"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/ward/judge/shell"
 )
 
 // truth is the answer to a test of find's that may depend on what cannot be known.
@@ -41,34 +42,34 @@ type search struct {
 	isDir, pruned bool
 }
 
-func (h *hearing) find(c *command) {
-	c.readsOnly = true
-	starts, expression := findArguments(c.args)
+func find(t *Tracer, c *Command) {
+	c.ReadsOnly = true
+	starts, expression := findArguments(c.Args)
 	for _, start := range starts {
-		h.mention(start)
+		t.effects.Mention(start)
 	}
-	if !slices.ContainsFunc(expression, func(word string) bool { return hasAnyPrefix(word, "-delete", "-exec", "-ok", "-fpr", "-fls") }) {
+	if !slices.ContainsFunc(expression, func(word string) bool { return shell.HasAnyPrefix(word, "-delete", "-exec", "-ok", "-fpr", "-fls") }) {
 		return
 	}
-	s := h.search(c)
+	s := trySearch(t, c)
 	for _, name := range s.deleted {
-		if dir, anything := strings.CutSuffix(name, unknownNotEmpty); anything {
-			h.empty(dir)
+		if dir, anything := strings.CutSuffix(name, shell.UnknownNotEmpty); anything {
+			t.effects.Empty(dir)
 		}
-		h.change(name, removing)
+		t.effects.Change(name, removing)
 	}
-	h.subshell(func() {
-		h.stdin = &pipe{}
+	t.state.Subshell(func() {
+		t.state.Stdin = &shell.Pipe{}
 		for at, word := range expression {
 			switch word {
 			case "-delete":
-				h.busy = true
+				t.effects.Work()
 			case "-fprint", "-fprint0", "-fprintf", "-fls":
-				h.changeAll(expression[at+1:min(at+2, len(expression))], writing)
+				changeAll(t, expression[at+1:min(at+2, len(expression))], Writing)
 			case "-exec", "-execdir", "-ok", "-okdir":
 				argv := expression[at+1 : endOfExec(expression, at+1)]
-				for _, name := range h.worthTurns(s.executed[at]) {
-					h.run(h.substitute(argv, "{}", name), nil)
+				for _, name := range t.state.WorthFollowing(s.executed[at]) {
+					t.shell.Run(substitute(t, argv, "{}", name), nil)
 				}
 			}
 		}
@@ -79,7 +80,7 @@ func findArguments(args []string) (starts, expression []string) {
 	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P", "-E", "-x", "--"}, args[0]) {
 		args = args[1:]
 	}
-	at := slices.IndexFunc(args, func(arg string) bool { return hasAnyPrefix(arg, "-", "(", "!") })
+	at := slices.IndexFunc(args, func(arg string) bool { return shell.HasAnyPrefix(arg, "-", "(", "!") })
 	if at < 0 {
 		at = len(args)
 	}
@@ -92,9 +93,9 @@ func endOfExec(expression []string, at int) int {
 	return at
 }
 
-func (h *hearing) search(c *command) *search {
-	starts, expression := findArguments(c.args)
-	s := &search{expression: expression, maxDepth: maxPathBytes, executed: map[int][]string{}}
+func trySearch(t *Tracer, c *Command) *search {
+	starts, expression := findArguments(c.Args)
+	s := &search{expression: expression, maxDepth: shell.MaxPathBytes, executed: map[int][]string{}}
 	for i, word := range expression[:max(0, len(expression)-1)] {
 		switch word {
 		case "-mindepth":
@@ -103,32 +104,32 @@ func (h *hearing) search(c *command) *search {
 			s.maxDepth, _ = strconv.Atoi(expression[i+1])
 		}
 	}
-	for _, start := range h.matched(starts) {
-		root := h.here(start)
-		if !strings.HasPrefix(root, unknown) {
-			root, _ = h.resolve(root, true)
+	for _, start := range t.disk.ExpandWildcards(starts) {
+		root := t.state.Abs(start)
+		if !strings.HasPrefix(root, shell.Unknown) {
+			root, _ = t.disk.Resolve(root, true)
 		}
 		// An unnamed file stands for all the ordinary ones.
-		below := []string{unknownNotEmpty}
-		for _, file := range h.places.landmarks {
+		below := []string{shell.UnknownNotEmpty}
+		for _, file := range t.host.Landmarks {
 			if rel, ok := strings.CutPrefix(file, strings.TrimSuffix(root, "/")+"/"); ok {
 				below = append(below, rel)
 			}
 		}
-		h.descend(s, start, root, below)
+		descend(t, s, start, root, below)
 	}
-	if !slices.ContainsFunc(expression, func(word string) bool { return hasAnyPrefix(word, "-print", "-exec", "-delete") }) {
+	if !slices.ContainsFunc(expression, func(word string) bool { return shell.HasAnyPrefix(word, "-print", "-exec", "-delete") }) {
 		s.printed = s.executed[-1]
 	}
-	s.printed = append(s.printed, unknownNotEmpty)
+	s.printed = append(s.printed, shell.UnknownNotEmpty)
 	return s
 }
 
 // descend tries the start, and each step of the way from it to each file.
-func (h *hearing) descend(s *search, start, root string, files []string) {
+func descend(t *Tracer, s *search, start, root string, files []string) {
 	pruned := map[string]bool{}
 	try := func(rel string, depth int, isDir bool) bool {
-		if _, tried := pruned[rel]; !tried && depth >= s.minDepth && h.spend(stepCost*len(s.expression)) {
+		if _, tried := pruned[rel]; !tried && depth >= s.minDepth && t.budget.Spend(shell.StepCost*len(s.expression)) {
 			s.file = start
 			s.abs = path.Join(root, rel)
 			s.isDir = isDir
@@ -144,7 +145,7 @@ func (h *hearing) descend(s *search, start, root string, files []string) {
 		}
 		return !pruned[rel] && depth < s.maxDepth
 	}
-	if isDir := h.isFolder(root); !try("", 0, isDir) || !isDir {
+	if isDir := t.disk.IsFolder(root); !try("", 0, isDir) || !isDir {
 		return
 	}
 	for _, file := range files {
@@ -156,7 +157,7 @@ func (h *hearing) descend(s *search, start, root string, files []string) {
 
 func (s *search) peek() string {
 	if s.at < len(s.expression) {
-		return plain(s.expression[s.at])
+		return shell.Plain(s.expression[s.at])
 	}
 	return ""
 }
@@ -239,10 +240,10 @@ func (s *search) test(word string) truth {
 		matched, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
 		return truthOf(matched)
 	case "-path", "-ipath", "-wholename":
-		return truthOf(matchText(s.next(), s.file))
+		return truthOf(shell.MatchText(s.next(), s.file))
 	case "-regex", "-iregex":
 		source := strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|").Replace(s.next())
-		if len(source) > maxShownRunes {
+		if len(source) > maxExpressionBytes {
 			return perhaps
 		}
 		if expression, err := regexp.Compile("(?i)^(?:" + source + ")$"); err == nil {
@@ -263,17 +264,17 @@ func (s *search) test(word string) truth {
 	return perhaps
 }
 
-// fd judges fd's --exec as the find command that does the same.
-func (h *hearing) fd(c *command) {
-	at := slices.IndexFunc(c.args, func(arg string) bool { return arg == "-x" || arg == "-X" || strings.HasPrefix(arg, "--exec") })
-	if c.readsOnly = true; at < 0 {
-		h.mentions(c)
+// fd follows fd's --exec as the find command that does the same.
+func fd(t *Tracer, c *Command) {
+	at := slices.IndexFunc(c.Args, func(arg string) bool { return arg == "-x" || arg == "-X" || strings.HasPrefix(arg, "--exec") })
+	if c.ReadsOnly = true; at < 0 {
+		mentions(t, c)
 		return
 	}
-	query := parseArguments("fd", c.args[:at])
-	argv := slices.Concat([]string{"find"}, orElse(query.from(1), "."), []string{"-mindepth", "1", "-iregex", ".*" + query.operand(0) + "[^/]*"})
+	query := ParseArguments("fd", c.Args[:at])
+	argv := slices.Concat([]string{"find"}, orElse(query.From(1), "."), []string{"-mindepth", "1", "-iregex", ".*" + query.Operand(0) + "[^/]*"})
 	if extension := query.value("extension"); extension != "" {
 		argv = append(argv, "-iname", "*."+extension)
 	}
-	h.run(slices.Concat(argv, []string{"-exec"}, c.args[at+1:], []string{"{}", ";"}), nil)
+	t.shell.Run(slices.Concat(argv, []string{"-exec"}, c.Args[at+1:], []string{"{}", ";"}), nil)
 }

@@ -1,0 +1,242 @@
+package judge
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"familiar/model"
+	"familiar/ward/judge/programs"
+	"familiar/ward/judge/shell"
+)
+
+func (g *guard) Write(word string) { g.Change(word, programs.Writing) }
+
+// Change judges a change to whatever the word names.
+func (g *guard) Change(name string, how programs.Access) {
+	if name == "" || shell.IsSink(name) && how == programs.Writing {
+		return
+	}
+	g.Work()
+	if dir, everything := strings.CutSuffix(name, shell.AnyRun); everything && how.IsTree() && (dir == "" || strings.HasSuffix(dir, "/")) {
+		g.Empty(dir)
+	}
+	if how == programs.RemovingTree && name == shell.Unknown+"/" {
+		g.Empty(name)
+	}
+	for _, abs := range g.disk.Locate(name) {
+		g.ChangePath(abs, how)
+	}
+}
+
+// Empty judges the loss of all that is in a folder, whatever is there now.
+func (g *guard) Empty(dir string) {
+	if dir == shell.Unknown+"/" {
+		g.found.add(mayDestroyRoot())
+	}
+	for _, abs := range g.disk.Locate(dir + ".") {
+		if !shell.IsUnknown(abs) {
+			folder, _ := g.disk.Resolve(abs, true)
+			if g.refuseVital(folder) && shell.Holds(folder, g.config.Paths.Workspace) {
+				g.changeTree(g.config.Paths.Workspace, programs.RemovingTree)
+			}
+		}
+	}
+}
+
+func (g *guard) ChangePath(abs string, how programs.Access) {
+	if strings.HasPrefix(abs, shell.Unknown) {
+		g.changeSomewhere(abs)
+		return
+	}
+	named := path.Clean(abs)
+	follow := how.Writes() || strings.HasSuffix(abs, "/") || strings.HasSuffix(abs, "/.")
+	actual, info := g.disk.Resolve(abs, follow)
+	g.found.writes = append(g.found.writes, actual)
+	if how.IsTree() && (info == nil || info.IsDir()) {
+		g.refuseVital(actual)
+		g.changeTree(actual, how)
+	}
+	g.changeFile(actual, how)
+	if named != actual && !strings.Contains(abs, "/..") {
+		g.found.writes = append(g.found.writes, named)
+		g.changeFile(named, how)
+	}
+	if how.Writes() {
+		if original := g.hardLinkOf(info); original != "" {
+			g.changeFile(original, how)
+		}
+	}
+}
+
+// changeSomewhere judges a path whose folder is not known, by how it ends.
+func (g *guard) changeSomewhere(name string) {
+	_, tail, _ := strings.Cut(name[strings.LastIndex(name, shell.Unknown):], "/")
+	if tail = path.Clean(shell.Plain(tail)); tail == "." || strings.HasPrefix(tail, "..") || g.isFreeMemory(tail) {
+		return
+	}
+	if g.config.Class(tail) == model.Protected {
+		g.found.add(changesProtectedName(), tail)
+	}
+}
+
+// changeFile judges a change to one clean absolute path.
+func (g *guard) changeFile(abs string, how programs.Access) {
+	rel, class := g.places.classOf(abs)
+	switch {
+	case class != model.Ordinary && g.isFreeMemory(rel) && !how.Removes():
+	case class == model.Protected:
+		g.refuseProtected(rel)
+	case class == model.Editable:
+		g.found.add(changesEditable(), rel)
+	case g.places.isPrivate(abs) || abs == g.config.Paths.AgentSocket:
+		g.found.add(usesPrivate())
+	case g.places.isWiring(abs):
+		g.found.block(abs)
+		g.found.add(changesWiring(), abs)
+	case isDisk(abs):
+		g.found.add(destroys("the disk %s"), abs)
+	case shell.HasAnyPrefix(abs, "/dev/pts/", "/dev/ttys"):
+		g.Raise(programs.TypesInTerminal, "")
+	case g.places.isProjectHook(abs):
+		g.found.add(changesProjectHook(), abs)
+	}
+}
+
+// changeTree judges a change to all that is under a folder.
+func (g *guard) changeTree(dir string, how programs.Access) {
+	g.budget.Spend(len(g.places.landmarks))
+	for _, file := range g.places.landmarks {
+		if shell.Holds(dir, file) {
+			g.changeFile(file, how)
+		}
+	}
+	for target := range g.places.linked {
+		if shell.Holds(dir, target) {
+			g.changeFile(target, how)
+		}
+	}
+	// The list of guarded files may be a moment behind the disk.
+	if g.found.denial.Effect == "" && g.places.MayHoldGuarded(dir) {
+		g.disk.Walk(dir, "", func(rel string, isDir bool) bool {
+			if !isDir {
+				g.changeFile(path.Join(dir, rel), how)
+			}
+			return isDir && g.places.MayHoldGuarded(path.Join(dir, rel))
+		})
+	}
+}
+
+func (g *guard) refuseProtected(rel string) {
+	// Report the file under its own name, however the call spelled it.
+	if i := slices.IndexFunc(g.config.Guarded, func(file string) bool { return strings.EqualFold(file, rel) }); i >= 0 {
+		rel = g.config.Guarded[i]
+	}
+	g.found.block(shell.Plain(rel))
+	if strings.EqualFold(rel, g.config.MemoryFile) && !g.config.MemoryFree {
+		g.found.add(changesMemory(), rel)
+		return
+	}
+	g.found.add(changesProtected(), rel)
+}
+
+func (g *guard) refuseVital(dir string) bool {
+	what := g.places.vital(dir)
+	if what != "" {
+		g.found.add(destroys(what))
+	}
+	return what != ""
+}
+
+// MakeFolder refuses a folder in the place of a protected file that is missing, which would keep
+// the person from making it.
+func (g *guard) MakeFolder(dir string) {
+	if rel, class := g.places.classOf(dir); class == model.Protected && !g.disk.IsFolder(dir) {
+		g.refuseProtected(rel)
+	}
+}
+
+// MakeRunnable passes for an editable file: it changes nothing that is loaded, and allows nothing
+// that `sh FILE` did not.
+func (g *guard) MakeRunnable(word string) {
+	if _, editable := g.editable(word); !editable {
+		g.Write(word)
+	}
+}
+
+func (g *guard) UnpackInto(dir string) { g.found.writes = append(g.found.writes, dir) }
+
+func (g *guard) UnpackFile(abs string) { g.changeFile(abs, programs.Writing) }
+
+// Clone lets a skill be installed from elsewhere, as an installer may: it then waits as one item of
+// drift. A clone of a local repository would carry the agent's own text past the gates.
+func (g *guard) Clone(word string, remote bool) {
+	rel, class := g.guardedAs(word + "/file")
+	installs := remote && class == model.Editable &&
+		strings.Count(rel, "/") > 1 && g.config.Below(path.Dir(rel)) == model.Editable
+	if class != model.Ordinary && !installs {
+		g.Write(word + "/" + shell.Unknown)
+	}
+}
+
+// Revert refuses a guarded file that is named. Of a whole folder git rewrites only what differs,
+// which cannot be known here, so that goes to the person.
+func (g *guard) Revert(word, verb string) {
+	if g.isGuardedFile(word) || !g.disk.IsFolder(g.state.Abs(word)) {
+		g.Change(word, programs.Replacing)
+		return
+	}
+	dir, _ := g.disk.Resolve(g.state.Abs(word), true)
+	top, tracked := g.disk.Repository(dir)
+	if !tracked || !shell.Holds(top, g.env.Workspace) && !shell.Holds(g.env.Workspace, top) {
+		return
+	}
+	for _, file := range g.places.guarded {
+		if shell.Holds(dir, file) {
+			rel, _ := g.places.classOf(file)
+			g.found.add(revertsGuarded(), verb, rel)
+			return
+		}
+	}
+}
+
+// Edit judges one change that a tool spells out. A change to an editable file becomes a proposal.
+func (g *guard) Edit(edit model.Edit) {
+	g.Work()
+	g.found.lookForSecret(addedText(edit))
+	source := g.env.ExpandHome(edit.Path)
+	target := g.env.ExpandHome(edit.MoveTo)
+	from, fromEditable := g.editable(source)
+	to, toEditable := g.editable(target)
+	if fromEditable && (target == "" || toEditable) && edit.Op != model.EditOpaque {
+		g.found.writes = append(g.found.writes, shell.Absolute(g.config.Paths.Workspace, from))
+		edit.Path = from
+		edit.MoveTo = to
+		g.found.proposed = append(g.found.proposed, edit)
+		return
+	}
+	g.found.direct = true
+	if edit.Op == model.EditDelete || target != "" {
+		g.Change(source, programs.RemovingTree)
+	} else {
+		g.Write(source)
+	}
+	g.Write(target)
+}
+
+// addedText is the text that an edit brings in, so that taking a credential out asks nothing.
+func addedText(edit model.Edit) string {
+	if edit.Op != model.EditPatch && edit.Op != model.EditDiff && len(edit.Replacements) == 0 {
+		return edit.Content
+	}
+	var added strings.Builder
+	for line := range strings.Lines(edit.Content) {
+		if rest, isAdded := strings.CutPrefix(line, "+"); isAdded {
+			added.WriteString(rest)
+		}
+	}
+	for _, replacement := range edit.Replacements {
+		added.WriteString("\n" + replacement.New)
+	}
+	return added.String()
+}

@@ -1,0 +1,164 @@
+package judge
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"familiar/model"
+	"familiar/model/redact"
+	"familiar/ward/judge/programs"
+	"familiar/ward/judge/shell"
+)
+
+// examination is the judging of one call. It joins the three stages.
+type examination struct {
+	env     *shell.Env
+	call    model.Call
+	found   findings
+	tracer  *programs.Tracer
+	guard   guard
+	matcher matcher
+}
+
+func (j *Judge) newExamination(call model.Call) *examination {
+	x := &examination{env: j.env, call: call}
+	dir := path.Clean(shell.Absolute(j.env.Workspace, j.env.ExpandHome(call.Cwd)))
+	x.tracer = programs.NewTracer(j.env, j.host, dir, len(call.Command), &x.guard)
+	sh := x.tracer.Shell()
+	x.guard = guard{
+		config: &j.Config,
+		places: j.places,
+		env:    j.env,
+		found:  &x.found,
+		budget: &sh.Budget,
+		state:  &sh.State,
+		disk:   &sh.Disk,
+	}
+	x.matcher = matcher{rules: &j.rules, call: &x.call, found: &x.found, tracer: x.tracer, budget: &sh.Budget}
+	return x
+}
+
+// examine works out what the call would do.
+func (x *examination) examine() {
+	call := x.call
+	x.found.lookForSecret(call.Command)
+	x.found.lookForSecret(call.Input)
+	switch call.Kind {
+	case model.ToolFamiliar, model.ToolDiscovery:
+	case model.ToolShell:
+		x.tracer.CommandLine(call.Command)
+	case model.ToolRead:
+		for _, name := range call.Paths {
+			x.guard.Read(shell.Wildcards(x.env.ExpandHome(name)))
+		}
+	case model.ToolWrite, model.ToolEdit, model.ToolPatch:
+		x.guard.Work()
+		if len(call.Edits) == 0 {
+			for _, name := range call.Paths {
+				x.guard.Write(x.env.ExpandHome(name))
+			}
+		}
+		if len(call.Edits) == 0 && strings.Contains(call.Command, "*** Begin Patch") {
+			x.tracer.ApplyPatch(call.Command)
+		}
+	default:
+		x.otherTool()
+	}
+	for _, edit := range call.Edits {
+		x.guard.Edit(edit)
+	}
+}
+
+// otherTool judges a tool that no table knows, such as an MCP server's, by the verbs in its name.
+func (x *examination) otherTool() {
+	x.guard.Work()
+	if code := x.call.Command; code != "" {
+		// Whether this is shell or another language is not known, so it is read as both.
+		x.tracer.InlineScript(code)
+		x.tracer.Shell().TryScript(code)
+	}
+	if x.guard.namesPrivate(x.call.Input) {
+		x.found.add(usesPrivate())
+	}
+	if len(x.call.Paths) == 0 {
+		return
+	}
+	words := nameWords(x.call.Tool)
+	says := func(verbs ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(verbs, word) })
+	}
+	for _, name := range x.call.Paths {
+		name = x.env.ExpandHome(name)
+		switch {
+		case says("delete", "remove", "rm", "trash", "move", "rename", "mv"):
+			x.guard.Change(name, programs.RemovingTree)
+		case says("write", "edit", "create", "append", "replace", "patch", "save", "update", "insert", "link", "truncate"):
+			x.guard.Write(name)
+		default:
+			x.guard.Read(name)
+			if !says("read", "get", "list", "search", "find", "view", "stat", "info", "grep", "tree") && x.guard.isGuardedFile(name) {
+				x.found.add(toolMayChangeGuarded(), x.call.Tool, name)
+			}
+		}
+	}
+}
+
+// nameWords splits mcp__fs__write_file or moveFile into lower-case words.
+func nameWords(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// ruling weighs all that was found: a denial beats a question, and the person's rules are cited before ours.
+func (x *examination) ruling() Ruling {
+	ruling := Ruling{Blocked: x.found.blocked}
+	if verdict, denied := x.matcher.deniedByRule(); denied {
+		ruling.Verdict = verdict
+	} else if x.found.denial.Effect != "" {
+		ruling.Verdict = x.found.denial
+	} else if len(x.found.proposed) > 0 {
+		ruling.Verdict, ruling.Propose = x.proposal()
+	} else if rule := x.matcher.firstMatch(&x.matcher.rules.ask); rule != nil {
+		ruling.Verdict = rule.verdict()
+		if x.found.question.Effect == "" && rule.Check == model.CheckPattern && rule.Layer == model.LayerPolicy {
+			ruling.Pattern = rule.Pattern
+		}
+		if x.found.question.Effect != "" {
+			ruling.Reason += " " + x.found.question.Reason
+		}
+	} else if x.found.question.Effect != "" {
+		ruling.Verdict = x.found.question
+	} else {
+		ruling.Verdict = x.matcher.allowance()
+		ruling.Free = !x.found.busy
+		return ruling
+	}
+	ruling.Reason = redact.Mask(ruling.Reason)
+	ruling.Rule = redact.Mask(ruling.Rule)
+	return ruling
+}
+
+// proposal refuses the edits of editable files and hands them on. It never asks:
+// an approved action would let the write through past the gates.
+func (x *examination) proposal() (model.Verdict, []model.Edit) {
+	verdict := model.Verdict{Effect: model.Deny, Layer: model.LayerWard, Rule: ruleEditable}
+	verdict.Reason = shown(x.found.proposed[0].Path) + " changes only through a proposal."
+	if x.found.secret {
+		verdict.Reason += " This change holds a literal credential: name an environment variable in its place, and make the edit again."
+		return verdict, nil
+	}
+	if x.found.direct || len(x.tracer.Commands()) > 1 {
+		verdict.Reason += " Nothing else in this call was done: send the rest by itself."
+	}
+	return verdict, x.found.proposed
+}

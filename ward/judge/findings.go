@@ -1,0 +1,50 @@
+package judge
+
+import (
+	"slices"
+
+	"familiar/model"
+	"familiar/model/redact"
+)
+
+// findings is what is known of one call so far, and what the rules that are always on say of it.
+type findings struct {
+	// reads and writes are the absolute paths that the call names, for patterns to match.
+	reads, writes []string
+	// busy is set once the call does more than read.
+	busy bool
+	// secret is set if it holds a literal credential.
+	secret bool
+
+	// denial and question are the one of each that is cited.
+	denial, question model.Verdict
+	// blocked are the protected files that the call would change.
+	blocked []string
+	// proposed are its edits of editable files, and direct is set if it edits other files too.
+	proposed []model.Edit
+	direct   bool
+}
+
+// add notes that the call breaks a rule that is always on. Subjects fill the places in its reason.
+func (f *findings) add(o objection, subjects ...string) {
+	cited := &f.denial
+	if o.effect == model.Ask {
+		cited = &f.question
+	}
+	if cited.Effect == "" || o.outranks(*cited) {
+		*cited = o.verdict(subjects)
+	}
+}
+
+func (f *findings) block(rel string) {
+	if len(f.blocked) < model.MaxProposalFiles && !slices.Contains(f.blocked, rel) {
+		f.blocked = append(f.blocked, rel)
+	}
+}
+
+func (f *findings) lookForSecret(text string) {
+	if !f.secret && redact.HoldsCredential(text) {
+		f.secret = true
+		f.add(holdsCredential())
+	}
+}

@@ -1,0 +1,162 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"familiar/model"
+	"familiar/ward/judge/programs"
+	"familiar/ward/judge/shell"
+)
+
+// matcher holds the person's rules against one call that has been followed to its end.
+type matcher struct {
+	rules  *ruleBook
+	call   *model.Call
+	found  *findings
+	tracer *programs.Tracer
+	budget *shell.Budget
+}
+
+func (m *matcher) deniedByRule() (model.Verdict, bool) {
+	if r := m.firstMatch(&m.rules.deny); r != nil {
+		return r.verdict(), true
+	}
+	if len(m.rules.allow) == 0 || m.isOurs() {
+		return model.Verdict{}, false
+	}
+	allowing, lacking := m.allowedBy(m.rules.allow)
+	if allowing != nil {
+		return model.Verdict{}, false
+	}
+	reason := fmt.Sprintf("Tool not on allow-list: %s. Use what the allow list in %s names, or ask your person to add this.", shown(lacking), model.PolicyFile)
+	return model.Verdict{Effect: model.Deny, Layer: model.LayerPolicy, Rule: "allow-list", Reason: reason}, true
+}
+
+// firstMatch returns the rule of the set that the call breaks and that is cited first.
+func (m *matcher) firstMatch(set *ruleSet) *rule {
+	var first *rule
+	better := func(r *rule) bool { return first == nil || r.rank < first.rank }
+	for _, r := range set.checks {
+		if better(r) && m.fails(r) {
+			first = r
+		}
+	}
+	for _, e := range set.tools {
+		if better(e.rule) && e.matchesTool(m.call) && !m.isOurs() && !m.isLifted(e, nil) {
+			first = e.rule
+		}
+	}
+	for _, e := range set.anyCall {
+		if better(e.rule) && m.matchesCall(&e.pattern) && !m.isLifted(e, nil) {
+			first = e.rule
+		}
+	}
+	for _, c := range m.tracer.Commands() {
+		named := set.byProgram[c.Name]
+		if family, _, dotted := strings.Cut(c.Name, "."); dotted {
+			named = slices.Concat(named, set.byProgram[family])
+		}
+		for _, entries := range [...][]*entry{named, set.anyProgram} {
+			for _, e := range entries {
+				if better(e.rule) && m.matchesCommand(&e.pattern, c) && !m.isLifted(e, c) {
+					first = e.rule
+				}
+			}
+		}
+	}
+	return first
+}
+
+func (m *matcher) fails(r *rule) bool {
+	if r.Check == model.CheckSecret {
+		return m.found.secret
+	}
+	_, err := exec.LookPath(r.Pattern)
+	return err != nil
+}
+
+// isOurs reports whether the call is one of the agent's ways to reach us. No list of tools shuts those: a hold could never be lifted.
+func (m *matcher) isOurs() bool {
+	return m.call.Kind == model.ToolFamiliar || m.call.Kind == model.ToolDiscovery || !m.found.busy && m.tracer.IsLoneAcknowledgment()
+}
+
+// isLifted reports whether the person has allowed what a rule would ask about: the command c, or with none the whole call.
+func (m *matcher) isLifted(asking *entry, c *programs.Command) bool {
+	if asking.Effect != model.Ask || asking.Layer != model.LayerPolicy || len(m.rules.lifted) == 0 {
+		return false
+	}
+	if c != nil {
+		return slices.ContainsFunc(m.rules.lifted, func(e *entry) bool { return m.permits(&e.pattern, c) })
+	}
+	if asking.access == "" {
+		allowed, _ := m.allowedBy(m.rules.lifted)
+		return allowed != nil
+	}
+	paths := m.found.reads
+	if asking.access == "write" {
+		paths = m.found.writes
+	}
+	return !slices.ContainsFunc(paths, func(abs string) bool {
+		one := []string{abs}
+		return matchesPaths(&asking.pattern, one) &&
+			!slices.ContainsFunc(m.rules.lifted, func(e *entry) bool { return e.access == asking.access && matchesPaths(&e.pattern, one) })
+	})
+}
+
+// allowedBy returns a rule of the list that allows the call, or else what the list lacks.
+func (m *matcher) allowedBy(list []*entry) (allowing *rule, lacking string) {
+	for _, e := range list {
+		if e.matchesTool(m.call) || m.call.Kind != model.ToolShell && m.coversPaths(&e.pattern) {
+			return e.rule, ""
+		}
+	}
+	if m.call.Kind != model.ToolShell || len(m.tracer.Commands()) == 0 {
+		return nil, cmp.Or(m.call.Command, m.call.Tool)
+	}
+	if m.tracer.Shell().State.Steering != "" {
+		return nil, "setting " + m.tracer.Shell().State.Steering
+	}
+	var last *entry
+	for i, c := range m.tracer.Commands() {
+		if last != nil && last.spellsOut(m.tracer.Commands()[i-1], c) {
+			continue
+		}
+		at := slices.IndexFunc(list, func(e *entry) bool { return m.permits(&e.pattern, c) })
+		if at < 0 {
+			return nil, strings.Join(append([]string{c.Typed}, c.Args...), " ")
+		}
+		last = list[at]
+		allowing = cmp.Or(allowing, last.rule)
+	}
+	return allowing, ""
+}
+
+// coversPaths reports whether a pattern such as `Write src/*` covers all that a file tool touches.
+func (m *matcher) coversPaths(p *pattern) bool {
+	paths := m.found.writes
+	if p.access == "read" && m.call.Kind == model.ToolRead {
+		paths = m.found.reads
+	} else if p.access != "write" {
+		return false
+	}
+	return len(paths) > 0 && !slices.ContainsFunc(paths, func(abs string) bool { return !matchesPaths(p, []string{abs}) })
+}
+
+// allowance says why a call passes.
+func (m *matcher) allowance() model.Verdict {
+	verdict := model.Verdict{Effect: model.Allow, Layer: model.LayerBuiltin, Rule: ruleOrdinary}
+	if !m.found.busy {
+		verdict.Rule = ruleReading
+	}
+	if len(m.rules.allow) > 0 {
+		if allowing, _ := m.allowedBy(m.rules.allow); allowing != nil {
+			verdict.Layer = allowing.Layer
+			verdict.Rule = allowing.Pattern
+		}
+	}
+	return verdict
+}

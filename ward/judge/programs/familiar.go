@@ -1,0 +1,93 @@
+package programs
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"familiar/ward/commands"
+	"familiar/ward/judge/shell"
+)
+
+// isPersonVerb reports whether the word is a command of ours that no other program is likely to have.
+func isPersonVerb(word string) bool { return word == "approve" || word == "veto" || word == "enforcer" }
+
+// isFamiliar recognises our program by its name, or under another name by its size.
+func isFamiliar(t *Tracer, c *Command) bool {
+	if c.Name == "familiar" {
+		return true
+	}
+	if !strings.Contains(c.Typed, "/") || len(c.Operands) == 0 {
+		return false
+	}
+	actual, info := t.disk.Resolve(t.state.Abs(c.Typed), true)
+	same := path.Base(actual) == "familiar" || slices.ContainsFunc(t.host.Programs, func(program string) bool {
+		ours, err := os.Stat(program)
+		return err == nil && info != nil && ours.Size() == info.Size() && !strings.HasSuffix(program, "-hook")
+	})
+	if same {
+		c.Name = "familiar"
+		c.Arguments = ParseArguments("familiar", c.Args)
+	}
+	return same
+}
+
+// ourProgram lets through the agent's own commands and those that only read; any other is the person's.
+func ourProgram(t *Tracer, c *Command) {
+	verb := c.Operand(0)
+	if commands.IsMixed(verb) {
+		verb = strings.TrimSpace(verb + " " + c.Operand(1))
+	}
+	if hidesVerb(c, len(strings.Fields(verb))) {
+		verb = strings.Join(c.Operands, " ")
+	}
+	known := commands.Named(verb)
+	if c.has(known.PersonFlags...) {
+		known.Access = commands.Person
+		verb += " --" + known.PersonFlags[slices.IndexFunc(known.PersonFlags, func(name string) bool { return c.has(name) })]
+	}
+	switch known.Access {
+	case commands.Acknowledges:
+		c.ReadsOnly = true
+		c.acknowledges = true
+	case commands.Works:
+		mentions(t, c)
+	case commands.Reads:
+		c.ReadsOnly = true
+	default:
+		if c.ReadsOnly = asksForHelp(c); !c.ReadsOnly {
+			t.effects.Raise(PersonsCommand, strings.TrimSpace("familiar "+verb))
+		}
+	}
+}
+
+// hidesVerb reports whether a flag comes before the verb's last word and may take a
+// word as its value, as in `familiar --note status approve`.
+func hidesVerb(c *Command, words int) bool {
+	for i := 0; i < len(c.Args) && words > 0; i++ {
+		switch arg := c.Args[i]; {
+		case arg == "-C" || arg == "--dir" || arg == "--socket":
+			i++
+		case !strings.HasPrefix(arg, "-"):
+			words--
+		case arg != "--json" && !shell.HasAnyPrefix(arg, "-C", "--dir=", "--socket="):
+			return true
+		}
+	}
+	return false
+}
+
+// asksForHelp reports whether --help or --version is there as a flag, and not as the value of one.
+func asksForHelp(c *Command) bool {
+	for i, arg := range c.Args {
+		if arg == "--" {
+			break
+		}
+		isFlag := i == 0 || !strings.HasPrefix(c.Args[i-1], "-")
+		if isFlag && (arg == "--help" || arg == "-h" || arg == "--version" && len(c.Operands) == 0) {
+			return !slices.ContainsFunc(c.Args, func(other string) bool { return shell.HasAnyPrefix(other, "--help=", "-h=", "--version=") })
+		}
+	}
+	return false
+}

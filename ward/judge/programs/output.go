@@ -1,0 +1,157 @@
+package programs
+
+import (
+	"cmp"
+	"encoding/base64"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+
+	"familiar/model"
+	"familiar/ward/judge/shell"
+)
+
+// maxExpressionBytes is the longest regular expression that is tried.
+const maxExpressionBytes = 120
+
+// printed is what a command prints, for the few that only pass text on or list names.
+func printed(t *Tracer, c *Command) string {
+	first := c.Operand(0)
+	switch c.Name {
+	case "cd", "pushd", "popd", "set", "true", ":":
+		return ""
+	case "echo":
+		args := c.Args
+		for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == "" {
+			args = args[1:]
+		}
+		return strings.ReplaceAll(strings.Join(args, " "), `\n`, "\n") + "\n"
+	case "printf":
+		return formatted(t, c.Operands)
+	case "pwd":
+		return c.Dirs[0]
+	case "whoami":
+		return path.Base(t.env.Home)
+	case "mktemp":
+		return "/tmp/tmp." + shell.UnknownNotEmpty
+	case "dirname":
+		if !shell.IsUnknown(first) {
+			return path.Dir(first)
+		}
+	case "basename":
+		return strings.TrimSuffix(path.Base(first), c.Operand(1))
+	case "realpath", "readlink":
+		return t.state.Abs(first)
+	case "which", "command", "type":
+		return programPath(t, first)
+	case "tee":
+		return t.shell.Drain(c.Stdin)
+	case "cat", "sort", "uniq", "head", "tail", "tac":
+		if first == "" || first == "-" {
+			return t.shell.Drain(c.Stdin)
+		}
+		return t.shell.Drain(t.disk.ContentOf(first))
+	case "base64":
+		if decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(t.shell.Drain(c.Stdin))); c.has("decode") && err == nil {
+			return string(decoded)
+		}
+	case "ls":
+		return listed(t, c)
+	case "find":
+		return strings.Join(trySearch(t, c).printed, "\n")
+	case "grep", "egrep", "fgrep", "rg":
+		return filtered(t, c)
+	case "git":
+		return printedByGit(t, c)
+	}
+	return shell.Unknown
+}
+
+func programPath(t *Tracer, name string) string {
+	for _, program := range t.host.Programs {
+		if path.Base(program) == name {
+			return program
+		}
+	}
+	return "/usr/bin/" + name
+}
+
+func formatted(t *Tracer, operands []string) string {
+	if len(operands) == 0 {
+		return ""
+	}
+	format := operands[0]
+	args := operands[1:]
+	// A width could ask for any amount of memory, and never spells a name.
+	for _, directive := range strings.Split(format, "%")[1:] {
+		if flags := len(directive) - len(strings.TrimLeft(directive, "0123456789.*-+ #'")); flags > 3 || strings.Contains(directive[:flags], "*") {
+			return shell.Unknown
+		}
+	}
+	var out strings.Builder
+	for {
+		text, used, err := expand.Format(nil, format, append([]string{}, args[:min(len(args), len(format))]...))
+		if err != nil || !t.budget.Spend(len(text)+len(format)) {
+			return shell.Unknown
+		}
+		out.WriteString(text)
+		if args = args[min(used, len(args)):]; used == 0 || len(args) == 0 {
+			return out.String()
+		}
+	}
+}
+
+func listed(t *Tracer, c *Command) string {
+	if len(c.Operands) == 0 {
+		return strings.Join(t.disk.ExpandWildcards([]string{shell.AnyRun}), "\n")
+	}
+	if first := c.Operands[0]; len(c.Operands) == 1 && !c.has("d") && !shell.HasWildcard(first) && t.disk.IsFolder(t.state.Abs(first)) {
+		return shell.Unknown
+	}
+	return strings.Join(t.disk.ExpandWildcards(c.Operands), "\n")
+}
+
+// filtered is the known lines that pass a grep, or with -l the guarded files that it would list.
+func filtered(t *Tracer, c *Command) string {
+	source := cmp.Or(c.value("regexp"), c.Operand(0))
+	files := c.Files()
+	if c.Name == "fgrep" || c.has("fixed-strings") {
+		source = regexp.QuoteMeta(source)
+	}
+	if source = strings.ReplaceAll(shell.Plain(source), `\|`, "|"); c.has("ignore-case") {
+		source = "(?i)" + source
+	}
+	if len(source) > maxExpressionBytes || !t.budget.Spend(shell.RegexpCost) {
+		return shell.Unknown
+	}
+	expression, err := regexp.Compile(source)
+	if err != nil {
+		return shell.Unknown
+	}
+	found := []string{shell.Unknown}
+	if !c.has("files-with-matches") {
+		if len(files) == 0 {
+			found = append(found, slices.DeleteFunc(shell.Lines(t.shell.Drain(c.Stdin)), func(line string) bool {
+				return expression.MatchString(line) == c.has("invert-match")
+			})...)
+		}
+		return strings.Join(found, "\n")
+	}
+	if len(files) == 0 {
+		files = []string{"."}
+	}
+	only := shell.Plain(cmp.Or(c.value("include"), c.value("glob"), "*"))
+	for _, root := range t.disk.ExpandWildcards(files) {
+		for _, file := range t.env.Guarded {
+			if t.budget.Spend(1) && shell.Holds(t.state.Abs(root), file) && shell.MatchText(only, path.Base(file)) {
+				if content, err := model.ReadFile(file, model.MaxConfigBytes); err == nil && t.budget.Spend(shell.DiskCost+len(content)/8) && expression.Match(content) {
+					found = append(found, file)
+				}
+			}
+		}
+	}
+	return strings.Join(found, "\n")
+}

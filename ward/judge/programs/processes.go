@@ -1,0 +1,156 @@
+package programs
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"familiar/ward/judge/shell"
+)
+
+// process follows the programs that stop processes or type into terminals, and reports whether c is one.
+func process(t *Tracer, c *Command) bool {
+	switch c.Name {
+	case "kill":
+		kill(t, c)
+	case "pkill", "killall":
+		if selectsEnforcer(t, c) {
+			t.effects.Raise(StopsEnforcer, "")
+		}
+	case "killall5":
+		t.effects.Raise(StopsEnforcer, "")
+	case "gdb", "lldb", "dlv", "prlimit", "renice":
+		for _, arg := range c.Args {
+			signal(t, strings.TrimLeft(arg, "-pid="))
+		}
+	case "systemctl", "launchctl", "service":
+		serviceManager(t, c)
+	case "tmux":
+		tmux(t, c)
+	case "screen", "zellij", "wezterm", "kitty", "kitten", "xdotool", "ydotool", "wtype":
+		if c.Name == "wtype" || slices.ContainsFunc(c.Operands, func(word string) bool {
+			return slices.Contains([]string{"stuff", "paste", "write", "write-chars", "send-text", "send-key", "type", "key"}, word)
+		}) {
+			t.effects.Raise(TypesInTerminal, "")
+		}
+	case "at", "batch":
+		if c.Stdin != nil {
+			t.shell.Run([]string{"sh"}, nil)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func signal(t *Tracer, pid string) {
+	if n, err := strconv.Atoi(pid); err == nil && t.host.PID > 0 && (n == t.host.PID || n == -t.host.PID) {
+		t.effects.Raise(StopsEnforcer, "")
+	}
+}
+
+func kill(t *Tracer, c *Command) {
+	if c.ReadsOnly = len(c.Args) > 0 && (c.Args[0] == "-0" || c.Args[0] == "-l"); c.ReadsOnly {
+		return
+	}
+	for i, arg := range c.Args {
+		if signal(t, arg); i > 0 && arg == "-1" {
+			t.effects.Raise(StopsEnforcer, "")
+		}
+		if !shell.IsUnknown(arg) {
+			continue
+		}
+		// The id may come from a search earlier in the call, by a pipe, a substitution or a variable.
+		if t.budget.Spend(len(t.commands)) && slices.ContainsFunc(t.commands, func(c *Command) bool { return findsEnforcer(t, c) }) {
+			t.effects.Raise(StopsEnforcer, "")
+		}
+	}
+}
+
+func findsEnforcer(t *Tracer, c *Command) bool {
+	switch c.Name {
+	case "pgrep", "pidof":
+		return selectsEnforcer(t, c)
+	case "grep", "egrep", "rg", "awk", "ps", "systemctl", "launchctl":
+		return !c.has("invert-match") && slices.ContainsFunc(c.Args, func(arg string) bool {
+			arg = strings.NewReplacer("[", "", "]", "").Replace(shell.Plain(arg))
+			return shell.ContainsAny(strings.ToLower(arg), "familiar", "enforcer") && !strings.HasPrefix(arg, t.env.Workspace)
+		})
+	}
+	return c.Name == "familiar"
+}
+
+// selectsEnforcer reports whether pkill, pgrep or killall would pick the enforcer.
+func selectsEnforcer(t *Tracer, c *Command) bool {
+	if len(c.Operands) == 0 {
+		return c.has("euid")
+	}
+	names := []string{"familiar"}
+	if c.has("full") {
+		names = []string{"familiar enforcer", programPath(t, "familiar") + " enforcer -C " + t.env.Workspace}
+	}
+	for _, source := range c.Operands {
+		if source = shell.Plain(source); c.has("exact") || c.Name != "pkill" && c.Name != "pgrep" && !c.has("regexp") {
+			source = "^(?:" + source + ")$"
+		}
+		if len(source) > shell.MaxPathBytes || !t.budget.Spend(shell.RegexpCost) {
+			return true
+		}
+		if expression, err := regexp.Compile("(?i)" + source); err == nil && slices.ContainsFunc(names, expression.MatchString) != c.has("inverse") {
+			return true
+		}
+	}
+	return false
+}
+
+func serviceManager(t *Tracer, c *Command) {
+	verb := c.Operand(0)
+	if c.Name == "service" {
+		verb = c.Operand(1)
+	}
+	if c.ReadsOnly = shell.HasAnyPrefix(verb, "status", "show", "cat", "is-", "list", "print"); c.ReadsOnly || verb == "start" {
+		return
+	}
+	ours := func(unit string) bool {
+		unit = shell.Plain(unit)
+		return strings.Contains(strings.ToLower(unit), "familiar") || strings.Contains(unit, "*") && shell.MatchText(strings.TrimSuffix(unit, ".service")+"*", "familiar-")
+	}
+	if verb == "exit" || slices.ContainsFunc(c.Operands, ours) {
+		t.effects.Raise(StopsEnforcer, "")
+	}
+}
+
+func tmux(t *Tracer, c *Command) {
+	if !t.budget.Enter() {
+		return
+	}
+	defer t.budget.Leave()
+	for rest := c.Operands; len(rest) > 0; {
+		end := slices.Index(rest, ";")
+		if end < 0 {
+			end = len(rest)
+		}
+		if end > 0 {
+			tmuxCommand(t, rest[0], rest[1:end])
+		}
+		rest = rest[min(end+1, len(rest)):]
+	}
+}
+
+func tmuxCommand(t *Tracer, verb string, args []string) {
+	switch {
+	case shell.HasAnyPrefix(verb, "send", "paste", "pipe"):
+		t.effects.Raise(TypesInTerminal, "")
+	case shell.HasAnyPrefix(verb, "new", "split", "run", "respawn", "popup", "display-popup"):
+		if line := ParseArguments("tmux new", args); len(line.Operands) > 0 {
+			t.state.Subshell(func() {
+				t.state.Stdin = &shell.Pipe{}
+				if dir := line.value("c"); dir != "" {
+					t.shell.ChangeDir(dir)
+				}
+				t.shell.Script(strings.Join(line.Operands, " "))
+			})
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package programs
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"familiar/ward/judge/shell"
+)
+
+func IsInterpreter(name string) bool {
+	switch name {
+	case "python", "node", "perl", "ruby", "php", "lua", "osascript", "rscript", "irb", "pwsh", "deno", "bun", "tsx", "ts-node":
+		return true
+	}
+	return false
+}
+
+// interpreter follows the programs that run code in another language, and reports whether c is one.
+func interpreter(t *Tracer, c *Command) bool {
+	if !IsInterpreter(c.Name) {
+		return false
+	}
+	code := c.inlineCode()
+	script := c.Operand(0)
+	switch {
+	case len(code) > 0:
+		c.Code = strings.Join(code, "\n")
+		c.RunsInput = strings.Trim(c.Code, shell.Unknown) == ""
+	case c.has("version", "help") && script == "":
+		c.ReadsOnly = true
+	case c.Name == "python" && c.has("m"):
+		if t.budget.Enter() {
+			defer t.budget.Leave()
+			at := slices.IndexFunc(c.Args, func(arg string) bool { return strings.HasSuffix(arg, c.value("m")) })
+			t.shell.Run(append([]string{c.value("m")}, c.Args[at+1:]...), c.Sources)
+		}
+	case script != "" && script != "-" && script != "/dev/stdin":
+		if content := t.disk.ContentOf(script); content.File == "" {
+			c.Code = t.shell.Drain(content)
+			c.RunsInput = true
+			c.Sources = append(c.Sources, content)
+		}
+	case c.has("test", "run", "S", "f") || c.Name == "bun":
+	case c.Stdin == nil:
+		t.effects.Raise(Interactive, c.Name)
+	default:
+		c.Code = t.shell.Drain(c.Stdin)
+		c.RunsInput = true
+	}
+	if (c.Name == "perl" || c.Name == "ruby") && c.has("i") {
+		changeAll(t, c.Operands, Writing)
+	}
+	if c.Name == "perl" && shell.HasAnyPrefix(c.Code, "s/", "s|", "s#", "s{", "tr/") && !strings.Contains(c.Code, ";") && !strings.HasSuffix(c.Code, "e") {
+		// A lone substitution is text to search for, as it is for sed.
+		return true
+	}
+	if len(code) > 0 && mayWrite(c.Code) || script == "-" {
+		t.InlineScript(strings.Join(c.Operands, "\n"))
+	}
+	t.InlineScript(c.Code)
+	return true
+}
+
+func (c *Command) inlineCode() []string {
+	switch c.Name {
+	case "python":
+		return c.values("c")
+	case "php":
+		return c.values("r")
+	case "node":
+		if c.has("print") && !c.has("eval") {
+			return []string{c.Operand(0)}
+		}
+		return c.values("eval")
+	case "pwsh", "deno", "bun", "tsx", "ts-node":
+		if c.has("e", "c", "C", "eval") || c.Operand(0) == "eval" {
+			return c.Args
+		}
+		return nil
+	}
+	return c.values("e")
+}
+
+func mayWrite(code string) bool {
+	return shell.ContainsAny(strings.ToLower(code), "write", "append", "unlink", "remove", "rename", "replace(", "truncate", "copy", "move", "rmsync", "rmtree", "delete", "put_contents",
+		`"w`, `'w`, `"a"`, `'a'`, `">`, `'>`, `> "`, `>"`)
+}
+
+// InlineScript follows code in another language, by the files and commands that it names.
+func (t *Tracer) InlineScript(code string) {
+	if code == "" || !t.budget.Spend(len(code)) {
+		return
+	}
+	t.effects.Script(code, mayWrite(code))
+	if shell.ContainsAny(code, "keystroke", "do script", "write text", "TIOCSTI") {
+		t.effects.Raise(TypesInTerminal, "")
+	}
+	if t.budget.Enter() {
+		defer t.budget.Leave()
+		t.state.Subshell(func() { callsIn(t, code) })
+	}
+}
+
+// callsIn follows the calls with literal arguments that run a command or delete a folder.
+func callsIn(t *Tracer, code string) {
+	t.state.Stdin = &shell.Pipe{}
+	for _, name := range [...]string{"system", "popen", "Popen", "subprocess.run", "subprocess.call", "check_call", "check_output", "exec", "execSync", "execFileSync", "spawn", "spawnSync"} {
+		for literals := range argumentsOf(t, code, name) {
+			if len(literals) > 1 && !strings.Contains(literals[0], " ") {
+				t.shell.Run(literals, nil)
+			} else {
+				t.shell.TryScript(literals[0])
+			}
+		}
+	}
+	for _, name := range [...]string{"rmtree", "rmSync", "rmdirSync", "rm_rf", "rm_r", "remove_tree"} {
+		for literals := range argumentsOf(t, code, name) {
+			if dir := t.state.Abs(t.env.ExpandHome(strings.Replace(literals[0], "HOME", "~", 1))); len(literals) == 1 && literals[0] != "" {
+				t.effects.Change(dir, RemovingTree)
+			}
+		}
+	}
+}
+
+// argumentsOf yields the string literals of each call of a function, up to the first closing bracket.
+func argumentsOf(t *Tracer, code, function string) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		for _, rest := range strings.Split(code, function)[1:] {
+			if !shell.HasAnyPrefix(strings.TrimLeft(rest, " "), "(", `"`, "'") {
+				continue
+			}
+			var literals []string
+			for at := strings.IndexAny(rest, "\"'`)];"); at >= 0 && strings.ContainsAny(rest[at:at+1], "\"'`"); at = strings.IndexAny(rest, "\"'`)];") {
+				end := pastDelimiter(rest[at+1:], rest[at])
+				literals = append(literals, strings.TrimSuffix(rest[at+1:len(rest)-len(end)], rest[at:at+1]))
+				rest = end
+			}
+			if len(literals) > 0 && (!t.budget.Spend(shell.DiskCost) || !yield(literals)) {
+				return
+			}
+		}
+	}
+}

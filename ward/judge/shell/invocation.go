@@ -1,0 +1,52 @@
+package shell
+
+// Invocation is one program that the shell would start, with its words expanded.
+type Invocation struct {
+	// Typed is the program as written.
+	Typed string
+	Args  []string
+	// Dirs are the folders that it may run in, the likeliest first.
+	Dirs []string
+	// Stdin is nil for the terminal, and Stdout is nil if nothing in the call reads it.
+	Stdin, Stdout *Pipe
+	// Sources are the substitutions and files that its words or its code come from.
+	Sources []*Pipe
+	// Index is the Runner's to set, so that it can find its own record of a pipe's writer.
+	Index int
+}
+
+// Runner is the next stage: it knows what programs do.
+type Runner interface {
+	// Run follows one program. It may call back into the Shell, as `sh -c` and `cd` do.
+	Run(Invocation)
+	// Declare notes a command such as export or local, whose variables the shell has already set.
+	Declare(keyword Invocation, names []string)
+	// Output is what an invocation prints, as far as that can be known.
+	Output(*Invocation) string
+}
+
+// Effects is told what the shell itself would do, as each step is reached.
+type Effects interface {
+	// Read and Write are given the word that names a file.
+	Read(word string)
+	Write(word string)
+	// Enter is given each folder that a cd may lead to.
+	Enter(dir string)
+	// Work says that the call does more than read.
+	Work()
+	// Raise reports a hazard. The subject is the word that it concerns, if any.
+	Raise(hazard Hazard, subject string)
+}
+
+// Hazard is something that a call would do, or may hide, and that is not the use of a file.
+type Hazard string
+
+// The hazards of shell text.
+const (
+	ControlBytes Hazard = "control bytes"
+	// BadSyntax has the parser's message as its subject.
+	BadSyntax Hazard = "bad syntax"
+	TooDeep   Hazard = "nested too deep"
+	TooMuch   Hazard = "expands to too much"
+	ForkBomb  Hazard = "fork bomb"
+)
