@@ -58,7 +58,8 @@ func importRules() []importRule {
 		{"ward/gates", "ward ward/gates/*"},
 		{"ward/gates/*", "ward"},
 		{"ward/judge/shell", ""},
-		{"ward/judge/*", "ward/judge/shell ward/commands ward/patch"},
+		{"ward/judge/options", ""},
+		{"ward/judge/*", "ward/judge/shell ward/judge/options ward/commands ward/patch"},
 		{"ward/judge", "ward/judge/* ward/commands ward/harness ward/patch"},
 
 		{"ward/store/*", "ward ward/ledger"},
