@@ -1,4 +1,3 @@
-// Package mcp offers the agent socket's methods as MCP tools. None of them decides anything.
 package mcp
 
 import (
@@ -14,9 +13,10 @@ import (
 	"familiar/ward/wire"
 )
 
-const instructions = `These tools reach the enforcer that guards your identity, limits and memory for your person.
-To change an editable file such as TOOLS.md, use propose, then status. When a habit hold stops your work, use acknowledge.
-Only your person can approve anything.`
+const instructions = "These tools reach the enforcer that guards your identity, limits and memory for your person.\n" +
+	"To change an editable file such as TOOLS.md, use propose, then status. " +
+	"When a habit hold stops your work, use acknowledge.\n" +
+	"Only your person can approve anything."
 
 // Options says which enforcer to ask, and for whom.
 type Options struct {
@@ -28,36 +28,74 @@ type Options struct {
 
 // Serve speaks MCP on standard input and output until the client leaves.
 func Serve(ctx context.Context, o Options) error {
-	return NewServer(o).Run(ctx, &sdk.StdioTransport{MaxLineLength: 2 * model.MaxLineBytes})
+	return newServer(o).Run(ctx, &sdk.StdioTransport{MaxLineLength: 2 * model.MaxLineBytes})
 }
 
-// NewServer returns the server with its six tools.
-func NewServer(o Options) *sdk.Server {
-	server := sdk.NewServer(&sdk.Implementation{Name: "familiar", Version: o.Version}, &sdk.ServerOptions{Instructions: instructions})
-	add(server, "propose", "Propose a change", false, o.propose,
-		"Propose a change to editable files such as TOOLS.md, HEARTBEAT.md or skills. All of its files change, or none. "+
-			"Nothing is written until your person approves, or a veto window ends. Protected files cannot be proposed.")
-	add(server, "status", "See what became of a proposal", true, o.status,
-		"Say where a proposal, an action or a hold stands, with your person's note, waiting a little for a decision if you ask. "+
-			"With no id, list what waits and the latest decisions.")
-	add(server, "acknowledge", "Acknowledge a habit", false, o.acknowledge,
-		"Acknowledge one habit, to lift a hold. The refusal that announced the hold has its id and the form of a statement.")
-	add(server, "habits", "List habits and rules", true, o.habits,
-		"List your habits, your constitution and the policy that your tool calls are held to.")
-	add(server, "identity", "Read who you are", true, o.identity,
-		"Read SOUL.md, IDENTITY.md and USER.md as your person last accepted them.")
-	add(server, "memory_search", "Search memory", true, o.search,
-		"Search your long-term memory and your daily logs.")
+func newServer(o Options) *sdk.Server {
+	identity := &sdk.Implementation{Name: "familiar", Version: o.Version}
+	server := sdk.NewServer(identity, &sdk.ServerOptions{Instructions: instructions})
+	t := tools(o)
+	add(server, wire.ProposeTool, t.propose, listing{
+		title: "Propose a change",
+		description: "Propose a change to editable files such as TOOLS.md, HEARTBEAT.md or skills. " +
+			"All of its files change, or none. " +
+			"Nothing is written until your person approves, or a veto window ends. " +
+			"Protected files cannot be proposed.",
+	})
+	add(server, wire.StatusTool, t.status, listing{
+		title: "See what became of a proposal",
+		description: "Say where a proposal, an action or a hold stands, with your person's note, " +
+			"waiting a little for a decision if you ask. " +
+			"With no id, list what waits and the latest decisions.",
+		readOnly: true,
+	})
+	add(server, wire.AcknowledgeTool, t.acknowledge, listing{
+		title: "Acknowledge a habit",
+		description: "Acknowledge one habit, to lift a hold. " +
+			"The refusal that announced the hold has its id and the form of a statement.",
+	})
+	add(server, wire.HabitsTool, t.habits, listing{
+		title:       "List habits and rules",
+		description: "List your habits, your constitution and the policy that your tool calls are held to.",
+		readOnly:    true,
+	})
+	add(server, wire.IdentityTool, t.identity, listing{
+		title:       "Read who you are",
+		description: "Read SOUL.md, IDENTITY.md and USER.md as your person last accepted them.",
+		readOnly:    true,
+	})
+	add(server, wire.SearchTool, t.search, listing{
+		title:       "Search memory",
+		description: "Search your long-term memory and your daily logs.",
+		readOnly:    true,
+	})
 	return server
 }
 
-// add registers a tool. An error from handle reaches the model as a failed call, with its text.
-func add[In, Out any](server *sdk.Server, name, title string, readOnly bool, handle func(context.Context, *sdk.CallToolRequest, In) (Out, error), description string) {
-	tool := &sdk.Tool{Name: name, Title: title, Description: description, Annotations: &sdk.ToolAnnotations{
-		Title: title, ReadOnlyHint: readOnly, IdempotentHint: readOnly, DestructiveHint: new(false), OpenWorldHint: new(false),
-	}}
-	sdk.AddTool(server, tool, func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
-		out, err := handle(ctx, request, in)
+// listing is what the model is told about a tool.
+type listing struct {
+	title, description string
+	readOnly           bool
+}
+
+// handler answers a call. Its error reaches the model as a failed call, with its text.
+type handler[In, Out any] = func(context.Context, *toolCall, In) (Out, error)
+
+func add[In, Out any](server *sdk.Server, name wire.Tool[In], handle handler[In, Out], about listing) {
+	tool := &sdk.Tool{
+		Name:        string(name),
+		Title:       about.title,
+		Description: about.description,
+		Annotations: &sdk.ToolAnnotations{
+			Title:           about.title,
+			ReadOnlyHint:    about.readOnly,
+			IdempotentHint:  about.readOnly,
+			DestructiveHint: new(false),
+			OpenWorldHint:   new(false),
+		},
+	}
+	sdk.AddTool(server, tool, func(ctx context.Context, call *toolCall, in In) (*sdk.CallToolResult, any, error) {
+		out, err := handle(ctx, call, in)
 		if errors.Is(err, wire.ErrDown) {
 			err = fmt.Errorf("%w; tell your person, who starts it with `familiar tui` or `familiar enforcer`", err)
 		}

@@ -50,7 +50,7 @@ func serve(t *testing.T) (client *sdk.ClientSession, paths model.Paths, stop fun
 		t.Fatal(err)
 	}
 	near, far := sdk.NewInMemoryTransports()
-	if _, err := NewServer(Options{Enforcer: wire.Socket(paths.AgentSocket)}).Connect(t.Context(), far, nil); err != nil {
+	if _, err := newServer(Options{Enforcer: wire.Socket(paths.AgentSocket)}).Connect(t.Context(), far, nil); err != nil {
 		t.Fatal(err)
 	}
 	client, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), near, nil)
@@ -131,5 +131,26 @@ func TestAWaitEndsWithTheDecision(t *testing.T) {
 	content, _ := os.ReadFile(filepath.Join(paths.Workspace, "AGENTS.md"))
 	if got := <-heard; !strings.Contains(got, `"state":"approved"`) || !strings.Contains(got, "Fine") || string(content) != "retries: 2\n" {
 		t.Errorf("heard %s; the file has %q", got, content)
+	}
+}
+
+// The hook would otherwise count a call to one of these tools as work, and hold it.
+func TestTheHookKnowsEveryToolAndArgument(t *testing.T) {
+	client, _, _ := serve(t)
+	listed, err := client.ListTools(t.Context(), nil)
+	if err != nil || len(listed.Tools) == 0 {
+		t.Fatal(listed, err)
+	}
+	for _, offered := range listed.Tools {
+		tool, known := wire.ToolNamed(offered.Name)
+		if !known {
+			t.Fatalf("wire.ToolNamed lacks %s", offered.Name)
+		}
+		arguments, _ := offered.InputSchema.(map[string]any)["properties"].(map[string]any)
+		for argument := range arguments {
+			if !tool.Takes(argument) {
+				t.Errorf("%s does not take %s", offered.Name, argument)
+			}
+		}
 	}
 }

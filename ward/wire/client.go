@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,7 +34,7 @@ func (s Socket) Exchange(ctx context.Context, request []byte) ([]byte, error) {
 // Subscribe calls each for every update until ctx ends or the enforcer goes
 // away. The first update comes at once. An embedded enforcer lives while it has a subscriber.
 func (s Socket) Subscribe(ctx context.Context, each func(Update)) error {
-	request, err := Encode(Request[None]{Method: string(Subscribe)})
+	request, err := Subscribe.request(None{})
 	if err != nil {
 		return err
 	}
@@ -74,7 +75,9 @@ func (t tokenCaller) Exchange(ctx context.Context, request []byte) ([]byte, erro
 	if err != nil {
 		return nil, err
 	}
-	return t.Caller.Exchange(ctx, fmt.Appendf(nil, `{"token":%s,%s`, token, request[1:]))
+	// The token goes in as the first key, which spares decoding the request.
+	members := bytes.TrimPrefix(request, []byte("{"))
+	return t.Caller.Exchange(ctx, fmt.Appendf(nil, `{"token":%s,%s`, token, members))
 }
 
 func (s Socket) send(ctx context.Context, request []byte) (*os.File, error) {
@@ -104,21 +107,31 @@ func (s Socket) dial(ctx context.Context) (*os.File, error) {
 	if err != nil {
 		return nil, os.NewSyscallError("socket", err)
 	}
-	for err = syscall.SetNonblock(fd, true); err == nil; {
-		err = syscall.Connect(fd, &syscall.SockaddrUnix{Name: string(s)})
-		if err == nil {
-			return os.NewFile(uintptr(fd), string(s)), nil
-		}
-		if errors.Is(err, syscall.EAGAIN) { // its queue is full for the moment
-			time.Sleep(time.Millisecond)
-			err = ctx.Err()
-		}
+	if err = s.connect(ctx, fd); err == nil {
+		return os.NewFile(uintptr(fd), string(s)), nil
 	}
 	_ = syscall.Close(fd)
 	if errors.Is(err, syscall.ENOENT) || errors.Is(err, syscall.ECONNREFUSED) {
 		return nil, ErrDown
 	}
 	return nil, fmt.Errorf("cannot reach the enforcer at %s: %w", s, err)
+}
+
+// connect tries again for as long as the enforcer's queue of connections is full.
+func (s Socket) connect(ctx context.Context, fd int) error {
+	if err := syscall.SetNonblock(fd, true); err != nil {
+		return err
+	}
+	for {
+		err := syscall.Connect(fd, &syscall.SockaddrUnix{Name: string(s)})
+		if !errors.Is(err, syscall.EAGAIN) {
+			return err
+		}
+		time.Sleep(time.Millisecond)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
 }
 
 func readLine(ctx context.Context, conn *os.File, lines *bufio.Reader) ([]byte, error) {
@@ -130,10 +143,12 @@ func readLine(ctx context.Context, conn *os.File, lines *bufio.Reader) ([]byte, 
 	return line, nil
 }
 
+// interruptOnDone ends a read or a write when ctx ends, by moving the deadline into the past.
 func interruptOnDone(ctx context.Context, conn *os.File) (stop func() bool) {
 	return context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Unix(1, 0)) })
 }
 
+// lost explains a connection that failed after it was made.
 func lost(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return fmt.Errorf("the enforcer did not answer in time: %w", ctx.Err())

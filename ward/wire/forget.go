@@ -1,8 +1,9 @@
 package wire
 
 import (
-	"strconv"
 	"strings"
+
+	"familiar/model/words"
 )
 
 // Forget erases the content that the ledger stores for an event.
@@ -75,14 +76,11 @@ func (h Holder) Fate() string {
 
 func (a Amount) String() string {
 	var parts []string
-	add := func(n int, noun string) {
-		if n == 1 {
-			parts = append(parts, "1 "+noun)
-		} else if n > 1 {
-			parts = append(parts, strconv.Itoa(n)+" "+noun+"s")
-		}
+	if a.Lines > 0 {
+		parts = append(parts, words.Count(a.Lines, "line"))
 	}
-	add(a.Lines, "line")
-	add(a.Binaries, "binary version")
+	if a.Binaries > 0 {
+		parts = append(parts, words.Count(a.Binaries, "binary version"))
+	}
 	return strings.Join(parts, " and ")
 }

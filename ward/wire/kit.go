@@ -25,6 +25,8 @@ type KitStatusReply struct {
 	Sessions  int    `json:"sessions"`
 	// Current means that it follows its program: when that is replaced, it hands over to the new one.
 	Current bool `json:"current"`
+	// Protocol is the enforcer's version of the protocol.
+	Protocol int `json:"protocol,omitempty"`
 }
 
 // ExecuteParams is a call as the kit's clients describe it.

@@ -1,5 +1,3 @@
-// Package wire is the protocol of the enforcer's two sockets, and its client.
-// Each side sends one JSON value per line; a reply is the bare result, or a Refusal.
 package wire
 
 import (
@@ -7,9 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strings"
-
-	"familiar/model"
 )
 
 // Method names a call that takes P and answers R.
@@ -23,6 +18,8 @@ type Request[P any] struct {
 	Method string `json:"method"`
 	Params P      `json:"params"`
 	Token  string `json:"token,omitempty"`
+	// Protocol is the client's version of the protocol. Other people's programs may leave it out.
+	Protocol int `json:"protocol,omitempty"`
 }
 
 // Caller carries a request line to an enforcer and brings back the reply line.
@@ -33,7 +30,7 @@ type Caller interface {
 // Call makes the call. A refusal is a *Refusal.
 func (m Method[P, R]) Call(ctx context.Context, c Caller, params P) (R, error) {
 	var result R
-	request, err := Encode(Request[P]{Method: string(m), Params: params})
+	request, err := m.request(params)
 	if err != nil {
 		return result, err
 	}
@@ -41,7 +38,12 @@ func (m Method[P, R]) Call(ctx context.Context, c Caller, params P) (R, error) {
 	if err != nil {
 		return result, err
 	}
-	return result, decode(reply, &result)
+	err = decode(reply, &result)
+	return result, err
+}
+
+func (m Method[P, R]) request(params P) ([]byte, error) {
+	return Encode(Request[P]{Method: string(m), Params: params, Protocol: Protocol})
 }
 
 // Encode returns a value as one line.
@@ -53,30 +55,13 @@ func Encode(value any) ([]byte, error) {
 	return line.Bytes(), err
 }
 
+// decode fills in result from a reply, or returns the refusal that the reply is.
 func decode(reply []byte, result any) error {
-	if bytes.HasPrefix(reply, []byte(`{"error":`)) {
-		refusal := new(Refusal)
-		if json.Unmarshal(reply, refusal) == nil {
-			return refusal
-		}
+	if refusal, refused := refusalIn(reply, result); refused {
+		return refusal
 	}
 	if err := json.Unmarshal(reply, result); err != nil {
 		return fmt.Errorf("the enforcer's reply cannot be read: %w", err)
 	}
 	return nil
-}
-
-// Refusal is an error as it crosses a socket. It tells an enforcer's no from a failure to reach one.
-type Refusal struct {
-	// Text is the whole error, with its hint on the further lines.
-	Text string     `json:"error"`
-	Code model.Code `json:"code,omitempty"`
-	Hint string     `json:"hint,omitempty"`
-}
-
-func (r *Refusal) Error() string { return r.Text }
-
-// Unwrap gives the code and the hint back to model.Explain and model.HasCode.
-func (r *Refusal) Unwrap() error {
-	return &model.Error{Code: r.Code, Message: strings.TrimSuffix(r.Text, "\n"+r.Hint), Hint: r.Hint}
 }

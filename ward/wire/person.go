@@ -25,6 +25,8 @@ const (
 	// Activity lists the latest judged calls, newest first.
 	Activity Method[None, []model.Activity] = "activity"
 	Injected Method[None, Injection]        = "injected"
+	// Exposed lists the guarded files that hold a secret. It reads every one of them.
+	Exposed Method[None, []model.Problem] = "exposed"
 
 	Read Method[Ref, Document] = "read"
 	// Write is the person's audited edit of protected or editable files.
@@ -62,7 +64,7 @@ type Update struct {
 // Mode is how the enforcer runs.
 type Mode string
 
-// Down is also what a command reports when it answers in its own process.
+// The ways to run. Down is also what a command reports when it answers in its own process.
 const (
 	Service  Mode = "service"
 	Embedded Mode = "embedded"
@@ -72,7 +74,7 @@ const (
 // WardState is whether a ward is in force.
 type WardState string
 
-// Drifted means the committed ward is in force and the file on disk differs.
+// The states of a ward. WardDrifted means that the committed ward is in force and the file on disk differs.
 const (
 	WardNone    WardState = "none"
 	WardSealed  WardState = "sealed"

@@ -1,0 +1,91 @@
+package wire
+
+import (
+	"reflect"
+	"strings"
+)
+
+// Tool names a tool of `familiar mcp` whose arguments are an In. The server offers
+// these, and the hook knows a call to one by its name and its arguments.
+type Tool[In any] string
+
+// The MCP tools. Add a new one to ToolNamed too.
+const (
+	ProposeTool     Tool[ProposeArgs]     = "propose"
+	StatusTool      Tool[StatusArgs]      = "status"
+	AcknowledgeTool Tool[AcknowledgeArgs] = "acknowledge"
+	HabitsTool      Tool[None]            = "habits"
+	IdentityTool    Tool[None]            = "identity"
+	SearchTool      Tool[SearchArgs]      = "memory_search"
+)
+
+// kitAcknowledgeTool is the Agent Character Kit's name for AcknowledgeTool.
+const kitAcknowledgeTool = "ack_habit"
+
+// AnyTool is a Tool, whatever its arguments are.
+type AnyTool interface {
+	Takes(argument string) bool
+}
+
+// ToolNamed finds one of the MCP tools.
+func ToolNamed(name string) (AnyTool, bool) {
+	switch name {
+	case string(ProposeTool):
+		return ProposeTool, true
+	case string(StatusTool):
+		return StatusTool, true
+	case string(AcknowledgeTool), kitAcknowledgeTool:
+		return AcknowledgeTool, true
+	case string(HabitsTool):
+		return HabitsTool, true
+	case string(IdentityTool):
+		return IdentityTool, true
+	case string(SearchTool):
+		return SearchTool, true
+	}
+	return nil, false
+}
+
+// Takes reports whether the tool has an argument of exactly this name.
+func (Tool[In]) Takes(argument string) bool {
+	for field := range reflect.TypeFor[In]().Fields() {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name == argument {
+			return true
+		}
+	}
+	return false
+}
+
+// ProposeArgs is a proposal, as a model writes it.
+type ProposeArgs struct {
+	Why   string       `json:"why" jsonschema:"what went wrong or could be better, for your person to read"`
+	Title string       `json:"title,omitempty" jsonschema:"a few words that name the change"`
+	Files []FileChange `json:"files" jsonschema:"the changes; give each one of: content, old and new, or delete"`
+}
+
+// FileChange is one file of a ProposeArgs. Nil tells a missing text from an empty one.
+type FileChange struct {
+	Path    string  `json:"path" jsonschema:"relative to the workspace"`
+	Content *string `json:"content,omitempty" jsonschema:"the whole new content"`
+	Old     string  `json:"old,omitempty" jsonschema:"text that the file has exactly once"`
+	New     *string `json:"new,omitempty" jsonschema:"what replaces old"`
+	Delete  bool    `json:"delete,omitempty"`
+}
+
+// StatusArgs asks about one item, or with no ID about all.
+type StatusArgs struct {
+	ID          string `json:"id,omitempty" jsonschema:"such as p-12"`
+	WaitSeconds int    `json:"wait_seconds,omitempty" jsonschema:"how long to wait while it is undecided; at most 50"`
+}
+
+// AcknowledgeArgs is one acknowledgment.
+type AcknowledgeArgs struct {
+	Hold      string `json:"hold,omitempty" jsonschema:"the hold's id, such as h-6"`
+	Statement string `json:"statement" jsonschema:"one statement, in the form that the hold asks for"`
+}
+
+// SearchArgs is a search of memory.
+type SearchArgs struct {
+	Query string `json:"query" jsonschema:"the words to look for"`
+	Limit int    `json:"limit,omitempty" jsonschema:"the most matches to return"`
+}
