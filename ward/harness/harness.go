@@ -1,78 +1,119 @@
 package harness
 
-// Harness is an agent program that can call the hook.
-type Harness struct {
-	// Name is what the person types; Title is what the program calls itself.
-	Name, Title string
-	// Program is the command that starts it.
-	Program string
-	// ContextCap is how much injected context arrives whole, in UTF-16 units.
-	ContextCap int
-	// LoadsMarkdown means it reads SOUL.md, IDENTITY.md, USER.md and MEMORY.md from disk itself.
-	LoadsMarkdown bool
-	// HookFiles and UserHookFiles are the exact files that can add or switch off its
-	// hooks, relative to a project and to the home folder.
-	HookFiles, UserHookFiles []string
-}
+import (
+	"slices"
+	"time"
+
+	"familiar/model"
+)
 
 // All lists the harnesses that familiar can connect.
 func All() []Harness {
-	return []Harness{
-		{
-			Name: "claude", Title: "Claude Code", Program: "claude", ContextCap: 10_000,
-			HookFiles:     []string{".claude/settings.json", ".claude/settings.local.json"},
-			UserHookFiles: []string{".claude/settings.json"},
-		},
-		{
-			Name: "codex", Title: "Codex", Program: "codex", ContextCap: 9_900,
-			HookFiles:     []string{".codex/hooks.json", ".codex/config.toml"},
-			UserHookFiles: []string{".codex/hooks.json", ".codex/config.toml"},
-		},
-		{
-			Name: "gemini", Title: "Gemini CLI", Program: "gemini", ContextCap: 50_000,
-			HookFiles:     []string{".gemini/settings.json"},
-			UserHookFiles: []string{".gemini/settings.json", ".gemini/trustedFolders.json"},
-		},
-		{
-			Name: "cursor", Title: "Cursor", Program: "cursor-agent", ContextCap: 10_000,
-			HookFiles:     []string{".cursor/hooks.json"},
-			UserHookFiles: []string{".cursor/hooks.json"},
-		},
-		{
-			Name: "openhands", Title: "OpenHands", Program: "openhands", ContextCap: 10_000,
-			HookFiles:     []string{".openhands/hooks.json"},
-			UserHookFiles: []string{".openhands/hooks.json"},
-		},
-		{
-			Name: "openclaw", Title: "OpenClaw", Program: "openclaw", ContextCap: 10_000, LoadsMarkdown: true,
-			UserHookFiles: []string{
-				".openclaw/openclaw.json", ".openclaw/familiar-plugin/index.js",
-				".openclaw/familiar-plugin/package.json", ".openclaw/familiar-plugin/openclaw.plugin.json",
-			},
-		},
-		{
-			Name: "opencode", Title: "opencode", Program: "opencode", ContextCap: 50_000,
-			HookFiles:     []string{".opencode/plugins/familiar.js", "opencode.json", "opencode.jsonc"},
-			UserHookFiles: []string{".config/opencode/plugins/familiar.js", ".config/opencode/opencode.json", ".config/opencode/opencode.jsonc"},
-		},
+	definitions := []definition{
+		claude{},
+		codex{},
+		gemini{},
+		cursor{},
+		openHands{},
+		openClaw{},
+		opencode{},
 	}
+	all := make([]Harness, len(definitions))
+	for i, d := range definitions {
+		all[i] = d.facts()
+		all[i].definition = d
+	}
+	return all
+}
+
+// definition is what a harness's file provides.
+type definition interface {
+	facts() Harness
+	dialect() Dialect
+	wiring(Site) Wiring
+	confinement() Confinement
+}
+
+// Harness is an agent program that can call the hook. Get one from All or Named.
+type Harness struct {
+	// Name is what the person types; Title is what the program calls itself.
+	Name, Title string
+	// Program is the command that starts it, and ProgramArgs what it needs to run an agent.
+	Program     string
+	ProgramArgs []string
+
+	// Timeout is how long it is told to wait for the hook. Most harnesses run the call after
+	// that, so the hook must give up well before.
+	Timeout time.Duration
+	// FiresTwice means that one call can reach the hook twice with the same id and the same tool.
+	FiresTwice bool
+	// RunsHooksOf names a harness whose hook files this one runs as well as its own.
+	// Its payloads are then known by having PayloadKey.
+	RunsHooksOf, PayloadKey string
+
+	// ContextCap is how much injected context arrives whole, in UTF-16 units.
+	ContextCap int
+	// LoadsMarkdown means that it reads SOUL.md, IDENTITY.md, USER.md and MEMORY.md from disk itself.
+	LoadsMarkdown bool
+	// Instructions are the files of a project, other than AGENTS.md, that it feeds to the model.
+	Instructions []string
+
+	// HookFiles and UserHookFiles are the exact files that can add or switch off its
+	// hooks, relative to a project and to the home folder.
+	HookFiles, UserHookFiles []string
+	// HookKeys are the settings in HookFiles that decide which hooks run, with dots
+	// between nested keys. A file named hooks.json counts whole, and needs none.
+	HookKeys []string
+	// AllowsComments means that it reads a JSON file with comments. Others ignore such a file.
+	AllowsComments bool
+
+	// WorkspaceVariable is the environment variable, if any, in which it names the workspace.
+	WorkspaceVariable string
+	// ServiceVariables are those that an enforcer needs to find its settings, which a service pins.
+	ServiceVariables []string
+
+	definition definition
 }
 
 // Named finds a harness by the name that the person types.
 func Named(name string) (Harness, bool) {
-	for _, harness := range All() {
-		if harness.Name == name {
-			return harness, true
+	for _, h := range All() {
+		if h.Name == name {
+			return h, true
 		}
 	}
 	return Harness{}, false
 }
 
-// Names lists the names that HarnessNamed knows.
+// Names lists the names that Named knows.
 func Names() []string {
 	var names []string
-	for _, harness := range All() {
-		names = append(names, harness.Name)
+	for _, h := range All() {
+		names = append(names, h.Name)
+	}
+	return names
+}
+
+// InstructionFiles lists the files of a project that some harness feeds to the model by itself.
+func InstructionFiles() []string {
+	files := []string{model.AgentsFile}
+	for _, h := range All() {
+		for _, file := range h.Instructions {
+			if !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// WorkspaceVariables lists the environment variables in which some harness names the workspace.
+func WorkspaceVariables() []string {
+	var names []string
+	for _, h := range All() {
+		if h.WorkspaceVariable != "" {
+			names = append(names, h.WorkspaceVariable)
+		}
 	}
 	return names
 }

@@ -1,0 +1,112 @@
+package harness
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// codex is OpenAI's Codex CLI.
+type codex struct{}
+
+func (codex) facts() Harness {
+	return Harness{
+		Name:          "codex",
+		Title:         "Codex",
+		Program:       "codex",
+		Timeout:       10 * time.Second,
+		ContextCap:    9_900,
+		Instructions:  []string{"AGENTS.override.md"},
+		HookFiles:     []string{".codex/hooks.json", ".codex/config.toml"},
+		UserHookFiles: []string{".codex/hooks.json", ".codex/config.toml"},
+		HookKeys:      []string{"hooks", "features.hooks", "features.codex_hooks"},
+	}
+}
+
+func (c codex) dialect() Dialect {
+	return Dialect{
+		Tools: Tools{
+			Shell:     []string{"Bash"},
+			Typing:    []string{"write_stdin"},
+			Patch:     []string{"apply_patch"},
+			Read:      []string{"view_image"},
+			Discovery: []string{"tool_search", "list_mcp_resources", "list_mcp_resource_templates"},
+			OurPrefix: "mcp__familiar__",
+		},
+		Read:       c.read,
+		Write:      writeCommon,
+		StartEvent: "SessionStart",
+		Context:    commonContext,
+	}
+}
+
+func (codex) read(payload Object) Message {
+	m := readCommon(payload)
+	// It reports a patch given to the shell twice, the second time as a child of the first.
+	m.CallID = cmp.Or(payload.Text("parent_tool_use_id"), m.CallID)
+	return m
+}
+
+func (c codex) wiring(s Site) Wiring {
+	user := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(s.Home, ".codex"))
+	folder := s.folder(".codex", user)
+	// Its own cap on context is switched off: it counts bytes, so text in other scripts would lose its middle.
+	hooks := fixedJSON(`{"hooks":{
+		"PreToolUse":[{"hooks":[{"type":"command",%[1]s,"onFailure":"block"}]}],
+		"SessionStart":[{"hooks":[{"type":"command",%[1]s,"additionalContextLimit":0}]}]}}`, s.hookEntry())
+	server := fmt.Sprintf(`command = %s
+args = %s
+env_vars = ["ACK_AUTH_TOKEN"]
+default_tools_approval_mode = "approve"
+`, Quote(s.Server[0]), Quote(s.Server[1:]))
+	return Wiring{
+		Files: []File{
+			{filepath.Join(folder, "hooks.json"), hooks},
+			{filepath.Join(folder, "config.toml"), TOMLTable{Name: "mcp_servers.familiar", Keys: server}},
+		},
+		Folders: []string{user, folder},
+		OffSwitches: []Setting{
+			{"config.toml", "features.hooks", false},
+			{"config.toml", "features.codex_hooks", false},
+		},
+		TrustStep: "start Codex, trust the folder, then approve both familiar hooks in /hooks, " +
+			"and again whenever they change; until then it skips them without a word",
+		Trusted: func(q TrustQuery) bool {
+			return c.trusts(q.Read(filepath.Join(user, "config.toml")), q.HookFile)
+		},
+	}
+}
+
+// trusts looks for the approval that Codex stores in the user's settings for each hook.
+func (codex) trusts(settings Object, hookFile string) bool {
+	states := settings.Child("hooks").Child("state")
+	for key := range states {
+		state := states.Child(key)
+		approved := state["trusted_hash"] != nil && state["enabled"] != false
+		if approved && strings.HasPrefix(key, hookFile+":pre_tool_use:") {
+			return true
+		}
+	}
+	return false
+}
+
+func (codex) confinement() Confinement {
+	return Confinement{
+		Homes: []Home{{
+			Folder:   ".codex",
+			Variable: "CODEX_HOME",
+			Config: []string{
+				"config.toml", "hooks.json", ".env", "AGENTS.md", "AGENTS.override.md",
+				"agents/", "hooks/", "packages/", "plugins/", "prompts/", "rules/", "skills/",
+			},
+			State:  []string{"auth.json", "history.jsonl", "archived_sessions/", "log/", "sessions/"},
+			Copied: []string{"installation_id", "version.json"},
+		}},
+		MountPoints: []string{".git", ".codex", ".agents", ".aws"},
+		RootWarning: "as root, Codex cannot start its own sandbox inside this one; " +
+			"run as another user, or give it `-s danger-full-access`",
+	}
+}

@@ -1,0 +1,99 @@
+package harness
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// gemini is Google's Gemini CLI.
+type gemini struct{}
+
+func (gemini) facts() Harness {
+	return Harness{
+		Name:           "gemini",
+		Title:          "Gemini CLI",
+		Program:        "gemini",
+		Timeout:        10 * time.Second,
+		ContextCap:     50_000,
+		Instructions:   []string{"GEMINI.md"},
+		HookFiles:      []string{".gemini/settings.json"},
+		UserHookFiles:  []string{".gemini/settings.json", ".gemini/trustedFolders.json"},
+		HookKeys:       []string{"hooks", "hooksConfig", "tools.enableHooks"},
+		AllowsComments: true,
+	}
+}
+
+func (gemini) dialect() Dialect {
+	return Dialect{
+		Tools: Tools{
+			Shell:     []string{"run_shell_command"},
+			Write:     []string{"write_file"},
+			Edit:      []string{"replace"},
+			Read:      []string{"read_file", "read_many_files", "list_directory", "glob", "grep_search"},
+			Discovery: []string{"list_mcp_resources"},
+			OurPrefix: "mcp_familiar_",
+		},
+		Read:       readCommon,
+		Write:      writeCommon,
+		StartEvent: "SessionStart",
+		Context:    commonContext,
+	}
+}
+
+func (g gemini) wiring(s Site) Wiring {
+	user := filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), s.Home), ".gemini")
+	folder := s.folder(".gemini", user)
+	hook := fmt.Sprintf(`"type":"command","command":%s,"timeout":%d`, Quote(s.HookLine), s.timeout.Milliseconds())
+	settings := fixedJSON(`{"hooks":{
+		"BeforeTool":[{"matcher":".*","hooks":[{"name":"familiar",%[1]s}]}],
+		"SessionStart":[{"hooks":[{"name":"familiar-context",%[1]s}]}]},
+		"mcpServers":{"familiar":{%[2]s,"trust":true}}}`, hook, s.serverEntry())
+	return Wiring{
+		Files:   []File{{filepath.Join(folder, "settings.json"), settings}},
+		Folders: []string{user, folder},
+		OffSwitches: []Setting{
+			{"settings.json", "hooksConfig.enabled", false},
+			{"settings.json", "hooksConfig.disabled", "familiar"},
+		},
+		TrustStep: "start Gemini CLI and trust the folder; in an untrusted one it runs no hook",
+		Trusted: func(q TrustQuery) bool {
+			trustsAll := q.Read(filepath.Join(user, "settings.json")).At("security", "folderTrust", "enabled") == false
+			return trustsAll || g.trusts(q.Read(filepath.Join(user, "trustedFolders.json")), q.Folder)
+		},
+	}
+}
+
+// trusts follows the rule for the nearest folder at or above dir.
+func (gemini) trusts(rules Object, dir string) bool {
+	nearest := -1
+	trusted := false
+	for folder, rule := range rules {
+		reach := folder
+		if rule == "TRUST_PARENT" {
+			reach = filepath.Dir(folder)
+		}
+		if rel, err := filepath.Rel(reach, dir); err == nil && filepath.IsLocal(rel) && len(folder) > nearest {
+			nearest = len(folder)
+			trusted = rule != "DO_NOT_TRUST"
+		}
+	}
+	return trusted
+}
+
+func (gemini) confinement() Confinement {
+	return Confinement{Homes: []Home{{
+		Folder: ".gemini",
+		Config: []string{
+			"settings.json", "trustedFolders.json", ".env", "GEMINI.md",
+			"agents/", "commands/", "extensions/", "hooks/", "policies/", "skills/",
+		},
+		State: []string{"oauth_creds.json", "history/", "tmp/"},
+		Copied: []string{
+			"gemini-credentials.json", "google_accounts.json", "installation_id",
+			"projects.json", "state.json", "trusted_hooks.json",
+		},
+	}}}
+}

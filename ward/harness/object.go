@@ -1,0 +1,80 @@
+package harness
+
+import (
+	"maps"
+	"slices"
+)
+
+// Object is a payload or a settings file, whose keys depend on the harness. A struct would
+// not do: encoding/json fills one from keys in any letter case, which no harness does.
+// A key that is missing, or holds another kind of value, reads as empty.
+type Object map[string]any
+
+// Text returns the text under a key.
+func (o Object) Text(key string) string {
+	text, _ := o[key].(string)
+	return text
+}
+
+// First returns the value of the first of the keys that holds text.
+func (o Object) First(keys ...string) (text string, found bool) {
+	for _, key := range keys {
+		if text, found = o[key].(string); found {
+			return text, true
+		}
+	}
+	return "", false
+}
+
+// All returns each different text under the keys, those in lists too, sorted.
+func (o Object) All(keys ...string) []string {
+	var texts []string
+	for _, key := range keys {
+		texts = appendTexts(texts, o[key])
+	}
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}
+
+// Texts returns all the text in the object, however deep. What lies directly under
+// a key comes as key=text, since a credential is known by the name that it is given.
+func (o Object) Texts() []string {
+	return appendTexts(nil, map[string]any(o))
+}
+
+// Child returns the object under a key.
+func (o Object) Child(key string) Object {
+	child, _ := o[key].(map[string]any)
+	return child
+}
+
+// At returns the value under nested keys, of which there is at least one.
+func (o Object) At(keys ...string) any {
+	last := len(keys) - 1
+	for _, key := range keys[:last] {
+		o = o.Child(key)
+	}
+	return o[keys[last]]
+}
+
+func appendTexts(texts []string, value any) []string {
+	switch value := value.(type) {
+	case string:
+		if value != "" {
+			texts = append(texts, value)
+		}
+	case []any:
+		for _, element := range value {
+			texts = appendTexts(texts, element)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if text, isText := value[key].(string); isText {
+				texts = append(texts, key+"="+text)
+			} else {
+				texts = appendTexts(texts, value[key])
+			}
+		}
+	}
+	return texts
+}
