@@ -21,7 +21,8 @@ func importRules() []importRule {
 		parsing  = "memory memory/language memory/blocks"
 		policy   = "ward ward/harness ward/habits ward/judge ward/ledger ward/wire ward/connect"
 		features = "ward/inbox ward/sessions ward/curation ward/history"
-		widgets  = "themes tui/ui tui/markdown tui/diffview"
+		widgets  = "themes tui/keys tui/ui tui/markdown tui/diffview tui/dialog"
+		shared   = "tui/core tui/records tui/excerpts tui/editor tui/forget tui/promote"
 		client   = "memory memory/* ward/wire ward/harness"
 	)
 	return []importRule{
@@ -72,13 +73,13 @@ func importRules() []importRule {
 		{"ward/enforcer", policy + " " + features + " ward/enforcer/* ward/store ward/store/* ward/gates ward/sandbox ward/patch memory/*"},
 
 		{"themes", ""},
-		{"tui/ui", "themes"},
-		{"tui/markdown", widgets},
-		{"tui/diffview", widgets},
+		{"tui/keys", ""},
+		{"tui/config", "themes tui/keys"},
+		{"tui/ui", "themes tui/keys"},
+		{"tui/markdown tui/diffview tui/dialog", "themes tui/keys tui/ui"},
 		{"tui/*test*", "* */* */*/*"},
-		{"tui/core", widgets + " " + client + " tui/keys tui/config"},
-		{"tui/panes/*", widgets + " " + client + " tui/*"},
-		{"tui/*", widgets + " " + client + " tui/*"},
+		{"tui/core", widgets + " " + client},
+		{"tui/* tui/panes/*", widgets + " " + client + " " + shared},
 		{"tui", widgets + " " + client + " tui/* tui/panes/*"},
 
 		{"cmd/familiar-hook", "ward/hook"},
