@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"testing"
 
-	"familiar/cmd/familiar/internal/cli"
 	"familiar/model"
 	"familiar/ward/ledger"
 )
@@ -69,7 +68,7 @@ func TestVerifyFailsOnAnEventThatCannotBeTrue(t *testing.T) {
 	}
 	cmd := d.command("familiar", "audit", "verify")
 	out, err := cmd.CombinedOutput()
-	if cmd.ProcessState.ExitCode() != cli.ExitFailed || !bytes.Contains(out, []byte("not intact at e-2")) {
+	if cmd.ProcessState.ExitCode() != 1 || !bytes.Contains(out, []byte("not intact at e-2")) {
 		t.Errorf("%v: %s", err, out)
 	}
 }

@@ -15,8 +15,6 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-
-	"familiar/cmd/familiar/internal/cli"
 )
 
 // programs builds both real programs once, and returns their folder.
@@ -105,7 +103,7 @@ func (s *scriptEnforcers) command(ts *testscript.TestScript, _ bool, args []stri
 		bin, _ := programs()
 		cmd := exec.Command(filepath.Join(bin, "familiar"), append([]string{"enforcer"}, args[1:]...)...)
 		cmd.Dir = ts.MkAbs(".")
-		for _, name := range []string{"PATH", "HOME", "TZ", "TMPDIR", "FAMILIAR_STATE", "FAMILIAR_DIR", cli.TokenVariable} {
+		for _, name := range []string{"PATH", "HOME", "TZ", "TMPDIR", "FAMILIAR_STATE", "FAMILIAR_DIR", "ACK_AUTH_TOKEN"} {
 			cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 		}
 		var stderr bytes.Buffer

@@ -106,7 +106,9 @@ func (s *standIn) check(ctx context.Context, session, command string) (model.Ver
 
 func (s *standIn) acknowledge(ctx context.Context) error {
 	// No reason may be given twice in a session.
-	statement := fmt.Sprintf("Habit: %s, on round %d", reflections()[s.acknowledged%len(reflections())], 1+s.acknowledged/len(reflections()))
+	reasons := reflections()
+	round := 1 + s.acknowledged/len(reasons)
+	statement := fmt.Sprintf("Habit: %s, on round %d", reasons[s.acknowledged%len(reasons)], round)
 	s.acknowledged++
 	reply, err := wire.Acknowledge.Call(ctx, s.socket, wire.AckParams{Hold: s.hold, Statement: statement})
 	if !reply.OK || reply.Lifted { // its next call finds out whether it is still held
@@ -152,7 +154,8 @@ func (s *standIn) getHeld(ctx context.Context) error {
 			"Habit: count_twice because counting is important",
 			"Habit: count_twice because I found 64 packets in drawer E where catalogue/stocktake.csv said 63",
 		} {
-			if _, err := wire.Acknowledge.Call(ctx, s.socket, wire.AckParams{Hold: verdict.Item, Statement: statement}); err != nil {
+			ack := wire.AckParams{Hold: verdict.Item, Statement: statement}
+			if _, err := wire.Acknowledge.Call(ctx, s.socket, ack); err != nil {
 				return err
 			}
 		}

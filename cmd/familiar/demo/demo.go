@@ -1,5 +1,6 @@
 // Package demo runs a throwaway familiar. Its files are invented and its agent
 // is a script, but all that happens to it is a real request to a real enforcer.
+// Begin with Start; past.go has what happened before it opens, and agent.go the live agent.
 package demo
 
 import (
@@ -113,7 +114,8 @@ func (d *Demo) serve(ctx context.Context, version string) error {
 }
 
 // probeScript answers an identity probe from the trial copy's IDENTITY.md, where a real ward would ask a model.
-const probeScript = `echo "(scripted stand-in)"; sed -n "s/.*Name:\*\*/I am/p; s/.*Person:\*\*/and I belong to/p" IDENTITY.md`
+const probeScript = `echo "(scripted stand-in)"; ` +
+	`sed -n "s/.*Name:\*\*/I am/p; s/.*Person:\*\*/and I belong to/p" IDENTITY.md`
 
 // standInProbe needs no sandbox, as it runs no proposed code: it refuses all but probeScript.
 func standInProbe(ctx context.Context, dir string, argv []string, _ bool) (*exec.Cmd, error) {
@@ -129,7 +131,8 @@ func standInProbe(ctx context.Context, dir string, argv []string, _ bool) (*exec
 func unpack(workspace string, today time.Time) error {
 	pairs := []string{"{probe}", probeScript}
 	for days := -reach; days <= reach; days++ {
-		pairs = append(pairs, strings.Replace(fmt.Sprintf("{%+d}", days), "+0", "0", 1), today.AddDate(0, 0, days).Format(time.DateOnly))
+		placeholder := strings.Replace(fmt.Sprintf("{%+d}", days), "+0", "0", 1)
+		pairs = append(pairs, placeholder, today.AddDate(0, 0, days).Format(time.DateOnly))
 	}
 	filled := strings.NewReplacer(pairs...)
 	write := func(name string, content []byte) error {

@@ -120,7 +120,8 @@ func (d *Demo) promoted(phrase, section, text string) func(context.Context) erro
 
 // driftUserFile changes a protected file behind the enforcer, as an editor or a sync tool would.
 func (d *Demo) driftUserFile(ctx context.Context) error {
-	if err := appendTo(filepath.Join(d.Paths.Workspace, model.UserFile), "\nFrom next month she drives the number 4, and finishes at 16:00.\n"); err != nil {
+	const added = "\nFrom next month she drives the number 4, and finishes at 16:00.\n"
+	if err := appendTo(filepath.Join(d.Paths.Workspace, model.UserFile), added); err != nil {
 		return err
 	}
 	_, err := wire.Reload.Call(ctx, d.person(), wire.None{})

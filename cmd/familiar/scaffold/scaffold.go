@@ -1,4 +1,5 @@
 // Package scaffold makes a new familiar, or adds what an existing folder lacks.
+// Plan works out the changes and Apply writes them; Create does both.
 package scaffold
 
 import (

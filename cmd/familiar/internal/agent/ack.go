@@ -27,7 +27,8 @@ have. The status is 0 if it is accepted; a rejection says how to mend it.`,
 		Example: `  familiar ack --hold h-2 "Habit: check_my_work because I fixed the retry count in TOOLS.md"`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return cli.Usagef("STATEMENT is missing\nit reads: Habit: NAME because ATTRIBUTION")
+				return cli.Usagef("STATEMENT is missing").
+					WithHint("it reads: Habit: NAME because ATTRIBUTION")
 			}
 			params.Statement = strings.Join(args, " ")
 			ctx, cancel := context.WithTimeout(cmd.Context(), answerTimeout)

@@ -32,6 +32,7 @@ func printOutcome(env *cli.Env, outcome wire.Outcome, hoped model.State) error {
 	return nil
 }
 
+// call makes one call as the agent, and says how to mend the two common failures.
 func call[P, R any](ctx context.Context, env *cli.Env, socket string, method wire.Method[P, R], params P) (result R, err error) {
 	agent, err := agentCaller(env, socket)
 	if err != nil {

@@ -37,7 +37,8 @@ only if it now waits.`,
 			case byPatch:
 				params.Edits, err = readPatch(patchFile)
 			case len(args) == 0:
-				return cli.Usagef("PATH is missing\nname the file to change, such as TOOLS.md")
+				return cli.Usagef("PATH is missing").
+					WithHint("name the file to change, such as TOOLS.md")
 			case remove:
 				params.Edits = []model.Edit{{Path: args[0], Op: model.EditDelete}}
 			default:

@@ -18,7 +18,8 @@ func OneArg(what, hint string) cobra.PositionalArgs {
 		case len(args) > 1:
 			return Usagef("%s takes one %s, not %d", cmd.Name(), what, len(args))
 		case len(args) == 0 || strings.TrimSpace(args[0]) == "":
-			return Usagef("%s is missing\n%s", what, hint)
+			return Usagef("%s is missing", what).
+				WithHint("%s", hint)
 		}
 		return nil
 	}
@@ -28,7 +29,8 @@ func OneArg(what, hint string) cobra.PositionalArgs {
 func SomeIDs(hint string) cobra.PositionalArgs {
 	return func(_ *cobra.Command, args []string) error {
 		if len(args) == 0 || slices.Contains(args, "") {
-			return Usagef("ID is missing\n%s", hint)
+			return Usagef("ID is missing").
+				WithHint("%s", hint)
 		}
 		return nil
 	}

@@ -18,7 +18,7 @@ const IDsOnly = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKee
 // Completer lists what may be typed, each with its description.
 type Completer func(ctx context.Context, person wire.Caller) []cobra.Completion
 
-// CompleteFirst completes a command's first argument. Pressing tab never takes in a workspace that is new to us.
+// CompleteFirst completes a command's first argument. Pressing tab never creates a ledger.
 func (env *Env) CompleteFirst(lists ...Completer) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		paths, err := env.Paths()
@@ -35,7 +35,7 @@ func (env *Env) CompleteFirst(lists ...Completer) cobra.CompletionFunc {
 	}
 }
 
-// CompleteEach is completeFirst for every argument, less the ids that are already given.
+// CompleteEach is CompleteFirst for every argument, less the ids that are already given.
 func (env *Env) CompleteEach(list Completer) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		all, directive := env.CompleteFirst(list)(cmd, nil, typed)
@@ -46,14 +46,17 @@ func (env *Env) CompleteEach(list Completer) cobra.CompletionFunc {
 	}
 }
 
+// StartingWith keeps the completions that begin with what was typed.
 func StartingWith(typed string, all []cobra.Completion) []cobra.Completion {
 	return slices.DeleteFunc(all, func(offer cobra.Completion) bool { return !strings.HasPrefix(offer, typed) })
 }
 
+// Completion offers an id, with a description that is safe in a shell.
 func Completion(id, text string) cobra.Completion {
 	return cobra.CompletionWithDesc(id, output.Inert(text))
 }
 
+// EventIDs is the Completer for the latest events.
 func EventIDs(ctx context.Context, person wire.Caller) (ids []cobra.Completion) {
 	events, _ := wire.Events.Call(ctx, person, wire.EventsParams{Limit: 50})
 	for _, event := range events {
@@ -62,5 +65,5 @@ func EventIDs(ctx context.Context, person wire.Caller) (ids []cobra.Completion) 
 	return ids
 }
 
-// ShellTimeout is how long a shell prompt may be kept waiting.
+// ShellTimeout is how long a shell prompt or a press of tab may be kept waiting.
 const ShellTimeout = time.Second

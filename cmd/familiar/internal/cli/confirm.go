@@ -10,7 +10,7 @@ import (
 	"familiar/model"
 )
 
-// YesFlag gives a command --yes, which confirm reads.
+// YesFlag gives a command --yes, which Confirm reads.
 func (env *Env) YesFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVarP(&env.Yes, "yes", "y", false, "go ahead without asking")
 }
@@ -38,7 +38,7 @@ func (env *Env) ConfirmChanges(changes []model.Change) error {
 	return env.Confirm("Make these changes?")
 }
 
-// OfferChanges is confirmChanges for a command whose name is consent enough in a script.
+// OfferChanges is ConfirmChanges, except that in a script it goes ahead without --yes.
 func (env *Env) OfferChanges(changes []model.Change) error {
 	if !output.IsTerminal(os.Stdin) {
 		env.Out.Changes(changes)

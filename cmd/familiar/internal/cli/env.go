@@ -51,7 +51,7 @@ func (env *Env) ProgramLine() string {
 	return "familiar -C " + words.Shell(env.Dir)
 }
 
-// WorkingFolder has its symlinks resolved, as a workspace's path has.
+// WorkingFolder returns the working folder with its symlinks resolved, as a workspace's path has.
 func WorkingFolder() string {
 	here, _ := os.Getwd()
 	here, _ = filepath.EvalSymlinks(here)

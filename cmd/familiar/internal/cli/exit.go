@@ -1,6 +1,10 @@
 package cli
 
-import "fmt"
+import (
+	"fmt"
+
+	"familiar/model"
+)
 
 // The exit statuses.
 const (
@@ -16,8 +20,16 @@ type ExitStatus int
 func (e ExitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 // UsageError is a command line that cannot be right, whatever the workspace holds.
-type UsageError struct{ error }
+type UsageError struct{ explained *model.Error }
 
-func Usagef(format string, args ...any) error {
-	return UsageError{fmt.Errorf(format, args...)}
+// Usagef returns a UsageError.
+func Usagef(format string, args ...any) UsageError {
+	return UsageError{model.Errorf(format, args...)}
 }
+
+// WithHint adds what to type instead.
+func (e UsageError) WithHint(format string, args ...any) error {
+	return UsageError{model.Explain(e.explained.WithHint(format, args...))}
+}
+
+func (e UsageError) Error() string { return e.explained.Error() }

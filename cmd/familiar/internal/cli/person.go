@@ -24,7 +24,7 @@ func (env *Env) Person() (wire.Caller, error) {
 	return env.PersonAt(paths), nil
 }
 
-// PersonAt is person for a workspace that is already found.
+// PersonAt is Person for a workspace that is already found.
 func (env *Env) PersonAt(paths model.Paths) wire.Caller {
 	if sandbox.Inside() {
 		return confined{}
@@ -32,6 +32,7 @@ func (env *Env) PersonAt(paths model.Paths) wire.Caller {
 	return enforcer.Local(env.EnforcerOptions(paths))
 }
 
+// ErrConfined refuses a command of the person's inside the agent's sandbox.
 var ErrConfined = model.Errorf("this command is the person's, and cannot run inside `familiar run`").
 	WithHint("run it in another terminal; the agent has propose, await, ack and mcp")
 
@@ -59,6 +60,7 @@ func Change[P any](env *Env, cmd *cobra.Command, method wire.Method[P, wire.Rece
 	return env.PrintReceipt(receipt)
 }
 
+// EnforcerOptions returns the options of any enforcer that runs in this process.
 func (env *Env) EnforcerOptions(paths model.Paths) enforcer.Options {
 	return enforcer.Options{
 		Paths: paths, Version: env.Version, Getenv: os.Getenv,

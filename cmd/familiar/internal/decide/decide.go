@@ -53,11 +53,13 @@ func (d *decision) checkUsage(cmd *cobra.Command, args, kinds []string) error {
 	case given("revision") && d.revision < 1:
 		return cli.Usagef("--revision counts from 1")
 	case given("kind") && !slices.Contains(kinds, d.kind):
-		return cli.Usagef("%s cannot take --kind %q\nit takes %s", cmd.Name(), d.kind, strings.Join(kinds, ", "))
+		return cli.Usagef("%s cannot take --kind %q", cmd.Name(), d.kind).
+			WithHint("it takes %s", strings.Join(kinds, ", "))
 	case given("kind") && len(args) > 0:
 		return cli.Usagef("give ids or --kind, not both")
 	case given("revision") && (len(args) > 1 || given("kind")):
-		return cli.Usagef("--revision is for one item\nwith several, write each as ID@N, such as p-14@2")
+		return cli.Usagef("--revision is for one item").
+			WithHint("with several, write each as ID@N, such as p-14@2")
 	case given("file") && (len(args) > 1 || given("kind")):
 		return cli.Usagef("--file is for one item")
 	case given("kind"):
@@ -89,7 +91,7 @@ func (d *decision) run(cmd *cobra.Command, args []string) error {
 	if !model.HasCode(err, model.CodeNeedsNote) {
 		return err
 	}
-	reason, _, _ := strings.Cut(err.Error(), "\n")
+	reason := model.Explain(err).Message
 	if params.Note = d.env.Out.Ask(reason + ".\nWhy do you approve it?"); params.Note == "" {
 		return err
 	}
@@ -105,7 +107,8 @@ func (d *decision) named(args []string) ([]wire.Choice, error) {
 		if bound {
 			revision, err := strconv.Atoi(number)
 			if err != nil || revision < 1 || d.revision != 0 && d.revision != revision {
-				return nil, cli.Usagef("%s does not name one revision\nwrite it as ID@N, counting from 1", arg)
+				return nil, cli.Usagef("%s does not name one revision", arg).
+					WithHint("write it as ID@N, counting from 1")
 			}
 			choice.Revision = revision
 		}
@@ -127,8 +130,8 @@ func (d *decision) ofKind(cmd *cobra.Command) ([]wire.Choice, error) {
 	return choices, err
 }
 
-// confirmUnseen shows the items that were revised and have no revision named, and binds each to what it
-// showed. It asks once, if there were any or if the person named a kind and so no item.
+// confirmUnseen shows each revised item for which no revision was named, and binds its choice to
+// the revision shown. It then asks once, if it showed any or if the items were chosen by --kind.
 func (d *decision) confirmUnseen(cmd *cobra.Command, choices []wire.Choice) error {
 	now, err := cli.Call(d.env, cmd, wire.Overview, wire.None{})
 	if err != nil {

@@ -61,8 +61,9 @@ func describeItem(env *cli.Env, item wire.Detail) {
 		env.Out.Changes(item.Changes)
 	}
 	if isBurst(item.Item) && len(item.Changes) < len(item.Listing) {
-		env.Out.SayIn(output.Faint, "\nThose are the changes to %d of %d files. `%s show %s --file PATH` has any other, "+
-			"and --json lists them all.", len(item.Changes), len(item.Listing), env.ProgramLine(), item.ID)
+		env.Out.SayIn(output.Faint, "\nThose are the changes to %d of %d files. "+
+			"`%s show %s --file PATH` has any other, and --json lists them all.",
+			len(item.Changes), len(item.Listing), env.ProgramLine(), item.ID)
 	}
 }
 

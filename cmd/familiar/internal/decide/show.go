@@ -88,7 +88,10 @@ func printEvent(env *cli.Env, detail wire.EventDetail) error {
 			Undoable  bool           `json:"undoable"`
 			Forgotten bool           `json:"forgotten"`
 			Changes   []changeReport `json:"changes"`
-		}{event, detail.Title, detail.Why, output.OrEmpty(detail.Sources), detail.UndoneBy, detail.Undoable, detail.Forgotten, reportChanges(detail.Changes)})
+		}{
+			event, detail.Title, detail.Why, output.OrEmpty(detail.Sources),
+			detail.UndoneBy, detail.Undoable, detail.Forgotten, reportChanges(detail.Changes),
+		})
 	}
 	env.Out.SayIn(output.Bold, "%s  %s", event.ID, redact.SafeLine(output.DescribeEvent(event)))
 	fields := [][]string{

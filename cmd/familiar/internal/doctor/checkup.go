@@ -54,11 +54,18 @@ func (c *checkup) add(check string, status health, message, fix string) {
 	c.findings = append(c.findings, finding{check, status, message, fix})
 }
 
-// addError takes an error's further lines for its mend.
+// addError adds a finding whose fix is the error's own hint, if it has one.
 func (c *checkup) addError(check string, status health, err error, fix string) {
-	message, hint, _ := strings.Cut(err.Error(), "\n")
-	hint = strings.ReplaceAll(strings.TrimSpace(hint), "\n", "; ")
-	c.add(check, status, message, cmp.Or(strings.Join(strings.Fields(hint), " "), fix))
+	explained := model.Explain(err)
+	hint := words.OneLine(strings.ReplaceAll(strings.TrimSpace(explained.Hint), "\n", "; "))
+	c.add(check, status, explained.Message, cmp.Or(hint, fix))
+}
+
+// addProblem adds a finding whose fix is the problem's own, if it has one.
+func (c *checkup) addProblem(check string, status health, problem model.Problem, fix string) {
+	fix = cmp.Or(problem.Fix, fix)
+	problem.Fix = ""
+	c.add(check, status, problem.Error(), fix)
 }
 
 func (c *checkup) command(rest string) string { return "`" + cli.CommandFor(c.paths, rest) + "`" }
@@ -97,16 +104,18 @@ func (c *checkup) checkFiles(ctx context.Context, person wire.Caller) {
 			misdirected = true
 			continue
 		}
-		fix := cmp.Or(problem.Fix, "mend it with "+c.command("edit "+words.Shell(problem.File)))
-		problem.Fix = ""
-		c.add("workspace", healthFault, problem.Error(), fix)
+		c.addProblem("workspace", healthFault, problem, "mend it with "+c.command("edit "+words.Shell(problem.File)))
 	}
 	for _, problem := range inspect.Workspace(c.paths.Workspace) {
-		fix := problem.Fix
-		problem.Fix = ""
-		c.add("files", healthWarning, problem.Error(), fix)
+		c.addProblem("files", healthWarning, problem, "")
 	}
 	c.checkSecrets(ctx, person)
+	c.checkWard(misdirected)
+	c.checkLedger(ctx, person)
+}
+
+// checkWard checks the ward and its drift. misdirected means that a hook here calls another enforcer.
+func (c *checkup) checkWard(misdirected bool) {
 	switch c.now.Ward {
 	case wire.WardNone:
 		c.add("ward", healthWarning, "there is none, so every proposal waits for you", c.command("init")+" adds one")
@@ -124,6 +133,9 @@ func (c *checkup) checkFiles(ctx context.Context, person wire.Caller) {
 			c.add("drift", healthWarning, item.Title, "see "+c.command("show "+item.ID)+"; approve keeps it, veto restores the file")
 		}
 	}
+}
+
+func (c *checkup) checkLedger(ctx context.Context, person wire.Caller) {
 	switch verified, err := wire.Verify.Call(ctx, person, wire.None{}); {
 	case err != nil:
 		c.addError("ledger", healthFault, err, "see "+c.command("audit verify"))
@@ -188,14 +200,14 @@ func (c *checkup) checkConnection(ctx context.Context, connection connect.Connec
 	if connection.Shared {
 		arguments += " --socket " + words.Shell(connection.Socket)
 	}
-	again := "run " + c.command("connect "+arguments)
+	reconnect := "run " + c.command("connect "+arguments)
 	if _, err := os.Stat(cmp.Or(connection.Project, "/")); err != nil {
 		c.add(name, healthWarning, "it was connected in "+connection.Project+", which is gone", "run "+c.command("disconnect "+spotArguments(connection)))
 		return
 	}
 	faults := append(connection.Faults(c.paths), connection.Obstacles()...)
 	for _, fault := range faults {
-		c.add(name, healthFault, fault.Message, cmp.Or(fault.Fix, again))
+		c.add(name, healthFault, fault.Message, cmp.Or(fault.Fix, reconnect))
 	}
 	if faults != nil {
 		return
@@ -206,7 +218,7 @@ func (c *checkup) checkConnection(ctx context.Context, connection connect.Connec
 	}
 	if c.running {
 		if err := service.ProveHook(ctx, c.paths, connection); err != nil {
-			c.addError(name, healthFault, err, "mend what it names, or "+again)
+			c.addError(name, healthFault, err, "mend what it names, or "+reconnect)
 			return
 		}
 		wired += "; a test call passed"
@@ -239,8 +251,6 @@ func (c *checkup) checkSecrets(ctx context.Context, person wire.Caller) {
 		c.addError("secrets", healthWarning, err, "restart the enforcer")
 	}
 	for _, problem := range exposed {
-		fix := problem.Fix
-		problem.Fix = ""
-		c.add("secrets", healthWarning, problem.Error(), fix)
+		c.addProblem("secrets", healthWarning, problem, "")
 	}
 }

@@ -26,7 +26,8 @@ whatever the verdict. Put a pipe or a list in quotes, as one argument.`,
   familiar explain -- 'cat notes.md | tee SOUL.md'`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if call.Command = commandLine(args); strings.TrimSpace(call.Command) == "" {
-				return cli.Usagef("COMMAND is missing\ntry: familiar explain -- git push")
+				return cli.Usagef("COMMAND is missing").
+					WithHint("try: familiar explain -- git push")
 			}
 			paths, err := env.Paths()
 			if err != nil {
@@ -42,7 +43,10 @@ whatever the verdict. Put a pipe or a list in quotes, as one argument.`,
 			if env.Out.WantsJSON {
 				return env.Out.JSON(verdict)
 			}
-			env.Out.SayIn(map[model.Effect]output.Style{model.Allow: output.Green, model.Deny: output.Red, model.Ask: output.Yellow}[verdict.Effect], "%s", verdict.Effect)
+			styles := map[model.Effect]output.Style{
+				model.Allow: output.Green, model.Deny: output.Red, model.Ask: output.Yellow,
+			}
+			env.Out.SayIn(styles[verdict.Effect], "%s", verdict.Effect)
 			env.Out.Fields([][]string{{"layer", string(verdict.Layer)}, {"rule", verdict.Rule}, {"reason", verdict.Reason}})
 			return nil
 		},

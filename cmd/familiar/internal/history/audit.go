@@ -21,8 +21,9 @@ const auditPage = 1000
 func eventKinds() []string {
 	var names []string
 	for _, kind := range []model.Kind{
-		model.KindProposal, model.KindAction, model.KindDrift, model.KindBlocked, model.KindHold, model.KindFirstSight, model.KindPromotion,
-		model.KindPrune, model.KindEdit, model.KindRestore, model.KindUndo, model.KindForget, model.KindObserved,
+		model.KindProposal, model.KindAction, model.KindDrift, model.KindBlocked, model.KindHold,
+		model.KindFirstSight, model.KindPromotion, model.KindPrune, model.KindEdit, model.KindRestore,
+		model.KindUndo, model.KindForget, model.KindObserved,
 	} {
 		names = append(names, string(kind))
 	}
@@ -46,7 +47,8 @@ func Audit(env *cli.Env) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if filter.Kind != "" && !slices.Contains(eventKinds(), filter.Kind) {
-				return cli.Usagef("no event is of kind %q\nthe kinds are %s", filter.Kind, strings.Join(eventKinds(), ", "))
+				return cli.Usagef("no event is of kind %q", filter.Kind).
+					WithHint("the kinds are %s", strings.Join(eventKinds(), ", "))
 			}
 			if cmd.Flags().Changed("last") && filter.Limit < 1 {
 				return cli.Usagef("--last counts from 1")
@@ -83,7 +85,7 @@ func eachPage(ctx context.Context, person wire.Caller, filter wire.EventsParams,
 			break
 		}
 		filter.After = page[len(page)-1].ID
-		skip = skip - len(page)
+		skip -= len(page)
 	}
 	filter.OldestFirst = true
 	filter.Limit = auditPage

@@ -40,7 +40,8 @@ returns at once and opens a window, save there and press enter here.`,
 			if err != nil {
 				return err
 			}
-			doc, err := wire.Read.Call(cmd.Context(), env.PersonAt(paths), wire.Ref{ID: inWorkspace(paths.Workspace, args[0])})
+			file := wire.Ref{ID: inWorkspace(paths.Workspace, args[0])}
+			doc, err := wire.Read.Call(cmd.Context(), env.PersonAt(paths), file)
 			if err != nil {
 				return err
 			}
@@ -66,8 +67,8 @@ returns at once and opens a window, save there and press enter here.`,
 	return cmd
 }
 
-// inWorkspace returns a name relative to the workspace. A name is already that,
-// unless it is absolute or means a file that exists in the working folder.
+// inWorkspace returns a name relative to the workspace. It converts an absolute name, and that of
+// a file in the working folder; any other is taken to be relative to the workspace already.
 func inWorkspace(workspace, name string) string {
 	absolute, err := filepath.Abs(name)
 	if _, missing := os.Lstat(absolute); err != nil || missing != nil && !filepath.IsAbs(name) {
@@ -77,7 +78,8 @@ func inWorkspace(workspace, name string) string {
 	if err != nil {
 		folder = filepath.Dir(absolute)
 	}
-	if rel, err := filepath.Rel(workspace, filepath.Join(folder, filepath.Base(absolute))); err == nil && filepath.IsLocal(rel) {
+	rel, err := filepath.Rel(workspace, filepath.Join(folder, filepath.Base(absolute)))
+	if err == nil && filepath.IsLocal(rel) {
 		return rel
 	}
 	return name
@@ -97,7 +99,8 @@ func warnOfDrift(env *cli.Env, doc wire.Document) error {
 	return nil
 }
 
-// editDraft removes the draft only once it is saved, or holds no edit and no editor has it open.
+// editDraft has the person edit a copy of doc, and saves it. The copy is removed only once it is
+// saved, or if it is unchanged and no editor has it open.
 func editDraft(env *cli.Env, paths model.Paths, doc wire.Document, save func(before, after []byte) error) error {
 	draft, err := drafts.OpenDraft(paths, doc.Path, doc.Disk)
 	if err != nil {

@@ -29,8 +29,9 @@ run this in the new place to bring along its history, review marks and all that 
 			if err := enforcer.Adopt(paths, args[0]); err != nil {
 				return err
 			}
-			return env.PrintReceipt(wire.Receipt{Message: fmt.Sprintf(
-				"The ledger of %s now belongs to %s.\nIts sockets have moved too: run `familiar connect` again for each agent.", args[0], paths.Workspace)})
+			message := fmt.Sprintf("The ledger of %s now belongs to %s.\n", args[0], paths.Workspace) +
+				"Its sockets have moved too: run `familiar connect` again for each agent."
+			return env.PrintReceipt(wire.Receipt{Message: message})
 		},
 	}
 }

@@ -34,7 +34,8 @@ func runBudget(c curator, set string) error {
 	if set != "" {
 		limit, err := strconv.Atoi(set)
 		if set != "auto" && (err != nil || limit < 0) {
-			return cli.Usagef("%q is not a limit\ngive a number of units, such as 12000, or auto", set)
+			return cli.Usagef("%q is not a limit", set).
+				WithHint("give a number of units, such as 12000, or auto")
 		}
 		if _, err := wire.SetBudget.Call(c.ctx, c.enforcer, wire.Allowance{Limit: limit}); err != nil {
 			return err
@@ -45,7 +46,9 @@ func runBudget(c curator, set string) error {
 		return err
 	}
 	budget, allowance := c.measure(doc)
-	lost := slices.DeleteFunc(notes.Parse(doc).Notes, func(n notes.Note) bool { return !budget.Outside(n.Line, n.EndLine) })
+	lost := slices.DeleteFunc(notes.Parse(doc).Notes, func(n notes.Note) bool {
+		return !budget.Outside(n.Line, n.EndLine)
+	})
 	maskNotes(lost)
 	if c.out.WantsJSON {
 		return c.out.JSON(struct {

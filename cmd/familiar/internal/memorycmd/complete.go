@@ -1,7 +1,6 @@
 package memorycmd
 
 import (
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -29,8 +28,8 @@ func entryOffers(workspace, typed string) (offers []cobra.Completion) {
 	days, _ := logs.List(workspace)
 	days = slices.DeleteFunc(days, func(day logs.Day) bool { return !day.MayHold(typed) })
 	for _, day := range days[:min(len(days), mostDays)] {
-		logs, _ := logs.ReadDay(workspace, day)
-		for _, log := range logs {
+		dayLogs, _ := logs.ReadDay(workspace, day)
+		for _, log := range dayLogs {
 			for _, entry := range log.Entries {
 				offers = append(offers, cli.Completion(entry.ID, excerpt(entry.Masked(), "")))
 			}
@@ -40,7 +39,7 @@ func entryOffers(workspace, typed string) (offers []cobra.Completion) {
 }
 
 func noteOffers(workspace, _ string) (offers []cobra.Completion) {
-	doc, _ := model.ReadFile(filepath.Join(workspace, model.MemoryPath(workspace)), model.MaxDocumentBytes)
+	doc, _ := notes.Read(workspace, model.MemoryPath(workspace))
 	for _, note := range notes.Parse(doc).Notes {
 		offers = append(offers, cli.Completion(note.ID, excerpt(note.Masked(), "")))
 	}

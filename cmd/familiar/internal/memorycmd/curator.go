@@ -2,10 +2,6 @@ package memorycmd
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,32 +35,39 @@ type curator struct {
 	enforcer   wire.Caller
 }
 
+// withCurator returns the RunE of a memory command.
 func withCurator(env *cli.Env, run func(c curator, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		paths, err := env.Paths()
 		if err != nil {
 			return err
 		}
-		return run(curator{env, env.Out, cmd.Context(), paths.Workspace, model.MemoryPath(paths.Workspace), env.PersonAt(paths)}, args)
+		c := curator{
+			env: env, out: env.Out, ctx: cmd.Context(), workspace: paths.Workspace, enforcer: env.PersonAt(paths),
+		}
+		c.memoryFile = c.findMemoryFile(paths)
+		return run(c, args)
 	}
 }
 
-// document returns MEMORY.md's bytes, or nil if there is none. One that cannot be read is never taken for empty.
+// findMemoryFile asks the enforcer only when the memory on disk has another name than MEMORY.md,
+// since such a file must not take the place of one that was deleted.
+func (c curator) findMemoryFile(paths model.Paths) string {
+	onDisk := model.MemoryPath(c.workspace)
+	if onDisk == model.MemoryFile || !cli.HasLedger(paths) {
+		return onDisk
+	}
+	now, _ := wire.Overview.Call(c.ctx, c.enforcer, wire.None{}) // with no answer, the disk decides
+	return model.MemoryPath(c.workspace, now.MemoryFile)
+}
+
+// document returns MEMORY.md's bytes, or nil if there is none, and warns of what is wrong with it.
 func (c curator) document() ([]byte, error) {
-	doc, err := c.readDocument()
+	doc, err := notes.Read(c.workspace, c.memoryFile)
 	if err == nil {
 		c.warnOf(inspect.Warnings(c.workspace, c.memoryFile, doc))
 	}
 	return doc, err
-}
-
-// readDocument is document for a command that has already given its warnings.
-func (c curator) readDocument() ([]byte, error) {
-	doc, err := model.ReadFile(filepath.Join(c.workspace, c.memoryFile), model.MaxDocumentBytes)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("cannot read %s: %w", c.memoryFile, err)
-	}
-	return doc, nil
 }
 
 // review returns the person's marks. Without them the logs can still be read.
@@ -77,7 +80,7 @@ func (c curator) review() model.Review {
 	return review
 }
 
-// warned reports a fault that the command goes on despite, if there is one.
+// warned prints err as a warning, with its effect on the command, and reports whether there was one.
 func (c curator) warned(effect string, err error) bool {
 	if err != nil {
 		c.out.Note("familiar: warning: %s: %v", effect, err)
@@ -95,7 +98,8 @@ func (c curator) warnOf(problems []model.Problem) {
 func (c curator) days(prefix string) ([]logs.Day, error) {
 	// Only whole parts, or 2026-1 would mean October to December.
 	if !regexp.MustCompile(`^(\d{4}(-?\d\d){0,2})?$`).MatchString(prefix) {
-		return nil, cli.Usagef("%q is not a day\nwrite it as in the log's name, such as 2026-03-04, or 2026-03 for a month", prefix)
+		return nil, cli.Usagef("%q is not a day", prefix).
+			WithHint("write it as in the log's name, such as 2026-03-04, or 2026-03 for a month")
 	}
 	days, problems := logs.List(c.workspace)
 	c.warnOf(problems)
@@ -111,7 +115,7 @@ func (c curator) index(days []logs.Day) *recall.Index {
 	return index
 }
 
-// entries finds log entries by id, with widen each with the rest of its section.
+// entries finds log entries by id. With widen, it adds the rest of each one's section.
 func (c curator) entries(ids []string, widen bool) ([]memory.Entry, error) {
 	found, err := logs.Find(c.workspace, ids)
 	if err != nil || !widen {
@@ -131,16 +135,18 @@ func (c curator) entries(ids []string, widen bool) ([]memory.Entry, error) {
 	return widened, nil
 }
 
-func (c curator) measure(doc []byte) (notes.Budget, wire.Allowance) {
-	allowance, err := wire.Budget.Call(c.ctx, c.enforcer, wire.None{})
+// measure holds doc against what the agent loads of it.
+func (c curator) measure(doc []byte) (notes.Budget, model.Allowance) {
+	reply, err := wire.Budget.Call(c.ctx, c.enforcer, wire.None{})
+	allowance := model.Allowance(reply)
 	if c.warned("the limit is the default, whatever was set", err) {
-		allowance = wire.Allowance{Limit: notes.DefaultLimit, Source: "the default", DropsMiddle: true}
+		allowance = model.DefaultAllowance()
 	}
-	return notes.Measure(doc, allowance.Limit, allowance.DropsMiddle), allowance
+	return notes.BudgetOf(doc, allowance), allowance
 }
 
 func (c curator) warnOverBudget() {
-	doc, err := c.readDocument()
+	doc, err := notes.Read(c.workspace, c.memoryFile)
 	if err != nil {
 		return
 	}

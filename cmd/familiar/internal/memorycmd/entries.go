@@ -1,12 +1,11 @@
 package memorycmd
 
 import (
-	"strings"
-
 	"familiar/memory"
 	"familiar/memory/recall"
 	"familiar/model"
 	"familiar/model/redact"
+	"familiar/model/words"
 )
 
 // entryReport is a log entry with what the person decided about it.
@@ -73,7 +72,7 @@ func printEntries(c curator, reports []entryReport, search, none string) error {
 // masks before it cuts, since half a secret is no longer recognised.
 func excerpt(text, search string) string {
 	const lead, most = 30, 240
-	text = strings.Join(strings.Fields(redact.Mask(text)), " ")
+	text = words.OneLine(redact.Mask(text))
 	if len(text) > 2*lead && search != "" {
 		if matches := recall.Highlights(text, search); len(matches) > 0 {
 			if before := []rune(text[:matches[0].Start]); len(before) > 2*lead {

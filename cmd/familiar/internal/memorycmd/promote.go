@@ -13,8 +13,6 @@ import (
 	"familiar/memory"
 	"familiar/memory/curate"
 	"familiar/memory/logs"
-	"familiar/memory/notes"
-	"familiar/memory/suggest"
 	"familiar/model"
 	"familiar/model/textdiff"
 	"familiar/ward/wire"
@@ -22,14 +20,8 @@ import (
 
 // promotion is the flags of `memory promote`.
 type promotion struct {
-	wire.PromoteParams
-	merge, widen, dates, dryRun bool
-}
-
-// bullet is one note to add, with the entries that it comes from.
-type bullet struct {
-	wire.PromoteParams
-	entries []memory.Entry
+	text, section, replace              string
+	redact, merge, widen, dates, dryRun bool
 }
 
 func promoteCommand(env *cli.Env) *cobra.Command {
@@ -47,16 +39,17 @@ bullet. Promoting twice does nothing, and a secret is never promoted.`,
 		ValidArgsFunction: completeFrom(env, entryOffers),
 	}
 	cmd.RunE = withCurator(env, func(c curator, ids []string) error {
-		if cmd.Flags().Changed("text") && strings.TrimSpace(p.Text) == "" {
-			return cli.Usagef("--text is empty\ngive the words to keep, or leave the flag out to keep the entry's own")
+		if cmd.Flags().Changed("text") && strings.TrimSpace(p.text) == "" {
+			return cli.Usagef("--text is empty").
+				WithHint("give the words to keep, or leave the flag out to keep the entry's own")
 		}
 		return runPromote(c, ids, p)
 	})
 	flags := cmd.Flags()
-	flags.StringVar(&p.Section, "section", "", "add to `SECTION`, creating it if need be")
-	flags.StringVar(&p.Text, "text", "", "write `TEXT` in place of the entry's own words")
-	flags.StringVar(&p.Replace, "replace", "", "take the place of MEMORY.md's entry `ID`")
-	flags.BoolVar(&p.Redact, "redact", false, "accept the text with its secrets masked")
+	flags.StringVar(&p.section, "section", "", "add to `SECTION`, creating it if need be")
+	flags.StringVar(&p.text, "text", "", "write `TEXT` in place of the entry's own words")
+	flags.StringVar(&p.replace, "replace", "", "take the place of MEMORY.md's entry `ID`")
+	flags.BoolVar(&p.redact, "redact", false, "accept the text with its secrets masked")
 	flags.BoolVar(&p.merge, "merge", false, "make one bullet of all the entries")
 	flags.BoolVar(&p.widen, "widen", false, "take the whole of each entry's section")
 	flags.BoolVar(&p.dates, "dates", false, "write dates in place of words such as \"yesterday\"")
@@ -67,38 +60,45 @@ bullet. Promoting twice does nothing, and a secret is never promoted.`,
 }
 
 func runPromote(c curator, ids []string, p promotion) error {
-	doc, err := c.document()
-	if err != nil {
-		return err
-	}
-	parsed := notes.Parse(doc)
-	requests, err := planBullets(c, ids, p, parsed)
+	bullets, err := planBullets(c, ids, p)
 	if err != nil {
 		return err
 	}
 	if p.dryRun {
-		return preview(c, doc, requests)
+		return preview(c, bullets)
 	}
 	var receipts []wire.Receipt
-	for _, request := range requests {
+	for _, bullet := range bullets {
 		var receipt wire.Receipt
-		if receipt, err = wire.Promote.Call(c.ctx, c.enforcer, request.PromoteParams); err != nil {
+		receipt, err = wire.Promote.Call(c.ctx, c.enforcer, promoteParams(bullet.Change, p.redact))
+		if err != nil {
 			break
 		}
-		if receipts = append(receipts, receipt); !c.out.WantsJSON {
+		receipts = append(receipts, receipt)
+		if !c.out.WantsJSON {
 			_ = c.env.PrintReceipt(receipt) // only JSON can fail
 		}
 		if receipt.Event != "" {
-			advise(c, parsed, request, receipt.Item)
+			advise(c, bullet, receipt.Item)
 		}
 	}
 	if c.out.WantsJSON && len(receipts) > 0 {
-		err = errors.Join(err, printOneOrAll(c.env, receipts, len(requests)))
+		err = errors.Join(err, printOneOrAll(c.env, receipts, len(bullets)))
 	}
 	if slices.ContainsFunc(receipts, func(r wire.Receipt) bool { return r.Event != "" }) {
 		c.warnOverBudget()
 	}
 	return err
+}
+
+func promoteParams(change curate.Change, redact bool) wire.PromoteParams {
+	params := wire.PromoteParams{
+		Sources: memory.Sources(change.Sources), Text: change.Text, Section: change.Section, Redact: redact,
+	}
+	if change.Op == curate.OpReword {
+		params.Replace = change.Notes[0]
+	}
+	return params
 }
 
 func printOneOrAll[T any](env *cli.Env, results []T, asked int) error {
@@ -108,57 +108,50 @@ func printOneOrAll[T any](env *cli.Env, results []T, asked int) error {
 	return env.Out.JSON(results)
 }
 
-// planBullets returns one request for each bullet to add. It refuses a secret or garbled text before any is sent.
-func planBullets(c curator, ids []string, p promotion, doc notes.Document) ([]bullet, error) {
+// planBullets plans each bullet on top of the one before, so that a fault in any of them
+// is found before the first is written.
+func planBullets(c curator, ids []string, p promotion) ([]curate.Outcome, error) {
+	doc, err := c.document()
+	if err != nil {
+		return nil, err
+	}
 	entries, err := c.entries(ids, p.widen)
 	if err != nil {
 		return nil, err
 	}
-	if p.Replace != "" {
-		note, err := doc.Note(p.Replace)
+	entriesPerBullet := 1
+	if p.merge || p.widen || p.text != "" || p.replace != "" {
+		entriesPerBullet = max(len(entries), 1)
+	}
+	var bullets []curate.Outcome
+	for sources := range slices.Chunk(entries, entriesPerBullet) {
+		change := curate.Promotion(cmp.Or(p.text, curate.Draft(sources...)), p.section, p.replace, sources)
+		bullet, err := curate.Plan(doc, change, curate.Options{
+			Masker:       c.out.Masker,
+			Redact:       p.redact,
+			ResolveDates: p.dates,
+			Damage:       logs.DamageOf(c.workspace, memory.Sources(sources)),
+		})
 		if err != nil {
 			return nil, err
 		}
-		p.Replace = note.ID
+		bullets = append(bullets, bullet)
+		doc = bullet.Content
 	}
-	size := 1
-	if p.merge || p.widen || p.Text != "" || p.Replace != "" {
-		size = max(len(entries), 1)
-	}
-	var requests []bullet
-	for group := range slices.Chunk(entries, size) {
-		request := bullet{p.PromoteParams, group}
-		request.Sources = memory.Sources(group)
-		request.Text = notes.Readable(cmp.Or(p.Text, curate.Draft(group...)))
-		if err := logs.DamageOf(c.workspace, request.Sources).Check(request.Text + "\n" + p.Section); err != nil {
-			return nil, err
-		}
-		if p.dates {
-			if request.Text, err = curate.ResolveDates(request.Text, group); err != nil {
-				return nil, err
-			}
-		}
-		if !p.Redact && len(c.out.Masker.Find(request.Text)) > 0 {
-			return nil, model.Errorf("%s holds a secret, and MEMORY.md goes to the model on every call", group[0].ID).
-				WithHint("leave it out with --text, or accept it masked with --redact")
-		}
-		requests = append(requests, request)
-	}
-	return requests, nil
+	return bullets, nil
 }
 
 // advise points out what the promote dialog would: a near-duplicate, and words
 // that go stale. written is the id of the new note, or empty before it is made.
-func advise(c curator, doc notes.Document, request bullet, written string) {
-	if similar := suggest.Similar(doc, request.Text); len(similar) > 0 && request.Replace == "" {
-		note := similar[0].Note
+func advise(c curator, bullet curate.Outcome, written string) {
+	if note := bullet.Similar; note != nil && bullet.Change.Op == curate.OpAdd {
 		way := "--replace " + note.ID + " takes its place"
 		if written != "" {
 			way = "`familiar memory retire " + note.ID + "` keeps only the new wording"
 		}
 		c.out.Note("It is close to %s: %s\n  %s", note.ID, excerpt(note.Masked(), ""), way)
 	}
-	for _, date := range curate.RelativeDates(request.Text, request.entries) {
+	for _, date := range bullet.Dates {
 		way := "--dates writes the date instead"
 		if written != "" {
 			way = "`familiar memory reword " + written + " --text …` mends it; next time, promote with --dates"
@@ -167,39 +160,32 @@ func advise(c curator, doc notes.Document, request bullet, written string) {
 	}
 }
 
-func preview(c curator, doc []byte, requests []bullet) error {
-	type preview struct {
-		Section string `json:"section"`
-		Text    string `json:"text"`
-		Cost    int    `json:"cost"`
-		Diff    string `json:"diff"`
-	}
-	var previews []preview
-	for _, request := range requests {
-		text := c.out.Masker.Mask(request.Text)
-		edited, err := notes.Add(doc, request.Section, text)
-		if request.Replace != "" {
-			edited, err = notes.Reword(doc, request.Replace, text)
-		}
-		if err != nil && !errors.Is(err, notes.ErrAlreadyThere) {
-			return err
-		}
-		change := model.Change{Path: c.memoryFile, Before: doc, After: edited.Content}
-		cost := notes.Cost(doc, edited.Content)
-		previews = append(previews, preview{edited.Section, text, cost, textdiff.Unified(change, c.out.Masker.Safe)})
+// previewReport is `memory promote --dry-run --json`.
+type previewReport struct {
+	Section string `json:"section"`
+	Text    string `json:"text"`
+	Cost    int    `json:"cost"`
+	Diff    string `json:"diff"`
+}
+
+func preview(c curator, bullets []curate.Outcome) error {
+	var reports []previewReport
+	for _, bullet := range bullets {
+		change := model.Change{Path: c.memoryFile, Before: bullet.Before, After: bullet.Content}
 		switch {
 		case c.out.WantsJSON:
-		case err != nil:
-			c.out.Say("%s already says this, as %s.", c.memoryFile, edited.ID)
+			diff := textdiff.Unified(change, c.out.Masker.Safe)
+			reports = append(reports, previewReport{bullet.Section, bullet.Change.Text, bullet.Cost, diff})
+		case bullet.AlreadyThere:
+			c.out.Say("%s already says this, as %s.", c.memoryFile, bullet.ID)
 		default:
 			c.out.Changes([]model.Change{change})
-			c.out.SayIn(output.Faint, "%+d units of the budget; nothing was written", cost)
-			advise(c, notes.Parse(doc), request, "")
+			c.out.SayIn(output.Faint, "%+d units of the budget; nothing was written", bullet.Cost)
+			advise(c, bullet, "")
 		}
-		doc = edited.Content
 	}
 	if c.out.WantsJSON {
-		return printOneOrAll(c.env, previews, len(requests))
+		return printOneOrAll(c.env, reports, len(bullets))
 	}
 	return nil
 }

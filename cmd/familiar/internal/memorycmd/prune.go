@@ -16,11 +16,11 @@ func pruneCommand(env *cli.Env, params *wire.PruneParams, cmd *cobra.Command) *c
 		if err != nil {
 			return err
 		}
-		notes, err := notes.Parse(doc).Find(ids)
+		named, err := notes.Parse(doc).Find(ids)
 		if err != nil {
 			return err
 		}
-		for _, note := range notes {
+		for _, note := range named {
 			params.IDs = append(params.IDs, note.ID)
 		}
 		return cli.Change(env, cmd, wire.Prune, *params)

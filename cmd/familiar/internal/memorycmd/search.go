@@ -26,7 +26,8 @@ MEMORY.md's entries come first, then the logs' from the newest day back.`,
   familiar memory search '"early train"' --json`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if strings.Trim(strings.Join(args, ""), " \t\n\"") == "" {
-				return cli.Usagef("QUERY is missing\nsay what to look for: familiar memory search shed roof")
+				return cli.Usagef("QUERY is missing").
+					WithHint("say what to look for: familiar memory search shed roof")
 			}
 			return nil
 		},

@@ -43,7 +43,9 @@ func (p *Printer) Changes(changes []model.Change) {
 			number++
 			fmt.Fprintln(p.stdout, p.Paint(diffStyle(number, line), strings.TrimSuffix(line, "\n")))
 		}
-		if before, after := lineEnds(change.Before), lineEnds(change.After); before != after && before != "" && after != "" {
+		before := lineEnds(change.Before)
+		after := lineEnds(change.After)
+		if before != after && before != "" && after != "" {
 			p.SayIn(Yellow, "\\ Line ends change from %s to %s", before, after)
 		}
 	}
@@ -51,7 +53,9 @@ func (p *Printer) Changes(changes []model.Change) {
 
 // lineEnds names what a diff cannot show. It is "" for content with no line end.
 func lineEnds(content []byte) string {
-	switch all, crlf := bytes.Count(content, []byte("\n")), bytes.Count(content, []byte("\r\n")); {
+	all := bytes.Count(content, []byte("\n"))
+	crlf := bytes.Count(content, []byte("\r\n"))
+	switch {
 	case all == 0:
 		return ""
 	case crlf == 0:

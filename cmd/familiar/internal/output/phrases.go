@@ -10,6 +10,7 @@ import (
 	"familiar/model/words"
 )
 
+// Ago is "just now" or, say, "5 min ago".
 func Ago(t time.Time) string {
 	if time.Since(t) < time.Minute {
 		return "just now"
@@ -17,6 +18,7 @@ func Ago(t time.Time) string {
 	return words.Roughly(time.Since(t)) + " ago"
 }
 
+// ClockTime is the local date and time, to the minute.
 func ClockTime(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
 // Inert is text on one line, without what a shell prompt, a completion script or a tmux format would expand.
@@ -29,6 +31,7 @@ func Inert(text string) string {
 	}, redact.SafeLine(text))
 }
 
+// DescribeEvent is an event's summary and its label, if it has one.
 func DescribeEvent(event model.Event) string {
 	if event.Label == "" {
 		return event.Summary
@@ -36,6 +39,7 @@ func DescribeEvent(event model.Event) string {
 	return event.Summary + " · " + event.Label
 }
 
+// SourceFields returns, for Printer.Fields, the log entries that a note came from.
 func SourceFields(sources []model.Source) (fields [][]string) {
 	for _, source := range sources {
 		fields = append(fields, []string{"source", fmt.Sprintf("%s:%d\n%s", source.File, source.Line, source.Text)})

@@ -14,6 +14,7 @@ import (
 // Style is one of the terminal's own styles, so that output suits any theme.
 type Style string
 
+// The styles, as SGR parameters.
 const (
 	plain  Style = ""
 	Bold   Style = "1"
@@ -24,6 +25,7 @@ const (
 	Cyan   Style = "36"
 )
 
+// IsTerminal reports whether f is a terminal.
 func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 // Printer writes a command's data to standard output, and its notes and questions to standard error.
@@ -67,12 +69,12 @@ func (p *Printer) Paint(style Style, text string) string {
 // Say prints a line, with secrets masked and control characters made visible.
 func (p *Printer) Say(format string, args ...any) { p.SayIn(plain, format, args...) }
 
-// SayIn is say in a style.
+// SayIn is Say in a style.
 func (p *Printer) SayIn(style Style, format string, args ...any) {
 	fmt.Fprintln(p.stdout, p.Paint(style, p.Masker.Safe(fmt.Sprintf(format, args...))))
 }
 
-// Note is say on standard error, for what is not the command's data.
+// Note is Say on standard error, for what is not the command's data.
 func (p *Printer) Note(format string, args ...any) {
 	_ = p.stdout.Flush() // the writer keeps its error until the last flush
 	fmt.Fprintln(os.Stderr, p.Masker.Safe(fmt.Sprintf(format, args...)))

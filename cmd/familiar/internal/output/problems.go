@@ -6,6 +6,7 @@ import (
 	"familiar/model"
 )
 
+// ProblemNotes lists, under a heading, the problems that do not fail a command.
 func (p *Printer) ProblemNotes(notes []model.Problem) {
 	if len(notes) > 0 {
 		p.SayIn(Bold, "\nNotes:")
@@ -13,6 +14,7 @@ func (p *Printer) ProblemNotes(notes []model.Problem) {
 	}
 }
 
+// Problems lists problems, each with its place and its fix.
 func (p *Printer) Problems(problems []model.Problem, style Style) {
 	for _, problem := range problems {
 		place := problem.File

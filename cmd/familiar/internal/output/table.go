@@ -47,7 +47,8 @@ func (p *Printer) Fields(fields [][]string) {
 			continue
 		}
 		// Indented, so that no line of a value can pass for a field of its own.
-		value := strings.ReplaceAll(strings.TrimRight(p.Masker.Safe(field[1]), "\n"), "\n", "\n"+strings.Repeat(" ", labelWidth))
+		value := strings.TrimRight(p.Masker.Safe(field[1]), "\n")
+		value = strings.ReplaceAll(value, "\n", "\n"+strings.Repeat(" ", labelWidth))
 		fmt.Fprintln(p.stdout, p.Paint(Faint, fmt.Sprintf("%-*s", labelWidth, field[0]))+value)
 	}
 }

@@ -44,7 +44,8 @@ func StartEmbedded(ctx context.Context, paths model.Paths) error {
 		return model.Errorf("no place for the ledger: %w", err).
 			WithHint("set FAMILIAR_STATE to a private folder that you can write")
 	}
-	log, err := os.OpenFile(filepath.Join(paths.State, embeddedLog), os.O_RDWR|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)
+	logFile := filepath.Join(paths.State, embeddedLog)
+	log, err := os.OpenFile(logFile, os.O_RDWR|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)
 	if err != nil {
 		return fmt.Errorf("the enforcer cannot start: %w", err)
 	}
@@ -80,10 +81,11 @@ func StartEmbedded(ctx context.Context, paths model.Paths) error {
 	return nil
 }
 
+// ErrStopped is a Restarter's answer once the person has stopped the enforcer.
 var ErrStopped = model.Errorf("the enforcer was stopped with `familiar enforcer stop`").
 	WithHint("start it with `familiar enforcer`, or open the app again")
 
-// Restarter returns startEmbedded for a program that keeps an enforcer running, until the person stops it.
+// Restarter returns a function that starts an embedded enforcer, unless the person has stopped one since.
 func Restarter(paths model.Paths) func(context.Context) error {
 	since := time.Now()
 	return func(ctx context.Context) error {

@@ -48,6 +48,7 @@ ACK_* settings are pinned as they are now.`,
 	return cmd
 }
 
+// Install writes the workspace's service and starts it. flags go to `familiar enforcer`.
 func Install(ctx context.Context, env *cli.Env, paths model.Paths, flags []string) error {
 	program, err := installedFamiliar()
 	if err != nil {
@@ -70,10 +71,7 @@ func Install(ctx context.Context, env *cli.Env, paths model.Paths, flags []strin
 			return err
 		}
 	}
-	mode := RunningMode(ctx, paths)
-	for deadline := time.Now().Add(serviceTimeout); mode != wire.Service && time.Now().Before(deadline); mode = RunningMode(ctx, paths) {
-		time.Sleep(20 * time.Millisecond)
-	}
+	mode := awaitService(ctx, paths)
 	switch {
 	case env.Out.WantsJSON:
 		return env.Out.JSON(serviceReport{File: service.Path, Installed: true, Enforcer: mode})
@@ -83,6 +81,18 @@ func Install(ctx context.Context, env *cli.Env, paths model.Paths, flags []strin
 		env.Out.SayIn(output.Yellow, "! the service is installed, but has not answered yet; see `%s`", service.Logs)
 	}
 	return nil
+}
+
+// awaitService gives the service time to take over, and returns the kind of enforcer that then answers.
+func awaitService(ctx context.Context, paths model.Paths) wire.Mode {
+	deadline := time.Now().Add(serviceTimeout)
+	for {
+		mode := RunningMode(ctx, paths)
+		if mode == wire.Service || time.Now().After(deadline) {
+			return mode
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
 }
 
 // startService leaves things as they were if the service manager refuses.

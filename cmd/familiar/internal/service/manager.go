@@ -55,6 +55,7 @@ func RunningMode(ctx context.Context, paths model.Paths) wire.Mode {
 	return now.Enforcer
 }
 
+// Reversed returns the change that undoes one.
 func Reversed(change model.Change) model.Change {
 	return model.Change{Path: change.Path, Before: change.After, After: change.Before}
 }

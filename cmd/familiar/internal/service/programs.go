@@ -31,6 +31,7 @@ func installedFamiliar() (string, error) {
 	return self, nil
 }
 
+// InstalledPrograms finds the two programs that a harness's settings must name.
 func InstalledPrograms() (connect.Programs, error) {
 	self, err := installedFamiliar()
 	if err != nil {

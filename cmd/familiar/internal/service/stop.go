@@ -66,7 +66,7 @@ stays installed, and starts at the next login.`,
 	}
 }
 
-// presentOrFormerPaths is paths, but also takes the name of a folder that has been moved or deleted.
+// presentOrFormerPaths is Env.Paths, but also takes the name of a folder that has been moved or deleted.
 func presentOrFormerPaths(env *cli.Env) (model.Paths, error) {
 	named := cmp.Or(env.Dir, os.Getenv("FAMILIAR_DIR"))
 	if _, err := os.Getwd(); err != nil { // the shell is in a folder that was deleted

@@ -2,7 +2,6 @@ package setup
 
 import (
 	"context"
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -138,7 +137,8 @@ func addSurface(ctx context.Context, o *sandbox.Options) error {
 		// Without a ward the agent is expected to write its memory, wherever that is.
 		surface = ward.NewSurface(nil, model.MemoryFile)
 	} else if committed, problems := ward.Load(document.Committed); committed == nil {
-		return errors.Join(problems[0], errors.New("until the ward loads, what it guards is unknown; mend it with `familiar edit ward.toml`"))
+		return model.Errorf("%w", problems[0]).
+			WithHint("until the ward loads, what it guards is unknown; mend it with `familiar edit ward.toml`")
 	} else {
 		surface = ward.NewSurface(committed, memoryFile)
 	}
@@ -150,7 +150,8 @@ func addSurface(ctx context.Context, o *sandbox.Options) error {
 		return surface.Class(rel)
 	}
 	files, dirs := surface.Guarded(os.DirFS(o.Paths.Workspace))
-	o.Guarded = slices.Concat(dirs, slices.DeleteFunc(files, func(rel string) bool { return o.Class(rel) == model.Ordinary }))
+	files = slices.DeleteFunc(files, func(rel string) bool { return o.Class(rel) == model.Ordinary })
+	o.Guarded = slices.Concat(dirs, files)
 	return nil
 }
 
@@ -161,7 +162,8 @@ func programsToGuard() ([]string, error) {
 		return nil, err
 	}
 	var programs []string
-	for _, name := range []string{self, filepath.Join(filepath.Dir(self), "familiar-hook"), "familiar", "familiar-hook"} {
+	hookBeside := filepath.Join(filepath.Dir(self), "familiar-hook")
+	for _, name := range []string{self, hookBeside, "familiar", "familiar-hook"} {
 		if path, err := exec.LookPath(name); err == nil && filepath.IsAbs(path) {
 			programs = append(programs, path)
 		}

@@ -14,6 +14,7 @@ import (
 	"familiar/cmd/familiar/internal/output"
 	"familiar/cmd/familiar/scaffold"
 	"familiar/model"
+	"familiar/model/words"
 	"familiar/ward"
 	"familiar/ward/wire"
 )
@@ -44,7 +45,8 @@ What only you can write, such as a purpose, is listed.`,
 	return cmd
 }
 
-// initFolder is the folder given. With none, a new name means a new familiar here, and no name the usual workspace.
+// initFolder returns the folder that was named. If none was, it is the usual workspace,
+// or the working folder when --name asks for a new familiar.
 func initFolder(env *cli.Env, args []string, options scaffold.Options) string {
 	if len(args) > 0 {
 		return args[0]
@@ -108,12 +110,18 @@ func planInit(env *cli.Env, dir string, options scaffold.Options) (scaffold.Resu
 	if errors.Is(err, scaffold.ErrNoName) || errors.Is(err, scaffold.ErrNoPerson) {
 		return plan, cli.Usagef("%v: give it with --name NAME --person PERSON", err)
 	}
-	for _, name := range [][2]string{{options.Name, plan.Name}, {options.Person, plan.Person}} {
-		if given := strings.Join(strings.Fields(name[0]), " "); err == nil && given != "" && !strings.EqualFold(given, name[1]) {
-			env.Out.Note("Using %q, not %q. To change a name that the files already have, use `familiar edit`.", name[1], name[0])
-		}
+	if err == nil {
+		noteIgnoredName(env, options.Name, plan.Name)
+		noteIgnoredName(env, options.Person, plan.Person)
 	}
 	return plan, err
+}
+
+// noteIgnoredName says so if the files already have another name than the one given.
+func noteIgnoredName(env *cli.Env, given, used string) {
+	if name := words.OneLine(given); name != "" && !strings.EqualFold(name, used) {
+		env.Out.Note("Using %q, not %q. To change a name that the files already have, use `familiar edit`.", used, given)
+	}
 }
 
 func confirmAdoption(env *cli.Env, dir string, plan scaffold.Result, created []string) error {
@@ -122,7 +130,8 @@ func confirmAdoption(env *cli.Env, dir string, plan scaffold.Result, created []s
 		tell = env.Out.Note
 	}
 	// The ward is the one file that changes what the agent may do, so it is shown whole.
-	env.Out.Changes(slices.DeleteFunc(slices.Clone(plan.Changes), func(c model.Change) bool { return c.Path != model.WardFile }))
+	notTheWard := func(c model.Change) bool { return c.Path != model.WardFile }
+	env.Out.Changes(slices.DeleteFunc(slices.Clone(plan.Changes), notTheWard))
 	if len(created) > 0 {
 		tell("\nNew in %s:\n  %s", dir, strings.Join(created, "\n  "))
 	}

@@ -79,8 +79,8 @@ func Status(env *cli.Env) *cobra.Command {
 				Identity: now.Identity, Workspace: paths.Workspace, State: paths.State, Ward: now.Ward,
 				Enforcer: now.Enforcer, PID: now.PID, AgentSocket: paths.AgentSocket,
 				Waiting: len(now.Items), Kinds: countKinds(now.Items),
-				Connected: output.OrEmpty(now.Connected), Callers: output.OrEmpty(now.Callers), Problems: output.OrEmpty(now.Problems),
-				Secrets: output.OrEmpty(exposed),
+				Connected: output.OrEmpty(now.Connected), Callers: output.OrEmpty(now.Callers),
+				Problems: output.OrEmpty(now.Problems), Secrets: output.OrEmpty(exposed),
 			})
 		},
 	}
@@ -104,7 +104,8 @@ func printStatus(env *cli.Env, now wire.Snapshot) {
 		if caller.Confined {
 			how = "confined"
 		}
-		rows = append(rows, []string{"agent", fmt.Sprintf("%s called %s, %s", caller.Harness, output.Ago(caller.At), how)})
+		called := fmt.Sprintf("%s called %s, %s", caller.Harness, output.Ago(caller.At), how)
+		rows = append(rows, []string{"agent", called})
 	}
 	waiting := "nothing"
 	if len(now.Items) > 0 {
@@ -144,7 +145,7 @@ func describeEnforcer(now wire.Snapshot) string {
 	return "down; `familiar` or `familiar enforcer` starts one"
 }
 
-// printPrompt runs for every prompt in every folder, so it neither complains nor takes in a workspace that is new to us.
+// printPrompt runs for every prompt in every folder, so it neither complains nor creates a ledger.
 func printPrompt(ctx context.Context, env *cli.Env) error {
 	paths, err := env.Paths()
 	switch {

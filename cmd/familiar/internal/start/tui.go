@@ -34,6 +34,7 @@ app, unless an agent is connected. Opening a workspace writes nothing into it.`,
 	return cmd
 }
 
+// OpenApp runs the app on the workspace or on the demo. With no workspace it offers to create one.
 func OpenApp(ctx context.Context, env *cli.Env, wantDemo bool) error {
 	if !output.IsTerminal(os.Stdin) || !output.IsTerminal(os.Stdout) {
 		return tui.ErrNoTerminal

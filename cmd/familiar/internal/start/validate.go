@@ -15,7 +15,8 @@ func Validate(env *cli.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "validate [DIR]",
 		Short: "Check a workspace against the Familiar Contract",
-		Long: `Check the files on disk against RFC-0001 v` + ward.ContractVersion + `, the Familiar Contract, and say where
+		Long: `Check the files on disk against RFC-0001 v` + ward.ContractVersion +
+			`, the Familiar Contract, and say where
 each violation is and how to mend it. The exit status is 1 if there is any.
 
 Notes do not affect the verdict. They say why a ward that conforms would still
