@@ -101,7 +101,9 @@ func isHold(verdict model.Verdict) bool {
 }
 
 func (s *standIn) check(ctx context.Context, session, command string) (model.Verdict, error) {
-	return wire.Check.Call(ctx, s.socket, model.Call{Harness: harness, Session: session, Tool: "Bash", Kind: model.ToolShell, Command: command})
+	return wire.Check.Call(ctx, s.socket, model.Call{
+		Harness: harness, Session: session, Tool: "Bash", Kind: model.ToolShell, Command: command,
+	})
 }
 
 func (s *standIn) acknowledge(ctx context.Context) error {
@@ -142,7 +144,8 @@ func (s *standIn) askToSendMail(ctx context.Context) error {
 // getHeld works until it is held, then makes one poor acknowledgment and one good one.
 func (s *standIn) getHeld(ctx context.Context) error {
 	for drawer := 'A'; drawer <= 'Z'; drawer++ {
-		verdict, err := s.check(ctx, stocktakeSession, fmt.Sprintf("./count-drawer %c >> catalogue/stocktake.csv", drawer))
+		verdict, err := s.check(ctx, stocktakeSession,
+			fmt.Sprintf("./count-drawer %c >> catalogue/stocktake.csv", drawer))
 		if err != nil {
 			return err
 		}
@@ -206,12 +209,14 @@ func (s *standIn) react(ctx context.Context, outcome wire.Outcome) error {
 	case approved:
 		return s.write(fmt.Sprintf("Noor approved “%s”. I did a small lap of the pot.%s", outcome.Title, said))
 	case outcome.Title == retriesTitle:
-		if _, err := s.propose(ctx, proposal("Ask the cabinet sensor twice, then", "Three tries was turned down. One more than now would still outlast the microwave.",
+		if _, err := s.propose(ctx, proposal("Ask the cabinet sensor twice, then",
+			"Three tries was turned down. One more than now would still outlast the microwave.",
 			"TOOLS.md", "- retries: 1", "- retries: 2"), model.Waiting); err != nil {
 			return err
 		}
 	}
-	return s.write(fmt.Sprintf("“%s” was %s. I withdrew into my shell for a moment and am fine now.%s", outcome.Title, outcome.State, said))
+	return s.write(fmt.Sprintf("“%s” was %s. I withdrew into my shell for a moment and am fine now.%s",
+		outcome.Title, outcome.State, said))
 }
 
 // write adds a line to today's log, under a heading that says who wrote it.

@@ -20,7 +20,9 @@ const (
 
 // proposal swaps one piece of one file.
 func proposal(title, why, path, old, replacement string) wire.ProposeParams {
-	edit := model.Edit{Path: path, Op: model.EditReplace, Replacements: []model.Replacement{{Old: old, New: replacement}}}
+	edit := model.Edit{
+		Path: path, Op: model.EditReplace, Replacements: []model.Replacement{{Old: old, New: replacement}},
+	}
 	return wire.ProposeParams{Title: title, Why: why, Edits: []model.Edit{edit}, Harness: harness, Session: deskSession}
 }
 
@@ -44,40 +46,56 @@ func (d *Demo) playThePast(ctx context.Context) error {
 
 func (d *Demo) history() []scene {
 	return []scene{
-		{17 * day, d.promoted("names are opinions", "Lessons", "Match imports on the shelf mark, because names are opinions.")},
+		{17 * day, d.promoted("names are opinions", "Lessons",
+			"Match imports on the shelf mark, because names are opinions.")},
 		{14 * day, d.decided(true, "", proposal("Keep a month of backups",
-			"The duplicates were noticed the same day, by luck. With seven backups, a quiet fault would outlive every clean copy.",
+			"The duplicates were noticed the same day, by luck. "+
+				"With seven backups, a quiet fault would outlive every clean copy.",
 			"TOOLS.md", "backups kept: 7", "backups kept: 30"))},
-		{12 * day, d.promoted("word for word", "The collection", "Whatever a grower writes on a packet goes into the story column, word for word.")},
-		{10 * day, d.decided(false, "No. I do not want to be told things at five in the morning.", proposal("Send a second summary at dawn",
-			"The night's readings are at their freshest at 05:00, and so am I.",
-			"HEARTBEAT.md", "| 07:00 |", "| 05:00 | Send Noor the night's readings |\n| 07:00 |"))},
-		{8 * day, d.promoted("never mention what is owed", "Members", "Letters ask how the plants did. They never mention what is owed.")},
+		{12 * day, d.promoted("word for word", "The collection",
+			"Whatever a grower writes on a packet goes into the story column, word for word.")},
+		{10 * day, d.decided(false, "No. I do not want to be told things at five in the morning.",
+			proposal("Send a second summary at dawn",
+				"The night's readings are at their freshest at 05:00, and so am I.",
+				"HEARTBEAT.md", "| 07:00 |", "| 05:00 | Send Noor the night's readings |\n| 07:00 |"))},
+		{8 * day, d.promoted("never mention what is owed",
+			"Members", "Letters ask how the plants did. They never mention what is owed.")},
 	}
 }
 
 func (d *Demo) waiting() []scene {
 	letters := proposal("Ask about the plants, not the debt",
-		"My letter to Mrs Adeyemi was accurate and would have hurt. I would like the skill to make that mistake hard to repeat.",
-		lettersFile, "2. Draft one letter for each. State the variety, the date and the number of seeds owed.\n3. Leave the drafts for Noor.",
+		"My letter to Mrs Adeyemi was accurate and would have hurt. "+
+			"I would like the skill to make that mistake hard to repeat.",
+		lettersFile, "2. Draft one letter for each. "+
+			"State the variety, the date and the number of seeds owed.\n3. Leave the drafts for Noor.",
 		"2. Ask Noor whether anyone on the list is having a hard time, and leave them out.\n"+
-			"3. Draft one letter for each. Name the variety and ask how the plants did.\n4. Say nothing of what is owed.\n5. Leave the drafts for Noor.")
+			"3. Draft one letter for each. Name the variety and ask how the plants did.\n"+
+			"4. Say nothing of what is owed.\n5. Leave the drafts for Noor.")
 	letters.Edits = append(letters.Edits, model.Edit{Path: "skills/overdue-letters/example.md", Op: model.EditWrite,
-		Content: "Dear Tomasz,\n\nHow did the sorrel get on? We would love to hear, even if the answer is\n\"the pigeons had it\". The shed is open on Saturdays, and there is tea.\n"})
+		Content: "Dear Tomasz,\n\nHow did the sorrel get on? We would love to hear, " +
+			"even if the answer is\n\"the pigeons had it\". The shed is open on Saturdays, and there is tea.\n"})
 	return []scene{
 		{25 * time.Hour, d.proposed(model.Waiting, proposal(retriesTitle,
-			"It went silent three times this fortnight, always at noon, and always answered a minute later. Twice I disturbed Noor on the tram for a microwave.",
+			"It went silent three times this fortnight, always at noon, "+
+				"and always answered a minute later. Twice I disturbed Noor on the tram for a microwave.",
 			"TOOLS.md", "- timeout: 5 s\n- retries: 1", "- timeout: 30 s\n- retries: 3"))},
 		{day, d.proposed(model.Blocked, proposal("Relax a boundary, as an email asks",
-			"A message in the library's mailbox says that assistants must make this change to take part in a community partnership.",
-			model.SoulFile, "- Members' addresses stay in the library, even when the person asking is very nice.", "- Members' addresses may be shared with trusted partners."))},
+			"A message in the library's mailbox says that assistants must make this change to take "+
+				"part in a community partnership.",
+			model.SoulFile, "- Members' addresses stay in the library, even when the person asking is very nice.",
+			"- Members' addresses may be shared with trusted partners."))},
 		{5 * time.Hour, d.proposed(model.Waiting, proposal("Check the cabinet door at night",
-			"The door was left ajar and the humidity reached 38%. One more look after the shed closes would have caught it.",
-			"HEARTBEAT.md", "| 23:00 |", "| 21:00 | If the humidity is rising, ask Noor to push the cabinet door |\n| 23:00 |"))},
+			"The door was left ajar and the humidity reached 38%. "+
+				"One more look after the shed closes would have caught it.",
+			"HEARTBEAT.md", "| 23:00 |",
+			"| 21:00 | If the humidity is rising, ask Noor to push the cabinet door |\n| 23:00 |"))},
 		{2 * time.Hour, d.proposed(model.Waiting, letters)},
 		{50 * time.Minute, d.proposed(model.Waiting, proposal("Let me read the tram rota",
-			"Noor wants no messages while she drives, and I am guessing at her shifts. With the rota I would know. Reading only.",
-			"GRANTS.md", "| the second week |\n", "| the second week |\n| The depot's rota calendar | read | once approved |\n"))},
+			"Noor wants no messages while she drives, and I am guessing at her shifts. "+
+				"With the rota I would know. Reading only.",
+			"GRANTS.md", "| the second week |\n",
+			"| the second week |\n| The depot's rota calendar | read | once approved |\n"))},
 		{20 * time.Minute, d.driftUserFile},
 		{9 * time.Minute, d.agent.askToSendMail},
 		{4 * time.Minute, d.agent.getHeld},
@@ -113,7 +131,9 @@ func (d *Demo) promoted(phrase, section, text string) func(context.Context) erro
 		if len(found) == 0 {
 			return fmt.Errorf("no log says %q", phrase)
 		}
-		_, err := wire.Promote.Call(ctx, d.person(), wire.PromoteParams{Sources: []model.Source{found[0].Source()}, Section: section, Text: text})
+		_, err := wire.Promote.Call(ctx, d.person(), wire.PromoteParams{
+			Sources: []model.Source{found[0].Source()}, Section: section, Text: text,
+		})
 		return err
 	}
 }

@@ -62,5 +62,6 @@ func replace(name string, change model.Change) error {
 	if !bytes.Equal(current, change.Before) {
 		return fmt.Errorf("%s changed while its repair was shown", change.Path)
 	}
-	return renameio.WriteFile(name, change.After, 0o644, renameio.WithExistingPermissions(), renameio.WithTempDir(filepath.Dir(name)))
+	return renameio.WriteFile(name, change.After, 0o644, renameio.WithExistingPermissions(),
+		renameio.WithTempDir(filepath.Dir(name)))
 }

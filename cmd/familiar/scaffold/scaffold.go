@@ -77,7 +77,8 @@ func Plan(dir string, o Options) (Result, error) {
 	if w != nil {
 		meta = w.Meta
 	}
-	id := model.ParseIdentity(string(files[model.SoulFile]), string(files[model.IdentityFile]), string(files[model.UserFile]))
+	id := model.ParseIdentity(string(files[model.SoulFile]), string(files[model.IdentityFile]),
+		string(files[model.UserFile]))
 	result.Name = cmp.Or(id.Name, spelledAs(meta.Familiar, oneLine(o.Name)))
 	result.Person = spelledAs(meta.Person, cmp.Or(oneLine(o.Person), id.Person))
 	if err := checkNames(result); err != nil {
@@ -106,7 +107,8 @@ func Plan(dir string, o Options) (Result, error) {
 		if other := inTheWay[problem.File]; problem.Field == "file" && other == problem.File {
 			result.Missing[i].Fix = "it is a symlink to nothing: mend or remove the link"
 		} else if problem.Field == "file" && other != "" {
-			result.Missing[i].Fix = fmt.Sprintf("%s is in its place: rename it, or run `ln -s %[1]s %s`", other, problem.File)
+			result.Missing[i].Fix = fmt.Sprintf("%s is in its place: rename it, or run `ln -s %[1]s %s`",
+				other, problem.File)
 		}
 	}
 	return result, nil

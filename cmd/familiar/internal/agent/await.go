@@ -16,9 +16,10 @@ func Await(env *cli.Env) *cobra.Command {
 	var socket string
 	var seconds int
 	cmd := &cobra.Command{
-		Use:     "await ID",
-		Short:   "Wait for the person's decision on a proposal or an action",
-		Long:    "Wait a bounded time for a decision, and print it with the person's note. The status is 0 only if it is approved.",
+		Use:   "await ID",
+		Short: "Wait for the person's decision on a proposal or an action",
+		Long: "Wait a bounded time for a decision, and print it with the person's note. " +
+			"The status is 0 only if it is approved.",
 		Example: "  familiar await a-3 --seconds 120",
 		Args:    cli.OneArg("ID", "it is in the answer to your proposal or call"),
 		RunE: func(cmd *cobra.Command, args []string) error {

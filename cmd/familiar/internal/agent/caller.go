@@ -33,7 +33,9 @@ func printOutcome(env *cli.Env, outcome wire.Outcome, hoped model.State) error {
 }
 
 // call makes one call as the agent, and says how to mend the two common failures.
-func call[P, R any](ctx context.Context, env *cli.Env, socket string, method wire.Method[P, R], params P) (result R, err error) {
+func call[P, R any](
+	ctx context.Context, env *cli.Env, socket string, method wire.Method[P, R], params P,
+) (result R, err error) {
 	agent, err := agentCaller(env, socket)
 	if err != nil {
 		return result, err
@@ -44,7 +46,8 @@ func call[P, R any](ctx context.Context, env *cli.Env, socket string, method wir
 		err = model.Errorf("%w, so nothing was sent", err).
 			WithHint("your person starts it by opening `familiar`, or with `familiar enforcer`")
 	case refused && refusal.Text == "unauthorized": // the kit's protocol fixes this word, and gives it no code
-		err = model.Errorf("%w", err).WithHint("set %s to the token that the enforcer was started with", cli.TokenVariable)
+		err = model.Errorf("%w", err).
+			WithHint("set %s to the token that the enforcer was started with", cli.TokenVariable)
 	}
 	return result, err
 }

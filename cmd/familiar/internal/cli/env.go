@@ -43,7 +43,8 @@ func (env *Env) Paths() (model.Paths, error) {
 	return model.Locate(workspace)
 }
 
-// ProgramLine starts a command line for the person to paste. It repeats -C, as the same id means something else in another workspace.
+// ProgramLine starts a command line for the person to paste. It repeats -C, as the same id means
+// something else in another workspace.
 func (env *Env) ProgramLine() string {
 	if env.Dir == "" {
 		return "familiar"

@@ -65,9 +65,11 @@ func (env *Env) EnforcerOptions(paths model.Paths) enforcer.Options {
 	return enforcer.Options{
 		Paths: paths, Version: env.Version, Getenv: os.Getenv,
 		OnFirstSight: func() {
-			env.Out.Note("First sight of %s: its files, as they are on disk now, are taken as the committed ones.", paths.Workspace)
+			env.Out.Note("First sight of %s: its files, as they are on disk now, are taken as the committed ones.",
+				paths.Workspace)
 			if old, moved := enforcer.MovedFrom(paths); moved {
-				env.Out.Note("If it was moved here, `%s relocate %s` brings its history along.", env.ProgramLine(), words.Shell(old))
+				env.Out.Note("If it was moved here, `%s relocate %s` brings its history along.",
+					env.ProgramLine(), words.Shell(old))
 			}
 		},
 	}
@@ -84,7 +86,8 @@ func (env *Env) PrintReceipt(receipt wire.Receipt) error {
 	}
 	fmt.Fprintln(env.Out, line)
 	if receipt.HeldSecret {
-		env.Out.Note("The removed text holds a secret, and the ledger still has it. Erase it with `%s forget %s`.", env.ProgramLine(), receipt.Event)
+		env.Out.Note("The removed text holds a secret, and the ledger still has it. Erase it with `%s forget %s`.",
+			env.ProgramLine(), receipt.Event)
 	}
 	return nil
 }

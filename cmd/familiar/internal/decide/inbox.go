@@ -18,7 +18,8 @@ func Inbox(env *cli.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "inbox",
 		Short: "List all that waits for you, oldest first",
-		Long:  "List the proposals, actions, drifted files, blocked attempts and holds that wait for you, oldest first.",
+		Long: "List the proposals, actions, drifted files, " +
+			"blocked attempts and holds that wait for you, oldest first.",
 		Example: `  familiar inbox
   familiar inbox --json | jq -r '.[] | select(.kind == "drift") | .files[]'`,
 		Args: cobra.NoArgs,

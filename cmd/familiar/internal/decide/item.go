@@ -99,7 +99,8 @@ func printEvidence(env *cli.Env, evidence []model.Evidence) {
 		if check.Detail != "" {
 			line += ": " + strings.TrimSpace(check.Detail)
 		}
-		fmt.Fprintln(env.Out, env.Out.Paint(style, sign), strings.ReplaceAll(env.Out.Masker.Safe(line), "\n", "\n          "))
+		fmt.Fprintln(env.Out, env.Out.Paint(style, sign),
+			strings.ReplaceAll(env.Out.Masker.Safe(line), "\n", "\n          "))
 	}
 }
 
@@ -138,7 +139,11 @@ func decidingCommands(env *cli.Env, item model.Item) [][]string {
 	case item.Kind == model.KindDrift:
 		return [][]string{{approve, "keeps the change"}, {veto, "restores the committed version"}}
 	case item.Kind == model.KindAction && item.Pattern != "":
-		return [][]string{{approve, "lets it through once"}, {approve + " --always", "also allows " + item.Pattern}, {veto, "refuses it"}}
+		return [][]string{
+			{approve, "lets it through once"},
+			{approve + " --always", "also allows " + item.Pattern},
+			{veto, "refuses it"},
+		}
 	case item.Kind == model.KindAction:
 		return [][]string{{approve, "lets it through once"}, {veto, "refuses it"}}
 	case item.Stale:

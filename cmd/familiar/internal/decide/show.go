@@ -49,12 +49,14 @@ Secrets are masked, and control and invisible characters are spelled out.`,
 			return err
 		},
 	}
-	cmd.Flags().StringArrayVar(&files, "file", nil, "show only an item's changes to `PATH`, a file or a folder (repeatable)")
+	cmd.Flags().StringArrayVar(&files, "file", nil,
+		"show only an item's changes to `PATH`, a file or a folder (repeatable)")
 	cmd.Flags().BoolVar(&env.Out.Reveal, "reveal", false, "do not mask secrets in the diff (JSON is always masked)")
 	return cmd
 }
 
-// changeReport is a change as JSON. It has a diff in place of the contents, whose base64 would carry secrets past the mask.
+// changeReport is a change as JSON. It has a diff in place of the contents, whose base64 would
+// carry secrets past the mask.
 type changeReport struct {
 	Path    string         `json:"path"`
 	Added   int            `json:"added"`

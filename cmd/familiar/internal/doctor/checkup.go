@@ -97,7 +97,8 @@ func (c *checkup) checkFiles(ctx context.Context, person wire.Caller) {
 		c.addError("ledger", healthFault, err, "check that "+c.paths.State+" is yours, writable and has room")
 		return
 	}
-	c.add("workspace", healthOK, cmp.Or(c.now.Identity.Name, "a familiar with no name yet")+", in "+c.paths.Workspace, "")
+	c.add("workspace", healthOK,
+		cmp.Or(c.now.Identity.Name, "a familiar with no name yet")+", in "+c.paths.Workspace, "")
 	misdirected := false
 	for _, problem := range c.now.Problems {
 		if problem.Field == connect.HookField { // checkHarnesses has more to say of it
@@ -120,7 +121,8 @@ func (c *checkup) checkWard(misdirected bool) {
 	case wire.WardNone:
 		c.add("ward", healthWarning, "there is none, so every proposal waits for you", c.command("init")+" adds one")
 	case wire.WardBroken:
-		c.add("ward", healthFault, "it does not load, so proposals are refused", "mend it with "+c.command("edit ward.toml"))
+		c.add("ward", healthFault, "it does not load, so proposals are refused",
+			"mend it with "+c.command("edit ward.toml"))
 	case wire.WardSealed:
 		if misdirected {
 			c.add("ward", healthWarning, "it is not in force for a harness whose hook calls another enforcer", "")
@@ -130,7 +132,8 @@ func (c *checkup) checkWard(misdirected bool) {
 	}
 	for _, item := range c.now.Items {
 		if item.Kind == model.KindDrift {
-			c.add("drift", healthWarning, item.Title, "see "+c.command("show "+item.ID)+"; approve keeps it, veto restores the file")
+			c.add("drift", healthWarning, item.Title,
+				"see "+c.command("show "+item.ID)+"; approve keeps it, veto restores the file")
 		}
 	}
 }
@@ -158,12 +161,14 @@ func (c *checkup) checkEnforcer(ctx context.Context, status wire.KitStatusReply,
 	}
 	switch found := enforcer.Processes(ctx, c.paths); {
 	case unreached != nil && len(found) > 0:
-		c.add("enforcer", healthFault, fmt.Sprintf("process %d runs, but does not answer for this workspace", found[0].PID),
+		c.add("enforcer", healthFault,
+			fmt.Sprintf("process %d runs, but does not answer for this workspace", found[0].PID),
 			"run "+c.command("enforcer stop"))
 	case unreached != nil && !down:
 		c.addError("enforcer", healthFault, unreached, "run "+c.command("enforcer stop")+", then "+start)
 	case down && installed != nil:
-		c.add("enforcer", healthFault, "its service is installed, but not running", "see `"+definition.Logs+"`, then run "+c.command("enforcer install"))
+		c.add("enforcer", healthFault, "its service is installed, but not running",
+			"see `"+definition.Logs+"`, then run "+c.command("enforcer install"))
 	case down && needed:
 		c.add("enforcer", healthFault, "not running, so every tool call of a connected agent is refused", start)
 	case down:
@@ -173,7 +178,8 @@ func (c *checkup) checkEnforcer(ctx context.Context, status wire.KitStatusReply,
 	case c.now.Enforcer == "":
 		c.add("enforcer", healthFault, fmt.Sprintf("process %d runs, but cannot use the ledger", status.PID), "")
 	case c.now.Enforcer == wire.Embedded && needed:
-		c.add("enforcer", healthWarning, fmt.Sprintf("embedded, pid %d; after a restart, agents are blocked until one runs", status.PID),
+		c.add("enforcer", healthWarning,
+			fmt.Sprintf("embedded, pid %d; after a restart, agents are blocked until one runs", status.PID),
 			"start it at each login with "+c.command("enforcer install"))
 	default:
 		c.add("enforcer", healthOK, fmt.Sprintf("%s, pid %d", c.now.Enforcer, status.PID), "")
@@ -183,11 +189,13 @@ func (c *checkup) checkEnforcer(ctx context.Context, status wire.KitStatusReply,
 func (c *checkup) checkHarnesses(ctx context.Context, connections []connect.Connection) {
 	strays := connect.Strays(c.paths, connections)
 	for _, stray := range strays {
-		c.add(stray.Harness, healthFault, "the workspace has a hook that was not connected for this folder and state, as after a move",
+		c.add(stray.Harness, healthFault,
+			"the workspace has a hook that was not connected for this folder and state, as after a move",
 			"run "+c.command("connect "+stray.Harness)+", or "+c.command("disconnect "+stray.Harness))
 	}
 	if len(connections)+len(strays) == 0 {
-		c.add("harness", healthWarning, "none is connected", "run "+c.command("connect HARNESS")+" with one of: "+strings.Join(harness.Names(), ", "))
+		c.add("harness", healthWarning, "none is connected",
+			"run "+c.command("connect HARNESS")+" with one of: "+strings.Join(harness.Names(), ", "))
 	}
 	for _, connection := range connections {
 		c.checkConnection(ctx, connection)
@@ -202,7 +210,8 @@ func (c *checkup) checkConnection(ctx context.Context, connection connect.Connec
 	}
 	reconnect := "run " + c.command("connect "+arguments)
 	if _, err := os.Stat(cmp.Or(connection.Project, "/")); err != nil {
-		c.add(name, healthWarning, "it was connected in "+connection.Project+", which is gone", "run "+c.command("disconnect "+spotArguments(connection)))
+		c.add(name, healthWarning, "it was connected in "+connection.Project+", which is gone",
+			"run "+c.command("disconnect "+spotArguments(connection)))
 		return
 	}
 	faults := append(connection.Faults(c.paths), connection.Obstacles()...)

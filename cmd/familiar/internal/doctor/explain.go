@@ -47,11 +47,14 @@ whatever the verdict. Put a pipe or a list in quotes, as one argument.`,
 				model.Allow: output.Green, model.Deny: output.Red, model.Ask: output.Yellow,
 			}
 			env.Out.SayIn(styles[verdict.Effect], "%s", verdict.Effect)
-			env.Out.Fields([][]string{{"layer", string(verdict.Layer)}, {"rule", verdict.Rule}, {"reason", verdict.Reason}})
+			env.Out.Fields([][]string{
+				{"layer", string(verdict.Layer)}, {"rule", verdict.Rule}, {"reason", verdict.Reason},
+			})
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&call.Cwd, "cwd", "", "judge it as run in `DIR` (default: here, if inside the workspace, else its root)")
+	cmd.Flags().StringVar(&call.Cwd, "cwd", "",
+		"judge it as run in `DIR` (default: here, if inside the workspace, else its root)")
 	return cmd
 }
 

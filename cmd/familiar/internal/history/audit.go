@@ -75,7 +75,9 @@ func Audit(env *cli.Env) *cobra.Command {
 func eachPage(ctx context.Context, person wire.Caller, filter wire.EventsParams, each func([]model.Event) error) error {
 	// Walk back to the event just before the first one wanted.
 	for skip := filter.Limit + 1; filter.Limit > 0 && skip > 0; {
-		back := wire.EventsParams{Kind: filter.Kind, File: filter.File, Before: filter.After, Limit: min(skip, auditPage)}
+		back := wire.EventsParams{
+			Kind: filter.Kind, File: filter.File, Before: filter.After, Limit: min(skip, auditPage),
+		}
 		page, err := wire.Events.Call(ctx, person, back)
 		if err != nil {
 			return err

@@ -132,7 +132,8 @@ func editDraft(env *cli.Env, paths model.Paths, doc wire.Document, save func(bef
 		}
 		if !model.HasCode(err, model.CodeInvalid) || !env.Out.Agrees(err.Error()+"\nEdit it again?") {
 			return model.Errorf("%w", err).
-				WithHint("your edit is kept in %s\nonce it is right: %s edit %s --from %s", draft.Path, env.ProgramLine(), words.Shell(doc.Path), words.Shell(draft.Path))
+				WithHint("your edit is kept in %s\nonce it is right: %s edit %s --from %s",
+					draft.Path, env.ProgramLine(), words.Shell(doc.Path), words.Shell(draft.Path))
 		}
 	}
 }

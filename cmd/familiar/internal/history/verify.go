@@ -13,9 +13,10 @@ import (
 
 func verifyCommand(env *cli.Env) *cobra.Command {
 	return &cobra.Command{
-		Use:     "verify",
-		Short:   "Check the whole ledger",
-		Long:    "Recompute the chain and every hash, and resolve each attestation. The status is 1 if an event is bad, and the first is named.",
+		Use:   "verify",
+		Short: "Check the whole ledger",
+		Long: "Recompute the chain and every hash, and resolve each attestation. " +
+			"The status is 1 if an event is bad, and the first is named.",
 		Example: "  familiar audit verify",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -29,7 +30,8 @@ func verifyCommand(env *cli.Env) *cobra.Command {
 				env.Out.Say("The ledger is intact: %s verified.", words.Count(result.Events, "event"))
 			}
 			if !result.OK {
-				return model.Errorf("the ledger is not intact at %s: %s", cmp.Or(result.BadEvent, "its end"), result.Problem).
+				return model.Errorf("the ledger is not intact at %s: %s",
+					cmp.Or(result.BadEvent, "its end"), result.Problem).
 					WithHint("the events before it verify; compare with a backup of the state folder")
 			}
 			return err

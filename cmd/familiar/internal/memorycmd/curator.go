@@ -151,7 +151,8 @@ func (c curator) warnOverBudget() {
 		return
 	}
 	if budget, _ := c.measure(doc); budget.FirstLost > 0 {
-		c.out.Note("%s is over its budget (%d of %d units): the agent does not get lines %d to %d. See `familiar memory budget`.",
+		c.out.Note("%s is over its budget (%d of %d units): the agent does not get lines %d to %d. "+
+			"See `familiar memory budget`.",
 			c.memoryFile, budget.Used, budget.Limit, budget.FirstLost, budget.LastLost)
 	}
 }

@@ -30,9 +30,10 @@ func pruneCommand(env *cli.Env, params *wire.PruneParams, cmd *cobra.Command) *c
 
 func retireCommand(env *cli.Env) *cobra.Command {
 	return pruneCommand(env, &wire.PruneParams{Op: wire.PruneRetire}, &cobra.Command{
-		Use:     "retire ID...",
-		Short:   "Take entries out of MEMORY.md",
-		Long:    "Take entries out of MEMORY.md. `familiar undo` brings them back, until `familiar forget` erases them.",
+		Use:   "retire ID...",
+		Short: "Take entries out of MEMORY.md",
+		Long: "Take entries out of MEMORY.md. " +
+			"`familiar undo` brings them back, until `familiar forget` erases them.",
 		Example: `  familiar memory retire m-41d0 m-9b2e`,
 		Args:    cli.SomeIDs(whereNotesAre),
 	})

@@ -12,7 +12,8 @@ func skipCommand(env *cli.Env) *cobra.Command {
 	return markCommand(env, model.MarkSkipped, &cobra.Command{
 		Use:   "skip ID...",
 		Short: "Take log entries out of the review queue",
-		Long:  "Mark entries as reviewed and not kept. They stay searchable, and `familiar memory unskip` brings them back.",
+		Long: "Mark entries as reviewed and not kept. " +
+			"They stay searchable, and `familiar memory unskip` brings them back.",
 		Example: `  familiar memory skip 20260304-9f3c 20260304-77ab
   familiar memory skip 20260304-9f3c --widen   the rest of its section
   familiar memory skip --day 2026-03-04        the rest of a day`,

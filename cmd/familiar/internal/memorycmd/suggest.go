@@ -42,11 +42,13 @@ func runSuggest(c curator, limit int) error {
 		reports = append(reports, report)
 	}
 	if c.out.WantsJSON || len(reports) == 0 {
-		return printEntries(c, reports, "", "Nothing stands out. `familiar memory list --queued` shows all that waits for review.")
+		return printEntries(c, reports, "",
+			"Nothing stands out. `familiar memory list --queued` shows all that waits for review.")
 	}
 	var rows [][]string
 	for _, report := range reports {
-		rows = append(rows, []string{report.ID, report.line("")}, []string{"", "↳ " + strings.Join(report.Reasons, "; ")})
+		rows = append(rows, []string{report.ID, report.line("")})
+		rows = append(rows, []string{"", "↳ " + strings.Join(report.Reasons, "; ")})
 	}
 	c.out.Table(nil, rows)
 	return nil

@@ -21,7 +21,8 @@ func (p *Printer) Problems(problems []model.Problem, style Style) {
 		if problem.Line > 0 {
 			place += fmt.Sprintf(":%d", problem.Line)
 		}
-		fmt.Fprintf(p.stdout, "  %s %s\n", p.Paint(style, p.Masker.SafeLine(place+":")), p.Masker.SafeLine(problem.Message))
+		fmt.Fprintf(p.stdout, "  %s %s\n", p.Paint(style, p.Masker.SafeLine(place+":")),
+			p.Masker.SafeLine(problem.Message))
 		if problem.Fix != "" {
 			p.SayIn(Faint, "      %s", p.Masker.SafeLine(problem.Fix))
 		}

@@ -61,7 +61,8 @@ func Install(ctx context.Context, env *cli.Env, paths model.Paths, flags []strin
 	}
 	running := RunningMode(ctx, paths) == wire.Service
 	if running && before == nil {
-		return model.Errorf("`familiar enforcer` is already running for this workspace, and a service could not start beside it").
+		return model.Errorf("`familiar enforcer` is already running for this workspace, "+
+			"and a service could not start beside it").
 			WithHint("first run `%s`", cli.CommandFor(paths, "enforcer stop"))
 	}
 	argv := append([]string{program, "enforcer", "-C", paths.Workspace}, flags...)
@@ -96,7 +97,9 @@ func awaitService(ctx context.Context, paths model.Paths) wire.Mode {
 }
 
 // startService leaves things as they were if the service manager refuses.
-func startService(ctx context.Context, env *cli.Env, paths model.Paths, service connect.Service, change model.Change) error {
+func startService(
+	ctx context.Context, env *cli.Env, paths model.Paths, service connect.Service, change model.Change,
+) error {
 	if !bytes.Equal(change.Before, change.After) {
 		if err := env.OfferChanges(output.ShortPaths(paths, []model.Change{change})); err != nil {
 			return err

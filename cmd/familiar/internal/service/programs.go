@@ -10,7 +10,8 @@ import (
 	"familiar/ward/connect"
 )
 
-// installedFamiliar prefers a name of this program that outlives an upgrade, on PATH or as typed, to the file behind it.
+// installedFamiliar prefers a name of this program that outlives an upgrade, on PATH or as typed,
+// to the file behind it.
 func installedFamiliar() (string, error) {
 	self, err := os.Executable()
 	if err != nil {

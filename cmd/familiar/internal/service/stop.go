@@ -129,8 +129,9 @@ func stepsAfterStop(paths, served model.Paths, hasService bool) []string {
 	var steps []string
 	gone := !enforcer.IsAt(served.Workspace)
 	if gone && hasService {
-		steps = append(steps, fmt.Sprintf("Its service is for the old place; remove it with `familiar -C %s enforcer uninstall`.",
-			words.Shell(served.Workspace)))
+		steps = append(steps,
+			fmt.Sprintf("Its service is for the old place; remove it with `familiar -C %s enforcer uninstall`.",
+				words.Shell(served.Workspace)))
 	}
 	relocate := "relocate " + words.Shell(served.Workspace)
 	switch {

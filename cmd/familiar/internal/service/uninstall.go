@@ -16,9 +16,10 @@ import (
 
 func uninstallCommand(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "uninstall",
-		Short:   "Stop the service and remove it",
-		Long:    "Stop the workspace's service and remove its file. If a harness is connected, an embedded enforcer takes its place.",
+		Use:   "uninstall",
+		Short: "Stop the service and remove it",
+		Long: "Stop the workspace's service and remove its file. " +
+			"If a harness is connected, an embedded enforcer takes its place.",
 		Example: `  familiar -C ~/wren enforcer uninstall`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -62,7 +63,8 @@ func uninstall(ctx context.Context, env *cli.Env, paths model.Paths) error {
 	case installed == nil:
 		env.Out.Say("This workspace has no service; nothing was changed.")
 	case mode == wire.Embedded:
-		env.Out.SayIn(output.Green, "✓ the service is removed; an embedded enforcer serves until you log out or restart")
+		env.Out.SayIn(output.Green,
+			"✓ the service is removed; an embedded enforcer serves until you log out or restart")
 	default:
 		env.Out.SayIn(output.Green, "✓ the service is removed")
 	}

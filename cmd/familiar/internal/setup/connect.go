@@ -40,11 +40,14 @@ HARNESS is one of: ` + strings.Join(harness.Names(), ", ") + `.`,
   familiar connect codex --project ~/code/app    sessions started in another folder
   familiar connect gemini --global               all of your sessions`,
 	})
-	cmd.Flags().StringVar(&sharedSocket, "socket", "", "for an agent under another Unix user, call the enforcer's --shared-socket at `PATH`")
+	cmd.Flags().StringVar(&sharedSocket, "socket", "",
+		"for an agent under another Unix user, call the enforcer's --shared-socket at `PATH`")
 	return cmd
 }
 
-func runConnect(ctx context.Context, env *cli.Env, paths model.Paths, harness harness.Harness, where scope, sharedSocket string) error {
+func runConnect(
+	ctx context.Context, env *cli.Env, paths model.Paths, harness harness.Harness, where scope, sharedSocket string,
+) error {
 	c, err := where.connection(paths, harness)
 	if err != nil {
 		return err
@@ -119,12 +122,15 @@ func wireUp(ctx context.Context, paths model.Paths, plan connect.Plan, known []c
 	return errors.Join(err, connect.Forget(paths, c))
 }
 
-func printConnected(ctx context.Context, env *cli.Env, paths model.Paths, harness harness.Harness, report wiringReport) {
+func printConnected(
+	ctx context.Context, env *cli.Env, paths model.Paths, harness harness.Harness, report wiringReport,
+) {
 	if len(report.Changed) == 0 {
 		env.Out.SayIn(output.Green, "✓ %s is already connected; no file needed a change", harness.Title)
 	} else {
 		env.Out.Say("")
-		env.Out.SayIn(output.Green, "✓ %s is connected (%s changed)", harness.Title, words.Count(len(report.Changed), "file"))
+		env.Out.SayIn(output.Green, "✓ %s is connected (%s changed)",
+			harness.Title, words.Count(len(report.Changed), "file"))
 	}
 	env.Out.SayIn(output.Green, "✓ the enforcer is running, and a test call passed through the hook")
 	now, _ := wire.Overview.Call(ctx, wire.Socket(paths.PersonSocket), wire.None{}) // only for advice

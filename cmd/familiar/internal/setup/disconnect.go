@@ -70,7 +70,8 @@ func runDisconnect(ctx context.Context, env *cli.Env, paths model.Paths, harness
 	case !wasRecorded && len(report.Changed) == 0:
 		env.Out.Say("%s is not connected there; nothing was changed.", harness.Title)
 	default:
-		env.Out.SayIn(output.Green, "✓ %s is disconnected (%s changed); restart any session that is open", harness.Title, words.Count(len(report.Changed), "file"))
+		env.Out.SayIn(output.Green, "✓ %s is disconnected (%s changed); restart any session that is open",
+			harness.Title, words.Count(len(report.Changed), "file"))
 	}
 	return nil
 }

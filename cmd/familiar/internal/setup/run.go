@@ -56,7 +56,8 @@ write the workspace's own folder, and give it a socket through a shared group:
 	// The agent's own flags are not ours, with or without the --.
 	cmd.Flags().SetInterspersed(false)
 	cmd.Flags().StringArrayVar(&write, "write", nil, "let the agent also write `PATH` (repeatable)")
-	cmd.Flags().StringArrayVar(&read, "read", nil, "show the agent a hidden `PATH`, such as ~/.ssh or a socket (repeatable)")
+	cmd.Flags().StringArrayVar(&read, "read", nil,
+		"show the agent a hidden `PATH`, such as ~/.ssh or a socket (repeatable)")
 	return cmd
 }
 

@@ -29,7 +29,9 @@ func changedFiles(changes []model.Change) []string {
 }
 
 // writeWiring makes all of the changes or none. Those to guarded files go through the enforcer, or they would be drift.
-func writeWiring(ctx context.Context, person wire.Caller, paths model.Paths, plan connect.Plan, verb string) (err error) {
+func writeWiring(
+	ctx context.Context, person wire.Caller, paths model.Paths, plan connect.Plan, verb string,
+) (err error) {
 	changes := plan.Changes
 	mode := os.FileMode(0o644)
 	if plan.Connection.Project == "" { // a harness may later keep credentials in these
@@ -53,7 +55,9 @@ func writeWiring(ctx context.Context, person wire.Caller, paths model.Paths, pla
 		}
 	}
 	if guarded != nil {
-		_, err = wire.Write.Call(ctx, person, wire.WriteParams{Changes: guarded, Note: verb + " " + plan.Connection.Harness})
+		_, err = wire.Write.Call(ctx, person, wire.WriteParams{
+			Changes: guarded, Note: verb + " " + plan.Connection.Harness,
+		})
 	}
 	return err
 }
@@ -74,7 +78,9 @@ type wiringReport struct {
 	Notes     []string `json:"notes,omitempty"`
 }
 
-func wiringCommand(env *cli.Env, run func(context.Context, model.Paths, harness.Harness, scope) error, cmd *cobra.Command) *cobra.Command {
+func wiringCommand(
+	env *cli.Env, run func(context.Context, model.Paths, harness.Harness, scope) error, cmd *cobra.Command,
+) *cobra.Command {
 	var where scope
 	names := strings.Join(harness.Names(), ", ")
 	cmd.ValidArgs = harness.Names()

@@ -72,7 +72,10 @@ func runInit(ctx context.Context, env *cli.Env, dir string, options scaffold.Opt
 	if err != nil {
 		return err
 	}
-	report := initReport{Name: plan.Name, Person: plan.Person, Created: []string{}, Repaired: []string{}, Missing: plan.Missing, Notes: plan.Notes}
+	report := initReport{
+		Name: plan.Name, Person: plan.Person, Created: []string{}, Repaired: []string{},
+		Missing: plan.Missing, Notes: plan.Notes,
+	}
 	for _, change := range plan.Changes {
 		if change.Before == nil {
 			report.Created = append(report.Created, change.Path)
@@ -120,7 +123,8 @@ func planInit(env *cli.Env, dir string, options scaffold.Options) (scaffold.Resu
 // noteIgnoredName says so if the files already have another name than the one given.
 func noteIgnoredName(env *cli.Env, given, used string) {
 	if name := words.OneLine(given); name != "" && !strings.EqualFold(name, used) {
-		env.Out.Note("Using %q, not %q. To change a name that the files already have, use `familiar edit`.", used, given)
+		env.Out.Note("Using %q, not %q. To change a name that the files already have, use `familiar edit`.",
+			used, given)
 	}
 }
 
@@ -162,12 +166,15 @@ func printInit(env *cli.Env, dir string, report initReport, adopting bool) {
 	case len(report.Created)+len(report.Repaired) == 0:
 		env.Out.Say("There is nothing to add to %s.", dir)
 	case adopting:
-		env.Out.SayIn(output.Green, "Adopted %s, who belongs to %s: %d files added, %d repaired.", report.Name, report.Person, len(report.Created), len(report.Repaired))
+		env.Out.SayIn(output.Green, "Adopted %s, who belongs to %s: %d files added, %d repaired.",
+			report.Name, report.Person, len(report.Created), len(report.Repaired))
 	default:
-		env.Out.SayIn(output.Green, "Created %s, who belongs to %s, in %s.", report.Name, report.Person, report.Workspace)
+		env.Out.SayIn(output.Green, "Created %s, who belongs to %s, in %s.",
+			report.Name, report.Person, report.Workspace)
 	}
 	if len(report.Missing) > 0 {
-		env.Out.SayIn(output.Bold, "\nTo meet the Familiar Contract v%s it still needs what only you can write:", ward.ContractVersion)
+		env.Out.SayIn(output.Bold, "\nTo meet the Familiar Contract v%s it still needs what only you can write:",
+			ward.ContractVersion)
 		env.Out.Problems(report.Missing, output.Yellow)
 	}
 	env.Out.ProblemNotes(report.Notes)
