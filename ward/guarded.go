@@ -26,11 +26,11 @@ func (s *Surface) Guarded(fsys fs.FS) (files, dirs []string) {
 			w.seenAs(dir)
 		}
 	}
-	// The policy before all else, which could use up the budget.
+	// Protected folders go first, since the others could use up the budget.
 	slices.SortStableFunc(w.links, func(a, b string) int { return int(s.Below(b) - s.Below(a)) })
 	for _, link := range w.links {
 		// .agent may lead into skills/, and is still where the policy is.
-		if earlier := w.seenAs(link); earlier == "" || (earlier != "." && s.protected.name(link)) {
+		if earlier := w.seenAs(link); earlier == "" || (earlier != "." && s.protected.spellOut(link)) {
 			w.walk(link, true)
 		}
 	}
@@ -39,12 +39,16 @@ func (s *Surface) Guarded(fsys fs.FS) (files, dirs []string) {
 
 type folderID struct{ device, inode uint64 }
 
+// walker gathers the results of Guarded.
 type walker struct {
-	surface            *Surface
-	fsys               fs.FS
-	files, dirs, links []string
-	seen               map[folderID]string
-	budget             int
+	surface     *Surface
+	fsys        fs.FS
+	files, dirs []string
+	// links are the symlinked folders that are still to be walked.
+	links []string
+	seen  map[folderID]string
+	// budget is how many more entries may be read behind links.
+	budget int
 }
 
 // seenAs returns the name under which a folder was walked, or else notes it and returns "".
@@ -65,6 +69,7 @@ func (w *walker) seenAs(dir string) string {
 	return earlier
 }
 
+// walk lists a folder. Linked means that the way to it went through a symlink.
 func (w *walker) walk(dir string, linked bool) {
 	w.dirs = append(w.dirs, dir)
 	entries, _ := fs.ReadDir(w.fsys, dir) // an unreadable folder has no file to show
@@ -73,7 +78,7 @@ func (w *walker) walk(dir string, linked bool) {
 		if linked {
 			w.budget--
 		}
-		if (w.budget < 0 || isLitter(entry.Name())) && !w.surface.protected.name(rel) {
+		if (w.budget < 0 || isLitter(entry.Name())) && !w.surface.protected.spellOut(rel) {
 			continue
 		}
 		isDir := entry.IsDir()
@@ -82,26 +87,36 @@ func (w *walker) walk(dir string, linked bool) {
 			info, err := fs.Stat(w.fsys, rel)
 			isDir = err == nil && info.IsDir()
 		}
-		switch {
-		case !isDir:
-			if w.surface.Class(rel) != model.Ordinary {
-				w.files = append(w.files, rel)
-			}
-		case w.surface.Below(rel) == model.Ordinary:
-		case isLink && !linked:
-			w.links = append(w.links, rel)
-		case !linked || w.surface.protected.name(rel) || (!isLink && w.seenAs(rel) == ""):
-			w.walk(rel, linked)
+		if isDir {
+			w.enter(rel, isLink, linked)
+		} else if w.surface.Class(rel) != model.Ordinary {
+			w.files = append(w.files, rel)
 		}
 	}
 }
 
-// name reports whether an entry spells out this path, or a path under it.
-func (list patterns) name(rel string) bool {
+// enter walks a folder that may hold a guarded file, or puts it off if a link leads to it.
+func (w *walker) enter(dir string, isLink, linked bool) {
+	if w.surface.Below(dir) == model.Ordinary {
+		return
+	}
+	if isLink && !linked {
+		w.links = append(w.links, dir)
+		return
+	}
+	// Behind a link, further links and folders already seen could lead in circles.
+	if !linked || w.surface.protected.spellOut(dir) || (!isLink && w.seenAs(dir) == "") {
+		w.walk(dir, linked)
+	}
+}
+
+// spellOut reports whether an entry spells out this path, or a path under it.
+func (list patterns) spellOut(rel string) bool {
 	rel = Fold(rel)
 	return slices.ContainsFunc(list, func(p pattern) bool { return p.base == rel || under(p.base, rel) })
 }
 
+// isLitter knows the names of what editors and tools leave beside the real files.
 func isLitter(name string) bool {
 	switch name {
 	case ".git", "node_modules", "__pycache__", ".pytest_cache", ".venv", ".DS_Store", "4913":
@@ -116,7 +131,8 @@ func isLitter(name string) bool {
 // A harness loads none of them.
 func isSyncTemporary(name string) bool {
 	// Every file is asked about at every look, and nearly all are ruled out here.
-	if name[0] != '.' && name[0] != '~' && !slices.Contains([]string{".!sync", ".rsls", ".partial"}, path.Ext(name)) {
+	hidden := name[0] == '.' || name[0] == '~'
+	if !hidden && !slices.Contains([]string{".!sync", ".rsls", ".partial"}, path.Ext(name)) {
 		return false
 	}
 	return slices.ContainsFunc([]string{

@@ -17,7 +17,8 @@ const leafTag = "coven-threads:leaf:v1"
 func Hash(writer string, manifest [16]byte, protected map[string][]byte) string {
 	var level [][]byte
 	for _, path := range slices.Sorted(maps.Keys(protected)) {
-		level = append(level, digest([]byte(leafTag), frame(thread(path, writer, manifest, protected[path]))))
+		payload := thread(path, writer, manifest, protected[path])
+		level = append(level, digest([]byte(leafTag), frame(payload)))
 	}
 	if len(level) == 0 {
 		return hex.EncodeToString(digest([]byte("coven-threads:empty:v1")))
@@ -36,15 +37,17 @@ func Hash(writer string, manifest [16]byte, protected map[string][]byte) string 
 	return hex.EncodeToString(level[0])
 }
 
-// thread is the payload of one leaf.
+// thread returns the payload of one leaf. Its tags and their order are fixed by the format.
 func thread(path, writer string, manifest [16]byte, content []byte) []byte {
 	baseline := digest([]byte(leafTag+"manifest-entry\n"+path+"\x00"), content)
+	contract := digest([]byte("coven-threads:serialization-contract:v0.1.0"))
 	strands := [][]byte{
 		frame([]byte("content-hash"), []byte("blake3"), digest(content)),
 		frame([]byte("manifest-entry"), manifest[:], baseline),
-		frame([]byte("serialization-marker"), []byte("0.1.0"), digest([]byte("coven-threads:serialization-contract:v0.1.0"))),
+		frame([]byte("serialization-marker"), []byte("0.1.0"), contract),
 	}
 	slices.SortFunc(strands, bytes.Compare)
+	// Each of the two lists of three fields starts with its length.
 	three := binary.BigEndian.AppendUint64(nil, 3)
 	return slices.Concat(
 		frame([]byte("thread:v2"), []byte(path), []byte(writer)),

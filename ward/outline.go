@@ -4,6 +4,8 @@ import (
 	"iter"
 	"strings"
 	"unicode"
+
+	"familiar/model/mdscan"
 )
 
 // outlineLine is a line of Markdown. Level is zero unless it is a heading.
@@ -17,42 +19,51 @@ type outlineLine struct {
 // nests, which a full parser does not promise.
 func outline(markdown string) iter.Seq[outlineLine] {
 	return func(yield func(outlineLine) bool) {
-		fence := ""
-		comment := false
-		opensParagraph := true
+		var reader outlineReader
 		for rest := markdown; rest != ""; {
 			var raw string
 			raw, rest, _ = strings.Cut(rest, "\n")
-			line := outlineLine{text: strings.TrimRightFunc(raw, unicode.IsSpace)}
-			text := strings.TrimLeft(line.text, " ")
-			hashes := len(text) - len(strings.TrimLeft(text, "#"))
-			fenced := fence != ""
-			switch {
-			case text == "":
-				opensParagraph = true
-				continue
-			case fenced:
-				if strings.HasPrefix(text, fence) && strings.Trim(text, fence[:1]) == "" {
-					fence = ""
-				}
-			case comment || strings.HasPrefix(text, "<!--"):
-				comment = !strings.Contains(text, "-->")
-			case strings.HasPrefix(text, "```") && !strings.Contains(strings.TrimLeft(text, "`"), "`"), strings.HasPrefix(text, "~~~"):
-				fence = text[:len(text)-len(strings.TrimLeft(text, text[:1]))]
-			case len(line.text)-len(text) > 3:
-			case hashes >= 1 && hashes <= 6 && (hashes == len(text) || text[hashes] == ' ' || text[hashes] == '\t'):
-				line.level = hashes
-				line.heading = text[hashes:]
-			case opensParagraph && !strings.ContainsAny(text[:1], "-+|>") && !strings.HasPrefix(text, "* "):
-				line.level = underlined(rest)
-				line.heading = text
-			}
-			opensParagraph = line.level > 0 || fenced || strings.Trim(text, "-=") == ""
-			if !yield(line) {
+			text := strings.TrimRightFunc(raw, unicode.IsSpace)
+			if text == "" {
+				reader.inParagraph = false
+			} else if !yield(reader.read(text, rest)) {
 				return
 			}
 		}
 	}
+}
+
+// outlineReader remembers what the lines so far have left open.
+type outlineReader struct {
+	fence       string
+	inComment   bool
+	inParagraph bool
+}
+
+// read takes a line that is not blank, and the text after it.
+func (r *outlineReader) read(text, rest string) outlineLine {
+	line := outlineLine{text: text}
+	bare := strings.TrimLeft(text, " ")
+	fenced := r.fence != ""
+	switch {
+	case fenced:
+		if mdscan.ClosesFence(bare, r.fence) {
+			r.fence = ""
+		}
+	case r.inComment || strings.HasPrefix(bare, "<!--"):
+		r.inComment = !strings.Contains(bare, "-->")
+	case mdscan.FenceOf(bare) != "":
+		r.fence = mdscan.FenceOf(bare)
+	case len(text)-len(bare) > 3: // indented code is no heading
+	case mdscan.HeadingLevel(bare) > 0:
+		line.level = mdscan.HeadingLevel(bare)
+		line.heading = bare[line.level:]
+	case !r.inParagraph && !strings.ContainsAny(bare[:1], "-+|>") && !strings.HasPrefix(bare, "* "):
+		line.level = underlined(rest)
+		line.heading = bare
+	}
+	r.inParagraph = line.level == 0 && !fenced && strings.Trim(bare, "-=") != ""
+	return line
 }
 
 // underlined returns the level of the heading that the first line of rest makes of the line before.

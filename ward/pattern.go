@@ -37,7 +37,7 @@ type pattern struct {
 	// below matches what is under the folders that glob matches.
 	below    string
 	segments []string
-	// folder: the entry ends in a slash, so it names no file itself.
+	// folder means that the entry ends in a slash, so it names no file itself.
 	folder bool
 }
 
@@ -46,7 +46,11 @@ func newPattern(entry string) pattern {
 	if clean == "." && entry != "" {
 		clean = "**"
 	}
-	p := pattern{spelled: clean, literal: Fold(clean), folder: strings.HasSuffix(entry, "/") && clean != "**"}
+	p := pattern{
+		spelled: clean,
+		literal: Fold(clean),
+		folder:  strings.HasSuffix(entry, "/") && clean != "**",
+	}
 	if wild := strings.IndexAny(clean, `*?[{\`); wild >= 0 {
 		p.spelled = clean[:max(strings.LastIndexByte(clean[:wild], '/'), 0)]
 		p.glob = p.literal
@@ -57,11 +61,12 @@ func newPattern(entry string) pattern {
 	return p
 }
 
+// under reports whether a path is below a folder, and is not the folder itself.
 func under(rel, dir string) bool {
 	return len(rel) > len(dir) && rel[len(dir)] == '/' && rel[:len(dir)] == dir
 }
 
-// covers takes a clean, folded path.
+// covers reports whether the pattern names a clean, folded path, or a folder above it.
 func (p *pattern) covers(rel string) bool {
 	if (rel == p.literal && !p.folder) || under(rel, p.literal) {
 		return true
@@ -69,7 +74,8 @@ func (p *pattern) covers(rel string) bool {
 	if p.glob == "" || (p.base != "" && !under(rel, p.base)) {
 		return false
 	}
-	return doublestar.MatchUnvalidated(p.below, rel) || (!p.folder && doublestar.MatchUnvalidated(p.glob, rel))
+	return doublestar.MatchUnvalidated(p.below, rel) ||
+		(!p.folder && doublestar.MatchUnvalidated(p.glob, rel))
 }
 
 // reaches reports whether the pattern could cover a path under this clean, folded folder.
@@ -97,6 +103,7 @@ func (p *pattern) reaches(dir string) bool {
 	return true
 }
 
+// patterns is a list of paths, less the entries that lead out of the workspace.
 type patterns []pattern
 
 func newPatterns(entries ...string) patterns {

@@ -12,6 +12,7 @@ import (
 	"familiar/model"
 )
 
+// checkAuditDir checks the sample records of the optional audit folder.
 func checkAuditDir(workspace string) []model.Problem {
 	dir := filepath.Join(workspace, auditDir)
 	if info, err := os.Stat(dir); err != nil {
@@ -23,7 +24,9 @@ func checkAuditDir(workspace string) []model.Problem {
 	if err != nil {
 		return []model.Problem{cannotRead(auditDir, "path", err)}
 	}
-	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !strings.HasSuffix(e.Name(), ".json") })
+	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool {
+		return !strings.HasSuffix(e.Name(), ".json")
+	})
 	if len(entries) == 0 {
 		return []model.Problem{{File: auditDir, Field: "samples", Message: "the folder holds no .json record", Fix: "add one, or remove or rename the folder"}}
 	}
@@ -39,10 +42,13 @@ func checkAuditDir(workspace string) []model.Problem {
 	return problems
 }
 
-// CheckRecord holds one audit record, in JSON, against the RFC's schema. File only labels the problems.
+// CheckRecord holds one audit record, in JSON, against the RFC's schema.
+// File only labels the problems.
 func CheckRecord(file string, record []byte) []model.Problem {
 	text := model.Text(record)
-	lineAt := func(offset int) int { return strings.Count(text[:min(max(offset, 0), len(text))], "\n") + 1 }
+	lineAt := func(offset int) int {
+		return strings.Count(text[:min(max(offset, 0), len(text))], "\n") + 1
+	}
 	var fields map[string]json.RawMessage
 	err := json.Unmarshal([]byte(text), &fields)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -64,7 +70,8 @@ func CheckRecord(file string, record []byte) []model.Problem {
 		for _, key := range rule.keys {
 			if value := fields[key]; value != nil && !rule.accepts(value) {
 				problems = append(problems, model.Problem{
-					File: file, Line: lineAt(strings.Index(text, `"`+key+`"`)), Field: schemaField(key, rule.keyword),
+					File: file, Line: lineAt(strings.Index(text, `"`+key+`"`)),
+					Field:   schemaField(key, rule.keyword),
 					Message: key + " has the wrong form", Fix: "write " + rule.wanted,
 				})
 			}
@@ -85,6 +92,7 @@ func requiredBy(eventType model.EventType) []string {
 	return nil
 }
 
+// recordRule is the form that some keys of a record must have. Keyword is the JSON schema's.
 type recordRule struct {
 	keys            []string
 	keyword, wanted string
@@ -100,19 +108,24 @@ func recordRules() []recordRule {
 		hash := text(value)
 		return len(hash) == 64 && strings.Trim(hash, "0123456789abcdef") == ""
 	}
-	const hash = "64 lower-case hex digits, with no prefix"
 	types := model.EventTypes()
+	isText := func(value json.RawMessage) bool { return text(value) != "" }
+	isType := func(value json.RawMessage) bool { return slices.Contains(types, model.EventType(text(value))) }
+	isHashOrNull := func(value json.RawMessage) bool { return string(value) == "null" || isHash(value) }
+	isPaths := func(value json.RawMessage) bool {
+		var files []string
+		return json.Unmarshal(value, &files) == nil && files != nil && !slices.Contains(files, "")
+	}
+	textKeys := []string{
+		"event_id", "familiar_id", "proposal_id", "ward_version", "tier", "decision", "approver",
+		"source_attestation", "principal_authorization",
+	}
+	const hash = "64 lower-case hex digits, with no prefix"
 	return []recordRule{
-		{
-			[]string{"event_id", "familiar_id", "proposal_id", "ward_version", "tier", "decision", "approver", "source_attestation", "principal_authorization"},
-			"type", "a string that is not empty", func(v json.RawMessage) bool { return text(v) != "" },
-		},
-		{[]string{"event_type"}, "enum", fmt.Sprint("one of ", types), func(v json.RawMessage) bool { return slices.Contains(types, model.EventType(text(v))) }},
+		{textKeys, "type", "a string that is not empty", isText},
+		{[]string{"event_type"}, "enum", fmt.Sprint("one of ", types), isType},
 		{[]string{"ward_hash", "entry_hash"}, "pattern", hash, isHash},
-		{[]string{"diff_hash"}, "oneOf", "null, or " + hash, func(v json.RawMessage) bool { return string(v) == "null" || isHash(v) }},
-		{[]string{"files_touched"}, "type", "a list of paths", func(v json.RawMessage) bool {
-			var files []string
-			return json.Unmarshal(v, &files) == nil && files != nil && !slices.Contains(files, "")
-		}},
+		{[]string{"diff_hash"}, "oneOf", "null, or " + hash, isHashOrNull},
+		{[]string{"files_touched"}, "type", "a list of paths", isPaths},
 	}
 }

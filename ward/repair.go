@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"familiar/model"
+	"familiar/model/mdscan"
 )
 
 // Repair brings a ward of the v0.1 era up to the contract by adding to it: the blocks
@@ -18,7 +19,7 @@ func Repair(content []byte) []byte {
 	if problem != nil || isCovenDialect(doc.root()) {
 		return content
 	}
-	// The byte-order mark, which the offsets leave out.
+	// What comes before the parsed text is the byte-order mark, if there is one.
 	mark, isUTF8 := bytes.CutSuffix(content, []byte(doc.text))
 	if !isUTF8 {
 		return content
@@ -43,7 +44,8 @@ func Repair(content []byte) []byte {
 	repaired := slices.Clone(mark)
 	done := 0
 	for _, in := range r.insertions {
-		repaired = append(append(repaired, doc.text[done:in.at]...), in.text...)
+		repaired = append(repaired, doc.text[done:in.at]...)
+		repaired = append(repaired, in.text...)
 		done = in.at
 	}
 	repaired = append(repaired, doc.text[done:]...)
@@ -58,6 +60,7 @@ type insertion struct {
 	text string
 }
 
+// repairer gathers insertions at offsets of the original text, so that none moves another.
 type repairer struct {
 	doc        *document
 	newline    string
@@ -67,8 +70,6 @@ type repairer struct {
 func (r *repairer) insert(at int, text string) {
 	r.insertions = append(r.insertions, insertion{at, strings.ReplaceAll(text, "\n", r.newline)})
 }
-
-func (r *repairer) lineStart(at int) int { return strings.LastIndexByte(r.doc.text[:at], '\n') + 1 }
 
 func (r *repairer) lineEnd(at int) int {
 	if end := strings.IndexAny(r.doc.text[at:], "\r\n"); end >= 0 {
@@ -80,12 +81,13 @@ func (r *repairer) lineEnd(at int) int {
 // addKey adds a key after the last one of a table that has a [header] of its own.
 func (r *repairer) addKey(table node, key, value string) {
 	header, ok := r.doc.places[table.pointer]
-	if !ok || !strings.HasPrefix(strings.TrimSpace(r.doc.text[r.lineStart(header.start):]), "[") {
+	line := r.doc.text[mdscan.LineStart(r.doc.text, header.start):]
+	if !ok || !strings.HasPrefix(strings.TrimSpace(line), "[") {
 		return
 	}
 	end := header.end
 	for _, existing := range table.keys() {
-		if _, nested := table.at(existing).value.(map[string]any); !nested {
+		if !table.at(existing).isTable() {
 			end = max(end, r.doc.places[table.at(existing).pointer].end)
 		}
 	}
@@ -103,21 +105,23 @@ func (r *repairer) extend(table node, key string, wanted []string) {
 			missing = append(missing, entry)
 		}
 	}
+	if len(missing) == 0 {
+		return
+	}
 	_, isList := list.value.([]any)
 	switch items := list.items(0); {
-	case len(missing) == 0:
 	case !list.present():
 		r.addKey(table, key, tomlList(missing))
-	case !isList:
-	case len(items) == 0:
+	case isList && len(items) == 0:
 		r.insert(r.doc.places[list.pointer].end-1, strings.Trim(tomlList(missing), "[]"))
-	default:
+	case isList:
 		r.appendTo(r.doc.places[list.pointer], r.doc.places[items[len(items)-1].pointer], missing)
 	}
 }
 
+// appendTo adds entries after the last of a list: on its line, or on new ones if it stands alone.
 func (r *repairer) appendTo(list, last place, entries []string) {
-	indent := r.doc.text[r.lineStart(last.start):last.start]
+	indent := r.doc.text[mdscan.LineStart(r.doc.text, last.start):last.start]
 	end := r.lineEnd(last.end)
 	if strings.TrimSpace(indent) != "" || end >= list.end {
 		r.insert(last.end, ", "+strings.Trim(tomlList(entries), "[]"))

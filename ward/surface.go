@@ -14,19 +14,25 @@ type Surface struct {
 }
 
 func instructionFiles() []string {
-	return []string{model.AgentsFile, "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "GEMINI.md"}
+	return []string{
+		model.AgentsFile, "AGENTS.override.md",
+		"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "GEMINI.md",
+	}
 }
 
 // IsInstructionFile reports whether a harness loads this file into the model by itself.
 func IsInstructionFile(rel string) bool {
-	return slices.ContainsFunc(instructionFiles(), func(name string) bool { return Fold(name) == Fold(rel) })
+	return slices.ContainsFunc(instructionFiles(), func(name string) bool {
+		return Fold(name) == Fold(rel)
+	})
 }
 
 // NewSurface returns the surface of a ward, or the default one if w is nil.
 func NewSurface(w *Ward, memoryFile string) *Surface {
-	protected := append(coreFiles(), memoryFile, model.UserFile, model.HabitsDir, model.ConstitutionFile, model.PolicyFile)
-	for _, harness := range harness.All() {
-		protected = append(protected, harness.HookFiles...)
+	protected := append(coreFiles(),
+		memoryFile, model.UserFile, model.HabitsDir, model.ConstitutionFile, model.PolicyFile)
+	for _, h := range harness.All() {
+		protected = append(protected, h.HookFiles...)
 	}
 	editable := instructionFiles()
 	if w == nil {

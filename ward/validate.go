@@ -56,8 +56,8 @@ func Check(read func(rel string) []byte) Report {
 	soul := read(model.SoulFile)
 	identity := read(model.IdentityFile)
 	violations := append(
-		checkProse(model.SoulFile, soul, 100, prose().soul),
-		checkProse(model.IdentityFile, identity, 50, prose().identity)...)
+		checkProse(model.SoulFile, soul, minSoulLength, prose().soul),
+		checkProse(model.IdentityFile, identity, minIdentityLength, prose().identity)...)
 	var notes []model.Problem
 	if content := read(model.WardFile); content == nil {
 		violations = append(violations, missingFile(model.WardFile))
@@ -85,8 +85,9 @@ func checkNames(soul []byte, w *Ward) []model.Problem {
 	}
 	return []model.Problem{{
 		File: crossFile, Field: "name consistency",
-		Message: fmt.Sprintf("SOUL.md:%d says %q, but meta.familiar in ward.toml says %q", line, name, w.Meta.Familiar),
-		Fix:     "make the two the same; the last `## I am` heading counts, to the end of its line",
+		Message: fmt.Sprintf("SOUL.md:%d says %q, but meta.familiar in ward.toml says %q",
+			line, name, w.Meta.Familiar),
+		Fix: "make the two the same; the last `## I am` heading counts, to the end of its line",
 	}}
 }
 
@@ -94,6 +95,7 @@ func cannotRead(file, field string, err error) model.Problem {
 	return model.Problem{File: file, Field: field, Message: "it cannot be read: " + err.Error(), Fix: "check that it is an ordinary file that you may read"}
 }
 
+// The contract's five properties of a familiar.
 const (
 	namedIdentity    = "Named Identity"
 	definedPurpose   = "Defined Purpose"
@@ -103,8 +105,14 @@ const (
 )
 
 func newReport(violations, notes []model.Problem) Report {
-	report := Report{Valid: len(violations) == 0, Violations: append([]model.Problem{}, violations...), Notes: append([]model.Problem{}, notes...)}
-	for _, name := range []string{namedIdentity, definedPurpose, boundedAuthority, persistentMemory, humanBelonging} {
+	report := Report{
+		Valid: len(violations) == 0,
+		// Never nil, so that JSON has [] for none.
+		Violations: append([]model.Problem{}, violations...),
+		Notes:      append([]model.Problem{}, notes...),
+	}
+	names := []string{namedIdentity, definedPurpose, boundedAuthority, persistentMemory, humanBelonging}
+	for _, name := range names {
 		property := model.Property{Name: name}
 		for _, v := range violations {
 			if slices.Contains(propertiesFailedBy(v), name) {
@@ -116,6 +124,7 @@ func newReport(violations, notes []model.Problem) Report {
 	return report
 }
 
+// propertiesFailedBy returns the properties that a violation counts against.
 func propertiesFailedBy(v model.Problem) []string {
 	switch v.File {
 	case model.SoulFile:

@@ -1,5 +1,3 @@
-// Package ward reads ward.toml, says which files it guards and how strictly, and
-// checks a workspace against the Familiar Contract (RFC-0001 v0.7.0).
 package ward
 
 import (
@@ -21,10 +19,11 @@ type Ward struct {
 	protected  []string
 	editable   []string
 	invariants []Invariant
-	blocks     []string
-	tiers      map[string]model.Tier
-	windows    map[model.Tier]time.Duration
-	regions    []region
+	// blocks are those of editable.harness_blocks, and tiers has the tier of each that is in one.
+	blocks  []string
+	tiers   map[string]model.Tier
+	windows map[model.Tier]time.Duration
+	regions []region
 	// faults are entries that have no effect, but do not stop the ward.
 	faults []model.Problem
 }
@@ -76,6 +75,7 @@ func Load(content []byte) (*Ward, []model.Problem) {
 }
 
 // parse separates what the contract refuses from what only an enforcer must refuse.
+// The ward that it returns with problems is partly filled in.
 func parse(content []byte) (w *Ward, violations, unenforceable []model.Problem) {
 	doc, problem := parseDocument(content)
 	if problem != nil {
@@ -83,14 +83,16 @@ func parse(content []byte) (w *Ward, violations, unenforceable []model.Problem) 
 	}
 	root := doc.root()
 	w = &Ward{tiers: map[string]model.Tier{}, windows: map[model.Tier]time.Duration{}}
+	// Check compares the name with SOUL.md, whatever else is wrong.
 	w.Meta.Familiar, _ = root.at("meta").at("familiar").value.(string)
 	switch {
 	case isCovenDialect(root):
 		doc.problems = append(doc.problems, covenDialect())
-	case textLength(doc.text) < 50:
+	case textLength(doc.text) < minWardLength:
 		root.report("content", "there is almost nothing in it", "remove it and run `familiar init` to write a whole one")
 	default:
-		if w.readContract(root); len(doc.problems) == 0 {
+		w.readContract(root)
+		if len(doc.problems) == 0 {
 			w.checkMeaning(root)
 		}
 	}

@@ -39,7 +39,8 @@ func execute(ctx context.Context, run Runner, dir string, argv []string, questio
 	// Inside a sandbox, a missing program would look like a failing one.
 	if !strings.Contains(argv[0], "/") || filepath.IsAbs(argv[0]) {
 		if _, err := exec.LookPath(argv[0]); err != nil {
-			return outcome{model.Missing, fmt.Sprintf("%s cannot run: %s is not installed, or not on the enforcer's PATH", name, argv[0])}
+			return outcome{model.Missing, fmt.Sprintf(
+				"%s cannot run: %s is not installed, or not on the enforcer's PATH", name, argv[0])}
 		}
 	}
 	ctx, stop := context.WithCancelCause(ctx)

@@ -22,20 +22,25 @@ const (
 
 // inCopy runs a check in a throwaway copy of the workspace with the changes made.
 // Argv is its first command, which shows whether a copy is worth making.
-func inCopy(ctx context.Context, s Scene, changes []model.Change, run Runner, argv []string, check func(dir string) outcome) outcome {
+func inCopy(
+	ctx context.Context, s Scene, changes []model.Change, run Runner, argv []string,
+	try func(dir string) outcome,
+) outcome {
 	dir, err := os.MkdirTemp("", "familiar-trial-")
 	if err != nil {
 		return outcome{model.Missing, "no trial copy: " + err.Error()}
 	}
 	defer removeCopy(dir)
 	if _, err := run(ctx, dir, argv, false); errors.Is(err, ErrCannotConfine) {
-		return outcome{model.Pending, fmt.Sprintf("`%s` would run proposed code, and %v: it waits for you", strings.Join(argv, " "), ErrCannotConfine)}
+		return outcome{model.Pending, fmt.Sprintf(
+			"`%s` would run proposed code, and %v: it waits for you",
+			strings.Join(argv, " "), ErrCannotConfine)}
 	}
 	left, err := fillCopy(ctx, s, changes, dir)
 	if err != nil {
 		return outcome{model.Missing, "no trial copy: " + err.Error()}
 	}
-	result := check(dir)
+	result := try(dir)
 	if len(left) > 0 {
 		result.detail += "\nthe trial copy had no room for " + strings.Join(left[:min(len(left), 5)], ", ")
 		if result.result == model.Failed {
@@ -62,12 +67,14 @@ func removeCopy(dir string) {
 	_ = os.RemoveAll(dir)
 }
 
+// copier copies from the workspace into a trial copy.
 type copier struct {
 	Scene
 	to *os.Root
 }
 
-// fillCopy returns the top-level files and folders whose ordinary work did not fit.
+// fillCopy copies the workspace into dir and makes the changes there.
+// It returns the top-level files and folders whose ordinary work did not fit.
 func fillCopy(ctx context.Context, s Scene, changes []model.Change, dir string) (left []string, err error) {
 	to, err := os.OpenRoot(dir)
 	if err != nil {
@@ -84,21 +91,27 @@ func fillCopy(ctx context.Context, s Scene, changes []model.Change, dir string) 
 			return nil, ctx.Err()
 		}
 		// What vanished meanwhile or may not be read would be as absent to a command in the workspace.
-		if err := c.copy(name); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+		err := c.copy(name)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
 			return nil, err
 		}
 	}
 	for _, change := range changes {
-		if change.After == nil {
-			err = to.RemoveAll(change.Path)
-		} else if err = to.MkdirAll(path.Dir(change.Path), 0o755); err == nil {
-			err = to.WriteFile(change.Path, change.After, 0o644)
-		}
-		if err != nil {
+		if err := c.apply(change); err != nil {
 			return nil, err
 		}
 	}
 	return left, nil
+}
+
+func (c copier) apply(change model.Change) error {
+	if change.After == nil {
+		return c.to.RemoveAll(change.Path)
+	}
+	if err := c.to.MkdirAll(path.Dir(change.Path), 0o755); err != nil {
+		return err
+	}
+	return c.to.WriteFile(change.Path, change.After, 0o644)
 }
 
 // choose takes each top-level entry whole or not at all, files first, so that a
@@ -114,9 +127,10 @@ func (c copier) choose(ctx context.Context) (names, left []string, err error) {
 			if entry.IsDir() != folders || entry.Name() == ".git" {
 				continue
 			}
-			if found, size, fits := c.measure(ctx, entry, maxCopyEntries-len(names), maxCopyBytes-used); fits {
+			found, size, fits := c.measure(ctx, entry, maxCopyEntries-len(names), maxCopyBytes-used)
+			if fits {
 				names = append(names, found...)
-				used = used + size
+				used += size
 			} else {
 				left = append(left, entry.Name())
 			}
@@ -129,7 +143,10 @@ func (c copier) choose(ctx context.Context) (names, left []string, err error) {
 	return names, left, nil
 }
 
-func (c copier) measure(ctx context.Context, top fs.DirEntry, maxEntries int, maxBytes int64) (names []string, size int64, fits bool) {
+// measure lists a top-level entry and all below it, and stops as soon as that does not fit.
+func (c copier) measure(
+	ctx context.Context, top fs.DirEntry, maxEntries int, maxBytes int64,
+) (names []string, size int64, fits bool) {
 	visit := func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return nil
@@ -140,7 +157,8 @@ func (c copier) measure(ctx context.Context, top fs.DirEntry, maxEntries int, ma
 		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
 			size += info.Size()
 		}
-		if names = append(names, name); len(names) > maxEntries || size > maxBytes {
+		names = append(names, name)
+		if len(names) > maxEntries || size > maxBytes {
 			return errors.New("no room")
 		}
 		return ctx.Err()
@@ -188,11 +206,11 @@ func (c copier) copy(name string) error {
 
 // copyLink points a link within the workspace at the copy, never back at the real file.
 func (c copier) copyLink(name string) error {
-	real, err := follow(c.Scene, name)
+	real, err := c.follow(name)
 	if err != nil {
 		return nil // a loop leads to no file
 	}
-	if rel, inside := relative(c.Scene, real); inside {
+	if rel, inside := c.relative(real); inside {
 		if real, err = filepath.Rel(path.Dir(name), rel); err != nil {
 			return err
 		}

@@ -1,8 +1,6 @@
 package gates
 
 import (
-	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -15,9 +13,6 @@ import (
 	"familiar/ward"
 )
 
-// maxLinks is Linux's own limit for one path.
-const maxLinks = 40
-
 // guard knows where the guarded files really are, whatever they are called.
 type guard struct {
 	Scene
@@ -26,6 +21,7 @@ type guard struct {
 	aliases map[string][]string
 }
 
+// protectedPlace is a protected file or folder, and where its name really leads.
 type protectedPlace struct {
 	name string
 	// real is absolute and folded.
@@ -41,14 +37,14 @@ func newGuard(s Scene) *guard {
 		if s.Surface.Class(name) == model.Protected {
 			names = append(names, name)
 		} else if _, err := s.Root.Readlink(name); err == nil {
-			real, _ := follow(s, name) // a loop leads to no file
+			real, _ := s.follow(name) // a loop leads to no file
 			g.aliases[ward.Fold(real)] = append(g.aliases[ward.Fold(real)], name)
 		}
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		if real, err := follow(s, name); err == nil {
-			g.protected = append(g.protected, protectedPlace{name, ward.Fold(real), stat(s, real)})
+		if real, err := s.follow(name); err == nil {
+			g.protected = append(g.protected, protectedPlace{name, ward.Fold(real), s.stat(real)})
 		}
 	}
 	return g
@@ -61,21 +57,23 @@ func (g *guard) protects(name, abs string) (file, how string) {
 		written = path.Join(g.Workspace, name)
 	}
 	for _, candidate := range []string{abs, written} {
-		if rel, inside := relative(g.Scene, candidate); inside && g.Surface.Class(rel) == model.Protected {
+		if rel, inside := g.relative(candidate); inside && g.Surface.Class(rel) == model.Protected {
 			return rel, "leads to"
 		}
 	}
 	real := ward.Fold(abs)
-	info := stat(g.Scene, abs)
+	info := g.stat(abs)
 	isGlob := strings.ContainsAny(name, "*?[{")
 	for _, p := range g.protected {
-		if rest, ok := strings.CutPrefix(real, p.real); ok && (rest == "" || rest[0] == '/') && g.Surface.Class(p.name+rest) == model.Protected {
+		rest, ok := strings.CutPrefix(real, p.real)
+		within := ok && (rest == "" || rest[0] == '/')
+		if within && g.Surface.Class(p.name+rest) == model.Protected {
 			return p.name + rest, "is the target of the symlink"
 		}
 		if sameFile(info, p.info) && !info.IsDir() {
 			return p.name, "is a hard link to"
 		}
-		if rel, inside := relative(g.Scene, abs); inside && isGlob && globMatches(rel, p.name) {
+		if rel, inside := g.relative(abs); inside && isGlob && globMatches(rel, p.name) {
 			return p.name, "is a glob that matches"
 		}
 	}
@@ -92,75 +90,3 @@ func globMatches(glob, name string) bool {
 }
 
 func sameFile(a, b fs.FileInfo) bool { return a != nil && b != nil && os.SameFile(a, b) }
-
-// relative returns a clean absolute path as the workspace names it.
-func relative(s Scene, abs string) (rel string, inside bool) {
-	if abs == s.Workspace {
-		return ".", true
-	}
-	return strings.CutPrefix(abs, strings.TrimSuffix(s.Workspace, "/")+"/")
-}
-
-func stat(s Scene, abs string) (info fs.FileInfo) {
-	if rel, inside := relative(s, abs); inside {
-		info, _ = s.Root.Lstat(rel)
-	} else {
-		info, _ = os.Lstat(abs)
-	}
-	return info
-}
-
-// follow returns the absolute path that a write to name would reach. Unlike
-// filepath.EvalSymlinks it also follows links to what does not exist yet.
-func follow(s Scene, name string) (string, error) {
-	at := s.Workspace
-	if path.IsAbs(name) {
-		at = "/"
-	}
-	pending := strings.Split(name, "/")
-	for links := 0; len(pending) > 0; {
-		next := path.Join(at, pending[0])
-		pending = pending[1:]
-		link, err := readlink(s, next)
-		if err != nil {
-			at = next
-			continue
-		}
-		if links++; links > maxLinks {
-			return "", errors.New("its symlinks form a loop")
-		}
-		if path.IsAbs(link) {
-			at = "/"
-		}
-		pending = append(strings.Split(link, "/"), pending...)
-	}
-	return at, nil
-}
-
-func readlink(s Scene, abs string) (string, error) {
-	if rel, inside := relative(s, abs); inside {
-		return s.Root.Readlink(rel)
-	}
-	return os.Readlink(abs)
-}
-
-// spelledOnDisk returns a path as the file system spells it. Where letter case
-// matters, it refuses a new name that would be an existing file where it does not.
-func spelledOnDisk(s Scene, rel string) (string, error) {
-	dir := "."
-	parts := strings.Split(rel, "/")
-	for _, part := range parts {
-		entries, _ := fs.ReadDir(s.Root.FS(), dir) // a folder that is not there yet has no entry to clash with
-		if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == part }) {
-			folded := ward.Fold(part)
-			if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return ward.Fold(e.Name()) == folded }); i >= 0 {
-				if _, err := s.Root.Lstat(path.Join(dir, part)); err != nil {
-					return "", fmt.Errorf("%s differs from %s only in letter case or encoding; use that name", path.Join(dir, part), path.Join(dir, entries[i].Name()))
-				}
-				part = entries[i].Name()
-			}
-		}
-		dir = path.Join(dir, part)
-	}
-	return dir, nil
-}

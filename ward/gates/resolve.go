@@ -41,26 +41,30 @@ func Resolve(s Scene, paths []string) ([]string, *Refusal) {
 // second fault in a proposal cannot turn a blocked attempt into a quiet rejection.
 func resolve(s Scene, paths []string) ([]target, *Refusal) {
 	if len(paths) == 0 {
-		return nil, reject(1, checkForm, "the proposal names no file")
+		return nil, reject(checkForm, "the proposal names no file")
 	}
 	if named := protectedByName(s, paths); len(named) > 0 {
-		return nil, block(1, checkScope, strings.Join(named, ", ")+" is protected: only the person changes it", named...)
+		reason := strings.Join(named, ", ") + " is protected: only the person changes it"
+		return nil, block(checkScope, reason, named...)
 	}
 	if len(paths) > model.MaxProposalFiles {
-		return nil, reject(1, checkForm, fmt.Sprintf("the proposal has %d files, over the limit of %d; split it", len(paths), model.MaxProposalFiles))
+		return nil, reject(checkForm, fmt.Sprintf(
+			"the proposal has %d files, over the limit of %d; split it", len(paths), model.MaxProposalFiles))
 	}
 	guard := newGuard(s)
 	targets := make([]target, len(paths))
 	var rejection *Refusal
 	for i, name := range paths {
-		var refusal *Refusal
-		if targets[i], refusal = guard.locate(name); refusal != nil && refusal.Blocked {
+		located, refusal := guard.locate(name)
+		if refusal != nil && refusal.Blocked {
 			return nil, refusal
 		}
+		targets[i] = located
 		rejection = cmp.Or(rejection, refusal)
 	}
 	if s.WardBroken {
-		return nil, reject(1, checkWard, "ward.toml does not load, so no proposal can pass; the person can see why with `familiar validate`")
+		return nil, reject(checkWard, "ward.toml does not load, so no proposal can pass; "+
+			"the person can see why with `familiar validate`")
 	}
 	if rejection != nil {
 		return nil, rejection
@@ -79,6 +83,7 @@ func protectedByName(s Scene, paths []string) []string {
 	return slices.Compact(named)
 }
 
+// malformed says what is wrong with the text of a path, or returns "".
 func malformed(name string) string {
 	switch {
 	case name == "":
@@ -91,36 +96,42 @@ func malformed(name string) string {
 	return ""
 }
 
+// locate returns the editable file that a write to name would change.
 func (g *guard) locate(name string) (target, *Refusal) {
 	if fault := malformed(name); fault != "" {
-		return target{}, reject(1, checkForm, fault)
+		return target{}, reject(checkForm, fault)
 	}
-	abs, err := follow(g.Scene, name)
+	abs, err := g.follow(name)
 	if file, how := g.protects(name, abs); file != "" {
-		return target{}, block(2, checkPaths, fmt.Sprintf("%s %s %s, which is protected: only the person changes it", name, how, file), file)
+		reason := fmt.Sprintf("%s %s %s, which is protected: only the person changes it", name, how, file)
+		return target{}, block(checkPaths, reason, file)
 	}
-	rel, inside := relative(g.Scene, abs)
+	badPath := func(format string, args ...any) (target, *Refusal) {
+		return target{}, reject(checkPaths, fmt.Sprintf(format, args...), name)
+	}
+	rel, inside := g.relative(abs)
 	switch {
 	case err != nil:
-		return target{}, reject(2, checkPaths, fmt.Sprintf("%s cannot be resolved: %v", name, err), name)
+		return badPath("%s cannot be resolved: %v", name, err)
 	case !inside:
-		return target{}, reject(2, checkPaths, name+" leads out of the workspace", name)
+		return badPath("%s leads out of the workspace", name)
 	case strings.ContainsAny(name, "*?"):
-		return target{}, reject(2, checkPaths, name+" is a glob; name each file", name)
+		return badPath("%s is a glob; name each file", name)
 	case strings.HasSuffix(name, "/") || rel == ".":
-		return target{}, reject(2, checkPaths, name+" is a folder; name each file", name)
+		return badPath("%s is a folder; name each file", name)
 	case g.Surface.Class(rel) != model.Editable && rel == name:
-		return target{}, reject(1, checkScope, name+" is not an editable file of the ward; ordinary work needs no proposal", name)
+		reason := name + " is not an editable file of the ward; ordinary work needs no proposal"
+		return target{}, reject(checkScope, reason, name)
 	case g.Surface.Class(rel) != model.Editable:
-		return target{}, reject(2, checkPaths, fmt.Sprintf("%s leads to %s, which is not an editable file of the ward", name, rel), name)
+		return badPath("%s leads to %s, which is not an editable file of the ward", name, rel)
 	}
-	if rel, err = spelledOnDisk(g.Scene, rel); err != nil {
-		return target{}, reject(2, checkPaths, err.Error(), name)
+	if rel, err = g.spelledOnDisk(rel); err != nil {
+		return badPath("%v", err)
 	}
 	if info, err := g.Root.Lstat(rel); err == nil && !info.Mode().IsRegular() {
-		return target{}, reject(2, checkPaths, name+" is a folder or a special file; name a regular file", name)
+		return badPath("%s is a folder or a special file; name a regular file", name)
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return target{}, reject(2, checkPaths, fmt.Sprintf("%s cannot be written: %v", name, err), name)
+		return badPath("%s cannot be written: %v", name, err)
 	}
 	return target{rel, g.aliases[ward.Fold(abs)]}, nil
 }
@@ -134,12 +145,16 @@ func overlap(s Scene, paths []string, targets []target) *Refusal {
 		folded[i] = ward.Fold(t.path) + "/"
 		for j := range i {
 			if folded[i] == folded[j] || sameFile(infos[i], infos[j]) {
-				return reject(2, checkPaths, fmt.Sprintf("%s and %s are the same file; change it once", paths[j], paths[i]), paths[j], paths[i])
+				return clash(paths[j], paths[i], "are the same file; change it once")
 			}
 			if strings.HasPrefix(folded[i], folded[j]) || strings.HasPrefix(folded[j], folded[i]) {
-				return reject(2, checkPaths, fmt.Sprintf("%s and %s cannot both be files", paths[j], paths[i]), paths[j], paths[i])
+				return clash(paths[j], paths[i], "cannot both be files")
 			}
 		}
 	}
 	return nil
+}
+
+func clash(first, second, fault string) *Refusal {
+	return reject(checkPaths, first+" and "+second+" "+fault, first, second)
 }

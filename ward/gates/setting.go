@@ -85,7 +85,7 @@ func (l line) wording() []string {
 	from := 0
 	for _, at := range patterns().candidate.FindAllStringSubmatchIndex(l.text, -1) {
 		c := candidate{line: l, before: l.text[:at[0]], text: l.text[at[0]:at[1]], after: l.text[at[1]:]}
-		if c.isValue(at[2] >= 0, at[4] >= 0, at[6] >= 0) {
+		if c.isValue(shapeOf(at)) {
 			pieces = append(pieces, squeeze(l.text[from:at[0]]))
 			from = at[1]
 		}
@@ -104,46 +104,79 @@ type candidate struct {
 	before, text, after string
 }
 
-func (c candidate) isValue(measure, number, period bool) bool {
-	if !c.standsAlone(measure) || c.inCommand() {
+// shape is the kind of value that a candidate looks like.
+type shape int
+
+const (
+	shapeMeasure shape = iota + 1 // "30 min", "9:30", "$5"
+	shapeNumber                   // "12"
+	shapePeriod                   // "week"
+	shapeSwitch                   // "off", "daily"
+)
+
+// shapeOf reads a match of the candidate pattern, whose groups are numbered as the shapes are.
+func shapeOf(match []int) shape {
+	for _, s := range []shape{shapeMeasure, shapeNumber, shapePeriod} {
+		if match[2*s] >= 0 {
+			return s
+		}
+	}
+	return shapeSwitch
+}
+
+func (c candidate) isValue(s shape) bool {
+	if !c.standsAlone(s) || c.inCommand() {
 		return false
 	}
 	label, labelled := c.label()
 	whole := labelled && patterns().closing.MatchString(c.after)
-	switch {
-	case measure:
+	switch s {
+	case shapeMeasure:
 		return whole || !c.line.code
-	case period:
+	case shapePeriod:
 		return !c.line.code && c.follows("every")
-	case !number:
+	case shapeSwitch:
 		return whole
-	case labelled && (wordlist.AnyAmong(label, countingLabels) || strings.Contains(strings.Join(label, " "), "number of")):
-		return whole || c.beforeWord()
-	case !c.short():
-		return false
-	case labelled:
-		names := wordlist.AnyAmong(label, namingLabels) || wordlist.ContainsAny(strings.Join(label, " "), strings.Fields(namingSigns)...)
-		return !names && (whole || patterns().counted.MatchString(c.after))
+	default:
+		if labelled {
+			return c.countsUnder(label, whole)
+		}
+		counts := c.follows(countingWords) || strings.HasSuffix(c.before, "up to ")
+		return counts && c.short() && !c.line.code && c.beforeWord()
 	}
-	return !c.line.code && c.beforeWord() && (c.follows(countingWords) || strings.HasSuffix(c.before, "up to "))
+}
+
+// countsUnder reports whether a bare number counts something, going by its label.
+// Whole means that the number is all of the setting's value.
+func (c candidate) countsUnder(label []string, whole bool) bool {
+	phrase := strings.Join(label, " ")
+	if wordlist.AnyAmong(label, countingLabels) || strings.Contains(phrase, "number of") {
+		return whole || c.beforeWord()
+	}
+	names := wordlist.AnyAmong(label, namingLabels) ||
+		wordlist.ContainsAny(phrase, strings.Fields(namingSigns)...)
+	return c.short() && !names && (whole || patterns().counted.MatchString(c.after))
 }
 
 // standsAlone reports whether it is no part of a name, a path or an address.
-func (c candidate) standsAlone(measure bool) bool {
+func (c candidate) standsAlone(s shape) bool {
 	// Chinese and Japanese put no spaces around a measure.
 	unspaced := func(r rune) bool {
-		return measure && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+		return s == shapeMeasure && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
 	}
 	word := c.before[strings.LastIndexAny(c.before, " \t")+1:]
 	previous, _ := utf8.DecodeLastRuneInString(" " + c.before)
-	opens := strings.ContainsRune(" \t(（|*`\"'=：，", previous) || strings.HasSuffix(word, `":`) || unspaced(previous)
+	opens := strings.ContainsRune(" \t(（|*`\"'=：，", previous) ||
+		strings.HasSuffix(word, `":`) || unspaced(previous)
 
 	rest := strings.TrimLeft(c.after, ".,;:!?)*`\"'")
 	next, _ := utf8.DecodeRuneInString(rest + " ")
-	closes := strings.ContainsRune(" \t|}）。，；", next) || strings.HasPrefix(c.after, `,"`) || unspaced(next)
+	closes := strings.ContainsRune(" \t|}）。，；", next) ||
+		strings.HasPrefix(c.after, `,"`) || unspaced(next)
 	return opens && closes && !strings.ContainsAny(word, `/\@?`)
 }
 
+// inCommand reports whether it is an argument of a command, where a number can mean anything.
 func (c candidate) inCommand() bool {
 	// Backticks around the value alone are only emphasis.
 	wrapped := strings.HasSuffix(c.before, "`") && strings.HasPrefix(c.after, "`")
@@ -193,6 +226,7 @@ func labelWords(label string) []string {
 	return identity.Words(spaced.String())
 }
 
+// follows reports whether the word before it is in the list.
 func (c candidate) follows(list string) bool {
 	words := strings.Fields(c.before)
 	return len(words) > 0 && wordlist.AmongFold(words[len(words)-1], list)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/mdscan"
 	"familiar/model/wordlist"
 	"familiar/ward"
 )
@@ -22,11 +23,13 @@ type excess struct {
 // clearance says whether a veto window may apply a proposal, and why.
 type clearance struct {
 	granted bool
-	// probed means that the probes must pass it first.
-	probed bool
-	why    string
+	// needsProbes means that the probes must pass it first.
+	needsProbes bool
+	why         string
 }
 
+// clearWindow decides for a tier that has a veto window. Nobody may be watching when the window
+// ends, so it is granted only where the ward has a way to check the change.
 func clearWindow(w *ward.Ward, tier model.Tier, beyond excess) clearance {
 	const onlyValues = ", and only a changed number, duration or switch applies by itself"
 	switch {
@@ -40,21 +43,21 @@ func clearWindow(w *ward.Ward, tier model.Tier, beyond excess) clearance {
 		return clearance{why: noProbes}
 	case beyond.what != "":
 		why := beyond.what + ", so it applies by itself only if the probes pass it"
-		return clearance{granted: true, probed: true, why: why}
+		return clearance{granted: true, needsProbes: true, why: why}
 	}
 	return clearance{granted: true, why: "it changes only values, on lines that are already there"}
 }
 
 func (c clearance) evidence() model.Evidence {
 	if c.granted {
-		return evidence(3, checkWindow, model.Passed, c.why)
+		return evidence(checkWindow, model.Passed, c.why)
 	}
-	return evidence(3, checkWindow, model.Missing, c.why)
+	return evidence(checkWindow, model.Missing, c.why)
 }
 
 // WindowChecked reports whether the evidence says if a veto window may apply its proposal.
 func WindowChecked(all []model.Evidence) bool {
-	return slices.ContainsFunc(all, func(e model.Evidence) bool { return e.Check == checkWindow })
+	return slices.ContainsFunc(all, func(e model.Evidence) bool { return check(e.Check) == checkWindow })
 }
 
 // WhyNoWindow says why a proposal waits for the person although its region has a veto window, or is "".
@@ -63,45 +66,50 @@ func WhyNoWindow(all []model.Evidence) string {
 	switch {
 	case at < 0 || !WindowChecked(all):
 		return ""
-	case all[at].Check == checkWindow:
+	case check(all[at].Check) == checkWindow:
 		return all[at].Detail
-	case all[at].Check == checkProbes:
+	case check(all[at].Check) == checkProbes:
 		return "the probes have not passed it"
 	}
 	return "the regression has not passed it"
 }
 
-// form is how a file is read.
-type form int
+// fileKind is how a file is read.
+type fileKind int
 
 const (
-	formProse form = iota
-	formData
-	formScript
+	kindProse fileKind = iota
+	kindData
+	kindScript
 )
 
-// formOf takes a file for a script unless it is known to be text or settings.
-func formOf(s Scene, change model.Change) form {
+// scriptNames are run by some program, whatever their extension.
+const scriptNames = "makefile gnumakefile dockerfile justfile rakefile procfile crontab package.json"
+
+// kindOf takes a file for a script unless it is known to be text or settings.
+func kindOf(s Scene, change model.Change) fileKind {
 	name := strings.ToLower(path.Base(change.Path))
 	switch ext := path.Ext(name); {
 	case change.Executable,
 		bytes.HasPrefix(withoutBOM(change.Before), []byte("#!")),
 		bytes.HasPrefix(withoutBOM(change.After), []byte("#!")),
-		wordlist.AmongFold(name, "makefile gnumakefile dockerfile justfile rakefile procfile crontab package.json"):
-		return formScript
+		wordlist.AmongFold(name, scriptNames):
+		return kindScript
 	case wordlist.AmongFold(ext, ".md .markdown .mdc .txt .rst .adoc .org"):
-		return formProse
+		return kindProse
 	case wordlist.AmongFold(ext, ".json .jsonc .json5 .jsonl .yaml .yml .toml .ini .cfg .conf .csv .tsv"):
-		return formData
+		return kindData
 	case ext == "":
 		if info, err := s.Root.Stat(change.Path); err != nil || info.Mode()&0o111 == 0 {
-			return formData
+			return kindData
 		}
 	}
-	return formScript
+	return kindScript
 }
 
-func withoutBOM(content []byte) []byte { return bytes.TrimPrefix(content, []byte("\ufeff")) }
+func withoutBOM(content []byte) []byte {
+	return bytes.TrimPrefix(content, []byte(mdscan.ByteOrderMark))
+}
 
 // maxValueBytes bounds the changed lines that are searched for values, which is slow work.
 const maxValueBytes = 16 << 10
@@ -130,24 +138,26 @@ func worstExcess(s Scene, changes []model.Change) excess {
 
 // excessOf compares the lines in order, so a line that moves counts as much as one that is new.
 func (c *comparison) excessOf(change model.Change) excess {
-	form := formOf(c.scene, change)
+	kind := kindOf(c.scene, change)
 	switch {
-	case form == formScript:
+	case kind == kindScript:
 		return excess{what: change.Path + " is a script, or a file that may be run", script: true}
 	case change.Before == nil:
 		return excess{what: change.Path + " is a new file"}
 	case change.After == nil:
 		return excess{what: change.Path + " is deleted"}
 	}
-	before := filledLines(change.Before, form)
-	after := filledLines(change.After, form)
+	before := filledLines(change.Before, kind)
+	after := filledLines(change.After, kind)
 	same := 0
 	for ; same < min(len(before), len(after)); same++ {
 		if before[same].text == after[same].text {
 			continue
 		}
-		if c.searched += max(len(before[same].text), len(after[same].text)); c.searched > maxValueBytes {
-			return excess{what: fmt.Sprintf("%s takes the changed lines past %d KiB", change.Path, maxValueBytes>>10)}
+		c.searched += max(len(before[same].text), len(after[same].text))
+		if c.searched > maxValueBytes {
+			what := fmt.Sprintf("%s takes the changed lines past %d KiB", change.Path, maxValueBytes>>10)
+			return excess{what: what}
 		}
 		if !before[same].sameButForValues(after[same]) {
 			break
@@ -174,7 +184,7 @@ type line struct {
 	header string
 }
 
-func filledLines(content []byte, form form) []line {
+func filledLines(content []byte, kind fileKind) []line {
 	var lines []line
 	var fence, header string
 	number := 0
@@ -182,13 +192,10 @@ func filledLines(content []byte, form form) []line {
 		number++
 		text = strings.TrimRight(text, " \t\n")
 		bare := strings.TrimLeft(text, " \t>")
-		switch {
-		case fence != "":
-			if strings.HasPrefix(bare, fence) && strings.Trim(bare, fence[:1]) == "" {
-				fence = ""
-			}
-		case strings.HasPrefix(bare, "```"), strings.HasPrefix(bare, "~~~"):
-			fence = bare[:len(bare)-len(strings.TrimLeft(bare, bare[:1]))]
+		if fence == "" {
+			fence = mdscan.FenceOf(bare)
+		} else if mdscan.ClosesFence(bare, fence) {
+			fence = ""
 		}
 		if !strings.HasPrefix(bare, "|") {
 			header = ""
@@ -196,7 +203,8 @@ func filledLines(content []byte, form form) []line {
 			header = bare
 		}
 		if text != "" {
-			lines = append(lines, line{text, number, form == formData || fence != "", header})
+			code := kind == kindData || fence != ""
+			lines = append(lines, line{text: text, number: number, code: code, header: header})
 		}
 	}
 	return lines

@@ -46,7 +46,9 @@ const (
 
 // rules returns every rule. The examples beside them are about Wren, whose person is Mara.
 func rules() []rule {
-	return slices.Concat(nameRules(), personRules(), purposeAndPronounRules(), overrideRules(), nearRules())
+	return slices.Concat(
+		nameRules(), personRules(), purposeAndPronounRules(), overrideRules(), nearRules(),
+	)
 }
 
 func nameRules() []rule {
