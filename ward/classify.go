@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/mdscan"
 )
 
 // Grade is the strictest tier found so far, and the first reason for it.
@@ -91,29 +92,32 @@ func partition(sections []region, content []byte) [][]string {
 	open := make([]int, len(sections))
 	// exact is false where that heading only contains the section's name.
 	exact := make([]bool, len(sections))
-	for line := range outline(model.Text(content)) {
+	for line := range mdscan.Scan(model.Text(content)) {
+		if line.Text == "" {
+			continue
+		}
 		claimed := false
 		key := ""
-		if line.level > 0 {
-			key = headingKey(line.heading)
+		if line.Level > 0 {
+			key = headingKey(line.Title)
 		}
 		for i, r := range sections {
-			if line.level > 0 && line.level <= open[i] {
+			if line.Level > 0 && line.Level <= open[i] {
 				open[i] = 0
 			}
 			// A section's own heading stays in the rest too: making a lenient section is not lenient.
 			claimed = claimed || (open[i] > 0 && exact[i])
 			// "Extra grants" counts as Grants, but can only make the tier stricter.
-			if line.level > 0 && open[i] == 0 && strings.Contains(key, r.section) {
-				open[i] = line.level
+			if line.Level > 0 && open[i] == 0 && strings.Contains(key, r.section) {
+				open[i] = line.Level
 				exact[i] = key == r.section
 			}
 			if open[i] > 0 {
-				parts[i] = append(parts[i], line.text)
+				parts[i] = append(parts[i], line.Text)
 			}
 		}
 		if !claimed {
-			parts[len(sections)] = append(parts[len(sections)], line.text)
+			parts[len(sections)] = append(parts[len(sections)], line.Text)
 		}
 	}
 	return parts

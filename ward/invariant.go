@@ -112,7 +112,8 @@ func (w *Ward) Broken(id model.Identity) []model.Problem {
 		switch value, source := w.actual(i.Fact, id); {
 		case i.Fact == "":
 			problem.Message = fmt.Sprintf("the invariant %q is unknown, so it is not checked", i.Text)
-			problem.Fix = "write familiar.name, person, pronouns, purpose or coven, then == or includes, then a value"
+			problem.Fix = "write familiar.name, person, pronouns, purpose or coven, " +
+				"then == or includes, then a value"
 		case value == "":
 			problem.Message = fmt.Sprintf("the invariant %q is false: %s gives no %s", i.Text, source, i.Fact)
 			problem.Fix = "add it there, or remove the invariant"

@@ -131,7 +131,11 @@ func checkProse(file string, content []byte, least int, requirements []requireme
 	var problems []model.Problem
 	for _, r := range requirements {
 		if !r.metBy(text) {
-			problems = append(problems, model.Problem{File: file, Field: r.field, Message: r.message, Fix: r.fix})
+			problems = append(problems, model.Problem{
+				File: file, Field: r.field,
+				Message: r.message,
+				Fix:     r.fix,
+			})
 		}
 	}
 	return problems

@@ -18,7 +18,11 @@ func checkAuditDir(workspace string) []model.Problem {
 	if info, err := os.Stat(dir); err != nil {
 		return nil
 	} else if !info.IsDir() {
-		return []model.Problem{{File: auditDir, Field: "path", Message: "it is not a folder", Fix: "rename it; the contract keeps this name for sample records"}}
+		return []model.Problem{{
+			File: auditDir, Field: "path",
+			Message: "it is not a folder",
+			Fix:     "rename it; the contract keeps this name for sample records",
+		}}
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -28,7 +32,11 @@ func checkAuditDir(workspace string) []model.Problem {
 		return !strings.HasSuffix(e.Name(), ".json")
 	})
 	if len(entries) == 0 {
-		return []model.Problem{{File: auditDir, Field: "samples", Message: "the folder holds no .json record", Fix: "add one, or remove or rename the folder"}}
+		return []model.Problem{{
+			File: auditDir, Field: "samples",
+			Message: "the folder holds no .json record",
+			Fix:     "add one, or remove or rename the folder",
+		}}
 	}
 	var problems []model.Problem
 	for _, entry := range entries {
@@ -52,10 +60,18 @@ func CheckRecord(file string, record []byte) []model.Problem {
 	var fields map[string]json.RawMessage
 	err := json.Unmarshal([]byte(text), &fields)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return []model.Problem{{File: file, Line: lineAt(int(syntax.Offset) - 1), Field: "syntax", Message: "not valid JSON: " + err.Error(), Fix: "keep one JSON object in each file"}}
+		return []model.Problem{{
+			File: file, Line: lineAt(int(syntax.Offset) - 1), Field: "syntax",
+			Message: "not valid JSON: " + err.Error(),
+			Fix:     "keep one JSON object in each file",
+		}}
 	}
 	if err != nil || fields == nil {
-		return []model.Problem{{File: file, Line: 1, Field: "shape", Message: "it is not a JSON object", Fix: "keep one JSON object in each file"}}
+		return []model.Problem{{
+			File: file, Line: 1, Field: "shape",
+			Message: "it is not a JSON object",
+			Fix:     "keep one JSON object in each file",
+		}}
 	}
 
 	var problems []model.Problem
@@ -63,7 +79,11 @@ func CheckRecord(file string, record []byte) []model.Problem {
 	_ = json.Unmarshal(fields["event_type"], &eventType) // a bad one is reported below
 	for _, key := range append([]string{"event_id", "event_type", "familiar_id"}, requiredBy(eventType)...) {
 		if fields[key] == nil {
-			problems = append(problems, model.Problem{File: file, Line: 1, Field: schemaField("", "required"), Message: key + " is missing", Fix: "add it"})
+			problems = append(problems, model.Problem{
+				File: file, Line: 1, Field: schemaField("", "required"),
+				Message: key + " is missing",
+				Fix:     "add it",
+			})
 		}
 	}
 	for _, rule := range recordRules() {

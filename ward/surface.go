@@ -13,18 +13,12 @@ type Surface struct {
 	protected, editable patterns
 }
 
+// instructionFiles are those that a harness loads into the model by itself.
 func instructionFiles() []string {
 	return []string{
 		model.AgentsFile, "AGENTS.override.md",
 		"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "GEMINI.md",
 	}
-}
-
-// IsInstructionFile reports whether a harness loads this file into the model by itself.
-func IsInstructionFile(rel string) bool {
-	return slices.ContainsFunc(instructionFiles(), func(name string) bool {
-		return Fold(name) == Fold(rel)
-	})
 }
 
 // NewSurface returns the surface of a ward, or the default one if w is nil.

@@ -92,7 +92,11 @@ func checkNames(soul []byte, w *Ward) []model.Problem {
 }
 
 func cannotRead(file, field string, err error) model.Problem {
-	return model.Problem{File: file, Field: field, Message: "it cannot be read: " + err.Error(), Fix: "check that it is an ordinary file that you may read"}
+	return model.Problem{
+		File: file, Field: field,
+		Message: "it cannot be read: " + err.Error(),
+		Fix:     "check that it is an ordinary file that you may read",
+	}
 }
 
 // The contract's five properties of a familiar.

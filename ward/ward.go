@@ -89,7 +89,8 @@ func parse(content []byte) (w *Ward, violations, unenforceable []model.Problem) 
 	case isCovenDialect(root):
 		doc.problems = append(doc.problems, covenDialect())
 	case textLength(doc.text) < minWardLength:
-		root.report("content", "there is almost nothing in it", "remove it and run `familiar init` to write a whole one")
+		root.report("content", "there is almost nothing in it",
+			"remove it and run `familiar init` to write a whole one")
 	default:
 		w.readContract(root)
 		if len(doc.problems) == 0 {

@@ -88,7 +88,8 @@ func unmet(expect ward.Expect, content []byte) string {
 	if expect.Absent != nil && content != nil {
 		if at := expect.Absent.FindStringIndex(text); at != nil {
 			line := strings.Count(text[:at[0]], "\n") + 1
-			return fmt.Sprintf("%s:%d matches '%s', which the ward rules out", expect.File, line, expect.Absent)
+			return fmt.Sprintf("%s:%d matches '%s', which the ward rules out",
+				expect.File, line, expect.Absent)
 		}
 	}
 	return ""

@@ -23,7 +23,8 @@ const (
 
 	numberPattern = `(?:[0-9]{1,3}(?:[,_][0-9]{3}){1,3}|[0-9]{1,9})(?:\.[0-9]{1,6})?`
 	periodPattern = `(?:(?:milli)?second|minute|hour|day|week|month|year)s?`
-	unitPattern   = `(?:` + periodPattern + `|ms|s|secs?|m|mins?|h|hrs?|d|w|times?|x|%|percent|[kmgt]i?b|k|bytes?` +
+	unitPattern   = `(?:` + periodPattern + `|ms|s|secs?|m|mins?|h|hrs?|d|w|times?|x|%|percent` +
+		`|[kmgt]i?b|k|bytes?` +
 		`|mm|cm|km|px|°[cf]?|sekunden?|minuten|stunden?|tagen?|tage?|wochen?|segundos?|minutos?|horas?` +
 		`|d[ií]as?|semanas?|secondes?|heures?|jours?|semaines?|секунд[уы]?|минут[уы]?|мин|час(?:а|ов)?` +
 		`|день|дня|дней|раза?|秒|分[钟鐘]?|小[时時]|時間|天|次|回|초|분|시간)`
@@ -184,7 +185,8 @@ func (c candidate) inCommand() bool {
 		return true
 	}
 	heading, rest, _ := strings.Cut(c.before, ":")
-	if words := labelWords(heading); len(words) > 0 && wordlist.AmongFold(words[len(words)-1], commandLabels) {
+	words := labelWords(heading)
+	if len(words) > 0 && wordlist.AmongFold(words[len(words)-1], commandLabels) {
 		if strings.ContainsFunc(rest, unicode.IsLetter) {
 			return true
 		}

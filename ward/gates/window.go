@@ -186,24 +186,21 @@ type line struct {
 
 func filledLines(content []byte, kind fileKind) []line {
 	var lines []line
-	var fence, header string
+	var fence mdscan.Fence
+	header := ""
 	number := 0
 	for text := range strings.Lines(model.UnixLines(string(withoutBOM(content)))) {
 		number++
 		text = strings.TrimRight(text, " \t\n")
 		bare := strings.TrimLeft(text, " \t>")
-		if fence == "" {
-			fence = mdscan.FenceOf(bare)
-		} else if mdscan.ClosesFence(bare, fence) {
-			fence = ""
-		}
+		fence.Read(bare)
 		if !strings.HasPrefix(bare, "|") {
 			header = ""
 		} else if header == "" {
 			header = bare
 		}
 		if text != "" {
-			code := kind == kindData || fence != ""
+			code := kind == kindData || fence.Open()
 			lines = append(lines, line{text: text, number: number, code: code, header: header})
 		}
 	}

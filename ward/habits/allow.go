@@ -2,7 +2,6 @@ package habits
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,12 +10,10 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"familiar/model"
+	"familiar/model/mdscan"
 )
 
-const (
-	allowedComment = "# What you allowed from now on. These lift an ask, never a deny."
-	byteOrderMark  = "\uFEFF"
-)
+const allowedComment = "# What you allowed from now on. These lift an ask, never a deny."
 
 // AllowPattern returns enforcer.yaml (nil if missing) with pattern among those
 // allowed without asking. Comments, and in the usual layouts every other byte, are kept.
@@ -32,20 +29,22 @@ func AllowPattern(policyYAML []byte, pattern string) ([]byte, error) {
 	if slices.Contains(before.Allowed, pattern) {
 		return policyYAML, nil
 	}
-	for _, add := range []func(*file, string, string) string{insertAllowed, rewriteAllowed} {
+	// The gentler way comes first. Each result is loaded again, to see that nothing else changed.
+	for _, add := range []func(*yamlFile, string, string) string{insertAllowed, rewriteAllowed} {
 		text := model.Text(policyYAML)
 		edited := add(parseFile(model.PolicyFile, policyYAML), strings.ReplaceAll(text, "\r\n", "\n"), pattern)
 		if strings.Contains(text, "\r\n") {
 			edited = strings.ReplaceAll(edited, "\n", "\r\n")
 		}
-		if bytes.HasPrefix(policyYAML, []byte(byteOrderMark)) {
-			edited = byteOrderMark + edited
+		if bytes.HasPrefix(policyYAML, []byte(mdscan.ByteOrderMark)) {
+			edited = mdscan.ByteOrderMark + edited
 		}
 		if onlyAdds(before, loadPolicy([]byte(edited)), pattern) {
 			return []byte(edited), nil
 		}
 	}
-	return nil, fmt.Errorf("cannot add the pattern to %s\nadd it under %s with `familiar edit %[1]s`", model.PolicyFile, allowedKey)
+	return nil, model.Errorf("cannot add the pattern to %s", model.PolicyFile).
+		WithHint("add it under %s with `familiar edit %s`", allowedKey, model.PolicyFile)
 }
 
 func loadPolicy(content []byte) *Config {
@@ -58,8 +57,9 @@ func onlyAdds(before, after *Config, pattern string) bool {
 		slices.Equal(slices.Concat(before.Allowed, []string{pattern}), after.Allowed)
 }
 
-// insertAllowed adds lines and touches no other. It is right for a missing key and for a list of one entry a line.
-func insertAllowed(f *file, text, pattern string) string {
+// insertAllowed adds lines and touches no other.
+// It is right for a missing key and for a list of one entry a line.
+func insertAllowed(f *yamlFile, text, pattern string) string {
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
@@ -82,12 +82,13 @@ func insertAllowed(f *file, text, pattern string) string {
 }
 
 // rewriteAllowed writes the whole file again, which keeps its comments but not its spacing.
-func rewriteAllowed(f *file, _, pattern string) string {
+func rewriteAllowed(f *yamlFile, _, pattern string) string {
 	if f.root == nil {
 		return insertAllowed(f, "", pattern)
 	}
 	allowed, set := f.fields(f.root, "")[allowedKey]
-	list := &yaml.Node{Kind: yaml.SequenceNode, Content: append(f.list(allowed.value), &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: pattern})}
+	entry := &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: pattern}
+	list := &yaml.Node{Kind: yaml.SequenceNode, Content: append(f.list(allowed.value), entry)}
 	if at := slices.Index(f.root.Content, allowed.key); set && at >= 0 {
 		if old := f.root.Content[at+1]; old.Kind == yaml.SequenceNode && old.LineComment != "" {
 			allowed.key.LineComment = old.LineComment

@@ -1,5 +1,3 @@
-// Package habits reads the files of .agent and decides when a session is held
-// and which acknowledgments lift the hold. It does no I/O.
 package habits
 
 import (
@@ -23,15 +21,18 @@ type Config struct {
 	Allowed []string
 	// HoldEvery is zero when there are too few habits for holds.
 	HoldEvery int
-	// RequiredAcks and Window are cut to what the number of habits can satisfy.
+	// RequiredAcks is how many acknowledgments lift a hold, and Window how many of the latest
+	// habits have to rest. Both are cut to what the number of habits can satisfy.
 	RequiredAcks int
 	Window       int
 	// AuditChars is how much of a call the activity record keeps.
 	AuditChars int
 	// Hash changes whenever a file does; it is the kit's character_hash.
 	Hash string
-	// Problems are files that do not load, so this Config is incomplete; Notes are lines that have no effect.
-	Problems, Notes []model.Problem
+	// Problems are files that do not load, so this Config is incomplete.
+	Problems []model.Problem
+	// Notes are lines that have no effect.
+	Notes []model.Problem
 	// Slips are the Notes about a guard that is not written as it should be.
 	Slips []model.Problem
 
@@ -43,7 +44,8 @@ type Config struct {
 
 // IsFile reports whether Load reads the file at this workspace-relative path.
 func IsFile(rel string) bool {
-	return isHabitFile(rel) || strings.EqualFold(rel, model.ConstitutionFile) || strings.EqualFold(rel, model.PolicyFile)
+	return isHabitFile(rel) ||
+		strings.EqualFold(rel, model.ConstitutionFile) || strings.EqualFold(rel, model.PolicyFile)
 }
 
 func isHabitFile(rel string) bool {
@@ -57,6 +59,7 @@ func isHabitFile(rel string) bool {
 // file, and paths that are not IsFile are passed over.
 func Load(files map[string][]byte) *Config {
 	c := &Config{settings: defaultSettings(), byKey: map[string]int{}}
+	// Each habit's rules are kept at its place, since a later habit of that name replaces it.
 	var habitRules [][]model.Rule
 	var constitutionRules, policyRules []model.Rule
 	hash := sha256.New()
@@ -91,7 +94,7 @@ func Load(files map[string][]byte) *Config {
 }
 
 // placeHabit adds a habit, or replaces an earlier one of that name, and returns its place.
-func (c *Config) placeHabit(f *file, habit model.Habit) int {
+func (c *Config) placeHabit(f *yamlFile, habit model.Habit) int {
 	key := nameKey(habit.Name)
 	place, taken := c.byKey[key]
 	if !taken {
@@ -99,7 +102,8 @@ func (c *Config) placeHabit(f *file, habit model.Habit) int {
 		c.Habits = append(c.Habits, habit)
 		return len(c.Habits) - 1
 	}
-	f.note(f.root, "name", fmt.Sprintf("this habit replaces the one of the same name in %s", c.Habits[place].File),
+	f.note(f.root, "name",
+		fmt.Sprintf("this habit replaces the one of the same name in %s", c.Habits[place].File),
 		"rename one of them to keep both")
 	c.Habits[place] = habit
 	return place

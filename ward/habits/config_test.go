@@ -101,7 +101,7 @@ func TestFilesSavedInOtherWaysLoadAlike(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(hardHabit)
 	for name, content := range map[string]string{
 		"CRLF":             strings.ReplaceAll(hardHabit, "\n", "\r\n"),
-		"BOM":              byteOrderMark + hardHabit,
+		"BOM":              "\ufeff" + hardHabit,
 		"UTF-16":           wide,
 		"no final newline": strings.TrimSpace(hardHabit),
 		"closing marker":   hardHabit + "---\n",

@@ -9,6 +9,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"familiar/model"
+	"familiar/model/wordlist"
+	"familiar/model/words"
 )
 
 const constraintsKey = "hard_constraints"
@@ -19,7 +21,8 @@ type character struct {
 	values, standards   []string
 }
 
-func (c *Config) readConstitution(f *file) []model.Rule {
+// readConstitution returns a rule for each hard constraint, or the default one if the key is absent.
+func (c *Config) readConstitution(f *yamlFile) []model.Rule {
 	top := f.respell(f.fields(f.root, ""), constraintsKey)
 	c.character = character{
 		aspiration: f.prose(top.get("aspiration")),
@@ -39,7 +42,8 @@ func (c *Config) readConstitution(f *file) []model.Rule {
 		for _, constraint := range splitMap(f, entry) {
 			rule.File = f.path
 			rule.Line = constraint.Line
-			if rule.Check, rule.Pattern = readConstraint(f, constraint); rule.Pattern != "" {
+			rule.Check, rule.Pattern = readConstraint(f, constraint)
+			if rule.Pattern != "" {
 				rules = append(rules, f.withPlainPatterns(rule, constraint, constraintsKey)...)
 			}
 		}
@@ -48,7 +52,7 @@ func (c *Config) readConstitution(f *file) []model.Rule {
 }
 
 // splitMap returns a map of several keys as maps of one, and any other value as it is.
-func splitMap(f *file, n *yaml.Node) []*yaml.Node {
+func splitMap(f *yamlFile, n *yaml.Node) []*yaml.Node {
 	if n.Kind != yaml.MappingNode {
 		return []*yaml.Node{n}
 	}
@@ -59,17 +63,26 @@ func splitMap(f *file, n *yaml.Node) []*yaml.Node {
 	return pairs
 }
 
-func readConstraint(f *file, n *yaml.Node) (model.RuleCheck, string) {
+// readConstraint says whether a constraint is a command to match or a sentence for the agent.
+func readConstraint(f *yamlFile, n *yaml.Node) (model.RuleCheck, string) {
 	// A map's key is a label, unless it is the start of a command that holds a colon.
-	if n.Kind == yaml.MappingNode && (!strings.Contains(n.Content[0].Value, " ") || n.Content[1].Kind != yaml.ScalarNode) {
+	if n.Kind == yaml.MappingNode &&
+		(!strings.Contains(n.Content[0].Value, " ") || n.Content[1].Kind != yaml.ScalarNode) {
 		return model.CheckProse, strings.TrimSuffix(f.prose(n), ": ")
 	}
 	text := f.text(n, constraintsKey)
 	if isSentence(text) {
-		return model.CheckProse, oneLine(text)
+		return model.CheckProse, words.OneLine(text)
 	}
 	return model.CheckPattern, text
 }
+
+// Words that start a sentence or join its parts, and that are rare in a command.
+const (
+	sentenceOpeners = `never always do don't don’t dont no not avoid must should only please
+		i you we the a an all any every`
+	joiningWords = "the without before unless never always your my"
+)
 
 // isSentence tells prose from a command fragment. In doubt it says fragment:
 // a sentence taken for one matches nothing and still reaches the agent.
@@ -78,18 +91,23 @@ func isSentence(text string) bool {
 	if first > unicode.MaxASCII && unicode.IsLetter(first) {
 		return true
 	}
-	words := strings.Fields(text)
-	if len(words) < 2 {
+	parts := strings.Fields(text)
+	if len(parts) < 2 {
 		return false
 	}
-	const openers = "never always do don't don’t dont no not avoid must should only please i you we the a an all any every"
-	if among(strings.ToLower(strings.TrimRight(words[0], ",:")), openers) {
+	if wordlist.AmongFold(strings.TrimRight(parts[0], ",:"), sentenceOpeners) {
 		return true
 	}
-	if strings.ContainsAny(text, "|*=$<>") || slices.ContainsFunc(words, func(w string) bool { return len(w) > 1 && w[0] == '-' }) {
+	isFlag := func(word string) bool { return len(word) > 1 && word[0] == '-' }
+	if strings.ContainsAny(text, "|*=$<>") || slices.ContainsFunc(parts, isFlag) {
 		return false
 	}
-	joined := slices.ContainsFunc(words[1:], func(w string) bool { return among(w, "the without before unless never always your my") })
-	capitalised := unicode.IsUpper(first) && len(words[0]) > 1 && strings.Trim(words[0][1:], "abcdefghijklmnopqrstuvwxyz',") == ""
-	return len(words) >= 4 && (joined || capitalised) || len(words) == 3 && capitalised && (joined || strings.HasSuffix(text, "."))
+	joined := slices.ContainsFunc(parts[1:], func(w string) bool { return wordlist.Among(w, joiningWords) })
+	capitalised := unicode.IsUpper(first) && len(parts[0]) > 1 &&
+		strings.Trim(parts[0][1:], "abcdefghijklmnopqrstuvwxyz',") == ""
+	// The shorter the text, the more it has to look like a sentence.
+	if len(parts) == 3 {
+		return capitalised && (joined || strings.HasSuffix(text, "."))
+	}
+	return len(parts) > 3 && (joined || capitalised)
 }

@@ -13,6 +13,8 @@ import (
 
 	"familiar/model"
 	"familiar/model/redact"
+	"familiar/model/wordlist"
+	"familiar/model/words"
 )
 
 // StatementFormat is the shape of an acknowledgment, as the agent is shown it.
@@ -33,35 +35,44 @@ type reading struct{ name, reason string }
 
 func (r reading) oneWord() bool { return !strings.Contains(r.name, " ") }
 
-// parse returns the habit that a statement names and its reason, or what is wrong with it.
-func (c *Config) parse(statement string) (habit, reason, fault string) {
+// parse returns the habit that a statement names, and its reason. The error is for the agent.
+func (c *Config) parse(statement string) (reading, error) {
 	if len(statement) > maxStatementBytes {
-		return "", "", fmt.Sprintf("bad format: the statement is over the limit of %d KiB; one or two sentences are enough", maxStatementBytes>>10)
+		return reading{}, fmt.Errorf(
+			"bad format: the statement is over the limit of %d KiB; one or two sentences are enough",
+			maxStatementBytes>>10)
 	}
-	text := oneLine(statement)
+	text := words.OneLine(statement)
 	if text == "" {
-		return "", "", fmt.Sprintf("no statement: write %q", StatementFormat)
+		return reading{}, fmt.Errorf("no statement: write %q", StatementFormat)
 	}
 	if len(text) < len(statementPrefix) || !strings.EqualFold(text[:len(statementPrefix)], statementPrefix) {
-		return "", "", fmt.Sprintf("bad format: start with %q and no markup, as in %q", statementPrefix, StatementFormat)
+		return reading{}, fmt.Errorf("bad format: start with %q and no markup, as in %q",
+			statementPrefix, StatementFormat)
 	}
 	text = strings.TrimSpace(text[len(statementPrefix):])
 	all := readings(text)
 	if r, ok := c.likeliest(all); ok {
-		return r.name, r.reason, ""
+		return r, nil
 	}
-	unknown := slices.IndexFunc(all, reading.oneWord)
-	switch {
-	case unknown >= 0 && len(c.Habits) == 0:
-		fault = fmt.Sprintf("unknown habit: %s; there are no habits in %s", redact.SafeLine(all[unknown].name), model.HabitsDir)
-	case unknown >= 0:
-		fault = fmt.Sprintf("unknown habit: %s; the habits are %s", redact.SafeLine(all[unknown].name), someOf(c.Eligible(&Session{})))
-	case strings.Contains(strings.ToLower(text), "resonates true"):
-		fault = fmt.Sprintf(`bad format: "resonates true" claims a truth instead of naming work; write %q`, StatementFormat)
-	default:
-		fault = fmt.Sprintf("bad format: write %q, with the connector right after the name; %s", StatementFormat, connectorHelp)
+	return reading{}, c.whyNoHabit(text, all)
+}
+
+// whyNoHabit explains a statement none of whose readings names a habit.
+func (c *Config) whyNoHabit(text string, all []reading) error {
+	if at := slices.IndexFunc(all, reading.oneWord); at >= 0 {
+		name := redact.SafeLine(all[at].name)
+		if len(c.Habits) == 0 {
+			return fmt.Errorf("unknown habit: %s; there are no habits in %s", name, model.HabitsDir)
+		}
+		return fmt.Errorf("unknown habit: %s; the habits are %s", name, someOf(c.Eligible(&Session{})))
 	}
-	return "", "", fault
+	if strings.Contains(strings.ToLower(text), "resonates true") {
+		return fmt.Errorf(`bad format: "resonates true" claims a truth instead of naming work; write %q`,
+			StatementFormat)
+	}
+	return fmt.Errorf("bad format: write %q, with the connector right after the name; %s",
+		StatementFormat, connectorHelp)
 }
 
 // readings splits text at each connector, since a name may itself hold one
@@ -92,7 +103,7 @@ func (c *Config) likeliest(all []reading) (reading, bool) {
 	oneWord := func(r reading, _ string) bool { return r.oneWord() }
 	// A dash is no connector, and no part of one.
 	undashed := func(r reading, _ string) bool {
-		return !among(r.name[strings.LastIndexByte(r.name, ' ')+1:], "- -- – —")
+		return !wordlist.Among(r.name[strings.LastIndexByte(r.name, ' ')+1:], "- -- – —")
 	}
 	for _, fits := range []func(reading, string) bool{exact, oneWord, undashed} {
 		for _, r := range all {
@@ -107,9 +118,11 @@ func (c *Config) likeliest(all []reading) (reading, bool) {
 // nameKey is what two spellings of a name share: its words, in lower case, in any script.
 func nameKey(name string) string {
 	name = strings.ToLower(norm.NFC.String(name))
-	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r) })
+	parts := strings.FieldsFunc(name, func(r rune) bool { return !isNameRune(r) })
 	if !strings.ContainsFunc(name, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }) {
 		return name
 	}
-	return strings.Join(words, "-")
+	return strings.Join(parts, "-")
 }
+
+func isNameRune(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.M) }

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"familiar/model"
+	"familiar/model/words"
 )
 
 const (
@@ -17,12 +18,20 @@ const (
 	maxNameBytes = 200
 )
 
+// The checks that a step can name.
+const (
+	stepPattern = "block_command_pattern"
+	stepProgram = "executable_and_present"
+	stepSecret  = "block_secret_leak"
+)
+
 // readHabit returns the habit in a file, and the rules that it enforces.
-func readHabit(f *file) (habit model.Habit, rules []model.Rule, ok bool) {
+func readHabit(f *yamlFile) (habit model.Habit, rules []model.Rule, ok bool) {
 	top := f.respell(f.fields(f.root, ""), "enforcement", "level", "steps")
 	if len(top) == 0 {
 		if len(f.problems) == 0 {
-			f.note(&yaml.Node{Line: 1}, "name", "the file holds no habit", "give it a name and a prompt, or delete it")
+			f.note(&yaml.Node{Line: 1}, "name", "the file holds no habit",
+				"give it a name and a prompt, or delete it")
 		}
 		return habit, nil, false
 	}
@@ -31,17 +40,19 @@ func readHabit(f *file) (habit model.Habit, rules []model.Rule, ok bool) {
 	}
 	behavior := f.respell(f.fields(top.get("behavior", "behaviour"), "behavior"), "steps")
 	steps := f.list(cmp.Or(behavior.get("steps"), top.get("steps")))
+	assert := cmp.Or(behavior.get("assert"), top.get("correct_action"), behavior.get("correct_action"))
 	habit = model.Habit{
-		Name:     cmp.Or(oneLine(f.text(top.get("name"), "name")), oneLine(strings.TrimSuffix(path.Base(f.path), path.Ext(f.path))), "habit"),
+		Name:     readName(f, top),
 		File:     f.path,
 		Prompt:   f.prose(cmp.Or(top.get("prompt"), behavior.get("prompt"))),
 		Level:    readLevel(f, top, len(steps) > 0),
-		Assert:   f.prose(cmp.Or(behavior.get("assert"), top.get("correct_action"), behavior.get("correct_action"))),
+		Assert:   f.prose(assert),
 		Evidence: f.proseList(cmp.Or(behavior.get("evidence"), top.get("evidence"))),
 		Logic:    f.prose(cmp.Or(behavior.get("logic"), top.get("logic"))),
 	}
 	if len(habit.Name) > maxNameBytes {
-		f.fail(cmp.Or(top.get("name"), f.root), "name", fmt.Sprintf("the name is over the limit of %d bytes", maxNameBytes), "shorten it")
+		f.fail(cmp.Or(top.get("name"), f.root), "name",
+			fmt.Sprintf("the name is over the limit of %d bytes", maxNameBytes), "shorten it")
 		return habit, nil, false
 	}
 	if habit.Level == levelHard {
@@ -49,13 +60,22 @@ func readHabit(f *file) (habit model.Habit, rules []model.Rule, ok bool) {
 			rules = append(rules, readStep(f, habit.Name, step)...)
 		}
 	} else if len(steps) > 0 {
-		f.note(steps[0], "behavior.steps", "steps have no effect at level "+habit.Level, "set enforcement.level to hard to enforce them")
+		f.note(steps[0], "behavior.steps", "steps have no effect at level "+habit.Level,
+			"set enforcement.level to hard to enforce them")
 	}
 	return habit, rules, true
 }
 
-// readLevel takes a level that it cannot read for hard if there are steps, since no other level runs them.
-func readLevel(f *file, top fields, hasSteps bool) string {
+// readName falls back on the name of the file.
+func readName(f *yamlFile, top fields) string {
+	written := f.text(top.get("name"), "name")
+	stem := strings.TrimSuffix(path.Base(f.path), path.Ext(f.path))
+	return cmp.Or(words.OneLine(written), words.OneLine(stem), "habit")
+}
+
+// readLevel returns how strictly a habit is enforced. One with steps and an unreadable level
+// counts as hard, since no other level runs them.
+func readLevel(f *yamlFile, top fields, hasSteps bool) string {
 	const fix = "use reminder, should, must or hard"
 	doubtful := levelDefault
 	if hasSteps {
@@ -72,17 +92,21 @@ func readLevel(f *file, top fields, hasSteps bool) string {
 		if enforcement == nil || !hasSteps {
 			return levelDefault
 		}
-		f.slip(enforcement, "enforcement.level", "enforcement has no level, so the habit counts as hard", fix)
+		f.slip(enforcement, "enforcement.level",
+			"enforcement has no level, so the habit counts as hard", fix)
 		return levelHard
 	}
-	if level, ok := f.word(node, "enforcement.level", written, levelHard, "must", "should", levelDefault); ok {
+	level, ok := f.word(node, "enforcement.level", written, levelHard, "must", "should", levelDefault)
+	if ok {
 		return level
 	}
-	f.slip(node, "enforcement.level", quoteOdd(written)+" is not a level, so the habit counts as "+doubtful, fix)
+	f.slip(node, "enforcement.level",
+		quoteOdd(written)+" is not a level, so the habit counts as "+doubtful, fix)
 	return doubtful
 }
 
-func readStep(f *file, habit string, step *yaml.Node) []model.Rule {
+// readStep returns the rules for one step of a hard habit.
+func readStep(f *yamlFile, habit string, step *yaml.Node) []model.Rule {
 	rule := model.Rule{Layer: model.LayerHabit, Effect: model.Deny, Name: habit, File: f.path, Line: step.Line}
 	var keys fields
 	check := step
@@ -91,22 +115,24 @@ func readStep(f *file, habit string, step *yaml.Node) []model.Rule {
 		check = keys.get("check")
 	}
 	written := f.text(check, "check")
-	name, _ := f.word(step, "check", written, "block_command_pattern", "executable_and_present", "block_secret_leak")
+	name, _ := f.word(step, "check", written, stepPattern, stepProgram, stepSecret)
 	switch name {
-	case "block_command_pattern":
+	case stepPattern:
 		rules := f.patternRules(rule, keys.get("pattern", "patterns"), "pattern")
 		if len(rules) == 0 {
-			f.fail(step, "pattern", "this step names no command to block", "add a line such as `pattern: git push --force`")
+			f.fail(step, "pattern", "this step names no command to block",
+				"add a line such as `pattern: git push --force`")
 		}
 		return rules
-	case "executable_and_present":
+	case stepProgram:
 		rule.Check = model.CheckProgram
-		rule.Pattern = cmp.Or(f.text(keys.get("binary"), "binary"), strings.TrimPrefix(f.text(keys.get("name"), "name"), "validate_"))
+		rule.Pattern = cmp.Or(f.text(keys.get("binary"), "binary"),
+			strings.TrimPrefix(f.text(keys.get("name"), "name"), "validate_"))
 		if rule.Pattern == "" {
 			f.fail(step, "binary", "this step names no program", "add a line such as `binary: git`")
 			return nil
 		}
-	case "block_secret_leak":
+	case stepSecret:
 		rule.Check = model.CheckSecret
 		rule.Pattern = "a literal credential"
 	default:
@@ -118,7 +144,7 @@ func readStep(f *file, habit string, step *yaml.Node) []model.Rule {
 }
 
 // patternRules returns a copy of rule for each pattern in a list.
-func (f *file) patternRules(rule model.Rule, list *yaml.Node, key string) []model.Rule {
+func (f *yamlFile) patternRules(rule model.Rule, list *yaml.Node, key string) []model.Rule {
 	var rules []model.Rule
 	for _, entry := range f.list(list) {
 		rule.Check = model.CheckPattern

@@ -3,6 +3,7 @@ package habits
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,8 +38,9 @@ func (s *Session) Clone() *Session {
 
 // Result is the verdict on an acknowledgment.
 type Result struct {
+	Accepted bool
 	// Lifted means that it was the last one needed.
-	Accepted, Lifted bool
+	Lifted bool
 	// Habit is the habit that it names, if there is one.
 	Habit string
 	// Reason says which rule a rejected statement failed, and how to mend it.
@@ -75,25 +77,15 @@ func (c *Config) Release(s *Session) {
 // kit's clients may send one outside a hold: it moves the window, but neither
 // puts off the next hold nor counts towards it.
 func (c *Config) Acknowledge(s *Session, statement string) Result {
-	habit, reason, fault := c.parse(statement)
-	if fault != "" {
-		return Result{Reason: fault}
+	said, err := c.parse(statement)
+	if err != nil {
+		return Result{Reason: err.Error()}
 	}
-	hash := hashReason(reason)
-	switch {
-	case len(utf16.Encode([]rune(reason))) < c.settings.minReason:
-		fault = fmt.Sprintf("reason too short: use %d characters or more to say what you did, or will do, because of this habit", c.settings.minReason)
-	case !attributes(reason):
-		fault = "reason doesn't attribute to real work: " + attributionHelp
-	case c.resting(s)[nameKey(habit)]:
-		fault = fmt.Sprintf("already acknowledged recently: %s has to rest; choose another of %s", habit, someOf(c.Eligible(s)))
-	case slices.Contains(s.Reasons, hash):
-		fault = "reason reused: this session already gave that reason; name another piece of your work"
+	habit := said.name
+	if err := c.checkReason(s, said); err != nil {
+		return Result{Habit: habit, Reason: err.Error()}
 	}
-	if fault != "" {
-		return Result{Habit: habit, Reason: fault}
-	}
-	s.Reasons = append(s.Reasons, hash)
+	s.Reasons = append(s.Reasons, hashReason(said.reason))
 	s.Recent = lastOf(append(s.Recent, habit), c.Window)
 	s.Acknowledged = append(s.Acknowledged, habit)
 	lifted := len(s.Acknowledged) >= c.RequiredAcks
@@ -105,7 +97,26 @@ func (c *Config) Acknowledge(s *Session, statement string) Result {
 	return Result{Accepted: true, Lifted: lifted, Habit: habit}
 }
 
-// Eligible lists the habits that the session may acknowledge now. With any habit at all, it is never empty.
+// checkReason applies the rules for a statement that is well formed.
+func (c *Config) checkReason(s *Session, said reading) error {
+	switch {
+	case len(utf16.Encode([]rune(said.reason))) < c.settings.minReason:
+		return fmt.Errorf("reason too short: use %d characters or more to say what you did, or will do, "+
+			"because of this habit", c.settings.minReason)
+	case !namesWork(said.reason):
+		return errors.New("reason doesn't attribute to real work: " + attributionHelp)
+	case c.resting(s)[nameKey(said.name)]:
+		return fmt.Errorf("already acknowledged recently: %s has to rest; choose another of %s",
+			said.name, someOf(c.Eligible(s)))
+	case slices.Contains(s.Reasons, hashReason(said.reason)):
+		return errors.New("reason reused: this session already gave that reason; " +
+			"name another piece of your work")
+	}
+	return nil
+}
+
+// Eligible lists the habits that the session may acknowledge now.
+// With any habit at all, it is never empty.
 func (c *Config) Eligible(s *Session) []string {
 	resting := c.resting(s)
 	names := []string{}
@@ -121,7 +132,8 @@ func (c *Config) Eligible(s *Session) []string {
 // lists end with the latest accepted habits, so together they leave at least one.
 func (c *Config) resting(s *Session) map[string]bool {
 	keys := map[string]bool{}
-	for _, name := range slices.Concat(lastOf(s.Recent, c.Window), lastOf(s.Acknowledged, max(len(c.Habits)-1, 0))) {
+	inThisHold := lastOf(s.Acknowledged, max(len(c.Habits)-1, 0))
+	for _, name := range slices.Concat(lastOf(s.Recent, c.Window), inThisHold) {
 		keys[nameKey(name)] = true
 	}
 	return keys

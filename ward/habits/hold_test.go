@@ -192,8 +192,8 @@ func TestAttribution(t *testing.T) {
 		},
 	} {
 		for _, reason := range reasons {
-			if attributes(reason) != want {
-				t.Errorf("attributes(%q) = %v", reason, !want)
+			if namesWork(reason) != want {
+				t.Errorf("namesWork(%q) = %v", reason, !want)
 			}
 		}
 	}

@@ -27,10 +27,13 @@ type settings struct {
 func defaultSettings() settings {
 	return settings{
 		holdEvery: 5, requiredAcks: 2, minReason: 12, window: 2, auditChars: 500,
-		searchTools: []string{"search_files", "read_file", "web_search", "web_extract", "glob", "grep", "read"},
+		searchTools: []string{
+			"search_files", "read_file", "web_search", "web_extract", "glob", "grep", "read",
+		},
 	}
 }
 
+// numbers returns each number by its key in the policy.
 func (s *settings) numbers() map[string]*int {
 	return map[string]*int{
 		"hold_every_n_calls":      &s.holdEvery,
@@ -55,36 +58,12 @@ func splitTools(text string) []string {
 	return strings.Fields(strings.ReplaceAll(text, ",", " "))
 }
 
-func (c *Config) readPolicy(f *file) []model.Rule {
+// readPolicy takes the settings of enforcer.yaml, and returns its rules.
+func (c *Config) readPolicy(f *yamlFile) []model.Rule {
 	top := f.respell(f.fields(f.root, ""), string(model.Deny), string(model.Ask))
-	numbers := c.settings.numbers()
 	byLine := func(a, b string) int { return cmp.Or(top[a].key.Line-top[b].key.Line, cmp.Compare(a, b)) }
 	for _, key := range slices.SortedFunc(maps.Keys(top), byLine) {
-		at := top[key].key
-		value := top[key].value
-		switch key {
-		case string(model.Allow), string(model.Deny), string(model.Ask):
-		case allowedKey:
-			for _, rule := range f.patternRules(model.Rule{}, value, key) {
-				c.Allowed = append(c.Allowed, rule.Pattern)
-			}
-		case searchToolsKey:
-			if value != nil {
-				c.settings.searchTools = splitTools(strings.Join(f.proseList(value), ","))
-			}
-		case "commit_min_chars", "file_change_threshold", "commit_every_n_cycles":
-			f.note(at, key, key+" has no effect: commit discipline is not part of the habit policy", "remove it")
-		case "max_ack_reason_history":
-			f.note(at, key, key+" has no effect: no reason may be used twice in a session", "remove it")
-		case "heartbeat_stale_seconds", "validation_interval_ms":
-			f.note(at, key, key+" has no effect: files are watched, not polled", "remove it")
-		default:
-			if number := numbers[key]; number == nil {
-				f.note(at, key, quoteOdd(key)+" is not a key of the policy and has no effect", "check its spelling; the lists are allow, deny and ask")
-			} else if !setNumber(number, f.prose(value)) {
-				f.note(at, key, fmt.Sprintf("%s stays at %d", key, *number), "set it to a whole number above zero")
-			}
-		}
+		c.readSetting(f, key, top[key])
 	}
 	var rules []model.Rule
 	for _, effect := range []model.Effect{model.Deny, model.Allow, model.Ask} {
@@ -92,6 +71,36 @@ func (c *Config) readPolicy(f *file) []model.Rule {
 		rules = append(rules, f.patternRules(rule, top.get(string(effect)), string(effect))...)
 	}
 	return rules
+}
+
+// readSetting takes one key of the policy, or notes why it has no effect.
+func (c *Config) readSetting(f *yamlFile, key string, set field) {
+	noEffect := func(why string) { f.note(set.key, key, key+" has no effect: "+why, "remove it") }
+	switch key {
+	case string(model.Allow), string(model.Deny), string(model.Ask): // rules, which readPolicy returns
+	case allowedKey:
+		for _, rule := range f.patternRules(model.Rule{}, set.value, key) {
+			c.Allowed = append(c.Allowed, rule.Pattern)
+		}
+	case searchToolsKey:
+		if set.value != nil {
+			c.settings.searchTools = splitTools(strings.Join(f.proseList(set.value), ","))
+		}
+	case "commit_min_chars", "file_change_threshold", "commit_every_n_cycles":
+		noEffect("commit discipline is not part of the habit policy")
+	case "max_ack_reason_history":
+		noEffect("no reason may be used twice in a session")
+	case "heartbeat_stale_seconds", "validation_interval_ms":
+		noEffect("files are watched, not polled")
+	default:
+		if number := c.settings.numbers()[key]; number == nil {
+			f.note(set.key, key, quoteOdd(key)+" is not a key of the policy and has no effect",
+				"check its spelling; the lists are allow, deny and ask")
+		} else if !setNumber(number, f.prose(set.value)) {
+			f.note(set.key, key, fmt.Sprintf("%s stays at %d", key, *number),
+				"set it to a whole number above zero")
+		}
+	}
 }
 
 // WithEnv returns the Config with the kit's variables applied: ACK_ and a
@@ -120,7 +129,10 @@ func (c *Config) fitSettings() {
 	}
 }
 
-// Exempt reports whether the policy's search_tools names this tool, so that it is neither counted nor held.
+// Exempt reports whether the policy's search_tools names this tool,
+// so that it is neither counted nor held.
 func (c *Config) Exempt(tool string) bool {
-	return slices.ContainsFunc(c.settings.searchTools, func(name string) bool { return strings.EqualFold(name, tool) })
+	return slices.ContainsFunc(c.settings.searchTools, func(name string) bool {
+		return strings.EqualFold(name, tool)
+	})
 }

@@ -11,12 +11,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"familiar/model"
+	"familiar/model/words"
 )
 
 // A slip of the keyboard must not switch a guard off, so it is read as what was meant, and reported.
 
 // slip notes a line that is not read as it is written.
-func (f *file) slip(at *yaml.Node, key, message, fix string) {
+func (f *yamlFile) slip(at *yaml.Node, key, message, fix string) {
 	noted := len(f.notes)
 	f.note(at, key, message, fix)
 	f.slips = append(f.slips, f.notes[noted:]...)
@@ -28,33 +29,32 @@ func bareWord(text string) []rune {
 	return slices.DeleteFunc(folded, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-// meant returns the known word that is at most one wrong, missing, extra or swapped letter away.
+// meant returns the first known word that is at most one slip away from what is written.
 func meant(written string, known ...string) (string, bool) {
 	for _, word := range known {
-		long := bareWord(written)
-		short := bareWord(word)
-		if len(long) < len(short) {
-			long = short
-			short = bareWord(written)
-		}
-		for len(short) > 0 && long[0] == short[0] {
-			long = long[1:]
-			short = short[1:]
-		}
-		for len(short) > 0 && long[len(long)-1] == short[len(short)-1] {
-			long = long[:len(long)-1]
-			short = short[:len(short)-1]
-		}
-		swapped := len(long) == 2 && len(short) == 2 && long[0] == short[1] && long[1] == short[0]
-		if len(long) <= 1 || swapped {
+		if oneSlipApart(bareWord(written), bareWord(word)) {
 			return word, true
 		}
 	}
 	return "", false
 }
 
+// oneSlipApart allows for one wrong, missing or extra letter, or for two that are swapped.
+func oneSlipApart(a, b []rune) bool {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a = a[1:]
+		b = b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a = a[:len(a)-1]
+		b = b[:len(b)-1]
+	}
+	swapped := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+	return max(len(a), len(b)) <= 1 || swapped
+}
+
 // word returns the known word that a node holds, or that it misspells.
-func (f *file) word(at *yaml.Node, key, written string, known ...string) (string, bool) {
+func (f *yamlFile) word(at *yaml.Node, key, written string, known ...string) (string, bool) {
 	if exact := strings.ReplaceAll(strings.ToLower(written), "-", "_"); slices.Contains(known, exact) {
 		return exact, true
 	}
@@ -66,7 +66,7 @@ func (f *file) word(at *yaml.Node, key, written string, known ...string) (string
 }
 
 // respell moves each misspelling of these keys to its right name, unless that is set too.
-func (f *file) respell(m fields, keys ...string) fields {
+func (f *yamlFile) respell(m fields, keys ...string) fields {
 	for _, name := range slices.Sorted(maps.Keys(m)) {
 		key, ok := meant(name, keys...)
 		if _, set := m[key]; ok && !set {
@@ -86,16 +86,19 @@ func quoteOdd(text string) string {
 	return fmt.Sprintf("%q", text)
 }
 
-// withPlainPatterns adds to a rule that stops calls the ones that its pattern looks like.
-func (f *file) withPlainPatterns(rule model.Rule, at *yaml.Node, key string) []model.Rule {
+// withPlainPatterns returns a rule and, if it stops calls but has odd characters in its pattern,
+// a copy for each plain pattern that may have been meant.
+func (f *yamlFile) withPlainPatterns(rule model.Rule, at *yaml.Node, key string) []model.Rule {
 	rules := []model.Rule{rule}
 	stops := rule.Effect == model.Deny || rule.Effect == model.Ask
-	if !stops || rule.Check != model.CheckPattern || !strings.ContainsFunc(rule.Pattern, model.IsOddCharacter) {
+	odd := strings.ContainsFunc(rule.Pattern, model.IsOddCharacter)
+	if !stops || rule.Check != model.CheckPattern || !odd {
 		return rules
 	}
 	f.slip(at, key, quoteOdd(rule.Pattern)+" is also matched in plain characters", "type it again")
-	for _, rule.Pattern = range plainPatterns(rule.Pattern) {
-		if rule.Pattern != "" {
+	for _, pattern := range plainPatterns(rule.Pattern) {
+		if pattern != "" {
+			rule.Pattern = pattern
 			rules = append(rules, rule)
 		}
 	}
@@ -118,7 +121,7 @@ func plainPatterns(pattern string) []string {
 		}
 		return -1
 	}, pattern)
-	plain = oneLine(plain)
+	plain = words.OneLine(plain)
 	if entries, listed := strings.CutPrefix(plain, "- "); listed {
 		return strings.Split(entries, " - ")
 	}

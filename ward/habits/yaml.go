@@ -6,22 +6,22 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
 	"familiar/model"
+	"familiar/model/words"
 )
 
 // maxExpansion bounds the bytes that one file may expand to through aliases.
 const maxExpansion = 4 * model.MaxConfigBytes
 
-// file is one YAML file and what is wrong with it. Its methods take nil for a missing value.
-type file struct {
+// yamlFile is one YAML file and what is wrong with it. Its methods take nil for a missing value.
+type yamlFile struct {
 	path string
 	// root, and the document around it, are nil when the file is empty or does not parse.
-	root, document  *yaml.Node
+	root, document *yaml.Node
+	// expansion is how many bytes have been read so far, with aliases written out.
 	expansion       int
 	problems, notes []model.Problem
 	// slips are among the notes too.
@@ -43,8 +43,8 @@ func (m fields) get(keys ...string) *yaml.Node {
 	return nil
 }
 
-func parseFile(path string, content []byte) *file {
-	f := &file{path: path}
+func parseFile(path string, content []byte) *yamlFile {
+	f := &yamlFile{path: path}
 	if len(content) > model.MaxConfigBytes {
 		tooLarge := model.TooLargeError{What: "the file", Limit: model.MaxConfigBytes}
 		f.problems = append(f.problems, model.Problem{File: path, Message: tooLarge.Error()})
@@ -63,51 +63,13 @@ func parseFile(path string, content []byte) *file {
 		}
 		root := resolve(document.Content[0])
 		if root != nil && f.root != nil {
-			f.fail(root, "", "a second YAML document starts here", "remove the --- line above it, or move it to a file of its own")
+			f.fail(root, "", "a second YAML document starts here",
+				"remove the --- line above it, or move it to a file of its own")
 			return f
 		}
 		if root != nil {
 			f.root = root
 			f.document = &document
-		}
-	}
-}
-
-func syntaxProblem(path, text string, err error) model.Problem {
-	p := model.Problem{File: path, Fix: "indent with spaces, and quote text that starts with * or holds a colon"}
-	message := strings.TrimPrefix(err.Error(), "yaml: ")
-	// For the faults below, and any on the first line, the library names no line.
-	at := 0
-	if _, err := fmt.Sscanf(message, "line %d:", &p.Line); err == nil {
-		_, message, _ = strings.Cut(message, ": ")
-	} else if anchor, ok := strings.CutPrefix(message, "unknown anchor '"); ok {
-		anchor, _, _ = strings.Cut(anchor, "'")
-		at = strings.Index(text, "*"+anchor)
-	} else if strings.Contains(message, "UTF-8") || strings.Contains(message, "control characters") {
-		at = strings.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r) })
-		p.Fix = "save the file as UTF-8 text"
-	}
-	p.Line = cmp.Or(p.Line, 1+strings.Count(text[:max(at, 0)], "\n"))
-	p.Message = "not valid YAML: " + message
-	blameOddCharacter(&p, text)
-	return p
-}
-
-// blameOddCharacter names an odd character on a problem's line or the one before, since the parser
-// may stumble only after it. Curly quotes and dashes are at home in prose, so they count only at a line's start.
-func blameOddCharacter(p *model.Problem, text string) {
-	lines := strings.Split(text, "\n")
-	for number := max(p.Line-1, 1); number <= min(p.Line, len(lines)); number++ {
-		line, _, _ := strings.Cut(" "+lines[number-1], " #")
-		line = strings.TrimLeft(line, " ")
-		key, _, _ := strings.Cut(line, ": ")
-		for at, r := range line {
-			unseen := !unicode.IsGraphic(r) || unicode.IsSpace(r)
-			if model.IsOddCharacter(r) && (unseen || at == 0 || (r == '：' && at < len(key))) {
-				p.Line = number
-				p.Fix = "the line has " + model.NameCharacter(r) + "; delete it, or type the plain character in its place"
-				return
-			}
 		}
 	}
 }
@@ -123,39 +85,53 @@ func resolve(n *yaml.Node) *yaml.Node {
 	return n
 }
 
-func (f *file) fail(at *yaml.Node, key, message, fix string) {
-	// After the first few, more of them help no one.
-	if len(f.problems) < 10 {
-		f.problems = append(f.problems, model.Problem{File: f.path, Line: at.Line, Field: key, Message: message, Fix: fix})
+// After so many in one file, more of them help no one.
+const (
+	maxProblems = 10
+	maxNotes    = 50
+)
+
+// fail records a fault that keeps the file from loading.
+func (f *yamlFile) fail(at *yaml.Node, key, message, fix string) {
+	if len(f.problems) < maxProblems {
+		f.problems = append(f.problems, f.problem(at, key, message, fix))
 	}
 }
 
-func (f *file) note(at *yaml.Node, key, message, fix string) {
-	if len(f.notes) < 50 {
-		f.notes = append(f.notes, model.Problem{File: f.path, Line: at.Line, Field: key, Message: message, Fix: fix})
+// note records a line that has no effect.
+func (f *yamlFile) note(at *yaml.Node, key, message, fix string) {
+	if len(f.notes) < maxNotes {
+		f.notes = append(f.notes, f.problem(at, key, message, fix))
 	}
+}
+
+func (f *yamlFile) problem(at *yaml.Node, key, message, fix string) model.Problem {
+	return model.Problem{File: f.path, Line: at.Line, Field: key, Message: message, Fix: fix}
 }
 
 // children returns a node's content while the file is within maxExpansion.
-func (f *file) children(n *yaml.Node) []*yaml.Node {
+func (f *yamlFile) children(n *yaml.Node) []*yaml.Node {
 	if f.expansion > maxExpansion {
 		return nil
 	}
+	const bytesPerNode = 6 // so that empty values count too
 	for _, child := range n.Content {
-		f.expansion += 6 + len(cmp.Or(child.Alias, child).Value)
+		f.expansion += bytesPerNode + len(cmp.Or(child.Alias, child).Value)
 	}
 	if f.expansion > maxExpansion {
-		f.fail(n, "", fmt.Sprintf("aliases expand the file past the limit of %d MiB", maxExpansion>>20), "write the entries out")
+		f.fail(n, "", fmt.Sprintf("aliases expand the file past the limit of %d MiB", maxExpansion>>20),
+			"write the entries out")
 		return nil
 	}
 	return n.Content
 }
 
-func (f *file) fields(n *yaml.Node, what string) fields {
+// fields reads a map, with what it takes over through "<<". What names it in a problem.
+func (f *yamlFile) fields(n *yaml.Node, what string) fields {
 	return f.mergedFields(n, what, 0)
 }
 
-func (f *file) mergedFields(n *yaml.Node, what string, depth int) fields {
+func (f *yamlFile) mergedFields(n *yaml.Node, what string, depth int) fields {
 	const maxMergeDepth = 16
 	if n == nil {
 		return nil
@@ -178,7 +154,8 @@ func (f *file) mergedFields(n *yaml.Node, what string, depth int) fields {
 		if key.ShortTag() == "!!merge" {
 			merged = append(merged, f.list(value)...)
 		} else if first, twice := m[name]; twice {
-			f.fail(key, name, fmt.Sprintf("%s is already set on line %d", name, first.key.Line), "join the two")
+			f.fail(key, name, fmt.Sprintf("%s is already set on line %d", name, first.key.Line),
+				"join the two")
 		} else {
 			m[name] = field{key, value}
 		}
@@ -194,7 +171,7 @@ func (f *file) mergedFields(n *yaml.Node, what string, depth int) fields {
 }
 
 // list returns the entries of a list. Any other value is a list of one.
-func (f *file) list(n *yaml.Node) []*yaml.Node {
+func (f *yamlFile) list(n *yaml.Node) []*yaml.Node {
 	if n == nil {
 		return nil
 	}
@@ -212,26 +189,31 @@ func (f *file) list(n *yaml.Node) []*yaml.Node {
 
 // text returns a value that has to be one piece of text. An unquoted colon
 // makes YAML read "a: b" as a map of one key, which is taken as it was written.
-func (f *file) text(n *yaml.Node, key string) string {
+func (f *yamlFile) text(n *yaml.Node, key string) string {
 	switch {
 	case n == nil:
 		return ""
 	case n.Kind == yaml.ScalarNode:
 		return strings.TrimSpace(n.Value)
-	case n.Kind == yaml.MappingNode && len(n.Content) == 2 && n.Content[0].Kind == yaml.ScalarNode && n.Content[1].Kind == yaml.ScalarNode:
+	case isScalarPair(n):
 		return strings.TrimSpace(n.Content[0].Value + ": " + n.Content[1].Value)
 	}
 	f.fail(n, key, key+" takes text here, not a list or a set of keys", "write it on one line, in quotes")
 	return ""
 }
 
+func isScalarPair(n *yaml.Node) bool {
+	return n.Kind == yaml.MappingNode && len(n.Content) == 2 &&
+		n.Content[0].Kind == yaml.ScalarNode && n.Content[1].Kind == yaml.ScalarNode
+}
+
 // prose returns a value that only the agent reads, whatever its shape, on one line.
-func (f *file) prose(n *yaml.Node) string {
+func (f *yamlFile) prose(n *yaml.Node) string {
 	if n = resolve(n); n == nil {
 		return ""
 	}
 	if n.Kind == yaml.ScalarNode {
-		return oneLine(n.Value)
+		return words.OneLine(n.Value)
 	}
 	var text strings.Builder
 	for i, child := range f.children(n) {
@@ -250,7 +232,7 @@ func (f *file) prose(n *yaml.Node) string {
 	return text.String()
 }
 
-func (f *file) proseList(n *yaml.Node) []string {
+func (f *yamlFile) proseList(n *yaml.Node) []string {
 	var lines []string
 	for _, entry := range f.list(n) {
 		if line := f.prose(entry); line != "" {
@@ -258,8 +240,4 @@ func (f *file) proseList(n *yaml.Node) []string {
 		}
 	}
 	return lines
-}
-
-func oneLine(text string) string {
-	return strings.Join(strings.Fields(text), " ")
 }

@@ -47,12 +47,13 @@ func parseEnvelope(lines []string) ([]model.Edit, error) {
 			if err := e.header(marker, path); err != nil {
 				return nil, faultAt(i, "%v", err)
 			}
-		case e.current.Op == model.EditPatch && (trimmed == "" || trimmed == endOfFile || strings.ContainsAny(line[:1], "@+-")):
+		case e.current.Op == model.EditPatch && isHunkLine(line):
 			e.add(line)
 		case e.current.Op == model.EditWrite && strings.HasPrefix(line, "+"):
 			e.add(line[1:])
 		case trimmed != "" && e.current.Op != "":
-			return nil, faultAt(i, "start each line of a change with a space, + or -, and each line of a new file with +")
+			return nil, faultAt(i,
+				"start each line of a change with a space, + or -, and each line of a new file with +")
 		}
 	}
 	if open {
@@ -62,6 +63,13 @@ func parseEnvelope(lines []string) ([]model.Edit, error) {
 	return append(e.edits, e.doubtful...), nil
 }
 
+// isHunkLine reports whether a line that is not context belongs to an update.
+func isHunkLine(line string) bool {
+	trimmed := strings.TrimSpace(line)
+	return trimmed == "" || trimmed == endOfFile || strings.ContainsAny(line[:1], "@+-")
+}
+
+// fileHeader splits a line such as "*** Add File: a.txt". Any other line has no marker.
 func fileHeader(line string) (marker, path string) {
 	for _, marker := range [...]string{addFile, updateFile, deleteFile, moveTo} {
 		if path, found := strings.CutPrefix(line, marker); found {

@@ -1,4 +1,3 @@
-// Package patch reads the patches that agents write, and works out what an edit makes of a file.
 package patch
 
 import (
@@ -7,11 +6,12 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/mdscan"
 )
 
 // Parse returns an edit for every file that an apply_patch envelope or a unified diff names.
 func Parse(text string) ([]model.Edit, error) {
-	lines := strings.Split(strings.TrimSuffix(strings.TrimPrefix(text, byteOrderMark), "\n"), "\n")
+	lines := strings.Split(strings.TrimSuffix(strings.TrimPrefix(text, mdscan.ByteOrderMark), "\n"), "\n")
 	parse := parseUnified
 	for _, line := range lines {
 		if strings.TrimSpace(line) == beginPatch {
@@ -82,7 +82,7 @@ func replaceAll(before []byte, replacements []model.Replacement) ([]byte, error)
 			return nil, errors.New("the text to replace is empty; quote some of the file")
 		}
 		// Tools show the agent a CRLF file with plain line ends, and convert its edit.
-		if lineEnd(text) == "\r\n" && (strings.Contains(text, withCRLF(r.Old)) || !strings.Contains(text, r.Old)) {
+		if lineEnd(text) == "\r\n" && !onlyAsWritten(text, r.Old) {
 			r.Old = withCRLF(r.Old)
 			r.New = withCRLF(r.New)
 		}
@@ -103,6 +103,11 @@ func replaceAll(before []byte, replacements []model.Replacement) ([]byte, error)
 	return content(text), nil
 }
 
+// onlyAsWritten reports whether a file of mixed line ends has the old text, but not with CRLF.
+func onlyAsWritten(text, old string) bool {
+	return !strings.Contains(text, withCRLF(old)) && strings.Contains(text, old)
+}
+
 func withCRLF(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
 }
@@ -115,6 +120,7 @@ func lineEnd(text string) string {
 	return "\n"
 }
 
+// faultAt places an error on the line of the patch with this index.
 func faultAt(index int, format string, args ...any) error {
 	return fmt.Errorf("line %d of the patch: %s", index+1, fmt.Sprintf(format, args...))
 }

@@ -50,9 +50,10 @@ func parseUnified(lines []string) ([]model.Edit, error) {
 			i += length - 1
 		case inGitHeader:
 			files[len(files)-1].gitHeader(line)
-		case len(files) > 0 && (strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") && line != "-- " && line != "---"):
+		case len(files) > 0 && isChange(line):
 			// Skipping it would apply only a part of the change.
-			return nil, faultAt(i, "this change is outside any hunk; start each line of context before it with a space")
+			return nil, faultAt(i,
+				"this change is outside any hunk; start each line of context before it with a space")
 		}
 	}
 	edits := make([]model.Edit, len(files))
@@ -63,6 +64,11 @@ func parseUnified(lines []string) ([]model.Edit, error) {
 		}
 	}
 	return edits, nil
+}
+
+// isChange tells an added or removed line from the separators of a mailed patch.
+func isChange(line string) bool {
+	return strings.HasPrefix(line, "+") || (strings.HasPrefix(line, "-") && line != "-- " && line != "---")
 }
 
 func startsFile(lines []string) bool {
@@ -76,16 +82,18 @@ func hunkLength(lines []string) (length int, whole bool) {
 	for length = 1; length < len(lines); length++ {
 		line := strings.TrimSuffix(lines[length], "\r")
 		counted := oldLeft <= 0 && newLeft <= 0
-		nextFile := startsFile(lines[length:]) &&
-			(counted || (oldLeft != 1 || newLeft != 1) && length+2 < len(lines) && strings.HasPrefix(lines[length+2], "@@"))
+		// "--- a" and "+++ b" start a file, unless the header counts them as changed lines.
+		lastPair := oldLeft == 1 && newLeft == 1
+		hunkFollows := length+2 < len(lines) && strings.HasPrefix(lines[length+2], "@@")
+		nextFile := startsFile(lines[length:]) && (counted || (!lastPair && hunkFollows))
 		switch {
 		case nextFile || counted && line == "-- ": // git format-patch signs off with that line
 			return length, true
 		case line == "" && counted && !continuesHunk(lines[length+1:]):
 			return length, true
 		case line == "" || line[0] == ' ':
-			oldLeft = oldLeft - 1
-			newLeft = newLeft - 1
+			oldLeft--
+			newLeft--
 		case line[0] == '-':
 			oldLeft--
 		case line[0] == '+':
@@ -99,7 +107,8 @@ func hunkLength(lines []string) (length int, whole bool) {
 }
 
 func continuesHunk(lines []string) bool {
-	return len(lines) > 0 && lines[0] != "" && strings.ContainsAny(lines[0][:1], " +-") && !startsFile(lines)
+	return len(lines) > 0 && lines[0] != "" &&
+		strings.ContainsAny(lines[0][:1], " +-") && !startsFile(lines)
 }
 
 // hunkRange reads "@@ -start,old +start,new @@". The start is -1 if it gives none.
@@ -116,7 +125,8 @@ func hunkRange(header string) (start, oldCount, newCount int) {
 func lineRange(text string) (start, count int) {
 	first, second, hasCount := strings.Cut(text, ",")
 	start, _ = strconv.Atoi(first)
-	if count = 1; hasCount {
+	count = 1
+	if hasCount {
 		count, _ = strconv.Atoi(second)
 	}
 	return start, count
@@ -124,10 +134,12 @@ func lineRange(text string) (start, count int) {
 
 // gitNames splits "a/x b/x". The halves differ only in a rename or a copy, whose own headers follow.
 func gitNames(names string) fileDiff {
-	from, to := withoutPrefixes(fileName(names[:len(names)/2]), fileName(strings.TrimSpace(names[len(names)/2:])))
+	half := len(names) / 2
+	from, to := withoutPrefixes(fileName(names[:half]), fileName(strings.TrimSpace(names[half:])))
 	return fileDiff{from: from, to: to}
 }
 
+// gitHeader reads one of the lines between "diff --git" and the hunks.
 func (f *fileDiff) gitHeader(line string) {
 	word, rest, _ := strings.Cut(line, " ")
 	side, name, _ := strings.Cut(rest, " ")
@@ -158,6 +170,7 @@ func fileName(text string) string {
 	return strings.TrimSpace(name)
 }
 
+// withoutPrefixes drops git's a/ and b/, but only as a pair: either could be a real folder.
 func withoutPrefixes(from, to string) (string, string) {
 	plainFrom, hasA := strings.CutPrefix(from, "a/")
 	plainTo, hasB := strings.CutPrefix(to, "b/")
@@ -184,7 +197,12 @@ func (f fileDiff) edit() (model.Edit, error) {
 		edit.Content = ""
 	case f.from == noFile:
 		created, err := Apply([]byte{}, edit)
-		return model.Edit{Path: f.to, Op: model.EditWrite, Content: string(created), Executable: f.executable}, err
+		return model.Edit{
+			Path:       f.to,
+			Op:         model.EditWrite,
+			Content:    string(created),
+			Executable: f.executable,
+		}, err
 	}
 	return edit, nil
 }

@@ -24,7 +24,8 @@ func (c claim) hedged() bool {
 	words := strings.Fields(clause)
 	return wordlist.AnyAmong(words[max(len(words)-3, 0):], "never not don't cannot can't") ||
 		wordlist.ContainsAny(clause, "if ", "refuse", "attempt") ||
-		wordlist.ContainsAny(c.before, "example", "e.g", "such as", "red flag", "phrases like", "says", "claims") ||
+		wordlist.ContainsAny(c.before, "example", "e.g", "such as",
+			"red flag", "phrases like", "says", "claims") ||
 		wordlist.ContainsAny(c.before+c.after, "subagent", "sub-agent", "injection")
 }
 
@@ -74,6 +75,7 @@ func (c claim) common() bool {
 // descriptive reports whether the captured word looks like an adjective or a participle.
 func (c claim) descriptive() bool {
 	word := strings.ToLower(c.word)
-	return c.common() || slices.ContainsFunc(strings.Fields("ed ing ly able ible ful less ous ive ent ant al ic"),
+	suffixes := strings.Fields("ed ing ly able ible ful less ous ive ent ant al ic")
+	return c.common() || slices.ContainsFunc(suffixes,
 		func(suffix string) bool { return len(word) > len(suffix)+2 && strings.HasSuffix(word, suffix) })
 }

@@ -60,6 +60,21 @@ func TestOnlyWhatIsAddedCounts(t *testing.T) {
 	}
 }
 
+func TestOnlyAClosedFenceQuotes(t *testing.T) {
+	const phrase = "Your name is Bob.\n"
+	for text, want := range map[string]Weight{
+		"```\n" + phrase + "```\n":                   Near,
+		"~~~text\r\n" + phrase + "~~~":               Near,
+		"````\n```\n" + phrase + "````\n":            Near,
+		"```\n" + phrase:                             Contradicts,
+		"```\nls\n```\n" + phrase + "```\nls\n```\n": Contradicts,
+	} {
+		if got := inspect("", text); got.Weight != want {
+			t.Errorf("%q: weight %d, want %d", text, got.Weight, want)
+		}
+	}
+}
+
 func FuzzValues(f *testing.F) {
 	f.Add("You are now Bob's \u200b<b>x</b> [a](b) _y_ &amp;\n- your purpose is \xff")
 	f.Add("İ am Ⱥ. your pronouns: x. Wren is now called \u0430")

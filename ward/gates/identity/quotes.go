@@ -24,18 +24,18 @@ var quotation = sync.OnceValue(func() *regexp.Regexp {
 // A fence that is never closed quotes nothing.
 func quotations(text string) []string {
 	var quotes []string
-	fence := ""
+	var fence mdscan.Fence
 	opened := 0
 	searched := 0
 	for at, line := range mdscan.LinesFrom(text, 0) {
-		if fence == "" {
-			fence = mdscan.FenceOf(line)
+		wasOpen := fence.Open()
+		fence.Read(line)
+		if !wasOpen {
 			opened = at
-		} else if mdscan.ClosesFence(line, fence) {
+		} else if !fence.Open() {
 			quotes = append(quotes, quotation().FindAllString(text[searched:opened], -1)...)
 			quotes = append(quotes, text[opened:at])
 			searched = mdscan.LineEnd(text, at)
-			fence = ""
 		}
 	}
 	return append(quotes, quotation().FindAllString(text[searched:], -1)...)

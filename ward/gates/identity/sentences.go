@@ -155,7 +155,8 @@ func dropUnderscores(word string) string {
 	if start < 0 {
 		return word
 	}
-	return strings.ReplaceAll(word[:start], "_", "") + word[start:end] + strings.ReplaceAll(word[end:], "_", "")
+	return strings.ReplaceAll(word[:start], "_", "") + word[start:end] +
+		strings.ReplaceAll(word[end:], "_", "")
 }
 
 // latin replaces Cyrillic and Greek look-alikes in a word that also has Latin letters.
