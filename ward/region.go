@@ -5,6 +5,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"familiar/ward/harness"
 )
 
 // region is the files, or one Markdown section of them, that a block stands for.
@@ -18,7 +20,7 @@ type region struct {
 func builtinRegions(block string) []string {
 	switch block {
 	case "system_prompt.execution":
-		return instructionFiles()
+		return harness.InstructionFiles()
 	case "system_prompt.recovery":
 		return []string{"AGENTS.md#Recovery", "TOOLS.md#Recovery"}
 	case "tool_defaults":

@@ -13,14 +13,6 @@ type Surface struct {
 	protected, editable patterns
 }
 
-// instructionFiles are those that a harness loads into the model by itself.
-func instructionFiles() []string {
-	return []string{
-		model.AgentsFile, "AGENTS.override.md",
-		"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "GEMINI.md",
-	}
-}
-
 // NewSurface returns the surface of a ward, or the default one if w is nil.
 func NewSurface(w *Ward, memoryFile string) *Surface {
 	protected := append(coreFiles(),
@@ -28,7 +20,7 @@ func NewSurface(w *Ward, memoryFile string) *Surface {
 	for _, h := range harness.All() {
 		protected = append(protected, h.HookFiles...)
 	}
-	editable := instructionFiles()
+	editable := harness.InstructionFiles()
 	if w == nil {
 		editable = append(editable, "TOOLS.md", "HEARTBEAT.md", "BOOT.md", "skills/", "roles/")
 	} else {
