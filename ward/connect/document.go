@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/tailscale/hujson"
+
+	"familiar/ward/harness"
 )
 
 const byteOrderMark = "\xef\xbb\xbf"
@@ -27,29 +29,7 @@ var json5Tokens = sync.OnceValue(func() *regexp.Regexp {
 
 // parseDocument also reads the bare keys and single quotes of JSON5, if asked to.
 func parseDocument(text string, json5 bool) (document, error) {
-	var standard []byte
-	var origin []int // of each byte of standard, in text
-	keep := func(from, to int) {
-		standard = append(standard, text[from:to]...)
-		for at := from; at < to; at++ {
-			origin = append(origin, at)
-		}
-	}
-	done := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
-	if json5 {
-		for _, token := range json5Tokens().FindAllStringIndex(text, -1) {
-			isKey := strings.HasPrefix(strings.TrimLeft(text[token[1]:], " \t\r\n"), ":")
-			if word := text[token[0]:token[1]]; word[0] != '/' && word[0] != '"' && (isKey || !json.Valid([]byte(word))) {
-				keep(done, token[0])
-				standard = append(standard, quote(strings.Trim(word, "'"))...)
-				for done = token[1]; len(origin) < len(standard); {
-					origin = append(origin, token[0])
-				}
-			}
-		}
-	}
-	keep(done, len(text))
-	origin = append(origin, len(text))
+	standard, origin := standardise(text, json5)
 	root, err := hujson.Parse(append(standard, '\n')) // a last line may be a comment
 	if err != nil {
 		return document{}, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
@@ -59,6 +39,40 @@ func parseDocument(text string, json5 bool) (document, error) {
 		value.EndOffset = origin[value.EndOffset]
 	}
 	return document{text, root}, nil
+}
+
+// standardise returns the text as hujson reads it: with no byte order mark and, for JSON5, with
+// double quotes round each bare or single-quoted word. Origin has, for each byte of the result
+// and for its end, the offset in text.
+func standardise(text string, json5 bool) (standard []byte, origin []int) {
+	done := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
+	copyUpTo := func(end int) {
+		for ; done < end; done++ {
+			standard = append(standard, text[done])
+			origin = append(origin, done)
+		}
+	}
+	var tokens [][]int
+	if json5 {
+		tokens = json5Tokens().FindAllStringIndex(text, -1)
+	}
+	for _, token := range tokens {
+		start := token[0]
+		end := token[1]
+		word := text[start:end]
+		isKey := strings.HasPrefix(strings.TrimLeft(text[end:], " \t\r\n"), ":")
+		if word[0] == '/' || word[0] == '"' || !isKey && json.Valid([]byte(word)) {
+			continue
+		}
+		copyUpTo(start)
+		standard = append(standard, harness.Quote(strings.Trim(word, "'"))...)
+		for len(origin) < len(standard) {
+			origin = append(origin, start)
+		}
+		done = end
+	}
+	copyUpTo(len(text))
+	return standard, append(origin, len(text))
 }
 
 // item is a member of an object, or an element of an array, which has no name.
@@ -74,7 +88,8 @@ func items(container *hujson.Value) []item {
 	case *hujson.Object:
 		for i := range within.Members {
 			member := &within.Members[i]
-			all = append(all, item{member.Name.Value.(hujson.Literal).String(), member.Name.StartOffset, &member.Value})
+			name := member.Name.Value.(hujson.Literal).String()
+			all = append(all, item{name, member.Name.StartOffset, &member.Value})
 		}
 	case *hujson.Array:
 		for i := range within.Elements {
@@ -105,6 +120,15 @@ func (d document) find(names ...string) *hujson.Value {
 		value = all[i].value
 	}
 	return value
+}
+
+// Has reports whether the file has a value under nested keys.
+func (d document) Has(keys ...string) bool { return d.find(keys...) != nil }
+
+// HasItems reports whether that value is a list or an object with something in it.
+func (d document) HasItems(keys ...string) bool {
+	value := d.find(keys...)
+	return value != nil && items(value) != nil
 }
 
 // compact is the value as standard JSON with no space.
@@ -172,9 +196,11 @@ func (d document) insert(container *hujson.Value, it item) string {
 	outer := d.indentAt(container.StartOffset)
 	label := ""
 	if it.name != "" {
-		label = quote(it.name) + ": "
+		label = harness.Quote(it.name) + ": "
 	}
-	onOwnLine := func(indent string) string { return lineEnd(d.text) + indent + label + d.layOut(it.value, indent) }
+	onOwnLine := func(indent string) string {
+		return lineEnd(d.text) + indent + label + d.layOut(it.value, indent)
+	}
 
 	all := items(container)
 	if all == nil {
@@ -212,7 +238,9 @@ func (d document) delete(container *hujson.Value, index int) string {
 	if rest := strings.TrimLeft(after, " \t\r"); rest[0] == '\n' && strings.HasSuffix(before, "\n") {
 		before = strings.TrimSuffix(before[:len(before)-1], "\r")
 	}
-	if rest := strings.TrimLeft(after, " \t\r\n"); len(before) == container.StartOffset+1 && strings.ContainsAny(rest[:1], "}]") {
+	// A container that is left empty closes up.
+	rest := strings.TrimLeft(after, " \t\r\n")
+	if len(before) == container.StartOffset+1 && strings.ContainsAny(rest[:1], "}]") {
 		after = rest
 	}
 	return before + after

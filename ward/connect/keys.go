@@ -18,51 +18,56 @@ import (
 // in the same files, and rewrite them. rel is relative to the workspace, and nil content is no file.
 func HookKeys(rel string, content []byte) (keys string, isHookFile bool) {
 	rel = strings.ToLower(rel)
-	for _, harness := range harness.All() {
-		if slices.Contains(harness.HookFiles, rel) {
-			return hookKeys(rel, content), true
+	all := harness.All()
+	for _, h := range all {
+		if slices.ContainsFunc(h.HookFiles, func(file string) bool { return strings.ToLower(file) == rel }) {
+			return hookKeys(rel, content, h.AllowsComments, all), true
 		}
 	}
 	return "", false
 }
 
-func hookKeys(rel string, content []byte) string {
+// hookKeys looks for the keys of all harnesses, since they read one another's files.
+// Of a file that cannot be decoded, every byte counts.
+func hookKeys(rel string, content []byte, comments bool, all []harness.Harness) string {
 	if strings.TrimSpace(model.Text(content)) == "" {
 		return ""
 	}
-	settings, err := decodeSettings(rel, content)
+	settings, err := decodeSettings(rel, content, comments)
 	if err != nil {
 		return "unread:" + string(content)
 	}
-	kept := settings
 	if path.Base(rel) != "hooks.json" {
-		kept = map[string]any{}
-		for _, key := range [...]string{
-			"hooks", "disableAllHooks", "allowManagedHooksOnly", "hooksConfig", "tools.enableHooks",
-			"features.hooks", "features.codex_hooks", "plugin", "env.CLAUDE_CODE_SHELL_PREFIX", "env.CLAUDE_CODE_SIMPLE",
-		} {
-			if value := lookUp(settings, strings.Split(key, ".")...); value != nil {
-				kept[key] = value
-			}
-		}
+		settings = onlyHookKeys(settings, all)
 	}
-	if len(kept) == 0 {
+	if len(settings) == 0 {
 		return ""
 	}
-	canonical, err := json.Marshal(kept)
+	canonical, err := json.Marshal(settings)
 	if err != nil {
 		return "unread:" + string(content)
 	}
 	return string(canonical)
 }
 
-// decodeSettings reads a file whose keys belong to a harness, so that we know only a few of them.
-func decodeSettings(name string, content []byte) (settings map[string]any, err error) {
-	switch {
-	case path.Ext(name) == ".toml":
-		err = toml.Unmarshal([]byte(model.Text(content)), &settings)
-		return settings, err
-	case strings.HasPrefix(name, ".gemini/") || strings.HasPrefix(name, "opencode."): // the others ignore a file with comments
+func onlyHookKeys(settings harness.Object, all []harness.Harness) harness.Object {
+	kept := harness.Object{}
+	for _, h := range all {
+		for _, key := range h.HookKeys {
+			if value := settings.At(strings.Split(key, ".")...); value != nil {
+				kept[key] = value
+			}
+		}
+	}
+	return kept
+}
+
+// decodeSettings reads a file as its harness would.
+func decodeSettings(name string, content []byte, comments bool) (settings map[string]any, err error) {
+	if path.Ext(name) == ".toml" {
+		return decodeTOML(content)
+	}
+	if comments && strings.HasPrefix(path.Ext(name), ".json") {
 		if content, err = hujson.Standardize([]byte(model.Text(content))); err != nil {
 			return nil, err
 		}
@@ -71,10 +76,7 @@ func decodeSettings(name string, content []byte) (settings map[string]any, err e
 	return settings, err
 }
 
-func lookUp(value any, keys ...string) any {
-	for _, key := range keys {
-		table, _ := value.(map[string]any)
-		value = table[key]
-	}
-	return value
+func decodeTOML(content []byte) (settings map[string]any, err error) {
+	err = toml.Unmarshal([]byte(model.Text(content)), &settings)
+	return settings, err
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/google/renameio/v2"
 
 	"familiar/model"
+	"familiar/model/words"
+	"familiar/ward/harness"
 )
 
 // Plan is a connection, and the changes that make or undo it. Their paths are absolute.
@@ -41,11 +43,17 @@ func Connect(c Connection, known []Connection) (Plan, error) {
 			plan.Changes = append(plan.Changes, model.Change{Path: p.path, Before: before, After: []byte(after)})
 		}
 		plan.Connection.Origins = append(plan.Connection.Origins, p.origin(before, after, known))
-		for dir := filepath.Dir(p.path); !exists(dir) && !slices.Contains(plan.Connection.Folders, dir); dir = filepath.Dir(dir) {
-			plan.Connection.Folders = append(plan.Connection.Folders, dir)
-		}
+		plan.Connection.Folders = addMissingFolders(plan.Connection.Folders, p.path)
 	}
 	return plan, nil
+}
+
+// addMissingFolders adds the folders that writing the file will make.
+func addMissingFolders(folders []string, file string) []string {
+	for dir := filepath.Dir(file); !exists(dir) && !slices.Contains(folders, dir); dir = filepath.Dir(dir) {
+		folders = append(folders, dir)
+	}
+	return folders
 }
 
 // origin works out what disconnecting should leave, given that the file goes from before to after now.
@@ -95,7 +103,7 @@ func (p part) restore(content []byte, origin Origin) ([]byte, error) {
 func Disconnect(c Connection, others []Connection) (Plan, error) {
 	plan := Plan{Connection: c}
 	parts := c.recordedParts()
-	taken := c.Project == "" && !c.wiredInAny(parts)
+	takenOver := c.Project == "" && !c.wiredInAny(parts)
 	for _, p := range slices.Backward(parts) {
 		before, err := readSettings(p.path)
 		if err != nil {
@@ -103,7 +111,7 @@ func Disconnect(c Connection, others []Connection) (Plan, error) {
 		}
 		_, shared := originOf(p.path, others)
 		outside := c.Project != "" && !strings.HasPrefix(p.path, c.Project+"/")
-		if before == nil || shared || taken || outside && !c.wiredIn(before) {
+		if before == nil || shared || takenOver || outside && !c.wiredIn(before) {
 			continue
 		}
 		origin, found := originOf(p.path, []Connection{c})
@@ -134,8 +142,8 @@ func (c Connection) recordedParts() []part {
 
 // wiredIn looks for the socket, which tells one workspace from another, in either of its spellings.
 func (c Connection) wiredIn(content []byte) bool {
-	return slices.ContainsFunc([]string{c.Socket, shellLine(c.Socket)}, func(spelling string) bool {
-		quoted := quote(spelling)
+	return slices.ContainsFunc([]string{c.Socket, words.Shell(c.Socket)}, func(spelling string) bool {
+		quoted := harness.Quote(spelling)
 		return bytes.Contains(content, []byte(quoted[1:len(quoted)-1]))
 	})
 }

@@ -178,8 +178,9 @@ func TestGuardDeniesWhenTheHookCannot(t *testing.T) {
 }
 
 func TestOpenClawJoinsAnAllowListButStartsNone(t *testing.T) {
+	parts := newSite(t).connection("openclaw", "").parts()
 	for settings, want := range map[string]bool{`{plugins: {allow: ['x']}}`: true, `{plugins: {allow: []}}`: false, `{}`: false} {
-		after, err := openClawSettings("/p", `"command":"f"`).add(settings)
+		after, err := parts[len(parts)-1].add(settings)
 		if listed := strings.Count(after, `"familiar"`) > 2; err != nil || listed != want { // twice it is a key
 			t.Errorf("%s became %s, %v", settings, after, err)
 		}

@@ -1,5 +1,3 @@
-// Package connect wires a harness to a workspace's enforcer, takes the wiring
-// out again, and says what is wrong with it. It plans changes to files and leaves writing them to its caller.
 package connect
 
 import (

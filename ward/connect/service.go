@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/words"
+	"familiar/ward/harness"
 )
 
 // Service is a workspace's enforcer as a systemd user unit or a launchd job.
@@ -35,16 +37,21 @@ func ServiceFor(goos string, paths model.Paths) Service {
 		domain := fmt.Sprintf("gui/%d", os.Getuid())
 		path := filepath.Join(home, "Library", "LaunchAgents", name+".plist")
 		return Service{
-			Path: path, name: name, launchd: true, paths: paths,
-			Start: [][]string{{"launchctl", "bootstrap", domain, path}},
-			Stop:  [][]string{{"launchctl", "bootout", domain + "/" + name}},
-			Halt:  [][]string{{"launchctl", "bootout", domain + "/" + name}},
-			Logs:  shellLine("tail", launchdLog(paths)),
+			Path:    path,
+			name:    name,
+			launchd: true,
+			paths:   paths,
+			Start:   [][]string{{"launchctl", "bootstrap", domain, path}},
+			Stop:    [][]string{{"launchctl", "bootout", domain + "/" + name}},
+			Halt:    [][]string{{"launchctl", "bootout", domain + "/" + name}},
+			Logs:    words.Shell("tail", launchdLog(paths)),
 		}
 	}
 	name := "familiar-" + id + ".service"
 	return Service{
-		Path: filepath.Join(filepath.Dir(model.ConfigDir()), "systemd", "user", name), name: name, paths: paths,
+		Path:  filepath.Join(filepath.Dir(model.ConfigDir()), "systemd", "user", name),
+		name:  name,
+		paths: paths,
 		Start: [][]string{{"systemctl", "--user", "daemon-reload"}, {"systemctl", "--user", "enable", "--now", name}},
 		Stop:  [][]string{{"systemctl", "--user", "disable", "--now", name}},
 		Halt:  [][]string{{"systemctl", "--user", "stop", name}},
@@ -62,7 +69,7 @@ func (s Service) Installed() ([]byte, error) { return readSettings(s.Path) }
 func (s Service) Definition(argv, environ []string) []byte {
 	pinned := []string{"FAMILIAR_STATE=" + s.paths.StateRoot}
 	for _, variable := range slices.Sorted(slices.Values(environ)) {
-		if strings.HasPrefix(variable, "PATH=") || strings.HasPrefix(variable, "ACK_") || strings.HasPrefix(variable, "OPENCLAW_PROFILE=") {
+		if name, _, _ := strings.Cut(variable, "="); serviceNeeds(name) {
 			pinned = append(pinned, variable)
 		}
 	}
@@ -70,6 +77,11 @@ func (s Service) Definition(argv, environ []string) []byte {
 		return s.plist(argv, pinned)
 	}
 	return s.unit(argv, pinned)
+}
+
+func serviceNeeds(variable string) bool {
+	harnessNeeds := func(h harness.Harness) bool { return slices.Contains(h.ServiceVariables, variable) }
+	return variable == "PATH" || strings.HasPrefix(variable, "ACK_") || slices.ContainsFunc(harness.All(), harnessNeeds)
 }
 
 func (s Service) unit(argv, variables []string) []byte {
@@ -131,5 +143,10 @@ func (s Service) plist(argv, variables []string) []byte {
   <key>StandardErrorPath</key>%s
 </dict>
 </plist>
-`, element("string", s.name), strings.Join(command, "\n    "), strings.Join(environment, "\n    "), element("string", launchdLog(s.paths)))
+`,
+		element("string", s.name),
+		strings.Join(command, "\n    "),
+		strings.Join(environment, "\n    "),
+		element("string", launchdLog(s.paths)),
+	)
 }

@@ -22,10 +22,10 @@ type HookFile struct {
 
 func hookFilesIn(project string) []HookFile {
 	var found []HookFile
-	for _, harness := range harness.All() {
-		for _, file := range harness.HookFiles {
+	for _, h := range harness.All() {
+		for _, file := range h.HookFiles {
 			if content, _ := readSettings(filepath.Join(project, file)); mentionsHook(content) {
-				found = append(found, HookFile{Harness: harness.Name, File: file, content: content})
+				found = append(found, HookFile{Harness: h.Name, File: file, content: content})
 				break
 			}
 		}
@@ -37,7 +37,8 @@ func hookFilesIn(project string) []HookFile {
 func Strays(paths model.Paths, known []Connection) []Connection {
 	var strays []Connection
 	for _, hook := range hookFilesIn(paths.Workspace) {
-		if c := (Connection{Harness: hook.Harness, Project: paths.Workspace}); !slices.ContainsFunc(known, c.SameSpot) {
+		c := Connection{Harness: hook.Harness, Project: paths.Workspace}
+		if !slices.ContainsFunc(known, c.SameSpot) {
 			strays = append(strays, c)
 		}
 	}

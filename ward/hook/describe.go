@@ -3,71 +3,91 @@ package hook
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"familiar/model"
+	"familiar/ward/harness"
 	"familiar/ward/patch"
+	"familiar/ward/wire"
 )
 
-// describe fills in what the call does from the tool's arguments. Harnesses spell
-// the same argument in several ways, and some accept more than one, so every spelling is read.
-func describe(call *model.Call, args object) error {
-	call.Kind = kindOf(call.Harness, call.Tool)
-	if call.Harness == "openhands" && call.Kind == model.ToolEdit { // one tool, with a verb
-		switch args.text("command") {
-		case "view":
-			call.Kind = model.ToolRead
-		case "create":
-			call.Kind = model.ToolWrite
-		}
-	}
+// toolUse is the arguments of a call, and the dialect that they are in. Harnesses spell the
+// same argument in several ways, and some accept more than one, so every spelling is read.
+type toolUse struct {
+	dialect harness.Dialect
+	args    harness.Object
+}
+
+// describe fills in what the call does.
+func (u toolUse) describe(call *model.Call) error {
+	call.Kind = u.dialect.Tools.Kind(call.Tool, u.args)
 	switch call.Kind {
 	case model.ToolShell:
-		return describeShell(call, args)
+		return u.describeShell(call)
 	case model.ToolWrite, model.ToolEdit:
-		return describeEdit(call, args)
+		return u.describeEdit(call)
 	case model.ToolPatch:
-		return describePatch(call, args)
+		return u.describePatch(call)
 	case model.ToolOther:
-		if isOurs(call, args) {
+		if u.isOurs(call.Tool) {
 			call.Kind = model.ToolFamiliar
 		}
 	}
-	call.Paths = append(filePaths(call, args), args.all("dir_path", "directory", "paths", "source", "destination")...)
-	call.Input = flatten(args)
+	call.Paths = append(u.filePaths(), u.args.All("dir_path", "directory", "paths", "source", "destination")...)
+	call.Input = flatten(u.args)
 	return nil
 }
 
-func describeShell(call *model.Call, args object) error {
-	if listed(toolsOf(call.Harness).typing, call.Tool) {
-		call.Command = strings.Join(args.all("command", "chars", "data", "text", "literal"), "\n")
-		if call.Input = flatten(args); call.Command == "" {
+// isOurs reports whether the call is to `familiar mcp`. Some harnesses do not say
+// which server a tool is from, so the arguments must be ours as well as the name.
+func (u toolUse) isOurs(tool string) bool {
+	name, prefixed := strings.CutPrefix(tool, u.dialect.Tools.OurPrefix)
+	ours, known := wire.ToolNamed(name)
+	if !prefixed || !known {
+		return false
+	}
+	for argument := range u.args {
+		if !ours.Takes(argument) {
+			return false
+		}
+	}
+	return true
+}
+
+func (u toolUse) describeShell(call *model.Call) error {
+	if slices.Contains(u.dialect.Tools.Typing, call.Tool) {
+		call.Command = strings.Join(u.args.All("command", "chars", "data", "text", "literal"), "\n")
+		call.Input = flatten(u.args)
+		if call.Command == "" {
 			call.Kind = model.ToolOther
 		}
 		return nil
 	}
-	var found bool
-	if call.Command, found = args.first("command"); !found {
+	command, found := u.args.First("command")
+	if !found {
 		return errors.New("it has no command")
 	}
-	if dir, _ := args.first("workdir", "dir_path", "working_directory", "cwd"); filepath.IsAbs(dir) || strings.HasPrefix(dir, "~") {
+	call.Command = command
+	dir, _ := u.args.First("workdir", "dir_path", "working_directory", "cwd")
+	if filepath.IsAbs(dir) || strings.HasPrefix(dir, "~") {
 		call.Cwd = dir
 	} else if dir != "" {
 		call.Cwd = filepath.Join(call.Cwd, dir)
 	}
-	call.Input = flatten(args.child("env"))
+	call.Input = flatten(u.args.Child("env"))
 	return nil
 }
 
-func describePatch(call *model.Call, args object) error {
-	for _, text := range args.all("command", "patch", "patchText", "input") {
+func (u toolUse) describePatch(call *model.Call) error {
+	for _, text := range u.args.All("command", "patch", "patchText", "input") {
 		edits, err := patch.Parse(text)
 		if err != nil {
 			return err
 		}
 		for _, edit := range edits {
-			edit.Path = plainPath(call, edit.Path)
-			edit.MoveTo = plainPath(call, edit.MoveTo)
+			edit.Path = u.plainPath(edit.Path)
+			edit.MoveTo = u.plainPath(edit.MoveTo)
 			call.Edits = append(call.Edits, edit)
 		}
 	}
@@ -77,20 +97,23 @@ func describePatch(call *model.Call, args object) error {
 	return nil
 }
 
-func describeEdit(call *model.Call, args object) error {
-	edit := model.Edit{Op: model.EditOpaque, Replacements: replacements(args)}
-	content, whole := args.first("content", "file_text", "contents")
+func (u toolUse) describeEdit(call *model.Call) error {
+	content, whole := u.args.First("content", "file_text", "contents")
+	swaps := replacements(u.args)
+	var edit model.Edit
 	switch {
-	case call.Tool == "Delete":
+	case slices.Contains(u.dialect.Tools.Delete, call.Tool):
 		edit = model.Edit{Op: model.EditDelete}
 	case call.Kind == model.ToolWrite && whole:
 		edit = model.Edit{Op: model.EditWrite, Content: content}
-	case edit.Replacements != nil:
-		edit.Op = model.EditReplace
+	case swaps != nil:
+		edit = model.Edit{Op: model.EditReplace, Replacements: swaps}
 	default:
-		call.Input = flatten(args)
+		edit = model.Edit{Op: model.EditOpaque}
+		call.Input = flatten(u.args)
 	}
-	for _, edit.Path = range filePaths(call, args) {
+	for _, path := range u.filePaths() {
+		edit.Path = path
 		call.Edits = append(call.Edits, edit)
 	}
 	if call.Edits == nil {
@@ -100,41 +123,43 @@ func describeEdit(call *model.Call, args object) error {
 }
 
 // replacements is nil unless every change in the arguments is spelled out.
-func replacements(args object) []model.Replacement {
-	changes, _ := args["edits"].([]any)
-	if _, single := args.first("old_string", "oldString", "oldText", "old_str"); single {
-		changes = append(changes, map[string]any(args))
-	}
+func replacements(args harness.Object) []model.Replacement {
 	var all []model.Replacement
+	changes, _ := args["edits"].([]any)
 	for _, change := range changes {
 		fields, _ := change.(map[string]any)
-		old, spelled := object(fields).first("old_string", "oldString", "oldText", "old_str")
+		one, spelled := replacement(fields)
 		if !spelled {
 			return nil
 		}
-		updated, _ := object(fields).first("new_string", "newString", "newText", "new_str")
-		every := fields["replace_all"] == true || fields["replaceAll"] == true || fields["allow_multiple"] == true
-		all = append(all, model.Replacement{Old: old, New: updated, All: every})
+		all = append(all, one)
+	}
+	if one, spelled := replacement(args); spelled {
+		all = append(all, one)
 	}
 	return all
 }
 
-func filePaths(call *model.Call, args object) []string {
-	paths := args.all("file_path", "filePath", "path", "notebook_path")
+func replacement(fields harness.Object) (_ model.Replacement, spelled bool) {
+	old, spelled := fields.First("old_string", "oldString", "oldText", "old_str")
+	updated, _ := fields.First("new_string", "newString", "newText", "new_str")
+	every := fields["replace_all"] == true || fields["replaceAll"] == true || fields["allow_multiple"] == true
+	return model.Replacement{Old: old, New: updated, All: every}, spelled
+}
+
+func (u toolUse) filePaths() []string {
+	paths := u.args.All("file_path", "filePath", "path", "notebook_path")
 	for i, path := range paths {
-		paths[i] = plainPath(call, path)
+		paths[i] = u.plainPath(path)
 	}
 	return paths
 }
 
-// plainPath undoes the other ways that OpenClaw's file tools take a path.
-func plainPath(call *model.Call, path string) string {
-	if call.Harness == "openclaw" {
-		return strings.TrimPrefix(strings.TrimPrefix(path, "@"), "file://")
+func (u toolUse) plainPath(path string) string {
+	if u.dialect.PlainPath == nil {
+		return path
 	}
-	return path
+	return u.dialect.PlainPath(path)
 }
 
-func flatten(args object) string {
-	return strings.Join(appendTexts(nil, map[string]any(args)), "\n")
-}
+func flatten(args harness.Object) string { return strings.Join(args.Texts(), "\n") }

@@ -2,22 +2,25 @@ package hook
 
 import (
 	"encoding/json"
-	"strings"
 
 	"familiar/model"
+	"familiar/ward/harness"
 	"familiar/ward/wire"
 )
 
-// SelfTest returns the payload with which the harness would read the workspace's SOUL.md:
-// a call that changes nothing, is not counted, and passes if all is well.
-func SelfTest(harness, workspace string) []byte {
-	tool, _, _ := strings.Cut(toolsOf(harness).read, " ")
-	args := object{"path": model.SoulFile}
-	// Each dialect finds its own keys here and ignores the others'.
-	payload, _ := json.Marshal(object{
-		"session_id": wire.SelfTest, "cwd": workspace, "directory": workspace, "tool_name": tool, "tool_input": args,
-		"input": object{"tool": tool, "sessionID": wire.SelfTest}, "output": object{"args": args},
-		"event": object{"toolName": tool, "params": args}, "ctx": object{"sessionId": wire.SelfTest},
-	})
+// SelfTest returns the payload with which the named harness would read the workspace's SOUL.md:
+// a call that changes nothing, is not counted, and passes if all is well. It is nil for an unknown name.
+func SelfTest(name, workspace string) []byte {
+	h, known := harness.Named(name)
+	if !known {
+		return nil
+	}
+	dialect := h.Dialect()
+	payload, _ := json.Marshal(dialect.Write(harness.Message{ // text always encodes
+		Session: wire.SelfTest,
+		Cwd:     workspace,
+		Tool:    dialect.Tools.Read[0],
+		Args:    harness.Object{"path": model.SoulFile},
+	}))
 	return payload
 }

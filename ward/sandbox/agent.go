@@ -126,8 +126,7 @@ func (a *Agent) openWorkspace() {
 	walk = func(dir string) {
 		l.view.open(filepath.Join(o.Paths.Workspace, dir), func(entry fs.DirEntry) bool {
 			rel := path.Join(dir, entry.Name())
-			// Git, harnesses and shells run what these say, outside the sandbox too.
-			if strings.HasPrefix(rel, ".") && (rel == ".git" || isProjectFolder(rel) || !entry.IsDir() || within(l.home, o.Paths.Workspace)) {
+			if a.configuresPrograms(rel, entry) {
 				return false
 			}
 			if entry.IsDir() && o.Below(rel) != model.Ordinary {
@@ -145,18 +144,35 @@ func (a *Agent) openWorkspace() {
 	}
 }
 
+// configuresPrograms reports whether git, a harness or a shell may run what an entry of
+// the workspace says, outside the sandbox too. In a home folder, any dot-folder may be such.
+func (a *Agent) configuresPrograms(rel string, entry fs.DirEntry) bool {
+	if !strings.HasPrefix(rel, ".") {
+		return false
+	}
+	holdsHome := within(a.layout.home, a.options.Paths.Workspace)
+	return rel == ".git" || isProjectFolder(rel) || !entry.IsDir() || holdsHome
+}
+
+// holdsState reports whether a real path is in the folder of the ledger or of the sockets.
+func (a *Agent) holdsState(real string) bool {
+	return within(real, realPath(a.options.Paths.State)) || within(real, realPath(a.options.Paths.Sockets))
+}
+
 // canOpen says why a real path must not be made writable, if it must not.
 func (a *Agent) canOpen(real string) error {
 	o := a.options
 	rel, _ := filepath.Rel(o.Paths.Workspace, real)
+	system := within(real, "/proc") || within(real, "/sys") || real == "/run" || real == "/dev"
 	switch {
 	case within(a.layout.home, real):
 		return fmt.Errorf("%s holds your home folder, where a changed file would run outside the sandbox", real)
-	case slices.Contains(scratchFolders(), real) || within(real, "/proc") || within(real, "/sys") || real == "/run" || real == "/dev":
+	case slices.Contains(scratchFolders(), real) || system:
 		return fmt.Errorf("the sandbox has its own %s", real)
-	case within(real, realPath(o.Paths.State)) || within(real, realPath(o.Paths.Sockets)):
+	case a.holdsState(real):
 		return fmt.Errorf("%s holds the ledger or the person's socket", real)
 	case rel == model.LogsDir && o.Below(rel) != model.Protected:
+		return nil
 	case filepath.IsLocal(rel) && (o.Class(rel) != model.Ordinary || isDir(real) && o.Below(rel) != model.Ordinary):
 		return fmt.Errorf("the ward guards %s, or files in it", real)
 	}
@@ -172,9 +188,11 @@ func (a *Agent) openProjects() (projects []string, err error) {
 			return nil, model.Errorf("cannot share %s: it does not exist, or cannot be reached", path).
 				WithHint("check the path, or create it first")
 		}
-		if real := realPath(path); within(real, realPath(o.Paths.State)) || within(real, realPath(o.Paths.Sockets)) {
+		real := realPath(path)
+		if a.holdsState(real) {
 			return nil, fmt.Errorf("cannot share %s: the ledger and the person's socket stay out of reach", path)
-		} else if slices.Contains(scratchFolders(), real) || real == "/run" {
+		}
+		if slices.Contains(scratchFolders(), real) || real == "/run" {
 			return nil, model.Errorf("cannot share all of %s: the sandbox has its own", path).
 				WithHint("name a file or a folder in it")
 		}
@@ -186,13 +204,14 @@ func (a *Agent) openProjects() (projects []string, err error) {
 				WithHint("name a folder of ordinary work")
 		}
 		v.show(path)
-		if v[real] = (mount{access: writable}); isDir(real) && filepath.Base(real) != ".git" {
+		v[real] = mount{access: writable}
+		if isDir(real) && filepath.Base(real) != ".git" {
 			projects = append(projects, real)
 		}
 	}
 	if !within(o.Dir, o.Paths.Workspace) {
 		if err := a.canOpen(o.Dir); err != nil {
-			a.Warnings = append(a.Warnings, fmt.Sprintf("the starting folder is not shared for writing: %v", err))
+			a.warn("the starting folder is not shared for writing: %v", err)
 		} else {
 			v[o.Dir] = mount{access: writable}
 		}
@@ -214,8 +233,8 @@ func (a *Agent) guardFiles() error {
 			guarded = append(guarded, filepath.Join(o.Paths.Workspace, rel))
 		}
 	}
-	for _, harness := range harness.All() {
-		for _, rel := range harness.UserHookFiles {
+	for _, h := range harness.All() {
+		for _, rel := range h.UserHookFiles {
 			guarded = append(guarded, filepath.Join(l.home, rel))
 		}
 	}
@@ -236,7 +255,8 @@ func (v view) checkHardLinks(guarded []string) error {
 	type identity struct{ device, inode uint64 }
 	identify := func(info fs.FileInfo) (identity, bool) {
 		stat := info.Sys().(*syscall.Stat_t)
-		return identity{uint64(stat.Dev), stat.Ino}, info.Mode().IsRegular() && stat.Nlink > 1 //nolint:unconvert // Dev is narrower on macOS
+		id := identity{uint64(stat.Dev), stat.Ino} //nolint:unconvert // Dev is narrower on macOS
+		return id, info.Mode().IsRegular() && stat.Nlink > 1
 	}
 	linked := map[identity]string{}
 	for _, path := range guarded {
@@ -253,8 +273,8 @@ func (v view) checkHardLinks(guarded []string) error {
 		err := filepath.Walk(top, func(path string, info fs.FileInfo, unreadable error) error {
 			if unreadable == nil && v.accessTo(path) == writable {
 				if id, _ := identify(info); linked[id] != "" {
-					return model.Errorf("%s is a hard link to %s, so the agent could change that file through it", path, linked[id]).
-						WithHint("replace it with a copy")
+					const problem = "%s is a hard link to %s, so the agent could change that file through it"
+					return model.Errorf(problem, path, linked[id]).WithHint("replace it with a copy")
 				}
 			}
 			return nil
@@ -266,19 +286,27 @@ func (v view) checkHardLinks(guarded []string) error {
 	return nil
 }
 
+func (a *Agent) warn(format string, args ...any) {
+	a.Warnings = append(a.Warnings, fmt.Sprintf(format, args...))
+}
+
+// describe fills in Writable and Warnings from the finished view.
 func (a *Agent) describe(projects []string) {
 	o := a.options
 	v := a.layout.view
 	if v.accessTo(realPath(filepath.Join(o.Paths.Workspace, model.LogsDir))) != writable {
-		a.Warnings = append(a.Warnings, "the agent can add to existing logs but cannot start one: "+model.LogsDir+"/ holds guarded files; move them out of it")
+		a.warn("the agent can add to existing logs but cannot start one: "+
+			"%s/ holds guarded files; move them out of it", model.LogsDir)
 	}
 	for _, project := range projects {
 		if v.accessTo(project) == readOnly {
-			a.Warnings = append(a.Warnings, fmt.Sprintf("no file can be added at the top of %s: it holds, or links to, a guarded file or one of our programs", project))
+			a.warn("no file can be added at the top of %s: "+
+				"it holds, or links to, a guarded file or one of our programs", project)
 		}
 	}
 	for path, m := range v {
-		if m.access == writable && isDir(path) && (filepath.Dir(path) == o.Paths.Workspace || slices.Contains(projects, path)) {
+		isWork := filepath.Dir(path) == o.Paths.Workspace || slices.Contains(projects, path)
+		if isWork && m.access == writable && isDir(path) {
 			a.Writable = append(a.Writable, path)
 		}
 	}

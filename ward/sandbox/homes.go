@@ -15,114 +15,70 @@ import (
 	"familiar/ward/harness"
 )
 
-// home is a folder in which a harness keeps both configuration and state.
-//
-// Harnesses create locks and databases at the top of it, so it cannot be
-// read-only; and it cannot be writable, or a configuration file could be created
-// there, and would lose its mount at the person's next save. So a private folder
-// of ours takes its place, and this table says what of the real one appears in
-// it. Names end in / for a folder. Any other name is private to confined runs.
-type home struct {
-	harness string
-	// folder is relative to the person's home, unless variable names another.
-	folder, variable string
-	// config is read-only, and cannot be created where it is missing.
-	config string
-	// state is the real thing, writable.
-	state string
-	// copied is state that the harness replaces by rename, which a mount would refuse.
-	copied string
-}
-
-func homes() []home {
-	return []home{
-		{
-			harness: "claude", folder: ".claude", variable: "CLAUDE_CONFIG_DIR",
-			config: "settings.json settings.local.json keybindings.json CLAUDE.md agents/ commands/ hooks/ local/ output-styles/ plugins/ rules/ skills/",
-			state:  ".credentials.json history.jsonl file-history/ plans/ projects/ tasks/ todos/",
-			copied: ".claude.json ../.claude.json",
-		},
-		{
-			harness: "codex", folder: ".codex", variable: "CODEX_HOME",
-			config: "config.toml hooks.json .env AGENTS.md AGENTS.override.md agents/ hooks/ packages/ plugins/ prompts/ rules/ skills/",
-			state:  "auth.json history.jsonl archived_sessions/ log/ sessions/",
-			copied: "installation_id version.json",
-		},
-		{
-			harness: "gemini", folder: ".gemini",
-			config: "settings.json trustedFolders.json .env GEMINI.md agents/ commands/ extensions/ hooks/ policies/ skills/",
-			state:  "oauth_creds.json history/ tmp/",
-			copied: "gemini-credentials.json google_accounts.json installation_id projects.json state.json trusted_hooks.json",
-		},
-		{
-			harness: "cursor", folder: ".cursor",
-			config: "hooks.json mcp.json commands/ hooks/ plugins/ rules/ skills/",
-			state:  "chats/ projects/",
-			copied: "cli-config.json",
-		},
-		{
-			harness: "openhands", folder: ".openhands",
-			config: "hooks.json mcp.json SOUL.md hooks/ microagents/ plugins/ skills/",
-			state:  "conversations/",
-			copied: "agent_settings.json cli_config.json",
-		},
-		{
-			harness: "openclaw", folder: filepath.Base(model.OpenClawHome()), variable: "OPENCLAW_STATE_DIR",
-			config: "openclaw.json .env extensions/ familiar-plugin/ hooks/ npm/ skills/",
-			state:  "agents/ credentials/ cron/ devices/ identity/ logs/ media/ memory/ state/",
-		},
-		{
-			harness: "opencode", folder: ".config/opencode",
-			config: "opencode.json opencode.jsonc config.json AGENTS.md agent/ agents/ command/ commands/ plugin/ plugins/ skills/ tool/ tools/",
-			copied: "package.json",
-		},
-		{harness: "opencode", folder: ".local/share/opencode", state: "./"},
-		{harness: "opencode", folder: ".local/state/opencode", state: "./"},
-		// What is in a cache gets run, so the person's own stays out of reach.
-		{folder: ".cache"},
-		{folder: ".npm"},
-	}
-}
-
-// addHomes adds the folder of each harness that has one, and makes it for the harness that program starts.
+// addHomes adds each harness's folders that exist, and makes those of the harness that program starts.
 func (l *layout) addHomes(program string) error {
-	for _, h := range homes() {
-		folder := filepath.Join(l.home, h.folder)
-		if named := os.Getenv(h.variable); filepath.IsAbs(named) {
-			folder = named
-		}
-		if harness, ok := harness.Named(h.harness); !ok || harness.Program == filepath.Base(program) {
-			_ = os.MkdirAll(folder, 0o700) // where it cannot be made, the harness could not make it either
-		}
-		l.view.show(folder)
-		real := realPath(folder)
-		sharedCache := h.harness == "" && l.view[real].access == writable
-		if isDir(real) && real != l.paths.Workspace && real != l.home && !sharedCache {
-			if err := l.addHome(h, real); err != nil {
-				return fmt.Errorf("cannot prepare %s for the sandbox: %w", folder, err)
+	for _, h := range harness.All() {
+		for _, home := range h.Confinement().Homes {
+			folder := l.locate(home)
+			if h.Program == filepath.Base(program) {
+				_ = os.MkdirAll(folder, 0o700) // where it cannot be made, the harness could not make it either
 			}
+			if err := l.addHome(home, folder); err != nil {
+				return err
+			}
+		}
+	}
+	// What is in a cache gets run, so the person's own stays out of reach unless they shared it.
+	for _, cache := range []harness.Home{{Folder: ".cache"}, {Folder: ".npm"}} {
+		folder := l.locate(cache)
+		_ = os.MkdirAll(folder, 0o700) // where it cannot be made, nothing is cached
+		l.view.show(folder)
+		if l.view[realPath(folder)].access == writable {
+			continue
+		}
+		if err := l.addHome(cache, folder); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (l *layout) addHome(h home, folder string) error {
-	if h.state == "./" {
-		l.view[folder] = mount{access: writable}
+func (l *layout) locate(home harness.Home) string {
+	if named := os.Getenv(home.Variable); filepath.IsAbs(named) {
+		return named
+	}
+	return filepath.Join(l.home, home.Folder)
+}
+
+func (l *layout) addHome(home harness.Home, folder string) error {
+	l.view.show(folder)
+	real := realPath(folder)
+	if !isDir(real) || real == l.paths.Workspace || real == l.home {
 		return nil
 	}
-	ours := filepath.Join(l.paths.State, "confined", strings.ReplaceAll(h.folder, "/", "-"))
+	if home.OnlyState {
+		l.view[real] = mount{access: writable}
+		return nil
+	}
+	if err := l.addStandIn(home, real); err != nil {
+		return fmt.Errorf("cannot prepare %s for the sandbox: %w", folder, err)
+	}
+	return nil
+}
+
+// addStandIn puts a private folder in place of a harness's own, with what harness.Home lists of the real one.
+func (l *layout) addStandIn(home harness.Home, folder string) error {
+	ours := filepath.Join(l.paths.State, "confined", strings.ReplaceAll(home.Folder, "/", "-"))
 	standIn := filepath.Join(ours, "private")
 	mirrors := filepath.Join(ours, "config")
 	if err := errors.Join(os.MkdirAll(standIn, 0o700), os.MkdirAll(mirrors, 0o700)); err != nil {
 		return err
 	}
 	l.view[folder] = mount{private, standIn}
-	if h.harness == "claude" {
-		// This moves ~/.claude.json, which it rewrites all the time, out of the read-only home.
-		l.settings = append(l.settings, "--setenv", h.variable, folder)
+	if home.SetsVariable {
+		l.settings = append(l.settings, "--setenv", home.Variable, folder)
 	}
-	for name := range strings.FieldsSeq(h.config) {
+	for _, name := range home.Config {
 		path := filepath.Join(folder, name)
 		switch {
 		case isDir(path):
@@ -137,7 +93,7 @@ func (l *layout) addHome(h home, folder string) error {
 			}
 		}
 	}
-	for name := range strings.FieldsSeq(h.state) {
+	for _, name := range home.State {
 		path := filepath.Join(folder, name)
 		if strings.HasSuffix(name, "/") {
 			_ = os.Mkdir(path, 0o700) // where it cannot be made, it stays private
@@ -146,7 +102,7 @@ func (l *layout) addHome(h home, folder string) error {
 			l.view[path] = mount{writable, realPath(path)}
 		}
 	}
-	for name := range strings.FieldsSeq(h.copied) {
+	for _, name := range home.Copied {
 		if err := copyIfNewer(filepath.Join(folder, name), standIn); err != nil {
 			return err
 		}
@@ -158,7 +114,8 @@ func (l *layout) addHome(h home, folder string) error {
 func refresh(file, mirror string) error {
 	content, err := model.ReadFile(file, model.MaxDocumentBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		if content = nil; strings.HasPrefix(filepath.Ext(file), ".json") {
+		content = nil
+		if strings.HasPrefix(filepath.Ext(file), ".json") {
 			content = []byte("{}\n")
 		}
 	} else if err != nil {
@@ -188,7 +145,8 @@ func copyIfNewer(file, folder string) error {
 	}
 	defer root.Close()
 	name := filepath.Base(file)
-	if copied, err := root.Lstat(name); err == nil && copied.Mode().IsRegular() && !original.ModTime().After(copied.ModTime()) {
+	copied, err := root.Lstat(name)
+	if err == nil && copied.Mode().IsRegular() && !original.ModTime().After(copied.ModTime()) {
 		return nil
 	}
 	content, err := model.ReadFile(file, model.MaxDocumentBytes)
@@ -209,7 +167,11 @@ func (l *layout) makeMountPoints() error {
 		point := filepath.Join(parent.source, filepath.Base(path))
 		wantsFile := slices.Contains([]access{readOnly, writable}, m.access) && !isDir(cmp.Or(m.source, path))
 		info, err := os.Lstat(point)
-		if err != nil || m.access != link && (wantsFile && info.Mode().IsRegular() || !wantsFile && info.IsDir()) {
+		if err != nil {
+			continue
+		}
+		fits := wantsFile && info.Mode().IsRegular() || !wantsFile && info.IsDir()
+		if fits && m.access != link {
 			continue
 		}
 		if err := os.RemoveAll(point); err != nil {

@@ -13,9 +13,9 @@ import (
 
 // projectConfig returns the folders, and the top-level files, that configure a harness in a project.
 func projectConfig() (folders, files []string) {
-	files = []string{".mcp.json"}
-	for _, harness := range harness.All() {
-		for _, rel := range harness.HookFiles {
+	for _, h := range harness.All() {
+		files = append(files, h.Confinement().ProjectFiles...)
+		for _, rel := range h.HookFiles {
 			if folder, _, nested := strings.Cut(rel, "/"); nested {
 				folders = append(folders, folder)
 			} else {
@@ -41,8 +41,8 @@ func (a *Agent) guardProject(project string) error {
 			return err
 		}
 	}
-	for _, harness := range harness.All() {
-		for _, rel := range harness.HookFiles {
+	for _, h := range harness.All() {
+		for _, rel := range h.HookFiles {
 			if strings.Contains(rel, "/") {
 				l.view.guard(filepath.Join(project, rel))
 			}
@@ -58,7 +58,8 @@ func (a *Agent) guardProject(project string) error {
 		}
 	}
 	// Git runs these unasked. It replaces its config often, and that only costs the mount.
-	for _, path := range []string{filepath.Join(project, ".git", "hooks"), filepath.Join(project, ".git", "config")} {
+	for _, name := range []string{"hooks", "config"} {
+		path := filepath.Join(project, ".git", name)
 		if _, err := os.Stat(path); err == nil && realPath(path) == path {
 			l.view[path] = mount{}
 		}
@@ -66,26 +67,29 @@ func (a *Agent) guardProject(project string) error {
 	return nil
 }
 
-// accommodate makes what a harness insists on creating where it is not allowed to.
+// accommodate makes what the harness that is to run insists on creating where it is not allowed to.
 func (a *Agent) accommodate() error {
+	all := harness.All()
+	i := slices.IndexFunc(all, func(h harness.Harness) bool { return h.Program == filepath.Base(a.options.Argv[0]) })
+	if i < 0 {
+		return nil
+	}
+	needs := all[i].Confinement()
 	dir := a.options.Dir
-	switch filepath.Base(a.options.Argv[0]) {
-	case "opencode":
-		// Where there is no such folder, or it has the file, there is nothing to do.
-		if f, err := os.OpenFile(filepath.Join(dir, ".opencode", ".gitignore"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644); err == nil {
-			_, _ = f.WriteString("node_modules\npackage.json\npackage-lock.json\nbun.lock\n.gitignore\n")
+	if needs.RootWarning != "" && os.Getuid() == 0 {
+		a.Warnings = append(a.Warnings, needs.RootWarning)
+	}
+	for rel, content := range needs.Creates {
+		// Where its folder is missing, or has the file, there is nothing to do.
+		if f, err := os.OpenFile(filepath.Join(dir, rel), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644); err == nil {
+			_, _ = f.WriteString(content)
 			f.Close()
 		}
-	case "codex":
-		if os.Getuid() == 0 {
-			a.Warnings = append(a.Warnings, "as root, Codex cannot start its own sandbox inside this one; run as another user, or give it `-s danger-full-access`")
-		}
-		// Its own sandbox needs these as mount points.
-		for _, name := range []string{".git", ".codex", ".agents", ".aws"} {
-			if _, err := os.Lstat(filepath.Join(dir, name)); err != nil && a.layout.view.accessTo(dir) == readOnly {
-				if err := a.holdFolder(filepath.Join(dir, name)); err != nil {
-					return err
-				}
+	}
+	for _, name := range needs.MountPoints {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err != nil && a.layout.view.accessTo(dir) == readOnly {
+			if err := a.holdFolder(filepath.Join(dir, name)); err != nil {
+				return err
 			}
 		}
 	}
@@ -95,7 +99,8 @@ func (a *Agent) accommodate() error {
 // holdFolder mounts a configuration folder read-only, making it first so that the agent cannot.
 func (a *Agent) holdFolder(path string) error {
 	made := os.Mkdir(path, 0o755) == nil
-	if a.layout.view.guard(path); !isDir(path) {
+	a.layout.view.guard(path)
+	if !isDir(path) {
 		return nil
 	}
 	folder, err := os.Open(path)

@@ -19,8 +19,8 @@ import (
 	"familiar/model"
 )
 
-// stopPatience is how long an agent has to end after it is told to.
-const stopPatience = 5 * time.Second
+// stopTimeout is how long an agent has to end after it is told to.
+const stopTimeout = 5 * time.Second
 
 // Run runs the agent on this process's standard files, passes signals on to
 // it, and returns its exit status. Nothing that it started outlives it.
@@ -51,11 +51,11 @@ func (a *Agent) Run(ctx context.Context) (status int, err error) {
 		return 0, err
 	}
 
-	var patience <-chan time.Time
+	var killAt <-chan time.Time
 	stop := func(with syscall.Signal) {
 		signalAgent(group, terminal, with)
-		if patience == nil {
-			patience = time.After(stopPatience)
+		if killAt == nil {
+			killAt = time.After(stopTimeout)
 		}
 	}
 	for done := ctx.Done(); ; {
@@ -65,7 +65,7 @@ func (a *Agent) Run(ctx context.Context) (status int, err error) {
 		case <-done:
 			done = nil
 			stop(syscall.SIGTERM)
-		case <-patience:
+		case <-killAt:
 			_ = cmd.Process.Kill()
 		case received := <-signals:
 			switch received := received.(syscall.Signal); received {
@@ -81,7 +81,7 @@ func (a *Agent) Run(ctx context.Context) (status int, err error) {
 		case <-watcher.Errors: //nolint:errcheck // events were lost, and all is looked at anyway
 		}
 		if err == nil {
-			if err = a.layout.keepTrue(); err != nil {
+			if err = a.layout.followSaves(); err != nil {
 				_ = cmd.Process.Kill()
 			}
 		}
@@ -153,8 +153,8 @@ func (l *layout) watch() (*fsnotify.Watcher, error) {
 	return watcher, nil
 }
 
-// keepTrue shows the person's saves inside, and fails if one has left a pinned file writable.
-func (l *layout) keepTrue() error {
+// followSaves shows the person's saves inside, and fails if one has left a pinned file writable.
+func (l *layout) followSaves() error {
 	for file, mirror := range l.mirrors {
 		_ = refresh(file, mirror) // a file that cannot be read just now keeps its last content
 	}

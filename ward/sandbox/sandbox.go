@@ -1,5 +1,3 @@
-// Package sandbox confines an agent, or a proposal's commands, with bubblewrap.
-// Inside, every file is read-only unless it is named as work or as a harness's state.
 package sandbox
 
 import (
@@ -30,7 +28,10 @@ func Inside() bool {
 
 // isolation gives the command its own users, processes and terminal session, and no privilege, even as root.
 func isolation() []string {
-	return []string{"--unshare-user", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL", "--new-session", "--die-with-parent"}
+	return []string{
+		"--unshare-user", "--unshare-pid", "--unshare-ipc",
+		"--cap-drop", "ALL", "--new-session", "--die-with-parent",
+	}
 }
 
 // Available returns an ErrUnavailable that says what is missing, or nil.
@@ -48,15 +49,19 @@ func findBubblewrap(ctx context.Context) (string, error) {
 	bwrap, err := exec.LookPath("bwrap")
 	if err != nil {
 		return "", model.Errorf("%w: bubblewrap is not installed", ErrUnavailable).
-			WithHint("install it with `sudo apt install bubblewrap`, `sudo dnf install bubblewrap` or `sudo pacman -S bubblewrap`")
+			WithHint("install it with `sudo apt install bubblewrap`, " +
+				"`sudo dnf install bubblewrap` or `sudo pacman -S bubblewrap`")
 	}
 	args := slices.Concat(isolation(), view{"/": {}}.arguments(), []string{"--", bwrap, "--version"})
 	said, err := exec.CommandContext(ctx, bwrap, args...).CombinedOutput()
 	if ctx.Err() != nil {
 		return "", ctx.Err()
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", model.Errorf("%w: %s (%w)", ErrUnavailable, bytes.TrimSpace(said), err).
-			WithHint("bubblewrap needs unprivileged user namespaces, which containers and some distributions turn off\nallow them for bwrap, or run the agent as another Unix user: see `familiar run --help`")
+			WithHint("bubblewrap needs unprivileged user namespaces, " +
+				"which containers and some distributions turn off\n" +
+				"allow them for bwrap, or run the agent as another Unix user: see `familiar run --help`")
 	}
 	return bwrap, nil
 }
@@ -120,10 +125,18 @@ func scratchFolders() []string {
 // newLayout starts from a read-only machine without its temporary and runtime folders, where the person's sockets are.
 func newLayout(paths model.Paths) *layout {
 	home, _ := os.UserHomeDir()
-	l := &layout{view: view{"/": {}}, paths: paths, home: realPath(home), mirrors: map[string]string{}, pins: map[string]fs.FileInfo{}}
-	l.view["/run"], l.view[marker] = mount{access: empty}, mount{access: empty}
+	l := &layout{
+		view:    view{"/": {}, "/run": {access: empty}, marker: {access: empty}},
+		paths:   paths,
+		home:    realPath(home),
+		mirrors: map[string]string{},
+		pins:    map[string]fs.FileInfo{},
+	}
 	for _, dir := range append(scratchFolders(), os.Getenv("TMPDIR"), os.Getenv("XDG_RUNTIME_DIR")) {
-		if filepath.IsAbs(dir) && isDir(dir) && (slices.Contains(scratchFolders(), dir) || !within(l.home, realPath(dir))) {
+		if !filepath.IsAbs(dir) || !isDir(dir) {
+			continue
+		}
+		if slices.Contains(scratchFolders(), dir) || !within(l.home, realPath(dir)) {
 			l.view[realPath(dir)] = mount{access: scratch}
 		}
 	}

@@ -84,7 +84,7 @@ func (t *terminal) close() {
 	t.inside.Close()
 	select {
 	case <-t.drained:
-	case <-time.After(stopPatience):
+	case <-time.After(stopTimeout):
 	}
 	t.outside.Close()
 	_ = term.Restore(int(os.Stdin.Fd()), t.before)

@@ -67,9 +67,11 @@ func (v view) replace(path string, m mount) {
 // hide makes a file or a folder appear empty, if it can be seen.
 func (v view) hide(path string) {
 	path = realPath(path)
-	if info, err := os.Stat(path); err != nil || !v.shows(path) {
+	info, err := os.Stat(path)
+	if err != nil || !v.shows(path) {
 		return
-	} else if info.IsDir() {
+	}
+	if info.IsDir() {
 		v.replace(path, mount{access: empty})
 	} else {
 		v[path] = mount{source: os.DevNull}

@@ -7,7 +7,7 @@ const [program, ...args] = HOOK_COMMAND;
 function ask(payload) {
   return new Promise((resolve) => {
     const input = JSON.stringify(payload);
-    const hook = spawn(program, args, { timeout: 8000, killSignal: "SIGKILL" });
+    const hook = spawn(program, args, { timeout: HOOK_TIMEOUT, killSignal: "SIGKILL" });
     let out = "";
     let err = "";
     hook.on("error", (error) => resolve(refusal(error)));

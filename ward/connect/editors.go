@@ -10,6 +10,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
+
+	"familiar/ward/harness"
 )
 
 // ourName is the key under which a harness lists our MCP server or plugin.
@@ -22,28 +24,23 @@ type editor interface {
 	remove(text string) (rest string, blank bool, err error)
 }
 
-var hookMention = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[/\s'"]familiar-hook[\s'"\\]`) })
+var hookMention = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[/\s'"]familiar-hook[\s'"\\]`)
+})
 
 // jsonPart is our part of a JSON file. Its objects merge into the file's and its
 // arrays add to them, but what lies under ourName is ours alone.
-type jsonPart struct {
-	wanted func(document) string
-	json5  bool
-}
-
-func fixedJSON(format string, args ...any) jsonPart {
-	return jsonPart{wanted: func(document) string { return fmt.Sprintf(format, args...) }}
-}
+type jsonPart harness.JSONPart
 
 func (p jsonPart) add(text string) (string, error) {
-	doc, _, err := p.settle(text, func(d document, wanted *hujson.Value) (string, error) {
+	doc, _, err := p.editUntilDone(text, func(d document, wanted *hujson.Value) (string, error) {
 		return d.mergeOne(&d.root, wanted, "the file", false)
 	})
 	return doc.text, err
 }
 
 func (p jsonPart) remove(text string) (string, bool, error) {
-	doc, wanted, err := p.settle(text, func(d document, wanted *hujson.Value) (string, error) {
+	doc, wanted, err := p.editUntilDone(text, func(d document, wanted *hujson.Value) (string, error) {
 		return d.removeOne(&d.root, wanted), nil
 	})
 	if err != nil {
@@ -57,26 +54,32 @@ func (p jsonPart) remove(text string) (string, bool, error) {
 	return doc.text, !theirs && doc.root.IsStandard(), nil
 }
 
-// settle makes one edit after another, reading the text afresh for each, until edit returns "".
-func (p jsonPart) settle(text string, edit func(document, *hujson.Value) (string, error)) (document, *hujson.Value, error) {
+// A jsonEdit returns the text with one more edit made, or "" if none is left to make.
+type jsonEdit func(d document, wanted *hujson.Value) (string, error)
+
+// editUntilDone makes one edit after another, reading the text afresh for each.
+func (p jsonPart) editUntilDone(text string, edit jsonEdit) (document, *hujson.Value, error) {
 	if strings.TrimSpace(strings.TrimPrefix(text, byteOrderMark)) == "" {
 		text = "{}\n"
 	}
 	for {
-		doc, err := parseDocument(text, p.json5)
+		doc, err := parseDocument(text, p.JSON5)
 		if err != nil {
 			return document{}, nil, err
 		}
-		wanted, err := hujson.Parse([]byte(p.wanted(doc)))
+		wanted, err := hujson.Parse([]byte(p.For(doc)))
 		if err != nil {
 			return document{}, nil, err
 		}
-		if text, err = edit(doc, &wanted); text == "" {
+		text, err = edit(doc, &wanted)
+		if text == "" {
 			return doc, &wanted, err
 		}
 	}
 }
 
+// mergeOne makes the first edit that brings have nearer to wanted. Name is for
+// messages, and ours means that have lies under ourName, so it may be replaced.
 func (d document) mergeOne(have, wanted *hujson.Value, name string, ours bool) (string, error) {
 	kind := wanted.Value.Kind()
 	switch {
@@ -87,7 +90,8 @@ func (d document) mergeOne(have, wanted *hujson.Value, name string, ours bool) (
 			if i < 0 {
 				return d.insert(have, it), nil
 			}
-			if edited, err := d.mergeOne(all[i].value, it.value, quote(it.name), ours || it.name == ourName); edited != "" || err != nil {
+			edited, err := d.mergeOne(all[i].value, it.value, harness.Quote(it.name), ours || it.name == ourName)
+			if edited != "" || err != nil {
 				return edited, err
 			}
 		}
@@ -97,7 +101,9 @@ func (d document) mergeOne(have, wanted *hujson.Value, name string, ours bool) (
 		}
 	case kind == '[' && have.Value.Kind() == kind:
 		element := items(wanted)[0]
-		current := slices.IndexFunc(items(have), func(it item) bool { return canonical(it.value) == canonical(element.value) })
+		current := slices.IndexFunc(items(have), func(it item) bool {
+			return canonical(it.value) == canonical(element.value)
+		})
 		if edited := d.dropOurs(have, element.value, current); edited != "" || current >= 0 {
 			return edited, nil
 		}
@@ -131,6 +137,7 @@ func (d document) dropOurs(list, element *hujson.Value, spare int) string {
 	return ""
 }
 
+// removeOne makes the first edit that takes something of wanted out of have.
 func (d document) removeOne(have, wanted *hujson.Value) string {
 	if have.Value.Kind() != wanted.Value.Kind() {
 		return ""
@@ -164,14 +171,14 @@ const (
 	blockEnd   = "# familiar: end"
 )
 
-// tomlBlock is a table of ours between two marks.
-type tomlBlock struct{ table, keys string }
+// tomlTable is a table of ours between two marks.
+type tomlTable harness.TOMLTable
 
-func (b tomlBlock) add(text string) (string, error) {
+func (b tomlTable) add(text string) (string, error) {
 	if err := checkTOML(text); err != nil {
 		return "", err
 	}
-	block := strings.ReplaceAll(blockStart+"\n["+b.table+"]\n"+b.keys+blockEnd+"\n", "\n", lineEnd(text))
+	block := strings.ReplaceAll(blockStart+"\n["+b.Name+"]\n"+b.Keys+blockEnd+"\n", "\n", lineEnd(text))
 	rest, _, _ := b.remove(text)
 	if strings.Contains(text, strings.TrimSuffix(block, blockEnd+lineEnd(text))) {
 		return text, nil
@@ -180,13 +187,13 @@ func (b tomlBlock) add(text string) (string, error) {
 		rest = strings.TrimSuffix(rest, lineEnd(text)) + lineEnd(text) + lineEnd(text)
 	}
 	if checkTOML(rest+block) != nil {
-		return "", fmt.Errorf("it defines %s already, or in a form that cannot be added to; take that out", b.table)
+		return "", fmt.Errorf("it defines %s already, or in a form that cannot be added to; take that out", b.Name)
 	}
 	return rest + block, nil
 }
 
 // remove keeps any table that the harness has since written between the marks.
-func (b tomlBlock) remove(text string) (string, bool, error) {
+func (b tomlTable) remove(text string) (string, bool, error) {
 	var rest []byte
 	marked := false
 	ours := false
@@ -203,7 +210,7 @@ func (b tomlBlock) remove(text string) (string, bool, error) {
 			ours = false
 			continue
 		case strings.HasPrefix(trimmed, "["):
-			ours = marked && (trimmed == "["+b.table+"]" || strings.HasPrefix(trimmed, "["+b.table+"."))
+			ours = marked && (trimmed == "["+b.Name+"]" || strings.HasPrefix(trimmed, "["+b.Name+"."))
 		}
 		if !ours {
 			rest = append(rest, line...)

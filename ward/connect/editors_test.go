@@ -2,24 +2,31 @@ package connect
 
 import (
 	"encoding/json"
+	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"familiar/ward/harness"
 )
 
 const ourHook = `{"command":"/bin/familiar-hook x"}`
 
+func fixedJSON(format string, args ...any) jsonPart {
+	return jsonPart{For: func(harness.JSONFile) string { return fmt.Sprintf(format, args...) }}
+}
+
 func samplePart() jsonPart {
 	part := fixedJSON(`{"hooks":{"Pre":[{"hooks":[%s]}]}}`, ourHook)
-	part.json5 = true
+	part.JSON5 = true
 	return part
 }
 
 func TestMergeKeepsTheRestAndComesOutAgain(t *testing.T) {
 	part := fixedJSON(`{"servers":{"familiar":1}}`)
-	part.json5 = true
+	part.JSON5 = true
 	for before, want := range map[string]string{
 		"{\n\t\"z\": 1 // why\n}\n":                                 "{\n\t\"z\": 1, // why\n\t\"servers\": {\n\t\t\"familiar\": 1\n\t}\n}\n",
 		"\ufeff{\r\n  \"servers\": {\r\n    \"a\": 2,\r\n  },\r\n}": "\ufeff{\r\n  \"servers\": {\r\n    \"a\": 2,\r\n    \"familiar\": 1,\r\n  },\r\n}",
@@ -47,7 +54,7 @@ func TestMergeReplacesOnlyOurOldHook(t *testing.T) {
 }
 
 func TestMergeRefusesWhatItCannotKeep(t *testing.T) {
-	table := tomlBlock{"servers.familiar", "a = 1\n"}
+	table := tomlTable{Name: "servers.familiar", Keys: "a = 1\n"}
 	for _, test := range []struct {
 		editor
 		text, want string
@@ -90,7 +97,7 @@ func TestMergeIntoAnyLayout(t *testing.T) {
 }
 
 func TestTOMLBlockSparesWhatTheHarnessWroteInsideIt(t *testing.T) {
-	table := tomlBlock{"servers.familiar", "a = 1\n"}
+	table := tomlTable{Name: "servers.familiar", Keys: "a = 1\n"}
 	wired, _ := table.add("model = 'x' # mine\n")
 	wired = strings.Replace(wired, blockEnd, "[hooks.state]\nb = 2\n"+blockEnd, 1)
 	if again, err := table.add(wired); again != wired {
@@ -103,12 +110,12 @@ func TestTOMLBlockSparesWhatTheHarnessWroteInsideIt(t *testing.T) {
 
 func TestWordsStayText(t *testing.T) {
 	words := []string{"", "a b", `it's "x"`, "$HOME ${HOME} {env:HOME}", "`id` $(id); \\ * ~ é\n%s"}
-	argv := literal(append([]string{"printf", "%s|"}, words...)...)
+	argv := unexpandable(append([]string{"printf", "%s|"}, words...)...)
 	if line := argv[2]; strings.Contains(line, "$H") || strings.Contains(line, "${") || strings.Contains(line, "{env") {
 		t.Errorf("a harness would expand %s", line)
 	}
 	var decoded []string
-	if err := json.Unmarshal([]byte(quote(argv)), &decoded); err != nil {
+	if err := json.Unmarshal([]byte(harness.Quote(argv)), &decoded); err != nil {
 		t.Fatal(err)
 	}
 	if got, err := exec.Command(decoded[0], decoded[1:]...).Output(); string(got) != strings.Join(words, "|")+"|" {
