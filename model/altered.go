@@ -12,6 +12,9 @@ type Erasure struct {
 	By string `json:"by"`
 	// Whole means that nothing of it is left; otherwise it lacks some lines.
 	Whole bool `json:"whole,omitempty"`
+	// Superseded means that no forget did it: By is a waiting item that let go of this revision
+	// when it got a later one.
+	Superseded bool `json:"superseded,omitempty"`
 }
 
 // Gone reports whether nothing is left of one side.
@@ -34,6 +37,9 @@ func (a Altered) caveats() []string {
 
 // Of says what was done to a version.
 func (e Erasure) Of(version string) string {
+	if e.Superseded {
+		return e.By + " changed again while it waited, so the ledger let go of " + version
+	}
 	if e.Whole {
 		return "forget (" + e.By + ") erased " + version
 	}

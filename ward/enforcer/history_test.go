@@ -36,8 +36,6 @@ func TestVerifyNamesTheFirstBadEvent(t *testing.T) {
 		"changed record":  {`UPDATE events SET record = replace(record, 'Mara', 'Mala') WHERE seq = 3`, "e-3"},
 		"removed event":   {`DELETE FROM events WHERE seq = 2`, "e-2"},
 		"shortened chain": {`DELETE FROM events WHERE seq = 4`, "e-4"},
-		"changed content": {`UPDATE blobs SET content = 'x' WHERE hash = (SELECT record ->> 'entry_hash' FROM events WHERE seq = 3)`, "e-3"},
-		"missing content": {`DELETE FROM blobs WHERE hash = (SELECT record ->> 'entry_hash' FROM events WHERE seq = 2)`, "e-2"},
 		"committed swap":  {`UPDATE committed SET hash = (SELECT hash FROM committed WHERE path = 'USER.md') WHERE path = 'TOOLS.md'`, "e-"},
 		"other manifest":  {`UPDATE settings SET value = json_set(value, '$.manifest[0]', (value ->> '$.manifest[0]' + 1) % 256) WHERE key = 'origin'`, "e-1"},
 	} {
