@@ -89,6 +89,7 @@ func (n newcomer) eventually(what string, done func() bool) {
 }
 
 func TestAMovedWorkspaceFailsClosedAndHasAWayOut(t *testing.T) {
+	t.Parallel()
 	for name, move := range map[string]func(old, fresh newcomer){
 		"renamed": func(old, fresh newcomer) { old.must(os.Rename(old.paths.Workspace, fresh.paths.Workspace)) },
 		"with a symlink left behind": func(old, fresh newcomer) {
@@ -198,6 +199,7 @@ func TestAWorkspaceThatMadeWayForAnotherStaysGuarded(t *testing.T) {
 }
 
 func TestALostLedgerFailsClosedAndHasAWayOut(t *testing.T) {
+	t.Parallel()
 	for name, lose := range map[string]func(model.Paths) error{
 		"the state folder": func(paths model.Paths) error {
 			return errors.Join(os.RemoveAll(paths.State), os.RemoveAll(paths.Sockets))

@@ -28,6 +28,7 @@ type confinedShell struct {
 }
 
 func newConfinedShell(t *testing.T) *confinedShell {
+	t.Parallel()
 	if err := sandbox.Available(t.Context()); err != nil {
 		t.Skip(err)
 	}

@@ -49,6 +49,7 @@ func builtPrograms(t testing.TB) string {
 // TestScripts runs testdata/script/*.txtar. Each has both programs on its PATH, its own HOME and
 // FAMILIAR_STATE, and the repository's invented workspaces at $TESTDATA.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	bin := builtPrograms(t)
 	testdata, err := filepath.Abs("../../testdata")
 	if err != nil {

@@ -46,15 +46,15 @@ HARNESS is one of: ` + strings.Join(harness.Names(), ", ") + `.`,
 }
 
 func runConnect(
-	ctx context.Context, env *cli.Env, paths model.Paths, harness harness.Harness, where scope, sharedSocket string,
+	ctx context.Context, env *cli.Env, paths model.Paths, h harness.Harness, where scope, sharedSocket string,
 ) error {
-	c, err := where.connection(paths, harness)
+	c, err := where.connection(paths, h)
 	if err != nil {
 		return err
 	}
 	if info, err := os.Stat(c.Project); c.Project != "" && (err != nil || !info.IsDir()) {
 		return model.Errorf("%s is not a folder", where.project).
-			WithHint("give --project the folder that you start %s in", harness.Title)
+			WithHint("give --project the folder that you start %s in", h.Title)
 	}
 	if c.Shared = sharedSocket != ""; c.Shared {
 		if c.Socket, err = filepath.Abs(sharedSocket); err != nil {
@@ -73,7 +73,7 @@ func runConnect(
 		return err
 	}
 	if plan.TakesOver() {
-		env.Out.Note("%s has a familiar hook here already, which this replaces.", harness.Title)
+		env.Out.Note("%s has a familiar hook here already, which this replaces.", h.Title)
 	}
 	if err := env.ConfirmChanges(output.ShortPaths(paths, plan.Changes)); err != nil {
 		return err
@@ -82,8 +82,8 @@ func runConnect(
 		return err
 	}
 	report := wiringReport{
-		Harness: harness.Name, Changed: changedFiles(plan.Changes), Socket: c.Socket,
-		TrustStep: c.TrustStep(), Launch: launchLine(paths, harness, c), Notes: c.Caveats(),
+		Harness: h.Name, Changed: changedFiles(plan.Changes), Socket: c.Socket,
+		TrustStep: c.TrustStep(), Launch: launchLine(paths, h, c), Notes: c.Caveats(),
 	}
 	for _, fault := range c.Obstacles() {
 		report.Notes = append(report.Notes, fault.Message+"; "+fault.Fix+".")
@@ -91,7 +91,7 @@ func runConnect(
 	if env.Out.WantsJSON {
 		return env.Out.JSON(report)
 	}
-	printConnected(ctx, env, paths, harness, report)
+	printConnected(ctx, env, paths, h, report)
 	return nil
 }
 
@@ -123,14 +123,14 @@ func wireUp(ctx context.Context, paths model.Paths, plan connect.Plan, known []c
 }
 
 func printConnected(
-	ctx context.Context, env *cli.Env, paths model.Paths, harness harness.Harness, report wiringReport,
+	ctx context.Context, env *cli.Env, paths model.Paths, h harness.Harness, report wiringReport,
 ) {
 	if len(report.Changed) == 0 {
-		env.Out.SayIn(output.Green, "✓ %s is already connected; no file needed a change", harness.Title)
+		env.Out.SayIn(output.Green, "✓ %s is already connected; no file needed a change", h.Title)
 	} else {
 		env.Out.Say("")
 		env.Out.SayIn(output.Green, "✓ %s is connected (%s changed)",
-			harness.Title, words.Count(len(report.Changed), "file"))
+			h.Title, words.Count(len(report.Changed), "file"))
 	}
 	env.Out.SayIn(output.Green, "✓ the enforcer is running, and a test call passed through the hook")
 	now, _ := wire.Overview.Call(ctx, wire.Socket(paths.PersonSocket), wire.None{}) // only for advice
@@ -156,11 +156,8 @@ func printConnected(
 	env.Out.SayIn(output.Bold, "  %s", report.Launch)
 }
 
-func launchLine(paths model.Paths, harness harness.Harness, c connect.Connection) string {
-	run := "run -- " + harness.Program
-	if harness.Name == "openclaw" {
-		run += " gateway"
-	}
+func launchLine(paths model.Paths, h harness.Harness, c connect.Connection) string {
+	run := "run -- " + words.Shell(append([]string{h.Program}, h.ProgramArgs...)...)
 	switch c.Project {
 	case "", cli.WorkingFolder():
 		return cli.CommandFor(paths, run)

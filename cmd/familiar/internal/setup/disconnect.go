@@ -29,8 +29,8 @@ original bytes back. With no flag, every connection of the harness to this works
 	})
 }
 
-func runDisconnect(ctx context.Context, env *cli.Env, paths model.Paths, harness harness.Harness, where scope) error {
-	named, err := where.connection(paths, harness)
+func runDisconnect(ctx context.Context, env *cli.Env, paths model.Paths, h harness.Harness, where scope) error {
+	named, err := where.connection(paths, h)
 	if err != nil {
 		return err
 	}
@@ -39,13 +39,13 @@ func runDisconnect(ctx context.Context, env *cli.Env, paths model.Paths, harness
 		return err
 	}
 	going := slices.DeleteFunc(slices.Clone(known), func(c connect.Connection) bool {
-		return c.Harness != harness.Name || where != scope{} && !c.SameSpot(named)
+		return c.Harness != h.Name || where != scope{} && !c.SameSpot(named)
 	})
 	wasRecorded := len(going) > 0
 	if !wasRecorded { // a moved or cloned workspace has the wiring without the record
 		going = append(going, named)
 	}
-	report := wiringReport{Harness: harness.Name, Changed: []string{}}
+	report := wiringReport{Harness: h.Name, Changed: []string{}}
 	for _, c := range going {
 		known = slices.DeleteFunc(known, c.SameSpot)
 		plan, err := connect.Disconnect(c, known)
@@ -68,10 +68,10 @@ func runDisconnect(ctx context.Context, env *cli.Env, paths model.Paths, harness
 	case env.Out.WantsJSON:
 		return env.Out.JSON(report)
 	case !wasRecorded && len(report.Changed) == 0:
-		env.Out.Say("%s is not connected there; nothing was changed.", harness.Title)
+		env.Out.Say("%s is not connected there; nothing was changed.", h.Title)
 	default:
 		env.Out.SayIn(output.Green, "✓ %s is disconnected (%s changed); restart any session that is open",
-			harness.Title, words.Count(len(report.Changed), "file"))
+			h.Title, words.Count(len(report.Changed), "file"))
 	}
 	return nil
 }

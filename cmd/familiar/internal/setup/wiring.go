@@ -91,15 +91,15 @@ func wiringCommand(
 		return nil
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		harness, _ := harness.Named(args[0])
-		if harness.HookFiles == nil && where.project != "" {
-			return cli.Usagef("%s has settings only for the whole user; leave out --project", harness.Title)
+		h, _ := harness.Named(args[0])
+		if h.HookFiles == nil && where.project != "" {
+			return cli.Usagef("%s has settings only for the whole user; leave out --project", h.Title)
 		}
 		paths, err := env.Paths()
 		if err != nil {
 			return err
 		}
-		return run(cmd.Context(), paths, harness, where)
+		return run(cmd.Context(), paths, h, where)
 	}
 	cmd.Flags().StringVar(&where.project, "project", "", "the sessions started in `DIR` (default: the workspace)")
 	cmd.Flags().BoolVar(&where.global, "global", false, "all of this user's sessions")
@@ -110,9 +110,9 @@ func wiringCommand(
 }
 
 // connection names the spot that the scope means. A project that is gone keeps its absolute path.
-func (s scope) connection(paths model.Paths, harness harness.Harness) (connect.Connection, error) {
-	c := connect.Connection{Harness: harness.Name, Workspace: paths.Workspace, Socket: paths.AgentSocket}
-	if s.global || harness.HookFiles == nil {
+func (s scope) connection(paths model.Paths, h harness.Harness) (connect.Connection, error) {
+	c := connect.Connection{Harness: h.Name, Workspace: paths.Workspace, Socket: paths.AgentSocket}
+	if s.global || h.HookFiles == nil {
 		return c, nil
 	}
 	project, err := filepath.Abs(cmp.Or(s.project, paths.Workspace))
