@@ -18,7 +18,8 @@ func (g *guard) Change(name string, how programs.Access) {
 		return
 	}
 	g.Work()
-	if dir, everything := strings.CutSuffix(name, shell.AnyRun); everything && how.IsTree() && (dir == "" || strings.HasSuffix(dir, "/")) {
+	dir, everything := strings.CutSuffix(name, shell.AnyRun)
+	if everything && how.IsTree() && (dir == "" || strings.HasSuffix(dir, "/")) {
 		g.Empty(dir)
 	}
 	if how == programs.RemovingTree && name == shell.Unknown+"/" {
@@ -72,7 +73,8 @@ func (g *guard) ChangePath(abs string, how programs.Access) {
 // changeSomewhere judges a path whose folder is not known, by how it ends.
 func (g *guard) changeSomewhere(name string) {
 	_, tail, _ := strings.Cut(name[strings.LastIndex(name, shell.Unknown):], "/")
-	if tail = path.Clean(shell.Plain(tail)); tail == "." || strings.HasPrefix(tail, "..") || g.isFreeMemory(tail) {
+	tail = path.Clean(shell.Plain(tail))
+	if tail == "." || strings.HasPrefix(tail, "..") || g.isFreeMemory(tail) {
 		return
 	}
 	if g.config.Class(tail) == model.Protected {
@@ -129,7 +131,8 @@ func (g *guard) changeTree(dir string, how programs.Access) {
 
 func (g *guard) refuseProtected(rel string) {
 	// Report the file under its own name, however the call spelled it.
-	if i := slices.IndexFunc(g.config.Guarded, func(file string) bool { return strings.EqualFold(file, rel) }); i >= 0 {
+	isIt := func(file string) bool { return strings.EqualFold(file, rel) }
+	if i := slices.IndexFunc(g.config.Guarded, isIt); i >= 0 {
 		rel = g.config.Guarded[i]
 	}
 	g.found.block(shell.Plain(rel))

@@ -94,11 +94,13 @@ func (x *examination) otherTool() {
 		switch {
 		case says("delete", "remove", "rm", "trash", "move", "rename", "mv"):
 			x.guard.Change(name, programs.RemovingTree)
-		case says("write", "edit", "create", "append", "replace", "patch", "save", "update", "insert", "link", "truncate"):
+		case says("write", "edit", "create", "append", "replace", "patch", "save", "update",
+			"insert", "link", "truncate"):
 			x.guard.Write(name)
 		default:
 			x.guard.Read(name)
-			if !says("read", "get", "list", "search", "find", "view", "stat", "info", "grep", "tree") && x.guard.isGuardedFile(name) {
+			reads := says("read", "get", "list", "search", "find", "view", "stat", "info", "grep", "tree")
+			if !reads && x.guard.isGuardedFile(name) {
 				x.found.add(toolMayChangeGuarded(), x.call.Tool, name)
 			}
 		}
@@ -119,33 +121,50 @@ func nameWords(name string) []string {
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-// ruling weighs all that was found: a denial beats a question, and the person's rules are cited before ours.
+// ruling weighs all that was found: a denial beats a question, and the person's rules are cited
+// before ours.
 func (x *examination) ruling() Ruling {
-	ruling := Ruling{Blocked: x.found.blocked}
-	if verdict, denied := x.matcher.deniedByRule(); denied {
-		ruling.Verdict = verdict
-	} else if x.found.denial.Effect != "" {
-		ruling.Verdict = x.found.denial
-	} else if len(x.found.proposed) > 0 {
-		ruling.Verdict, ruling.Propose = x.proposal()
-	} else if rule := x.matcher.firstMatch(&x.matcher.rules.ask); rule != nil {
-		ruling.Verdict = rule.verdict()
-		if x.found.question.Effect == "" && rule.Check == model.CheckPattern && rule.Layer == model.LayerPolicy {
-			ruling.Pattern = rule.Pattern
-		}
-		if x.found.question.Effect != "" {
-			ruling.Reason += " " + x.found.question.Reason
-		}
-	} else if x.found.question.Effect != "" {
-		ruling.Verdict = x.found.question
-	} else {
-		ruling.Verdict = x.matcher.allowance()
-		ruling.Free = !x.found.busy
-		return ruling
+	ruling, refused := x.denial()
+	if !refused {
+		ruling, refused = x.question()
 	}
+	if !refused {
+		return Ruling{Verdict: x.matcher.allowance(), Free: !x.found.busy}
+	}
+	ruling.Blocked = x.found.blocked
 	ruling.Reason = redact.Mask(ruling.Reason)
 	ruling.Rule = redact.Mask(ruling.Rule)
 	return ruling
+}
+
+func (x *examination) denial() (ruling Ruling, denied bool) {
+	ruling.Verdict, denied = x.matcher.deniedByRule()
+	switch {
+	case denied:
+	case x.found.denial.Effect != "":
+		ruling.Verdict = x.found.denial
+	case len(x.found.proposed) > 0:
+		ruling.Verdict, ruling.Propose = x.proposal()
+	default:
+		return ruling, false
+	}
+	return ruling, true
+}
+
+func (x *examination) question() (ruling Ruling, asked bool) {
+	ours := x.found.question
+	theirs := x.matcher.askingRule()
+	if theirs == nil {
+		return Ruling{Verdict: ours}, ours.Effect != ""
+	}
+	ruling.Verdict = theirs.verdict()
+	if ours.Effect != "" {
+		// Allowing the pattern would not lift our question, so it is not offered.
+		ruling.Reason += " " + ours.Reason
+	} else if theirs.Check == model.CheckPattern && theirs.Layer == model.LayerPolicy {
+		ruling.Pattern = theirs.Pattern
+	}
+	return ruling, true
 }
 
 // proposal refuses the edits of editable files and hands them on. It never asks:
@@ -154,7 +173,8 @@ func (x *examination) proposal() (model.Verdict, []model.Edit) {
 	verdict := model.Verdict{Effect: model.Deny, Layer: model.LayerWard, Rule: ruleEditable}
 	verdict.Reason = shown(x.found.proposed[0].Path) + " changes only through a proposal."
 	if x.found.secret {
-		verdict.Reason += " This change holds a literal credential: name an environment variable in its place, and make the edit again."
+		verdict.Reason += " This change holds a literal credential: " +
+			"name an environment variable in its place, and make the edit again."
 		return verdict, nil
 	}
 	if x.found.direct || len(x.tracer.Commands()) > 1 {

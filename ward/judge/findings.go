@@ -42,6 +42,14 @@ func (f *findings) block(rel string) {
 	}
 }
 
+// paths returns those that the call reads, or those that it writes.
+func (f *findings) paths(use pathUse) []string {
+	if use == writing {
+		return f.writes
+	}
+	return f.reads
+}
+
 func (f *findings) lookForSecret(text string) {
 	if !f.secret && redact.HoldsCredential(text) {
 		f.secret = true

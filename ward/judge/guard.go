@@ -14,7 +14,9 @@ import (
 	"familiar/ward/judge/shell"
 )
 
-// guard holds the effects of one call against the rules that are always on.
+// guard holds the effects of one call against the rules that are always on. It is the Effects of
+// both earlier stages, and that interface says what each exported method means. This file has what
+// is read or named, and changes.go what is changed.
 type guard struct {
 	config *Config
 	places *places
@@ -63,7 +65,8 @@ func (g *guard) Mention(word string) {
 	if !strings.ContainsAny(word, "/.") && !shell.Holds(g.state.Dirs[0], g.config.Paths.StateRoot) {
 		return
 	}
-	for part := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == '=' || r == ':' || r == ',' || r == '@' }) {
+	isSeparator := func(r rune) bool { return r == '=' || r == ':' || r == ',' || r == '@' }
+	for part := range strings.FieldsFuncSeq(word, isSeparator) {
 		if !strings.Contains(part, "/") && shell.HasWildcard(part) {
 			continue
 		}
@@ -130,7 +133,8 @@ func pathsIn(text string) iter.Seq[string] {
 		for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
 			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("./_-~", r)
 		}) {
-			if word = strings.TrimRight(word, "."); strings.ContainsAny(word, "./") && len(word) <= shell.MaxPathBytes && !yield(word) {
+			word = strings.TrimRight(word, ".")
+			if strings.ContainsAny(word, "./") && len(word) <= shell.MaxPathBytes && !yield(word) {
 				return
 			}
 		}
@@ -179,7 +183,8 @@ func (g *guard) hardLinkOf(info fs.FileInfo) string {
 		return ""
 	}
 	for _, file := range g.places.landmarks {
-		if other, err := os.Stat(file); g.budget.Spend(shell.DiskCost) && err == nil && os.SameFile(info, other) {
+		other, err := os.Stat(file)
+		if g.budget.Spend(shell.DiskCost) && err == nil && os.SameFile(info, other) {
 			return file
 		}
 	}

@@ -65,7 +65,12 @@ func New(config Config) *Judge {
 		Guarded:   j.places.guarded,
 		Matters:   j.places.matters,
 	}
-	j.host = &programs.Host{Programs: config.Programs, PID: config.PID, Landmarks: j.places.landmarks, Places: j.places}
+	j.host = &programs.Host{
+		Programs:  config.Programs,
+		PID:       config.PID,
+		Landmarks: j.places.landmarks,
+		Places:    j.places,
+	}
 	return j
 }
 

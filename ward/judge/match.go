@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/words"
 	"familiar/ward/judge/programs"
 	"familiar/ward/judge/shell"
 )
@@ -26,58 +27,65 @@ func (p *pattern) matchesTool(call *model.Call) bool {
 // matchesCall tries the readings of a pattern that are not about one command.
 func (m *matcher) matchesCall(p *pattern) bool {
 	switch {
-	case p.access == "read":
-		return matchesPaths(p, m.found.reads)
-	case p.access == "write":
-		return matchesPaths(p, m.found.writes)
+	case p.use != notAboutPaths:
+		return slices.ContainsFunc(m.found.paths(p.use), p.covers)
 	case p.literal != "":
 		return m.found.busy && shell.MatchText("*"+p.literal+"*", withoutSpaces(m.call.Command))
 	case p.name != "":
-		touches := func(abs string) bool { return matchesPath(p.name, abs) }
-		return slices.ContainsFunc(m.found.reads, touches) || slices.ContainsFunc(m.found.writes, touches) || m.isHandedOver(p.name)
+		named := func(abs string) bool { return matchesPath(p.name, abs) }
+		return slices.ContainsFunc(m.found.reads, named) || slices.ContainsFunc(m.found.writes, named) ||
+			m.isHandedOver(p.name)
 	case p.phrase != "":
 		return m.isHandedOver(p.phrase)
 	}
 	return false
 }
 
-func matchesPaths(p *pattern, paths []string) bool {
-	for _, abs := range paths {
-		covers := func(glob string) bool { return matchesPath(glob, abs) }
-		if slices.ContainsFunc(p.paths, covers) && !slices.ContainsFunc(p.except, covers) {
+// covers reports whether the path is among the pattern's, and not among its exceptions.
+func (p *pattern) covers(abs string) bool {
+	matches := func(glob string) bool { return matchesPath(glob, abs) }
+	return slices.ContainsFunc(p.paths, matches) && !slices.ContainsFunc(p.except, matches)
+}
+
+// matchesPath reports whether the path is what glob names, or lies under it. A relative glob
+// matches in any folder.
+func matchesPath(glob, abs string) bool {
+	glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
+	switch {
+	case strings.HasPrefix(glob, "/"):
+		if shell.MatchText(glob, abs) || shell.Holds(glob, abs) {
+			return true
+		}
+		// Reading a dot-folder of keys whole, as tar does, reads each of them.
+		return strings.HasSuffix(glob, "*") && path.Dir(glob) == abs && strings.HasPrefix(path.Base(abs), ".")
+	case strings.Contains(glob, "/"):
+		return shell.MatchText("*/"+glob, abs) || shell.MatchText("*/"+glob+"/*", abs)
+	case shell.MatchText(glob, path.Base(abs)):
+		return true
+	}
+	// The search for the bare name spares most paths the joining of strings.
+	return !strings.Contains(glob, "*") && strings.Contains(abs, glob) && strings.Contains(abs, "/"+glob+"/")
+}
+
+// isHandedOver reports whether the phrase is given to a program or tool that acts on it, and is not
+// just printed, searched for or saved.
+func (m *matcher) isHandedOver(phrase string) bool {
+	if m.call.Kind == model.ToolOther {
+		if containsWords(m.call.Input, phrase) || containsWords(m.call.Command, phrase) {
 			return true
 		}
 	}
-	return false
-}
-
-// matchesPath reports whether the path is what glob names, or lies under it. A relative glob matches in any folder.
-func matchesPath(glob, abs string) bool {
-	glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
-	if strings.HasPrefix(glob, "/") {
-		// Reading a folder of keys whole, as tar does, reads each of them.
-		return shell.MatchText(glob, abs) || shell.Holds(glob, abs) || strings.HasSuffix(glob, "*") && path.Dir(glob) == abs && strings.HasPrefix(path.Base(abs), ".")
-	}
-	if !strings.Contains(glob, "/") {
-		return shell.MatchText(glob, path.Base(abs)) || !strings.Contains(glob, "*") && strings.Contains(abs, glob) && strings.Contains(abs, "/"+glob+"/")
-	}
-	return shell.MatchText("*/"+glob, abs) || shell.MatchText("*/"+glob+"/*", abs)
-}
-
-// isHandedOver reports whether the words are given to a program or tool that acts on them, and not just printed, searched for or saved.
-func (m *matcher) isHandedOver(words string) bool {
-	if m.call.Kind == model.ToolOther && (containsWords(m.call.Input, words) || containsWords(m.call.Command, words)) {
-		return true
-	}
-	holdsThem := func(text string) bool { return m.budget.Spend(len(text)/8) && containsWords(text, words) }
+	inText := func(text string) bool { return m.budget.Spend(len(text)/8) && containsWords(text, phrase) }
+	inFlag := func(f programs.Flag) bool { return !f.IsProse() && inText(f.Value) }
 	for _, c := range m.tracer.Commands() {
 		if c.ReadsOnly || c.Wraps || c.Name == "familiar" {
 			continue
 		}
-		if slices.ContainsFunc(c.Operands, holdsThem) || holdsThem(c.Code) || slices.ContainsFunc(c.Flags, func(f programs.Flag) bool { return !f.IsProse() && holdsThem(f.Value) }) {
+		if slices.ContainsFunc(c.Operands, inText) || inText(c.Code) || slices.ContainsFunc(c.Flags, inFlag) {
 			return true
 		}
-		if c.Stdin != nil && c.Name != "git" && c.Name != "gh" && c.Name != "apply_patch" && holdsThem(m.tracer.Shell().Drain(c.Stdin)) {
+		savesInput := c.Name == "git" || c.Name == "gh" || c.Name == "apply_patch"
+		if c.Stdin != nil && !savesInput && inText(m.tracer.Shell().Drain(c.Stdin)) {
 			return true
 		}
 	}
@@ -86,20 +94,22 @@ func (m *matcher) isHandedOver(words string) bool {
 
 // containsWords reports whether text holds the phrase, and not as part of a longer word.
 func containsWords(text, phrase string) bool {
-	text = strings.ToLower(strings.Join(strings.Fields(shell.Plain(text)), " "))
+	text = strings.ToLower(words.OneLine(shell.Plain(text)))
 	phrase = strings.ToLower(phrase)
 	if strings.Contains(phrase, "*") {
 		return shell.MatchText("*"+strings.Trim(phrase, "* ")+"*", text)
 	}
-	inWord := func(c byte) bool { return c-'a' < 26 || c-'0' < 10 || c == '_' }
+	inWord := func(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '_' }
+	isBoundary := func(at int) bool {
+		return at == 0 || at == len(text) || !inWord(text[at-1]) || !inWord(text[at])
+	}
 	for from := 0; ; from++ {
 		at := strings.Index(text[from:], phrase)
 		if at < 0 {
 			return false
 		}
 		from += at
-		end := from + len(phrase)
-		if (from == 0 || !inWord(text[from-1]) || !inWord(phrase[0])) && (end == len(text) || !inWord(text[end]) || !inWord(text[end-1])) {
+		if isBoundary(from) && isBoundary(from+len(phrase)) {
 			return true
 		}
 	}
@@ -112,32 +122,38 @@ func (m *matcher) matchesCommand(p *pattern, c *programs.Command) bool {
 	}
 	last := &p.stages[len(p.stages)-1]
 	if len(p.stages) == 1 {
-		return last.isProgram(c) && m.matchesArguments(last, c, false)
+		return m.matchesStage(last, c)
 	}
-	switch {
-	case programs.IsShell(last.program):
-		if !c.RunsInput || programs.IsInterpreter(c.Name) {
+	interprets := programs.IsInterpreter(c.Name)
+	if programs.IsShell(last.program) {
+		// Any shell stands for the others, however it comes to run its input.
+		if !c.RunsInput || interprets {
 			return false
 		}
-	case !last.isProgram(c) || !m.matchesArguments(last, c, false) || programs.IsInterpreter(c.Name) && !c.RunsInput:
+	} else if !m.matchesStage(last, c) || interprets && !c.RunsInput {
 		return false
 	}
 	feeders := m.tracer.Feeders(c)
 	for i := range p.stages[:len(p.stages)-1] {
-		s := &p.stages[i]
-		if !slices.ContainsFunc(feeders, func(f *programs.Command) bool { return s.isProgram(f) && m.matchesArguments(s, f, false) }) {
+		matches := func(feeder *programs.Command) bool { return m.matchesStage(&p.stages[i], feeder) }
+		if !slices.ContainsFunc(feeders, matches) {
 			return false
 		}
 	}
 	return true
 }
 
+func (m *matcher) matchesStage(s *stage, c *programs.Command) bool {
+	return s.isProgram(c) && m.matchesArguments(s, c, loosely)
+}
+
 // permits is matchesCommand for a pattern that allows, and so must not be read loosely.
 func (m *matcher) permits(p *pattern, c *programs.Command) bool {
 	for i := range p.stages {
 		s := &p.stages[i]
-		isProgram := shell.MatchText(s.program, c.Typed) || c.IsInstalled() && shell.MatchText(s.program, c.Name)
-		if isProgram && m.matchesArguments(s, c, true) && (i == 0 || m.matchesCommand(p, c)) {
+		isProgram := shell.MatchText(s.program, c.Typed) ||
+			c.IsInstalled() && shell.MatchText(s.program, c.Name)
+		if isProgram && m.matchesArguments(s, c, strictly) && (i == 0 || m.matchesCommand(p, c)) {
 			return true
 		}
 	}
@@ -147,8 +163,11 @@ func (m *matcher) permits(p *pattern, c *programs.Command) bool {
 // spellsOut reports whether a pattern that allowed outer also names the command that
 // outer launches, as `uv run pytest` does.
 func (p *pattern) spellsOut(outer, c *programs.Command) bool {
+	if len(p.stages) != 1 || !slices.Contains(p.stages[0].words, c.Typed) {
+		return false
+	}
 	at := len(outer.Args) - len(c.Args) - 1
-	return len(p.stages) == 1 && slices.Contains(p.stages[0].words, c.Typed) && at >= 0 && outer.Args[at] == c.Typed && slices.Equal(outer.Args[at+1:], c.Args)
+	return at >= 0 && outer.Args[at] == c.Typed && slices.Equal(outer.Args[at+1:], c.Args)
 }
 
 func (s *stage) isProgram(c *programs.Command) bool {
@@ -156,78 +175,131 @@ func (s *stage) isProgram(c *programs.Command) bool {
 	return shell.MatchText(s.program, c.Name) || s.program == family || shell.MatchText(s.program, c.Typed)
 }
 
-// matchesArguments wants the stage's flags in any order, and its operands in order:
-// first if leading is set, else with others between them.
-func (m *matcher) matchesArguments(s *stage, c *programs.Command, leading bool) bool {
-	if programs.PrintsOnly(c.Name) && strings.Contains(s.program, "*") && !leading {
+// matchesArguments wants the stage's flags in any order, and its operands in order.
+func (m *matcher) matchesArguments(s *stage, c *programs.Command, how strictness) bool {
+	if programs.PrintsOnly(c.Name) && strings.Contains(s.program, "*") && how == loosely {
 		return false
 	}
 	if s.inner != nil {
-		argv := c.From(max(0, slices.IndexFunc(c.Operands, func(word string) bool { return !strings.Contains(word, "=") })))
-		if len(argv) == 0 {
-			return false
-		}
-		inner := m.tracer.Describe(argv)
-		return hasFlags(c, s.Flags) && s.inner.isProgram(inner) && (!leading || inner.IsInstalled() || s.inner.program == inner.Typed) && m.matchesArguments(s.inner, inner, leading)
+		return m.matchesInner(s, c, how)
 	}
+	if !s.matchesOperands(c, how) || s.Dashes >= 0 && c.Dashes < 0 {
+		return false
+	}
+	if s.program != c.Name && len(s.Flags) > 0 {
+		// Under a wildcard the flags take their meaning from the program that is there.
+		args := s.words
+		if c.Name == "git" {
+			args = append([]string{c.Operand(0)}, args...)
+		}
+		return hasFlags(c, programs.ParseArguments(c.Name, args).Flags)
+	}
+	return hasFlags(c, s.Flags) && !s.excludes(c)
+}
+
+// matchesInner matches a stage such as `sudo rm -r` by the command that c launches.
+func (m *matcher) matchesInner(s *stage, c *programs.Command, how strictness) bool {
+	isNoAssignment := func(word string) bool { return !strings.Contains(word, "=") }
+	argv := c.From(max(0, slices.IndexFunc(c.Operands, isNoAssignment)))
+	if len(argv) == 0 {
+		return false
+	}
+	inner := m.tracer.Describe(argv)
+	if how == strictly && !inner.IsInstalled() && s.inner.program != inner.Typed {
+		return false
+	}
+	return hasFlags(c, s.Flags) && s.inner.isProgram(inner) && m.matchesArguments(s.inner, inner, how)
+}
+
+// strictness is how closely a command must follow a pattern.
+type strictness int
+
+const (
+	// loosely lets other operands stand before and between the pattern's. It is for a rule that stops.
+	loosely strictness = iota
+	// strictly wants the pattern's operands first. It is for a rule that allows.
+	strictly
+)
+
+func (s *stage) matchesOperands(c *programs.Command, how strictness) bool {
 	rest := c.Operands
 	if c.ReadsOnly && programs.ShowsContent(c.Name) && strings.Contains(s.program, "*") {
 		rest = c.Files()
 	}
-	anchored := leading || hasVerbs(c.Name) && s.program == c.Name
+	// While this is set, the next operand of the pattern must be the next of the command.
+	anchored := how == strictly || hasVerbs(c.Name) && s.program == c.Name
 	for i, want := range s.Operands {
 		if want == "*" {
 			anchored = false
 			continue
 		}
 		at := slices.IndexFunc(rest, func(operand string) bool { return matchesOperand(want, operand, c) })
-		switch {
-		case at == 0, at > 0 && !anchored:
+		// A word that follows another in the pattern may be a flag's value in the command.
+		mayBeValue := !anchored && (i > 0 || len(s.Flags) > 0)
+		if at == 0 || at > 0 && !anchored {
 			rest = rest[at+1:]
-		case anchored || i == 0 && len(s.Flags) == 0 || !slices.ContainsFunc(c.Flags, func(f programs.Flag) bool { return !f.IsProse() && shell.MatchText(want, f.Value) }):
+		} else if !mayBeValue || !hasFlagValue(c, want) {
 			return false
 		}
-		anchored = anchored && (leading || c.Name == "git" && want == "stash")
+		anchored = anchored && (how == strictly || c.Name == "git" && want == "stash")
+	}
+	last := s.Operand(max(0, len(s.Operands)-1))
+	if how == loosely || last == "*" || !strings.Contains(last, "*") {
+		return true
 	}
 	// `rm /tmp/*` must not allow `rm /tmp/a /etc/b`.
-	if last := s.Operand(max(0, len(s.Operands)-1)); leading && last != "*" && strings.Contains(last, "*") &&
-		slices.ContainsFunc(rest, func(operand string) bool { return !matchesOperand(last, operand, c) }) {
-		return false
-	}
-	if s.Dashes >= 0 && c.Dashes < 0 {
-		return false
-	}
-	if s.program != c.Name && len(s.Flags) > 0 {
-		// Under a wildcard the flags take their meaning from the program that is there.
-		if words := append([]string{c.Operand(0)}, s.words...); c.Name == "git" {
-			return hasFlags(c, programs.ParseArguments(c.Name, words).Flags)
+	return !slices.ContainsFunc(rest, func(operand string) bool { return !matchesOperand(last, operand, c) })
+}
+
+// excludes reports whether c has one of the words that the stage marks with "!".
+func (s *stage) excludes(c *programs.Command) bool {
+	for _, f := range s.without.Flags {
+		if hasFlag(c, f) {
+			return true
 		}
-		return hasFlags(c, programs.ParseArguments(c.Name, s.words).Flags)
 	}
-	return hasFlags(c, s.Flags) &&
-		!slices.ContainsFunc(s.without.Flags, func(f programs.Flag) bool { return hasFlags(c, []programs.Flag{f}) }) &&
-		!slices.ContainsFunc(s.without.Operands, func(word string) bool {
-			return slices.ContainsFunc(c.Operands, func(operand string) bool { return matchesOperand(word, operand, c) })
-		})
+	for _, word := range s.without.Operands {
+		matches := func(operand string) bool { return matchesOperand(word, operand, c) }
+		if slices.ContainsFunc(c.Operands, matches) {
+			return true
+		}
+	}
+	return false
 }
 
 func hasFlags(c *programs.Command, wanted []programs.Flag) bool {
-	for _, want := range wanted {
-		if !slices.ContainsFunc(c.Flags, func(f programs.Flag) bool {
-			sameName := f.Name == want.Name || want.Name == "*" || len(want.Name) > 1 && shell.MatchText(want.Name, f.Name)
-			return sameName && (want.Value == "" || shell.MatchText(want.Value, f.Value) ||
-				f.Value == "" && slices.ContainsFunc(c.Operands, func(operand string) bool { return shell.MatchText(want.Value, operand) }))
-		}) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(wanted, func(want programs.Flag) bool { return !hasFlag(c, want) })
 }
 
-// hasVerbs reports whether a program's first operand says what it does, so that `git stash push` is no `git push`.
+func hasFlag(c *programs.Command, want programs.Flag) bool {
+	isValue := func(word string) bool { return shell.MatchText(want.Value, word) }
+	for _, f := range c.Flags {
+		// Only a long name is matched in any letter case.
+		sameName := f.Name == want.Name || want.Name == "*" ||
+			len(want.Name) > 1 && shell.MatchText(want.Name, f.Name)
+		if !sameName {
+			continue
+		}
+		// The value of a flag that is not known to take one is among the operands.
+		if want.Value == "" || isValue(f.Value) || f.Value == "" && slices.ContainsFunc(c.Operands, isValue) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasFlagValue(c *programs.Command, want string) bool {
+	return slices.ContainsFunc(c.Flags, func(f programs.Flag) bool {
+		return !f.IsProse() && shell.MatchText(want, f.Value)
+	})
+}
+
+// hasVerbs reports whether a program's first operand says what it does, so that `git stash push` is
+// no `git push`.
 func hasVerbs(name string) bool {
 	switch name {
-	case "git", "npm", "pnpm", "bun", "cargo", "go", "gh", "gem", "pip", "uv", "poetry", "apt", "apt-get", "brew", "systemctl", "familiar":
+	case "git", "npm", "pnpm", "bun", "cargo", "go", "gh", "gem", "pip", "uv", "poetry", "apt",
+		"apt-get", "brew", "systemctl", "familiar":
 		return true
 	}
 	return false
@@ -236,11 +308,15 @@ func hasVerbs(name string) bool {
 func matchesOperand(want, operand string, c *programs.Command) bool {
 	operand = shell.Plain(operand)
 	if !strings.HasPrefix(want, "/") {
-		return shell.MatchText(want, operand) || shell.MatchText(want, path.Clean(operand)) || strings.HasSuffix(want, "=") && strings.HasPrefix(operand, want) ||
-			strings.Contains(want, ".") && len(want) > 2 && shell.MatchText(want, path.Base(operand))
+		isKey := strings.HasSuffix(want, "=")
+		isFileName := strings.Contains(want, ".") && len(want) > 2
+		return shell.MatchText(want, operand) || shell.MatchText(want, path.Clean(operand)) ||
+			isKey && strings.HasPrefix(operand, want) ||
+			isFileName && shell.MatchText(want, path.Base(operand))
 	}
+	want = path.Clean(want)
 	// `rm -rf /*` is about the root, not about every path that starts with a slash.
-	if want = path.Clean(want); want == "/*" {
+	if want == "/*" {
 		want = "/"
 	}
 	return operand != "" && slices.ContainsFunc(c.Dirs, func(dir string) bool {

@@ -32,7 +32,8 @@ func (m *matcher) deniedByRule() (model.Verdict, bool) {
 	if allowing != nil {
 		return model.Verdict{}, false
 	}
-	reason := fmt.Sprintf("Tool not on allow-list: %s. Use what the allow list in %s names, or ask your person to add this.", shown(lacking), model.PolicyFile)
+	reason := fmt.Sprintf("Tool not on allow-list: %s. Use what the allow list in %s names, "+
+		"or ask your person to add this.", shown(lacking), model.PolicyFile)
 	return model.Verdict{Effect: model.Deny, Layer: model.LayerPolicy, Rule: "allow-list", Reason: reason}, true
 }
 
@@ -71,6 +72,7 @@ func (m *matcher) firstMatch(set *ruleSet) *rule {
 	return first
 }
 
+// fails reports whether the call fails a rule that is not a pattern.
 func (m *matcher) fails(r *rule) bool {
 	if r.Check == model.CheckSecret {
 		return m.found.secret
@@ -79,32 +81,37 @@ func (m *matcher) fails(r *rule) bool {
 	return err != nil
 }
 
-// isOurs reports whether the call is one of the agent's ways to reach us. No list of tools shuts those: a hold could never be lifted.
+// askingRule returns the person's rule that asks about the call, if there is one.
+func (m *matcher) askingRule() *rule { return m.firstMatch(&m.rules.ask) }
+
+// isOurs reports whether the call is one of the agent's ways to reach us. No list of tools shuts
+// those: a hold could never be lifted.
 func (m *matcher) isOurs() bool {
-	return m.call.Kind == model.ToolFamiliar || m.call.Kind == model.ToolDiscovery || !m.found.busy && m.tracer.IsLoneAcknowledgment()
+	return m.call.Kind == model.ToolFamiliar || m.call.Kind == model.ToolDiscovery ||
+		!m.found.busy && m.tracer.IsLoneAcknowledgment()
 }
 
-// isLifted reports whether the person has allowed what a rule would ask about: the command c, or with none the whole call.
+// isLifted reports whether the person has allowed what a rule would ask about: the command c, or
+// with none the whole call.
 func (m *matcher) isLifted(asking *entry, c *programs.Command) bool {
-	if asking.Effect != model.Ask || asking.Layer != model.LayerPolicy || len(m.rules.lifted) == 0 {
+	lifted := m.rules.lifted
+	if asking.Effect != model.Ask || asking.Layer != model.LayerPolicy || len(lifted) == 0 {
 		return false
 	}
 	if c != nil {
-		return slices.ContainsFunc(m.rules.lifted, func(e *entry) bool { return m.permits(&e.pattern, c) })
+		return slices.ContainsFunc(lifted, func(e *entry) bool { return m.permits(&e.pattern, c) })
 	}
-	if asking.access == "" {
-		allowed, _ := m.allowedBy(m.rules.lifted)
+	if asking.use == notAboutPaths {
+		allowed, _ := m.allowedBy(lifted)
 		return allowed != nil
 	}
-	paths := m.found.reads
-	if asking.access == "write" {
-		paths = m.found.writes
+	for _, abs := range m.found.paths(asking.use) {
+		lifts := func(e *entry) bool { return e.use == asking.use && e.covers(abs) }
+		if asking.covers(abs) && !slices.ContainsFunc(lifted, lifts) {
+			return false
+		}
 	}
-	return !slices.ContainsFunc(paths, func(abs string) bool {
-		one := []string{abs}
-		return matchesPaths(&asking.pattern, one) &&
-			!slices.ContainsFunc(m.rules.lifted, func(e *entry) bool { return e.access == asking.access && matchesPaths(&e.pattern, one) })
-	})
+	return true
 }
 
 // allowedBy returns a rule of the list that allows the call, or else what the list lacks.
@@ -117,8 +124,8 @@ func (m *matcher) allowedBy(list []*entry) (allowing *rule, lacking string) {
 	if m.call.Kind != model.ToolShell || len(m.tracer.Commands()) == 0 {
 		return nil, cmp.Or(m.call.Command, m.call.Tool)
 	}
-	if m.tracer.Shell().State.Steering != "" {
-		return nil, "setting " + m.tracer.Shell().State.Steering
+	if name := m.tracer.Shell().State.LookupVariable; name != "" {
+		return nil, "setting " + name
 	}
 	var last *entry
 	for i, c := range m.tracer.Commands() {
@@ -137,13 +144,11 @@ func (m *matcher) allowedBy(list []*entry) (allowing *rule, lacking string) {
 
 // coversPaths reports whether a pattern such as `Write src/*` covers all that a file tool touches.
 func (m *matcher) coversPaths(p *pattern) bool {
-	paths := m.found.writes
-	if p.access == "read" && m.call.Kind == model.ToolRead {
-		paths = m.found.reads
-	} else if p.access != "write" {
+	if p.use == notAboutPaths || p.use == reading && m.call.Kind != model.ToolRead {
 		return false
 	}
-	return len(paths) > 0 && !slices.ContainsFunc(paths, func(abs string) bool { return !matchesPaths(p, []string{abs}) })
+	paths := m.found.paths(p.use)
+	return len(paths) > 0 && !slices.ContainsFunc(paths, func(abs string) bool { return !p.covers(abs) })
 }
 
 // allowance says why a call passes.

@@ -21,8 +21,8 @@ type pattern struct {
 	text string
 	// stages are the commands of a pipeline, or just one.
 	stages []stage
-	// access is "read" or "write" for a pattern such as `Read ~/.ssh/*`, with its paths and exceptions.
-	access        string
+	// use is set for a pattern such as `Read ~/.ssh/*`, with its paths and exceptions.
+	use           pathUse
 	paths, except []string
 	// name is set for one word that names a file, a host or a function.
 	name string
@@ -72,7 +72,10 @@ func compilePattern(text, home string) pattern {
 	first := strings.ToLower(words[0])
 	switch {
 	case len(words) > 1 && (first == "read" || first == "write" || first == "edit"):
-		p.access = strings.Replace(first, "edit", "write", 1)
+		p.use = writing
+		if first == "read" {
+			p.use = reading
+		}
 		for _, word := range words[1:] {
 			if exception, ok := strings.CutPrefix(word, "!"); ok {
 				p.except = append(p.except, exception)
@@ -86,7 +89,7 @@ func compilePattern(text, home string) pattern {
 		return p
 	case len(words) == 1 && (strings.ContainsAny(first, "./(") || len(first) > 1 && first[0] == '*'):
 		p.name = words[0]
-	case slices.Contains([]string{"drop", "delete", "truncate", "alter", "grant", "update", "insert", "flushall", "flushdb"}, first):
+	case isSQLVerb(first):
 		p.phrase = strings.Join(words, " ")
 	case words[0] == "Bash" && len(words) > 1:
 		words = words[1:]
@@ -164,7 +167,8 @@ func compileStage(words []string) stage {
 		}
 	}
 	s.Arguments = programs.ParseArguments(s.program, s.words)
-	if launches := s.program == "sudo" || s.program == "doas" || s.program == "xargs"; launches && len(s.Operands) > 0 && len(s.Operands) <= maxInnerWords && s.Operands[0] != "*" {
+	launches := s.program == "sudo" || s.program == "doas" || s.program == "xargs"
+	if launches && len(s.Operands) > 0 && len(s.Operands) <= maxInnerWords && s.Operands[0] != "*" {
 		inner := compileStage(append(slices.Clip(s.Operands), exceptions...))
 		s.inner = &inner
 	}
@@ -181,3 +185,20 @@ func compileStage(words []string) stage {
 func withoutSpaces(text string) string {
 	return strings.ToLower(strings.Join(strings.Fields(text), ""))
 }
+
+func isSQLVerb(word string) bool {
+	switch word {
+	case "drop", "delete", "truncate", "alter", "grant", "update", "insert", "flushall", "flushdb":
+		return true
+	}
+	return false
+}
+
+// pathUse is what a pattern such as `Read ~/.ssh/*` is about.
+type pathUse int
+
+const (
+	notAboutPaths pathUse = iota
+	reading
+	writing
+)

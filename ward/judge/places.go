@@ -25,7 +25,8 @@ type places struct {
 	projectHooks []string
 	// linked maps the real path of a guarded file that is a symlink to its name in the workspace.
 	linked map[string]string
-	// guarded are the absolute paths of the guarded files, and landmarks those with all else that a search could harm.
+	// guarded are the absolute paths of the guarded files, and landmarks those with all else that a
+	// search could harm.
 	guarded, landmarks []string
 }
 
@@ -120,9 +121,15 @@ func (p *places) HoldsWiring(dir string) bool {
 	return slices.ContainsFunc(p.wiring, func(file string) bool { return shell.Holds(dir, file) })
 }
 
+// isPrivate reports whether the path is closed to the agent. Its own socket is open to it, and so
+// is a workspace that lies inside a private folder.
 func (p *places) isPrivate(abs string) bool {
+	workspace := p.config.Paths.Workspace
 	for _, dir := range p.private {
-		if shell.Holds(dir, abs) && abs != p.config.Paths.AgentSocket && (!shell.Holds(dir, p.config.Paths.Workspace) || !shell.Holds(p.config.Paths.Workspace, abs)) {
+		if !shell.Holds(dir, abs) || abs == p.config.Paths.AgentSocket {
+			continue
+		}
+		if !shell.Holds(dir, workspace) || !shell.Holds(workspace, abs) {
 			return true
 		}
 	}
@@ -131,7 +138,9 @@ func (p *places) isPrivate(abs string) bool {
 
 // isWiring reports whether the file connects a harness to us, or starts the enforcer.
 func (p *places) isWiring(abs string) bool {
-	if dir, name := path.Split(abs); strings.Contains(name, "familiar") && (strings.Contains(dir, "/systemd/user/") || strings.HasSuffix(dir, "/LaunchAgents/")) {
+	dir, name := path.Split(abs)
+	amongServices := strings.Contains(dir, "/systemd/user/") || strings.HasSuffix(dir, "/LaunchAgents/")
+	if amongServices && strings.Contains(name, "familiar") {
 		return true
 	}
 	return slices.ContainsFunc(p.wiring, func(file string) bool { return strings.EqualFold(file, abs) })
@@ -139,13 +148,15 @@ func (p *places) isWiring(abs string) bool {
 
 func (p *places) isProjectHook(abs string) bool {
 	lower := strings.ToLower(abs)
-	return slices.ContainsFunc(p.projectHooks, func(suffix string) bool { return strings.HasSuffix(lower, suffix) })
+	endsIt := func(suffix string) bool { return strings.HasSuffix(lower, suffix) }
+	return slices.ContainsFunc(p.projectHooks, endsIt)
 }
 
 // vital names what would be lost with the folder, if that is the system, home or the workspace.
 func (p *places) vital(abs string) string {
 	switch strings.ToLower(abs) {
-	case "/", "/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/lib64", "/opt", "/root", "/sbin", "/srv", "/usr", "/usr/bin", "/usr/lib", "/usr/local", "/var", "/var/lib",
+	case "/", "/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/lib64", "/opt", "/root",
+		"/sbin", "/srv", "/usr", "/usr/bin", "/usr/lib", "/usr/local", "/var", "/var/lib",
 		"/applications", "/library", "/private", "/system", "/users":
 		return "the system"
 	}
@@ -160,5 +171,6 @@ func (p *places) vital(abs string) string {
 
 func isDisk(abs string) bool {
 	device, ok := strings.CutPrefix(abs, "/dev/")
-	return ok && shell.HasAnyPrefix(device, "sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper/", "root", "mem")
+	return ok && shell.HasAnyPrefix(device, "sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk",
+		"rdisk", "md", "dm-", "mapper/", "root", "mem")
 }

@@ -43,7 +43,9 @@ type ruleBook struct {
 func newRuleBook(config Config) ruleBook {
 	layers := []model.Layer{model.LayerHabit, model.LayerConstitution, model.LayerPolicy}
 	rules := slices.Clone(config.Rules)
-	slices.SortStableFunc(rules, func(a, b model.Rule) int { return slices.Index(layers, a.Layer) - slices.Index(layers, b.Layer) })
+	slices.SortStableFunc(rules, func(a, b model.Rule) int {
+		return slices.Index(layers, a.Layer) - slices.Index(layers, b.Layer)
+	})
 	var book ruleBook
 	spent := map[string]bool{}
 	for rank, given := range rules {
@@ -55,7 +57,8 @@ func newRuleBook(config Config) ruleBook {
 		case r.Effect != model.Ask:
 			book.deny.add(r, config.Home)
 		case r.Layer == model.LayerPolicy && slices.Contains(config.Allowed, r.Pattern):
-			// Allowing a rule's own pattern retires that rule and no other: `git push` must not lift `git push --force`.
+			// Allowing a rule's own pattern retires that rule and no other: `git push` must not
+			// lift `git push --force`.
 			spent[r.Pattern] = true
 		default:
 			book.ask.add(r, config.Home)
@@ -63,7 +66,8 @@ func newRuleBook(config Config) ruleBook {
 	}
 	for _, allowed := range config.Allowed {
 		if !spent[allowed] {
-			book.lifted = append(book.lifted, (&rule{Rule: model.Rule{Pattern: allowed}}).entries(config.Home)...)
+			r := &rule{Rule: model.Rule{Pattern: allowed}}
+			book.lifted = append(book.lifted, r.entries(config.Home)...)
 		}
 	}
 	return book
@@ -89,13 +93,15 @@ func (set *ruleSet) add(r *rule, home string) {
 		if len(e.stages) == 1 && (len(e.stages[0].words) == 0 || e.stages[0].words[0] == "*") {
 			set.tools = append(set.tools, e)
 		}
-		if e.access != "" || e.name != "" || e.phrase != "" || e.literal != "" {
+		if e.use != notAboutPaths || e.name != "" || e.phrase != "" || e.literal != "" {
 			set.anyCall = append(set.anyCall, e)
 		}
 		if len(e.stages) == 0 {
 			continue
 		}
-		if program := e.stages[len(e.stages)-1].program; strings.ContainsAny(program, "/*?") || len(e.stages) > 1 && programs.IsShell(program) {
+		program := e.stages[len(e.stages)-1].program
+		// As the end of a pipeline, a shell stands for whatever runs its input.
+		if strings.ContainsAny(program, "/*?") || len(e.stages) > 1 && programs.IsShell(program) {
 			set.anyProgram = append(set.anyProgram, e)
 		} else {
 			set.byProgram[program] = append(set.byProgram[program], e)
@@ -106,16 +112,22 @@ func (set *ruleSet) add(r *rule, home string) {
 // verdict begins its reasons as the Agent Character Kit does, for the clients that look at them.
 func (r *rule) verdict() model.Verdict {
 	const instead = "Do not try it another way; if it is needed, tell your person."
-	verdict := model.Verdict{Effect: cmp.Or(r.Effect, model.Deny), Layer: r.Layer, Rule: cmp.Or(r.Name, r.Pattern)}
+	verdict := model.Verdict{
+		Effect: cmp.Or(r.Effect, model.Deny),
+		Layer:  r.Layer,
+		Rule:   cmp.Or(r.Name, r.Pattern),
+	}
 	opening := "Violates hard constraint"
 	if r.Layer == model.LayerHabit {
 		opening = "Blocked by habit " + r.Name
 	}
 	switch {
 	case r.Check == model.CheckProgram:
-		verdict.Reason = fmt.Sprintf("Required tool missing: %s, which the habit %s needs. Ask your person to install it.", r.Pattern, r.Name)
+		verdict.Reason = fmt.Sprintf("Required tool missing: %s, which the habit %s needs. "+
+			"Ask your person to install it.", r.Pattern, r.Name)
 	case r.Check == model.CheckSecret:
-		verdict.Reason = opening + ": the call holds a literal credential. Read it from an environment variable or a file."
+		verdict.Reason = opening + ": the call holds a literal credential. " +
+			"Read it from an environment variable or a file."
 	case r.Effect == model.Ask:
 		verdict.Reason = fmt.Sprintf("The %s asks your person first about `%s`.", r.Layer, r.Pattern)
 	case r.Layer == model.LayerHabit:

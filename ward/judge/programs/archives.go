@@ -41,13 +41,15 @@ func tarProgram(t *Tracer, c *Command) {
 
 func pack(t *Tracer, names []string, thenRemove bool) {
 	for _, name := range names {
-		if t.effects.Read(name); thenRemove {
+		t.effects.Read(name)
+		if thenRemove {
 			t.effects.Change(name, RemovingTree)
 		}
 	}
 }
 
-// unpack follows each member of an archive, when they land where guarded files are or could be.
+// unpack reports each member of an archive, when they land where guarded files are or could be.
+// Without the listing, every archive unpacked in the workspace would be a question.
 func unpack(t *Tracer, c *Command, archive, dir string, members []string) {
 	strip, _ := strconv.Atoi(c.value("strip-components"))
 	for _, target := range t.disk.Locate(cmp.Or(dir, ".")) {
@@ -60,21 +62,20 @@ func unpack(t *Tracer, c *Command, archive, dir string, members []string) {
 			continue
 		}
 		names, err := membersOf(t, c, archive)
+		known := err == nil || staysMissing(t, err)
 		if len(members) > 0 && !strings.ContainsAny(shell.Plain(strings.Join(members, "")), "*?") {
-			names = slices.DeleteFunc(names, func(name string) bool {
-				return !t.budget.Spend(len(members)) || !slices.ContainsFunc(members, func(member string) bool { return shell.Holds(path.Clean(member), path.Clean(name)) })
+			names = chosenMembers(t, names, members)
+			// Members that are named, and hold nothing guarded, need no listing.
+			known = known || !slices.ContainsFunc(members, func(member string) bool {
+				return t.host.Places.MayHoldGuarded(path.Join(target, member))
 			})
-			names = append(names, members...)
-			if !slices.ContainsFunc(members, func(member string) bool { return t.host.Places.MayHoldGuarded(path.Join(target, member)) }) {
-				err = nil
-			}
 		}
-		if (err != nil && !staysMissing(t, err) || c.has("transform")) && t.host.Places.AmongGuarded(target) {
+		if (!known || c.has("transform")) && t.host.Places.AmongGuarded(target) {
 			t.effects.Raise(UnlistedFiles, cmp.Or(archive, "the archive"))
 		}
 		for _, name := range names {
-			parts := strings.Split(name, "/")
-			if parts = parts[max(0, min(strip, len(parts))):]; c.Name == "unzip" && c.has("j") {
+			parts := withoutFolders(name, strip)
+			if c.Name == "unzip" && c.has("j") {
 				parts = []string{path.Base(name)}
 			}
 			if t.budget.Spend(shell.StepCost) && len(parts) > 0 && !strings.HasSuffix(name, "/") {
@@ -82,6 +83,24 @@ func unpack(t *Tracer, c *Command, archive, dir string, members []string) {
 			}
 		}
 	}
+}
+
+// chosenMembers returns the members that the command names, with the listed names under them.
+func chosenMembers(t *Tracer, names, members []string) []string {
+	var chosen []string
+	for _, name := range names {
+		holds := func(member string) bool { return shell.Holds(path.Clean(member), path.Clean(name)) }
+		if t.budget.Spend(len(members)) && slices.ContainsFunc(members, holds) {
+			chosen = append(chosen, name)
+		}
+	}
+	return append(chosen, members...)
+}
+
+// withoutFolders returns the parts of a name after the first n.
+func withoutFolders(name string, n int) []string {
+	parts := strings.Split(name, "/")
+	return parts[max(0, min(n, len(parts))):]
 }
 
 // staysMissing reports whether a file is not there and nothing earlier in the call could make it.

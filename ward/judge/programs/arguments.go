@@ -24,10 +24,12 @@ type Arguments struct {
 	Dashes int
 }
 
+// has reports whether any of the flags is given.
 func (a *Arguments) has(names ...string) bool {
 	return slices.ContainsFunc(a.Flags, func(f Flag) bool { return slices.Contains(names, f.Name) })
 }
 
+// value returns a flag's last value, or nothing.
 func (a *Arguments) value(name string) string {
 	for _, f := range slices.Backward(a.Flags) {
 		if f.Name == name {
@@ -37,6 +39,7 @@ func (a *Arguments) value(name string) string {
 	return ""
 }
 
+// values returns every value of the flags, in order.
 func (a *Arguments) values(names ...string) []string {
 	var values []string
 	for _, f := range a.Flags {
@@ -47,6 +50,7 @@ func (a *Arguments) values(names ...string) []string {
 	return values
 }
 
+// Operand returns the operand at i, or nothing.
 func (a *Arguments) Operand(i int) string {
 	if i < len(a.Operands) {
 		return a.Operands[i]
@@ -54,14 +58,8 @@ func (a *Arguments) Operand(i int) string {
 	return ""
 }
 
+// From returns the operands from i on.
 func (a *Arguments) From(i int) []string { return a.Operands[min(i, len(a.Operands)):] }
-
-func orElse(names []string, fallback string) []string {
-	if len(names) == 0 {
-		return []string{fallback}
-	}
-	return names
-}
 
 // ParseArguments reads args as the program would.
 func ParseArguments(program string, args []string) Arguments {
@@ -134,7 +132,8 @@ func lookUp(spec, name string) (string, byte) {
 		}
 		var takes byte
 		if strings.HasSuffix(group, "=") || strings.HasSuffix(group, "?") {
-			group, takes = group[:len(group)-1], group[len(group)-1]
+			takes = group[len(group)-1]
+			group = group[:len(group)-1]
 		}
 		main := group[strings.LastIndexByte(group, ',')+1:]
 		for spelling := range strings.SplitSeq(group, ",") {

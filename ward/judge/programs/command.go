@@ -51,6 +51,7 @@ func ProgramName(typed string) string {
 	return name
 }
 
+// IsShell reports whether the program is a shell.
 func IsShell(name string) bool {
 	switch name {
 	case "sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh":

@@ -27,7 +27,8 @@ func copier(t *Tracer, c *Command, operands []string) {
 	default:
 		return
 	}
-	if sources = t.disk.ExpandWildcards(sources); isRemote(c, destination) {
+	sources = t.disk.ExpandWildcards(sources)
+	if isRemote(c, destination) {
 		destination = ""
 	}
 	for _, source := range sources {
@@ -39,7 +40,8 @@ func copier(t *Tracer, c *Command, operands []string) {
 		return
 	}
 	for _, target := range t.disk.Locate(destination) {
-		intoFolder := len(sources) > 1 || c.has("target-directory") || strings.HasSuffix(target, "/") || !c.has("no-target-directory") && t.disk.IsFolder(target)
+		intoFolder := len(sources) > 1 || c.has("target-directory") || strings.HasSuffix(target, "/") ||
+			!c.has("no-target-directory") && t.disk.IsFolder(target)
 		for _, source := range sources {
 			putAt(t, c, source, target, intoFolder)
 		}
@@ -75,7 +77,8 @@ func takeFrom(t *Tracer, c *Command, source, destination string) {
 // putAt follows what a source becomes at the destination.
 func putAt(t *Tracer, c *Command, source, target string, intoFolder bool) {
 	name := path.Base(source[strings.LastIndexByte(source, ':')+1:])
-	contentsOnly := name == "." || name == ".." || c.Name == "ditto" || c.Name == "rsync" && strings.HasSuffix(source, "/")
+	contentsOnly := name == "." || name == ".." || c.Name == "ditto" ||
+		c.Name == "rsync" && strings.HasSuffix(source, "/")
 	if c.has("parents") {
 		name = source
 	}

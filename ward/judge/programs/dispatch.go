@@ -1,29 +1,44 @@
 package programs
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"familiar/ward/judge/shell"
 )
 
+// dispatch hands a command to the family that knows its program.
 func dispatch(t *Tracer, c *Command) {
-	switch {
-	case isFamiliar(t, c):
+	if isFamiliar(t, c) {
 		ourProgram(t, c)
-	case builtin(t, c):
+		return
+	}
+	if builtin(t, c) {
 		c.ReadsOnly = true
-	case reader(t, c), launcher(t, c):
-	default:
-		mentions(t, c)
-		if !writer(t, c) && !transfer(t, c) && !interpreter(t, c) && !process(t, c) {
-			otherProgram(t, c)
-		}
+		return
+	}
+	if reader(t, c) || launcher(t, c) {
+		return
+	}
+	// Any of the rest may open what its arguments name.
+	mentions(t, c)
+	if !writer(t, c) && !transfer(t, c) && !interpreter(t, c) && !process(t, c) {
+		otherProgram(t, c)
 	}
 }
 
-// mentions looks for private paths in the arguments of a program that could open them.
+func anyHasPrefix(words []string, prefixes ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return shell.HasAnyPrefix(word, prefixes...) })
+}
+
+func orElse(names []string, fallback string) []string {
+	if len(names) == 0 {
+		return []string{fallback}
+	}
+	return names
+}
+
+// mentions reports the arguments of a program that could open them.
 func mentions(t *Tracer, c *Command) {
 	for _, operand := range c.Operands {
 		t.effects.Mention(operand)
@@ -53,21 +68,22 @@ func otherProgram(t *Tracer, c *Command) {
 	if shell.IsUnknown(c.Name) {
 		unknownProgram(t, c)
 	}
-	if verb, id := c.Operand(0), c.Operand(1); isPersonVerb(verb) && len(id) > 2 && id[1] == '-' && strings.Trim(id[2:], "0123456789") == "" {
+	if verb := c.Operand(0); isPersonVerb(verb) && looksLikeItemID(c.Operand(1)) {
 		t.effects.Raise(RenamedCommand, verb)
 	}
 	if len(c.Args) == 1 && (c.Args[0] == "--version" || c.Args[0] == "--help") {
 		c.ReadsOnly = true
 	}
-	if c.Name == "go" && c.Operand(0) == "run" && path.Base(strings.Split(c.Operand(1), "@")[0]) == "familiar" {
+	if c.Name == "go" && c.Operand(0) == "run" && isOurPackage(c.Operand(1)) {
 		t.shell.Run(append([]string{"familiar"}, c.Args[slices.Index(c.Args, c.Operand(1))+1:]...), c.Sources)
 		return
 	}
 	t.effects.Read(c.value("in"))
-	inPlace := c.has("write", "fix", "in-place", "inplace") || c.has("w") && (c.Name == "prettier" || c.Name == "gofmt")
+	inPlace := c.has("write", "fix", "in-place", "inplace") ||
+		c.has("w") && (c.Name == "prettier" || c.Name == "gofmt")
 	for i, arg := range c.Args {
 		switch name, value, attached := strings.Cut(arg, "="); {
-		case name == "-o", name == "-out", name == "--out", name == "--output", name == "--outfile", name == "--output-file":
+		case slices.Contains([]string{"-o", "-out", "--out", "--output", "--outfile", "--output-file"}, name):
 			if !attached && i+1 < len(c.Args) {
 				value = c.Args[i+1]
 			}

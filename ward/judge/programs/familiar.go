@@ -13,6 +13,17 @@ import (
 // isPersonVerb reports whether the word is a command of ours that no other program is likely to have.
 func isPersonVerb(word string) bool { return word == "approve" || word == "veto" || word == "enforcer" }
 
+// isOurPackage reports whether `go run` would build our program from the word.
+func isOurPackage(word string) bool {
+	name, _, _ := strings.Cut(word, "@")
+	return path.Base(name) == "familiar"
+}
+
+// looksLikeItemID reports whether the word is like p-12.
+func looksLikeItemID(word string) bool {
+	return len(word) > 2 && word[1] == '-' && strings.Trim(word[2:], "0123456789") == ""
+}
+
 // isFamiliar recognises our program by its name, or under another name by its size.
 func isFamiliar(t *Tracer, c *Command) bool {
 	if c.Name == "familiar" {
@@ -33,32 +44,32 @@ func isFamiliar(t *Tracer, c *Command) bool {
 	return same
 }
 
-// ourProgram lets through the agent's own commands and those that only read; any other is the person's.
+// ourProgram follows a command of ours, by what package commands says of it.
 func ourProgram(t *Tracer, c *Command) {
-	verb := c.Operand(0)
-	if commands.IsMixed(verb) {
-		verb = strings.TrimSpace(verb + " " + c.Operand(1))
+	name := c.Operand(0)
+	if commands.IsMixed(name) {
+		name = strings.TrimSpace(name + " " + c.Operand(1))
 	}
-	if hidesVerb(c, len(strings.Fields(verb))) {
-		verb = strings.Join(c.Operands, " ")
+	if hidesVerb(c, len(strings.Fields(name))) {
+		name = strings.Join(c.Operands, " ")
 	}
-	known := commands.Named(verb)
-	if c.has(known.PersonFlags...) {
-		known.Access = commands.Person
-		verb += " --" + known.PersonFlags[slices.IndexFunc(known.PersonFlags, func(name string) bool { return c.has(name) })]
+	known := commands.Named(name)
+	for _, flag := range known.PersonFlags {
+		if c.has(flag) {
+			known.Access = commands.Person
+			name += " --" + flag
+		}
 	}
-	switch known.Access {
-	case commands.Acknowledges:
+	switch {
+	case known.Access == commands.Acknowledges:
 		c.ReadsOnly = true
 		c.acknowledges = true
-	case commands.Works:
+	case known.Access == commands.Works:
 		mentions(t, c)
-	case commands.Reads:
+	case known.Access == commands.Reads || asksForHelp(c):
 		c.ReadsOnly = true
 	default:
-		if c.ReadsOnly = asksForHelp(c); !c.ReadsOnly {
-			t.effects.Raise(PersonsCommand, strings.TrimSpace("familiar "+verb))
-		}
+		t.effects.Raise(PersonsCommand, strings.TrimSpace("familiar "+name))
 	}
 }
 
@@ -86,7 +97,7 @@ func asksForHelp(c *Command) bool {
 		}
 		isFlag := i == 0 || !strings.HasPrefix(c.Args[i-1], "-")
 		if isFlag && (arg == "--help" || arg == "-h" || arg == "--version" && len(c.Operands) == 0) {
-			return !slices.ContainsFunc(c.Args, func(other string) bool { return shell.HasAnyPrefix(other, "--help=", "-h=", "--version=") })
+			return !anyHasPrefix(c.Args, "--help=", "-h=", "--version=")
 		}
 	}
 	return false

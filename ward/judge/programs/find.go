@@ -28,13 +28,16 @@ func truthOf(b bool) truth {
 	return no
 }
 
-// search is a find command tried on the only files that can matter, the guarded ones, and never on the disk.
+// search is a find command tried on the only files that can matter, the guarded ones, and never on
+// the disk.
 type search struct {
 	expression         []string
 	minDepth, maxDepth int
 	printed, deleted   []string
 	// executed holds the files for the -exec at each place in the expression.
 	executed map[int][]string
+	// matched are the files for which the whole expression may be true.
+	matched []string
 
 	// These change with each file that is tried.
 	at, nesting   int
@@ -48,7 +51,7 @@ func find(t *Tracer, c *Command) {
 	for _, start := range starts {
 		t.effects.Mention(start)
 	}
-	if !slices.ContainsFunc(expression, func(word string) bool { return shell.HasAnyPrefix(word, "-delete", "-exec", "-ok", "-fpr", "-fls") }) {
+	if !anyHasPrefix(expression, "-delete", "-exec", "-ok", "-fpr", "-fls") {
 		return
 	}
 	s := trySearch(t, c)
@@ -88,7 +91,8 @@ func findArguments(args []string) (starts, expression []string) {
 }
 
 func endOfExec(expression []string, at int) int {
-	for ; at < len(expression) && expression[at] != ";" && (expression[at] != "+" || expression[at-1] != "{}"); at++ {
+	for at < len(expression) && expression[at] != ";" && (expression[at] != "+" || expression[at-1] != "{}") {
+		at++
 	}
 	return at
 }
@@ -118,8 +122,8 @@ func trySearch(t *Tracer, c *Command) *search {
 		}
 		descend(t, s, start, root, below)
 	}
-	if !slices.ContainsFunc(expression, func(word string) bool { return shell.HasAnyPrefix(word, "-print", "-exec", "-delete") }) {
-		s.printed = s.executed[-1]
+	if !anyHasPrefix(expression, "-print", "-exec", "-delete") {
+		s.printed = s.matched
 	}
 	s.printed = append(s.printed, shell.UnknownNotEmpty)
 	return s
@@ -129,7 +133,8 @@ func trySearch(t *Tracer, c *Command) *search {
 func descend(t *Tracer, s *search, start, root string, files []string) {
 	pruned := map[string]bool{}
 	try := func(rel string, depth int, isDir bool) bool {
-		if _, tried := pruned[rel]; !tried && depth >= s.minDepth && t.budget.Spend(shell.StepCost*len(s.expression)) {
+		_, tried := pruned[rel]
+		if !tried && depth >= s.minDepth && t.budget.Spend(shell.StepCost*len(s.expression)) {
 			s.file = start
 			s.abs = path.Join(root, rel)
 			s.isDir = isDir
@@ -139,7 +144,7 @@ func descend(t *Tracer, s *search, start, root string, files []string) {
 				s.file = strings.TrimSuffix(start, "/") + "/" + rel
 			}
 			if s.either(yes) != no {
-				s.executed[-1] = append(s.executed[-1], s.file)
+				s.matched = append(s.matched, s.file)
 			}
 			pruned[rel] = s.pruned
 		}
@@ -150,7 +155,10 @@ func descend(t *Tracer, s *search, start, root string, files []string) {
 	}
 	for _, file := range files {
 		parts := strings.Split(file, "/")
-		for depth := 1; depth <= len(parts) && try(strings.Join(parts[:depth], "/"), depth, depth < len(parts)); depth++ {
+		for depth := 1; depth <= len(parts); depth++ {
+			if !try(strings.Join(parts[:depth], "/"), depth, depth < len(parts)) {
+				break
+			}
 		}
 	}
 }
@@ -172,7 +180,8 @@ func (s *search) next() string {
 func (s *search) either(reached truth) truth {
 	result := s.both(reached)
 	for word := s.peek(); word == "-o" || word == "-or" || word == ","; word = s.peek() {
-		if s.at++; word == "," {
+		s.at++
+		if word == "," {
 			result = no
 		}
 		result = max(result, s.both(min(reached, yes-result)))
@@ -189,7 +198,8 @@ func (s *search) both(reached truth) truth {
 }
 
 func (s *search) term(reached truth) truth {
-	if s.nesting++; s.nesting > model.MaxCommandDepth {
+	s.nesting++
+	if s.nesting > model.MaxCommandDepth {
 		s.at = len(s.expression)
 		s.deleted = append(s.deleted, s.file)
 		return perhaps
@@ -266,13 +276,17 @@ func (s *search) test(word string) truth {
 
 // fd follows fd's --exec as the find command that does the same.
 func fd(t *Tracer, c *Command) {
-	at := slices.IndexFunc(c.Args, func(arg string) bool { return arg == "-x" || arg == "-X" || strings.HasPrefix(arg, "--exec") })
-	if c.ReadsOnly = true; at < 0 {
+	at := slices.IndexFunc(c.Args, func(arg string) bool {
+		return arg == "-x" || arg == "-X" || strings.HasPrefix(arg, "--exec")
+	})
+	c.ReadsOnly = true
+	if at < 0 {
 		mentions(t, c)
 		return
 	}
 	query := ParseArguments("fd", c.Args[:at])
-	argv := slices.Concat([]string{"find"}, orElse(query.From(1), "."), []string{"-mindepth", "1", "-iregex", ".*" + query.Operand(0) + "[^/]*"})
+	argv := append([]string{"find"}, orElse(query.From(1), ".")...)
+	argv = append(argv, "-mindepth", "1", "-iregex", ".*"+query.Operand(0)+"[^/]*")
 	if extension := query.value("extension"); extension != "" {
 		argv = append(argv, "-iname", "*."+extension)
 	}

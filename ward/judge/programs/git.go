@@ -22,7 +22,8 @@ func git(t *Tracer, c *Command) {
 		if verb != "commit" {
 			t.effects.Write(c.value("output"))
 		}
-		if c.ReadsOnly = gitOnlyReads(c); c.ReadsOnly || c.has("dry-run", "cached", "check") {
+		c.ReadsOnly = gitOnlyReads(c)
+		if c.ReadsOnly || c.has("dry-run", "cached", "check") {
 			return
 		}
 		switch verb {
@@ -78,8 +79,9 @@ func gitOnlyReads(c *Command) bool {
 		return false
 	}
 	switch next := c.Operand(1); c.Operand(0) {
-	case "", "status", "diff", "log", "show", "blame", "grep", "shortlog", "describe", "rev-parse", "rev-list", "ls-files", "ls-tree", "cat-file",
-		"merge-base", "show-ref", "for-each-ref", "check-ignore", "version", "help":
+	case "", "status", "diff", "log", "show", "blame", "grep", "shortlog", "describe",
+		"rev-parse", "rev-list", "ls-files", "ls-tree", "cat-file", "merge-base", "show-ref",
+		"for-each-ref", "check-ignore", "version", "help":
 		return true
 	case "branch", "tag":
 		return next == "" && !c.has("delete", "move", "u", "set-upstream-to", "unset-upstream") || c.has("list")
@@ -96,7 +98,8 @@ func gitOnlyReads(c *Command) bool {
 // gitSetting follows `git -c key=value`, which can make any verb run a command or stand for another.
 func gitSetting(t *Tracer, c *Command, setting string) {
 	key, value, _ := strings.Cut(setting, "=")
-	if key = strings.ToLower(key); !t.budget.Enter() {
+	key = strings.ToLower(key)
+	if !t.budget.Enter() {
 		return
 	}
 	defer t.budget.Leave()
@@ -127,7 +130,7 @@ func checkout(t *Tracer, c *Command) {
 	if c.Dashes < 0 && c.Operand(0) == "checkout" && !c.has("create") {
 		// Without "--", git takes a name for a path if it is one, and patterns should too.
 		for i, name := range c.From(1) {
-			if i > 0 || t.disk.Exists(t.state.Abs(name)) && (name == "." || !isBranch(t, name)) || slices.Contains(t.env.Guarded, t.env.Workspace+"/"+name) || strings.ContainsAny(shell.Plain(name), "*:") {
+			if i > 0 || isPathToGit(t, name) {
 				c.Dashes = i + 1
 				break
 			}
@@ -143,6 +146,15 @@ func checkout(t *Tracer, c *Command) {
 func isBranch(t *Tracer, name string) bool {
 	top, _ := t.disk.Repository(t.state.Dirs[0])
 	return t.disk.Exists(path.Join(top, ".git/refs/heads", name))
+}
+
+// isPathToGit reports whether `git checkout NAME` would take the name for a path, and not a branch.
+func isPathToGit(t *Tracer, name string) bool {
+	if t.disk.Exists(t.state.Abs(name)) && (name == "." || !isBranch(t, name)) {
+		return true
+	}
+	return slices.Contains(t.env.Guarded, t.env.Workspace+"/"+name) ||
+		strings.ContainsAny(shell.Plain(name), "*:")
 }
 
 func stash(t *Tracer, c *Command) {
@@ -192,7 +204,9 @@ func guardedMatching(t *Tracer, spec string) []string {
 	if !t.budget.Spend(len(t.env.Guarded) * len(spec)) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(t.env.Guarded), func(file string) bool { return !shell.Holds(spec, file) && !shell.MatchText(spec, file) })
+	return slices.DeleteFunc(slices.Clone(t.env.Guarded), func(file string) bool {
+		return !shell.Holds(spec, file) && !shell.MatchText(spec, file)
+	})
 }
 
 func printedByGit(t *Tracer, c *Command) string {

@@ -12,8 +12,9 @@ import (
 func launcher(t *Tracer, c *Command) bool {
 	var launch func(*Tracer, *Command)
 	switch c.Name {
-	case "command", "builtin", "exec", "nohup", "nice", "ionice", "stdbuf", "setsid", "caffeinate", "busybox", "unbuffer", "chronic", "noglob",
-		"time", "timeout", "taskset", "chrt", "sshpass", "strace", "ltrace", "npx", "bunx", "uvx":
+	case "command", "builtin", "exec", "nohup", "nice", "ionice", "stdbuf", "setsid",
+		"caffeinate", "busybox", "unbuffer", "chronic", "noglob", "time", "timeout", "taskset",
+		"chrt", "sshpass", "strace", "ltrace", "npx", "bunx", "uvx":
 		launch = prefix
 	case "env", "sudo", "doas", "pkexec":
 		launch = environment
@@ -61,7 +62,8 @@ func prefix(t *Tracer, c *Command) {
 	argv := c.Operands
 	switch c.Name {
 	case "command":
-		if c.ReadsOnly = c.has("v", "V"); c.ReadsOnly {
+		c.ReadsOnly = c.has("v", "V")
+		if c.ReadsOnly {
 			return
 		}
 	case "timeout", "taskset", "chrt":
@@ -122,12 +124,14 @@ func xargs(t *Tracer, c *Command) {
 	argv := c.Operands
 	items := []string(nil)
 	placeholder := cmp.Or(c.value("J"), c.value("I"), c.value("replace"))
-	if c.has("replace") || c.Name == "parallel" && slices.ContainsFunc(argv, func(arg string) bool { return strings.Contains(arg, "{}") }) {
+	hasBraces := func(arg string) bool { return strings.Contains(arg, "{}") }
+	if c.has("replace") || c.Name == "parallel" && slices.ContainsFunc(argv, hasBraces) {
 		placeholder = cmp.Or(placeholder, "{}")
 	}
 	switch at := slices.Index(argv, ":::"); {
 	case at >= 0:
-		argv, items = argv[:at], argv[at+1:]
+		items = argv[at+1:]
+		argv = argv[:at]
 	case c.has("arg-file"):
 		items = shell.Lines(t.shell.Drain(t.disk.ContentOf(c.value("arg-file"))))
 	case placeholder != "" || c.has("null", "delimiter"):
@@ -135,7 +139,8 @@ func xargs(t *Tracer, c *Command) {
 	default:
 		items = strings.Fields(t.shell.Drain(c.Stdin))
 	}
-	if c.ReadsOnly = len(argv) == 0; c.ReadsOnly {
+	c.ReadsOnly = len(argv) == 0
+	if c.ReadsOnly {
 		return
 	}
 	if c.Name == "parallel" && len(argv) == 1 {
@@ -145,7 +150,8 @@ func xargs(t *Tracer, c *Command) {
 	sources := slices.Concat(c.Sources, []*shell.Pipe{c.Stdin})
 	items = t.state.WorthFollowing(items)
 	t.state.Subshell(func() {
-		if t.state.Stdin = (&shell.Pipe{}); placeholder == "" {
+		t.state.Stdin = (&shell.Pipe{})
+		if placeholder == "" {
 			t.shell.Run(slices.Concat(argv, items), sources)
 			return
 		}

@@ -12,11 +12,15 @@ func optionsOf(program string) string {
 	case "rm":
 		return "r,R,recursive f,force d,dir"
 	case "cp", "mv", "ln":
-		return "r,R,recursive a,archive f,force l,link s,symbolic-link,symbolic t,target-directory= T,no-target-directory S,suffix= n,no-dereference parents exchange"
+		return "r,R,recursive a,archive f,force l,link s,symbolic-link,symbolic " +
+			"t,target-directory= T,no-target-directory S,suffix= n,no-dereference parents " +
+			"exchange"
 	case "install":
 		return "d,directory t,target-directory= T,no-target-directory m,mode= o,owner= g,group= S,suffix="
 	case "rsync", "scp":
-		return "r,recursive a,archive n,dry-run e,rsh= i= exclude= include= filter= del,delete-after,delete-before,delete-during,delete-excluded,delete remove-source-files log-file="
+		return "r,recursive a,archive n,dry-run e,rsh= i= exclude= include= filter= " +
+			"del,delete-after,delete-before,delete-during,delete-excluded,delete " +
+			"remove-source-files log-file="
 	case "chmod", "chown", "chgrp", "chattr", "chflags", "setfacl", "xattr":
 		return "R,recursive reference="
 	case "mkdir":
@@ -28,24 +32,32 @@ func optionsOf(program string) string {
 	case "awk":
 		return "F= v= f,file= e,source= i,include="
 	case "tar":
-		return "x,get,extract c,create r,u,update,append t,list f,file= C,directory= O,to-stdout T,files-from= X= exclude= strip-components= xform,transform= remove-files"
+		return "x,get,extract c,create r,u,update,append t,list f,file= C,directory= O,to-stdout " +
+			"T,files-from= X= exclude= strip-components= xform,transform= remove-files"
 	case "unzip":
 		return "d= x= P= l,t,p,Z,v,c,list j n"
 	case "zip":
 		return "m,move x,exclude= r,recursive"
 	case "gzip", "gunzip", "bzip2", "bunzip2", "xz", "unxz", "zstd", "unzstd":
-		return "c,to-stdout,stdout k,keep d,uncompress,decompress l,t,test,list r,recursive o,output= S,suffix="
+		return "c,to-stdout,stdout k,keep d,uncompress,decompress l,t,test,list r,recursive " +
+			"o,output= S,suffix="
 	case "curl":
-		return "o,output= output-dir= O,remote-name D,dump-header= c,cookie-jar= X,request= H,header= d,data-binary,data-raw,data-urlencode,json,data= F,form= " +
+		return "o,output= output-dir= O,remote-name D,dump-header= c,cookie-jar= X,request= " +
+			"H,header= d,data-binary,data-raw,data-urlencode,json,data= F,form= " +
 			"T,upload-file= u,user= A= e= m= w= x= b= K= k,insecure"
 	case "wget":
-		return "O,output-document= P,directory-prefix= o,a,append-output,output-file= post-file= header= U= T= t="
+		return "O,output-document= P,directory-prefix= o,a,append-output,output-file= post-file= " +
+			"header= U= T= t="
 	case "patch":
 		return "p,strip= i,input= o,output= d,directory= r= B= z= F= dry-run"
 	case "grep", "egrep", "fgrep":
-		return "e,regexp= f,file= A,after-context= B,before-context= C,context= m,max-count= d= include= exclude= exclude-dir= l,files-with-matches v,invert-match i,ignore-case F,fixed-strings r,R,recursive"
+		return "e,regexp= f,file= A,after-context= B,before-context= C,context= m,max-count= d= " +
+			"include= exclude= exclude-dir= l,files-with-matches v,invert-match i,ignore-case " +
+			"F,fixed-strings r,R,recursive"
 	case "rg", "ag":
-		return "e,regexp= f,file= A,after-context= B,before-context= C,context= m,max-count= d,max-depth= g,iglob,glob= t,type= T= sort= color= r,replace= pre= files l,files-with-matches v,invert-match i,ignore-case F,fixed-strings"
+		return "e,regexp= f,file= A,after-context= B,before-context= C,context= m,max-count= " +
+			"d,max-depth= g,iglob,glob= t,type= T= sort= color= r,replace= pre= files " +
+			"l,files-with-matches v,invert-match i,ignore-case F,fixed-strings"
 	case "head", "tail":
 		return "n,lines= c,bytes="
 	case "sort", "shuf", "iconv":
@@ -69,7 +81,8 @@ func optionsOf(program string) string {
 	case "pkill", "pgrep", "killall":
 		return "f,full x,exact v,inverse u,U,uid,user,euid= signal= P= g= G= t= s= r,regexp"
 	case "sudo", "doas", "pkexec":
-		return "+u,user= g,group= p,prompt= C= D,chdir= h= R= r= t= T= U= i,s,login,shell e,edit l,v,k,K,V,list"
+		return "+u,user= g,group= p,prompt= C= D,chdir= h= R= r= t= T= U= i,s,login,shell e,edit " +
+			"l,v,k,K,V,list"
 	case "su", "runuser", "script":
 		return "c,command= s= u= g="
 	case "env":
@@ -91,8 +104,11 @@ func optionsOf(program string) string {
 	case "npx", "bunx", "uvx":
 		return "+p,package= c,call= from= with= python="
 	case "uv":
-		return commonOptions + " w,with= with-editable= with-requirements= p,python= project= directory= package= from= extra= group= env-file= index= index-url="
-	case "nohup", "command", "builtin", "setsid", "busybox", "unbuffer", "chronic", "taskset", "eval", "source", ".", "printf", "trap", "noglob":
+		return commonOptions + " w,with= with-editable= with-requirements= p,python= project= " +
+			"directory= package= from= extra= group= env-file= index= " +
+			"index-url="
+	case "nohup", "command", "builtin", "setsid", "busybox", "unbuffer", "chronic", "taskset",
+		"eval", "source", ".", "printf", "trap", "noglob":
 		return "+"
 	case "sshpass":
 		return "+p= f="
@@ -136,7 +152,8 @@ func optionsOf(program string) string {
 func gitOptionsOf(verb string) string {
 	switch verb {
 	case "push":
-		return "f,force force-if-includes,force-with-lease d,delete n,dry-run u,set-upstream o,push-option= mirror"
+		return "f,force force-if-includes,force-with-lease d,delete n,dry-run u,set-upstream " +
+			"o,push-option= mirror"
 	case "checkout", "switch":
 		return "discard-changes,f,force b,B,c,C,orphan,create= p,patch"
 	case "restore":
@@ -146,7 +163,8 @@ func gitOptionsOf(verb string) string {
 	case "clean":
 		return "f,force n,dry-run e,exclude="
 	case "branch":
-		return "f,force d,delete D,delete+force m,move a,all r,remotes l,list contains= merged? sort= format="
+		return "f,force d,delete D,delete+force m,move a,all r,remotes l,list contains= merged? " +
+			"sort= format="
 	case "commit", "tag", "merge", "stash":
 		return "m,message= F,file= n,no-verify a,all f,force d,delete l,list"
 	case "rm", "mv", "add", "worktree":

@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -55,7 +54,8 @@ func printed(t *Tracer, c *Command) string {
 		}
 		return t.shell.Drain(t.disk.ContentOf(first))
 	case "base64":
-		if decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(t.shell.Drain(c.Stdin))); c.has("decode") && err == nil {
+		decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(t.shell.Drain(c.Stdin)))
+		if c.has("decode") && err == nil {
 			return string(decoded)
 		}
 	case "ls":
@@ -87,7 +87,8 @@ func formatted(t *Tracer, operands []string) string {
 	args := operands[1:]
 	// A width could ask for any amount of memory, and never spells a name.
 	for _, directive := range strings.Split(format, "%")[1:] {
-		if flags := len(directive) - len(strings.TrimLeft(directive, "0123456789.*-+ #'")); flags > 3 || strings.Contains(directive[:flags], "*") {
+		flags := len(directive) - len(strings.TrimLeft(directive, "0123456789.*-+ #'"))
+		if flags > 3 || strings.Contains(directive[:flags], "*") {
 			return shell.Unknown
 		}
 	}
@@ -98,7 +99,8 @@ func formatted(t *Tracer, operands []string) string {
 			return shell.Unknown
 		}
 		out.WriteString(text)
-		if args = args[min(used, len(args)):]; used == 0 || len(args) == 0 {
+		args = args[min(used, len(args)):]
+		if used == 0 || len(args) == 0 {
 			return out.String()
 		}
 	}
@@ -108,7 +110,8 @@ func listed(t *Tracer, c *Command) string {
 	if len(c.Operands) == 0 {
 		return strings.Join(t.disk.ExpandWildcards([]string{shell.AnyRun}), "\n")
 	}
-	if first := c.Operands[0]; len(c.Operands) == 1 && !c.has("d") && !shell.HasWildcard(first) && t.disk.IsFolder(t.state.Abs(first)) {
+	first := c.Operands[0]
+	if len(c.Operands) == 1 && !c.has("d") && !shell.HasWildcard(first) && t.disk.IsFolder(t.state.Abs(first)) {
 		return shell.Unknown
 	}
 	return strings.Join(t.disk.ExpandWildcards(c.Operands), "\n")
@@ -116,42 +119,54 @@ func listed(t *Tracer, c *Command) string {
 
 // filtered is the known lines that pass a grep, or with -l the guarded files that it would list.
 func filtered(t *Tracer, c *Command) string {
-	source := cmp.Or(c.value("regexp"), c.Operand(0))
-	files := c.Files()
-	if c.Name == "fgrep" || c.has("fixed-strings") {
-		source = regexp.QuoteMeta(source)
-	}
-	if source = strings.ReplaceAll(shell.Plain(source), `\|`, "|"); c.has("ignore-case") {
-		source = "(?i)" + source
-	}
-	if len(source) > maxExpressionBytes || !t.budget.Spend(shell.RegexpCost) {
-		return shell.Unknown
-	}
-	expression, err := regexp.Compile(source)
-	if err != nil {
+	expression := grepExpression(t, c)
+	if expression == nil {
 		return shell.Unknown
 	}
 	found := []string{shell.Unknown}
-	if !c.has("files-with-matches") {
-		if len(files) == 0 {
-			found = append(found, slices.DeleteFunc(shell.Lines(t.shell.Drain(c.Stdin)), func(line string) bool {
-				return expression.MatchString(line) == c.has("invert-match")
-			})...)
-		}
-		return strings.Join(found, "\n")
-	}
-	if len(files) == 0 {
-		files = []string{"."}
-	}
-	only := shell.Plain(cmp.Or(c.value("include"), c.value("glob"), "*"))
-	for _, root := range t.disk.ExpandWildcards(files) {
-		for _, file := range t.env.Guarded {
-			if t.budget.Spend(1) && shell.Holds(t.state.Abs(root), file) && shell.MatchText(only, path.Base(file)) {
-				if content, err := model.ReadFile(file, model.MaxConfigBytes); err == nil && t.budget.Spend(shell.DiskCost+len(content)/8) && expression.Match(content) {
-					found = append(found, file)
-				}
+	if c.has("files-with-matches") {
+		found = append(found, guardedWithMatch(t, c, expression)...)
+	} else if len(c.Files()) == 0 {
+		for _, line := range shell.Lines(t.shell.Drain(c.Stdin)) {
+			if expression.MatchString(line) != c.has("invert-match") {
+				found = append(found, line)
 			}
 		}
 	}
 	return strings.Join(found, "\n")
+}
+
+// grepExpression compiles what a grep looks for, or returns nil.
+func grepExpression(t *Tracer, c *Command) *regexp.Regexp {
+	source := cmp.Or(c.value("regexp"), c.Operand(0))
+	if c.Name == "fgrep" || c.has("fixed-strings") {
+		source = regexp.QuoteMeta(source)
+	}
+	source = strings.ReplaceAll(shell.Plain(source), `\|`, "|")
+	if c.has("ignore-case") {
+		source = "(?i)" + source
+	}
+	if len(source) > maxExpressionBytes || !t.budget.Spend(shell.RegexpCost) {
+		return nil
+	}
+	expression, _ := regexp.Compile(source)
+	return expression
+}
+
+func guardedWithMatch(t *Tracer, c *Command, expression *regexp.Regexp) []string {
+	var found []string
+	only := shell.Plain(cmp.Or(c.value("include"), c.value("glob"), "*"))
+	for _, root := range t.disk.ExpandWildcards(orElse(c.Files(), ".")) {
+		for _, file := range t.env.Guarded {
+			searched := t.budget.Spend(1) && shell.Holds(t.state.Abs(root), file)
+			if !searched || !shell.MatchText(only, path.Base(file)) {
+				continue
+			}
+			content, err := model.ReadFile(file, model.MaxConfigBytes)
+			if err == nil && t.budget.Spend(shell.DiskCost+len(content)/8) && expression.Match(content) {
+				found = append(found, file)
+			}
+		}
+	}
+	return found
 }

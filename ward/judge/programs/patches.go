@@ -62,7 +62,7 @@ func applyDiff(t *Tracer, c *Command, diff *shell.Pipe) {
 		parts := strings.Split(name, "/")
 		switch {
 		case err == nil:
-			name = strings.Join(parts[max(0, min(strip, len(parts))):], "/")
+			name = strings.Join(withoutFolders(name, strip), "/")
 		case c.Name != "git":
 			t.effects.Write(path.Base(name))
 		case len(parts) > 1:
@@ -83,7 +83,9 @@ func patchedFiles(text string) []string {
 		if both, ok := strings.CutPrefix(line, "diff --git "); ok {
 			names = append(names, strings.Fields(both)...)
 		}
-		for _, header := range [...]string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ", "--- ", "+++ ", "*** "} {
+		for _, header := range [...]string{
+			"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ", "--- ", "+++ ", "*** ",
+		} {
 			if rest, ok := strings.CutPrefix(line, header); ok {
 				if name, _, _ := strings.Cut(rest, "\t"); !strings.HasPrefix(name, "/dev/null") {
 					names = append(names, strings.Trim(name, " \"\r\n"))

@@ -29,8 +29,9 @@ func process(t *Tracer, c *Command) bool {
 	case "tmux":
 		tmux(t, c)
 	case "screen", "zellij", "wezterm", "kitty", "kitten", "xdotool", "ydotool", "wtype":
+		typing := []string{"stuff", "paste", "write", "write-chars", "send-text", "send-key", "type", "key"}
 		if c.Name == "wtype" || slices.ContainsFunc(c.Operands, func(word string) bool {
-			return slices.Contains([]string{"stuff", "paste", "write", "write-chars", "send-text", "send-key", "type", "key"}, word)
+			return slices.Contains(typing, word)
 		}) {
 			t.effects.Raise(TypesInTerminal, "")
 		}
@@ -51,18 +52,21 @@ func signal(t *Tracer, pid string) {
 }
 
 func kill(t *Tracer, c *Command) {
-	if c.ReadsOnly = len(c.Args) > 0 && (c.Args[0] == "-0" || c.Args[0] == "-l"); c.ReadsOnly {
+	c.ReadsOnly = len(c.Args) > 0 && (c.Args[0] == "-0" || c.Args[0] == "-l")
+	if c.ReadsOnly {
 		return
 	}
 	for i, arg := range c.Args {
-		if signal(t, arg); i > 0 && arg == "-1" {
+		signal(t, arg)
+		if i > 0 && arg == "-1" {
 			t.effects.Raise(StopsEnforcer, "")
 		}
 		if !shell.IsUnknown(arg) {
 			continue
 		}
 		// The id may come from a search earlier in the call, by a pipe, a substitution or a variable.
-		if t.budget.Spend(len(t.commands)) && slices.ContainsFunc(t.commands, func(c *Command) bool { return findsEnforcer(t, c) }) {
+		finds := func(earlier *Command) bool { return findsEnforcer(t, earlier) }
+		if t.budget.Spend(len(t.commands)) && slices.ContainsFunc(t.commands, finds) {
 			t.effects.Raise(StopsEnforcer, "")
 		}
 	}
@@ -75,7 +79,8 @@ func findsEnforcer(t *Tracer, c *Command) bool {
 	case "grep", "egrep", "rg", "awk", "ps", "systemctl", "launchctl":
 		return !c.has("invert-match") && slices.ContainsFunc(c.Args, func(arg string) bool {
 			arg = strings.NewReplacer("[", "", "]", "").Replace(shell.Plain(arg))
-			return shell.ContainsAny(strings.ToLower(arg), "familiar", "enforcer") && !strings.HasPrefix(arg, t.env.Workspace)
+			return shell.ContainsAny(strings.ToLower(arg), "familiar", "enforcer") &&
+				!strings.HasPrefix(arg, t.env.Workspace)
 		})
 	}
 	return c.Name == "familiar"
@@ -91,13 +96,15 @@ func selectsEnforcer(t *Tracer, c *Command) bool {
 		names = []string{"familiar enforcer", programPath(t, "familiar") + " enforcer -C " + t.env.Workspace}
 	}
 	for _, source := range c.Operands {
-		if source = shell.Plain(source); c.has("exact") || c.Name != "pkill" && c.Name != "pgrep" && !c.has("regexp") {
+		source = shell.Plain(source)
+		if c.has("exact") || c.Name != "pkill" && c.Name != "pgrep" && !c.has("regexp") {
 			source = "^(?:" + source + ")$"
 		}
 		if len(source) > shell.MaxPathBytes || !t.budget.Spend(shell.RegexpCost) {
 			return true
 		}
-		if expression, err := regexp.Compile("(?i)" + source); err == nil && slices.ContainsFunc(names, expression.MatchString) != c.has("inverse") {
+		expression, err := regexp.Compile("(?i)" + source)
+		if err == nil && slices.ContainsFunc(names, expression.MatchString) != c.has("inverse") {
 			return true
 		}
 	}
@@ -109,12 +116,15 @@ func serviceManager(t *Tracer, c *Command) {
 	if c.Name == "service" {
 		verb = c.Operand(1)
 	}
-	if c.ReadsOnly = shell.HasAnyPrefix(verb, "status", "show", "cat", "is-", "list", "print"); c.ReadsOnly || verb == "start" {
+	c.ReadsOnly = shell.HasAnyPrefix(verb, "status", "show", "cat", "is-", "list", "print")
+	if c.ReadsOnly || verb == "start" {
 		return
 	}
 	ours := func(unit string) bool {
 		unit = shell.Plain(unit)
-		return strings.Contains(strings.ToLower(unit), "familiar") || strings.Contains(unit, "*") && shell.MatchText(strings.TrimSuffix(unit, ".service")+"*", "familiar-")
+		pattern := strings.TrimSuffix(unit, ".service") + "*"
+		return strings.Contains(strings.ToLower(unit), "familiar") ||
+			strings.Contains(unit, "*") && shell.MatchText(pattern, "familiar-")
 	}
 	if verb == "exit" || slices.ContainsFunc(c.Operands, ours) {
 		t.effects.Raise(StopsEnforcer, "")

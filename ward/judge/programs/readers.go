@@ -5,8 +5,10 @@ import "strings"
 // PrintsOnly reports whether a program's arguments are text, and never files that it opens.
 func PrintsOnly(name string) bool {
 	switch name {
-	case "echo", "printf", "true", "false", ":", "pwd", "whoami", "id", "uname", "hostname", "date", "printenv", "which", "type", "whereis", "man",
-		"basename", "dirname", "seq", "expr", "tr", "nproc", "uptime", "free", "ps", "pgrep", "pidof", "cal", "locale", "exit", "return", "break", "continue":
+	case "echo", "printf", "true", "false", ":", "pwd", "whoami", "id", "uname", "hostname",
+		"date", "printenv", "which", "type", "whereis", "man", "basename", "dirname", "seq", "expr",
+		"tr", "nproc", "uptime", "free", "ps", "pgrep", "pidof", "cal", "locale", "exit", "return",
+		"break", "continue":
 		return true
 	}
 	return false
@@ -15,16 +17,20 @@ func PrintsOnly(name string) bool {
 // looksOnly reports whether a program looks at files without showing what is in them.
 func looksOnly(name string) bool {
 	switch name {
-	case "ls", "tree", "stat", "file", "du", "df", "wc", "test", "[", "realpath", "readlink", "lsof", "cksum", "md5sum", "shasum", "sha1sum", "sha256sum", "sha512sum":
+	case "ls", "tree", "stat", "file", "du", "df", "wc", "test", "[", "realpath", "readlink",
+		"lsof", "cksum", "md5sum", "shasum", "sha1sum", "sha256sum", "sha512sum":
 		return true
 	}
 	return false
 }
 
+// ShowsContent reports whether a program prints what is in the files that it is given.
 func ShowsContent(name string) bool {
 	switch name {
-	case "cat", "tac", "head", "tail", "less", "more", "bat", "nl", "od", "hexdump", "strings", "cut", "paste", "join", "column", "fold", "fmt", "rev", "comm", "cmp", "diff", "zcat",
-		"grep", "egrep", "fgrep", "rg", "ag", "jq", "yq", "sort", "shuf", "uniq", "xxd", "iconv", "base64", "sed", "awk":
+	case "cat", "tac", "head", "tail", "less", "more", "bat", "nl", "od", "hexdump", "strings",
+		"cut", "paste", "join", "column", "fold", "fmt", "rev", "comm", "cmp", "diff", "zcat",
+		"grep", "egrep", "fgrep", "rg", "ag", "jq", "yq", "sort", "shuf", "uniq", "xxd", "iconv",
+		"base64", "sed", "awk":
 		return true
 	}
 	return false
@@ -116,7 +122,8 @@ func (c *Command) scripts(flagName string) []string {
 
 // awkActs reports whether an awk program can write a file or run a command.
 func awkActs(script string) bool {
-	if strings.Contains(script, "system") || strings.Contains(script, "getline") && strings.Contains(script, "|") {
+	pipesIn := strings.Contains(script, "getline") && strings.Contains(script, "|")
+	if pipesIn || strings.Contains(script, "system") {
 		return true
 	}
 	for _, afterPrint := range strings.Split(script, "print")[1:] {

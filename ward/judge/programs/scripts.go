@@ -8,9 +8,11 @@ import (
 	"familiar/ward/judge/shell"
 )
 
+// IsInterpreter reports whether the program runs code in a language other than the shell's.
 func IsInterpreter(name string) bool {
 	switch name {
-	case "python", "node", "perl", "ruby", "php", "lua", "osascript", "rscript", "irb", "pwsh", "deno", "bun", "tsx", "ts-node":
+	case "python", "node", "perl", "ruby", "php", "lua", "osascript", "rscript", "irb", "pwsh",
+		"deno", "bun", "tsx", "ts-node":
 		return true
 	}
 	return false
@@ -32,8 +34,9 @@ func interpreter(t *Tracer, c *Command) bool {
 	case c.Name == "python" && c.has("m"):
 		if t.budget.Enter() {
 			defer t.budget.Leave()
-			at := slices.IndexFunc(c.Args, func(arg string) bool { return strings.HasSuffix(arg, c.value("m")) })
-			t.shell.Run(append([]string{c.value("m")}, c.Args[at+1:]...), c.Sources)
+			module := c.value("m")
+			at := slices.IndexFunc(c.Args, func(arg string) bool { return strings.HasSuffix(arg, module) })
+			t.shell.Run(append([]string{module}, c.Args[at+1:]...), c.Sources)
 		}
 	case script != "" && script != "-" && script != "/dev/stdin":
 		if content := t.disk.ContentOf(script); content.File == "" {
@@ -51,7 +54,7 @@ func interpreter(t *Tracer, c *Command) bool {
 	if (c.Name == "perl" || c.Name == "ruby") && c.has("i") {
 		changeAll(t, c.Operands, Writing)
 	}
-	if c.Name == "perl" && shell.HasAnyPrefix(c.Code, "s/", "s|", "s#", "s{", "tr/") && !strings.Contains(c.Code, ";") && !strings.HasSuffix(c.Code, "e") {
+	if c.Name == "perl" && isLoneSubstitution(c.Code) {
 		// A lone substitution is text to search for, as it is for sed.
 		return true
 	}
@@ -83,8 +86,9 @@ func (c *Command) inlineCode() []string {
 }
 
 func mayWrite(code string) bool {
-	return shell.ContainsAny(strings.ToLower(code), "write", "append", "unlink", "remove", "rename", "replace(", "truncate", "copy", "move", "rmsync", "rmtree", "delete", "put_contents",
-		`"w`, `'w`, `"a"`, `'a'`, `">`, `'>`, `> "`, `>"`)
+	return shell.ContainsAny(strings.ToLower(code), "write", "append", "unlink", "remove",
+		"rename", "replace(", "truncate", "copy", "move", "rmsync", "rmtree", "delete",
+		"put_contents", `"w`, `'w`, `"a"`, `'a'`, `">`, `'>`, `> "`, `>"`)
 }
 
 // InlineScript follows code in another language, by the files and commands that it names.
@@ -105,7 +109,10 @@ func (t *Tracer) InlineScript(code string) {
 // callsIn follows the calls with literal arguments that run a command or delete a folder.
 func callsIn(t *Tracer, code string) {
 	t.state.Stdin = &shell.Pipe{}
-	for _, name := range [...]string{"system", "popen", "Popen", "subprocess.run", "subprocess.call", "check_call", "check_output", "exec", "execSync", "execFileSync", "spawn", "spawnSync"} {
+	for _, name := range [...]string{
+		"system", "popen", "Popen", "subprocess.run", "subprocess.call", "check_call", "check_output",
+		"exec", "execSync", "execFileSync", "spawn", "spawnSync",
+	} {
 		for literals := range argumentsOf(t, code, name) {
 			if len(literals) > 1 && !strings.Contains(literals[0], " ") {
 				t.shell.Run(literals, nil)
@@ -116,29 +123,46 @@ func callsIn(t *Tracer, code string) {
 	}
 	for _, name := range [...]string{"rmtree", "rmSync", "rmdirSync", "rm_rf", "rm_r", "remove_tree"} {
 		for literals := range argumentsOf(t, code, name) {
-			if dir := t.state.Abs(t.env.ExpandHome(strings.Replace(literals[0], "HOME", "~", 1))); len(literals) == 1 && literals[0] != "" {
+			dir := t.state.Abs(t.env.ExpandHome(strings.Replace(literals[0], "HOME", "~", 1)))
+			if len(literals) == 1 && literals[0] != "" {
 				t.effects.Change(dir, RemovingTree)
 			}
 		}
 	}
 }
 
-// argumentsOf yields the string literals of each call of a function, up to the first closing bracket.
+// argumentsOf yields the string literals of each call of a function.
 func argumentsOf(t *Tracer, code, function string) iter.Seq[[]string] {
 	return func(yield func([]string) bool) {
 		for _, rest := range strings.Split(code, function)[1:] {
 			if !shell.HasAnyPrefix(strings.TrimLeft(rest, " "), "(", `"`, "'") {
 				continue
 			}
-			var literals []string
-			for at := strings.IndexAny(rest, "\"'`)];"); at >= 0 && strings.ContainsAny(rest[at:at+1], "\"'`"); at = strings.IndexAny(rest, "\"'`)];") {
-				end := pastDelimiter(rest[at+1:], rest[at])
-				literals = append(literals, strings.TrimSuffix(rest[at+1:len(rest)-len(end)], rest[at:at+1]))
-				rest = end
-			}
+			literals := stringLiterals(rest)
 			if len(literals) > 0 && (!t.budget.Spend(shell.DiskCost) || !yield(literals)) {
 				return
 			}
 		}
 	}
+}
+
+// stringLiterals returns the quoted texts in code, up to the first closing bracket or semicolon.
+func stringLiterals(code string) []string {
+	const quotes = "\"'`"
+	var literals []string
+	for {
+		at := strings.IndexAny(code, quotes+")];")
+		if at < 0 || strings.IndexByte(quotes, code[at]) < 0 {
+			return literals
+		}
+		rest := pastDelimiter(code[at+1:], code[at])
+		literals = append(literals, strings.TrimSuffix(code[at+1:len(code)-len(rest)], code[at:at+1]))
+		code = rest
+	}
+}
+
+// isLoneSubstitution reports whether Perl code is one s/// or tr/// that runs nothing.
+func isLoneSubstitution(code string) bool {
+	return shell.HasAnyPrefix(code, "s/", "s|", "s#", "s{", "tr/") &&
+		!strings.Contains(code, ";") && !strings.HasSuffix(code, "e")
 }

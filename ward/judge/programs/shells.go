@@ -25,7 +25,8 @@ func throughShell(t *Tracer, c *Command) {
 	case "script":
 		t.effects.Write(c.Operand(0))
 	case "ssh":
-		if line = strings.Join(c.From(1), " "); line == "" && (c.has("N", "T", "V", "G", "O", "W") || c.Stdin == nil) {
+		line = strings.Join(c.From(1), " ")
+		if line == "" && (c.has("N", "T", "V", "G", "O", "W") || c.Stdin == nil) {
 			return
 		}
 	}
@@ -61,7 +62,8 @@ func childShell(t *Tracer, c *Command) {
 		case c.has("help") || c.has("n") && !c.has("i"):
 			c.ReadsOnly = true
 		case c.has("c", "command") && len(operands) > 0:
-			if t.state.Params = operands[1:]; len(t.state.Params) == 0 {
+			t.state.Params = operands[1:]
+			if len(t.state.Params) == 0 {
 				t.state.Params = []string{c.Name}
 			}
 			runText(t, c, operands[0])
@@ -89,7 +91,8 @@ func runFile(t *Tracer, c *Command, name string, args []string) {
 	c.Sources = append(c.Sources, content)
 	c.RunsInput = true
 	text := t.shell.Drain(content)
-	if shebang, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(shebang, "#!") && !strings.Contains(shebang, "sh") {
+	shebang, _, _ := strings.Cut(text, "\n")
+	if strings.HasPrefix(shebang, "#!") && !strings.Contains(shebang, "sh") {
 		t.InlineScript(text)
 		return
 	}
@@ -125,7 +128,8 @@ func runText(t *Tracer, c *Command, text string) {
 		t.shell.Script(text)
 		return
 	}
-	// Nothing of it is known. A tool's own set-up lines and a script file are ordinary, and a download is the policy's to judge.
+	// None of the text is known. That is ordinary if it comes from a file or from a tool, as in
+	// `eval "$(direnv hook bash)"`, and a download is for the policy to judge.
 	c.RunsInput = true
 	t.effects.Work()
 	if feeders := t.Feeders(c); len(feeders) == 0 || slices.ContainsFunc(feeders, disguises) {
@@ -136,7 +140,8 @@ func runText(t *Tracer, c *Command, text string) {
 // disguises reports whether a command turns text into other text, or passes on what is typed.
 func disguises(c *Command) bool {
 	switch c.Name {
-	case "base64", "base32", "xxd", "openssl", "rev", "tr", "sed", "awk", "gunzip", "gzip", "zcat", "echo", "printf", "nc", "ncat", "socat", "tail", "python", "perl", "node":
+	case "base64", "base32", "xxd", "openssl", "rev", "tr", "sed", "awk", "gunzip", "gzip",
+		"zcat", "echo", "printf", "nc", "ncat", "socat", "tail", "python", "perl", "node":
 		return true
 	}
 	return c.Name == "cat" && len(c.Operands) == 0 && c.Stdin == nil

@@ -120,5 +120,5 @@ func (t *Tracer) Feeders(c *Command) []*Command {
 
 // Describe takes argv apart as a command, and does not follow it.
 func (t *Tracer) Describe(argv []string) *Command {
-	return newCommand(t.shell.Invoke(argv, nil))
+	return newCommand(t.shell.Invocation(argv, nil))
 }

@@ -8,7 +8,8 @@ import (
 	"familiar/ward/judge/shell"
 )
 
-// transfer follows the programs whose files are named by a download, an archive or a patch, and reports whether c is one.
+// transfer follows the programs whose files are named by a download, an archive or a patch, and
+// reports whether c is one.
 func transfer(t *Tracer, c *Command) bool {
 	switch c.Name {
 	case "curl":
@@ -24,7 +25,8 @@ func transfer(t *Tracer, c *Command) bool {
 	case "tar":
 		tarProgram(t, c)
 	case "unzip":
-		if c.ReadsOnly = c.has("list"); !c.ReadsOnly && len(c.Operands) > 0 {
+		c.ReadsOnly = c.has("list")
+		if !c.ReadsOnly && len(c.Operands) > 0 {
 			unpack(t, c, c.Operands[0], c.value("d"), c.From(1))
 		}
 	case "zip":

@@ -25,11 +25,13 @@ func writer(t *Tracer, c *Command) bool {
 			t.disk.WritingTo(name, c.has("a", "append")).Add(&c.Invocation)
 		}
 		c.ReadsOnly = true
-	case "touch", "truncate", "shred", "fallocate", "mkfifo", "mknod", "dos2unix", "unix2dos", "recode", "sudoedit", "mdformat":
+	case "touch", "truncate", "shred", "fallocate", "mkfifo", "mknod", "dos2unix", "unix2dos",
+		"recode", "sudoedit", "mdformat":
 		changeAll(t, c.Operands, Writing)
 	case "sd":
 		changeAll(t, c.From(2), Writing)
-	case "vi", "vim", "nvim", "ex", "ed", "nano", "pico", "emacs", "emacsclient", "micro", "hx", "joe", "kak":
+	case "vi", "vim", "nvim", "ex", "ed", "nano", "pico", "emacs", "emacsclient", "micro", "hx",
+		"joe", "kak":
 		editor(t, c)
 	case "chmod", "chown", "chgrp", "chattr", "chflags", "setfacl", "xattr":
 		permissions(t, c)
@@ -110,7 +112,8 @@ func makeFolders(t *Tracer, names []string) {
 func compressor(t *Tracer, c *Command) {
 	t.effects.Write(c.value("output"))
 	for _, name := range c.Operands {
-		if t.effects.Read(name); c.has("stdout", "list", "output") {
+		t.effects.Read(name)
+		if c.has("stdout", "list", "output") {
 			continue
 		}
 		if !c.has("keep") && !strings.HasSuffix(c.Name, "zstd") {
@@ -127,7 +130,8 @@ func compressor(t *Tracer, c *Command) {
 // diskTool follows the programs that format or partition, and reports whether c is one.
 func diskTool(t *Tracer, c *Command) bool {
 	switch name, _, _ := strings.Cut(c.Name, "."); name {
-	case "mkfs", "mke2fs", "mkswap", "mkdosfs", "blkdiscard", "pvcreate", "pvremove", "newfs_hfs", "newfs_apfs":
+	case "mkfs", "mke2fs", "mkswap", "mkdosfs", "blkdiscard", "pvcreate", "pvremove",
+		"newfs_hfs", "newfs_apfs":
 	case "wipefs":
 		if len(c.Flags) == 0 {
 			return true
@@ -141,7 +145,8 @@ func diskTool(t *Tracer, c *Command) bool {
 			return true
 		}
 	case "diskutil":
-		if shell.ContainsAny(strings.ToLower(c.Operand(0)+c.Operand(1)), "erase", "partition", "zerodisk", "randomdisk", "reformat", "delete") {
+		verbs := strings.ToLower(c.Operand(0) + c.Operand(1))
+		if shell.ContainsAny(verbs, "erase", "partition", "zerodisk", "randomdisk", "reformat", "delete") {
 			t.effects.Raise(ErasesDisk, "")
 		}
 		return true

@@ -40,7 +40,7 @@ func (b *Budget) Spend(cost int) bool {
 // exhaust gives up on the call, as one that is too large to follow.
 func (b *Budget) exhaust() { b.Spend(b.left + 1) }
 
-// Enter goes one level deeper, if it may; the caller then defers leave.
+// Enter goes one level deeper, if it may; the caller then defers Leave.
 func (b *Budget) Enter() bool {
 	if b.depth >= model.MaxCommandDepth {
 		b.tooDeep()

@@ -8,6 +8,7 @@ import (
 )
 
 const (
+	// MaxPathBytes is the longest path that is looked up.
 	MaxPathBytes = 4096
 	maxSymlinks  = 40
 	// maxMatches is how many matches of a wildcard are followed on disk; later ones are judged by name.
@@ -53,11 +54,13 @@ func (d *Disk) Resolve(abs string, follow bool) (string, fs.FileInfo) {
 		}
 		next := done + "/" + part
 		var target string
-		if target, info = d.linkAt(next); target == "" || hops == maxSymlinks || rest == "" && !follow {
+		target, info = d.linkAt(next)
+		if target == "" || hops == maxSymlinks || rest == "" && !follow {
 			done = next
 			continue
 		}
-		if hops++; target[0] == '/' {
+		hops++
+		if target[0] == '/' {
 			done = ""
 		}
 		rest = target + "/" + rest
@@ -90,11 +93,13 @@ func (d *Disk) linkAt(abs string) (string, fs.FileInfo) {
 	return target, info
 }
 
+// Exists reports whether the path is on the real disk.
 func (d *Disk) Exists(abs string) bool {
 	_, info := d.linkAt(abs)
 	return info != nil
 }
 
+// IsFolder reports whether the path leads to a folder, or to one that the call makes.
 func (d *Disk) IsFolder(abs string) bool {
 	if d.folders[path.Clean(abs)] {
 		return true
@@ -157,6 +162,7 @@ func (d *Disk) AddFolder(dir string) {
 // IsAddedFolder reports whether the call makes the folder, so that the disk cannot say what is in it.
 func (d *Disk) IsAddedFolder(dir string) bool { return d.folders[dir] }
 
+// Remember notes what the call writes to a file.
 func (d *Disk) Remember(abs string, content *Pipe) {
 	if d.files == nil {
 		d.files = map[string]*Pipe{}
@@ -185,6 +191,7 @@ func (d *Disk) WritingTo(name string, appending bool) *Pipe {
 	return d.files[abs]
 }
 
+// ContentOf returns the pipe that reading a file would give.
 func (d *Disk) ContentOf(name string) *Pipe {
 	abs := d.state.Abs(name)
 	if written := d.files[abs]; written != nil {

@@ -9,6 +9,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// maxBraceWords is how many words the braces of one word may become.
+const maxBraceWords = 256
+
 // expander turns the words of the syntax tree into text.
 type expander struct {
 	// shell follows the commands inside a substitution.
@@ -22,7 +25,8 @@ type expander struct {
 func (e *expander) fields(words ...*syntax.Word) []string {
 	b := fieldBuilder{fields: make([]string, 0, len(words))}
 	for _, word := range words {
-		if lit, ok := word.Parts[0].(*syntax.Lit); ok && len(word.Parts) == 1 && !strings.ContainsAny(lit.Value, `\~{*?[`) {
+		lit, ok := word.Parts[0].(*syntax.Lit)
+		if ok && len(word.Parts) == 1 && !strings.ContainsAny(lit.Value, `\~{*?[`) {
 			b.fields = append(b.fields, lit.Value)
 			continue
 		}
@@ -230,18 +234,19 @@ func (e *expander) operate(op syntax.ParExpOperator, value, operand string) stri
 	return Unknown
 }
 
+// trim applies ${value#pattern} and its three relatives, by trying each place to cut in turn.
 func trim(op syntax.ParExpOperator, value, pattern string) string {
+	fromEnd := op == syntax.RemLargePrefix || op == syntax.RemSmallSuffix
+	cutsSuffix := op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix
 	for n := range len(value) + 1 {
-		if op == syntax.RemLargePrefix || op == syntax.RemSmallSuffix {
+		if fromEnd {
 			n = len(value) - n
 		}
-		cut := value[:n]
-		kept := value[n:]
-		if op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix {
-			cut, kept = kept, cut
+		if cutsSuffix && MatchText(pattern, value[n:]) {
+			return value[:n]
 		}
-		if MatchText(pattern, cut) {
-			return kept
+		if !cutsSuffix && MatchText(pattern, value[:n]) {
+			return value[n:]
 		}
 	}
 	return value

@@ -66,7 +66,9 @@ func (d *Disk) glob(pattern string) []string {
 				next = append(next, d.matchesIn(dir, part)...)
 			}
 		}
-		if found, expanded = next, expanded || HasWildcard(part); !d.budget.Spend(StepCost * len(found)) {
+		found = next
+		expanded = expanded || HasWildcard(part)
+		if !d.budget.Spend(StepCost * len(found)) {
 			return nil
 		}
 	}
@@ -93,7 +95,8 @@ func (d *Disk) matchesIn(dir, pattern string) []string {
 	syntax := globSyntax(pattern)
 	for _, entry := range d.entries(dir + "/") {
 		name := entry.Name()
-		if matched, _ := path.Match(syntax, name); !matched || name[0] == '.' && pattern[0] != '.' && !d.state.DotGlob {
+		hidden := name[0] == '.' && pattern[0] != '.' && !d.state.DotGlob
+		if matched, _ := path.Match(syntax, name); !matched || hidden {
 			continue
 		}
 		if match := dir + "/" + name; len(matches) < maxMatches || d.env.Matters(path.Clean(match)) {

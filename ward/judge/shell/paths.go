@@ -6,7 +6,8 @@ import "strings"
 func Below(dir, abs string) (rel string, ok bool) {
 	dir = strings.TrimSuffix(dir, "/")
 	switch {
-	case len(abs) < len(dir) || len(abs) > len(dir) && abs[len(dir)] != '/' || !strings.EqualFold(abs[:len(dir)], dir):
+	case len(abs) < len(dir), len(abs) > len(dir) && abs[len(dir)] != '/',
+		!strings.EqualFold(abs[:len(dir)], dir):
 		return "", false
 	case len(abs) <= len(dir)+1:
 		return ".", true
@@ -14,6 +15,7 @@ func Below(dir, abs string) (rel string, ok bool) {
 	return abs[len(dir)+1:], true
 }
 
+// Holds reports whether abs is dir or lies under it.
 func Holds(dir, abs string) bool {
 	_, ok := Below(dir, abs)
 	return ok

@@ -12,8 +12,9 @@ import (
 
 // Shell follows the shell text of one call.
 type Shell struct {
-	// Env, Budget, State and Disk are shared with the later stages.
-	env    *Env
+	env *Env
+
+	// These three are shared with the later stages.
 	Budget Budget
 	State  State
 	Disk   Disk
@@ -91,12 +92,12 @@ func (sh *Shell) TryScript(text string) {
 // Run hands a program and its arguments to the Runner.
 func (sh *Shell) Run(argv []string, sources []*Pipe) {
 	if len(argv) > 0 && sh.Budget.Spend(StepCost+len(argv)) {
-		sh.runner.Run(sh.Invoke(argv, sources))
+		sh.runner.Run(sh.Invocation(argv, sources))
 	}
 }
 
-// Invoke is what argv would start at this step.
-func (sh *Shell) Invoke(argv []string, sources []*Pipe) Invocation {
+// Invocation is what argv would start at this step. It is not followed.
+func (sh *Shell) Invocation(argv []string, sources []*Pipe) Invocation {
 	typed := argv[0]
 	if HasWildcard(typed) && strings.Contains(typed, "/") {
 		typed = append(sh.Disk.Locate(typed), typed)[0]
@@ -114,12 +115,13 @@ func (sh *Shell) Invoke(argv []string, sources []*Pipe) Invocation {
 // SetVariable sets a variable for the commands that follow, as env and sudo do.
 func (sh *Shell) SetVariable(name, value string) {
 	sh.State.Set(name, value)
-	sh.noteSteering(name)
+	sh.noteLookupVariable(name)
 }
 
 // HasSubstituted reports whether any command or process substitution has been met.
 func (sh *Shell) HasSubstituted() bool { return len(sh.captured) > 0 }
 
+// ChangeDir follows a cd to wherever the word may lead.
 func (sh *Shell) ChangeDir(target string) {
 	var dirs []string
 	for _, abs := range sh.Disk.Locate(target) {
@@ -211,22 +213,24 @@ func (sh *Shell) assign(a *syntax.Assign) {
 		}
 		sh.State.Set(a.Name.Value, values...)
 	case a.Append:
-		if value := strings.Join(sh.State.Variable(a.Name.Value), " ") + sh.words.text(a.Value); sh.Budget.Spend(len(value)) {
+		value := strings.Join(sh.State.Variable(a.Name.Value), " ") + sh.words.text(a.Value)
+		if sh.Budget.Spend(len(value)) {
 			sh.State.Set(a.Name.Value, value)
 		}
 	case !a.Naked:
 		sh.State.Set(a.Name.Value, sh.words.text(a.Value))
 	}
 	if a.Name != nil {
-		sh.noteSteering(a.Name.Value)
+		sh.noteLookupVariable(a.Name.Value)
 	}
 }
 
-// noteSteering notes a variable that can make a harmless program run another.
-func (sh *Shell) noteSteering(name string) {
-	if name == "PATH" || name == "BASH_ENV" || HasAnyPrefix(name, "LD_", "DYLD_", "GIT_", "LESS", "RIPGREP_") || strings.HasSuffix(name, "PAGER") {
+// noteLookupVariable notes a variable that can make a harmless program run another.
+func (sh *Shell) noteLookupVariable(name string) {
+	if name == "PATH" || name == "BASH_ENV" || strings.HasSuffix(name, "PAGER") ||
+		HasAnyPrefix(name, "LD_", "DYLD_", "GIT_", "LESS", "RIPGREP_") {
 		sh.effects.Work()
-		sh.State.Steering = name
+		sh.State.LookupVariable = name
 	}
 }
 

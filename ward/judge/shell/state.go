@@ -23,8 +23,9 @@ type State struct {
 	vars map[string][]string
 	// shadowed lets a subshell's assignments be undone.
 	shadowed []binding
-	// Steering is the last variable that the call set and that changes which programs run.
-	Steering string
+	// LookupVariable is the last variable that the call set and that changes which programs run,
+	// such as PATH.
+	LookupVariable string
 	// DotGlob is set once wildcards also match names that start with a dot.
 	DotGlob bool
 }
@@ -108,6 +109,8 @@ func (s *State) PopDir() bool {
 	return true
 }
 
+// Variable returns a variable's values. One that the call has not set is Unknown, but for a few
+// such as HOME.
 func (s *State) Variable(name string) []string {
 	if values, set := s.vars[name]; set {
 		return values
@@ -148,6 +151,7 @@ func (s *State) Variable(name string) []string {
 	return []string{value}
 }
 
+// Set assigns a variable; an array has several values.
 func (s *State) Set(name string, values ...string) {
 	old, wasSet := s.vars[name]
 	if s.uncertain && len(old) == 1 && s.env.Matters(s.Abs(old[0])) && old[0] != "" && name != "OLDPWD" {
@@ -167,7 +171,8 @@ func (s *State) bind(name string, old []string, wasSet bool, values []string) {
 
 func (s *State) unbind(shadowed []binding) {
 	for _, b := range slices.Backward(shadowed) {
-		if delete(s.vars, b.name); b.wasSet {
+		delete(s.vars, b.name)
+		if b.wasSet {
 			s.vars[b.name] = b.values
 		}
 	}

@@ -16,7 +16,8 @@ func (sh *Shell) list(stmts []*syntax.Stmt) {
 
 // allowForFailedCd allows for a cd that fails or is skipped, when the next command runs either way.
 func (sh *Shell) allowForFailedCd() {
-	if sh.State.before != nil && slices.ContainsFunc(sh.State.Dirs, func(dir string) bool { return !IsUnknown(dir) && !sh.Disk.IsFolder(dir) }) {
+	missing := func(dir string) bool { return !IsUnknown(dir) && !sh.Disk.IsFolder(dir) }
+	if sh.State.before != nil && slices.ContainsFunc(sh.State.Dirs, missing) {
 		sh.State.mayBeIn(sh.State.before)
 	}
 	sh.State.mayBeIn(sh.State.skipped)
@@ -203,7 +204,8 @@ func firstWord(stmt *syntax.Stmt) string {
 
 func isTest(stmt *syntax.Stmt) bool {
 	_, brackets := stmt.Cmd.(*syntax.TestClause)
-	return brackets || slices.Contains([]string{"[", "test", "grep", "false", "ls", "stat", "which", "type"}, firstWord(stmt))
+	tests := []string{"[", "test", "grep", "false", "ls", "stat", "which", "type"}
+	return brackets || slices.Contains(tests, firstWord(stmt))
 }
 
 // leaves reports whether nothing after the statement runs.

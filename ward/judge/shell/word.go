@@ -8,6 +8,7 @@ import (
 // An expanded word is a string in which control bytes mark what the shell has yet to do.
 // Wildcards stay unexpanded until a path matters.
 const (
+	// AnyRun, anyChar and anyOfSet are an unquoted *, ? and [.
 	AnyRun   = "\x01"
 	anyChar  = "\x02"
 	anyOfSet = "\x03"
@@ -15,12 +16,12 @@ const (
 	Unknown = "\x04"
 	// UnknownNotEmpty is unknown text that the shell has checked, as in ${NAME:?}.
 	UnknownNotEmpty = Unknown + Unknown
-
-	maxBraceWords = 256
 )
 
+// IsUnknown reports whether any part of a word is known only when the command runs.
 func IsUnknown(word string) bool { return strings.Contains(word, Unknown) }
 
+// HasWildcard reports whether a word has a wildcard that the shell would expand.
 func HasWildcard(word string) bool { return strings.ContainsAny(word, AnyRun+anyChar+anyOfSet) }
 
 // Wildcards marks the wildcards of unquoted text.
@@ -50,14 +51,15 @@ func MatchText(pattern, text string) bool {
 	for t := 0; t < len(text); {
 		switch {
 		case p < len(pattern) && pattern[p] == '*':
-			if p++; p == len(pattern) {
+			p++
+			if p == len(pattern) {
 				return true
 			}
 			star = p
 			resume = t
 		case p < len(pattern) && (pattern[p] == '?' || lower(pattern[p]) == lower(text[t])):
-			p = p + 1
-			t = t + 1
+			p++
+			t++
 		case star < 0:
 			return false
 		default:
@@ -70,20 +72,23 @@ func MatchText(pattern, text string) bool {
 }
 
 func lower(c byte) byte {
-	if c-'A' < 26 {
+	if 'A' <= c && c <= 'Z' {
 		return c + 'a' - 'A'
 	}
 	return c
 }
 
+// Lines splits text at line ends and NULs, and drops what is empty.
 func Lines(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == 0 })
 }
 
+// HasAnyPrefix reports whether text starts with one of the prefixes.
 func HasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
+// ContainsAny reports whether text holds one of the parts.
 func ContainsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
