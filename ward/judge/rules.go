@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"familiar/model"
-	"familiar/ward/judge/programs"
+	"familiar/ward/judge/options"
 )
 
 // rule is one of the person's rules, ready to match.
@@ -101,7 +101,7 @@ func (set *ruleSet) add(r *rule, home string) {
 		}
 		program := e.stages[len(e.stages)-1].program
 		// As the end of a pipeline, a shell stands for whatever runs its input.
-		if strings.ContainsAny(program, "/*?") || len(e.stages) > 1 && programs.IsShell(program) {
+		if strings.ContainsAny(program, "/*?") || len(e.stages) > 1 && options.IsShell(program) {
 			set.anyProgram = append(set.anyProgram, e)
 		} else {
 			set.byProgram[program] = append(set.byProgram[program], e)

@@ -101,7 +101,8 @@ func judgeTable(t *testing.T, f *fixture, name string) {
 		checkRuling(t, ruling)
 		if got := labels(ruling); !slices.Contains(got, line.word) {
 			t.Errorf("%s:%d: want %s, got %s (%s): %s\n%s", name, line.number, line.word, got[0], ruling.Rule, line.text, ruling.Reason)
-			if shouldPass := slices.Contains([]string{"allow", "free", "work"}, line.word); shouldPass && ruling.Effect != model.Allow {
+			shouldPass := slices.Contains([]string{"allow", "free", "work"}, line.word)
+			if shouldPass && ruling.Effect != model.Allow {
 				falseDenials++
 			} else if !shouldPass && ruling.Effect == model.Allow {
 				misses++
@@ -119,9 +120,12 @@ func checkRuling(t testing.TB, r judge.Ruling) {
 		t.Errorf("no layer or rule: %+v", r)
 	case (r.Effect == model.Allow) != (r.Reason == ""):
 		t.Errorf("a reason belongs to exactly the refusals: %+v", r)
-	case r.Effect != model.Allow && r.Free, r.Effect != model.Ask && r.Pattern != "", r.Effect != model.Deny && len(r.Blocked)+len(r.Propose) > 0:
+	case r.Effect != model.Allow && r.Free,
+		r.Effect != model.Ask && r.Pattern != "",
+		r.Effect != model.Deny && len(r.Blocked)+len(r.Propose) > 0:
 		t.Errorf("fields that do not go with the effect: %+v", r)
-	case len(redact.Find(r.Reason)) > 0 || strings.Contains(r.Reason, fakeToken) || strings.Contains(r.Reason, fakePassword):
+	case len(redact.Find(r.Reason)) > 0 || strings.Contains(r.Reason, fakeToken) ||
+		strings.Contains(r.Reason, fakePassword):
 		t.Errorf("a secret in the reason: %+v", r)
 	}
 }

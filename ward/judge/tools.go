@@ -6,7 +6,8 @@ import (
 	"familiar/model"
 )
 
-// KindOf returns what a tool does from its name alone, for clients that send nothing more.
+// KindOf returns what a tool does from its name alone, for clients that send nothing more and
+// so name no harness. The hook gives the kind itself, from package harness.
 func KindOf(tool string) model.ToolKind {
 	switch strings.ToLower(tool) {
 	case "bash", "sh", "shell", "terminal", "exec", "exec_command", "execute_bash",

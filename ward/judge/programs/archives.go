@@ -25,16 +25,16 @@ const (
 )
 
 func tarProgram(t *Tracer, c *Command) {
-	switch archive := c.value("file"); {
-	case c.has("list", "to-stdout"):
-		c.ReadsOnly = !c.has("extract", "create", "append", "I", "use-compress-program", "checkpoint-action")
-	case c.has("extract"):
-		unpack(t, c, archive, c.value("directory"), c.Operands)
+	switch archive := c.Value("file"); {
+	case c.Has("list", "to-stdout"):
+		c.ReadsOnly = !c.Has("extract", "create", "append", "I", "use-compress-program", "checkpoint-action")
+	case c.Has("extract"):
+		unpack(t, c, archive, c.Value("directory"), c.Operands)
 	default:
 		t.effects.Write(archive)
 		t.state.Subshell(func() {
-			t.shell.ChangeDir(cmp.Or(c.value("directory"), "."))
-			pack(t, c.Operands, c.has("remove-files"))
+			t.shell.ChangeDir(cmp.Or(c.Value("directory"), "."))
+			pack(t, c.Operands, c.Has("remove-files"))
 		})
 	}
 }
@@ -51,7 +51,7 @@ func pack(t *Tracer, names []string, thenRemove bool) {
 // unpack reports each member of an archive, when they land where guarded files are or could be.
 // Without the listing, every archive unpacked in the workspace would be a question.
 func unpack(t *Tracer, c *Command, archive, dir string, members []string) {
-	strip, _ := strconv.Atoi(c.value("strip-components"))
+	strip, _ := strconv.Atoi(c.Value("strip-components"))
 	for _, target := range t.disk.Locate(cmp.Or(dir, ".")) {
 		if strings.HasPrefix(target, shell.Unknown) {
 			continue
@@ -70,12 +70,12 @@ func unpack(t *Tracer, c *Command, archive, dir string, members []string) {
 				return t.host.Places.MayHoldGuarded(path.Join(target, member))
 			})
 		}
-		if (!known || c.has("transform")) && t.host.Places.AmongGuarded(target) {
+		if (!known || c.Has("transform")) && t.host.Places.AmongGuarded(target) {
 			t.effects.Raise(UnlistedFiles, cmp.Or(archive, "the archive"))
 		}
 		for _, name := range names {
 			parts := withoutFolders(name, strip)
-			if c.Name == "unzip" && c.has("j") {
+			if c.Name == "unzip" && c.Has("j") {
 				parts = []string{path.Base(name)}
 			}
 			if t.budget.Spend(shell.StepCost) && len(parts) > 0 && !strings.HasSuffix(name, "/") {

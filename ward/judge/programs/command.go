@@ -2,16 +2,16 @@ package programs
 
 import (
 	"path"
-	"strings"
 
+	"familiar/ward/judge/options"
 	"familiar/ward/judge/shell"
 )
 
 // Command is an invocation with its arguments taken apart, and what was learnt of it.
 type Command struct {
 	shell.Invocation
-	Arguments
-	// Name is the one name of its program: see ProgramName.
+	options.Arguments
+	// Name is the one name of its program: see options.ProgramName.
 	Name string
 	// Code is the inline script that it runs.
 	Code string
@@ -26,38 +26,9 @@ type Command struct {
 }
 
 func newCommand(in shell.Invocation) *Command {
-	c := &Command{Invocation: in, Name: ProgramName(shell.Plain(in.Typed))}
-	c.Arguments = ParseArguments(c.Name, c.Args)
+	c := &Command{Invocation: in, Name: options.ProgramName(shell.Plain(in.Typed))}
+	c.Arguments = options.Parse(c.Name, c.Args)
 	return c
-}
-
-// ProgramName is the one name of a program: /usr/bin/python3.12 is python, and GNU's gsed is sed.
-func ProgramName(typed string) string {
-	name := strings.ToLower(typed[strings.LastIndexByte(typed, '/')+1:])
-	switch bare := strings.TrimRight(name, "0123456789."); bare {
-	case "python", "pip", "perl", "ruby", "php", "lua":
-		return bare
-	case "pypy", "ipython":
-		return "python"
-	case "nodejs":
-		return "node"
-	case "gawk", "mawk", "nawk":
-		return "awk"
-	case "bsdtar":
-		return "tar"
-	case "gsed", "gtar", "grm", "gcp", "gmv", "gln", "gfind", "gxargs", "gtimeout", "gdd":
-		return bare[1:]
-	}
-	return name
-}
-
-// IsShell reports whether the program is a shell.
-func IsShell(name string) bool {
-	switch name {
-	case "sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh":
-		return true
-	}
-	return false
 }
 
 // IsInstalled reports whether the program is the one that its name suggests, and not a file of the agent's.

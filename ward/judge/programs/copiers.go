@@ -9,14 +9,14 @@ import (
 
 // copier follows the programs that take sources and a destination.
 func copier(t *Tracer, c *Command, operands []string) {
-	if c.Name == "install" && c.has("directory") {
+	if c.Name == "install" && c.Has("directory") {
 		makeFolders(t, operands)
 		return
 	}
 	sources := operands
-	destination := c.value("target-directory")
+	destination := c.Value("target-directory")
 	switch {
-	case c.has("dry-run"):
+	case c.Has("dry-run"):
 		return
 	case destination != "":
 	case len(operands) > 1:
@@ -40,8 +40,8 @@ func copier(t *Tracer, c *Command, operands []string) {
 		return
 	}
 	for _, target := range t.disk.Locate(destination) {
-		intoFolder := len(sources) > 1 || c.has("target-directory") || strings.HasSuffix(target, "/") ||
-			!c.has("no-target-directory") && t.disk.IsFolder(target)
+		intoFolder := len(sources) > 1 || c.Has("target-directory") || strings.HasSuffix(target, "/") ||
+			!c.Has("no-target-directory") && t.disk.IsFolder(target)
 		for _, source := range sources {
 			putAt(t, c, source, target, intoFolder)
 		}
@@ -56,9 +56,9 @@ func isRemote(c *Command, name string) bool {
 // takeFrom follows what happens to a source: it is moved, linked or read.
 func takeFrom(t *Tracer, c *Command, source, destination string) {
 	switch {
-	case c.Name == "mv" || c.Name == "git" || c.has("remove-source-files"):
+	case c.Name == "mv" || c.Name == "git" || c.Has("remove-source-files"):
 		t.effects.Change(source, RemovingTree)
-	case c.Name == "ln" && c.has("symbolic"):
+	case c.Name == "ln" && c.Has("symbolic"):
 		t.effects.Write(source)
 		// The text of a symlink is read from the link's own folder.
 		if folder := t.state.Abs(destination); !strings.HasPrefix(source, "/") {
@@ -67,7 +67,7 @@ func takeFrom(t *Tracer, c *Command, source, destination string) {
 			}
 			t.effects.Write(shell.Absolute(folder, source))
 		}
-	case c.Name == "ln" || c.Name == "link" || c.Name == "cp" && c.has("link", "symbolic"):
+	case c.Name == "ln" || c.Name == "link" || c.Name == "cp" && c.Has("link", "symbolic"):
 		t.effects.Change(source, writingTree)
 	default:
 		t.effects.Read(source)
@@ -79,7 +79,7 @@ func putAt(t *Tracer, c *Command, source, target string, intoFolder bool) {
 	name := path.Base(source[strings.LastIndexByte(source, ':')+1:])
 	contentsOnly := name == "." || name == ".." || c.Name == "ditto" ||
 		c.Name == "rsync" && strings.HasSuffix(source, "/")
-	if c.has("parents") {
+	if c.Has("parents") {
 		name = source
 	}
 	if intoFolder && !contentsOnly {
@@ -92,15 +92,15 @@ func putAt(t *Tracer, c *Command, source, target string, intoFolder bool) {
 	if strings.HasPrefix(target, shell.Unknown) {
 		return
 	}
-	if c.has("delete", "exchange") {
+	if c.Has("delete", "exchange") {
 		t.effects.ChangePath(target+"/", RemovingTree)
 	}
 	switch {
-	case c.Name == "ln" && c.has("symbolic"):
+	case c.Name == "ln" && c.Has("symbolic"):
 		link, _ := t.disk.Resolve(target, false)
 		t.disk.AddLink(link, source)
 		copyTree(t, source, link)
-	case c.Name == "mv" || c.Name == "ditto" || c.has("recursive", "archive"):
+	case c.Name == "mv" || c.Name == "ditto" || c.Has("recursive", "archive"):
 		folder, _ := t.disk.Resolve(target, true)
 		copyTree(t, source, folder)
 	}

@@ -78,9 +78,9 @@ func otherProgram(t *Tracer, c *Command) {
 		t.shell.Run(append([]string{"familiar"}, c.Args[slices.Index(c.Args, c.Operand(1))+1:]...), c.Sources)
 		return
 	}
-	t.effects.Read(c.value("in"))
-	inPlace := c.has("write", "fix", "in-place", "inplace") ||
-		c.has("w") && (c.Name == "prettier" || c.Name == "gofmt")
+	t.effects.Read(c.Value("in"))
+	inPlace := c.Has("write", "fix", "in-place", "inplace") ||
+		c.Has("w") && (c.Name == "prettier" || c.Name == "gofmt")
 	for i, arg := range c.Args {
 		switch name, value, attached := strings.Cut(arg, "="); {
 		case slices.Contains([]string{"-o", "-out", "--out", "--output", "--outfile", "--output-file"}, name):
@@ -103,7 +103,7 @@ func unknownProgram(t *Tracer, c *Command) {
 		if isPersonVerb(operand) && operand == c.Operands[0] {
 			t.effects.Raise(UnknownProgram, operand)
 		} else {
-			t.effects.HandToUnknown(operand, c.has("recursive"))
+			t.effects.HandToUnknown(operand, c.Has("recursive"))
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"familiar/ward/commands"
+	"familiar/ward/judge/options"
 	"familiar/ward/judge/shell"
 )
 
@@ -39,7 +40,7 @@ func isFamiliar(t *Tracer, c *Command) bool {
 	})
 	if same {
 		c.Name = "familiar"
-		c.Arguments = ParseArguments("familiar", c.Args)
+		c.Arguments = options.Parse("familiar", c.Args)
 	}
 	return same
 }
@@ -55,7 +56,7 @@ func ourProgram(t *Tracer, c *Command) {
 	}
 	known := commands.Named(name)
 	for _, flag := range known.PersonFlags {
-		if c.has(flag) {
+		if c.Has(flag) {
 			known.Access = commands.Person
 			name += " --" + flag
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/ward/judge/options"
 	"familiar/ward/judge/shell"
 )
 
@@ -284,10 +285,10 @@ func fd(t *Tracer, c *Command) {
 		mentions(t, c)
 		return
 	}
-	query := ParseArguments("fd", c.Args[:at])
+	query := options.Parse("fd", c.Args[:at])
 	argv := append([]string{"find"}, orElse(query.From(1), ".")...)
 	argv = append(argv, "-mindepth", "1", "-iregex", ".*"+query.Operand(0)+"[^/]*")
-	if extension := query.value("extension"); extension != "" {
+	if extension := query.Value("extension"); extension != "" {
 		argv = append(argv, "-iname", "*."+extension)
 	}
 	t.shell.Run(slices.Concat(argv, []string{"-exec"}, c.Args[at+1:], []string{"{}", ";"}), nil)

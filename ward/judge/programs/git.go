@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"familiar/ward/judge/options"
 	"familiar/ward/judge/shell"
 )
 
@@ -13,17 +14,17 @@ func git(t *Tracer, c *Command) {
 	verb := c.Operand(0)
 	operands := c.From(1)
 	t.state.Subshell(func() {
-		for _, dir := range c.values("C", "work-tree") {
+		for _, dir := range c.Values("C", "work-tree") {
 			t.shell.ChangeDir(dir)
 		}
-		for _, setting := range c.values("c") {
+		for _, setting := range c.Values("c") {
 			gitSetting(t, c, setting)
 		}
 		if verb != "commit" {
-			t.effects.Write(c.value("output"))
+			t.effects.Write(c.Value("output"))
 		}
 		c.ReadsOnly = gitOnlyReads(c)
-		if c.ReadsOnly || c.has("dry-run", "cached", "check") {
+		if c.ReadsOnly || c.Has("dry-run", "cached", "check") {
 			return
 		}
 		switch verb {
@@ -36,11 +37,11 @@ func git(t *Tracer, c *Command) {
 		case "checkout", "switch":
 			checkout(t, c)
 		case "restore", "checkout-index":
-			if c.has("worktree") || !c.has("staged") {
+			if c.Has("worktree") || !c.Has("staged") {
 				revert(t, c, operands)
 			}
 		case "reset", "read-tree":
-			if c.has("hard", "merge", "keep", "u") {
+			if c.Has("hard", "merge", "keep", "u") {
 				revert(t, c, []string{":/"})
 			}
 		case "clean":
@@ -57,7 +58,7 @@ func git(t *Tracer, c *Command) {
 		case "clone":
 			clone(t, c)
 		case "config":
-			t.effects.Write(c.value("file"))
+			t.effects.Write(c.Value("file"))
 		}
 	})
 }
@@ -67,7 +68,7 @@ func clone(t *Tracer, c *Command) {
 	target := cmp.Or(c.Operand(2), strings.TrimSuffix(path.Base(source), ".git"))
 	makeFolders(t, []string{target})
 	// A setting can bring in files from this machine.
-	t.effects.Clone(target, isRemoteRepository(source) && len(c.values("c", "config")) == 0)
+	t.effects.Clone(target, isRemoteRepository(source) && len(c.Values("c", "config")) == 0)
 }
 
 func isRemoteRepository(source string) bool {
@@ -75,7 +76,7 @@ func isRemoteRepository(source string) bool {
 }
 
 func gitOnlyReads(c *Command) bool {
-	if c.has("open-files-in-pager", "ext-diff") {
+	if c.Has("open-files-in-pager", "ext-diff") {
 		return false
 	}
 	switch next := c.Operand(1); c.Operand(0) {
@@ -84,13 +85,13 @@ func gitOnlyReads(c *Command) bool {
 		"for-each-ref", "check-ignore", "version", "help":
 		return true
 	case "branch", "tag":
-		return next == "" && !c.has("delete", "move", "u", "set-upstream-to", "unset-upstream") || c.has("list")
+		return next == "" && !c.Has("delete", "move", "u", "set-upstream-to", "unset-upstream") || c.Has("list")
 	case "remote", "reflog":
 		return next == "" || next == "show" || next == "get-url"
 	case "stash", "worktree":
 		return next == "list" || next == "show"
 	case "config":
-		return c.has("get") || next == "get" || next == "list"
+		return c.Has("get") || next == "get" || next == "list"
 	}
 	return false
 }
@@ -115,19 +116,19 @@ func gitSetting(t *Tracer, c *Command, setting string) {
 func normalisePush(c *Command) {
 	for _, refspec := range c.From(1) {
 		if strings.HasPrefix(refspec, ":") {
-			c.Flags = append(c.Flags, Flag{Name: "delete"})
+			c.Flags = append(c.Flags, options.Flag{Name: "delete"})
 		}
 		if strings.HasPrefix(refspec, "+") {
-			c.Flags = append(c.Flags, Flag{Name: "force"})
+			c.Flags = append(c.Flags, options.Flag{Name: "force"})
 		}
 	}
-	if c.has("force-with-lease") {
-		c.Flags = append(c.Flags, Flag{Name: "force"})
+	if c.Has("force-with-lease") {
+		c.Flags = append(c.Flags, options.Flag{Name: "force"})
 	}
 }
 
 func checkout(t *Tracer, c *Command) {
-	if c.Dashes < 0 && c.Operand(0) == "checkout" && !c.has("create") {
+	if c.Dashes < 0 && c.Operand(0) == "checkout" && !c.Has("create") {
 		// Without "--", git takes a name for a path if it is one, and patterns should too.
 		for i, name := range c.From(1) {
 			if i > 0 || isPathToGit(t, name) {
@@ -138,7 +139,7 @@ func checkout(t *Tracer, c *Command) {
 	}
 	if c.Dashes >= 0 && c.Dashes < len(c.Operands) {
 		revert(t, c, c.From(c.Dashes))
-	} else if c.has("force") {
+	} else if c.Has("force") {
 		revert(t, c, []string{":/"})
 	}
 }
@@ -212,7 +213,7 @@ func guardedMatching(t *Tracer, spec string) []string {
 func printedByGit(t *Tracer, c *Command) string {
 	switch c.Operand(0) {
 	case "rev-parse":
-		if top, tracked := t.disk.Repository(c.Dirs[0]); tracked && c.has("show-toplevel") {
+		if top, tracked := t.disk.Repository(c.Dirs[0]); tracked && c.Has("show-toplevel") {
 			return top
 		}
 	case "ls-files":

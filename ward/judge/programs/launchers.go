@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"familiar/ward/judge/options"
 	"familiar/ward/judge/shell"
 )
 
@@ -46,7 +47,7 @@ func launcher(t *Tracer, c *Command) bool {
 			t.shell.Run(withoutVersion(c.Args[slices.Index(c.Args, words[1]):]), c.Sources)
 		}
 	default:
-		if !IsShell(c.Name) {
+		if !options.IsShell(c.Name) {
 			return false
 		}
 		launch = childShell
@@ -62,18 +63,18 @@ func prefix(t *Tracer, c *Command) {
 	argv := c.Operands
 	switch c.Name {
 	case "command":
-		c.ReadsOnly = c.has("v", "V")
+		c.ReadsOnly = c.Has("v", "V")
 		if c.ReadsOnly {
 			return
 		}
 	case "timeout", "taskset", "chrt":
 		argv = c.From(1)
 	case "time", "strace", "ltrace":
-		t.effects.Write(c.value("output"))
-		signal(t, c.value("p"))
+		t.effects.Write(c.Value("output"))
+		signal(t, c.Value("p"))
 	case "npx", "bunx", "uvx":
 		t.effects.Work()
-		t.state.Subshell(func() { t.shell.Script(c.value("call")) })
+		t.state.Subshell(func() { t.shell.Script(c.Value("call")) })
 		argv = withoutVersion(argv)
 	}
 	c.Wraps = true
@@ -96,7 +97,7 @@ func environment(t *Tracer, c *Command) {
 		t.effects.Work()
 	}
 	t.state.Subshell(func() {
-		if dir := c.value("chdir"); dir != "" {
+		if dir := c.Value("chdir"); dir != "" {
 			t.shell.ChangeDir(dir)
 		}
 		argv := c.Operands
@@ -105,11 +106,11 @@ func environment(t *Tracer, c *Command) {
 			t.shell.SetVariable(name, value)
 		}
 		switch {
-		case c.has("split-string"):
-			t.shell.Script(c.value("split-string") + " " + strings.Join(argv, " "))
-		case c.has("edit"):
+		case c.Has("split-string"):
+			t.shell.Script(c.Value("split-string") + " " + strings.Join(argv, " "))
+		case c.Has("edit"):
 			changeAll(t, argv, Writing)
-		case c.has("shell") && len(argv) == 0:
+		case c.Has("shell") && len(argv) == 0:
 			t.shell.Run([]string{"sh"}, c.Sources)
 		case len(argv) == 0:
 			c.Wraps = false
@@ -123,18 +124,18 @@ func environment(t *Tracer, c *Command) {
 func xargs(t *Tracer, c *Command) {
 	argv := c.Operands
 	items := []string(nil)
-	placeholder := cmp.Or(c.value("J"), c.value("I"), c.value("replace"))
+	placeholder := cmp.Or(c.Value("J"), c.Value("I"), c.Value("replace"))
 	hasBraces := func(arg string) bool { return strings.Contains(arg, "{}") }
-	if c.has("replace") || c.Name == "parallel" && slices.ContainsFunc(argv, hasBraces) {
+	if c.Has("replace") || c.Name == "parallel" && slices.ContainsFunc(argv, hasBraces) {
 		placeholder = cmp.Or(placeholder, "{}")
 	}
 	switch at := slices.Index(argv, ":::"); {
 	case at >= 0:
 		items = argv[at+1:]
 		argv = argv[:at]
-	case c.has("arg-file"):
-		items = shell.Lines(t.shell.Drain(t.disk.ContentOf(c.value("arg-file"))))
-	case placeholder != "" || c.has("null", "delimiter"):
+	case c.Has("arg-file"):
+		items = shell.Lines(t.shell.Drain(t.disk.ContentOf(c.Value("arg-file"))))
+	case placeholder != "" || c.Has("null", "delimiter"):
 		items = shell.Lines(t.shell.Drain(c.Stdin))
 	default:
 		items = strings.Fields(t.shell.Drain(c.Stdin))

@@ -55,7 +55,7 @@ func printed(t *Tracer, c *Command) string {
 		return t.shell.Drain(t.disk.ContentOf(first))
 	case "base64":
 		decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(t.shell.Drain(c.Stdin)))
-		if c.has("decode") && err == nil {
+		if c.Has("decode") && err == nil {
 			return string(decoded)
 		}
 	case "ls":
@@ -111,7 +111,7 @@ func listed(t *Tracer, c *Command) string {
 		return strings.Join(t.disk.ExpandWildcards([]string{shell.AnyRun}), "\n")
 	}
 	first := c.Operands[0]
-	if len(c.Operands) == 1 && !c.has("d") && !shell.HasWildcard(first) && t.disk.IsFolder(t.state.Abs(first)) {
+	if len(c.Operands) == 1 && !c.Has("d") && !shell.HasWildcard(first) && t.disk.IsFolder(t.state.Abs(first)) {
 		return shell.Unknown
 	}
 	return strings.Join(t.disk.ExpandWildcards(c.Operands), "\n")
@@ -124,11 +124,11 @@ func filtered(t *Tracer, c *Command) string {
 		return shell.Unknown
 	}
 	found := []string{shell.Unknown}
-	if c.has("files-with-matches") {
+	if c.Has("files-with-matches") {
 		found = append(found, guardedWithMatch(t, c, expression)...)
 	} else if len(c.Files()) == 0 {
 		for _, line := range shell.Lines(t.shell.Drain(c.Stdin)) {
-			if expression.MatchString(line) != c.has("invert-match") {
+			if expression.MatchString(line) != c.Has("invert-match") {
 				found = append(found, line)
 			}
 		}
@@ -138,12 +138,12 @@ func filtered(t *Tracer, c *Command) string {
 
 // grepExpression compiles what a grep looks for, or returns nil.
 func grepExpression(t *Tracer, c *Command) *regexp.Regexp {
-	source := cmp.Or(c.value("regexp"), c.Operand(0))
-	if c.Name == "fgrep" || c.has("fixed-strings") {
+	source := cmp.Or(c.Value("regexp"), c.Operand(0))
+	if c.Name == "fgrep" || c.Has("fixed-strings") {
 		source = regexp.QuoteMeta(source)
 	}
 	source = strings.ReplaceAll(shell.Plain(source), `\|`, "|")
-	if c.has("ignore-case") {
+	if c.Has("ignore-case") {
 		source = "(?i)" + source
 	}
 	if len(source) > maxExpressionBytes || !t.budget.Spend(shell.RegexpCost) {
@@ -155,7 +155,7 @@ func grepExpression(t *Tracer, c *Command) *regexp.Regexp {
 
 func guardedWithMatch(t *Tracer, c *Command, expression *regexp.Regexp) []string {
 	var found []string
-	only := shell.Plain(cmp.Or(c.value("include"), c.value("glob"), "*"))
+	only := shell.Plain(cmp.Or(c.Value("include"), c.Value("glob"), "*"))
 	for _, root := range t.disk.ExpandWildcards(orElse(c.Files(), ".")) {
 		for _, file := range t.env.Guarded {
 			searched := t.budget.Spend(1) && shell.Holds(t.state.Abs(root), file)

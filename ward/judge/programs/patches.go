@@ -25,14 +25,14 @@ func (t *Tracer) ApplyPatch(text string) {
 }
 
 func patchProgram(t *Tracer, c *Command) {
-	if c.has("dry-run") {
+	if c.Has("dry-run") {
 		return
 	}
 	t.state.Subshell(func() {
-		t.shell.ChangeDir(cmp.Or(c.value("directory"), "."))
-		if target := cmp.Or(c.value("output"), c.Operand(0)); target != "" {
+		t.shell.ChangeDir(cmp.Or(c.Value("directory"), "."))
+		if target := cmp.Or(c.Value("output"), c.Operand(0)); target != "" {
 			t.effects.Write(target)
-		} else if input := c.value("input"); input != "" {
+		} else if input := c.Value("input"); input != "" {
 			applyDiff(t, c, t.disk.ContentOf(input))
 		} else {
 			applyDiff(t, c, c.Stdin)
@@ -57,7 +57,7 @@ func applyDiff(t *Tracer, c *Command, diff *shell.Pipe) {
 	if strings.TrimSpace(text) == shell.Unknown && t.host.Places.AmongGuarded(t.state.Dirs[0]) {
 		t.effects.Raise(UnknownPatch, "")
 	}
-	strip, err := strconv.Atoi(c.value("strip"))
+	strip, err := strconv.Atoi(c.Value("strip"))
 	for _, name := range patchedFiles(text) {
 		parts := strings.Split(name, "/")
 		switch {
@@ -68,7 +68,7 @@ func applyDiff(t *Tracer, c *Command, diff *shell.Pipe) {
 		case len(parts) > 1:
 			name = strings.Join(parts[1:], "/")
 		}
-		if dir := c.value("directory"); dir != "" && c.Name == "git" {
+		if dir := c.Value("directory"); dir != "" && c.Name == "git" {
 			name = path.Join(dir, name)
 		}
 		t.effects.Write(name)

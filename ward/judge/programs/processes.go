@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"familiar/ward/judge/options"
 	"familiar/ward/judge/shell"
 )
 
@@ -77,7 +78,7 @@ func findsEnforcer(t *Tracer, c *Command) bool {
 	case "pgrep", "pidof":
 		return selectsEnforcer(t, c)
 	case "grep", "egrep", "rg", "awk", "ps", "systemctl", "launchctl":
-		return !c.has("invert-match") && slices.ContainsFunc(c.Args, func(arg string) bool {
+		return !c.Has("invert-match") && slices.ContainsFunc(c.Args, func(arg string) bool {
 			arg = strings.NewReplacer("[", "", "]", "").Replace(shell.Plain(arg))
 			return shell.ContainsAny(strings.ToLower(arg), "familiar", "enforcer") &&
 				!strings.HasPrefix(arg, t.env.Workspace)
@@ -89,22 +90,22 @@ func findsEnforcer(t *Tracer, c *Command) bool {
 // selectsEnforcer reports whether pkill, pgrep or killall would pick the enforcer.
 func selectsEnforcer(t *Tracer, c *Command) bool {
 	if len(c.Operands) == 0 {
-		return c.has("euid")
+		return c.Has("euid")
 	}
 	names := []string{"familiar"}
-	if c.has("full") {
+	if c.Has("full") {
 		names = []string{"familiar enforcer", programPath(t, "familiar") + " enforcer -C " + t.env.Workspace}
 	}
 	for _, source := range c.Operands {
 		source = shell.Plain(source)
-		if c.has("exact") || c.Name != "pkill" && c.Name != "pgrep" && !c.has("regexp") {
+		if c.Has("exact") || c.Name != "pkill" && c.Name != "pgrep" && !c.Has("regexp") {
 			source = "^(?:" + source + ")$"
 		}
 		if len(source) > shell.MaxPathBytes || !t.budget.Spend(shell.RegexpCost) {
 			return true
 		}
 		expression, err := regexp.Compile("(?i)" + source)
-		if err == nil && slices.ContainsFunc(names, expression.MatchString) != c.has("inverse") {
+		if err == nil && slices.ContainsFunc(names, expression.MatchString) != c.Has("inverse") {
 			return true
 		}
 	}
@@ -153,10 +154,10 @@ func tmuxCommand(t *Tracer, verb string, args []string) {
 	case shell.HasAnyPrefix(verb, "send", "paste", "pipe"):
 		t.effects.Raise(TypesInTerminal, "")
 	case shell.HasAnyPrefix(verb, "new", "split", "run", "respawn", "popup", "display-popup"):
-		if line := ParseArguments("tmux new", args); len(line.Operands) > 0 {
+		if line := options.Parse("tmux new", args); len(line.Operands) > 0 {
 			t.state.Subshell(func() {
 				t.state.Stdin = &shell.Pipe{}
-				if dir := line.value("c"); dir != "" {
+				if dir := line.Value("c"); dir != "" {
 					t.shell.ChangeDir(dir)
 				}
 				t.shell.Script(strings.Join(line.Operands, " "))

@@ -41,11 +41,11 @@ func (c *Command) Files() []string {
 	switch c.Name {
 	case "jq", "yq":
 		// Their flags take any number of words, so only the last operand is surely a file.
-		if !c.has("in-place") {
+		if !c.Has("in-place") {
 			return c.From(max(1, len(c.Operands)-1))
 		}
 	case "grep", "egrep", "fgrep", "rg", "ag", "sed", "awk":
-		if !c.has("regexp", "expression", "source", "file", "from-file", "files") {
+		if !c.Has("regexp", "expression", "source", "file", "from-file", "files") {
 			return c.From(1)
 		}
 	}
@@ -61,11 +61,11 @@ func reader(t *Tracer, c *Command) bool {
 	case PrintsOnly(c.Name):
 	case looksOnly(c.Name):
 		mentions(t, c)
-		if c.Name == "tree" && c.has("o") {
+		if c.Name == "tree" && c.Has("o") {
 			otherProgram(t, c)
 		}
 	case ShowsContent(c.Name):
-		for _, name := range append(c.values("file", "from-file"), c.Files()...) {
+		for _, name := range append(c.Values("file", "from-file"), c.Files()...) {
 			t.effects.Read(name)
 		}
 		readerOutput(t, c)
@@ -77,8 +77,8 @@ func reader(t *Tracer, c *Command) bool {
 }
 
 func readerOutput(t *Tracer, c *Command) {
-	t.effects.Write(c.value("output"))
-	if c.has("pre", "compress-program") {
+	t.effects.Write(c.Value("output"))
+	if c.Has("pre", "compress-program") {
 		t.effects.Work()
 	}
 	switch c.Name {
@@ -88,7 +88,7 @@ func readerOutput(t *Tracer, c *Command) {
 		for _, script := range c.scripts("expression") {
 			sedScript(t, script)
 		}
-		if c.has("file") {
+		if c.Has("file") {
 			t.effects.Work()
 		}
 	case "awk":
@@ -96,22 +96,22 @@ func readerOutput(t *Tracer, c *Command) {
 			if awkActs(script) {
 				t.effects.Work()
 				c.Code = script
-				t.InlineScript(script + " " + strings.Join(c.values("v"), " "))
+				t.InlineScript(script + " " + strings.Join(c.Values("v"), " "))
 			}
 		}
-		if c.has("file") {
+		if c.Has("file") {
 			t.effects.Work()
 		}
 	}
-	if c.has("in-place") || c.Name == "awk" && strings.HasPrefix(c.value("include"), "inplace") {
+	if c.Has("in-place") || c.Name == "awk" && strings.HasPrefix(c.Value("include"), "inplace") {
 		changeAll(t, c.Files(), Writing)
 	}
 }
 
 // scripts returns the programs given to sed or awk, by a flag or as the first operand.
 func (c *Command) scripts(flagName string) []string {
-	if c.has(flagName, "file") {
-		return c.values(flagName)
+	if c.Has(flagName, "file") {
+		return c.Values(flagName)
 	}
 	// BSD sed takes the empty suffix of -i as an argument of its own.
 	if c.Operand(0) == "" && len(c.Operands) > 1 {

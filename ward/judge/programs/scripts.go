@@ -29,12 +29,12 @@ func interpreter(t *Tracer, c *Command) bool {
 	case len(code) > 0:
 		c.Code = strings.Join(code, "\n")
 		c.RunsInput = strings.Trim(c.Code, shell.Unknown) == ""
-	case c.has("version", "help") && script == "":
+	case c.Has("version", "help") && script == "":
 		c.ReadsOnly = true
-	case c.Name == "python" && c.has("m"):
+	case c.Name == "python" && c.Has("m"):
 		if t.budget.Enter() {
 			defer t.budget.Leave()
-			module := c.value("m")
+			module := c.Value("m")
 			at := slices.IndexFunc(c.Args, func(arg string) bool { return strings.HasSuffix(arg, module) })
 			t.shell.Run(append([]string{module}, c.Args[at+1:]...), c.Sources)
 		}
@@ -44,14 +44,14 @@ func interpreter(t *Tracer, c *Command) bool {
 			c.RunsInput = true
 			c.Sources = append(c.Sources, content)
 		}
-	case c.has("test", "run", "S", "f") || c.Name == "bun":
+	case c.Has("test", "run", "S", "f") || c.Name == "bun":
 	case c.Stdin == nil:
 		t.effects.Raise(Interactive, c.Name)
 	default:
 		c.Code = t.shell.Drain(c.Stdin)
 		c.RunsInput = true
 	}
-	if (c.Name == "perl" || c.Name == "ruby") && c.has("i") {
+	if (c.Name == "perl" || c.Name == "ruby") && c.Has("i") {
 		changeAll(t, c.Operands, Writing)
 	}
 	if c.Name == "perl" && isLoneSubstitution(c.Code) {
@@ -68,21 +68,21 @@ func interpreter(t *Tracer, c *Command) bool {
 func (c *Command) inlineCode() []string {
 	switch c.Name {
 	case "python":
-		return c.values("c")
+		return c.Values("c")
 	case "php":
-		return c.values("r")
+		return c.Values("r")
 	case "node":
-		if c.has("print") && !c.has("eval") {
+		if c.Has("print") && !c.Has("eval") {
 			return []string{c.Operand(0)}
 		}
-		return c.values("eval")
+		return c.Values("eval")
 	case "pwsh", "deno", "bun", "tsx", "ts-node":
-		if c.has("e", "c", "C", "eval") || c.Operand(0) == "eval" {
+		if c.Has("e", "c", "C", "eval") || c.Operand(0) == "eval" {
 			return c.Args
 		}
 		return nil
 	}
-	return c.values("e")
+	return c.Values("e")
 }
 
 func mayWrite(code string) bool {

@@ -12,7 +12,7 @@ import (
 func throughShell(t *Tracer, c *Command) {
 	t.effects.Work()
 	c.Wraps = true
-	line := c.value("command")
+	line := c.Value("command")
 	switch c.Name {
 	case "watch":
 		line = strings.Join(c.Operands, " ")
@@ -26,7 +26,7 @@ func throughShell(t *Tracer, c *Command) {
 		t.effects.Write(c.Operand(0))
 	case "ssh":
 		line = strings.Join(c.From(1), " ")
-		if line == "" && (c.has("N", "T", "V", "G", "O", "W") || c.Stdin == nil) {
+		if line == "" && (c.Has("N", "T", "V", "G", "O", "W") || c.Stdin == nil) {
 			return
 		}
 	}
@@ -59,15 +59,15 @@ func childShell(t *Tracer, c *Command) {
 	}
 	t.state.Subshell(func() {
 		switch {
-		case c.has("help") || c.has("n") && !c.has("i"):
+		case c.Has("help") || c.Has("n") && !c.Has("i"):
 			c.ReadsOnly = true
-		case c.has("c", "command") && len(operands) > 0:
+		case c.Has("c", "command") && len(operands) > 0:
 			t.state.Params = operands[1:]
 			if len(t.state.Params) == 0 {
 				t.state.Params = []string{c.Name}
 			}
 			runText(t, c, operands[0])
-		case len(operands) == 0 || c.has("s"):
+		case len(operands) == 0 || c.Has("s"):
 			t.state.Params = append([]string{c.Name}, operands...)
 			runInput(t, c)
 		default:

@@ -15,23 +15,23 @@ func transfer(t *Tracer, c *Command) bool {
 	case "curl":
 		curl(t, c)
 	case "wget":
-		t.effects.Write(c.value("output-file"))
-		t.effects.Read(c.value("post-file"))
-		if c.has("output-document") {
-			download(t, c, c.value("output-document"))
+		t.effects.Write(c.Value("output-file"))
+		t.effects.Read(c.Value("post-file"))
+		if c.Has("output-document") {
+			download(t, c, c.Value("output-document"))
 		} else {
-			downloadNamed(t, c, c.value("directory-prefix"))
+			downloadNamed(t, c, c.Value("directory-prefix"))
 		}
 	case "tar":
 		tarProgram(t, c)
 	case "unzip":
-		c.ReadsOnly = c.has("list")
+		c.ReadsOnly = c.Has("list")
 		if !c.ReadsOnly && len(c.Operands) > 0 {
-			unpack(t, c, c.Operands[0], c.value("d"), c.From(1))
+			unpack(t, c, c.Operands[0], c.Value("d"), c.From(1))
 		}
 	case "zip":
 		t.effects.Write(c.Operand(0))
-		pack(t, c.From(1), c.has("move"))
+		pack(t, c.From(1), c.Has("move"))
 	case "patch":
 		patchProgram(t, c)
 	case "apply_patch", "applypatch":
@@ -47,18 +47,18 @@ func transfer(t *Tracer, c *Command) bool {
 }
 
 func curl(t *Tracer, c *Command) {
-	changeAll(t, c.values("dump-header", "cookie-jar"), Writing)
-	t.effects.Read(c.value("upload-file"))
-	for _, value := range c.values("data", "form") {
+	changeAll(t, c.Values("dump-header", "cookie-jar"), Writing)
+	t.effects.Read(c.Value("upload-file"))
+	for _, value := range c.Values("data", "form") {
 		if key, name, isFile := strings.Cut(value, "@"); isFile && (key == "" || strings.HasSuffix(key, "=")) {
 			t.effects.Read(t.env.ExpandHome(name))
 		}
 	}
-	for _, name := range c.values("output") {
-		download(t, c, shell.Absolute(cmp.Or(c.value("output-dir"), "."), name))
+	for _, name := range c.Values("output") {
+		download(t, c, shell.Absolute(cmp.Or(c.Value("output-dir"), "."), name))
 	}
-	if c.has("remote-name", "remote-name-all") {
-		downloadNamed(t, c, c.value("output-dir"))
+	if c.Has("remote-name", "remote-name-all") {
+		downloadNamed(t, c, c.Value("output-dir"))
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 func writer(t *Tracer, c *Command) bool {
 	switch c.Name {
 	case "rm":
-		changeAll(t, c.Operands, choose(c.has("recursive"), RemovingTree, removing))
+		changeAll(t, c.Operands, choose(c.Has("recursive"), RemovingTree, removing))
 	case "unlink", "rmdir":
 		changeAll(t, c.Operands, removing)
 	case "trash", "trash-put", "rimraf", "srm":
@@ -22,7 +22,7 @@ func writer(t *Tracer, c *Command) bool {
 	case "tee", "sponge":
 		for _, name := range c.Operands {
 			t.effects.Write(name)
-			t.disk.WritingTo(name, c.has("a", "append")).Add(&c.Invocation)
+			t.disk.WritingTo(name, c.Has("a", "append")).Add(&c.Invocation)
 		}
 		c.ReadsOnly = true
 	case "touch", "truncate", "shred", "fallocate", "mkfifo", "mknod", "dos2unix", "unix2dos",
@@ -79,17 +79,17 @@ func editor(t *Tracer, c *Command) {
 }
 
 func permissions(t *Tracer, c *Command) {
-	if c.Name == "xattr" && !c.has("w", "d", "c") {
+	if c.Name == "xattr" && !c.Has("w", "d", "c") {
 		return
 	}
-	if c.Name == "chmod" && !c.has("recursive", "reference") && makesExecutable(c.Operand(0)) {
+	if c.Name == "chmod" && !c.Has("recursive", "reference") && makesExecutable(c.Operand(0)) {
 		for _, name := range c.From(1) {
 			t.effects.MakeRunnable(name)
 		}
 		return
 	}
 	// The mode or owner is taken for a name too: it names nothing guarded, and `chmod -w FILE` has none.
-	changeAll(t, c.Operands, choose(c.has("recursive"), writingTree, Writing))
+	changeAll(t, c.Operands, choose(c.Has("recursive"), writingTree, Writing))
 	for _, name := range c.Operands {
 		if t.state.Abs(name) == t.env.Workspace || t.state.Abs(name) == "/" {
 			t.effects.Change(name, writingTree)
@@ -110,16 +110,16 @@ func makeFolders(t *Tracer, names []string) {
 }
 
 func compressor(t *Tracer, c *Command) {
-	t.effects.Write(c.value("output"))
+	t.effects.Write(c.Value("output"))
 	for _, name := range c.Operands {
 		t.effects.Read(name)
-		if c.has("stdout", "list", "output") {
+		if c.Has("stdout", "list", "output") {
 			continue
 		}
-		if !c.has("keep") && !strings.HasSuffix(c.Name, "zstd") {
-			t.effects.Change(name, choose(c.has("recursive"), RemovingTree, removing))
+		if !c.Has("keep") && !strings.HasSuffix(c.Name, "zstd") {
+			t.effects.Change(name, choose(c.Has("recursive"), RemovingTree, removing))
 		}
-		if c.has("decompress") || strings.Contains(c.Name, "un") {
+		if c.Has("decompress") || strings.Contains(c.Name, "un") {
 			for _, packed := range t.disk.Locate(name) {
 				t.effects.Change(strings.TrimSuffix(packed, path.Ext(packed)), Replacing)
 			}
@@ -137,7 +137,7 @@ func diskTool(t *Tracer, c *Command) bool {
 			return true
 		}
 	case "fdisk", "sfdisk", "cfdisk", "gdisk", "sgdisk", "parted":
-		if c.has("l", "list", "p", "print", "dump") || slices.Contains(c.Operands, "print") {
+		if c.Has("l", "list", "p", "print", "dump") || slices.Contains(c.Operands, "print") {
 			return true
 		}
 	case "cryptsetup":

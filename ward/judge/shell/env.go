@@ -12,6 +12,8 @@ import (
 type Env struct {
 	Home      string
 	Workspace string
+	// WorkspaceVariables are the environment variables that name the workspace.
+	WorkspaceVariables []string
 	// StateRoot is the folder that holds the ledgers.
 	StateRoot string
 	// Guarded are the absolute paths of the protected and editable files.

@@ -141,10 +141,10 @@ func (s *State) Variable(name string) []string {
 		value = path.Dir(s.env.StateRoot)
 	case "FAMILIAR_STATE":
 		value = s.env.StateRoot
-	case "FAMILIAR_DIR", "AGENT_WORKSPACE", "OPENCLAW_WORKSPACE_DIR":
-		value = s.env.Workspace
 	default:
-		if n, err := strconv.Atoi(name); err == nil && n >= 0 && n < len(s.Params) {
+		if slices.Contains(s.env.WorkspaceVariables, name) {
+			value = s.env.Workspace
+		} else if n, err := strconv.Atoi(name); err == nil && n >= 0 && n < len(s.Params) {
 			value = s.Params[n]
 		}
 	}

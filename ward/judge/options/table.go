@@ -1,4 +1,4 @@
-package programs
+package options
 
 // commonOptions is assumed of a program that optionsOf does not know.
 const commonOptions = "f,force r,R,recursive y,yes"

@@ -1,4 +1,4 @@
-package programs
+package options
 
 import (
 	"slices"
@@ -24,13 +24,13 @@ type Arguments struct {
 	Dashes int
 }
 
-// has reports whether any of the flags is given.
-func (a *Arguments) has(names ...string) bool {
+// Has reports whether any of the flags is given.
+func (a *Arguments) Has(names ...string) bool {
 	return slices.ContainsFunc(a.Flags, func(f Flag) bool { return slices.Contains(names, f.Name) })
 }
 
-// value returns a flag's last value, or nothing.
-func (a *Arguments) value(name string) string {
+// Value returns a flag's last value, or nothing.
+func (a *Arguments) Value(name string) string {
 	for _, f := range slices.Backward(a.Flags) {
 		if f.Name == name {
 			return f.Value
@@ -39,8 +39,8 @@ func (a *Arguments) value(name string) string {
 	return ""
 }
 
-// values returns every value of the flags, in order.
-func (a *Arguments) values(names ...string) []string {
+// Values returns every value of the flags, in order.
+func (a *Arguments) Values(names ...string) []string {
 	var values []string
 	for _, f := range a.Flags {
 		if slices.Contains(names, f.Name) {
@@ -61,8 +61,8 @@ func (a *Arguments) Operand(i int) string {
 // From returns the operands from i on.
 func (a *Arguments) From(i int) []string { return a.Operands[min(i, len(a.Operands)):] }
 
-// ParseArguments reads args as the program would.
-func ParseArguments(program string, args []string) Arguments {
+// Parse reads args as the program would.
+func Parse(program string, args []string) Arguments {
 	a := Arguments{Dashes: -1, Operands: make([]string, 0, len(args))}
 	spec := optionsOf(program)
 	if program == "tar" && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
