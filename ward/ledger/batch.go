@@ -1,13 +1,28 @@
 package ledger
 
+import "familiar/model"
+
 // Batch is a set of changes that are committed together or not at all.
 type Batch struct {
-	steps   []func(*writer)
-	entries []*Entry
-	items   []Item
+	steps    []func(*commit)
+	entries  []*Entry
+	items    []Item
+	expected []model.Version
 }
 
-func (b *Batch) add(step func(*writer)) { b.steps = append(b.steps, step) }
+// commit is a batch while it is being written.
+type commit struct {
+	*transaction
+	// predecessors has, for each version that the batch's events and items make, the one that it changes.
+	predecessors map[string]string
+	// replaced has the batch's items as they were stored before it, by id.
+	replaced map[string]Item
+}
+
+func (b *Batch) add(step func(*commit)) { b.steps = append(b.steps, step) }
+
+// exec adds a step of one statement.
+func (b *Batch) exec(query string, args ...any) { b.add(func(c *commit) { c.exec(query, args...) }) }
 
 // Empty reports whether committing the batch would change nothing.
 func (b *Batch) Empty() bool { return len(b.steps) == 0 }
@@ -23,9 +38,12 @@ func (l *Ledger) Commit(b *Batch) error {
 	if b.Empty() {
 		return nil
 	}
-	return l.write(func(w *writer) {
+	return l.write(func(t *transaction) {
+		c := &commit{transaction: t, predecessors: b.predecessors(), replaced: map[string]Item{}}
 		for _, step := range b.steps {
-			step(w)
+			step(c)
 		}
+		c.claimVersions(b)
+		c.dropSuperseded(b)
 	})
 }

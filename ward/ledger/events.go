@@ -2,10 +2,7 @@ package ledger
 
 import (
 	"cmp"
-	"database/sql"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 	"strconv"
@@ -28,13 +25,13 @@ type Entry struct {
 
 // Details is what a promotion came from, and what else an undo needs.
 type Details struct {
-	Sources []model.Source `json:"sources,omitempty"`
+	Sources []model.Source
 	// Skipped lists the sources that were marked skipped before, for undo.
-	Skipped []string `json:"skipped,omitempty"`
+	Skipped []string
 	// Links has the target, before and after, of each symlink that was made or removed.
-	Links map[string]model.Step `json:"links,omitempty"`
+	Links map[string]model.Step
 	// Modes has the permissions of each removed file that had unusual ones.
-	Modes map[string]fs.FileMode `json:"modes,omitempty"`
+	Modes map[string]fs.FileMode
 }
 
 // EventID returns the id of the event at this place in the chain.
@@ -65,38 +62,39 @@ func Reversible(e model.Event) bool {
 // Commit fills in its id and hashes.
 func (b *Batch) Append(e *Entry) {
 	b.entries = append(b.entries, e)
-	b.add(func(w *writer) {
-		var seq int64
-		err := w.tx.QueryRow(`SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1`).Scan(&seq, &e.PrevHash)
-		if !errors.Is(err, sql.ErrNoRows) {
-			w.err = errors.Join(w.err, err)
+	b.add(func(c *commit) { c.appendEvent(e) })
+}
+
+func (t *transaction) appendEvent(e *Entry) {
+	var seq int64
+	t.row(`SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1`)(&seq, &e.PrevHash)
+	seq++
+	e.ID = EventID(seq)
+	if e.first != nil {
+		e.With = e.first.ID
+	}
+	chained := e.Event
+	chained.Hash = ""
+	chained.Label = ""
+	text := t.json(chained)
+	e.Hash = Hash([]byte(text))
+	personCanUndo := e.Authorization != "" && Reversible(e.Event)
+	t.exec(`INSERT INTO events (seq, type, kind, files, undoes, persons, record, hash)
+		VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?, ?)`,
+		seq, string(e.Type), string(e.Kind), fileIndex(e.Files), Seq(e.Undoes), personCanUndo, text, e.Hash)
+	if details := t.json(detailsRowOf(e.Details)); e.Label != "" || details != "{}" {
+		t.exec(`INSERT INTO contents (seq, label, details) VALUES (?, ?, ?)`, seq, e.Label, details)
+	}
+	head.store(t, e.Hash)
+	for _, v := range e.Versions {
+		switch {
+		case !v.Committed.Changed():
+		case v.Committed.After == "":
+			t.exec(`DELETE FROM committed WHERE path = ?`, v.Path)
+		default:
+			t.exec(`INSERT OR REPLACE INTO committed (path, hash) VALUES (?, ?)`, v.Path, v.Committed.After)
 		}
-		seq++
-		e.ID = EventID(seq)
-		if e.first != nil {
-			e.With = e.first.ID
-		}
-		chained := e.Event
-		chained.Hash = ""
-		chained.Label = ""
-		text := w.json(chained)
-		e.Hash = Hash([]byte(text))
-		w.exec(`INSERT INTO events VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?, ?)`, seq, string(e.Type), string(e.Kind),
-			fileIndex(e.Files), Seq(e.Undoes), e.Authorization != "" && Reversible(e.Event), text, e.Hash)
-		if e.Label != "" || e.Details.Sources != nil || len(e.Details.Links)+len(e.Details.Modes) > 0 {
-			w.exec(`INSERT INTO contents VALUES (?, ?, ?, 0)`, seq, e.Label, w.json(e.Details))
-		}
-		w.exec(`INSERT OR REPLACE INTO settings VALUES (?, ?)`, string(head), w.json(e.Hash))
-		for _, v := range e.Versions {
-			switch {
-			case !v.Committed.Changed():
-			case v.Committed.After == "":
-				w.exec(`DELETE FROM committed WHERE path = ?`, v.Path)
-			default:
-				w.exec(`INSERT OR REPLACE INTO committed VALUES (?, ?)`, v.Path, v.Committed.After)
-			}
-		}
-	})
+	}
 }
 
 // Join makes one step of the events in the batch.
@@ -129,7 +127,8 @@ func fileIndex(files []string) string { return strings.ToLower(strings.Join(file
 // Filter picks events. Zero values mean no filter.
 type Filter struct {
 	// Before and After are event ids, themselves left out.
-	Before, After string
+	Before string
+	After  string
 	// Kind is a model.Kind or a model.EventType.
 	Kind string
 	// File is part of a path, in any letter case.
@@ -140,53 +139,46 @@ type Filter struct {
 
 // Walk visits the events that pass the filter, newest first unless it says otherwise.
 func (l *Ledger) Walk(f Filter, visit func(Entry) error) error {
-	where := "seq > ?"
-	args := []any{Seq(f.After)}
-	and := func(condition string, arg any) {
-		where = where + " AND " + condition
-		args = append(args, arg)
-	}
+	var where conditions
+	where.add("seq > ?", Seq(f.After))
 	if f.Before != "" {
-		and("seq < ?", Seq(f.Before))
+		where.add("seq < ?", Seq(f.Before))
 	}
 	if slices.Contains(model.EventTypes(), model.EventType(f.Kind)) {
-		and("type = ?", f.Kind)
+		where.add("type = ?", f.Kind)
 	} else if f.Kind != "" {
-		and("kind = ?", f.Kind)
+		where.add("kind = ?", f.Kind)
 	}
 	if f.File != "" {
-		and("instr(files, ?)", strings.ToLower(f.File))
+		where.add("instr(files, ?)", strings.ToLower(f.File))
 	}
-	where += " ORDER BY seq"
-	if !f.OldestFirst {
-		where += " DESC"
-	}
-	if f.Limit > 0 {
-		where += fmt.Sprintf(" LIMIT %d", f.Limit)
-	}
-	return l.walk(where, args, visit)
+	return l.walk(where.sql()+orderBySeq(f.OldestFirst, f.Limit), where.args, visit)
 }
 
 func (l *Ledger) walk(where string, args []any, visit func(Entry) error) error {
 	var text, details []byte
 	var hash, label string
 	var forgotten bool
-	return l.each(`SELECT record, hash, coalesce(label, ''), coalesce(details, '{}'), coalesce(forgotten, 0)
-		FROM events LEFT JOIN contents USING (seq) WHERE `+where,
-		args, []any{&text, &hash, &label, &details, &forgotten}, func() error {
-			e := Entry{Forgotten: forgotten}
-			if err := errors.Join(json.Unmarshal(text, &e.Event), json.Unmarshal(details, &e.Details)); err != nil {
-				return l.damaged(err)
-			}
-			e.Hash = hash
-			e.Label = label
-			return visit(e)
-		})
+	rows := l.query(`SELECT record, hash, coalesce(label, ''), coalesce(details, '{}'), coalesce(forgotten, 0)
+		FROM events LEFT JOIN contents USING (seq) WHERE `+where, args...)
+	return rows.each([]any{&text, &hash, &label, &details, &forgotten}, func() error {
+		event, eventErr := decode[model.Event](text)
+		row, rowErr := decode[detailsRow](details)
+		if err := cmp.Or(eventErr, rowErr); err != nil {
+			return err
+		}
+		event.Hash = hash
+		event.Label = label
+		return visit(Entry{Event: event, Details: row.details(), Forgotten: forgotten})
+	})
 }
 
 func (l *Ledger) first(where string, args ...any) (Entry, error) {
 	var found Entry
-	err := l.walk(where+" LIMIT 1", args, func(e Entry) error { found = e; return nil })
+	err := l.walk(where+" LIMIT 1", args, func(e Entry) error {
+		found = e
+		return nil
+	})
 	if err == nil && found.ID == "" {
 		err = ErrNotFound
 	}
@@ -207,7 +199,8 @@ func (l *Ledger) UndoOf(id string) (Entry, error) { return l.first("undoes = ?",
 
 // LastToUndo returns the person's latest reversible event that is not yet undone.
 func (l *Ledger) LastToUndo() (Entry, error) {
-	return l.first(`persons AND NOT EXISTS (SELECT 1 FROM events AS later WHERE later.undoes = events.seq) ORDER BY seq DESC`)
+	return l.first(`persons AND NOT EXISTS (SELECT 1 FROM events AS later WHERE later.undoes = events.seq)
+		ORDER BY seq DESC`)
 }
 
 // Authority returns what a promotion attests to: the latest ward, or else the first sight of the workspace.

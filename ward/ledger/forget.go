@@ -2,56 +2,64 @@ package ledger
 
 import (
 	"bytes"
-	"database/sql"
-	"errors"
 
 	"familiar/model"
 )
 
 // Forget erases an event's words. The event itself stays in the chain.
 func (b *Batch) Forget(id string) {
-	b.add(func(w *writer) { w.exec(`INSERT OR REPLACE INTO contents VALUES (?, '', '{}', 1)`, Seq(id)) })
+	b.exec(`INSERT OR REPLACE INTO contents (seq, label, details, forgotten) VALUES (?, '', '{}', 1)`, Seq(id))
 }
 
 // Unlabel erases the words of an event that stays reversible.
 func (b *Batch) Unlabel(id string) {
-	b.add(func(w *writer) {
-		w.exec(`UPDATE contents SET label = '', details = json_object('sources',
-			json((SELECT json_group_array(json_remove(value, '$.text')) FROM json_each(details, '$.sources')))) WHERE seq = ?`, Seq(id))
-	})
+	b.exec(`UPDATE contents SET label = '', details = json_object('sources', json((
+		SELECT json_group_array(json_remove(value, '$.text')) FROM json_each(details, '$.sources')
+	))) WHERE seq = ?`, Seq(id))
 }
 
 // Scrub replaces a stored version of a text file, or what is left of it by then, with what
 // scrub leaves of it. by is the forget event, appended earlier in the batch.
 func (b *Batch) Scrub(version string, scrub func([]byte) []byte, by *Entry) {
-	b.add(func(w *writer) {
-		var hash string
-		var content []byte
-		err := w.tx.QueryRow(`WITH RECURSIVE remains (hash) AS (SELECT ? UNION SELECT successor FROM erased JOIN remains USING (hash))
-			SELECT hash, content FROM remains JOIN blobs USING (hash)`, version).Scan(&hash, &content)
-		if errors.Is(err, sql.ErrNoRows) {
+	b.add(func(c *commit) {
+		doomed := c.chainOf(c.remains(version).Hash)
+		if len(doomed) == 0 {
 			return
 		}
-		w.err = errors.Join(w.err, err)
-		if left := scrub(content); !bytes.Equal(left, content) {
-			successor := Hash(left)
-			w.keep(successor, section(left))
-			w.erase(hash, successor, by)
+		var content bytes.Buffer
+		c.copyVersion(&content, doomed)
+		left := scrub(content.Bytes())
+		if bytes.Equal(left, content.Bytes()) {
+			return
 		}
+		successor := versionRow{hash: Hash(left), size: int64(len(left)), generation: doomed.version().generation}
+		var heir chain
+		if left != nil && !c.has(successor.hash) {
+			heir = c.insertVersion(successor, bytes.NewReader(left), doomed.bases())
+			c.revive(successor.hash)
+		}
+		c.claim(successor.hash, forGood)
+		c.deleteVersion(doomed, heir)
+		c.noteErasure(doomed.version().hash, successor.hash, by)
 	})
 }
 
 // Erase is Scrub that leaves nothing.
 func (b *Batch) Erase(version string, by *Entry) {
-	b.add(func(w *writer) { w.erase(version, "", by) })
+	b.add(func(c *commit) {
+		if doomed := c.chainOf(version); len(doomed) > 0 {
+			c.deleteVersion(doomed, nil)
+		}
+		c.noteErasure(version, "", by)
+	})
 }
 
-func (w *writer) erase(hash, successor string, by *Entry) {
-	w.exec(`DELETE FROM blobs WHERE hash = ?`, hash)
-	w.exec(`INSERT OR REPLACE INTO erased VALUES (?, ?, ?)`, hash, Seq(by.ID), successor)
+func (t *transaction) noteErasure(hash, successor string, by *Entry) {
+	t.exec(`INSERT OR REPLACE INTO erased (hash, event, successor) VALUES (?, ?, ?)`, hash, Seq(by.ID), successor)
 }
 
 // Shred empties the write-ahead log, where erased content would otherwise linger.
+// The file then shrinks by what was erased.
 func (l *Ledger) Shred() error {
 	l.writing.Lock()
 	defer l.writing.Unlock()

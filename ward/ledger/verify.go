@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -35,9 +34,10 @@ func (l *Ledger) Verify(check Check) (int, error) {
 	v := verifier{ledger: l, check: check, committed: map[string]string{}, sound: map[string]bool{"": true}}
 	var text []byte
 	var hash string
-	err = l.each(`SELECT record, hash FROM events WHERE seq <= ? ORDER BY seq`, []any{end.Seq}, []any{&text, &hash}, func() error {
+	rows := l.query(`SELECT record, hash FROM events WHERE seq <= ? ORDER BY seq`, end.seq)
+	err = rows.each([]any{&text, &hash}, func() error {
 		if err := v.next(text, hash); err != nil {
-			return &Fault{EventID(int64(len(v.types) + 1)), firstLine(err)}
+			return &Fault{Event: v.nextID(), Problem: model.Explain(causeOf(err)).Message}
 		}
 		return nil
 	})
@@ -45,12 +45,13 @@ func (l *Ledger) Verify(check Check) (int, error) {
 	switch {
 	case err != nil:
 		return count, err
-	case v.last != end.Head:
-		return count, &Fault{EventID(int64(count + 1)), "it is missing: the chain ends early"}
+	case v.last != end.head:
+		return count, &Fault{Event: v.nextID(), Problem: "it is missing: the chain ends early"}
 	}
-	for _, path := range slices.Concat(slices.Sorted(maps.Keys(v.committed)), slices.Sorted(maps.Keys(end.Committed))) {
-		if v.committed[path] != end.Committed[path] {
-			return count, &Fault{EventID(int64(count)), "the committed version of " + path + " is not the one that the events leave"}
+	for _, path := range slices.Concat(slices.Sorted(maps.Keys(v.committed)), slices.Sorted(maps.Keys(end.committed))) {
+		if v.committed[path] != end.committed[path] {
+			problem := "the committed version of " + path + " is not the one that the events leave"
+			return count, &Fault{Event: EventID(int64(count)), Problem: problem}
 		}
 	}
 	return count, nil
@@ -58,50 +59,46 @@ func (l *Ledger) Verify(check Check) (int, error) {
 
 // ending is the state that the chain must lead to, read at one moment.
 type ending struct {
-	Seq       int64
-	Head      string
-	Committed map[string]string
+	seq       int64
+	head      string
+	committed map[string]string
 }
 
-func (l *Ledger) ending() (ending, error) {
-	end, _, err := record[ending](l, `SELECT json_object(
-		'Seq', (SELECT max(seq) FROM events),
-		'Head', json((SELECT value FROM settings WHERE key = :head)),
-		'Committed', json((SELECT json_group_object(path, hash) FROM committed)))`, sql.Named("head", string(head)))
+func (l *Ledger) ending() (end ending, err error) {
+	err = l.read(func(t *transaction) {
+		t.row(`SELECT coalesce(max(seq), 0) FROM events`)(&end.seq)
+		end.head, _, _ = record[string](t.query(`SELECT value FROM settings WHERE key = ?`, string(head)))
+		end.committed, _ = committedIn(t.query(selectCommitted))
+	})
 	return end, err
 }
 
+// verifier replays the chain.
 type verifier struct {
-	ledger    *Ledger
-	check     Check
+	ledger *Ledger
+	check  Check
+	// last is the hash of the latest event that passed, and types has the type of each.
 	last      string
 	types     []model.EventType
 	committed map[string]string
-	sound     map[string]bool
+	// sound has the versions that were found whole, or erased by a forget.
+	sound map[string]bool
 }
+
+func (v *verifier) nextID() string { return EventID(int64(len(v.types) + 1)) }
 
 func (v *verifier) next(text []byte, hash string) error {
 	var e model.Event
 	switch {
 	case Hash(text) != hash || json.Unmarshal(text, &e) != nil:
 		return errors.New("its record does not match its hash")
-	case e.ID != EventID(int64(len(v.types)+1)):
+	case e.ID != v.nextID():
 		return fmt.Errorf("it is missing: %s stands in its place", e.ID)
 	case e.PrevHash != v.last:
 		return errors.New("it does not follow from the event before it")
 	}
-	for _, hash := range Hashes(e) {
-		if v.sound[hash] {
-			continue
-		}
-		remains, err := v.ledger.Remains(hash)
-		if err == nil && !remains.Whole {
-			err = v.ledger.Copy(io.Discard, remains.Hash)
-		}
-		if err != nil {
-			return err
-		}
-		v.sound[hash] = true
+	if err := v.versions(e); err != nil {
+		return err
 	}
 	for _, version := range e.Versions {
 		if step := version.Committed; step.Changed() {
@@ -122,6 +119,42 @@ func (v *verifier) next(text []byte, hash string) error {
 	return nil
 }
 
+// versions checks the content that an event names. Only what it merely offered may have been let go.
+func (v *verifier) versions(e model.Event) error {
+	offered, needed := usesOf(e)
+	for _, hash := range offered {
+		if err := v.version(hash); err != nil && !errors.Is(err, ErrSuperseded) {
+			return err
+		}
+	}
+	for _, hash := range needed {
+		err := v.version(hash)
+		if errors.Is(err, ErrSuperseded) {
+			return fmt.Errorf("stored version %.12s is missing", hash)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *verifier) version(hash string) error {
+	if v.sound[hash] {
+		return nil
+	}
+	err := v.ledger.read(func(t *transaction) {
+		remains := t.remains(hash)
+		if remains.Superseded {
+			t.ok(ErrSuperseded)
+		} else if left := t.chainOf(remains.Hash); len(left) > 0 {
+			t.copyVersion(io.Discard, left)
+		}
+	})
+	v.sound[hash] = err == nil
+	return err
+}
+
 func (v *verifier) resolves(attestation string) bool {
 	name, id, _ := strings.Cut(attestation, ":")
 	seq := Seq(id)
@@ -134,12 +167,9 @@ func (v *verifier) resolves(attestation string) bool {
 func Hashes(e model.Event) []string {
 	hashes := []string{e.EntryHash, e.DiffHash}
 	for _, v := range e.Versions {
-		hashes = append(hashes, v.Disk.Before, v.Disk.After, v.Committed.Before, v.Committed.After, v.Offered.Before, v.Offered.After)
+		for _, step := range steps(v) {
+			hashes = append(hashes, step.Before, step.After)
+		}
 	}
 	return hashes
-}
-
-func firstLine(err error) string {
-	line, _, _ := strings.Cut(err.Error(), "\n")
-	return line
 }

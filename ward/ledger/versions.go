@@ -4,13 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	"database/sql"
 	"encoding/hex"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 
 	"familiar/model"
 )
@@ -31,37 +26,63 @@ func HashCopy(to io.Writer, from io.Reader) (hash string, size int64, err error)
 	return hex.EncodeToString(sum.Sum(nil)), size, err
 }
 
-// Keep stores a version of a file and returns its hash.
+// Keep stores a version of a file and returns its hash. If an event or item of the batch says
+// which version it changes, only the difference is stored.
 func (b *Batch) Keep(content []byte) string {
 	hash := Hash(content)
 	if hash != "" {
-		b.KeepFrom(hash, section(content))
+		b.KeepFrom(hash, io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))))
 	}
 	return hash
 }
 
-func section(content []byte) *io.SectionReader {
-	return io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))
-}
-
-// KeepFrom stores the version with this hash. It is read at the commit, and never held whole.
+// KeepFrom is Keep for the version with this hash. It is read at the commit, and never held whole.
 func (b *Batch) KeepFrom(hash string, content *io.SectionReader) {
-	b.add(func(w *writer) { w.keep(hash, content) })
+	b.add(func(c *commit) {
+		if !c.has(hash) {
+			generation, base := c.chainOf(c.predecessors[hash]).next()
+			c.insertVersion(versionRow{hash: hash, size: content.Size(), generation: generation}, content, base)
+			c.revive(hash)
+		}
+	})
 }
 
-func (w *writer) keep(hash string, content *io.SectionReader) {
-	var stored bool
-	if w.err == nil {
-		w.err = w.tx.QueryRow(`SELECT EXISTS (SELECT 1 FROM blobs WHERE hash = ?)`, hash).Scan(&stored)
+// Expect names the changes that a later batch will record, for versions that this one keeps ahead of it.
+func (b *Batch) Expect(versions []model.Version) { b.expected = append(b.expected, versions...) }
+
+// predecessors returns, for each version that the batch makes, the one that it is a change to.
+func (b *Batch) predecessors() map[string]string {
+	before := map[string]string{}
+	note := func(versions []model.Version) {
+		for _, v := range versions {
+			for _, step := range steps(v) {
+				before[step.After] = cmp.Or(before[step.After], step.Before)
+			}
+		}
 	}
-	if !stored && w.err == nil {
-		w.err = w.insertBlob(hash, content)
-		w.exec(`DELETE FROM erased WHERE hash = ?`, hash)
+	note(b.expected)
+	for _, entry := range b.entries {
+		note(entry.Versions)
 	}
+	for _, item := range b.items {
+		note(item.Versions)
+	}
+	return before
 }
 
-// ErrErased means that forget has erased a version, or some of it.
-var ErrErased = errors.New("that version was erased by `familiar forget`")
+func steps(v model.Version) []model.Step { return []model.Step{v.Disk, v.Committed, v.Offered} }
+
+func (t *transaction) has(hash string) bool {
+	return t.row(`SELECT id FROM versions WHERE hash = ?`, hash)(new(int64))
+}
+
+// revive ends the record of a version's loss, now that it is stored again.
+func (t *transaction) revive(hash string) {
+	t.exec(`DELETE FROM superseded WHERE hash = ?`, hash)
+	if t.row(`DELETE FROM erased WHERE hash = ? RETURNING event`, hash)(new(int64)) {
+		t.claim(hash, forGood) // the events from before the forget still name it
+	}
+}
 
 // Exact returns the version with this hash, checked against it.
 func (l *Ledger) Exact(hash string) ([]byte, error) {
@@ -77,26 +98,32 @@ func (l *Ledger) Exact(hash string) ([]byte, error) {
 
 // Copy is Exact for a version that need not be held whole. After an error, discard what it wrote.
 func (l *Ledger) Copy(to io.Writer, hash string) error {
-	var row, size int64
-	var small []byte
-	err := l.db.QueryRow(`SELECT rowid, length(content), iif(length(content) <= ?, content, NULL)
-		FROM blobs WHERE hash = ?`, smallBytes, hash).Scan(&row, &size, &small)
-	if errors.Is(err, sql.ErrNoRows) {
-		_, err := l.Remains(hash)
-		return cmp.Or(err, ErrErased)
-	}
+	return l.read(func(t *transaction) {
+		switch stored := t.chainOf(hash); {
+		case len(stored) > 0:
+			t.copyVersion(to, stored)
+		case t.remains(hash).Superseded:
+			t.ok(ErrSuperseded)
+		default:
+			t.ok(ErrErased)
+		}
+	})
+}
+
+func (t *transaction) copyVersion(to io.Writer, of chain) {
+	v := of.version()
 	sum := sha256.New()
-	switch {
-	case err != nil:
-	case size <= smallBytes:
-		_, err = io.MultiWriter(to, sum).Write(small)
-	default:
-		err = l.copyRow(io.MultiWriter(to, sum), row)
+	for number := range v.pieces() {
+		piece := t.piece(of, number)
+		if t.err != nil {
+			return
+		}
+		_, err := io.MultiWriter(to, sum).Write(piece)
+		t.ok(err)
 	}
-	if err == nil && hex.EncodeToString(sum.Sum(nil)) != hash {
-		return l.damaged(fmt.Errorf("stored version %.12s does not match its hash", hash))
+	if hex.EncodeToString(sum.Sum(nil)) != v.hash {
+		t.ok(damagef("stored version %.12s does not match its hash", v.hash))
 	}
-	return l.explain(err)
 }
 
 // Remains is what the ledger has of a version: all of it, unless there is an Erasure.
@@ -108,73 +135,32 @@ type Remains struct {
 }
 
 // Remains follows a version through every forget that altered it.
-func (l *Ledger) Remains(hash string) (Remains, error) {
-	r := Remains{Hash: hash}
-	for passed := map[string]bool{}; r.Hash != ""; {
-		err := l.db.QueryRow(`SELECT length(content) FROM blobs WHERE hash = ?`, r.Hash).Scan(&r.Size)
-		if !errors.Is(err, sql.ErrNoRows) {
-			return r, l.explain(err)
-		}
-		passed[r.Hash] = true
-		var by int64
-		err = l.db.QueryRow(`SELECT successor, event FROM erased JOIN events ON events.seq = erased.event
-			WHERE erased.hash = ? AND kind = 'forget'`, r.Hash).Scan(&r.Hash, &by)
-		if errors.Is(err, sql.ErrNoRows) || passed[r.Hash] && err == nil {
-			return r, l.damaged(fmt.Errorf("stored version %.12s is missing", r.Hash))
-		}
-		if err != nil {
-			return r, l.explain(err)
-		}
-		r.Erasure = model.Erasure{By: cmp.Or(r.By, EventID(by)), Whole: r.Hash == ""}
+func (l *Ledger) Remains(hash string) (r Remains, err error) {
+	if hash != "" {
+		err = l.read(func(t *transaction) { r = t.remains(hash) })
 	}
-	return r, nil
+	return r, err
 }
 
-// Committed returns the hash of each file's committed version. Only events change it.
-func (l *Ledger) Committed() (map[string]string, error) {
-	hashes := map[string]string{}
-	var path, hash string
-	return hashes, l.each(`SELECT path, hash FROM committed`, nil, []any{&path, &hash}, func() error {
-		hashes[path] = hash
-		return nil
-	})
-}
-
-// Sighting is what was last seen of a file on disk.
-type Sighting struct {
-	Hash string `json:"hash"`
-	// Stamp changes whenever the file does. It is empty while the file is too fresh to tell.
-	Stamp string `json:"stamp,omitempty"`
-	// Mode and Link are those of the committed version: its permissions, and
-	// its real path if a symlink leads there.
-	Mode fs.FileMode `json:"mode,omitempty"`
-	Link string      `json:"link,omitempty"`
-	// Via is the symlink, the file itself or a folder above it, that led to Link.
-	Via Symlink `json:"via,omitzero"`
-}
-
-// Symlink is a link in the workspace and what it says.
-type Symlink struct {
-	Path   string `json:"path"`
-	Target string `json:"target"`
-}
-
-// Sight stores a sighting.
-func (b *Batch) Sight(path string, s Sighting) {
-	b.add(func(w *writer) { w.exec(`INSERT OR REPLACE INTO sightings VALUES (?, ?)`, path, w.json(s)) })
-}
-
-// Sightings returns the last sighting of each file.
-func (l *Ledger) Sightings() (map[string]Sighting, error) {
-	all := map[string]Sighting{}
-	var path string
-	var text []byte
-	return all, l.each(`SELECT path, record FROM sightings`, nil, []any{&path, &text}, func() error {
-		var s Sighting
-		if err := json.Unmarshal(text, &s); err != nil {
-			return l.damaged(err)
+func (t *transaction) remains(hash string) Remains {
+	r := Remains{Hash: hash}
+	passed := map[string]bool{}
+	for r.Hash != "" && !t.row(`SELECT size FROM versions WHERE hash = ?`, r.Hash)(&r.Size) {
+		var forget int64
+		var item string
+		erasure := t.row(`SELECT successor, event FROM erased JOIN events ON events.seq = erased.event
+			WHERE erased.hash = ? AND kind = 'forget'`, r.Hash)
+		circular := passed[r.Hash]
+		passed[r.Hash] = true
+		switch {
+		case !circular && erasure(&r.Hash, &forget):
+			r.Erasure = model.Erasure{By: cmp.Or(r.By, EventID(forget)), Whole: r.Hash == ""}
+		case t.row(`SELECT item FROM superseded WHERE hash = ?`, hash)(&item):
+			return Remains{Erasure: model.Erasure{By: item, Whole: true, Superseded: true}}
+		default:
+			t.ok(damagef("stored version %.12s is missing", r.Hash))
+			return r
 		}
-		all[path] = s
-		return nil
-	})
+	}
+	return r
 }
