@@ -1,6 +1,3 @@
-// Package model holds the records that every part of familiar shares, where a
-// workspace's files are, and small pure helpers. The hook links it, so nothing
-// here may do work at start-up.
 package model
 
 import (

@@ -12,10 +12,24 @@ import (
 	"familiar/memory"
 	"familiar/memory/language"
 	"familiar/model/mdscan"
+	"familiar/model/words"
 )
 
+const (
+	// labelLevel puts a label below every real heading.
+	labelLevel = mdscan.DeepestHeading + 1
+	// maxLabel is the most characters that a line without "#" can have and still read as a heading.
+	maxLabel = 80
+	// maxDepth bounds nesting, on which goldmark's time is quadratic.
+	maxDepth = 16
+	// nestedProsePriority is just ahead of goldmark's own paragraphs, the last of its parsers.
+	nestedProsePriority = 999
+)
+
+// Kind is what a block is.
 type Kind int
 
+// The kinds of block. Machine is one of OpenClaw's marked reports, and Turn is a turn of a transcript.
 const (
 	Prose Kind = iota
 	Bullet
@@ -34,20 +48,24 @@ const (
 // Block is whole lines at the top level of a file. The blocks of a file hold all its text.
 type Block struct {
 	Kind Kind
-	// Start is the start of a line; end is past the last character that is not space.
+	// Start is the start of a line; End is past the last character that is not space.
 	Start, End int
-	Level      int
-	Title      string
+	// Level and Title are those of a heading or a label.
+	Level int
+	Title string
 }
 
+// IsHeading is true of a heading, and of a label that serves as one.
 func (b Block) IsHeading() bool { return b.Kind == Heading || b.Kind == Label }
 
+// IsItem is true of an item of any list.
 func (b Block) IsItem() bool { return b.Kind == Bullet || b.Kind == Numbered }
 
 // Parse cuts source into blocks, with each item of a list as one.
+// Only a log may have turns, and fences that end at the next section.
 func Parse(source string, isLog bool) []Block {
 	root := ParseTree(source,
-		util.Prioritized(unreadParser{parser.NewParagraphParser()}, mdscan.NestedProsePriority),
+		util.Prioritized(unreadParser{parser.NewParagraphParser()}, nestedProsePriority),
 		util.Prioritized(&spanParser{source: source, isLog: isLog}, 0),
 		util.Prioritized(freshLineParser{parser.NewParagraphParser(), source}, 1))
 	var blocks []Block
@@ -87,25 +105,26 @@ func Parse(source string, isLog bool) []Block {
 	return blocks
 }
 
+// ParseTree returns goldmark's tree of source's blocks, with no inline markup.
 func ParseTree(source string, extra ...util.PrioritizedValue) ast.Node {
 	parsers := parser.DefaultBlockParsers()
 	for i, p := range parsers {
-		parsers[i].Value = shallow{p.Value.(parser.BlockParser)}
+		parsers[i].Value = shallowParser{p.Value.(parser.BlockParser)}
 	}
 	return parser.NewParser(parser.WithBlockParsers(append(parsers, extra...)...)).
 		Parse(text.NewReader(util.StringToReadOnlyBytes(source)))
 }
 
-// shallow opens no list or quote below maxDepth.
-type shallow struct{ parser.BlockParser }
+// shallowParser opens no list or quote below maxDepth.
+type shallowParser struct{ parser.BlockParser }
 
-func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	if len(pc.OpenedBlocks()) > mdscan.MaxDepth && s.CanInterruptParagraph() && parent.Kind() != ast.KindList {
+func (s shallowParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if len(pc.OpenedBlocks()) > maxDepth && s.CanInterruptParagraph() && parent.Kind() != ast.KindList {
 		depth := 0
 		for node := parent; node != nil; node = node.Parent() {
 			depth++
 		}
-		if depth > mdscan.MaxDepth {
+		if depth > maxDepth {
 			return nil, parser.NoChildren
 		}
 	}
@@ -159,7 +178,8 @@ func refine(source string, blocks []Block) {
 	case Heading:
 		underlined := mdscan.HeadingLevel(strings.TrimSpace(mdscan.FirstLine(raw))) == 0
 		b.Title = strings.TrimSpace(b.Title)
-		if underlined && (!isShortLine(b.Title) || strings.HasSuffix(b.Title, ".") || strings.HasPrefix(b.Title, "|")) {
+		readsAsText := !isShortLine(b.Title) || strings.HasSuffix(b.Title, ".") || strings.HasPrefix(b.Title, "|")
+		if underlined && readsAsText {
 			b.Kind = Prose // a paragraph with a rule right below it
 		}
 		b.Title = PlainTitle(b.Title)
@@ -168,14 +188,15 @@ func refine(source string, blocks []Block) {
 			b.Kind = Prose
 		}
 	case Prose:
-		introduces := mdscan.EndsInColon(raw) || strings.HasPrefix(raw, "**") && StandsAlone(raw) && next != nil && Adjacent(source, *b, *next)
+		introduces := mdscan.EndsInColon(raw) ||
+			strings.HasPrefix(raw, "**") && StandsAlone(raw) && next != nil && Adjacent(source, *b, *next)
 		if next != nil && next.Kind == Bullet && introduces && isShortLine(raw) && !language.AsksToRemember(raw) {
 			b.Kind = Label
-			b.Level = mdscan.LabelLevel
+			b.Level = labelLevel
 			b.Title = PlainTitle(raw)
 		}
 	case Label:
-		b.Level = mdscan.LabelLevel
+		b.Level = labelLevel
 		b.Title = PlainTitle(raw)
 		headsNothing := next == nil || next.IsHeading() || next.Kind == Rule
 		if !mdscan.EndsInColon(raw) && (headsNothing || isStatement(b.Title)) {
@@ -186,18 +207,21 @@ func refine(source string, blocks []Block) {
 
 // isStatement is true of a bold line that says something rather than names something.
 func isStatement(title string) bool {
-	return strings.HasSuffix(title, ".") || strings.HasSuffix(title, "!") || strings.HasSuffix(title, "。") || language.AsksToRemember(title)
+	return strings.HasSuffix(title, ".") || strings.HasSuffix(title, "!") || strings.HasSuffix(title, "。") ||
+		language.AsksToRemember(title)
 }
 
 func isShortLine(s string) bool {
-	return !strings.Contains(s, "\n") && len(s) <= utf8.UTFMax*mdscan.MaxLabel && utf8.RuneCountInString(s) <= mdscan.MaxLabel
+	return !strings.Contains(s, "\n") && len(s) <= utf8.UTFMax*maxLabel && utf8.RuneCountInString(s) <= maxLabel
 }
 
+// PlainTitle returns a heading without its bold, its comments and a final colon.
 func PlainTitle(s string) string {
 	s = strings.ReplaceAll(WithoutComments(s), "**", "")
-	return strings.TrimSpace(strings.Trim(strings.TrimRight(mdscan.OneLine(s), ":："), "_"))
+	return strings.TrimSpace(strings.Trim(strings.TrimRight(words.OneLine(s), ":："), "_"))
 }
 
+// WithoutComments drops each HTML comment that is closed.
 func WithoutComments(s string) string {
 	if !strings.Contains(s, "<!--") {
 		return s
@@ -217,6 +241,7 @@ func WithoutComments(s string) string {
 // Outline is the headings above the place being read, outermost first.
 type Outline []Block
 
+// Enter returns the outline below the next heading.
 func (o Outline) Enter(heading Block) Outline {
 	for len(o) > 0 && o[len(o)-1].Level >= heading.Level {
 		o = o[:len(o)-1]
@@ -236,4 +261,5 @@ func (o Outline) Path() string {
 	return strings.Join(titles, memory.HeadingSeparator)
 }
 
+// Adjacent reports whether b starts on the line after a ends.
 func Adjacent(source string, a, b Block) bool { return mdscan.LineEnd(source, a.End) == b.Start }

@@ -122,8 +122,15 @@ func armourEnd(source string, from int) int {
 	return len(source)
 }
 
+// IsMachineMarker reports whether a line opens (suffix ":start -->") or closes (":end -->") a Machine block.
 func IsMachineMarker(line, suffix string) bool {
 	return strings.HasPrefix(line, machineMarker) && strings.HasSuffix(line, suffix)
+}
+
+// isMainHeading is true of the headings that end whatever was left open above them.
+func isMainHeading(line string) bool {
+	level := mdscan.HeadingLevel(line)
+	return level == 1 || level == 2
 }
 
 // machineEnd finds the end marker. A block that lacks one stops at the next heading.
@@ -135,7 +142,7 @@ func machineEnd(source string, from int) int {
 			return mdscan.LineEnd(source, at)
 		case IsMachineMarker(line, ":start -->"):
 			return min(heading, at)
-		case mdscan.IsMainHeading(line):
+		case isMainHeading(line):
 			heading = min(heading, at)
 		}
 	}
@@ -163,12 +170,14 @@ func (p *spanParser) unclosedFenceEnd(fence string, from int) int {
 	return section
 }
 
+// IsBoldLine is true of a short line that is all bold, but for a final colon.
 func IsBoldLine(line string) bool {
 	line = strings.TrimRight(line, ":：")
 	for _, mark := range []string{"**", "__"} {
 		if inner, ok := strings.CutPrefix(line, mark); ok {
 			inner, ok = strings.CutSuffix(inner, mark)
-			return ok && !strings.Contains(inner, mark) && isShortLine(inner) && strings.ContainsFunc(inner, mdscan.IsWordRune)
+			return ok && !strings.Contains(inner, mark) && isShortLine(inner) &&
+				strings.ContainsFunc(inner, mdscan.IsWordRune)
 		}
 	}
 	return false
@@ -193,7 +202,9 @@ func (p freshLineParser) Open(parent ast.Node, reader text.Reader, pc parser.Con
 	return p.BlockParser.Open(parent, reader, pc)
 }
 
+// StandsAlone is true of a line that opens with a time or "remember", and so continues nothing.
 func StandsAlone(line string) bool {
 	line = strings.TrimLeft(line, "[*")
-	return mdscan.HasShape(line, "00:00") || mdscan.HasPrefixFold(line, "remember:") || strings.HasPrefix(line, "Remember")
+	return mdscan.HasShape(line, "00:00") || mdscan.HasPrefixFold(line, "remember:") ||
+		strings.HasPrefix(line, "Remember")
 }

@@ -18,6 +18,7 @@ func OpensTranscript(title string) bool {
 	return mdscan.HasPrefixFold(title, "Session:") || strings.EqualFold(title, "Conversation Summary")
 }
 
+// IsSessionField is true of the bullets at the top of OpenClaw's transcript, which only describe the session.
 func IsSessionField(item string) bool {
 	name, _, _ := strings.Cut(strings.ReplaceAll(mdscan.FirstLine(item), "*", ""), ":")
 	switch strings.ToLower(strings.Trim(name, "-+ ")) {
@@ -27,6 +28,7 @@ func IsSessionField(item string) bool {
 	return false
 }
 
+// SpeakerOf returns who speaks, if the line opens a turn, or "".
 func SpeakerOf(line string) string {
 	for _, speaker := range []string{SpeakerUser, SpeakerAssistant, SpeakerSystem} {
 		if mdscan.HasPrefixFold(line, speaker) && strings.HasPrefix(line[len(speaker):], ":") {
@@ -42,7 +44,7 @@ func turnEnd(source string, start int) int {
 	// A boundary inside a fence counts only if the fence turns out to be left open.
 	fenced := len(source)
 	for at, line := range mdscan.LinesFrom(source, mdscan.LineEnd(source, start)) {
-		boundary := SpeakerOf(line) != "" || mdscan.IsMainHeading(line) || strings.HasPrefix(line, machineMarker)
+		boundary := SpeakerOf(line) != "" || isMainHeading(line) || strings.HasPrefix(line, machineMarker)
 		switch {
 		case fence == "" && boundary:
 			return at
@@ -51,7 +53,8 @@ func turnEnd(source string, start int) int {
 		case mdscan.ClosesFence(line, fence):
 			fence = ""
 			fenced = len(source)
-		case SpeakerOf(line) == SpeakerAssistant, fenced < at && (SpeakerOf(line) != "" || mdscan.FenceOf(line) == fence):
+		case SpeakerOf(line) == SpeakerAssistant,
+			fenced < at && (SpeakerOf(line) != "" || mdscan.FenceOf(line) == fence):
 			return min(fenced, at)
 		case boundary:
 			fenced = min(fenced, at)

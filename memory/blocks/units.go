@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"slices"
 	"strings"
 
 	"familiar/memory"
@@ -8,7 +9,7 @@ import (
 )
 
 const (
-	// MaxStory and maxSteps are the most bytes that a timed section or a numbered list has as one entry.
+	// MaxStory and MaxSteps are the most bytes that a timed section or a numbered list has as one entry.
 	MaxStory = 700
 	MaxSteps = 1600
 )
@@ -27,7 +28,7 @@ func Unit(source string, blocks []Block, steps bool) (count int, kind memory.Kin
 		kind = memory.KindBullet
 	case first.Kind == Code:
 		kind = memory.KindCode
-	case strings.Contains(raw, "|-") || strings.Contains(raw, "| -") || strings.Contains(raw, "|:-") || strings.Contains(raw, "| :-"):
+	case hasTableRule(raw):
 		kind = memory.KindTable
 	default:
 		kind = memory.KindProse
@@ -36,8 +37,10 @@ func Unit(source string, blocks []Block, steps bool) (count int, kind memory.Kin
 		last := blocks[count-1]
 		next := blocks[count]
 		introduced := mdscan.EndsInColon(source[last.Start:last.End])
-		joins := next.Kind == Code && last.Kind != Code && (introduced || Adjacent(source, last, next) || last.Kind == Prose) ||
-			next.Kind == Prose && introduced && source[next.Start] == '|'
+		isItsCode := next.Kind == Code && last.Kind != Code &&
+			(introduced || Adjacent(source, last, next) || last.Kind == Prose)
+		isItsTable := next.Kind == Prose && introduced && source[next.Start] == '|'
+		joins := isItsCode || isItsTable
 		if steps && next.Kind == Numbered && next.End-first.Start <= MaxSteps {
 			joins = kind == memory.KindSteps || kind == memory.KindProse && introduced
 			if joins {
@@ -51,10 +54,17 @@ func Unit(source string, blocks []Block, steps bool) (count int, kind memory.Kin
 	return count, kind
 }
 
+func hasTableRule(text string) bool {
+	return slices.ContainsFunc([]string{"|-", "| -", "|:-", "| :-"}, func(rule string) bool {
+		return strings.Contains(text, rule)
+	})
+}
+
 func isCheckBox(text string) bool {
 	return strings.HasPrefix(text, "[ ] ") || mdscan.HasPrefixFold(text, "[x] ")
 }
 
+// UnitText returns the text of an entry from its lines: a bullet or a task loses its marker.
 func UnitText(raw string, kind memory.Kind) string {
 	if kind == memory.KindBullet || kind == memory.KindTask {
 		return mdscan.ItemText(raw)

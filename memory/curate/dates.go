@@ -61,8 +61,8 @@ func (w relativeWord) from(day string) string {
 	return date.AddDate(0, 0, w.days).Format(w.layout)
 }
 
-// relativeDates finds the words in text whose meaning depends on the log's day, in order.
-func relativeDates(text, day string) []RelativeDate {
+// findRelativeDates finds the words in text whose meaning depends on the log's day, in order.
+func findRelativeDates(text, day string) []RelativeDate {
 	if _, err := time.Parse(time.DateOnly, day); err != nil {
 		return nil
 	}
@@ -71,7 +71,8 @@ func relativeDates(text, day string) []RelativeDate {
 	var found []RelativeDate
 	for _, relative := range relativeWords() {
 		for word := range strings.SplitSeq(language.Fold(relative.words), "|") {
-			for at := language.IndexWord(folded, word, 0, true); at >= 0; at = language.IndexWord(folded, word, at+len(word), true) {
+			next := func(from int) int { return language.IndexWord(folded, word, from, true) }
+			for at := next(0); at >= 0; at = next(at + len(word)) {
 				if taken[at] || taken[at+len(word)-1] {
 					continue
 				}
@@ -89,7 +90,7 @@ func relativeDates(text, day string) []RelativeDate {
 	return found
 }
 
-func withDates(text string, dates []RelativeDate) string {
+func replaceDates(text string, dates []RelativeDate) string {
 	var resolved strings.Builder
 	at := 0
 	for _, d := range dates {

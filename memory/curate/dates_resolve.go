@@ -7,10 +7,10 @@ import (
 
 	"familiar/memory"
 	"familiar/memory/language"
-	"familiar/memory/logs"
 	"familiar/memory/notes"
 	"familiar/model"
 	"familiar/model/mdscan"
+	"familiar/model/words"
 )
 
 // RelativeDates finds the words in a promotion's text whose meaning depends on
@@ -19,7 +19,7 @@ func RelativeDates(text string, sources []memory.Entry) []RelativeDate {
 	if len(sources) == 0 {
 		return nil
 	}
-	found := relativeDates(text, sources[0].Day)
+	found := findRelativeDates(text, sources[0].Day)
 	if len(found) == 0 || !slices.ContainsFunc(sources, func(e memory.Entry) bool { return e.Day != sources[0].Day }) {
 		return found
 	}
@@ -29,7 +29,7 @@ func RelativeDates(text string, sources []memory.Entry) []RelativeDate {
 		whole := &mention{day: e.Day, entry: termSet(e.Heading + "\n" + e.Text)}
 		wholes = append(wholes, whole)
 		for _, part := range []string{e.Heading, e.Text} {
-			for _, date := range relativeDates(part, e.Day) {
+			for _, date := range findRelativeDates(part, e.Day) {
 				before, after := clauseAround(part, date)
 				m := &mention{day: e.Day, entry: whole.entry, clause: termSet(before + " " + after)}
 				said[language.Fold(date.Word)] = append(said[language.Fold(date.Word)], m)
@@ -46,7 +46,7 @@ func RelativeDates(text string, sources []memory.Entry) []RelativeDate {
 		if len(candidates) == 0 { // the person's own word, about one of the entries
 			candidates = wholes
 		}
-		best := likest(candidates, nearness(clauseAround(text, date)))
+		best := closest(candidates, nearness(clauseAround(text, date)))
 		// Where the words do not tell, and none was left out, they are in their sources' order.
 		if uses[word] == len(said[word]) {
 			next := max(slices.IndexFunc(best, func(m *mention) bool { return !m.taken }), 0)
@@ -61,22 +61,22 @@ func RelativeDates(text string, sources []memory.Entry) []RelativeDate {
 // ResolveDates returns a promotion's text with each relative date replaced by the one that it means.
 func ResolveDates(text string, sources []memory.Entry) (string, error) {
 	// The draft says once what two days logged in the same words, though they mean two dates.
-	if mdscan.OneLine(text) == mdscan.OneLine(notes.Readable(Draft(sources...))) {
-		return notes.Readable(Draft(dated(sources)...)), nil
+	if words.OneLine(text) == words.OneLine(notes.Readable(Draft(sources...))) {
+		return notes.Readable(Draft(withDatesResolved(sources)...)), nil
 	}
 	dates := RelativeDates(text, sources)
 	if at := slices.IndexFunc(dates, func(d RelativeDate) bool { return d.Unsure }); at >= 0 {
 		return "", model.Errorf("%q could mean %s, since the entries are of different days", dates[at].Word, dates[at].Date).
 			WithHint("write the date that you mean in its place")
 	}
-	return withDates(text, dates), nil
+	return replaceDates(text, dates), nil
 }
 
-func dated(entries []memory.Entry) []memory.Entry {
+func withDatesResolved(entries []memory.Entry) []memory.Entry {
 	entries = slices.Clone(entries)
 	for i, e := range entries {
-		entries[i].Heading = withDates(e.Heading, relativeDates(e.Heading, e.Day))
-		entries[i].Text = withDates(e.Text, relativeDates(e.Text, e.Day))
+		entries[i].Heading = replaceDates(e.Heading, findRelativeDates(e.Heading, e.Day))
+		entries[i].Text = replaceDates(e.Text, findRelativeDates(e.Text, e.Day))
 	}
 	return entries
 }
@@ -106,8 +106,8 @@ type weightedTerm struct {
 	weight int
 }
 
-// likest returns the mentions that share the most with the terms around a date.
-func likest(mentions []*mention, near []weightedTerm) []*mention {
+// closest returns the mentions that share the most with the terms around a date.
+func closest(mentions []*mention, near []weightedTerm) []*mention {
 	var best []*mention
 	most := 0
 	for _, m := range mentions {
@@ -162,13 +162,14 @@ func clauseAround(text string, date RelativeDate) (before, after string) {
 // termsIn returns the words that say what a text is about, and pairs of characters for a script without spaces.
 func termsIn(text string) []string {
 	const stem = 5
-	filler := strings.Fields("the and was were for with will has had have are but then that this der die das und ist war les los las que")
+	filler := strings.Fields("the and was were for with will has had have are but then that this " +
+		"der die das und ist war les los las que")
 	var terms []string
 	for word := range strings.FieldsFuncSeq(language.Fold(text), func(r rune) bool { return !mdscan.IsWordRune(r) }) {
 		letters := []rune(word)
 		last, _ := utf8.DecodeLastRuneInString(word)
 		switch {
-		case !logs.IsASCII(last) && !language.IsSpacedLetter(last):
+		case last >= utf8.RuneSelf && !language.IsSpacedLetter(last):
 			for i := range len(letters) - 1 {
 				terms = append(terms, string(letters[i:i+2]))
 			}

@@ -93,7 +93,8 @@ func draftOf(e memory.Entry) string {
 			text = rest
 		}
 	}
-	if e.Kind == memory.KindSteps || e.Kind == memory.KindTable || e.Kind == memory.KindCode || strings.Contains(text, "```") || strings.Contains(text, "~~~") || strings.Contains(text, "\n|") {
+	hasLayout := e.Kind == memory.KindSteps || e.Kind == memory.KindTable || e.Kind == memory.KindCode
+	if hasLayout || strings.Contains(text, "```") || strings.Contains(text, "~~~") || strings.Contains(text, "\n|") {
 		return text
 	}
 	var parts []string

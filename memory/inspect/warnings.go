@@ -1,3 +1,7 @@
+// Package inspect warns of memory that an agent cannot read as its author meant: a file that is
+// unreadable or not UTF-8, or a conflict copy that a sync program left.
+//
+// Start with [Workspace], which looks at every file. [Warnings] is its part for the memory file.
 package inspect
 
 import (
@@ -19,15 +23,19 @@ func Warnings(workspace, memoryFile string, doc []byte) []model.Problem {
 	return append(loadedProblems(memoryFile, doc), memoryCopies(workspace, memoryFile, doc)...)
 }
 
-// loadedProblems is encodingProblems for a file that an agent loads, which it does as UTF-8 whatever its first bytes say.
+// loadedProblems checks the encoding of a file that an agent loads.
+// Agents read it as UTF-8, whatever its first bytes say.
 func loadedProblems(file string, content []byte) []model.Problem {
-	if logs.IsUTF16(content) {
-		return []model.Problem{{File: file, Line: 1, Message: "is UTF-16, not UTF-8, so agents read it garbled", Fix: "save it as UTF-8"}}
+	if model.IsUTF16(content) {
+		return []model.Problem{{
+			File: file, Line: 1, Message: "is UTF-16, not UTF-8, so agents read it garbled", Fix: "save it as UTF-8",
+		}}
 	}
 	return logs.EncodingProblems(file, model.UnixLines(string(content)))
 }
 
-// Workspace returns the warnings of the memory file, the other Markdown files at the top of a workspace, and every log.
+// Workspace returns the warnings of the memory file,
+// the other Markdown files at the top of a workspace, and every log.
 func Workspace(workspace string) []model.Problem {
 	memoryFile := model.MemoryPath(workspace)
 	doc, _ := model.ReadFile(filepath.Join(workspace, memoryFile), model.MaxDocumentBytes)
@@ -42,11 +50,8 @@ func Workspace(workspace string) []model.Problem {
 	days, unlisted := logs.List(workspace)
 	files := logs.FilesOf(days)
 	found := make([][]model.Problem, len(files))
-	memory.InParallel(len(files), func() func(int) bool {
-		return func(i int) bool {
-			found[i] = inspectLog(workspace, files[i])
-			return true
-		}
+	memory.ForEach(len(files), func(i int) {
+		found[i] = inspectLog(workspace, files[i])
 	})
 	return slices.Concat(problems, unlisted, slices.Concat(found...))
 }
@@ -59,17 +64,13 @@ func inspectLog(workspace, file string) []model.Problem {
 	if original, _ := logs.OriginalOf(file); original == "" {
 		return loadedProblems(file, content)
 	}
-	return logs.ParseAmongCopies(workspace, file, content).Warnings
+	return logs.ParseInFolder(workspace, file, content).Warnings
 }
 
 // memoryCopies mentions each conflict copy of the memory file. The agent loads none of them.
 func memoryCopies(workspace, memoryFile string, doc []byte) []model.Problem {
 	var problems []model.Problem
-	known := sync.OnceValue(func() map[string]bool {
-		ids := map[string]bool{}
-		logs.AddIDs(ids, notes.Parse(doc).Entries(memoryFile))
-		return ids
-	})
+	known := sync.OnceValue(func() map[string]bool { return notes.Parse(doc).IDs() })
 	for _, file := range logs.CopiesOf(workspace, memoryFile) {
 		content, err := model.ReadFile(filepath.Join(workspace, file), model.MaxDocumentBytes)
 		if err != nil {

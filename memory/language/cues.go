@@ -12,6 +12,7 @@ import (
 // Cue is a set of the things that a text's wording shows it to be.
 type Cue uint16
 
+// The cues. The last two speak against keeping an entry.
 const (
 	CueRemember Cue = 1 << iota
 	CueCorrection
@@ -118,8 +119,12 @@ func compilePhrases(list func(phrases) string) *phraseBook {
 }
 
 var (
-	textPhrases    = sync.OnceValue(func() *phraseBook { return compilePhrases(func(p phrases) string { return p.text }) })
-	headingPhrases = sync.OnceValue(func() *phraseBook { return compilePhrases(func(p phrases) string { return p.heading }) })
+	textPhrases = sync.OnceValue(func() *phraseBook {
+		return compilePhrases(func(p phrases) string { return p.text })
+	})
+	headingPhrases = sync.OnceValue(func() *phraseBook {
+		return compilePhrases(func(p phrases) string { return p.heading })
+	})
 )
 
 // CuesIn returns what a text says outright, and what it only hints at.
@@ -134,6 +139,7 @@ func CuesIn(folded string) (said, hinted Cue) {
 	return said, hinted
 }
 
+// HeadingCues returns what a heading says of the entries below it.
 func HeadingCues(folded string) (found Cue) {
 	for p := range matching(headingPhrases(), folded) {
 		found |= p.cue
@@ -147,12 +153,13 @@ func matching(book *phraseBook, folded string) iter.Seq[*phrase] {
 		for at := range len(folded) - 1 {
 			letter := folded[at]-'a' <= 'z'-'a'
 			skip := letter && inWord || folded[at] == ' ' || !utf8.RuneStart(folded[at])
-			if inWord = letter; skip {
+			inWord = letter
+			if skip {
 				continue
 			}
-			shelf := book[startOf(folded[at:])]
-			for i := range shelf {
-				p := &shelf[i]
+			alike := book[startOf(folded[at:])]
+			for i := range alike {
+				p := &alike[i]
 				if !strings.HasPrefix(folded[at:], p.text) {
 					continue
 				}
@@ -168,7 +175,9 @@ func matching(book *phraseBook, folded string) iter.Seq[*phrase] {
 // AsksToRemember is true of a line that opens with "remember", after any bullet, time or emphasis.
 func AsksToRemember(text string) bool {
 	const leadBytes = 48
-	lead := strings.TrimLeftFunc(text[:min(len(text), leadBytes)], func(r rune) bool { return r < 0x80 && !IsSpacedLetter(r) || !mdscan.IsWordRune(r) })
+	lead := strings.TrimLeftFunc(text[:min(len(text), leadBytes)], func(r rune) bool {
+		return r < utf8.RuneSelf && !IsSpacedLetter(r) || !mdscan.IsWordRune(r)
+	})
 	if lead == "" || lead[0] < 0x80 && lead[0]|0x20 != 'r' {
 		return false
 	}

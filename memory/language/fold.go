@@ -10,12 +10,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// High and ones are the top and the bottom bit of each byte in a word of eight.
-const High, Ones = 0x8080808080808080, 0x0101010101010101
+// TopBits and LowBits are the top and the bottom bit of each byte in a word of eight.
+const TopBits, LowBits = 0x8080808080808080, 0x0101010101010101
 
 // Fold returns text in the form that is compared: without letter case, accents, width or invisible characters.
 func Fold(text string) string { return string(AppendFolded(nil, []byte(text))) }
 
+// AppendFolded is [Fold] into a buffer.
 func AppendFolded(dst, text []byte) []byte {
 	dst = slices.Grow(dst, len(text))
 	var pairs *pairTable
@@ -57,21 +58,26 @@ func AppendFolded(dst, text []byte) []byte {
 // lowerASCII copies text in lower case up to its first other character, and
 // returns how far. It is the inner loop of loading, so it takes 16 bytes at a time.
 func lowerASCII(dst, text []byte) int {
-	lower := func(word uint64) uint64 { return word | (word+(0x80-'A')*Ones)&^(word+(0x80-'Z'-1)*Ones)&High>>2 }
+	lower := func(word uint64) uint64 {
+		// Each sum carries into a byte's top bit: the first from "A" on, the second past "Z".
+		capitals := (word + (0x80-'A')*LowBits) &^ (word + (0x80-'Z'-1)*LowBits) & TopBits
+		return word | capitals>>2
+	}
 	n := 0
 	for ; n+16 <= len(text); n += 16 {
 		from := (*[16]byte)(text[n:])
 		to := (*[16]byte)(dst[n:])
 		a := binary.LittleEndian.Uint64(from[:8])
 		b := binary.LittleEndian.Uint64(from[8:])
-		if (a|b)&High != 0 {
+		if (a|b)&TopBits != 0 {
 			break
 		}
 		binary.LittleEndian.PutUint64(to[:8], lower(a))
 		binary.LittleEndian.PutUint64(to[8:], lower(b))
 	}
 	for ; n < len(text) && text[n] < utf8.RuneSelf; n++ {
-		if dst[n] = text[n]; text[n]-'A' <= 'Z'-'A' {
+		dst[n] = text[n]
+		if 'A' <= text[n] && text[n] <= 'Z' {
 			dst[n] += 'a' - 'A'
 		}
 	}
@@ -105,7 +111,8 @@ func appendFoldedRune(dst, char []byte) []byte {
 		char = parts
 	}
 	for _, r := range string(char) {
-		if r < 0x2500 || 0x2C00 <= r && r < 0x2E00 || 0xA640 <= r && r < 0x1F000 { // the rest is symbols, kana and ideographs
+		// The ranges left out are symbols, kana and ideographs, which have no case.
+		if r < 0x2500 || 0x2C00 <= r && r < 0x2E00 || 0xA640 <= r && r < 0x1F000 {
 			r = unicode.ToLower(unicode.ToUpper(r))
 		}
 		switch {
@@ -122,7 +129,8 @@ func appendFoldedRune(dst, char []byte) []byte {
 	return dst
 }
 
-// IsFormatting is true of joiners, soft hyphens, direction marks, selectors and tags: none is part of a word's spelling.
+// IsFormatting is true of joiners, soft hyphens, direction marks, selectors and tags:
+// none is part of a word's spelling.
 func IsFormatting(r rune) bool {
 	return unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }

@@ -27,6 +27,7 @@ func Words(text string) string {
 // word boundaries, so they work alike in every script.
 type Grams []uint32
 
+// GramsOf returns the grams of a text, or of the start of a long one.
 func GramsOf(text string) Grams { return FoldedGrams(Fold(text[:min(len(text), maxGramBytes)])) }
 
 // FoldedGrams takes three letters at a time, or two where a character is a word or a syllable.
@@ -55,6 +56,7 @@ func FoldedGrams(folded string) Grams {
 	return slices.Compact(set)
 }
 
+// Mix scatters the bits of x, as a hash does.
 func Mix(x uint64) uint64 {
 	x = (x ^ x>>31) * 0x9E3779B97F4A7C15
 	x = (x ^ x>>29) * 0xBF58476D1CE4E5B9
@@ -84,7 +86,7 @@ func (g Grams) Dice(other Grams) float64 {
 	return 2 * float64(g.shared(other)) / float64(max(len(g)+len(other), 1))
 }
 
-// Likeness is dice, but also high when one text is inside the other, as a note is inside a draft with a heading.
+// Likeness is Dice, but also high when one text is inside the other, as a note is inside a draft with a heading.
 func (g Grams) Likeness(other Grams) float64 {
 	const containedWeight = 0.8
 	shared := float64(g.shared(other))
@@ -102,15 +104,12 @@ func Cluster(sets []Grams, threshold float64, bands int) []int {
 	const remembered = 4
 	keys := make([]uint64, len(sets)*bands)
 	signs := make([]Signature, len(sets))
-	memory.InParallel(len(sets), func() func(int) bool {
-		return func(i int) bool {
-			for band := range bands {
-				keys[i*bands+band] = sets[i].band(band)
-			}
-			for _, gram := range sets[i] {
-				signs[i].add(bitOf(gram))
-			}
-			return true
+	memory.ForEach(len(sets), func(i int) {
+		for band := range bands {
+			keys[i*bands+band] = sets[i].band(band)
+		}
+		for _, gram := range sets[i] {
+			signs[i].add(bitOf(gram))
 		}
 	})
 	// A bucket holds indexes plus one, the latest first.
@@ -127,7 +126,11 @@ func Cluster(sets []Grams, threshold float64, bands int) []int {
 		for _, key := range own {
 			for _, member := range buckets[key] {
 				other := int(member) - 1
-				if other < 0 || compared[other] == i || float64(signs[i].distance(&signs[other])) > (1-best)*float64(len(set)+len(sets[other])) {
+				if other < 0 || compared[other] == i {
+					continue
+				}
+				mayDiffer := (1 - best) * float64(len(set)+len(sets[other]))
+				if float64(signs[i].distance(&signs[other])) > mayDiffer {
 					continue
 				}
 				compared[other] = i

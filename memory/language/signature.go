@@ -39,6 +39,7 @@ func ProbeFor(part string) (p Probe) {
 	return p
 }
 
+// MayHold is false only if the text cannot hold the part that the probe was made for.
 func (s *Signature) MayHold(p Probe) bool {
 	for _, bit := range p {
 		if s[bit%signatureBits/64]&(1<<(bit%64)) == 0 {

@@ -27,17 +27,19 @@ func IndexWord(text, word string, from int, whole bool) int {
 	}
 }
 
+// IsSpacedLetter is true of a letter of a script that puts spaces between its words.
 func IsSpacedLetter(r rune) bool {
 	const firstUnspaced = 0xE00 // Thai; Hangul, kana and ideographs come later
 	return r < firstUnspaced && (unicode.IsLetter(r) || r == '_')
 }
 
-// origins holds, for each folded byte and for the end, the offset of the character that it came from.
-type origins []int
+// Origins holds, for each folded byte and for the end, the offset of the character that it came from.
+type Origins []int
 
-func FoldMapped(text string) (string, origins) {
+// FoldMapped is [Fold] that also says where each folded byte came from.
+func FoldMapped(text string) (string, Origins) {
 	var folded []byte
-	var from origins
+	var from Origins
 	source := []byte(text)
 	for at := 0; at < len(source); {
 		_, size := utf8.DecodeRune(source[at:])
@@ -51,7 +53,7 @@ func FoldMapped(text string) (string, origins) {
 }
 
 // Span widens a folded range to whole characters of the text.
-func (o origins) Span(start, end int) redact.Span {
+func (o Origins) Span(start, end int) redact.Span {
 	for o[end] == o[end-1] {
 		end++
 	}

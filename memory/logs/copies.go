@@ -1,7 +1,6 @@
 package logs
 
 import (
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"familiar/memory"
 	"familiar/model"
 	"familiar/model/mdscan"
+	"familiar/model/words"
 )
 
 // When two machines change one file, a sync program keeps both versions and renames one.
@@ -82,17 +82,17 @@ func CopiesOf(workspace, original string) []string {
 // MostlyShared reports whether two versions have half or more of the shorter one in common.
 func MostlyShared(shared, a, b int) bool { return shared > 0 && 2*shared >= min(a, b) }
 
-// ParseAmongCopies is ParseLog for a file in its folder. A conflict copy keeps only the entries that its
+// ParseInFolder is [Parse] for a file in its folder. A conflict copy keeps only the entries that its
 // original and the copies before it lack. They have the ids that they would have in the original, so a
 // mark outlives both the conflict and its mending.
-func ParseAmongCopies(workspace, file string, content []byte) Log {
+func ParseInFolder(workspace, file string, content []byte) Log {
 	original, _ := OriginalOf(file)
 	if _, isLog := DayOf(original); !isLog {
 		return Parse(file, content)
 	}
 	known := map[string]bool{}
 	if content, err := model.ReadFile(filepath.Join(workspace, original), model.MaxDocumentBytes); err == nil {
-		AddIDs(known, Parse(original, content).Entries)
+		addIDs(known, Parse(original, content).Entries)
 	}
 	log, isCopy := parseAsCopy(file, content, known)
 	if !isCopy {
@@ -109,8 +109,8 @@ func ParseAmongCopies(workspace, file string, content []byte) Log {
 			}
 		}
 	}
-	AddIDs(known, earlier)
-	log.foldKnown(known)
+	addIDs(known, earlier)
+	foldKnown(&log, known)
 	log.Warnings = append(log.Warnings, ConflictCopy(file, original, len(log.Entries)))
 	return log
 }
@@ -121,7 +121,7 @@ func parseAsCopy(file string, content []byte, known map[string]bool) (Log, bool)
 	if !sure && len(known) == 0 {
 		return Log{}, false
 	}
-	log := parseLogAs(file, original, LogText(content))
+	log := parseLogAs(file, original, Text(content))
 	shared := 0
 	for _, e := range log.Entries {
 		if known[e.ID] {
@@ -131,14 +131,14 @@ func parseAsCopy(file string, content []byte, known map[string]bool) (Log, bool)
 	return log, sure || MostlyShared(shared, len(log.Entries), len(known))
 }
 
-func AddIDs(ids map[string]bool, entries []memory.Entry) {
+func addIDs(ids map[string]bool, entries []memory.Entry) {
 	for _, e := range entries {
 		ids[e.ID] = true
 	}
 }
 
 // foldKnown turns each run of the entries with these ids into a fold.
-func (l *Log) foldKnown(known map[string]bool) {
+func foldKnown(l *Log, known map[string]bool) {
 	lines := strings.Split(l.Text, "\n")
 	for i := 0; i < len(l.Entries); i++ {
 		first := l.Entries[i]
@@ -150,26 +150,26 @@ func (l *Log) foldKnown(known map[string]bool) {
 		}
 		last := l.Entries[i].EndLine
 		text := strings.Join(lines[first.Line-1:last], "\n")
-		l.Folds = append(l.Folds, Fold{Label: "same as the other version", Line: first.Line, EndLine: last, Text: text})
+		l.Folds = append(l.Folds, memory.Fold{
+			Label: "same as the other version", Line: first.Line, EndLine: last, Text: text,
+		})
 	}
-	slices.SortStableFunc(l.Folds, func(a, b Fold) int { return a.Line - b.Line })
+	slices.SortStableFunc(l.Folds, func(a, b memory.Fold) int { return a.Line - b.Line })
 	l.Entries = slices.DeleteFunc(l.Entries, func(e memory.Entry) bool { return known[e.ID] })
 }
 
+// ConflictCopy is the warning for a conflict copy that has this many entries of its own.
 func ConflictCopy(file, original string, own int) model.Problem {
 	problem := model.Problem{
 		File:    file,
 		Message: "is a sync conflict copy of " + original,
 		Fix:     "move what you want to keep into " + original + ", then delete the copy",
 	}
-	switch own {
-	case 0:
+	if own == 0 {
 		problem.Message += ", with no entry of its own"
 		problem.Fix = "delete the copy once you have compared the two"
-	case 1:
-		problem.Message += ", with 1 entry of its own"
-	default:
-		problem.Message += fmt.Sprintf(", with %d entries of its own", own)
+	} else {
+		problem.Message += ", with " + words.Count(own, "entry") + " of its own"
 	}
 	return problem
 }

@@ -1,5 +1,3 @@
-// Package memory reads a familiar's daily logs as entries, searches and ranks
-// them, and edits MEMORY.md as bytes in, bytes out. It writes nothing.
 package logs
 
 import (
@@ -39,36 +37,21 @@ func idPrefix(day string) string { return strings.ReplaceAll(day, "-", "") + "-"
 func List(workspace string) (days []Day, problems []model.Problem) {
 	walk := lister{workspace: workspace}
 	walk.folder(model.LogsDir)
-	// Numbers sort several times faster than names: each is a date and then a place in walk.files.
-	order := make([]uint64, len(walk.files))
-	for i, f := range walk.files {
-		order[i] = dayNumber(f.Day)<<32 | uint64(i)
-	}
-	slices.Sort(order)
-	files := make([]string, len(order))
-	days = slices.Grow(days, len(order))
-	for end := len(order); end > 0; {
-		start := end - 1
-		for start > 0 && order[start-1]>>32 == order[start]>>32 {
-			start--
+	slices.SortFunc(walk.files, func(a, b datedFile) int {
+		if a.day != b.day {
+			return strings.Compare(b.day, a.day)
 		}
-		slices.SortFunc(order[start:end], func(a, b uint64) int { return CompareLogs(walk.files[uint32(a)], walk.files[uint32(b)]) })
-		for i := start; i < end; i++ {
-			files[i] = walk.files[uint32(order[i])].Path
+		return ReadingOrder(a.path, b.path)
+	})
+	days = slices.Grow(days, len(walk.files))
+	for _, file := range walk.files {
+		if last := len(days) - 1; last >= 0 && days[last].Label == file.day {
+			days[last].Files = append(days[last].Files, file.path)
+		} else {
+			days = append(days, Day{Label: file.day, Files: []string{file.path}})
 		}
-		days = append(days, Day{Label: walk.files[uint32(order[start])].Day, Files: files[start:end:end]})
-		end = start
 	}
 	return days, walk.problems
-}
-
-func dayNumber(label string) (number uint64) {
-	for i := range len(label) {
-		if mdscan.IsDigit(label[i]) {
-			number = 10*number + uint64(label[i]-'0')
-		}
-	}
-	return number
 }
 
 // Since returns the first day of the review queue for a workspace seen for the first time.
@@ -104,21 +87,22 @@ func holdsNoLogs(folder string) bool {
 	return strings.HasPrefix(folder, ".") || strings.EqualFold(folder, "dreaming")
 }
 
-type LogFile struct{ Day, Path string }
+type datedFile struct{ day, path string }
 
-// CompareLogs puts newer days first, and a day's files in reading order.
-func CompareLogs(a, b LogFile) int {
-	if a.Day != b.Day {
-		return cmp.Compare(b.Day, a.Day)
-	}
-	stem := func(f LogFile) string { return strings.TrimSuffix(f.Path, path.Ext(f.Path)) }
-	return cmp.Or(cmp.Compare(strings.Count(a.Path, "/"), strings.Count(b.Path, "/")),
-		cmp.Compare(stem(a), stem(b)), cmp.Compare(a.Path, b.Path))
+// ReadingOrder compares the paths of two files of one day: the one in fewer folders first, then by name.
+func ReadingOrder(a, b string) int {
+	stem := func(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
+	return cmp.Or(
+		cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")),
+		cmp.Compare(stem(a), stem(b)),
+		cmp.Compare(a, b),
+	)
 }
 
+// lister walks the folders of logs.
 type lister struct {
 	workspace string
-	files     []LogFile
+	files     []datedFile
 	problems  []model.Problem
 	seen      []fs.FileInfo
 }
@@ -135,7 +119,7 @@ func (l *lister) folder(rel string) {
 		day, dated := dayOfName(name)
 		switch {
 		case dated && !item.IsDir():
-			l.files = append(l.files, LogFile{day, rel + "/" + name})
+			l.files = append(l.files, datedFile{day, rel + "/" + name})
 		case holdsNoLogs(name):
 		case item.IsDir():
 			folders = append(folders, rel+"/"+name)
@@ -179,8 +163,13 @@ func (l *lister) read(rel string) ([]fs.DirEntry, error) {
 	return dir.ReadDir(-1)
 }
 
+// Unreadable is the problem of a file or folder that could not be read.
 func Unreadable(file string, err error) model.Problem {
-	problem := model.Problem{File: file, Message: "cannot be read: " + err.Error(), Fix: "check what it is and who may read it"}
+	problem := model.Problem{
+		File:    file,
+		Message: "cannot be read: " + err.Error(),
+		Fix:     "check what it is and who may read it",
+	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		problem.Message = "cannot be read: " + cause.Err.Error()
 	}
@@ -191,10 +180,23 @@ func Unreadable(file string, err error) model.Problem {
 	return problem
 }
 
+// FilesOf returns the logs of these days, in their order.
 func FilesOf(days []Day) []string {
 	files := make([]string, 0, len(days))
 	for _, day := range days {
 		files = append(files, day.Files...)
 	}
 	return files
+}
+
+// idScope is what sets a file's ids apart from those of the day's other files.
+// Folders that only file old logs away are left out, so that archiving keeps the marks.
+func idScope(file string) string {
+	var scope []string
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		if !mdscan.HasPrefixFold(folder, "archiv") && strings.Trim(folder, "0123456789-") != "" {
+			scope = append(scope, folder)
+		}
+	}
+	return path.Join(append(scope, path.Base(file))...)
 }

@@ -2,7 +2,6 @@ package logs
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"familiar/memory"
@@ -12,36 +11,13 @@ import (
 	"familiar/model/mdscan"
 )
 
-// Log is one parsed file. Each line of it is in an entry, a fold or a heading, or is a rule or blank.
-type Log struct {
-	File, Day string
-	// Text is the file as UTF-8, with "\n" line ends.
-	Text    string
-	Entries []memory.Entry
-	Folds   []Fold
-	// Transcript means a session dump, best shown folded.
-	Transcript bool
-	// Partial means that only the head of the file was parsed.
-	Partial bool
-	// Warnings say that it is not all UTF-8, or that it is a conflict copy.
-	Warnings []model.Problem
-}
-
-// Fold is text that is no entry: it is left out of search and review, but can be read.
-type Fold struct {
-	Label         string
-	Line, EndLine int
-	Text          string
-}
-
-// Section returns the entries of e's section, e among them.
-func (l Log) Section(e memory.Entry) []memory.Entry {
-	return slices.DeleteFunc(slices.Clone(l.Entries), func(other memory.Entry) bool { return other.SectionLine != e.SectionLine })
-}
+// Log is one parsed log, whose Text has "\n" line ends.
+// Each line of it is in an entry, a fold or a heading, or is a rule or blank.
+type Log = memory.Parsed
 
 // Parse returns the entries of a log; file is its path in the workspace.
 func Parse(file string, content []byte) Log {
-	return parseLogAs(file, file, LogText(content))
+	return parseLogAs(file, file, Text(content))
 }
 
 // parseLogAs gives the entries the ids that they would have in the file called name.
@@ -49,20 +25,22 @@ func parseLogAs(file, name, source string) Log {
 	return readBlocks(file, name, source, logBlocks(source))
 }
 
-// LogText also takes no-break spaces for spaces: after a bullet, pasted from a web page, they would hide the list.
-func LogText(content []byte) string {
+// Text returns a log as UTF-8 with "\n" line ends. It takes no-break spaces for spaces:
+// after a bullet, pasted from a web page, they would hide the list.
+func Text(content []byte) string {
 	return strings.ReplaceAll(model.UnixLines(decoded(content)), "\u00a0", " ")
 }
 
-func readBlocks(file, name, source string, blocks []blocks.Block) Log {
+func readBlocks(file, name, source string, parsed []blocks.Block) Log {
 	day, _ := dayOfName(path.Base(file))
+	entries := make([]memory.Entry, 0, len(parsed))
 	r := logReader{
-		Log:   Log{File: file, Day: day, Text: source, Entries: make([]memory.Entry, 0, len(blocks))},
+		Log:   Log{From: memory.FromLog, File: file, Day: day, Text: source, Entries: entries},
 		lines: mdscan.LineCounter{Text: source},
-		names: memory.NewNamer(idPrefix(day), memory.LogScope(name), len(blocks)),
+		names: memory.NewNamer(idPrefix(day), idScope(name), len(parsed)),
 	}
-	for len(blocks) > 0 {
-		blocks = blocks[r.read(blocks):]
+	for len(parsed) > 0 {
+		parsed = parsed[r.read(parsed):]
 	}
 	r.Warnings = EncodingProblems(file, source)
 	return r.Log
@@ -92,7 +70,7 @@ func (r *logReader) read(parsed []blocks.Block) int {
 	b := parsed[0]
 	raw := r.Text[b.Start:b.End]
 	// A bold line heads its list, not the prose that follows that.
-	if n := len(r.outline); b.Kind == blocks.Prose && r.previous.IsItem() && n > 0 && r.outline[n-1].Kind == blocks.Label {
+	if b.Kind == blocks.Prose && r.previous.IsItem() && r.nearestHeading().Kind == blocks.Label {
 		r.leaveHeading()
 	}
 	r.previous = b
@@ -106,7 +84,7 @@ func (r *logReader) read(parsed []blocks.Block) int {
 		r.fold("comment", b.Start, b.End)
 	case b.Kind == blocks.FrontMatter:
 		r.fold("front matter", b.Start, b.End)
-	case b.Kind == blocks.Bullet && len(r.outline) > 0 && blocks.OpensTranscript(r.outline[len(r.outline)-1].Title) && blocks.IsSessionField(raw):
+	case b.Kind == blocks.Bullet && blocks.OpensTranscript(r.nearestHeading().Title) && blocks.IsSessionField(raw):
 		r.fold("session header", b.Start, b.End)
 	case b.Kind == blocks.Turn:
 		// The headings inside one answer say nothing of the next turn.
@@ -144,7 +122,7 @@ func (r *logReader) readHeading(parsed []blocks.Block) int {
 		r.fold(b.Title, b.Start, parsed[1].End)
 		r.leaveHeading()
 		return 2
-	case len(parsed) == 1 || parsed[1].Kind == blocks.Rule && b.Level > 1 || parsed[1].IsHeading() && parsed[1].Level <= b.Level:
+	case headsNothing(parsed):
 		r.fold("heading only", b.Start, b.End)
 	case timed && b.Kind == blocks.Heading && b.Level > 1:
 		if count := story(r.Text, parsed[1:]); count > 0 {
@@ -155,6 +133,24 @@ func (r *logReader) readHeading(parsed []blocks.Block) int {
 		}
 	}
 	return 1
+}
+
+// nearestHeading returns the heading that is being read under, or the zero block.
+func (r *logReader) nearestHeading() blocks.Block {
+	if len(r.outline) == 0 {
+		return blocks.Block{}
+	}
+	return r.outline[len(r.outline)-1]
+}
+
+// headsNothing reports whether the first block, a heading, has no text below it.
+func headsNothing(parsed []blocks.Block) bool {
+	if len(parsed) == 1 {
+		return true
+	}
+	level := parsed[0].Level
+	next := parsed[1]
+	return next.Kind == blocks.Rule && level > 1 || next.IsHeading() && next.Level <= level
 }
 
 func (r *logReader) leaveHeading() {
@@ -168,7 +164,7 @@ func (r *logReader) add(kind memory.Kind, text string, start, end int) {
 		return
 	}
 	r.Entries = append(r.Entries, memory.Entry{
-		ID: r.names.Name(r.heading, text), Day: r.Day, File: r.File,
+		From: r.From, ID: r.names.Name(r.heading, text), Day: r.Day, File: r.File,
 		Line: r.lines.Line(start), EndLine: r.lines.Line(end),
 		Heading: r.heading, Text: text, Raw: r.Text[start:end],
 		Speaker: r.speaker, Kind: kind, SectionLine: r.sectionLine,
@@ -179,11 +175,12 @@ func (r *logReader) fold(label string, start, end int) {
 	line := r.lines.Line(start)
 	endLine := r.lines.Line(end)
 	if n := len(r.Folds); n > 0 && r.Folds[n-1].Label == label && r.Folds[n-1].EndLine == line-1 {
-		r.Folds[n-1].EndLine, r.Folds[n-1].Text = endLine, r.Text[r.foldStart:end]
+		r.Folds[n-1].EndLine = endLine
+		r.Folds[n-1].Text = r.Text[r.foldStart:end]
 		return
 	}
 	r.foldStart = start
-	r.Folds = append(r.Folds, Fold{Label: label, Line: line, EndLine: endLine, Text: r.Text[start:end]})
+	r.Folds = append(r.Folds, memory.Fold{Label: label, Line: line, EndLine: endLine, Text: r.Text[start:end]})
 }
 
 // story returns how many blocks of a timed section tell one short story under

@@ -10,12 +10,8 @@ import (
 	"familiar/model/mdscan"
 )
 
-// OpenClaw's default caps, in UTF-16 units: for one file, for all that it loads, and for USER.md.
-const (
-	DefaultLimit = 20_000
-	defaultTotal = 60_000
-	UserLimit    = 4_000
-)
+// DefaultLimit is the limit of [model.DefaultAllowance].
+const DefaultLimit = 20_000
 
 // Units returns the length of text as JavaScript counts it, in UTF-16 units.
 func Units(text string) int {
@@ -62,7 +58,8 @@ func Measure(doc []byte, limit int, dropsMiddle bool) Budget {
 	number := 0
 	at := 0
 	for line := range strings.Lines(text) {
-		if number++; at < to && at+Units(mdscan.TrimEnd(line)) > from {
+		number++
+		if at < to && at+Units(mdscan.TrimEnd(line)) > from {
 			b.FirstLost = cmp.Or(b.FirstLost, number)
 			b.LastLost = number
 		}
@@ -83,4 +80,9 @@ func (b Budget) Percent() int {
 		return max(percent, 101)
 	}
 	return percent
+}
+
+// Cost returns how many units of the budget an edit takes; negative if it frees some.
+func Cost(before, after []byte) int {
+	return loadedUnits(model.Text(after)) - loadedUnits(model.Text(before))
 }

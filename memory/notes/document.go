@@ -104,7 +104,8 @@ func parseDocument(source string) Document {
 				n.markers = markers
 			}
 			text, cites := withoutCitation(n.Text)
-			if n.Machine = markers >= 0 || section.Machine && cites != nil; n.Machine {
+			n.Machine = markers >= 0 || section.Machine && cites != nil
+			if n.Machine {
 				n.Text = text
 				n.Cites = cites
 			}
@@ -144,7 +145,8 @@ func (d *Document) readSections() {
 }
 
 func isMachineSection(title string) bool {
-	return mdscan.HasPrefixFold(title, "Promoted From Short-Term Memory") || mdscan.HasPrefixFold(title, "Consolidated Memory (")
+	return mdscan.HasPrefixFold(title, "Promoted From Short-Term Memory") ||
+		mdscan.HasPrefixFold(title, "Consolidated Memory (")
 }
 
 // withoutCitation takes off what OpenClaw puts after a promoted line, in either of its forms.
@@ -155,7 +157,8 @@ func withoutCitation(text string) (string, *Citation) {
 		_, place, _ = strings.Cut(text[at:len(text)-1], "source=")
 		text = text[:at]
 	} else if at := strings.LastIndex(text, " Source: "); at >= 0 && strings.Contains(text[at:], "#L") {
-		text, place = text[:at], strings.Replace(text[at+len(" Source: "):], "#L", ":", 1)
+		place = strings.Replace(text[at+len(" Source: "):], "#L", ":", 1)
+		text = text[:at]
 	} else {
 		return text, nil
 	}
@@ -174,7 +177,7 @@ func (d Document) Note(id string) (Note, error) {
 			continue
 		}
 		if found.ID != "" {
-			return Note{}, memory.Ambiguous(id, found.ID, n.ID)
+			return Note{}, memory.AmbiguousID(id, found.ID, n.ID)
 		}
 		found = n
 	}
@@ -219,14 +222,4 @@ func OnlyIn(doc, other []byte) []Note {
 		kept[note.Text] = true
 	}
 	return slices.DeleteFunc(Parse(doc).Notes, func(note Note) bool { return kept[note.Text] })
-}
-
-// Entries returns the notes as search results.
-func (d Document) Entries(file string) []memory.Entry {
-	entries := make([]memory.Entry, len(d.Notes))
-	for i, n := range d.Notes {
-		entries[i] = memory.Entry{ID: n.ID, File: file, Line: n.Line, EndLine: n.EndLine,
-			Heading: n.Section, Text: n.Text, Raw: model.UnixLines(d.Text[n.start:n.end]), Kind: n.Kind}
-	}
-	return entries
 }

@@ -33,24 +33,24 @@ type Edited struct {
 	Line        int
 }
 
-// Editor is a document being changed. Offsets are into Text, which comes after the byte-order mark.
-type Editor struct {
+// editor is a document being changed. Offsets are into Text, which comes after the byte-order mark.
+type editor struct {
 	Document
 	mark []byte
 	// raw is Text with the file's own line ends, at the same offsets.
 	raw, eol string
 }
 
-func edit(doc []byte) (Editor, error) {
+func edit(doc []byte) (editor, error) {
 	raw := model.Text(doc)
 	mark, ok := bytes.CutSuffix(doc, []byte(raw))
 	if !ok || len(mark) > 0 && string(mark) != mdscan.ByteOrderMark {
-		return Editor{}, ErrNotUTF8
+		return editor{}, ErrNotUTF8
 	}
-	return Editor{Document: parseDocument(raw), mark: mark, raw: raw, eol: mdscan.UsualLineEnd(raw)}, nil
+	return editor{Document: parseDocument(raw), mark: mark, raw: raw, eol: mdscan.UsualLineEnd(raw)}, nil
 }
 
-func (e Editor) content(text string) []byte { return append(append([]byte{}, e.mark...), text...) }
+func (e editor) content(text string) []byte { return append(append([]byte{}, e.mark...), text...) }
 
 // Add puts text into a section as a bullet in the file's own style. The section
 // is created if missing; empty means the likeliest. With ErrAlreadyThere, Edited names the note that says it.
@@ -69,11 +69,12 @@ func Add(doc []byte, section, text string) (Edited, error) {
 }
 
 // saying finds a note with these words. A machine's does not count, since it may be evicted.
-func (e Editor) saying(text string) (Note, bool) {
+func (e editor) saying(text string) (Note, bool) {
 	wanted := memory.AppendCanonical(nil, text)
-	var words []byte
+	var said []byte
 	for _, n := range e.Notes {
-		if words = memory.AppendCanonical(words[:0], n.Text); !n.Machine && bytes.EqualFold(words, wanted) {
+		said = memory.AppendCanonical(said[:0], n.Text)
+		if !n.Machine && bytes.EqualFold(said, wanted) {
 			return n, true
 		}
 	}
@@ -89,7 +90,7 @@ func Reword(doc []byte, id, text string) (Edited, error) {
 	if text, err = noteText(text); err != nil {
 		return Edited{}, err
 	}
-	if n.Machine || e.InMachineSection(n) {
+	if n.Machine || e.inMachineSection(n) {
 		return e.relocate(n, "", text, true)
 	}
 	text = withOwnComments(text, n.Text)
@@ -120,7 +121,7 @@ func Move(doc []byte, id, section string) (Edited, error) {
 
 func (n Note) isItem() bool { return n.Kind == memory.KindBullet || n.Kind == memory.KindTask }
 
-func editNote(doc []byte, id string) (Editor, Note, error) {
+func editNote(doc []byte, id string) (editor, Note, error) {
 	e, err := edit(doc)
 	if err != nil {
 		return e, Note{}, err
@@ -129,11 +130,11 @@ func editNote(doc []byte, id string) (Editor, Note, error) {
 	return e, n, err
 }
 
-func (e Editor) InMachineSection(n Note) bool {
+func (e editor) inMachineSection(n Note) bool {
 	return slices.ContainsFunc(e.Sections, func(s Section) bool { return s.Machine && s.Name == n.Section })
 }
 
-func (e Editor) relocate(n Note, section, text string, asItem bool) (Edited, error) {
+func (e editor) relocate(n Note, section, text string, asItem bool) (Edited, error) {
 	without := e.remove([]Note{n}, false)
 	rest, err := edit(without.Content)
 	if err != nil {
@@ -176,7 +177,7 @@ func ClearMachine(doc []byte) (Edited, error) {
 
 // splice replaces a range, and reports whether the new text then reads as one
 // note of its own in a file of count notes: not in a fence, and swallowing nothing.
-func (e Editor) splice(start, end int, added string, count int) (Edited, bool) {
+func (e editor) splice(start, end int, added string, count int) (Edited, bool) {
 	text := e.raw[:start] + added + e.raw[end:]
 	after := parseDocument(text)
 	last := start + len(mdscan.TrimEnd(added))
@@ -196,11 +197,6 @@ func (e Editor) splice(start, end int, added string, count int) (Edited, bool) {
 	n := after.Notes[at]
 	return Edited{Content: e.content(text), Added: []byte(added), Removed: []byte(e.raw[start:end]),
 		ID: n.ID, Section: n.Section, Line: n.Line}, true
-}
-
-// Cost returns how many units of the budget an edit takes; negative if it frees some.
-func Cost(before, after []byte) int {
-	return loadedUnits(model.Text(after)) - loadedUnits(model.Text(before))
 }
 
 // SharpShrink reports whether a file lost so much at once that it was more likely overwritten than pruned.

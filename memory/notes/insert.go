@@ -8,6 +8,7 @@ import (
 	"familiar/memory/blocks"
 	"familiar/memory/language"
 	"familiar/model/mdscan"
+	"familiar/model/words"
 )
 
 const newTitle = "# Memory"
@@ -20,7 +21,7 @@ type place struct {
 }
 
 // insert adds a note at the first place where it reads as intended.
-func (e Editor) insert(section, text string, asItem bool) (Edited, error) {
+func (e editor) insert(section, text string, asItem bool) (Edited, error) {
 	places, err := e.places(section)
 	if err != nil {
 		return Edited{}, err
@@ -52,7 +53,7 @@ func (e Editor) insert(section, text string, asItem bool) (Edited, error) {
 	return Edited{}, ErrNoPlace
 }
 
-func (e Editor) places(name string) ([]place, error) {
+func (e editor) places(name string) ([]place, error) {
 	if name == "" {
 		return e.placesIn(-1), nil
 	}
@@ -62,7 +63,7 @@ func (e Editor) places(name string) ([]place, error) {
 		}
 		return e.placesIn(s.block), nil
 	}
-	title := strings.Trim(mdscan.OneLine(inert(name)), "# ")
+	title := strings.Trim(words.OneLine(inert(name)), "# ")
 	if isMachineSection(blocks.PlainTitle(title)) {
 		return nil, ErrMachineSection
 	}
@@ -87,7 +88,7 @@ func (d Document) section(name string) (Section, bool) {
 }
 
 // placesIn prefers the end of the section's last list, then the end of its text, then its top.
-func (e Editor) placesIn(heading int) []place {
+func (e editor) placesIn(heading int) []place {
 	body := e.blocks[heading+1 : max(e.footer(), heading+1)]
 	if next := slices.IndexFunc(body, blocks.Block.IsHeading); next >= 0 {
 		body = body[:next]
@@ -121,7 +122,7 @@ func (e Editor) placesIn(heading int) []place {
 
 // placesForSection prefers the end of the person's own sections: before a
 // footer and a machine's sections, or failing that before the last heading.
-func (e Editor) placesForSection(heading string) []place {
+func (e editor) placesForSection(heading string) []place {
 	lead := "\n" + heading + "\n"
 	if e.spacesHeadings() {
 		lead += "\n"
@@ -178,7 +179,8 @@ func (d Document) marker() string {
 	for _, b := range d.blocks {
 		if b.Kind == blocks.Bullet {
 			c := strings.TrimLeft(d.Text[b.Start:], " \t")[0]
-			if uses[c]++; uses[c] > uses[best] {
+			uses[c]++
+			if uses[c] > uses[best] {
 				best = c
 			}
 		}
@@ -199,8 +201,10 @@ func (d Document) spacesHeadings() bool {
 	votes := 0
 	for i, b := range d.blocks {
 		if i > 0 && b.Kind == blocks.Bullet && d.blocks[i-1].Kind == blocks.Heading {
-			if votes++; blocks.Adjacent(d.Text, d.blocks[i-1], b) {
-				votes -= 2
+			if blocks.Adjacent(d.Text, d.blocks[i-1], b) {
+				votes--
+			} else {
+				votes++
 			}
 		}
 	}

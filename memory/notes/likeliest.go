@@ -9,6 +9,7 @@ import (
 	"familiar/memory/blocks"
 	"familiar/memory/language"
 	"familiar/model/mdscan"
+	"familiar/model/words"
 )
 
 // defaultSection takes what fits nowhere else.
@@ -113,7 +114,7 @@ func (d Document) fits(targets []string, wanted language.Grams) map[string]float
 					counts[at]++
 				}
 			}
-			wholeSize = wholeSize + size
+			wholeSize += size
 			closest = max(closest, shared/max(math.Sqrt(size*own), 1))
 		}
 		for at, count := range counts {
@@ -127,24 +128,32 @@ func (d Document) fits(targets []string, wanted language.Grams) map[string]float
 }
 
 // generalHeadings name no subject.
-const generalHeadings = "|notes|note|misc|miscellaneous|general|other|facts|key facts|important|summary|log|daily log|daily notes|" +
-	"session|session notes|session summary|conversation summary|events|today|morning|afternoon|evening|night|later|updates|update|" +
+const generalHeadings = "|notes|note|misc|miscellaneous|general|other|facts|key facts|important|summary|" +
+	"log|daily log|daily notes|session|session notes|session summary|conversation summary|" +
+	"events|today|morning|afternoon|evening|night|later|updates|update|" +
 	"this morning|this afternoon|this evening|tonight|overnight|midday|earlier|" +
 	"details|context|what happened|remember|to remember|things to remember|memory|long term memory|" +
 	"notizen|sonstiges|notas|заметки|разное|笔记|其他|备注|记录|メモ|その他|"
 
+// IsGeneralHeading is true of a heading that names no subject, such as "Notes".
 func IsGeneralHeading(title string) bool {
 	return strings.Contains(generalHeadings, "|"+language.Words(title)+"|")
 }
 
 // Topic returns a heading without its date, time, number and ornaments.
 func Topic(title string) string {
-	title = mdscan.OneLine(strings.NewReplacer("()", "", "（）", "", "[]", "", "( )", "").Replace(language.HeadingStamp().ReplaceAllString(title, "")))
-	title = strings.TrimFunc(title, func(r rune) bool {
-		return !mdscan.IsWordRune(r) && !strings.ContainsRune("()（）[]\"“”«»「」`+#%\ufffd", r) && (!unicode.IsMark(r) || r == 0xFE0F || r == 0x20E3)
-	})
+	title = language.HeadingStamp().ReplaceAllString(title, "")
+	emptyBrackets := strings.NewReplacer("()", "", "（）", "", "[]", "", "( )", "")
+	title = strings.TrimFunc(words.OneLine(emptyBrackets.Replace(title)), isOrnament)
 	if !strings.ContainsFunc(title, unicode.IsLetter) {
 		return ""
 	}
 	return title[len(mdscan.ListMarker(title)):]
+}
+
+// isOrnament is true of what a heading can lose at either end, such as an emoji or a dash.
+func isOrnament(r rune) bool {
+	const emojiStyle, keycap = '\ufe0f', '\u20e3'
+	isAccent := unicode.IsMark(r) && r != emojiStyle && r != keycap
+	return !mdscan.IsWordRune(r) && !isAccent && !strings.ContainsRune("()（）[]\"“”«»「」`+#%\ufffd", r)
 }

@@ -14,6 +14,12 @@ import (
 	"familiar/model"
 )
 
+// OpenClaw's default caps, in UTF-16 units: for all the files that it loads, and for USER.md.
+const (
+	defaultTotal = 60_000
+	userLimit    = 4_000
+)
+
 type openClawAgent struct {
 	ID        string `json:"id"`
 	Workspace string `json:"workspace"`
@@ -28,7 +34,7 @@ func OpenClawLimit(workspace string) (limit int, source string, ok bool) {
 	if !ok {
 		return 0, "", false
 	}
-	limit = DefaultLimit
+	limit = model.DefaultAllowance().Limit
 	source = "OpenClaw's default"
 	if agent.FileCap > 0 {
 		limit = agent.FileCap
@@ -36,11 +42,12 @@ func OpenClawLimit(workspace string) (limit int, source string, ok bool) {
 	}
 	// MEMORY.md loads last, so it gets what the others leave of the total.
 	left := cmp.Or(max(agent.TotalCap, 0), defaultTotal)
-	for _, file := range []string{model.AgentsFile, model.SoulFile, model.IdentityFile, model.UserFile, "BOOTSTRAP.md"} {
+	loadedFirst := []string{model.AgentsFile, model.SoulFile, model.IdentityFile, model.UserFile, "BOOTSTRAP.md"}
+	for _, file := range loadedFirst {
 		content, _ := model.ReadFile(filepath.Join(workspace, file), model.MaxDocumentBytes)
 		units := min(loadedUnits(model.Text(content)), limit)
 		if file == model.UserFile {
-			units = min(units, UserLimit)
+			units = min(units, userLimit)
 		}
 		left -= units
 	}
@@ -63,12 +70,14 @@ func openClawAgentIn(workspace string) (openClawAgent, bool) {
 	if err != nil {
 		return openClawAgent{}, false
 	}
-	if plain, err := hujson.Standardize(quoteJSON5(model.Text(content))); err != nil || json.Unmarshal(plain, &config) != nil {
+	plain, err := hujson.Standardize(quoteJSON5(model.Text(content)))
+	if err != nil || json.Unmarshal(plain, &config) != nil {
 		return openClawAgent{}, false
 	}
 	defaults := config.Agents.Defaults
 	agents := config.Agents.List
-	defaults.Workspace = cmp.Or(defaults.Workspace, os.Getenv("OPENCLAW_WORKSPACE_DIR"), filepath.Join(home, "workspace"))
+	defaults.Workspace = cmp.Or(defaults.Workspace,
+		os.Getenv("OPENCLAW_WORKSPACE_DIR"), filepath.Join(home, "workspace"))
 	for id, agent := range config.Agents.Entries {
 		agent.ID = id
 		agents = append(agents, agent)

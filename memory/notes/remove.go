@@ -11,7 +11,7 @@ import (
 
 // remove takes out notes with their markers, and any machine section that this
 // leaves empty. With sweep, stray markers and sections that were empty already go too.
-func (e Editor) remove(notes []Note, sweep bool) Edited {
+func (e editor) remove(notes []Note, sweep bool) Edited {
 	gone := make([]bool, len(e.blocks))
 	for _, n := range notes {
 		i := sort.Search(len(e.blocks), func(i int) bool { return e.blocks[i].Start >= n.markers })
@@ -20,7 +20,9 @@ func (e Editor) remove(notes []Note, sweep bool) Edited {
 		}
 	}
 	for i, b := range e.blocks {
-		gone[i] = gone[i] || sweep && b.Kind == blocks.Comment && strings.HasPrefix(e.Text[b.Start:], promotionMarker)
+		if sweep && b.Kind == blocks.Comment && strings.HasPrefix(e.Text[b.Start:], promotionMarker) {
+			gone[i] = true
+		}
 	}
 	for _, s := range slices.Backward(e.Sections) {
 		if s.Machine {
@@ -54,13 +56,14 @@ func (e Editor) remove(notes []Note, sweep bool) Edited {
 	return edited
 }
 
-func (e Editor) dropIfEmptied(s Section, gone []bool, sweep bool) {
+func (e editor) dropIfEmptied(s Section, gone []bool, sweep bool) {
 	end := s.block + 1
 	touched := sweep
 	footer := e.footer()
 	for ; end < footer && (!e.blocks[end].IsHeading() || e.blocks[end].Level > s.Level); end++ {
 		b := e.blocks[end]
-		if !gone[end] && b.Kind != blocks.Rule && (b.Kind != blocks.Comment || !strings.HasPrefix(e.Text[b.Start:], "<!-- project:")) {
+		isProjectTag := b.Kind == blocks.Comment && strings.HasPrefix(e.Text[b.Start:], "<!-- project:")
+		if !gone[end] && b.Kind != blocks.Rule && !isProjectTag {
 			return
 		}
 		touched = touched || gone[end]
@@ -71,7 +74,7 @@ func (e Editor) dropIfEmptied(s Section, gone []bool, sweep bool) {
 }
 
 // wouldJoin reports whether, with what is between two blocks cut out, the lower would read as the tail of the upper.
-func (e Editor) wouldJoin(upper, lower int) bool {
+func (e editor) wouldJoin(upper, lower int) bool {
 	if upper < 0 || lower >= len(e.blocks) || !blocks.Adjacent(e.Text, e.blocks[upper], e.blocks[upper+1]) {
 		return false
 	}
@@ -80,12 +83,13 @@ func (e Editor) wouldJoin(upper, lower int) bool {
 	if above.IsHeading() || above.Kind == below.Kind && above.IsItem() {
 		return false
 	}
-	joined := e.Text[above.Start:e.blocks[upper+1].Start] + e.Text[mdscan.LineEnd(e.Text, e.blocks[lower-1].End):below.End]
+	joined := e.Text[above.Start:e.blocks[upper+1].Start] +
+		e.Text[mdscan.LineEnd(e.Text, e.blocks[lower-1].End):below.End]
 	return len(blocks.Parse(joined, false)) < 2
 }
 
 // cut returns the range that removes a run of blocks and leaves one gap where there were two.
-func (e Editor) cut(first, last int) (start, end int) {
+func (e editor) cut(first, last int) (start, end int) {
 	start = e.blocks[first].Start
 	end = mdscan.LineEnd(e.Text, e.blocks[last].End)
 	blankAbove := first == 0 || !blocks.Adjacent(e.Text, e.blocks[first-1], e.blocks[first])

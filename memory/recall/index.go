@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -12,149 +13,194 @@ import (
 	"familiar/memory"
 	"familiar/memory/language"
 	"familiar/memory/logs"
-	"familiar/memory/notes"
 	"familiar/model"
 )
 
 // progressSteps is about how many times Load reports progress.
 const progressSteps = 100
 
-// Index holds every log, parsed, for search as you type. It never changes, so
+// Index holds every file of memory, parsed, for search as you type. It never changes, so
 // it is safe to share: Reload and WithMemory return another. The zero value is empty.
 type Index struct {
-	Indexed []*IndexedLog
-	Memory  IndexedLog
+	// files are in the order of search results.
+	files []*File
 }
 
-// IndexedLog is a log with, for each entry, its folded heading and text.
-type IndexedLog struct {
-	logs.Log
-	Folded []string
-	signs  []language.Signature
+// File is a parsed file that is ready to be searched.
+type File struct {
+	memory.Parsed
+	// Folded has, for each entry, its heading, a line feed and its text, after [language.Fold].
+	Folded     []string
+	signatures []language.Signature
+	rank       int
 }
 
-func index(log logs.Log) *IndexedLog {
-	in := &IndexedLog{Log: log, Folded: make([]string, len(log.Entries)), signs: make([]language.Signature, len(log.Entries))}
-	// One string for the whole log, so that a search reads memory in order.
-	folded := make([]byte, 0, len(log.Text)*5/4)
-	ends := make([]int, len(log.Entries))
-	for i := range log.Entries {
-		folded = language.AppendFolded(folded, []byte(searchText(&log.Entries[i])))
-		ends[i] = len(folded)
+func newFile(parsed memory.Parsed, rank int) *File {
+	count := len(parsed.Entries)
+	// One string for the whole file, so that a search reads memory in order.
+	buffer := make([]byte, 0, len(parsed.Text)*5/4)
+	ends := make([]int, count)
+	for i := range parsed.Entries {
+		buffer = language.AppendFolded(buffer, []byte(searchText(&parsed.Entries[i])))
+		ends[i] = len(buffer)
 	}
-	all := string(folded)
+	folded := string(buffer)
+
+	f := &File{Parsed: parsed, Folded: make([]string, count), signatures: make([]language.Signature, count), rank: rank}
 	start := 0
 	for i, end := range ends {
-		in.Folded[i] = all[start:end]
-		in.signs[i] = language.Sign(all[start:end])
+		f.Folded[i] = folded[start:end]
+		f.signatures[i] = language.Sign(f.Folded[i])
 		start = end
 	}
-	return in
+	return f
 }
 
-// Load parses the logs of these days on every core. It calls progress, if not
-// nil, one call at a time. When ctx ends it returns what it has. Logs that
-// the caller has already read are not read again.
-func Load(ctx context.Context, workspace string, days []logs.Day, progress func(done, total int), read ...*logs.Log) (*Index, []model.Problem) {
-	files := logs.FilesOf(days)
-	dayLogs := make([]*IndexedLog, len(files))
-	failures := make([]error, len(files))
-	var counting sync.Mutex
-	done := 0
-	memory.InParallel(len(files), func() func(int) bool {
+// load reads and indexes a file. The problem is nil unless it cannot be read.
+func (f sourceFile) load(workspace string) (*File, *model.Problem) {
+	content, err := model.ReadFile(filepath.Join(workspace, f.path), model.MaxDocumentBytes)
+	if err != nil {
+		return nil, new(logs.Unreadable(f.path, err))
+	}
+	return newFile(f.source.Parse(f.path, content), f.rank), nil
+}
+
+// Load indexes the logs of these days and every other source, but for the memory file, which
+// [Index.WithMemory] adds. It calls progress, if not nil, one call at a time. When ctx ends it
+// returns what it has. Logs that the caller has already read are not read again.
+func Load(
+	ctx context.Context, workspace string, days []logs.Day, progress func(done, total int), read ...*logs.Log,
+) (*Index, []model.Problem) {
+	wanted := filesOf(sources(workspace, "", days))
+	files := make([]*File, len(wanted))
+	failures := make([]*model.Problem, len(wanted))
+	counter := progressCounter{report: progress, total: len(wanted)}
+	memory.InParallel(len(wanted), func() func(int) bool {
 		return func(i int) bool {
-			if at := slices.IndexFunc(read, func(log *logs.Log) bool { return log.File == files[i] && !log.Partial }); at >= 0 {
-				dayLogs[i] = index(*read[at])
-			} else if log, err := logs.Read(workspace, files[i]); err == nil {
-				dayLogs[i] = index(log)
+			isWhole := func(log *logs.Log) bool { return log.File == wanted[i].path && !log.Partial }
+			if at := slices.IndexFunc(read, isWhole); at >= 0 {
+				files[i] = newFile(*read[at], wanted[i].rank)
 			} else {
-				failures[i] = err
+				files[i], failures[i] = wanted[i].load(workspace)
 			}
-			counting.Lock()
-			defer counting.Unlock()
-			if done++; progress != nil && (done == len(files) || done%(len(files)/progressSteps+1) == 0) {
-				progress(done, len(files))
-			}
+			counter.add()
 			return ctx.Err() == nil
 		}
 	})
+
+	index := &Index{files: make([]*File, 0, len(files))}
 	var problems []model.Problem
-	for i, err := range failures {
-		if dayLogs[i] != nil {
-			problems = append(problems, dayLogs[i].Warnings...)
-		}
-		if problem, failed := errors.AsType[model.Problem](err); failed {
-			problems = append(problems, problem)
+	for i, file := range files {
+		if file != nil {
+			index.files = append(index.files, file)
+			problems = append(problems, file.Warnings...)
+		} else if failures[i] != nil {
+			problems = append(problems, *failures[i])
 		}
 	}
-	return &Index{Indexed: slices.DeleteFunc(dayLogs, func(in *IndexedLog) bool { return in == nil })}, problems
+	return index, problems
+}
+
+type progressCounter struct {
+	mu          sync.Mutex
+	report      func(done, total int)
+	done, total int
+}
+
+func (c *progressCounter) add() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.done++
+	if c.report != nil && (c.done == c.total || c.done%(c.total/progressSteps+1) == 0) {
+		c.report(c.done, c.total)
+	}
 }
 
 // Reload returns the index with one file read again, added or dropped. The index is
 // good even with an error: that is the file's first warning, or why the index lacks it.
-func (x *Index) Reload(workspace, file string) (*Index, error) {
-	day, isLog := logs.DayOf(file)
-	if !isLog {
+func (x *Index) Reload(workspace, path string) (*Index, error) {
+	all := sources(workspace, "", nil)
+	rank := slices.IndexFunc(all, func(source memory.Source) bool { return source.Has(path) })
+	if rank < 0 {
 		return x, nil
 	}
-	next, err := x.reload(workspace, day, file)
-	// What a conflict copy has of its own depends on the day's other files.
-	for _, in := range x.Indexed {
-		if in.Day == day && in.File != file {
-			if original, _ := logs.OriginalOf(in.File); original != "" {
-				next, _ = next.reload(workspace, day, in.File)
-			}
+	next, err := x.reload(workspace, sourceFile{path, all[rank], rank})
+	// What a conflict copy has of its own depends on the day's other logs.
+	day, isLog := logs.DayOf(path)
+	for _, other := range x.files {
+		if !isLog || other.Day != day || other.File == path {
+			continue
+		}
+		if original, _ := logs.OriginalOf(other.File); original != "" {
+			next, _ = next.reload(workspace, sourceFile{other.File, all[other.rank], other.rank})
 		}
 	}
 	return next, err
 }
 
-func (x *Index) reload(workspace, day, file string) (*Index, error) {
-	next := &Index{Indexed: slices.Clone(x.Indexed), Memory: x.Memory}
-	at, had := slices.BinarySearchFunc(next.Indexed, logs.LogFile{Day: day, Path: file}, func(in *IndexedLog, f logs.LogFile) int {
-		return logs.CompareLogs(logs.LogFile{Day: in.Day, Path: in.File}, f)
+func (x *Index) reload(workspace string, wanted sourceFile) (*Index, error) {
+	next := x.without(func(f *File) bool { return f.File == wanted.path })
+	file, problem := wanted.load(workspace)
+	if problem != nil {
+		if _, err := os.Lstat(filepath.Join(workspace, wanted.path)); errors.Is(err, fs.ErrNotExist) {
+			return next, nil
+		}
+		return next, *problem
+	}
+	next.insert(file)
+	if len(file.Warnings) > 0 {
+		return next, file.Warnings[0]
+	}
+	return next, nil
+}
+
+// WithMemory returns the index with this content for the memory file.
+func (x *Index) WithMemory(path string, content []byte) *Index {
+	next := x.without(func(f *File) bool { return f.rank == memoryRank })
+	next.insert(newFile(sources("", path, nil)[memoryRank].Parse(path, content), memoryRank))
+	return next
+}
+
+func (x *Index) without(unwanted func(*File) bool) *Index {
+	return &Index{files: slices.DeleteFunc(slices.Clone(x.files), unwanted)}
+}
+
+// insert is only for an index that is not yet shared.
+func (x *Index) insert(file *File) {
+	at, _ := slices.BinarySearchFunc(x.files, file, func(a, b *File) int {
+		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(b.Day, a.Day), logs.ReadingOrder(a.File, b.File))
 	})
-	if had {
-		next.Indexed = slices.Delete(next.Indexed, at, at+1)
-	}
-	log, err := logs.Read(workspace, file)
-	if err == nil {
-		next.Indexed = slices.Insert(next.Indexed, at, index(log))
-		if len(log.Warnings) > 0 {
-			err = log.Warnings[0]
-		}
-	} else if _, gone := os.Lstat(filepath.Join(workspace, file)); errors.Is(gone, fs.ErrNotExist) {
-		err = nil
-	}
-	return next, err
+	x.files = slices.Insert(x.files, at, file)
 }
 
-// WithMemory returns the index with MEMORY.md, which Search then covers and Suggest does not repeat.
-func (x *Index) WithMemory(file string, doc []byte) *Index {
-	return &Index{Indexed: x.Indexed, Memory: *index(logs.Log{Entries: notes.Parse(doc).Entries(file)})}
+// Files returns the files of one kind of source, each source's newest first.
+func (x *Index) Files(kind memory.SourceKind) []*File {
+	return x.without(func(f *File) bool { return f.From != kind }).files
 }
 
-// Logs returns the logs in the order of List.
+// Logs returns the logs, the newest first.
 func (x *Index) Logs() []*logs.Log {
-	logs := make([]*logs.Log, len(x.Indexed))
-	for i, in := range x.Indexed {
-		logs[i] = &in.Log
+	found := make([]*logs.Log, 0, len(x.files))
+	for _, f := range x.files {
+		if f.From == memory.FromLog {
+			found = append(found, &f.Parsed)
+		}
 	}
-	return logs
+	return found
 }
 
-// Search returns every match, in the order of the function Search.
+// Search returns every match, in the order of the function [Search].
 func (x *Index) Search(search string) []*memory.Entry {
+	const filesAtOnce = 64
 	q := parseQuery(search)
-	const logsAtOnce = 64
-	shares := slices.Collect(slices.Chunk(append([]*IndexedLog{&x.Memory}, x.Indexed...), logsAtOnce))
+	shares := slices.Collect(slices.Chunk(x.files, filesAtOnce))
 	found := make([][]*memory.Entry, len(shares))
 	memory.InParallel(len(shares), func() func(int) bool {
 		var matches []*memory.Entry
 		return func(i int) bool {
 			matches = matches[:0]
-			for _, in := range shares[i] {
-				matches = in.appendMatches(matches, &q)
+			for _, f := range shares[i] {
+				matches = f.appendMatches(matches, &q)
 			}
 			found[i] = slices.Clone(matches)
 			return true
@@ -163,44 +209,11 @@ func (x *Index) Search(search string) []*memory.Entry {
 	return slices.Concat(found...)
 }
 
-func (in *IndexedLog) appendMatches(found []*memory.Entry, q *query) []*memory.Entry {
-	for i := range in.signs {
-		if in.signs[i].MayHold(q.probe) && q.matches(in.Folded[i]) {
-			found = append(found, &in.Entries[i])
+func (f *File) appendMatches(found []*memory.Entry, q *query) []*memory.Entry {
+	for i := range f.signatures {
+		if f.signatures[i].MayHold(q.probe) && q.matches(f.Folded[i]) {
+			found = append(found, &f.Entries[i])
 		}
 	}
 	return found
-}
-
-// Queue returns the entries that wait for review: "remember" lines, then the rest from the newest day back.
-func (x *Index) Queue(review model.Review) []*memory.Entry {
-	var asked, rest []*memory.Entry
-	for _, in := range x.Indexed {
-		if in.Day < review.Since {
-			break
-		}
-		for i := range in.Entries {
-			switch e := &in.Entries[i]; {
-			case !review.Queued(e.ID, e.Day):
-			case language.AsksToRemember(e.Text):
-				asked = append(asked, e)
-			default:
-				rest = append(rest, e)
-			}
-		}
-	}
-	return append(asked, rest...)
-}
-
-// Queued returns how many entries wait for review on each day that has any, by its label.
-func (x *Index) Queued(review model.Review) map[string]int {
-	days := map[string]int{}
-	for _, in := range x.Indexed {
-		for i := range in.Entries {
-			if review.Queued(in.Entries[i].ID, in.Day) {
-				days[in.Day]++
-			}
-		}
-	}
-	return days
 }

@@ -2,8 +2,6 @@ package recall
 
 import (
 	"cmp"
-	"encoding/binary"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -11,6 +9,7 @@ import (
 	"familiar/memory/language"
 	"familiar/model/mdscan"
 	"familiar/model/redact"
+	"familiar/model/words"
 )
 
 // query is the folded words and "quoted phrases" that a match has all of, in its heading or its text.
@@ -25,14 +24,14 @@ func parseQuery(text string) query {
 		if i%2 == 0 {
 			texts = append(texts, strings.Fields(part)...)
 		} else if !mdscan.IsBlank(part) {
-			texts = append(texts, mdscan.OneLine(part))
+			texts = append(texts, words.OneLine(part))
 		}
 	}
 	// The longest is the likeliest to rule a text out.
 	slices.SortStableFunc(texts, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	var q query
 	for _, text := range texts {
-		q.terms = append(q.terms, NewTerm(text))
+		q.terms = append(q.terms, newTerm(text))
 		q.probe = append(q.probe, language.ProbeFor(text)...)
 	}
 	return q
@@ -54,7 +53,7 @@ type term struct {
 	rare, second int
 }
 
-func NewTerm(text string) term {
+func newTerm(text string) term {
 	const commonestFirst = " etaoinsrhldcumfpgwybvkxjqz"
 	rarity := func(c byte) int {
 		if c >= 0xC0 { // every character of a script starts with much the same byte
@@ -65,7 +64,8 @@ func NewTerm(text string) term {
 	t := term{text: text}
 	for i := range len(text) {
 		if rarity(text[i]) >= rarity(text[t.rare]) {
-			t.rare, t.second = i, t.rare
+			t.second = t.rare
+			t.rare = i
 		} else if t.second == t.rare || rarity(text[i]) >= rarity(text[t.second]) {
 			t.second = i
 		}
@@ -87,37 +87,10 @@ func (t term) in(folded string) bool {
 	return false
 }
 
-// suspect returns the first place in unfolded text that could be part of the term: one with the two
-// rarest bytes in either case, or with more than ASCII. It takes 16 bytes at a time, and suspects the last few.
-func (t term) suspect(text []byte) int {
-	const lower = 0x20 * language.Ones
-	first := min(t.rare, t.second)
-	last := max(t.rare, t.second)
-	x := uint64(t.text[first])*language.Ones | lower
-	y := uint64(t.text[last])*language.Ones | lower
-	marks := func(here, ahead []byte) uint64 {
-		word := binary.LittleEndian.Uint64(here)
-		differs := (word | lower ^ x) | (binary.LittleEndian.Uint64(ahead) | lower ^ y)
-		return ((differs-language.Ones)&^differs | word) & language.High
-	}
-	here := text
-	ahead := text[min(last-first, len(text)):]
-	for ; len(here) > 16 && len(ahead) > 16; here, ahead = here[16:], ahead[16:] {
-		if a, b := marks(here[:8], ahead[:8]), marks(here[8:16], ahead[8:16]); a|b != 0 {
-			if a == 0 {
-				a = b
-				here = here[8:]
-			}
-			return len(text) - len(here) + bits.TrailingZeros64(a)/8
-		}
-	}
-	return len(text) - len(here)
-}
-
 // searchText is what a query is held against. The text is unwrapped, so that a phrase can span lines.
 func searchText(e *memory.Entry) string {
 	if strings.Contains(e.Text, "\n") {
-		return e.Heading + "\n" + mdscan.OneLine(e.Text)
+		return e.Heading + "\n" + words.OneLine(e.Text)
 	}
 	return e.Heading + "\n" + e.Text
 }

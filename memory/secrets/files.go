@@ -83,7 +83,8 @@ func (w *stampWalk) stamp(dir *os.File, names []string) {
 		return func(i int) bool {
 			regular := unix.Fstatat(descriptor, names[i], &stat, 0) == nil && stat.Mode&unix.S_IFMT == unix.S_IFREG
 			if regular && (stat.Size <= maxSettingsBytes || isNotes(names[i])) {
-				files[i] = stampedFile{dir.Name(), names[i], stampOf(&stat, w.build), stat.Ctim.Nano() < w.settledBefore}
+				settled := stat.Ctim.Nano() < w.settledBefore
+				files[i] = stampedFile{dir.Name(), names[i], stampOf(&stat, w.build), settled}
 			}
 			return true
 		}

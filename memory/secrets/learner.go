@@ -1,3 +1,7 @@
+// Package secrets learns the values that a workspace's files show to be secret, so that the masker
+// of package redact can hide them wherever they recur.
+//
+// Start with [Learner]. files.go decides which files it reads, and places.go is its cache.
 package secrets
 
 import (
@@ -16,11 +20,11 @@ import (
 // Learner learns the values that a workspace's files show to be secret, so that they can be masked
 // wherever they recur. It reads only the files that changed since it, or another process, last looked.
 type Learner struct {
-	workspace, CacheFile string
-	Now                  func() time.Time
+	workspace, cacheFile string
+	now                  func() time.Time
 
 	mu     sync.Mutex
-	places secretPlaces
+	places places
 	// read holds the values of the files that this process has already read.
 	read   map[fileStamp][]string
 	values []string
@@ -31,7 +35,7 @@ type Learner struct {
 
 // NewLearner touches no file.
 func NewLearner(paths model.Paths) *Learner {
-	return &Learner{workspace: paths.Workspace, CacheFile: filepath.Join(paths.State, "secret-places"), Now: time.Now}
+	return &Learner{workspace: paths.Workspace, cacheFile: filepath.Join(paths.State, "secret-places"), now: time.Now}
 }
 
 // Current returns a masker for one job. It looks at the workspace when a text first calls for that.
@@ -41,7 +45,7 @@ func (s *Learner) Current() redact.Masker { return redact.MaskerOf(s.Values) }
 func (s *Learner) Recent() redact.Masker {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.Now().Before(s.freshUntil) {
+	if s.now().Before(s.freshUntil) {
 		return s.masker
 	}
 	return s.Current()
@@ -59,29 +63,26 @@ func (s *Learner) Learn() redact.Masker {
 func (s *Learner) Values() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	began := s.Now()
+	began := s.now()
 	if values := s.look(); !slices.Equal(values, s.values) {
 		s.values = values
 		s.masker = redact.MaskerOf(func() []string { return values })
 	}
-	s.freshUntil = s.Now().Add(min(100*s.Now().Sub(began), 10*time.Second))
+	s.freshUntil = s.now().Add(min(100*s.now().Sub(began), 10*time.Second))
 	return s.values
 }
 
 func (s *Learner) look() []string {
 	if s.places == nil {
-		s.places = LoadSecretPlaces(s.CacheFile)
+		s.places = loadPlaces(s.cacheFile)
 	}
-	files := stampedFiles(s.workspace, s.Now())
+	files := stampedFiles(s.workspace, s.now())
 	findings := make([]finding, len(files))
-	memory.InParallel(len(files), func() func(int) bool {
-		return func(i int) bool {
-			findings[i] = s.examine(files[i])
-			return true
-		}
+	memory.ForEach(len(files), func(i int) {
+		findings[i] = s.examine(files[i])
 	})
 	var all []string
-	places := make(secretPlaces, len(files))
+	current := make(places, len(files))
 	read := map[fileStamp][]string{}
 	grew := false
 	for i, found := range findings {
@@ -89,16 +90,16 @@ func (s *Learner) look() []string {
 		if stamp := files[i].stamp; found.lasting {
 			_, had := s.places[stamp]
 			grew = grew || !had
-			places[stamp] = found.spans
+			current[stamp] = found.spans
 			if len(found.values) > 0 {
 				read[stamp] = found.values
 			}
 		}
 	}
-	if grew || len(places) != len(s.places) {
-		places.save(s.CacheFile)
+	if grew || len(current) != len(s.places) {
+		current.save(s.cacheFile)
 	}
-	s.places = places
+	s.places = current
 	s.read = read
 	slices.Sort(all)
 	return slices.Compact(all)

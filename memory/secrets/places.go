@@ -10,39 +10,39 @@ import (
 	"familiar/model/redact"
 )
 
-// secretPlaces says where each file that was read holds a secret, which for most is nowhere.
+// places says where each file that was read holds a secret, which for most is nowhere.
 // It is what the cache keeps: no value, and no hash of one that guesses could be tried against.
-type secretPlaces map[fileStamp][]redact.Span
+type places map[fileStamp][]redact.Span
 
 // On disk it is records of one size, then their checksum. A file with no secret has one empty record.
 const placeBytes = 8 + 4 + 2
 
-// LoadSecretPlaces takes a cache that is missing or damaged for an empty one.
-func LoadSecretPlaces(file string) secretPlaces {
+// loadPlaces takes a cache that is missing or damaged for an empty one.
+func loadPlaces(file string) places {
 	order := binary.LittleEndian
 	content, _ := model.ReadFile(file, 4*model.MaxDocumentBytes)
 	end := len(content) - crc32.Size
 	if end < 0 || end%placeBytes != 0 || order.Uint32(content[end:]) != crc32.ChecksumIEEE(content[:end]) {
-		return secretPlaces{}
+		return places{}
 	}
-	places := make(secretPlaces, end/placeBytes)
+	loaded := make(places, end/placeBytes)
 	for at := 0; at < end; at += placeBytes {
 		stamp := fileStamp(order.Uint64(content[at:]))
 		start := int(order.Uint32(content[at+8:]))
 		if length := int(order.Uint16(content[at+12:])); length > 0 {
-			places[stamp] = append(places[stamp], redact.Span{Start: start, End: start + length})
+			loaded[stamp] = append(loaded[stamp], redact.Span{Start: start, End: start + length})
 		} else {
-			places[stamp] = nil
+			loaded[stamp] = nil
 		}
 	}
-	return places
+	return loaded
 }
 
 // save does nothing where there is no state folder, or no room: the cache only spares time.
-func (places secretPlaces) save(file string) {
+func (p places) save(file string) {
 	order := binary.LittleEndian
-	content := make([]byte, 0, len(places)*placeBytes+crc32.Size)
-	for stamp, spans := range places {
+	content := make([]byte, 0, len(p)*placeBytes+crc32.Size)
+	for stamp, spans := range p {
 		if len(spans) == 0 {
 			spans = []redact.Span{{}}
 		}

@@ -15,25 +15,26 @@ import (
 // workspace writes day after day, in whatever language, is its routine.
 type routine struct {
 	// seen is indexed by hash; the few collisions only blur a mean.
-	seen []sighting
+	seen []runCount
 	days int
 }
 
-type sighting struct{ days, lastDay uint16 }
+// runCount is on how many days a run was logged, and the number of the last of them.
+type runCount struct{ days, lastDay uint16 }
 
 // routineOf learns from candidates that are in order of day.
 func routineOf(candidates []*candidate) routine {
 	const slotsPerEntry, mostSlots = 1 << 10, 1 << 20
-	r := routine{seen: make([]sighting, min(len(candidates)*slotsPerEntry, mostSlots))}
+	r := routine{seen: make([]runCount, min(len(candidates)*slotsPerEntry, mostSlots))}
 	day := ""
 	for _, c := range candidates {
 		if c.entry.Day != day {
-			r.days = r.days + 1
+			r.days++
 			day = c.entry.Day
 		}
-		for s := range r.sightings(c.opening()) {
+		for s := range r.runs(c.opening()) {
 			if s.lastDay != uint16(r.days) {
-				s.days = s.days + 1
+				s.days++
 				s.lastDay = uint16(r.days)
 			}
 		}
@@ -41,26 +42,28 @@ func routineOf(candidates []*candidate) routine {
 	return r
 }
 
-// sightings yields the record of each eight bytes in a row: a word or two in any script.
+// runs yields the record of each eight bytes in a row: a word or two in any script.
 // All numbers count as the same, so that a line is like itself with other figures.
-func (r routine) sightings(folded string) iter.Seq[*sighting] {
+func (r routine) runs(folded string) iter.Seq[*runCount] {
 	const width = 8
-	return func(yield func(*sighting) bool) {
+	return func(yield func(*runCount) bool) {
 		var run uint64
 		length := 0
-		slot := func() *sighting { return &r.seen[language.Mix(run)>>32*uint64(len(r.seen))>>32] }
+		slot := func() *runCount { return &r.seen[language.Mix(run)>>32*uint64(len(r.seen))>>32] }
 		for i := range len(folded) {
 			c := folded[i]
 			switch {
 			case mdscan.IsDigit(c):
 				c = '0'
-			case c < unicode.MaxASCII && c-'a' > 'z'-'a':
+			case c < unicode.MaxASCII && (c < 'a' || c > 'z'):
 				c = ' '
 			}
 			if c <= '0' && (length == 0 || byte(run) <= '0') {
 				continue
 			}
-			if run, length = run<<8|uint64(c), length+1; length >= width && !yield(slot()) {
+			run = run<<8 | uint64(c)
+			length++
+			if length >= width && !yield(slot()) {
 				return
 			}
 		}
@@ -75,8 +78,9 @@ func (r routine) likeness(folded string) float64 {
 	// A run is wholly routine once it is there every other day.
 	often := max(float64(r.days)/2, 4)
 	var sum, count float64
-	for s := range r.sightings(folded) {
-		if count++; s.days > 1 {
+	for s := range r.runs(folded) {
+		count++
+		if s.days > 1 {
 			sum += math.Sqrt(min(float64(s.days-1)/(often-1), 1))
 		}
 	}
@@ -86,17 +90,14 @@ func (r routine) likeness(folded string) float64 {
 // weighRoutine sets how routine each candidate is, and how routine all that is ever filed under its heading.
 func weighRoutine(candidates []*candidate) {
 	r := routineOf(candidates)
-	memory.InParallel(len(candidates), func() func(int) bool {
-		return func(i int) bool {
-			candidates[i].routine = r.likeness(candidates[i].opening())
-			return true
-		}
+	memory.ForEach(len(candidates), func(i int) {
+		candidates[i].routine = r.likeness(candidates[i].opening())
 	})
 	type tally struct{ sum, count float64 }
 	sections := map[string]tally{}
 	names := make([]string, len(candidates))
 	for i, c := range candidates {
-		if names[i] = only(unicode.IsLetter, c.entry.Heading); names[i] != "" {
+		if names[i] = keepOnly(unicode.IsLetter, c.entry.Heading); names[i] != "" {
 			sections[names[i]] = tally{sections[names[i]].sum + c.routine, sections[names[i]].count + 1}
 		}
 	}
@@ -105,6 +106,6 @@ func weighRoutine(candidates []*candidate) {
 	}
 }
 
-func only(wanted func(rune) bool, text string) string {
+func keepOnly(wanted func(rune) bool, text string) string {
 	return string(slices.DeleteFunc([]rune(text), func(r rune) bool { return !wanted(r) }))
 }

@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	// leastScore is what an entry with no telling phrase needs to be suggested. One of which nothing is known scores 1.
+	// leastScore is what an entry with no telling phrase needs to be suggested.
+	// One of which nothing is known scores 1.
 	leastScore = 0.75
 	// maxCompared bounds the entries, the newest and the best, that are weighed against each other.
 	maxCompared = 10_000
@@ -57,11 +58,16 @@ type candidate struct {
 	folded string
 	// said and hinted are the cues of its text, filed those of its heading.
 	said, hinted, filed language.Cue
-	// standing is that of its grammar; routine and routineSection run from 0 to 1.
-	standing, routine, routineSection float64
-	score                             float64
-	days                              int
-	alreadyChosen                     bool
+	// standing runs from -1, for a report of an event, to 1, for a statement of how things are.
+	standing float64
+	// routine and routineSection say, from 0 to 1, how much of its wording, and of
+	// all the wording under its heading, is logged day after day.
+	routine, routineSection float64
+	score                   float64
+	// days is on how many days it came up, if that speaks for it.
+	days int
+	// alreadyChosen means that a note says the same.
+	alreadyChosen bool
 }
 
 // opening is as much of the text as is weighed.
@@ -75,12 +81,13 @@ func (c *candidate) body() string {
 // Rank returns up to limit (zero: all) unreviewed entries of any day, the
 // best first. Repeats appear once, and what MEMORY.md already says not at all.
 func Rank(x *recall.Index, review model.Review, limit int) []Suggestion {
-	candidates := allCandidates(x)
+	candidates := allCandidates(x.Files(memory.FromLog))
 	weigh(candidates)
-	logged := len(slices.CompactFunc(slices.Clone(candidates), func(a, b *candidate) bool { return a.entry.Day == b.entry.Day }))
+	sameDay := func(a, b *candidate) bool { return a.entry.Day == b.entry.Day }
+	logged := len(slices.CompactFunc(slices.Clone(candidates), sameDay))
 	var best []*candidate
-	for _, group := range repeats(x, candidates) {
-		if c := pick(group, review, logged); c != nil && (c.said&language.CuesOfWorth != 0 || c.score >= leastScore && c.hasReason()) {
+	for _, group := range repeats(x.Files(memory.FromMemory), candidates) {
+		if c := pick(group, review, logged); c != nil && c.worthSuggesting() {
 			best = append(best, c)
 		}
 	}
@@ -115,18 +122,13 @@ func spread(best []*candidate) {
 func byScore(a, b *candidate) int { return cmp.Compare(b.score, a.score) }
 
 // allCandidates returns the newest entries, and the older ones with the best wording, newest first.
-func allCandidates(x *recall.Index) []*candidate {
+func allCandidates(files []*recall.File) []*candidate {
 	recent := 0
-	for count := 0; recent < len(x.Indexed) && count < maxCompared; recent++ {
-		count += len(x.Indexed[recent].Entries)
+	for count := 0; recent < len(files) && count < maxCompared; recent++ {
+		count += len(files[recent].Entries)
 	}
-	scored := make([][]*candidate, len(x.Indexed))
-	memory.InParallel(len(x.Indexed), func() func(int) bool {
-		return func(i int) bool {
-			scored[i] = candidates(x.Indexed[i], i < recent)
-			return true
-		}
-	})
+	scored := make([][]*candidate, len(files))
+	memory.ForEach(len(files), func(i int) { scored[i] = candidates(files[i], i < recent) })
 	all := slices.Concat(scored...)
 	newest := min(len(all), maxCompared)
 	older := all[newest:]
@@ -137,7 +139,7 @@ func allCandidates(x *recall.Index) []*candidate {
 }
 
 // candidates scores entries on their own: all of them, or only those with a cue.
-func candidates(in *recall.IndexedLog, all bool) (candidates []*candidate) {
+func candidates(in *recall.File, all bool) (candidates []*candidate) {
 	var lastHeading string
 	var filed language.Cue
 	for i := range in.Entries {
@@ -164,13 +166,10 @@ func candidates(in *recall.IndexedLog, all bool) (candidates []*candidate) {
 // the score, and an event, a routine line or a routine section lowers it.
 func weigh(candidates []*candidate) {
 	weighRoutine(candidates)
-	memory.InParallel(len(candidates), func() func(int) bool {
-		return func(i int) bool {
-			c := candidates[i]
-			c.standing = standing(c.entry.Text[:min(len(c.entry.Text), maxCueBytes)])
-			c.score *= math.Exp2(c.standing) * (1 - 0.8*c.routine) * (1 - 0.5*c.routineSection)
-			return true
-		}
+	memory.ForEach(len(candidates), func(i int) {
+		c := candidates[i]
+		c.standing = standing(c.entry.Text[:min(len(c.entry.Text), maxCueBytes)])
+		c.score *= math.Exp2(c.standing) * (1 - 0.8*c.routine) * (1 - 0.5*c.routineSection)
 	})
 }
 
@@ -189,7 +188,7 @@ func (c *candidate) wording() float64 {
 			continue
 		}
 		strongest = max(strongest, w.score)
-		sum = sum + w.score
+		sum += w.score
 	}
 	return strongest + others*(sum-strongest)
 }
@@ -233,18 +232,19 @@ func (c *candidate) form() float64 {
 }
 
 // repeats groups the candidates that say the same, and notes which MEMORY.md has already.
-func repeats(x *recall.Index, candidates []*candidate) [][]*candidate {
+func repeats(kept []*recall.File, candidates []*candidate) [][]*candidate {
 	const threshold, bands = 0.6, 16
-	notes := len(x.Memory.Entries)
+	var known []memory.Entry
+	for _, file := range kept {
+		known = append(known, file.Entries...)
+	}
+	notes := len(known)
 	sets := make([]language.Grams, notes+len(candidates))
-	memory.InParallel(len(sets), func() func(int) bool {
-		return func(i int) bool {
-			if i < notes {
-				sets[i] = language.GramsOf(x.Memory.Entries[i].Text)
-			} else {
-				sets[i] = language.FoldedGrams(candidates[i-notes].folded)
-			}
-			return true
+	memory.ForEach(len(sets), func(i int) {
+		if i < notes {
+			sets[i] = language.GramsOf(known[i].Text)
+		} else {
+			sets[i] = language.FoldedGrams(candidates[i-notes].folded)
 		}
 	})
 	groups := make([][]*candidate, len(sets))
@@ -252,7 +252,8 @@ func repeats(x *recall.Index, candidates []*candidate) [][]*candidate {
 		c := candidates[i]
 		// A correction or a new decision resembles the note that it overturns.
 		const same = 0.9
-		c.alreadyChosen = leader < notes && (c.said&(language.CueCorrection|language.CueDecision) == 0 || sets[notes+i].Dice(sets[leader]) >= same)
+		mayOverturn := c.said&(language.CueCorrection|language.CueDecision) != 0
+		c.alreadyChosen = leader < notes && (!mayOverturn || sets[notes+i].Dice(sets[leader]) >= same)
 		groups[leader] = append(groups[leader], c)
 	}
 	return groups
@@ -265,7 +266,7 @@ func pick(group []*candidate, review model.Review, logged int) *candidate {
 	lastDay := ""
 	for _, c := range group {
 		if c.entry.Day != lastDay {
-			days = days + 1
+			days++
 			lastDay = c.entry.Day
 		}
 		if review.Mark(c.entry.ID) != model.MarkNew || c.alreadyChosen {
@@ -279,7 +280,8 @@ func pick(group []*candidate, review model.Review, logged int) *candidate {
 	if best == nil {
 		return nil
 	}
-	// What comes up now and then matters, unless it is an event or a reading. What is logged day after day is a routine.
+	// What comes up now and then matters, unless it is an event or a reading.
+	// What is logged day after day is a routine.
 	switch routine := days >= 12 || days >= 4 && 3*days > logged; {
 	case routine && best.said&language.CuesOfWorth == 0:
 		best.score = 0
@@ -293,12 +295,17 @@ func pick(group []*candidate, review model.Review, logged int) *candidate {
 // isStatus reports whether repeats are reports: of an event, among routine lines,
 // with figures that change, or in the very same words with nothing else to commend them.
 func isStatus(c *candidate, group []*candidate) bool {
-	figures := func(c *candidate) string { return only(unicode.IsDigit, c.body()) }
+	figures := func(c *candidate) string { return keepOnly(unicode.IsDigit, c.body()) }
 	own := figures(c)
 	reworded := slices.ContainsFunc(group, func(other *candidate) bool { return other.body() != c.body() })
-	return c.standing < 0 || (c.said|c.filed)&(language.CueRoutine|language.CueFleeting) != 0 || c.routineSection > 0.5 ||
+	return c.standing < 0 || (c.said|c.filed)&(language.CueRoutine|language.CueFleeting) != 0 ||
+		c.routineSection > 0.5 ||
 		!reworded && !c.stands() && (c.said|c.filed)&language.CuesOfWorth == 0 ||
 		slices.ContainsFunc(group, func(other *candidate) bool { return figures(other) != own })
+}
+
+func (c *candidate) worthSuggesting() bool {
+	return c.said&language.CuesOfWorth != 0 || c.score >= leastScore && c.hasReason()
 }
 
 func (c *candidate) stands() bool { return c.standing >= 0.25 }

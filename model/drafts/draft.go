@@ -1,3 +1,7 @@
+// Package drafts keeps the private copy of a file that the person's editor works on, so that an
+// edit is not lost when it is refused, or when the editor stays open after its command returns.
+//
+// Start with [OpenDraft].
 package drafts
 
 import (

@@ -32,14 +32,19 @@ func LinesFrom(text string, at int) iter.Seq2[int, string] {
 	}
 }
 
+// FirstLine returns the first line of text, without trailing space.
 func FirstLine(text string) string { return TrimEnd(text[:LineEnd(text, 0)]) }
 
+// TrimEnd drops the spaces, tabs and line ends at the end of text.
 func TrimEnd(text string) string { return strings.TrimRight(text, " \t\r\n") }
 
+// IsBlank reports whether text has nothing but spaces, tabs and line ends.
 func IsBlank(text string) bool { return TrimEnd(text) == "" }
 
+// IsDigit is true of 0 to 9.
 func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
 
+// IsWordRune is true of a letter or a digit in any script.
 func IsWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // WithoutLoneReturns is model.UnixLines for text whose offsets must not move: it leaves "\r\n".
@@ -50,8 +55,6 @@ func WithoutLoneReturns(text string) string {
 	}
 	return strings.Join(pieces, "\r\n")
 }
-
-func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // HasShape reports whether text starts like shape, in which 0 stands for any digit.
 func HasShape(text, shape string) bool {
@@ -66,6 +69,7 @@ func HasShape(text, shape string) bool {
 	return true
 }
 
+// ContainsShape is [HasShape] for any place in text.
 func ContainsShape(text, shape string) bool {
 	for i := range len(text) {
 		if HasShape(text[i:], shape) {
@@ -75,51 +79,9 @@ func ContainsShape(text, shape string) bool {
 	return false
 }
 
+// HasPrefixFold is strings.HasPrefix without regard to letter case.
 func HasPrefixFold(text, prefix string) bool {
 	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
-}
-
-// IsMainHeading is true of the headings that end whatever was left open above them.
-func IsMainHeading(line string) bool {
-	level := HeadingLevel(line)
-	return level == 1 || level == 2
-}
-
-// ListMarker returns a line's indent and bullet or number with the space after it.
-func ListMarker(line string) string {
-	rest := strings.TrimLeft(line, " \t")
-	switch digits := strings.TrimLeft(rest, "0123456789"); {
-	case digits == "":
-		return ""
-	case digits == rest && strings.IndexByte("-*+", rest[0]) >= 0:
-		rest = rest[1:]
-	case digits != rest && (digits[0] == '.' || digits[0] == ')'):
-		rest = digits[1:]
-	default:
-		return ""
-	}
-	text := strings.TrimLeft(rest, " \t")
-	if text == rest && !IsBlank(rest) {
-		return ""
-	}
-	return line[:len(line)-len(text)]
-}
-
-// ItemText returns a list item without its marker, and its further lines without the marker's indent.
-func ItemText(item string) string {
-	marker := ListMarker(item)
-	if !strings.Contains(item, "\n") {
-		return item[len(marker):]
-	}
-	lines := strings.Split(item[len(marker):], "\n")
-	for i, line := range lines[1:] {
-		if rest, ok := strings.CutPrefix(line, "\t"); ok {
-			lines[i+1] = rest
-		} else {
-			lines[i+1] = line[min(len(marker), len(line)-len(strings.TrimLeft(line, " "))):]
-		}
-	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
 // LineCounter numbers offsets that never go back, in linear time overall.
@@ -128,6 +90,7 @@ type LineCounter struct {
 	at, above int
 }
 
+// Line returns the number, from 1, of the line that holds offset at.
 func (c *LineCounter) Line(at int) int {
 	c.above += strings.Count(c.Text[c.at:at], "\n")
 	c.at = at
@@ -149,21 +112,13 @@ func WithPlainHeadings(text string) string {
 	return strings.Join(lines, "")
 }
 
-const (
-	LabelLevel = 7
-	// MaxLabel is the most characters that a line without "#" can have and still read as a heading.
-	MaxLabel = 80
-	// MaxDepth bounds nesting, on which goldmark's time is quadratic.
-	MaxDepth = 16
-	// NestedProsePriority is just ahead of goldmark's own paragraphs, the last of its parsers.
-	NestedProsePriority = 999
-)
-
+// EndsInColon reports whether a line introduces what follows, also if it is in bold.
 func EndsInColon(s string) bool {
 	s = strings.TrimRight(s, "*_ ")
 	return strings.HasSuffix(s, ":") || strings.HasSuffix(s, "：")
 }
 
+// UsualLineEnd returns the line end that most lines of text have.
 func UsualLineEnd(text string) string {
 	switch feeds := strings.Count(text, "\n"); {
 	case 2*strings.Count(text, "\r\n") > feeds:
@@ -174,4 +129,5 @@ func UsualLineEnd(text string) string {
 	return "\n"
 }
 
+// ByteOrderMark is what some editors put at the start of a UTF-8 file.
 const ByteOrderMark = "\ufeff"

@@ -94,13 +94,15 @@ func underlineLevel(line string) int {
 	return 0
 }
 
+// DeepestHeading is the highest level that a heading can have.
+const DeepestHeading = 6
+
 // HeadingLevel returns the level of an unindented "#" heading, or zero.
 // The line must be without its line end.
 func HeadingLevel(line string) int {
-	const deepest = 6
 	rest := strings.TrimLeft(line, "#")
 	level := len(line) - len(rest)
-	if level <= deepest && (rest == "" || rest[0] == ' ' || rest[0] == '\t') {
+	if level <= DeepestHeading && (rest == "" || rest[0] == ' ' || rest[0] == '\t') {
 		return level
 	}
 	return 0

@@ -1,3 +1,7 @@
+// Package textdiff compares and merges text by lines.
+//
+// Start with [LineEdits], which finds the lines that differ; [Unified] prints them. [Rebase] carries
+// a change over to another version of a file, which is how undo and merging work.
 package textdiff
 
 import (

@@ -34,6 +34,7 @@ func Rebase(base, changed, onto []byte) ([]byte, error) {
 	return m.result(onto), nil
 }
 
+// SameFile is bytes.Equal, but for nil, which means no file and so differs from an empty one.
 func SameFile(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
 
 // linesOf drops line ends and the byte-order mark: saving a file another way is no change to it.
@@ -200,7 +201,7 @@ func (m *merge) gap(line int) (at int, ok bool) {
 // keepStructure spares the headings and blank lines that their text now needs.
 func (m *merge) keepStructure() {
 	// holds[level] says whether text of theirs stands between here and the next heading of that level or above.
-	var holds [mdscan.LabelLevel]bool
+	var holds [mdscan.DeepestHeading + 1]bool
 	for i, line := range slices.Backward(m.onto) {
 		level := mdscan.HeadingLevel(line)
 		if level > 0 && m.optional[i] && holds[level] {

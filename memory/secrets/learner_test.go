@@ -1,4 +1,4 @@
-package tests
+package secrets
 
 import (
 	"bytes"
@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"familiar/memory/secrets"
 	"familiar/model"
 )
 
@@ -29,10 +28,10 @@ func secretsIn(t testing.TB, files map[string]string) model.Paths {
 	return paths
 }
 
-// later is Secrets at a time when every file has settled.
-func later(paths model.Paths) *secrets.Learner {
-	s := secrets.NewLearner(paths)
-	s.Now = func() time.Time { return time.Now().Add(time.Hour) }
+// later is a Learner at a time when every file has settled.
+func later(paths model.Paths) *Learner {
+	s := NewLearner(paths)
+	s.now = func() time.Time { return time.Now().Add(time.Hour) }
 	return s
 }
 
@@ -52,9 +51,9 @@ func TestSecretsAreLearntAndNeverCached(t *testing.T) {
 		}
 	}
 	check("at first")
-	cacheFile := secrets.NewLearner(paths).CacheFile
+	cacheFile := NewLearner(paths).cacheFile
 	cache, _ := os.ReadFile(cacheFile)
-	if len(secrets.LoadSecretPlaces(cacheFile)) != 3 || bytes.Contains(cache, []byte("Zq06")) {
+	if len(loadPlaces(cacheFile)) != 3 || bytes.Contains(cache, []byte("Zq06")) {
 		t.Fatalf("the cache holds %q", cache)
 	}
 	check("from the cache")

@@ -1,4 +1,4 @@
-package tests
+package logs_test
 
 import (
 	"errors"
@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
@@ -16,53 +15,13 @@ import (
 	"familiar/memory"
 	"familiar/memory/curate"
 	"familiar/memory/logs"
-	"familiar/memory/recall"
-	"familiar/model"
+	"familiar/memory/memtest"
 	"familiar/model/mdscan"
 )
 
-const (
-	garden  = "../../testdata/memory"
-	someLog = "memory/2026-03-04.md"
-)
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func each[T any](list []T, show func(T) string) []string {
-	shown := make([]string, len(list))
-	for i, item := range list {
-		shown[i] = show(item)
-	}
-	return shown
-}
-
-func idsOf(entries []memory.Entry) []string {
-	return each(entries, func(e memory.Entry) string { return e.ID })
-}
-
-func expect(t *testing.T, got []string, want ...string) {
-	t.Helper()
-	if !slices.Equal(got, want) {
-		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
-	}
-}
-
-func write(t testing.TB, workspace, file, content string) {
-	t.Helper()
-	path := filepath.Join(workspace, file)
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestListGroupsFilesByDay(t *testing.T) {
-	days, problems := logs.List(garden)
-	expect(t, each(days, func(d logs.Day) string { return fmt.Sprint(d.Label, d.Files) }),
+	days, problems := logs.List(memtest.Garden)
+	memtest.Expect(t, memtest.Each(days, func(d logs.Day) string { return fmt.Sprint(d.Label, d.Files) }),
 		"2026-03-05[memory/2026-03-05.md]",
 		"2026-03-04[memory/2026-03-04_errands.md]",
 		"2026-03-03[memory/2026-03-03.md memory/2026-03-03-0915.md]",
@@ -113,33 +72,27 @@ func TestEveryShapeReadsAsItsEntries(t *testing.T) {
 		},
 	} {
 		t.Run(file, func(t *testing.T) {
-			log := must(logs.Read(garden, "memory/"+file))
-			got := each(log.Entries, func(e memory.Entry) string {
+			log := memtest.Must(logs.Read(memtest.Garden, "memory/"+file))
+			got := memtest.Each(log.Entries, func(e memory.Entry) string {
 				return fmt.Sprintf("%d %s%s [%s] %s", e.Line, e.Kind, e.Speaker, e.Heading, curate.Draft(e))
 			})
-			expect(t, append(got, each(log.Folds, func(f logs.Fold) string { return fmt.Sprintf("%d-%d %s", f.Line, f.EndLine, f.Label) })...), want...)
+			memtest.Expect(t, append(got, memtest.Each(log.Folds, func(f memory.Fold) string { return fmt.Sprintf("%d-%d %s", f.Line, f.EndLine, f.Label) })...), want...)
 		})
 	}
 }
 
-func TestASectionMergesIntoOneDraft(t *testing.T) {
-	log := must(logs.Read(garden, "memory/2026-03-02.md"))
-	expect(t, []string{curate.Draft(log.Section(log.Entries[1])...)},
-		"Greenhouse: Glass for the north wall ordered, due Friday; The glazier takes phone orders only; closed on Mondays; Seedlings: Tomatoes pricked out; Buy more trays")
-}
-
 func TestALogSavedAnotherWayHasTheSameEntries(t *testing.T) {
-	days, _ := logs.List(garden)
+	days, _ := logs.List(memtest.Garden)
 	show := func(e memory.Entry) string { return fmt.Sprint(e.ID, e.Line, e.EndLine, e.Kind, e.Heading) }
 	for _, file := range logs.FilesOf(days) {
-		clean := string(must(os.ReadFile(filepath.Join(garden, file))))
+		clean := string(memtest.Must(os.ReadFile(filepath.Join(memtest.Garden, file))))
 		for _, saved := range []string{
 			mdscan.ByteOrderMark + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.TrimSuffix(clean, "\n"),
 			strings.ReplaceAll(clean, "\n", " \n"), strings.ReplaceAll(clean, " ", "\u00a0"),
 			norm.NFD.String(clean), strings.ReplaceAll(clean, "\n- ", "\n* "),
-			must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
+			memtest.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
 		} {
-			expect(t, each(logs.Parse(file, []byte(saved)).Entries, show), each(logs.Parse(file, []byte(clean)).Entries, show)...)
+			memtest.Expect(t, memtest.Each(logs.Parse(file, []byte(saved)).Entries, show), memtest.Each(logs.Parse(file, []byte(clean)).Entries, show)...)
 		}
 	}
 }
@@ -147,70 +100,47 @@ func TestALogSavedAnotherWayHasTheSameEntries(t *testing.T) {
 func TestCuttingALogIntoEntriesBaresNoSecret(t *testing.T) {
 	const secret = "Xk93jdh2" + "Lq8a7sd6f5MzEfYyjiWA4R4M2bS1GB4t7NXp98C3SC6dVMvDuictGeur"
 	const key = "PGP PRIVATE" + " KEY BLOCK-----\n"
-	log := logs.Parse(someLog, []byte("-----BEGIN "+key+"\n"+secret+"\n-----END "+key+"\n**Password:**\n- "+secret[:14]+"\n"))
-	if masked := strings.Join(each(log.Entries, memory.Entry.Masked), "\n"); len(log.Entries) != 2 || strings.Contains(masked, secret[:8]) {
+	log := logs.Parse(memtest.SomeLog, []byte("-----BEGIN "+key+"\n"+secret+"\n-----END "+key+"\n**Password:**\n- "+secret[:14]+"\n"))
+	if masked := strings.Join(memtest.Each(log.Entries, memory.Entry.Masked), "\n"); len(log.Entries) != 2 || strings.Contains(masked, secret[:8]) {
 		t.Errorf("got %q", masked)
 	}
 }
 
 // Ledgers hold marks by id, so a change to how ids are made would lose them all.
 func TestIdsAreThoseThatLedgersHold(t *testing.T) {
-	entry := must(logs.Read(garden, "memory/2026-03-02.md")).Entries[0]
-	expect(t, []string{entry.ID, idOf(gardenMemory(), "north bed")}, "20260302-7fd379d33e", "m-3b51dd2435")
+	entry := memtest.Must(logs.Read(memtest.Garden, "memory/2026-03-02.md")).Entries[0]
+	memtest.Expect(t, []string{entry.ID, memtest.NoteID(memtest.GardenMemory(), "north bed")}, "20260302-7fd379d33e", "m-3b51dd2435")
 }
 
 func TestRepeatsHaveIdsOfTheirOwn(t *testing.T) {
 	const text = "## 09:00\n- ok\n## 10:00\n- ok\n- ok\n- ok\n"
 	var ids []string
-	for _, file := range []string{someLog, "memory/2026-03-05.md", "memory/2026-03-04-b.md", "memory/boat/2026-03-04.md"} {
-		ids = append(ids, idsOf(logs.Parse(file, []byte(text)).Entries)...)
+	for _, file := range []string{memtest.SomeLog, "memory/2026-03-05.md", "memory/2026-03-04-b.md", "memory/boat/2026-03-04.md"} {
+		ids = append(ids, memtest.IDs(logs.Parse(file, []byte(text)).Entries)...)
 	}
 	if distinct := slices.Compact(slices.Sorted(slices.Values(ids))); len(distinct) != 16 {
 		t.Errorf("ids %v", ids)
 	}
-	expect(t, idsOf(logs.Parse("memory/archive/2026/2026-03-04.md", []byte(text)).Entries), ids[:4]...)
+	memtest.Expect(t, memtest.IDs(logs.Parse("memory/archive/2026/2026-03-04.md", []byte(text)).Entries), ids[:4]...)
 }
 
 func TestFindTakesUniquePrefixes(t *testing.T) {
-	want := must(logs.Read(garden, "memory/2026-03-03-0915.md")).Entries[0].ID
-	expect(t, idsOf(must(logs.Find(garden, []string{strings.ToUpper(want[:13]), want}))), want)
-	if _, err := logs.Find(garden, []string{"20260303"}); err == nil || !strings.Contains(err.Error(), "more than one") {
+	want := memtest.Must(logs.Read(memtest.Garden, "memory/2026-03-03-0915.md")).Entries[0].ID
+	memtest.Expect(t, memtest.IDs(memtest.Must(logs.Find(memtest.Garden, []string{strings.ToUpper(want[:13]), want}))), want)
+	if _, err := logs.Find(memtest.Garden, []string{"20260303"}); err == nil || !strings.Contains(err.Error(), "more than one") {
 		t.Errorf("a whole day: %v", err)
 	}
-	if _, err := logs.Find(garden, []string{"20260303-zz"}); !errors.Is(err, logs.ErrNoSuchEntry) {
+	if _, err := logs.Find(memtest.Garden, []string{"20260303-zz"}); !errors.Is(err, logs.ErrNoSuchEntry) {
 		t.Errorf("an unknown id: %v", err)
 	}
 }
 
 func TestTheHeadOfALargeLogHasTheSameIds(t *testing.T) {
 	workspace := t.TempDir()
-	write(t, workspace, someLog, inventedLog(1, 200<<10))
-	head := must(logs.ReadHead(workspace, someLog))
-	whole := must(logs.Read(workspace, someLog))
+	memtest.Write(t, workspace, memtest.SomeLog, memtest.InventedLog(1, 200<<10))
+	head := memtest.Must(logs.ReadHead(workspace, memtest.SomeLog))
+	whole := memtest.Must(logs.Read(workspace, memtest.SomeLog))
 	if n := len(head.Entries); !head.Partial || n < 100 || !slices.Equal(head.Entries, whole.Entries[:n]) {
 		t.Errorf("the head has %d entries, and they are not the first of the whole", n)
-	}
-}
-
-func TestABadLogHidesNoOther(t *testing.T) {
-	workspace := t.TempDir()
-	write(t, workspace, someLog, "- fine\n")
-	write(t, workspace, "memory/2026-03-05.md", "- fine")
-	dayLogs := filepath.Join(workspace, "memory")
-	if err := errors.Join(os.Truncate(dayLogs+"/2026-03-05.md", model.MaxDocumentBytes+1), syscall.Mkfifo(dayLogs+"/2026-03-06.md", 0o600),
-		os.Symlink("2026-03-07.md", dayLogs+"/2026-03-07.md"), os.Symlink(".", dayLogs+"/again"), os.Symlink("..", dayLogs+"/up")); err != nil {
-		t.Fatal(err)
-	}
-	days, _ := logs.List(workspace)
-	index, loadProblems := recall.Load(t.Context(), workspace, days, nil)
-	found, searchProblems := recall.Search(workspace, model.MemoryFile, nil, "fine", 0)
-	if len(found) != 1 || len(index.Search("fine")) != 1 {
-		t.Errorf("found %v", found)
-	}
-	for _, problems := range [][]model.Problem{loadProblems, searchProblems} {
-		expect(t, each(problems, func(p model.Problem) string { return p.File }), "memory/2026-03-07.md", "memory/2026-03-06.md", "memory/2026-03-05.md")
-		if !strings.Contains(problems[2].Message, "32 MiB") {
-			t.Errorf("the limit is not named: %v", problems[2])
-		}
 	}
 }

@@ -1,38 +1,20 @@
-package tests
+package notes_test
 
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
+	"familiar/memory/memtest"
 	"familiar/memory/notes"
 	"familiar/model/mdscan"
 	"familiar/model/textdiff"
 )
 
-func gardenMemory() []byte { return must(os.ReadFile(garden + "/MEMORY.md")) }
-
-func idOf(doc []byte, part string) string {
-	for _, n := range notes.Parse(doc).Notes {
-		if strings.Contains(n.Text, part) {
-			return n.ID
-		}
-	}
-	panic("no note holds " + part)
-}
-
-func expectBytes(t *testing.T, got []byte, want string) {
-	t.Helper()
-	if string(got) != want {
-		t.Errorf("got  %q\nwant %q", got, want)
-	}
-}
-
 func TestDocumentListsItsNotes(t *testing.T) {
-	doc := notes.Parse(gardenMemory())
-	expect(t, each(doc.Notes, func(n notes.Note) string {
+	doc := notes.Parse(memtest.GardenMemory())
+	memtest.Expect(t, memtest.Each(doc.Notes, func(n notes.Note) string {
 		return fmt.Sprint(n.Line, " ", n.Section, ": ", mdscan.FirstLine(n.Text), " ", n.Cites)
 	}),
 		"5 🌱 Garden: The north bed floods after heavy rain <nil>",
@@ -42,7 +24,7 @@ func TestDocumentListsItsNotes(t *testing.T) {
 		"25 Promoted From Short-Term Memory (2026-03-09): Glass ordered &{memory/2026-03-02.md 5}",
 		"33 Consolidated Memory (2026-03-10) › Global: Soil at 41% &{memory/2026-03-03.md 11}",
 		"36 : *Kept by Odile.* <nil>")
-	expect(t, doc.Targets(), "🌱 Garden", "Preferences", "Tools")
+	memtest.Expect(t, doc.Targets(), "🌱 Garden", "Preferences", "Tools")
 }
 
 func TestAddKeepsTheFilesStyle(t *testing.T) {
@@ -68,7 +50,9 @@ func TestAddKeepsTheFilesStyle(t *testing.T) {
 		"a fence gets closed": {"- one\n", "", "run:\n```sh\n# note", "- one\n- run:\n  ```sh\n  # note\n  ```\n"},
 		"a section is a line": {"- one\n", "## B\n# C <!--", "new", "- one\n\n## B # C <\\!--\n\n- new\n"},
 	} {
-		t.Run(name, func(t *testing.T) { expectBytes(t, must(notes.Add([]byte(c.doc), c.section, c.text)).Content, c.want) })
+		t.Run(name, func(t *testing.T) {
+			memtest.ExpectBytes(t, memtest.Must(notes.Add([]byte(c.doc), c.section, c.text)).Content, c.want)
+		})
 	}
 }
 
@@ -78,8 +62,8 @@ func TestAddRefuses(t *testing.T) {
 		section, text string
 		want          error
 	}{
-		{gardenMemory(), "Tools", "odile wants  messages kept short", notes.ErrAlreadyThere},
-		{gardenMemory(), "Promoted From Short-Term Memory (2026-03-09)", "new", notes.ErrMachineSection},
+		{memtest.GardenMemory(), "Tools", "odile wants  messages kept short", notes.ErrAlreadyThere},
+		{memtest.GardenMemory(), "Promoted From Short-Term Memory (2026-03-09)", "new", notes.ErrMachineSection},
 		{nil, "promoted from short-term memory (2027-01-01)", "new", notes.ErrMachineSection},
 		{nil, "", " \n", notes.ErrEmpty},
 		{[]byte("\xff\xfe-\x00 \x00a\x00"), "", "new", notes.ErrNotUTF8},
@@ -93,79 +77,52 @@ func TestAddRefuses(t *testing.T) {
 func TestPruning(t *testing.T) {
 	doc := []byte("## A\r\n\r\n* one\r\n* two\r\n  * child\r\n\r\n## B\r\n\r\n* three")
 	retire := func(parts ...string) []byte {
-		return must(notes.Retire(doc, each(parts, func(part string) string { return idOf(doc, part) }))).Content
+		return memtest.Must(notes.Retire(doc, memtest.Each(parts, func(part string) string { return memtest.NoteID(doc, part) }))).Content
 	}
-	expectBytes(t, retire("two"), "## A\r\n\r\n* one\r\n\r\n## B\r\n\r\n* three")
-	expectBytes(t, retire("one", "two", "three"), "## A\r\n\r\n## B")
-	expectBytes(t, must(notes.Reword(doc, idOf(doc, "two"), "2")).Content, "## A\r\n\r\n* one\r\n* 2\r\n\r\n## B\r\n\r\n* three")
+	memtest.ExpectBytes(t, retire("two"), "## A\r\n\r\n* one\r\n\r\n## B\r\n\r\n* three")
+	memtest.ExpectBytes(t, retire("one", "two", "three"), "## A\r\n\r\n## B")
+	memtest.ExpectBytes(t, memtest.Must(notes.Reword(doc, memtest.NoteID(doc, "two"), "2")).Content, "## A\r\n\r\n* one\r\n* 2\r\n\r\n## B\r\n\r\n* three")
 	steps := []byte("Causes\n1. one\n2. two\n")
-	expectBytes(t, must(notes.Retire(steps, []string{idOf(steps, "one")})).Content, "Causes\n\n2. two\n")
+	memtest.ExpectBytes(t, memtest.Must(notes.Retire(steps, []string{memtest.NoteID(steps, "one")})).Content, "Causes\n\n2. two\n")
 	commented := []byte("- old <!-- seen: May -->\n")
-	expectBytes(t, must(notes.Reword(commented, idOf(commented, "old"), "new <!-- seen: May --> <!-- x -->")).Content, "- new <!-- seen: May --> <\\!-- x -->\n")
-	moved := must(notes.Move(doc, idOf(doc, "two"), "b"))
-	expectBytes(t, moved.Content, "## A\r\n\r\n* one\r\n\r\n## B\r\n\r\n* three\r\n* two\r\n  * child")
-	expect(t, []string{moved.ID, moved.Section}, idOf(doc, "two"), "B")
+	memtest.ExpectBytes(t, memtest.Must(notes.Reword(commented, memtest.NoteID(commented, "old"), "new <!-- seen: May --> <!-- x -->")).Content, "- new <!-- seen: May --> <\\!-- x -->\n")
+	moved := memtest.Must(notes.Move(doc, memtest.NoteID(doc, "two"), "b"))
+	memtest.ExpectBytes(t, moved.Content, "## A\r\n\r\n* one\r\n\r\n## B\r\n\r\n* three\r\n* two\r\n  * child")
+	memtest.Expect(t, []string{moved.ID, moved.Section}, memtest.NoteID(doc, "two"), "B")
 	if _, err := notes.Retire(doc, []string{"m-zz"}); !errors.Is(err, notes.ErrNoSuchNote) {
 		t.Errorf("an unknown id: %v", err)
 	}
 }
 
 func TestMachinePromotionsGoWithTheirMarkers(t *testing.T) {
-	doc := gardenMemory()
+	doc := memtest.GardenMemory()
 	own, _, _ := strings.Cut(string(doc), "## Promoted")
-	cleared := must(notes.ClearMachine(doc)).Content
-	expectBytes(t, cleared, own+"---\n*Kept by Odile.*\n")
+	cleared := memtest.Must(notes.ClearMachine(doc)).Content
+	memtest.ExpectBytes(t, cleared, own+"---\n*Kept by Odile.*\n")
 	if _, err := notes.ClearMachine(cleared); !errors.Is(err, notes.ErrNoMachineNotes) {
 		t.Errorf("clearing twice: %v", err)
 	}
 
-	adopted := must(notes.Move(doc, idOf(doc, "Glass ordered"), "Garden")).Content
-	expectBytes(t, must(notes.ClearMachine(adopted)).Content, strings.Replace(string(cleared), "a week\n", "a week\n- Glass ordered\n", 1))
+	adopted := memtest.Must(notes.Move(doc, memtest.NoteID(doc, "Glass ordered"), "Garden")).Content
+	memtest.ExpectBytes(t, memtest.Must(notes.ClearMachine(adopted)).Content, strings.Replace(string(cleared), "a week\n", "a week\n- Glass ordered\n", 1))
 	if strings.Contains(string(adopted), "Short-Term") {
 		t.Errorf("the emptied section stayed: %s", adopted)
 	}
 
 	const section = "## Promoted From Short-Term Memory (2026-03-09)\n\n"
-	expectBytes(t, must(notes.ClearMachine([]byte(section+"<!-- openclaw-memory-promotion:k -->\n- its\n- mine\n"))).Content, section+"- mine\n")
-}
-
-func TestRebase(t *testing.T) {
-	const conflict = "conflict"
-	for name, c := range map[string]struct{ base, changed, onto, want string }{
-		"a neighbour came later":   {"## A\n- a\n- x\n", "## A\n- a\n", "## A\n- a\n- x\n- y\n", "## A\n- a\n- y\n"},
-		"its section holds others": {"- a\n\n## N\n\n- x\n", "- a\n", "- a\n\n## N\n\n- x\n- y\n", "- a\n\n## N\n\n- y\n"},
-		"its section is still own": {"- a\n\n## N\n\n- x\n", "- a\n", "- a\n\n## N\n\n- x\n\n## M\n- y\n", "- a\n\n## M\n- y\n"},
-		"no final newline":         {"- a\n- x", "- a", "- a\n- x\n- y", "- a\n- y"},
-		"saved again with CRLF":    {"- a\n- x\n", "- a\n", "\ufeff- a\r\n- x\r\n", "\ufeff- a\r\n"},
-		"it was moved":             {"## A\n- x\n## B\n- b\n", "## A\n## B\n- b\n", "## A\n## B\n- b\n- x\n", "## A\n## B\n- b\n"},
-		"it is gone already":       {"- a\n- x\n- b\n", "- a\n- b\n", "- a\n- b\n- c\n", "- a\n- b\n- c\n"},
-		"it is back already":       {"- a\n", "- a\n- x\n", "- a\n- x\n- y\n", "- a\n- x\n- y\n"},
-		"a retired one comes back": {"- a\n", "- a\n- x\n", "- a\n  - child\n\n## N\n", "- a\n  - child\n- x\n\n## N\n"},
-		"edits side by side":       {"a=1\nb=1\n", "a=2\nb=1\n", "a=1\nb=2\n", "a=2\nb=2\n"},
-		"it was reworded":          {"- a\n- likes green tea\n", "- a\n", "- a\n- likes black tea\n", conflict},
-		"it was given a child":     {"- a\n- x\n", "- a\n", "- a\n- x\n  - child\n", conflict},
-		"both changed a line":      {"a=1\n", "a=2\n", "a=3\n", conflict},
-	} {
-		t.Run(name, func(t *testing.T) {
-			got, err := textdiff.Rebase([]byte(c.base), []byte(c.changed), []byte(c.onto))
-			if errors.Is(err, textdiff.ErrConflict) {
-				got = []byte(conflict)
-			}
-			expectBytes(t, got, c.want)
-		})
-	}
+	memtest.ExpectBytes(t, memtest.Must(notes.ClearMachine([]byte(section+"<!-- openclaw-memory-promotion:k -->\n- its\n- mine\n"))).Content, section+"- mine\n")
 }
 
 func TestUndoingThePromotionThatMadeTheFile(t *testing.T) {
-	first := must(notes.Add(nil, "A", "one")).Content
-	if undone := must(textdiff.Rebase(first, nil, first)); undone != nil {
+	first := memtest.Must(notes.Add(nil, "A", "one")).Content
+	if undone := memtest.Must(textdiff.Rebase(first, nil, first)); undone != nil {
 		t.Errorf("the file stayed: %q", undone)
 	}
-	expectBytes(t, must(textdiff.Rebase(first, nil, must(notes.Add(first, "A", "two")).Content)), "# Memory\n\n## A\n\n- two\n")
+	memtest.ExpectBytes(t, memtest.Must(textdiff.Rebase(first, nil, memtest.Must(notes.Add(first, "A", "two")).Content)), "# Memory\n\n## A\n\n- two\n")
 }
 
 func TestSharpShrink(t *testing.T) {
-	doc := gardenMemory()
+	doc := memtest.GardenMemory()
 	if !notes.SharpShrink(doc, doc[:24]) || !notes.SharpShrink([]byte("- a\n"), nil) || notes.SharpShrink(doc, doc[:len(doc)*3/4]) || notes.SharpShrink(nil, nil) {
 		t.Error("a shrink is sharp when half or all of the file is gone")
 	}
@@ -173,6 +130,12 @@ func TestSharpShrink(t *testing.T) {
 
 func TestAHeadingTypedWithNoBreakSpacesIsASection(t *testing.T) {
 	const doc = "##\u00a0Good\u00a0friends\n\n- Sam\n\n## Work\n\n- Ships\n"
-	got := must(notes.Add([]byte(doc), "Good friends", "Mira")).Content
-	expect(t, []string{string(got)}, strings.Replace(doc, "Sam\n", "Sam\n- Mira\n", 1))
+	got := memtest.Must(notes.Add([]byte(doc), "Good friends", "Mira")).Content
+	memtest.Expect(t, []string{string(got)}, strings.Replace(doc, "Sam\n", "Sam\n- Mira\n", 1))
+}
+
+func TestLikeliestSection(t *testing.T) {
+	doc := notes.Parse(memtest.GardenMemory())
+	memtest.Expect(t, memtest.Each([]string{"Tomatoes need shade under glass in July", "Odile dislikes emoji", "The timer loses a minute a week", "Quiz is at 8"}, doc.Likeliest),
+		"🌱 Garden", "Preferences", "Tools", "Notes")
 }

@@ -1,11 +1,13 @@
-package tests
+package notes_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
+	"familiar/memory/memtest"
 	"familiar/memory/notes"
+	"familiar/model"
 )
 
 func TestMeasureCountsAsJavaScriptDoes(t *testing.T) {
@@ -19,7 +21,7 @@ func TestMeasureCountsAsJavaScriptDoes(t *testing.T) {
 		{40, true, notes.Budget{Used: 99, Limit: 40, FirstLost: 4, LastLost: 9}},
 		{40, false, notes.Budget{Used: 99, Limit: 40, FirstLost: 5, LastLost: 10}},
 	} {
-		if got := notes.Measure(tenLines, c.limit, c.middle); got != c.want {
+		if got := notes.BudgetOf(tenLines, model.Allowance{Limit: c.limit, DropsMiddle: c.middle}); got != c.want {
 			t.Errorf("got %+v, want %+v", got, c.want)
 		}
 	}
@@ -40,9 +42,9 @@ func TestOpenClawLimit(t *testing.T) {
 		t.Setenv("HOME", home)
 		t.Setenv("OPENCLAW_PROFILE", "")
 		t.Setenv("OPENCLAW_WORKSPACE_DIR", "")
-		write(t, home, ".openclaw/openclaw.json", c.config)
-		write(t, home, c.folder+"/USER.md", strings.Repeat("x", 2*notes.UserLimit))
+		memtest.Write(t, home, ".openclaw/openclaw.json", c.config)
+		memtest.Write(t, home, c.folder+"/USER.md", strings.Repeat("x", 2*4000))
 		limit, _, ok := notes.OpenClawLimit(home + "/" + c.folder)
-		expect(t, []string{fmt.Sprint(limit, ok)}, c.want)
+		memtest.Expect(t, []string{fmt.Sprint(limit, ok)}, c.want)
 	}
 }

@@ -1,4 +1,4 @@
-package tests
+package suggest_test
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 
 	"familiar/memory"
 	"familiar/memory/logs"
+	"familiar/memory/memtest"
 	"familiar/memory/recall"
 	"familiar/memory/suggest"
 	"familiar/model"
@@ -18,23 +19,25 @@ import (
 
 func TestSuggestionsSayWhy(t *testing.T) {
 	workspace := t.TempDir()
-	write(t, workspace, "MEMORY.md", "- Ana prefers window seats on trains\n")
-	write(t, workspace, "memory/2026-03-03.md", "- The cellar door sticks in wet weather\n- Inbox checked, nothing new\n- Ana decided to sell the van\n")
-	write(t, workspace, someLog, "- Inbox checked, nothing new\n- The cellar door sticks in wet weather again\n"+
+	memtest.Write(t, workspace, "MEMORY.md", "- Ana prefers window seats on trains\n")
+	memtest.Write(t, workspace, "memory/2026-03-03.md", "- The cellar door sticks in wet weather\n- Inbox checked, nothing new\n- Ana decided to sell the van\n")
+	memtest.Write(t, workspace, memtest.SomeLog, "- Inbox checked, nothing new\n- The cellar door sticks in wet weather again\n"+
 		"- Ana prefers window seats on trains\n- Аня предпочитает чай без сахара\n- Remember: the gate code changes monthly\n")
-	index := load(t, workspace)
+	index := memtest.Load(t, workspace)
 	review := model.Review{Since: "2026-03-04", Marks: map[string]model.Mark{}}
-	show := func(s suggest.Suggestion) string { return placeOf(&s.Entry) + " " + strings.Join(s.Reasons, "; ") }
-	expect(t, each(suggest.Rank(index, review, 0), show),
+	show := func(s suggest.Suggestion) string {
+		return memtest.Place(&s.Entry) + " " + strings.Join(s.Reasons, "; ")
+	}
+	memtest.Expect(t, memtest.Each(suggest.Rank(index, review, 0), show),
 		"2026-03-04.md:5 asks to be remembered", "2026-03-04.md:4 states a preference", "2026-03-03.md:1 comes up on 2 days", "2026-03-03.md:3 records a decision")
 	review.Marks[index.Search("gate")[0].ID] = model.MarkSkipped
-	expect(t, each(suggest.Rank(index, review, 1), show), "2026-03-04.md:4 states a preference")
+	memtest.Expect(t, memtest.Each(suggest.Rank(index, review, 1), show), "2026-03-04.md:4 states a preference")
 }
 
 func TestAShortDecisionIsSuggested(t *testing.T) {
 	workspace := t.TempDir()
-	write(t, workspace, someLog, "- Felt ordered\n- We decided to use slate\n- Checked mail\n")
-	expect(t, each(suggest.Rank(load(t, workspace), model.Review{}, 0), func(s suggest.Suggestion) string { return s.Text }), "We decided to use slate")
+	memtest.Write(t, workspace, memtest.SomeLog, "- Felt ordered\n- We decided to use slate\n- Checked mail\n")
+	memtest.Expect(t, memtest.Each(suggest.Rank(memtest.Load(t, workspace), model.Review{}, 0), func(s suggest.Suggestion) string { return s.Text }), "We decided to use slate")
 }
 
 func TestPlainFactsOutrankLongerEventsAndRoutine(t *testing.T) {
@@ -46,11 +49,11 @@ func TestPlainFactsOutrankLongerEventsAndRoutine(t *testing.T) {
 	} {
 		workspace := t.TempDir()
 		for day := 1; day <= 6; day++ {
-			write(t, workspace, fmt.Sprintf("memory/2026-03-0%d.md", day), "- "+fmt.Sprintf(c.routine, 7*day)+"\n")
+			memtest.Write(t, workspace, fmt.Sprintf("memory/2026-03-0%d.md", day), "- "+fmt.Sprintf(c.routine, 7*day)+"\n")
 		}
-		write(t, workspace, "memory/2026-02-28.md", "- "+c.event+"\n- "+c.fact+"\n")
+		memtest.Write(t, workspace, "memory/2026-02-28.md", "- "+c.event+"\n- "+c.fact+"\n")
 		show := func(s suggest.Suggestion) string { return s.Text + ": " + strings.Join(s.Reasons, "; ") }
-		expect(t, each(suggest.Rank(load(t, workspace), model.Review{}, 0), show), c.fact+": reads as how things are, not as an event")
+		memtest.Expect(t, memtest.Each(suggest.Rank(memtest.Load(t, workspace), model.Review{}, 0), show), c.fact+": reads as how things are, not as an event")
 	}
 }
 
@@ -62,28 +65,28 @@ func TestRoutineIsLearnedInAnyLanguage(t *testing.T) {
 		if day%4 == 0 {
 			log += fmt.Sprintf("- Varastossa turvetta jäljellä %d säkkiä\n", day)
 		}
-		write(t, workspace, fmt.Sprintf("memory/2026-03-0%d.md", day), log)
+		memtest.Write(t, workspace, fmt.Sprintf("memory/2026-03-0%d.md", day), log)
 	}
-	write(t, workspace, "memory/2026-02-28.md", "- Kaivo kuivuu elokuussa kokonaan\n")
+	memtest.Write(t, workspace, "memory/2026-02-28.md", "- Kaivo kuivuu elokuussa kokonaan\n")
 	show := func(s suggest.Suggestion) string { return s.Text + ": " + strings.Join(s.Reasons, "; ") }
-	expect(t, each(suggest.Rank(load(t, workspace), model.Review{}, 0), show), "Kaivo kuivuu elokuussa kokonaan: is unlike the routine lines")
+	memtest.Expect(t, memtest.Each(suggest.Rank(memtest.Load(t, workspace), model.Review{}, 0), show), "Kaivo kuivuu elokuussa kokonaan: is unlike the routine lines")
 }
 
 // TestPrecisionAtTen reads the sets that testdata/memory-ranking/README.md describes.
 func TestPrecisionAtTen(t *testing.T) {
 	const top = 10
-	for _, set := range must(filepath.Glob("../../testdata/memory-ranking/*")) {
+	for _, set := range memtest.Must(filepath.Glob("../../testdata/memory-ranking/*")) {
 		var ranked, newest, shown int
-		for _, file := range must(filepath.Glob(set + "/*/keep.txt")) {
-			index := load(t, filepath.Dir(file))
+		for _, file := range memtest.Must(filepath.Glob(set + "/*/keep.txt")) {
+			index := memtest.Load(t, filepath.Dir(file))
 			all := newestFirst(index)
 			labels := readLabels(t, file, all)
-			ours := kept(each(suggest.Rank(index, model.Review{}, top), func(s suggest.Suggestion) string { return s.Raw }), labels)
+			ours := kept(memtest.Each(suggest.Rank(index, model.Review{}, top), func(s suggest.Suggestion) string { return s.Raw }), labels)
 			theirs := kept(all[:min(top, len(all))], labels)
 			t.Logf("%s/%s: %d of %d, newest first %d (%d labels, %d entries)", filepath.Base(set), filepath.Base(filepath.Dir(file)), ours, top, theirs, len(labels), len(all))
-			ranked = ranked + ours
-			newest = newest + theirs
-			shown = shown + top
+			ranked += ours
+			newest += theirs
+			shown += top
 		}
 		if shown == 0 {
 			continue
@@ -100,14 +103,14 @@ func newestFirst(index *recall.Index) []string {
 	slices.SortStableFunc(dayLogs, func(a, b *logs.Log) int { return strings.Compare(a.Day, b.Day) })
 	var entries []string
 	for _, log := range dayLogs {
-		entries = append(entries, each(log.Entries, func(e memory.Entry) string { return e.Raw })...)
+		entries = append(entries, memtest.Each(log.Entries, func(e memory.Entry) string { return e.Raw })...)
 	}
 	slices.Reverse(entries)
 	return entries
 }
 
 func readLabels(t *testing.T, file string, entries []string) (labels []string) {
-	for _, label := range mdscan.LinesFrom(string(must(os.ReadFile(file))), 0) {
+	for _, label := range mdscan.LinesFrom(string(memtest.Must(os.ReadFile(file))), 0) {
 		if label == "" || label[0] == '#' {
 			continue
 		}
@@ -126,7 +129,7 @@ func kept(entries, labels []string) (count int) {
 	for _, entry := range entries {
 		left := slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return strings.Contains(entry, label) })
 		if len(left) < len(labels) {
-			count = count + 1
+			count++
 			labels = left
 		}
 	}
