@@ -15,6 +15,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"familiar/model"
+	"familiar/model/tomlerr"
 )
 
 const (
@@ -64,14 +65,10 @@ func load(configDir, name string, dark bool) (*Theme, error) {
 func parse(path, name, text string, dark bool) (*Theme, error) {
 	var values map[string]string
 	if err := toml.Unmarshal([]byte(text), &values); err != nil {
-		problem := model.Problem{File: path, Message: strings.TrimPrefix(err.Error(), "toml: "), Fix: `write each line as role = "#rrggbb"`}
-		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
-			problem.Line, _ = at.Position()
-		}
-		return nil, problem
+		return nil, tomlerr.Problem(path, text, err, `write each line as role = "#rrggbb"`)
 	}
 	fault := func(key, message, fix string) error {
-		return model.Problem{File: path, Line: lineOf(text, key), Field: key, Message: message, Fix: fix}
+		return model.Problem{File: path, Line: tomlerr.KeyLine(text, key), Field: key, Message: message, Fix: fix}
 	}
 	base, ok := Named(strings.ToLower(cmp.Or(values[baseKey], Default)), dark)
 	if !ok {
@@ -110,12 +107,4 @@ func isColour(value string) bool {
 	}
 	_, err := strconv.ParseUint(value, 10, 8)
 	return err == nil || value == ""
-}
-
-// lineOf finds where a key is set. The file is one flat table, so a key starts its line.
-func lineOf(text, key string) int {
-	return 1 + slices.IndexFunc(strings.Split(text, "\n"), func(line string) bool {
-		name, _, _ := strings.Cut(line, "=")
-		return strings.Trim(name, " \t\"'") == key
-	})
 }

@@ -36,16 +36,27 @@ type Diff struct {
 // How much of its colour tints a changed line, and a changed word.
 const lineTint, wordTint = 0.1, 0.26
 
+// derive makes a theme in full colour. One that paints sets the terminal's own background and text.
 func derive(name string, p Palette, paints bool) *Theme {
+	return build(name, p, paints, func(value string) string { return value })
+}
+
+// build passes every colour through reduce. Tints are mixed first, from the full colours.
+func build(name string, full Palette, paints bool, reduce func(string) string) *Theme {
+	p := full
+	for _, role := range p.roles() {
+		*role = reduce(*role)
+	}
+	tint := func(role string, share float64) string { return reduce(blend(full.Background, role, share)) }
 	t := &Theme{
 		Name: name, Palette: p,
-		Text: ink(p.Text), Muted: ink(p.Muted), Faint: ink(p.Faint), Accent: ink(p.Accent), Second: ink(p.Second),
-		Good: ink(p.Good), Warn: ink(p.Warn), Bad: ink(p.Bad), Info: ink(p.Info),
-		Border: ink(p.Border), FocusBorder: ink(p.Accent),
+		Text: foreground(p.Text), Muted: foreground(p.Muted), Faint: foreground(p.Faint), Accent: foreground(p.Accent), Second: foreground(p.Second),
+		Good: foreground(p.Good), Warn: foreground(p.Warn), Bad: foreground(p.Bad), Info: foreground(p.Info),
+		Border: foreground(p.Border), FocusBorder: foreground(p.Accent),
 	}
 	if paints {
-		t.Background = colour(p.Background)
-		t.Foreground = colour(p.Text)
+		t.Background = colour(full.Background)
+		t.Foreground = colour(full.Text)
 	}
 	t.Strong = t.Text.Bold(true)
 	t.Title = t.Accent.Bold(true)
@@ -55,18 +66,18 @@ func derive(name string, p Palette, paints bool) *Theme {
 	t.Match = t.Title.Reverse(true)
 	t.Selected = on(lipgloss.NewStyle(), p.Selection).Bold(p.Selection == "")
 	t.Diff = Diff{
-		Added:       on(t.Good, blend(p.Background, p.Good, lineTint)),
-		Removed:     on(t.Bad, blend(p.Background, p.Bad, lineTint)),
-		AddedWord:   changedWord(p, p.Good),
-		RemovedWord: changedWord(p, p.Bad),
+		Added:       on(t.Good, tint(full.Good, lineTint)),
+		Removed:     on(t.Bad, tint(full.Bad, lineTint)),
+		AddedWord:   changedWord(p, p.Good, tint(full.Good, wordTint)),
+		RemovedWord: changedWord(p, p.Bad, tint(full.Bad, wordTint)),
 	}
 	return t
 }
 
-func changedWord(p Palette, role string) lipgloss.Style {
-	style := ink(role)
-	if tint := blend(p.Background, role, wordTint); tint != "" {
-		style = on(ink(p.Text), tint)
+func changedWord(p Palette, role, tint string) lipgloss.Style {
+	style := foreground(role)
+	if tint != "" {
+		style = on(foreground(p.Text), tint)
 	}
 	return style.Bold(true).Underline(true)
 }
@@ -104,7 +115,7 @@ func colour(value string) color.Color {
 	return lipgloss.Color(value)
 }
 
-func ink(value string) lipgloss.Style {
+func foreground(value string) lipgloss.Style {
 	if value == "" {
 		return lipgloss.NewStyle()
 	}

@@ -7,56 +7,84 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
+	"familiar/memory/secrets"
 	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/wire"
 )
 
-// app is what every pane and dialog shares. Only Update touches it: a command
-// takes what it needs first, and hands its result back through load.
+// app is what the panes and dialogs share. Only Update touches it: a command
+// takes what it needs first, and hands its result back through Load.
 type app struct {
-	look
-	secrecy
-	ctx    context.Context
-	paths  model.Paths
-	client wire.Caller
-	keys   keymap
-	now    func() time.Time
-	// timer is tea.Tick, or a test's clock.
-	timer func(time.Duration, func(time.Time) tea.Msg) tea.Cmd
-	// handOver is tea.ExecProcess, or a test's way to run a program.
-	handOver func(*exec.Cmd, tea.ExecCallback) tea.Cmd
-	// cells is how the terminal measures text, which decides where a border lands.
-	cells   ansi.Method
-	indexer indexer
+	*look
+	*clock
+	toast   *toast
+	dialogs *dialogStack
+	link    *link
+	writes  *writes
+	secrets *secrecy
+	memory  *sharedMemory
 
-	link link
+	paths model.Paths
+	// demo labels the workspace as a throwaway one.
+	demo bool
 	// snapshot is the last one received; it is out of date unless connected.
 	snapshot wire.Snapshot
 	// identity is the committed one while connected, and else what the files say.
 	identity model.Identity
+	// unreviewed is how many log entries wait for review, as far as they have been counted.
+	unreviewed int
 
-	// source shows Markdown as it is written.
-	source bool
-	// edition rises whenever text drawn earlier would now be drawn differently.
-	edition int
-
-	front   scope
-	dialogs []dialog
-	toast   toast
-	undos   []undoStep
-	// writing counts the writes that the enforcer has yet to answer; undoNext means undo was pressed meanwhile.
-	writing  int
-	undoNext bool
-	// writes counts those that it has answered.
-	writes int
-	// undone, if set, is the step that the last key undid.
-	undone *undoStep
+	// front is the pane on screen.
+	front scope
 	// pressed is when the key that is being acted on went down.
 	pressed time.Time
-	// redraw is when something in the last frame next changes by itself.
-	redraw time.Time
+
+	// client is the person's socket. A test may replace it, and the two below.
+	client wire.Caller
+	// timer is tea.Tick.
+	timer func(time.Duration, func(time.Time) tea.Msg) tea.Cmd
+	// handOver is tea.ExecProcess.
+	handOver func(*exec.Cmd, tea.ExecCallback) tea.Cmd
+
+	ctx       context.Context
+	listeners []func(tea.Msg) tea.Cmd
+}
+
+// newApp touches neither the files nor the enforcer. Its jobs end with ctx.
+func newApp(ctx context.Context, paths model.Paths, look *look) *app {
+	a := &app{
+		look:     look,
+		clock:    &clock{now: time.Now},
+		paths:    paths,
+		client:   wire.Socket(paths.PersonSocket),
+		timer:    tea.Tick,
+		handOver: tea.ExecProcess,
+		ctx:      ctx,
+	}
+	a.masker = redact.WaryMasker()
+	a.toast = newToast(look, a.clock)
+	a.dialogs = newDialogStack(look, a.toast)
+	a.link = &link{app: a}
+	a.writes = &writes{app: a}
+	a.secrets = &secrecy{app: a, learner: secrets.NewLearner(paths)}
+	a.memory = &sharedMemory{app: a}
+	a.listen(a.memory.follow)
+	a.listen(a.dialogs.update)
+	return a
+}
+
+// listen adds to those who get what is broadcast.
+func (a *app) listen(update func(tea.Msg) tea.Cmd) { a.listeners = append(a.listeners, update) }
+
+// broadcast gives a message to every pane, open dialog and other listener, before it returns.
+func (a *app) broadcast(msg tea.Msg) tea.Cmd {
+	cmds := make([]tea.Cmd, len(a.listeners))
+	for i, update := range a.listeners {
+		cmds[i] = update(msg)
+	}
+	return tea.Batch(cmds...)
 }
 
 // pane is one of the six screens.
@@ -140,24 +168,6 @@ func load[T any](a *app, work func(context.Context) (T, error), then func(T, err
 // callTimeout allows for Gate 3 being replayed inside an approval.
 const callTimeout = 3 * time.Minute
 
-// call asks the enforcer. It counts the calls that write, which the next key and quitting wait for.
-func call[P, R any](a *app, method wire.Method[P, R], params P, then func(R, error) tea.Cmd) tea.Cmd {
-	_, hasReceipt := any(*new(R)).(wire.Receipt)
-	if !hasReceipt && string(method) != string(wire.Forget) && string(method) != string(wire.Vouch) {
-		return load(a, asking(a, method, params), then)
-	}
-	a.writing++
-	write := asking(a, method, params)
-	return load(a, write, func(result R, err error) tea.Cmd {
-		steps := len(a.undos)
-		cmd := then(result, err)
-		if len(a.undos) > steps {
-			a.undos[steps].again, _ = any(write).(func(context.Context) (wire.Receipt, error))
-		}
-		return tea.Batch(cmd, a.written(len(a.undos) > steps))
-	})
-}
-
 // asking is a call as work for load or reload.
 func asking[P, R any](a *app, method wire.Method[P, R], params P) func(context.Context) (R, error) {
 	client := a.client
@@ -198,6 +208,6 @@ func (a *app) after(d time.Duration, then func() tea.Cmd) tea.Cmd {
 
 // copyText puts text on the clipboard as it is shown, so masked unless secrets are revealed.
 func (a *app) copyText(what, text string) tea.Cmd {
-	a.say("Copied " + what)
+	a.toast.say("Copied " + what)
 	return tea.SetClipboard(a.safe(text))
 }

@@ -35,9 +35,9 @@ func (r *rig) keyToFrame(b *testing.B, keys string) {
 func BenchmarkKeyToFrameWith1000Waiting(b *testing.B) {
 	r := newRig(b)
 	for i := range model.MaxWaiting {
-		_, err := wire.Propose.Call(r.ctx, r.agent, wire.ProposeParams{
+		_, err := wire.Propose.Call(r.Context(), r.agent, wire.ProposeParams{
 			Title: fmt.Sprintf("Summarise source %d more briefly", i), Why: "The last summary ran to two pages.",
-			Edits: []model.Edit{{Path: fmt.Sprintf("skills/%d.md", i), Op: model.EditWrite, Content: numbered(30)}},
+			Edits: []model.Edit{{Path: fmt.Sprintf("skills/%d.md", i), Op: model.EditWrite, Content: strings.Repeat("A line of the skill.\n", 30)}},
 		})
 		must(b, err)
 	}

@@ -15,12 +15,12 @@ type frame struct {
 }
 
 // box draws rows of width-boxInset cells inside a border, giving exactly width by height.
-func (a *app) box(f frame, rows []string, width, height int) []string {
-	line := a.border
-	title := a.muted
+func (l *look) box(f frame, rows []string, width, height int) []string {
+	line := l.border
+	title := l.muted
 	if f.focused {
-		line = a.focus
-		title = a.title
+		line = l.focus
+		title = l.title
 	}
 	inner := max(height-2, 0)
 	thumbFrom := 0
@@ -36,7 +36,7 @@ func (a *app) box(f frame, rows []string, width, height int) []string {
 	side := line.on("│")
 	thumb := line.on("┃")
 	out := make([]string, 0, inner+2)
-	out = append(out, a.edge(line, "╭", title.on(f.title), a.muted.on(f.note), "╮", width))
+	out = append(out, l.edge(line, "╭", title.on(f.title), l.muted.on(f.note), "╮", width))
 	for y := range inner {
 		row := ""
 		right := side
@@ -46,13 +46,13 @@ func (a *app) box(f frame, rows []string, width, height int) []string {
 		if y >= thumbFrom && y < thumbTo {
 			right = thumb
 		}
-		out = append(out, side+" "+fitBy(a.cells, row, width-boxInset)+" "+right)
+		out = append(out, side+" "+fitBy(l.cells, row, width-boxInset)+" "+right)
 	}
-	out = append(out, a.edge(line, "╰", "", a.muted.on(f.foot), "╯", width))
+	out = append(out, l.edge(line, "╰", "", l.muted.on(f.foot), "╯", width))
 	return out[:min(len(out), max(height, 0))]
 }
 
-func (a *app) edge(line ink, start, left, right, end string, width int) string {
+func (l *look) edge(line ink, start, left, right, end string, width int) string {
 	room := width - boxInset
 	padded := func(text string, room int) string {
 		if text == "" || room < 5 {
@@ -60,47 +60,47 @@ func (a *app) edge(line ink, start, left, right, end string, width int) string {
 		}
 		return " " + clip(text, room-2) + " "
 	}
-	right = padded(right, max(room/2, room-measure(a.cells, left)-3))
-	room -= measure(a.cells, right)
+	right = padded(right, max(room/2, room-measure(l.cells, left)-3))
+	room -= measure(l.cells, right)
 	left = padded(left, room)
-	room -= measure(a.cells, left)
+	room -= measure(l.cells, left)
 	return line.on(start+"─") + left + line.on(strings.Repeat("─", max(room, 0))) + right + line.on("─"+end)
 }
 
 // calm is an empty state for the inside of a box: what is not here, and what to do about it.
 // Words between backticks in advice stand out as keys or commands.
-func (a *app) calm(headline, advice string, width, height int) []string {
-	rows := []string{a.accent.on("✦"), ""}
+func (l *look) calm(headline, advice string, width, height int) []string {
+	rows := []string{l.accent.on("✦"), ""}
 	if height < 8 {
 		rows = nil
 	}
-	rows = append(rows, hang("", a.strong, headline, width)...)
+	rows = append(rows, hang("", l.strong, headline, width)...)
 	if advice != "" {
-		rows = append(append(rows, ""), a.prose(advice, min(width, 60))...)
+		rows = append(append(rows, ""), l.prose(advice, min(width, 60))...)
 	}
 	return centred(rows, width, height)
 }
 
 // prose wraps a quiet paragraph in which words between backticks stand out.
-func (a *app) prose(text string, width int) []string {
+func (l *look) prose(text string, width int) []string {
 	parts := strings.Split(text, "`")
 	for i, part := range parts {
-		parts[i] = [...]ink{a.muted, a.key}[i%2].on(part)
+		parts[i] = [...]ink{l.muted, l.key}[i%2].on(part)
 	}
 	return wrap(strings.Join(parts, ""), width)
 }
 
 // heading is a section's name with a rule running on to the right.
-func (a *app) heading(name string, width int) string {
-	return a.muted.on(name) + " " + a.border.on(strings.Repeat("─", max(width-cellsOf(name)-1, 0)))
+func (l *look) heading(name string, width int) string {
+	return l.muted.on(name) + " " + l.border.on(strings.Repeat("─", max(width-cellsOf(name)-1, 0)))
 }
 
 // flow joins styled parts with dots, breaking rows between parts where it can.
-func (a *app) flow(width int, parts ...string) []string {
+func (l *look) flow(width int, parts ...string) []string {
 	var rows []string
 	row := ""
 	for _, part := range parts {
-		longer := joined(a.faint.on(" · "), row, part)
+		longer := joined(l.faint.on(" · "), row, part)
 		if row != "" && cellsOf(longer) > width {
 			rows = append(rows, wrap(row, width)...)
 			longer = part
@@ -114,10 +114,10 @@ func (a *app) flow(width int, parts ...string) []string {
 type hint struct{ key, does string }
 
 // hints draws as many hints as fit.
-func (a *app) hints(hints []hint, width int) string {
+func (l *look) hints(hints []hint, width int) string {
 	row := ""
 	for _, h := range hints {
-		longer := joined("  ", row, a.key.on(h.key)+" "+a.muted.on(h.does))
+		longer := joined("  ", row, l.key.on(h.key)+" "+l.muted.on(h.does))
 		if cellsOf(longer) > width {
 			break
 		}

@@ -10,6 +10,7 @@ import (
 
 	"familiar/model"
 	"familiar/model/textdiff"
+	"familiar/model/words"
 	"familiar/ward/harness"
 	"familiar/ward/wire"
 )
@@ -64,7 +65,7 @@ func (c *card) layOut(a *app, v veil) {
 		c.listFiles(a)
 	}
 	c.diffAt = c.page.size()
-	c.page = append(c.page, c.diff.blocks(a))
+	c.page = append(c.page, c.diff.blocks(a.look))
 	c.mustRead = c.diffAt + c.diff.changesEnd
 	c.page = append(c.page, block(func(width int) []string { return c.outcomes(a, width) }))
 	for i, e := range c.Evidence {
@@ -85,7 +86,7 @@ func (c *card) listFiles(a *app) {
 	for _, file := range c.Listing {
 		c.verbs[file.Path] = file.Verb
 	}
-	c.page = append(c.page, a.headingBlock(thousands(len(c.Listing))+" files"), pagerBlocks{
+	c.page = append(c.page, a.headingBlock(words.Thousands(len(c.Listing))+" files"), pagerBlocks{
 		n:    len(c.Listing),
 		draw: func(i, width int) []string { return []string{a.fileRow(c.Listing[i], width)} },
 	})
@@ -98,8 +99,8 @@ func (c *card) listFiles(a *app) {
 }
 
 // headingBlock is a heading with a blank row above it.
-func (a *app) headingBlock(name string) pagerBlocks {
-	return block(func(width int) []string { return []string{"", a.heading(name, width)} })
+func (l *look) headingBlock(name string) pagerBlocks {
+	return block(func(width int) []string { return []string{"", l.heading(name, width)} })
 }
 
 // callBlocks is the whole of an item's tool call.
@@ -314,7 +315,7 @@ func (a *app) copyChanges(id string, changes []model.Change, other string) tea.C
 		}
 		return patch.String(), nil
 	}, func(patch string, _ error) tea.Cmd {
-		a.say("Copied the diff of " + id)
+		a.toast.say("Copied the diff of " + id)
 		return tea.SetClipboard(patch)
 	})
 }

@@ -18,49 +18,59 @@ const (
 	shortHeight = 10
 )
 
-func (r *root) bodyTop() int {
-	if r.height < shortHeight {
+// chrome draws the screen around the pane in front: header, tabs, dialog, toast and footer.
+type chrome struct {
+	*app
+	tabs          *tabSet
+	width, height int
+	// tabEnds holds the column at which each tab ends, for clicks.
+	tabEnds []int
+}
+
+// bodyTop is the screen's row on which the pane starts.
+func (c *chrome) bodyTop() int {
+	if c.height < shortHeight {
 		return 1
 	}
 	return 2
 }
 
-func (r *root) draw() string {
-	if r.width < minWidth || r.height < minHeight {
-		return clip("Too small", r.width)
+func (c *chrome) draw() string {
+	if c.width < minWidth || c.height < minHeight {
+		return clip("Too small", c.width)
 	}
-	top := r.bodyTop()
-	rows := make([]string, 0, r.height)
+	top := c.bodyTop()
+	rows := make([]string, 0, c.height)
 	if top == 2 {
-		rows = append(rows, fitBy(r.cells, r.header(), r.width))
+		rows = append(rows, fitBy(c.cells, c.header(), c.width))
 	}
-	rows = append(rows, fitBy(r.cells, r.tabRow(), r.width))
-	rows = append(rows, r.current().view(r.width, r.height-top-1)...)
-	if d := r.topDialog(); d != nil {
-		if m, ok := d.(*menu); !ok || m.undo == nil { // a menu that previews needs the screen as it is
+	rows = append(rows, fitBy(c.cells, c.tabRow(), c.width))
+	rows = append(rows, c.tabs.current().view(c.width, c.height-top-1)...)
+	if d := c.dialogs.topDialog(); d != nil {
+		if p, ok := d.(previewer); !ok || !p.previews() {
 			for i, row := range rows {
-				rows[i] = r.border.on(ansi.Strip(row))
+				rows[i] = c.border.on(ansi.Strip(row))
 			}
 		}
-		box := d.view(r.width, len(rows))
-		r.overlay(rows, box, (len(rows)-len(box)+1)/2)
+		box := d.view(c.width, len(rows))
+		c.overlay(rows, box, (len(rows)-len(box)+1)/2)
 	}
-	toast := r.toastRows(r.width-boxInset, len(rows)-top)
-	r.overlay(rows, toast, len(rows)-len(toast))
-	return strings.Join(append(rows, fit(" "+r.footer(r.width-2), r.width)), "\n")
+	toast := c.toast.toastRows(c.width-boxInset, len(rows)-top)
+	c.overlay(rows, toast, len(rows)-len(toast))
+	return strings.Join(append(rows, fit(" "+c.footer(c.width-2), c.width)), "\n")
 }
 
 // overlay draws a box of equal rows over the middle columns of the screen, from row y.
-func (a *app) overlay(screen, box []string, y int) {
+func (l *look) overlay(screen, box []string, y int) {
 	for i, row := range box {
 		under := screen[y+i]
-		full := measure(a.cells, under)
-		width := measure(a.cells, row)
+		full := measure(l.cells, under)
+		width := measure(l.cells, row)
 		left := max(full-width, 0) / 2
 		right := full - left - width
-		after := lastCells(a.cells, under, full, right)
-		before := shorten(under, left, "", func(text string) int { return measure(a.cells, text) })
-		screen[y+i] = fitBy(a.cells, before+ansi.ResetStyle, left) + row + spaces(right-measure(a.cells, after)) + after
+		after := lastCells(l.cells, under, full, right)
+		before := shorten(under, left, "", func(text string) int { return measure(l.cells, text) })
+		screen[y+i] = fitBy(l.cells, before+ansi.ResetStyle, left) + row + spaces(right-measure(l.cells, after)) + after
 	}
 }
 
@@ -68,18 +78,18 @@ func (a *app) name() string {
 	return redact.SafeLine(firstBytes(cmp.Or(a.identity.Name, filepath.Base(a.paths.Workspace)), maxPiece))
 }
 
-func (r *root) header() string {
-	between := r.faint.on(" · ")
-	name := " " + r.accent.on("✦") + " " + r.title.on(clip(r.name(), 24))
+func (c *chrome) header() string {
+	between := c.faint.on(" · ")
+	name := " " + c.accent.on("✦") + " " + c.title.on(clip(c.name(), 24))
 	belongs := ""
-	if person := r.identity.Person; person != "" {
-		belongs = between + r.muted.on("belongs to ") + r.text.on(clip(r.safeLine(person), 24))
+	if person := c.identity.Person; person != "" {
+		belongs = between + c.muted.on("belongs to ") + c.text.on(clip(c.safeLine(person), 24))
 	}
-	for states, dropped := r.states(), 0; ; dropped++ {
+	for states, dropped := c.states(), 0; ; dropped++ {
 		right := strings.Join(states, between) + " "
 		switch {
-		case cellsOf(name+belongs+right) < r.width || (len(states) == 1 && belongs == ""):
-			return spread(name+belongs, right, r.width)
+		case cellsOf(name+belongs+right) < c.width || (len(states) == 1 && belongs == ""):
+			return spread(name+belongs, right, c.width)
 		case belongs != "" && (dropped > 0 || len(states) == 1):
 			belongs = ""
 		default:
@@ -89,28 +99,28 @@ func (r *root) header() string {
 }
 
 // states are the header's notes, the least important first, since a narrow screen drops those.
-func (r *root) states() []string {
+func (c *chrome) states() []string {
 	var states []string
-	if r.connected() {
-		states = append(states, r.muted.on("enforcer "+string(r.snapshot.Enforcer)))
+	if c.connected() {
+		states = append(states, c.muted.on("enforcer "+string(c.snapshot.Enforcer)))
 	}
-	if r.demo {
-		states = append(states, r.second.on("demo"))
+	if c.demo {
+		states = append(states, c.second.on("demo"))
 	}
-	switch r.link.state {
+	switch c.link.state {
 	case connecting:
-		states = append(states, r.muted.on("connecting…"))
+		states = append(states, c.muted.on("connecting…"))
 	case disconnected:
-		states = append(states, r.bad.on("✗ disconnected"))
+		states = append(states, c.bad.on("✗ disconnected"))
 	case connected:
-		if len(r.snapshot.Callers) > 0 {
-			last := slices.MaxFunc(r.snapshot.Callers, func(a, b wire.LastCall) int { return a.At.Compare(b.At) })
-			states = append(states, r.muted.on("agent ")+r.confinement(last))
+		if len(c.snapshot.Callers) > 0 {
+			last := slices.MaxFunc(c.snapshot.Callers, func(a, b wire.LastCall) int { return a.At.Compare(b.At) })
+			states = append(states, c.muted.on("agent ")+c.confinement(last))
 		}
-		states = append(states, r.wardState())
+		states = append(states, c.wardState())
 	}
-	if r.reveal {
-		states = append(states, r.warn.on("secrets shown"))
+	if c.reveal {
+		states = append(states, c.warn.on("secrets shown"))
 	}
 	return states
 }
@@ -135,30 +145,30 @@ func (a *app) wardState() string {
 }
 
 // tabRow tries the full row, then one without the badges' words, then names for the front tab only.
-func (r *root) tabRow() string {
+func (c *chrome) tabRow() string {
 	var row string
 	for brevity := range 4 {
 		row = ""
-		r.tabEnds = r.tabEnds[:0]
-		for _, t := range r.tabs {
-			row += r.tabLabel(t, brevity)
-			r.tabEnds = append(r.tabEnds, cellsOf(row))
+		c.tabEnds = c.tabEnds[:0]
+		for _, t := range c.tabs.all {
+			row += c.tabLabel(t, brevity)
+			c.tabEnds = append(c.tabEnds, cellsOf(row))
 		}
-		if cellsOf(row) <= r.width {
+		if cellsOf(row) <= c.width {
 			break
 		}
 	}
 	return row
 }
 
-func (r *root) tabLabel(t tab, brevity int) string {
-	key := r.keys.key(t.action)
-	front := t.scope == r.front
+func (c *chrome) tabLabel(t tab, brevity int) string {
+	key := c.keys.key(t.scope.action())
+	front := t.scope == c.front
 	badge, loud := t.pane.badge()
-	badgeInk := r.muted
+	badgeInk := c.muted
 	gap := " "
 	if loud {
-		badgeInk = r.section
+		badgeInk = c.section
 	}
 	if brevity > 0 {
 		badge, _, _ = strings.Cut(badge, " ")
@@ -166,47 +176,40 @@ func (r *root) tabLabel(t tab, brevity int) string {
 	}
 	switch {
 	case front && brevity == 3:
-		return r.activeTab.on("▸" + t.name)
+		return c.activeTab.on("▸" + t.scope.name())
 	case front:
-		return gap + r.activeTab.on("▸"+joined(" ", key, t.name)) + r.selected.under(" "+badgeInk.on(badge)+spaces(min(len(badge), 1)))
+		return gap + c.activeTab.on("▸"+joined(" ", key, t.scope.name())) + c.selected.under(" "+badgeInk.on(badge)+spaces(min(len(badge), 1)))
 	case brevity < 2:
-		return gap + " " + joined(" ", r.faint.on(key), r.muted.on(t.name), badgeInk.on(badge)) + " "
+		return gap + " " + joined(" ", c.faint.on(key), c.muted.on(t.scope.name()), badgeInk.on(badge)) + " "
 	case brevity == 3:
 		return " " + badgeInk.on(key)
 	case loud:
-		return " " + r.muted.on(key) + badgeInk.on("•")
+		return " " + c.muted.on(key) + badgeInk.on("•")
 	}
-	return " " + r.muted.on(key) + " "
+	return " " + c.muted.on(key) + " "
 }
 
-func (r *root) footerWord(b binding) string {
-	if l, ok := r.current().(labeller); ok {
-		return l.label(b.action, b.footer)
+func (c *chrome) footer(width int) string {
+	if d := c.dialogs.topDialog(); d != nil {
+		return c.hints(append(d.hints(), hint{"esc", "close"}), width)
 	}
-	return b.footer
-}
-
-func (r *root) footer(width int) string {
-	if d := r.topDialog(); d != nil {
-		return r.hints(append(d.hints(), hint{"esc", "close"}), width)
-	}
-	if t, ok := r.current().(typist); ok && t.typing() {
-		return r.hints([]hint{{"enter", "keep"}, {"esc", "clear"}, {"↑↓", "move"}}, width)
+	if t, ok := c.tabs.current().(typist); ok && t.typing() {
+		return c.hints([]hint{{"enter", "keep"}, {"esc", "clear"}, {"↑↓", "move"}}, width)
 	}
 	var left, right []hint
-	for _, b := range r.keys {
-		if b.scope&r.front == 0 || len(b.keys) == 0 {
+	for _, b := range c.keys {
+		if b.scope&c.front == 0 || len(b.keys) == 0 {
 			continue
 		}
-		word := r.footerWord(b)
+		word := c.tabs.footerWord(b)
 		switch h := (hint{b.keys[0], word}); {
-		case word == "" || r.disabled(b) != "":
+		case word == "" || c.tabs.whyNot(b) != "":
 		case b.action == actHelp || b.action == actQuit:
 			right = append(right, h)
 		default:
 			left = append(left, h)
 		}
 	}
-	always := r.hints(right, width/2)
-	return spread(r.hints(left, width-cellsOf(always)-2), always, width)
+	always := c.hints(right, width/2)
+	return spread(c.hints(left, width-cellsOf(always)-2), always, width)
 }

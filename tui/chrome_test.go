@@ -52,9 +52,9 @@ func TestEscNeverQuitsAndCtrlCWarnsOverTyping(t *testing.T) {
 
 func TestTheThemeFollowsTheTerminalUntilOneIsPicked(t *testing.T) {
 	r := newRig(t)
-	dark := r.screen
+	dark := r.frame()
 	r.deliver(tea.BackgroundColorMsg{Color: color.White})
-	light := r.screen
+	light := r.frame()
 	if light == dark || ansi.Strip(light) != ansi.Strip(dark) {
 		t.Fatal("a light terminal should change the colours and nothing else")
 	}
@@ -63,18 +63,18 @@ func TestTheThemeFollowsTheTerminalUntilOneIsPicked(t *testing.T) {
 	if r.View().BackgroundColor == nil {
 		t.Fatal("the theme under the cursor is not previewed")
 	}
-	if r.keys("esc"); r.screen != light {
+	if r.keys("esc"); r.frame() != light {
 		t.Fatal("esc did not put the theme back")
 	}
 	r.keys("T")
 	r.typeText("dracula")
 	r.keys("enter")
-	if saved, err := loadConfig(r.config.dir, ""); err != nil || saved.dark.Name != "dracula" {
+	if saved, err := loadConfig(r.configDir, ""); err != nil || saved.dark.Name != "dracula" {
 		t.Fatalf("the choice was not saved: %v", err)
 	}
 	const draculaSelection = "\x1b[48;5;23" // one of the dark greys
-	if r.deliver(tea.ColorProfileMsg{Profile: colorprofile.ANSI256}); strings.Contains(r.screen, "8;2;") || !strings.Contains(r.screen, draculaSelection) {
-		t.Fatalf("not reduced to 256 colours: %q", r.screen)
+	if r.deliver(tea.ColorProfileMsg{Profile: colorprofile.ANSI256}); strings.Contains(r.frame(), "8;2;") || !strings.Contains(r.frame(), draculaSelection) {
+		t.Fatalf("not reduced to 256 colours: %q", r.frame())
 	}
 	if r.deliver(tea.ColorProfileMsg{Profile: colorprofile.Ascii}); r.View().BackgroundColor != nil {
 		t.Fatal("the background is painted under NO_COLOR")
@@ -114,7 +114,9 @@ func TestUndoPressedDuringAWriteIsForThatWrite(t *testing.T) {
 
 func TestWelcomeOffersTheDemoOrCreatesAFamiliar(t *testing.T) {
 	skin, err := loadSkin(t.TempDir(), themes.Default)
-	must(t, err)
+	if err != nil {
+		t.Fatal(err)
+	}
 	for keys, want := range map[string]Choice{
 		"enter":   {Kind: ChoseDemo},
 		"c esc q": {},
@@ -124,7 +126,7 @@ func TestWelcomeOffersTheDemoOrCreatesAFamiliar(t *testing.T) {
 		w := newWelcome(config{skin: skin, keys: defaultKeys()}, "/here", "/home")
 		var last tea.Cmd
 		for key := range strings.FieldsSeq(keys) {
-			_, last = w.Update(keyNamed(key))
+			_, last = w.Update(welcomeKey(key))
 			for _, size := range [][2]int{{20, 5}, {33, 7}, {54, 12}, {80, 24}} {
 				w.Update(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
 				rows := strings.Split(w.draw(), "\n")
@@ -144,9 +146,16 @@ func TestThePaletteDoesNotDecideWhatChangedBehindIt(t *testing.T) {
 	r.proposeSkills(2)
 	r.keys("2 :")
 	r.typeText("approve")
-	_, err := wire.Decide.Call(r.ctx, r, wire.DecideParams{ID: r.snapshot.Items[0].ID})
+	_, err := wire.Decide.Call(r.Context(), r, wire.DecideParams{ID: r.snapshot.Items[0].ID})
 	must(t, err)
 	r.sync()
 	r.keys("enter")
 	r.waits(1)
+}
+
+func welcomeKey(name string) tea.KeyPressMsg {
+	if code, named := map[string]rune{"enter": tea.KeyEnter, "esc": tea.KeyEscape}[name]; named {
+		return tea.KeyPressMsg{Code: code}
+	}
+	return tea.KeyPressMsg{Code: rune(name[0]), Text: name}
 }

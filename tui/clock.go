@@ -1,36 +1,42 @@
 package tui
 
 import (
-	"fmt"
 	"strings"
 	"time"
+
+	"familiar/model/words"
 )
 
-const day = 24 * time.Hour
+// clock puts times into words, and notes when those words will next be wrong.
+type clock struct {
+	now func() time.Time
+	// redraw is when something in the last frame next changes by itself.
+	redraw time.Time
+}
 
 // redrawAt asks for a frame at t. Whatever draws something that changes with
 // time calls it while drawing, so nothing ticks for what is not on screen.
-func (a *app) redrawAt(t time.Time) {
-	if t.After(a.now()) && (a.redraw.IsZero() || t.Before(a.redraw)) {
-		a.redraw = t
+func (c *clock) redrawAt(t time.Time) {
+	if t.After(c.now()) && (c.redraw.IsZero() || t.Before(c.redraw)) {
+		c.redraw = t
 	}
 }
 
 // ago is "just now", "4 min ago", "2 h ago" or "3 days ago". It keeps itself up to date.
-func (a *app) ago(t time.Time) string {
-	age := max(a.now().Sub(t), 0)
+func (c *clock) ago(t time.Time) string {
+	age := max(c.now().Sub(t), 0)
 	if age < time.Minute {
-		a.redrawAt(t.Add(time.Minute))
+		c.redrawAt(t.Add(time.Minute))
 		return "just now"
 	}
-	text, unit := roughly(age)
-	a.redrawAt(t.Add(age.Truncate(unit) + unit))
-	return text + " ago"
+	unit := words.Unit(age)
+	c.redrawAt(t.Add(age.Round(unit) + unit/2))
+	return words.Roughly(age) + " ago"
 }
 
 // agoWithin is ago without its last word if it would take more than room.
-func (a *app) agoWithin(t time.Time, room int) string {
-	text := a.ago(t)
+func (c *clock) agoWithin(t time.Time, room int) string {
+	text := c.ago(t)
 	if len(text) > room {
 		return strings.TrimSuffix(text, " ago")
 	}
@@ -38,34 +44,41 @@ func (a *app) agoWithin(t time.Time, room int) string {
 }
 
 // until is "in 31 h", "in 12 min" or "in 40 s". It keeps itself up to date.
-func (a *app) until(t time.Time) string {
-	left := t.Sub(a.now())
+func (c *clock) until(t time.Time) string {
+	left := t.Sub(c.now())
 	if left < time.Second {
 		return "now"
 	}
-	text, unit := roughly(left)
-	a.redrawAt(t.Add(time.Millisecond - left.Truncate(unit)))
-	return "in " + text
-}
-
-// roughly returns a duration in words, and the unit in which it counts.
-func roughly(d time.Duration) (string, time.Duration) {
-	switch {
-	case d < time.Minute:
-		return fmt.Sprintf("%d s", d/time.Second), time.Second
-	case d < time.Hour:
-		return fmt.Sprintf("%d min", d/time.Minute), time.Minute
-	case d < 3*day:
-		return fmt.Sprintf("%d h", d/time.Hour), time.Hour
-	}
-	return fmt.Sprintf("%d days", d/day), day
+	// The number changes at each half unit, and the unit itself at a whole one.
+	step := words.Unit(left) / 2
+	c.redrawAt(t.Add(time.Millisecond - left.Truncate(step)))
+	return "in " + words.Roughly(left)
 }
 
 // stamp is a moment in the person's time zone.
-func (a *app) stamp(t time.Time) string {
-	now := a.now()
+func (c *clock) stamp(t time.Time) string {
+	now := c.now()
 	if t = t.In(now.Location()); t.Year() != now.Year() {
 		return t.Format("2 Jan 2006 15:04")
 	}
 	return t.Format("Mon 2 Jan 15:04")
+}
+
+// dayAs writes a day's label in a layout. It stays a label: no zone comes into it.
+func dayAs(layout, label string) string {
+	date, err := time.Parse(time.DateOnly, label)
+	if err != nil {
+		return label
+	}
+	return date.Format(layout)
+}
+
+func longDay(label string) string { return dayAs("Mon 2 Jan 2006", label) }
+
+// shortDay leaves out the year if it is this one.
+func (c *clock) shortDay(label string) string {
+	if strings.HasPrefix(label, c.now().Format("2006")) {
+		return dayAs("2 Jan", label)
+	}
+	return dayAs("2 Jan 2006", label)
 }

@@ -17,6 +17,7 @@ import (
 
 	"familiar/model"
 	"familiar/model/redact"
+	"familiar/model/tomlerr"
 )
 
 const configFile = "config.toml"
@@ -55,11 +56,15 @@ func loadConfig(dir, theme string) (config, error) {
 	}
 	text := model.Text(content)
 	fault := func(key, message, fix string) error {
-		return model.Problem{File: path, Line: lineSetting(text, key), Message: message, Fix: fix}
+		return model.Problem{File: path, Line: tomlerr.KeyLine(text, key, "keys."+key), Message: message, Fix: fix}
 	}
 	written := configText{Mouse: true, Notify: true}
 	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&written); err != nil {
-		return config{}, tomlProblem(path, err)
+		fix := `write settings as theme = "nord" or mouse = false, and keys under [keys] as veto = ["x", "d"]`
+		if tomlerr.IsUnknownKey(err) {
+			fix = "use theme, mouse, notify, bell or [keys]"
+		}
+		return config{}, tomlerr.Problem(path, text, err, fix)
 	}
 	c := config{dir: dir, mouse: written.Mouse, notify: written.Notify, bell: written.Bell}
 	if c.keys, err = rebind(defaultKeys(), written.Keys, fault); err != nil {
@@ -70,32 +75,6 @@ func loadConfig(dir, theme string) (config, error) {
 		err = fault("theme", err.Error(), "")
 	}
 	return c, err
-}
-
-func tomlProblem(path string, err error) error {
-	problem := model.Problem{File: path, Message: strings.TrimPrefix(err.Error(), "toml: "),
-		Fix: `write settings as theme = "nord" or mouse = false, and keys under [keys] as veto = ["x", "d"]`}
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		problem.Line, _ = unknown.Errors[0].Position()
-		problem.Message = fmt.Sprintf("%q is not a setting", strings.Join(unknown.Errors[0].Key(), "."))
-		problem.Fix = "use theme, mouse, notify, bell or [keys]"
-	} else if at, ok := errors.AsType[*toml.DecodeError](err); ok {
-		problem.Line, _ = at.Position()
-		if strings.Contains(problem.Message, "cannot decode") {
-			problem.Message = "the value is of the wrong kind"
-		}
-	}
-	return problem
-}
-
-// lineSetting finds the line that sets a key, or returns 0.
-func lineSetting(text, key string) int {
-	return 1 + slices.IndexFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimPrefix(keySetBy(line), "keys.") == key })
-}
-
-func keySetBy(line string) string {
-	name, _, _ := strings.Cut(line, "=")
-	return strings.Trim(name, " \t\"'")
 }
 
 func rebind(table keymap, wanted map[action]keyList, fault func(key, message, fix string) error) (keymap, error) {
@@ -164,8 +143,10 @@ func saveTheme(dir, name string) (string, error) {
 	}
 	// Past the first table, `theme` would be the key that opens the picker.
 	lines := strings.SplitAfter(text, "\n")
-	at := slices.IndexFunc(lines, func(line string) bool { return keySetBy(line) == "theme" || strings.HasPrefix(keySetBy(line), "[") })
-	if at >= 0 && keySetBy(lines[at]) == "theme" {
+	at := slices.IndexFunc(lines, func(line string) bool {
+		return tomlerr.KeyOf(line) == "theme" || strings.HasPrefix(tomlerr.KeyOf(line), "[")
+	})
+	if at >= 0 && tomlerr.KeyOf(lines[at]) == "theme" {
 		lines[at] = setting
 	} else {
 		lines = slices.Insert(lines, 0, setting)

@@ -20,7 +20,7 @@ func takesRationale(item model.Item) bool {
 // isFree reports whether the enforcer has answered the last decision on an item, and says so if not.
 func (p *proposalsPane) isFree(id string, act action) bool {
 	if id == p.deciding {
-		p.notice("Ignored " + p.keys.key(act) + ": the enforcer is still at work on " + id)
+		p.toast.notice("Ignored " + p.keys.key(act) + ": the enforcer is still at work on " + id)
 	}
 	return id != p.deciding
 }
@@ -35,7 +35,7 @@ func (p *proposalsPane) decide(act action) tea.Cmd {
 	case len(p.picks) > 0:
 		return p.decidePicks(act)
 	case c == nil:
-		p.notice("Ignored " + key + ": this item has not loaded yet")
+		p.toast.notice("Ignored " + key + ": this item has not loaded yet")
 		return nil
 	case !p.isFree(c.ID, act):
 		return nil
@@ -45,9 +45,9 @@ func (p *proposalsPane) decide(act action) tea.Cmd {
 		p.armed = revisionOf(c.Item)
 		if p.listWidth > 0 && p.detail.reached == 0 {
 			p.reading = true
-			p.notice("This is what you would approve. Press " + key + " again to go ahead")
+			p.toast.notice("This is what you would approve. Press " + key + " again to go ahead")
 		} else {
-			p.notice("There is more below. Read on with " + p.keys.key(actHalfDown) + ", or press " + key + " again to go ahead")
+			p.toast.notice("There is more below. Read on with " + p.keys.key(actHalfDown) + ", or press " + key + " again to go ahead")
 		}
 		return nil
 	}
@@ -55,10 +55,10 @@ func (p *proposalsPane) decide(act action) tea.Cmd {
 	title := clip(p.safeLine(c.Title), 200)
 	switch {
 	case act == actRunCheck:
-		p.confirm("Run the checks of "+c.ID+"?", "They cannot be confined on this machine, so the proposed code runs with all your rights.",
+		p.dialogs.confirm("Run the checks of "+c.ID+"?", "They cannot be confined on this machine, so the proposed code runs with all your rights.",
 			"run them", func() tea.Cmd { return p.send(wire.RunChecks, params, nil) })
 	case act == actAlways:
-		p.confirm("Allow from now on?", "Every call that matches this will pass without asking:\n\n    "+p.safeLine(c.Pattern)+
+		p.dialogs.confirm("Allow from now on?", "Every call that matches this will pass without asking:\n\n    "+p.safeLine(c.Pattern)+
 			"\n\nThe pattern is added to "+model.PolicyFile+".", "allow", func() tea.Cmd { return p.send(wire.Decide, params, nil) })
 	case act == actVetoNote:
 		p.askVetoNote(params, sentence(vetoWord(c.Kind))+" "+c.ID, vetoWord(c.Kind), title)
@@ -89,14 +89,14 @@ func (p *proposalsPane) askNote(params wire.DecideParams, ask *prompt) {
 		params.Note = note
 		return p.send(wire.Decide, params, ask)
 	}
-	p.ask(ask)
+	p.dialogs.ask(ask)
 }
 
 func (p *proposalsPane) send(method wire.Method[wire.DecideParams, wire.Receipt], params wire.DecideParams, ask *prompt) tea.Cmd {
 	p.deciding = params.Choices()[0].ID
 	p.armed = ""
 	p.settler.expected = true
-	return call(p.app, method, params, func(receipt wire.Receipt, err error) tea.Cmd {
+	return callWrite(p.app, method, params, func(receipt wire.Receipt, err error) tea.Cmd {
 		p.deciding = ""
 		if err == nil && len(params.Items) > 0 {
 			clear(p.picks)
@@ -107,6 +107,6 @@ func (p *proposalsPane) send(method wire.Method[wire.DecideParams, wire.Receipt]
 				return nil
 			}
 		}
-		return p.did(receipt, err)
+		return p.writes.did(receipt, err)
 	})
 }

@@ -22,41 +22,81 @@ type dialog interface {
 // canceller is a dialog with something to put back when esc closes it.
 type canceller interface{ cancel() }
 
-func (a *app) open(d dialog) { a.dialogs = append(a.dialogs, d) }
+// listener is a dialog that follows the workspace. It gets the same messages as the panes.
+type listener interface{ update(msg tea.Msg) tea.Cmd }
 
-func (a *app) close(d dialog) {
-	a.dialogs = slices.DeleteFunc(a.dialogs, func(open dialog) bool { return open == d })
+// reader is a dialog with no field and no question, such as help. Its keys are never taken for text.
+type reader interface{ onlyShows() }
+
+// previewer is a dialog that may show its effect on the screen behind it, which is then not dimmed.
+type previewer interface{ previews() bool }
+
+// dialogStack is the open dialogs. Only the top one is drawn and gets keys.
+type dialogStack struct {
+	look   *look
+	toast  *toast
+	layers []dialog
+}
+
+// newDialogStack returns a stack with nothing open.
+func newDialogStack(look *look, toast *toast) *dialogStack {
+	return &dialogStack{look: look, toast: toast}
+}
+
+// depth is how many dialogs are open.
+func (s *dialogStack) depth() int { return len(s.layers) }
+
+// anyUnsaved reports whether some open dialog holds typing that quitting would lose.
+func (s *dialogStack) anyUnsaved() bool { return slices.ContainsFunc(s.layers, dialog.unsaved) }
+
+// update passes a message on to the open dialogs that listen.
+func (s *dialogStack) update(msg tea.Msg) tea.Cmd {
+	var cmds []tea.Cmd
+	for _, d := range s.layers {
+		if l, ok := d.(listener); ok {
+			cmds = append(cmds, l.update(msg))
+		}
+	}
+	return tea.Batch(cmds...)
+}
+
+// open puts a dialog on top.
+func (s *dialogStack) open(d dialog) { s.layers = append(s.layers, d) }
+
+func (s *dialogStack) close(d dialog) {
+	s.layers = slices.DeleteFunc(s.layers, func(open dialog) bool { return open == d })
 }
 
 // finish closes a dialog whose work is done. After an error the dialog is on
 // top again with its typing, even if esc closed it while it waited.
-func (a *app) finish(d dialog, err error) {
-	if a.close(d); err != nil {
-		a.open(d)
+func (s *dialogStack) finish(d dialog, err error) {
+	s.close(d)
+	if err != nil {
+		s.open(d)
 	}
 }
 
-func (a *app) topDialog() dialog {
-	if len(a.dialogs) == 0 {
+func (s *dialogStack) topDialog() dialog {
+	if len(s.layers) == 0 {
 		return nil
 	}
-	return a.dialogs[len(a.dialogs)-1]
+	return s.layers[len(s.layers)-1]
 }
 
 // dialogWidth is the outer width of an ordinary dialog.
 func dialogWidth(room int) int { return min(room, 74) }
 
 // dialogBox frames rows of width-boxInset cells, with a blank row above and below if there is room.
-func (a *app) dialogBox(title string, rows []string, width, height int) []string {
+func (s *dialogStack) dialogBox(title string, rows []string, width, height int) []string {
 	if len(rows)+4 <= height {
 		rows = slices.Concat([]string{""}, rows, []string{""})
 	}
 	f := frame{title: title, focused: true}
 	// On a tall screen the footer is far from the eye.
-	if top := a.topDialog(); top != nil && height >= 28 {
-		f.foot = a.hints(top.hints(), width-2*boxInset)
+	if top := s.topDialog(); top != nil && height >= 28 {
+		f.foot = s.look.hints(top.hints(), width-2*boxInset)
 	}
-	return a.box(f, rows, width, min(len(rows)+2, height))
+	return s.look.box(f, rows, width, min(len(rows)+2, height))
 }
 
 // prompt is a dialog that asks for text. Open it with ask.
@@ -77,16 +117,16 @@ type prompt struct {
 	remark    string
 	remarkInk ink
 
-	app  *app
-	area *area
-	busy bool
+	stack *dialogStack
+	area  *area
+	busy  bool
 }
 
-func (a *app) ask(p *prompt) {
-	p.app = a
+func (s *dialogStack) ask(p *prompt) {
+	p.stack = s
 	p.area = newArea(p.placeholder, p.text)
 	p.text = p.area.value()
-	a.open(p)
+	s.open(p)
 }
 
 func (p *prompt) value() string { return strings.TrimSpace(p.area.value()) }
@@ -94,10 +134,10 @@ func (p *prompt) value() string { return strings.TrimSpace(p.area.value()) }
 // finish closes the prompt or, given an error, shows it and keeps the typing.
 func (p *prompt) finish(err error) {
 	p.busy = false
-	p.app.finish(p, err)
+	p.stack.finish(p, err)
 	if err != nil {
-		p.remark = sentence(p.app.safe(err.Error()))
-		p.remarkInk = p.app.bad
+		p.remark = sentence(p.stack.look.safe(err.Error()))
+		p.remarkInk = p.stack.look.bad
 	}
 }
 
@@ -106,7 +146,7 @@ func (p *prompt) input(msg tea.Msg) tea.Cmd {
 	case p.busy:
 	case keyOf(msg) == "enter" && p.value() == "" && !p.optional:
 		p.remark = "Type something first, or press esc to cancel."
-		p.remarkInk = p.app.warn
+		p.remarkInk = p.stack.look.warn
 	case keyOf(msg) == "enter":
 		p.busy = true
 		return p.submit(p, p.value())
@@ -122,15 +162,15 @@ func (p *prompt) input(msg tea.Msg) tea.Cmd {
 func (p *prompt) view(width, height int) []string {
 	width = dialogWidth(width)
 	inner := width - boxInset
-	rows := p.area.view(p.app, inner, min(max(height-8, 1), 4))
+	rows := p.area.view(p.stack.look, inner, min(max(height-8, 1), 4))
 	if p.remark != "" {
 		rows = append(append(rows, ""), hang("", p.remarkInk, p.remark, inner)...)
 	}
 	if room := height - len(rows) - 3; p.intro != "" && room > 0 {
-		intro := p.app.prose(p.intro, inner)
+		intro := p.stack.look.prose(p.intro, inner)
 		rows = slices.Concat(intro[:min(len(intro), room)], []string{""}, rows)
 	}
-	return p.app.dialogBox(p.title, rows, width, height)
+	return p.stack.dialogBox(p.title, rows, width, height)
 }
 
 func (p *prompt) hints() []hint { return []hint{{"enter", p.verb}} }
@@ -138,30 +178,30 @@ func (p *prompt) unsaved() bool { return p.value() != "" && p.area.value() != p.
 
 // confirmation asks before something that undo cannot take back.
 type confirmation struct {
-	app               *app
+	stack             *dialogStack
 	title, text, verb string
 	run               func() tea.Cmd
 }
 
 // confirm runs run if the person presses y. Its texts must be safe already.
-func (a *app) confirm(title, text, verb string, run func() tea.Cmd) {
-	a.open(&confirmation{a, title, text, verb, run})
+func (s *dialogStack) confirm(title, text, verb string, run func() tea.Cmd) {
+	s.open(&confirmation{s, title, text, verb, run})
 }
 
 func (c *confirmation) input(msg tea.Msg) tea.Cmd {
 	switch keyOf(msg) {
 	case "y":
-		c.app.close(c)
+		c.stack.close(c)
 		return c.run()
 	case "n":
-		c.app.close(c)
+		c.stack.close(c)
 	}
 	return nil
 }
 
 func (c *confirmation) view(width, height int) []string {
 	width = min(dialogWidth(width), 64)
-	return c.app.dialogBox(c.title, hang("", c.app.text, c.text, width-boxInset), width, height)
+	return c.stack.dialogBox(c.title, hang("", c.stack.look.text, c.text, width-boxInset), width, height)
 }
 
 // cancelWord is the hint of an answer that changes nothing.

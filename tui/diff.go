@@ -230,7 +230,7 @@ func resemblance(line, other string, byWord bool) int {
 }
 
 // act moves a pager whose page has the diff from block offset on, and reports whether this was a jump key.
-func (d *diff) act(a *app, act action, p *pager, offset int) bool {
+func (d *diff) act(toast *toast, act action, p *pager, offset int) bool {
 	stops := d.hunks
 	lead := diffContext
 	what := "change"
@@ -244,7 +244,7 @@ func (d *diff) act(a *app, act action, p *pager, offset int) bool {
 	switch act {
 	case actNextHunk, actNextFile:
 		if i == len(stops) || p.atEnd() {
-			a.notice("No further " + what + " below")
+			toast.notice("No further " + what + " below")
 		} else {
 			p.goTo(offset + stops[i] - lead)
 		}

@@ -9,47 +9,49 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 	"github.com/charmbracelet/x/ansi"
+
+	"familiar/model/words"
 )
 
-func (d *diff) blocks(a *app) pagerBlocks {
-	return pagerBlocks{n: len(d.rows), draw: func(i, width int) []string { return d.draw(a, d.rows[i], width) }}
+func (d *diff) blocks(look *look) pagerBlocks {
+	return pagerBlocks{n: len(d.rows), draw: func(i, width int) []string { return d.draw(look, d.rows[i], width) }}
 }
 
 // notice says what the diff does not show, for the foot of its frame.
-func (d *diff) notice(a *app) string {
+func (d *diff) notice(look *look) string {
 	if d == nil || !d.masked {
 		return ""
 	}
-	return a.warn.on("secrets masked, " + a.keys.key(actReveal) + " reveals")
+	return look.warn.on("secrets masked, " + look.keys.key(actReveal) + " reveals")
 }
 
-func (d *diff) draw(a *app, row diffRow, width int) []string {
+func (d *diff) draw(look *look, row diffRow, width int) []string {
 	margin := len(strconv.Itoa(d.lastLine)) + 1
 	if width < 30 {
 		margin = 0
 	}
 	switch row.kind {
 	case rowFile:
-		return d.drawFile(a, row, width)
+		return d.drawFile(look, row, width)
 	case rowFold:
-		return []string{spaces(margin) + a.faint.on("┄ "+count(row.number, "unchanged line"))}
+		return []string{spaces(margin) + look.faint.on("┄ "+words.Count(row.number, "unchanged line"))}
 	case rowRemark:
-		return []string{spaces(margin) + a.muted.on(`\ `+row.text)}
+		return []string{spaces(margin) + look.muted.on(`\ `+row.text)}
 	case rowCaveat:
-		return hang("", a.warn, row.text, width)
+		return hang("", look.warn, row.text, width)
 	}
 	sign := " "
-	line := a.muted
-	word := a.muted
+	line := look.muted
+	word := look.muted
 	switch row.kind {
 	case rowRemoved:
 		sign = "-"
-		line = a.removed
-		word = a.removedWord
+		line = look.removed
+		word = look.removedWord
 	case rowAdded:
 		sign = "+"
-		line = a.added
-		word = a.addedWord
+		line = look.added
+		word = look.addedWord
 	}
 	var styled strings.Builder
 	at := 0
@@ -66,7 +68,7 @@ func (d *diff) draw(a *app, row diffRow, width int) []string {
 	for i, text := range rows {
 		number := spaces(margin)
 		if i == 0 && row.number > 0 && margin > 0 {
-			number = a.faint.on(fmt.Sprintf("%*d ", margin-1, row.number))
+			number = look.faint.on(fmt.Sprintf("%*d ", margin-1, row.number))
 		}
 		// A line that goes on has a mark in place of its sign, so that it cannot pass for a new line.
 		if (i > 0 || row.number == 0) && row.kind != rowSame {
@@ -77,18 +79,18 @@ func (d *diff) draw(a *app, row diffRow, width int) []string {
 	return rows
 }
 
-func (d *diff) drawFile(a *app, row diffRow, width int) []string {
-	totals := a.muted.on(row.partner)
+func (d *diff) drawFile(look *look, row diffRow, width int) []string {
+	totals := look.muted.on(row.partner)
 	if row.added > 0 {
-		totals = joined(" ", totals, a.good.on(fmt.Sprintf("+%d", row.added)))
+		totals = joined(" ", totals, look.good.on(fmt.Sprintf("+%d", row.added)))
 	}
 	if row.removed > 0 {
-		totals = joined(" ", totals, a.bad.on(fmt.Sprintf("-%d", row.removed)))
+		totals = joined(" ", totals, look.bad.on(fmt.Sprintf("-%d", row.removed)))
 	}
-	rows := wrap(joined("  ", a.section.on(row.text), totals), width)
+	rows := wrap(joined("  ", look.section.on(row.text), totals), width)
 	last := &rows[len(rows)-1]
 	if rest := width - cellsOf(*last) - 1; rest > 0 {
-		*last += " " + a.border.on(strings.Repeat("─", rest))
+		*last += " " + look.border.on(strings.Repeat("─", rest))
 	}
 	return append([]string{""}, rows...)
 }

@@ -14,29 +14,14 @@ import (
 	"familiar/themes"
 )
 
-func styledApp() *app {
-	a := &app{keys: defaultKeys(), now: time.Now}
-	theme, _ := themes.Named(themes.Default, true)
-	a.restyle(theme)
-	return a
-}
-
 func drawnDiff(before, after string, style diffStyle) string {
-	a := styledApp()
+	a := defaultLook()
 	d := newDiff([]model.Change{{Path: "f", Before: []byte(before), After: []byte(after)}}, style)
 	var text strings.Builder
 	for _, row := range d.rows[1:] {
 		for _, drawn := range d.draw(a, row, 40) {
 			text.WriteString(strings.TrimRight(ansi.Strip(drawn), " ") + "\n")
 		}
-	}
-	return text.String()
-}
-
-func numbered(n int) string {
-	var text strings.Builder
-	for i := range n {
-		fmt.Fprintf(&text, "line %d\n", i+1)
 	}
 	return text.String()
 }
@@ -95,7 +80,7 @@ func TestAVeryLongLineIsWholeAndItsChangeMarked(t *testing.T) {
 func TestJumpsGoToEachHunkAndFile(t *testing.T) {
 	before := numbered(100)
 	after := strings.NewReplacer("line 20\n", "twenty\n", "line 60\n", "sixty\n").Replace(before)
-	a := styledApp()
+	a := defaultLook()
 	d := newDiff([]model.Change{
 		{Path: "one.md", Before: []byte(before), After: []byte(after)}, {Path: "two.md", After: []byte(before)},
 	}, diffStyle{unfolded: true})
@@ -106,9 +91,22 @@ func TestJumpsGoToEachHunkAndFile(t *testing.T) {
 		act  action
 		sees string
 	}{{actNextHunk, "twenty"}, {actNextHunk, "sixty"}, {actPrevHunk, "twenty"}, {actNextFile, "two.md"}, {actPrevFile, "one.md"}} {
-		d.act(a, step.act, &p, 1)
+		d.act(newToast(a, &clock{now: time.Now}), step.act, &p, 1)
 		if rows := p.view(a, 40, 8); !slices.ContainsFunc(rows, func(row string) bool { return strings.Contains(ansi.Strip(row), step.sees) }) {
 			t.Fatalf("%s did not reach %q:\n%s", step.act, step.sees, strings.Join(rows, "\n"))
 		}
 	}
+}
+
+func defaultLook() *look {
+	theme, _ := themes.Named(themes.Default, true)
+	return newLook(theme, defaultKeys())
+}
+
+func numbered(n int) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, "line %d\n", i+1)
+	}
+	return text.String()
 }

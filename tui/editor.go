@@ -37,7 +37,7 @@ func discard(d drafts.Draft) tea.Cmd {
 func (a *app) withDraft(get func(context.Context) (drafts.Draft, error), then func(drafts.Draft) tea.Cmd) tea.Cmd {
 	return load(a, get, func(d drafts.Draft, err error) tea.Cmd {
 		if err != nil {
-			a.fail(err)
+			a.toast.fail(err)
 			return nil
 		}
 		return then(d)
@@ -55,16 +55,16 @@ func (a *app) runEditor(before drafts.Draft, line int, then func(drafts.Draft) t
 		switch {
 		case editorErr == nil && d.StillOpen(before, a.now().Sub(started)):
 			return a.withDraft(func(context.Context) (drafts.Draft, error) { return d, d.Leave() }, func(d drafts.Draft) tea.Cmd {
-				a.open(&openEditor{app: a, draft: d, done: then})
+				a.dialogs.open(&openEditor{app: a, draft: d, done: then})
 				return nil
 			})
 		case editorErr == nil:
 			return then(d)
 		case !d.Edited():
-			a.fail(model.Errorf("the editor failed: %w", editorErr).WithHint("Set $EDITOR to the one you use"))
+			a.toast.fail(model.Errorf("the editor failed: %w", editorErr).WithHint("Set $EDITOR to the one you use"))
 			return discard(d)
 		}
-		a.fail(model.Errorf("the editor failed: %w", editorErr).WithHint("What you saved is in %s", d.Path))
+		a.toast.fail(model.Errorf("the editor failed: %w", editorErr).WithHint("What you saved is in %s", d.Path))
 		return nil
 	}
 	return a.handOver(editorCommand(before.Path, line), func(editorErr error) tea.Msg {
@@ -90,9 +90,9 @@ func editorCommand(path string, line int) *exec.Cmd {
 
 // editFile is the person's audited edit of a workspace file. A missing file starts as template.
 func (a *app) editFile(path string, line int, template string) tea.Cmd {
-	return call(a, wire.Read, wire.Ref{ID: path}, func(doc wire.Document, err error) tea.Cmd {
+	return load(a, asking(a, wire.Read, wire.Ref{ID: path}), func(doc wire.Document, err error) tea.Cmd {
 		if err != nil {
-			a.fail(err)
+			a.toast.fail(err)
 			return nil
 		}
 		start := doc.Disk
@@ -106,7 +106,7 @@ func (a *app) editFile(path string, line int, template string) tea.Cmd {
 			}
 			return a.runEditor(d, line, func(d drafts.Draft) tea.Cmd {
 				if !d.Edited() {
-					a.notice(path + " is unchanged")
+					a.toast.notice(path + " is unchanged")
 					return discard(d)
 				}
 				return a.saveDraft(doc, d)
@@ -117,12 +117,12 @@ func (a *app) editFile(path string, line int, template string) tea.Cmd {
 
 func (a *app) saveDraft(doc wire.Document, d drafts.Draft) tea.Cmd {
 	change := model.Change{Path: doc.Path, Before: doc.Disk, After: d.Content}
-	return call(a, wire.Write, wire.WriteParams{Changes: []model.Change{change}}, func(receipt wire.Receipt, err error) tea.Cmd {
+	return callWrite(a, wire.Write, wire.WriteParams{Changes: []model.Change{change}}, func(receipt wire.Receipt, err error) tea.Cmd {
 		if err != nil {
-			a.open(&refusedEdit{app: a, doc: doc, draft: d, reason: err})
+			a.dialogs.open(&refusedEdit{app: a, doc: doc, draft: d, reason: err})
 			return nil
 		}
-		return tea.Batch(a.did(receipt, nil), discard(d))
+		return tea.Batch(a.writes.did(receipt, nil), discard(d))
 	})
 }
 
@@ -138,16 +138,16 @@ func (r *refusedEdit) input(msg tea.Msg) tea.Cmd {
 	a := r.app
 	switch keyOf(msg) {
 	case "e", "enter":
-		a.close(r)
+		a.dialogs.close(r)
 		return a.runEditor(r.draft, 0, func(d drafts.Draft) tea.Cmd { return a.saveDraft(r.doc, d) })
 	case "m":
 		if model.HasCode(r.reason, model.CodeChanged) {
-			a.close(r)
+			a.dialogs.close(r)
 			return r.merge()
 		}
 	case "d":
-		a.close(r)
-		a.notice("Edit discarded")
+		a.dialogs.close(r)
+		a.toast.notice("Edit discarded")
 		return discard(r.draft)
 	}
 	return nil
@@ -171,7 +171,7 @@ func (r *refusedEdit) merge() tea.Cmd {
 	}, func(merged []byte, err error) tea.Cmd {
 		if err != nil {
 			r.reason = err
-			a.open(r)
+			a.dialogs.open(r)
 			return nil
 		}
 		return a.saveDraft(now, drafts.Draft{Path: mine.Path, Base: now.Disk, Content: merged})
@@ -183,7 +183,7 @@ func (r *refusedEdit) view(width, height int) []string {
 	width = dialogWidth(width)
 	rows := hang(a.bad.on("✗ "), a.text, sentence(a.safe(r.reason.Error())), width-boxInset)
 	rows = append(append(rows, ""), hang("", a.muted, "Your text is kept in "+a.safeLine(r.draft.Path), width-boxInset)...)
-	return a.dialogBox(a.safeLine(r.doc.Path)+" was not saved", rows, width, height)
+	return a.dialogs.dialogBox(a.safeLine(r.doc.Path)+" was not saved", rows, width, height)
 }
 
 func (r *refusedEdit) hints() []hint {
@@ -194,4 +194,4 @@ func (r *refusedEdit) hints() []hint {
 }
 
 func (r *refusedEdit) unsaved() bool { return false }
-func (r *refusedEdit) cancel()       { r.app.notice("Not saved. Your text is kept in " + r.draft.Path) }
+func (r *refusedEdit) cancel()       { r.app.toast.notice("Not saved. Your text is kept in " + r.draft.Path) }

@@ -21,13 +21,13 @@ func (o *openEditor) input(msg tea.Msg) tea.Cmd {
 		return nil
 	}
 	a := o.app
-	a.close(o)
+	a.dialogs.close(o)
 	return a.readDraft(o.draft, func(saved drafts.Draft) tea.Cmd {
 		if saved.Edited() {
 			return tea.Batch(claim(saved), o.done(saved))
 		}
 		o.early = true
-		a.open(o)
+		a.dialogs.open(o)
 		return nil
 	})
 }
@@ -47,11 +47,11 @@ func (o *openEditor) view(width, height int) []string {
 	if o.early {
 		rows = append(append(rows, ""), hang(a.warn.on("! "), a.text, "The text is unchanged so far.", width-boxInset)...)
 	}
-	return a.dialogBox("Waiting for your editor", rows, width, height)
+	return a.dialogs.dialogBox("Waiting for your editor", rows, width, height)
 }
 
 func (o *openEditor) hints() []hint { return []hint{{"enter", "take what I saved"}} }
 func (o *openEditor) unsaved() bool { return false }
 func (o *openEditor) cancel() {
-	o.app.notice("Left unchanged. What you save is kept in " + o.draft.Path)
+	o.app.toast.notice("Left unchanged. What you save is kept in " + o.draft.Path)
 }

@@ -28,6 +28,12 @@ func newField(placeholder string) field {
 
 func (f *field) value() string { return f.input.Value() }
 
+// placeholder is what shows while nothing is typed.
+func (f *field) placeholder() string { return f.input.Placeholder }
+
+// setPlaceholder changes what shows while nothing is typed.
+func (f *field) setPlaceholder(text string) { f.input.Placeholder = text }
+
 func (f *field) set(text string) {
 	f.input.SetValue(text)
 	f.input.CursorEnd()
@@ -40,9 +46,9 @@ func (f *field) edit(msg tea.Msg) bool {
 	return f.value() != before
 }
 
-func (f *field) view(a *app, width int) string {
-	text := textinput.StyleState{Text: a.text.style(), Placeholder: a.muted.style()}
-	f.input.SetStyles(textinput.Styles{Focused: text, Cursor: textinput.CursorStyle{Color: a.accent.style().GetForeground()}})
+func (f *field) view(look *look, width int) string {
+	text := textinput.StyleState{Text: look.text.style(), Placeholder: look.muted.style()}
+	f.input.SetStyles(textinput.Styles{Focused: text, Cursor: textinput.CursorStyle{Color: look.accent.style().GetForeground()}})
 	if width = max(width-1, 1); width != f.input.Width() {
 		f.input.SetWidth(width)
 		f.input.SetCursor(f.input.Position())
@@ -80,9 +86,9 @@ func (t *area) edit(msg tea.Msg) bool {
 }
 
 // view returns height rows, with a bar at their left.
-func (t *area) view(a *app, width, height int) []string {
-	text := textarea.StyleState{Text: a.text.style(), CursorLine: a.text.style(), Placeholder: a.muted.style()}
-	t.input.SetStyles(textarea.Styles{Focused: text, Cursor: textarea.CursorStyle{Color: a.accent.style().GetForeground()}})
+func (t *area) view(look *look, width, height int) []string {
+	text := textarea.StyleState{Text: look.text.style(), CursorLine: look.text.style(), Placeholder: look.muted.style()}
+	t.input.SetStyles(textarea.Styles{Focused: text, Cursor: textarea.CursorStyle{Color: look.accent.style().GetForeground()}})
 	if width, height = max(width-gutter, 2), max(height, 1); width != t.input.Width() || height != t.input.Height() {
 		t.input.SetWidth(width)
 		t.input.SetHeight(height)
@@ -90,7 +96,7 @@ func (t *area) view(a *app, width, height int) []string {
 	}
 	rows := strings.Split(t.input.View(), "\n")
 	for i, row := range rows {
-		rows[i] = a.focus.on("┃") + " " + row
+		rows[i] = look.focus.on("┃") + " " + row
 	}
 	return rows
 }
@@ -133,12 +139,12 @@ func (f *filter) clear() bool {
 }
 
 // caption is a list's title: the query while there is one, else usual.
-func (f *filter) caption(a *app, usual string) string {
+func (f *filter) caption(look *look, usual string) string {
 	switch {
 	case f.active:
-		return a.key.on("/") + " " + f.field.view(a, min(max(cellsOf(f.field.value()), cellsOf(f.field.input.Placeholder))+1, 24))
+		return look.key.on("/") + " " + f.field.view(look, min(max(cellsOf(f.field.value()), cellsOf(f.field.input.Placeholder))+1, 24))
 	case f.query() != "":
-		return a.key.on("/") + " " + a.text.on(a.safeLine(f.query()))
+		return look.key.on("/") + " " + look.text.on(look.safeLine(f.query()))
 	}
 	return usual
 }

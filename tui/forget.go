@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"familiar/model/words"
 	"familiar/ward/wire"
 )
 
@@ -20,12 +21,12 @@ func (a *app) offerToForget(event, title, text string) tea.Cmd {
 func (a *app) askToForget(params wire.ForgetParams, title, text string) tea.Cmd {
 	trial := params
 	trial.DryRun = true
-	return call(a, wire.Forget, trial, func(plan wire.Forgetting, err error) tea.Cmd {
+	return callWrite(a, wire.Forget, trial, func(plan wire.Forgetting, err error) tea.Cmd {
 		if err != nil {
-			a.fail(err)
+			a.toast.fail(err)
 			return nil
 		}
-		a.confirm(title, text+a.reachOf(plan), "erase", func() tea.Cmd { return a.forget(params) })
+		a.dialogs.confirm(title, text+a.reachOf(plan), "erase", func() tea.Cmd { return a.forget(params) })
 		return nil
 	})
 }
@@ -34,7 +35,7 @@ func (a *app) askToForget(params wire.ForgetParams, title, text string) tea.Cmd 
 func (a *app) reachOf(plan wire.Forgetting) string {
 	var text strings.Builder
 	if len(plan.Also) > 0 {
-		fmt.Fprintf(&text, " With it goes the content of %s of its item.", count(len(plan.Also), "other event"))
+		fmt.Fprintf(&text, " With it goes the content of %s of its item.", words.Count(len(plan.Also), "other event"))
 	}
 	if len(plan.Others) == 0 {
 		return text.String()
@@ -54,11 +55,11 @@ func (a *app) reachOf(plan wire.Forgetting) string {
 
 // forget erases an event's content. Neither that event nor the erasure can then be undone.
 func (a *app) forget(params wire.ForgetParams) tea.Cmd {
-	return call(a, wire.Forget, params, func(result wire.Forgetting, err error) tea.Cmd {
+	return callWrite(a, wire.Forget, params, func(result wire.Forgetting, err error) tea.Cmd {
 		if err == nil {
-			a.dropUndo(params.ID)
+			a.writes.dropUndo(params.ID)
 		}
-		told := a.did(wire.Receipt{Message: result.Message}, err)
+		told := a.writes.did(wire.Receipt{Message: result.Message}, err)
 		if params.Everywhere || len(result.Keepers()) == 0 {
 			return told
 		}
@@ -66,7 +67,7 @@ func (a *app) forget(params wire.ForgetParams) tea.Cmd {
 		text := "The same version of a binary file goes from them, for good."
 		if result.Lines > 0 {
 			text = fmt.Sprintf("They lose nothing else. Its text is %s, starting “%s”.",
-				count(result.Lines, "line"), a.safeLine(result.Text[0]))
+				words.Count(result.Lines, "line"), a.safeLine(result.Text[0]))
 		}
 		return tea.Batch(told, a.askToForget(params, "Erase its text from the other events too?", text))
 	})

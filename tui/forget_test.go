@@ -11,7 +11,7 @@ import (
 func (r *rig) edited(path string, contents ...string) {
 	for _, content := range contents {
 		change := model.Change{Path: path, Before: []byte(r.file(path)), After: []byte(content)}
-		_, err := wire.Write.Call(r.ctx, r, wire.WriteParams{Changes: []model.Change{change}})
+		_, err := wire.Write.Call(r.Context(), r, wire.WriteParams{Changes: []model.Change{change}})
 		must(r.TB, err)
 	}
 	r.sync()
@@ -34,7 +34,7 @@ func TestForgetListsTheOtherEventsAndThenOffersThem(t *testing.T) {
 func TestHistoryShowsABinaryFileByItsSize(t *testing.T) {
 	r := newRig(t)
 	binary := model.Change{Path: "skills/model.bin", After: []byte(strings.Repeat("weights\x00\x01\n", 300))}
-	_, err := wire.Write.Call(r.ctx, r, wire.WriteParams{Changes: []model.Change{binary}})
+	_, err := wire.Write.Call(r.Context(), r, wire.WriteParams{Changes: []model.Change{binary}})
 	must(t, err)
 	r.sync()
 	r.keys("6")

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"familiar/memory/recall"
+	"familiar/model/words"
 )
 
 // glanceBytes is more of a text than a list ever shows.
@@ -16,9 +17,9 @@ const glanceBytes = 900
 const excerptBytes = 4 * maxPiece
 
 // glance is the start of untrusted Markdown as one plain, safe line.
-func (a *app) glance(text string) string {
+func (v veil) glance(text string) string {
 	// Masking sees far more than is kept, so the cut cannot leave half a secret.
-	return firstBytes(flattened(a.safe(firstBytes(text, maxPiece))), glanceBytes)
+	return firstBytes(flattened(v.safe(firstBytes(text, maxPiece))), glanceBytes)
 }
 
 // flattened runs the lines of Markdown together, without the marks that would only be noise on one row.
@@ -35,18 +36,18 @@ func flattened(text string) string {
 			flat.WriteString(unbolded(line) + " ")
 		}
 	}
-	return cmp.Or(oneLine(flat.String()), oneLine(text))
+	return cmp.Or(words.OneLine(flat.String()), words.OneLine(text))
 }
 
 func unbolded(text string) string { return strings.ReplaceAll(text, "**", "") }
 
 // excerpt is glance from just before the first match of a query, if that would lie beyond width.
-func (a *app) excerpt(text, query string, width int) string {
+func (l *look) excerpt(text, query string, width int) string {
 	if query == "" {
-		return a.glance(text)
+		return l.glance(text)
 	}
 	const lead = 16
-	flat := flattened(a.safe(firstBytes(text, excerptBytes)))
+	flat := flattened(l.safe(firstBytes(text, excerptBytes)))
 	if hits := recall.Highlights(flat, query); len(hits) > 0 && hits[0].Start > lead && cellsOf(flat[:min(hits[0].End, glanceBytes)]) >= width {
 		from := runeStart(flat, hits[0].Start-lead)
 		flat = "…" + flat[from+strings.IndexByte(flat[from:hits[0].Start], ' ')+1:]
@@ -55,7 +56,7 @@ func (a *app) excerpt(text, query string, width int) string {
 }
 
 // highlighted draws safe text with the words of a query marked.
-func (a *app) highlighted(in ink, text, query string) string {
+func (l *look) highlighted(in ink, text, query string) string {
 	if query == "" {
 		return in.on(text)
 	}
@@ -63,7 +64,7 @@ func (a *app) highlighted(in ink, text, query string) string {
 	at := 0
 	for _, hit := range recall.Highlights(text, query) {
 		styled.WriteString(in.on(text[at:hit.Start]))
-		styled.WriteString(a.match.on(text[hit.Start:hit.End]))
+		styled.WriteString(l.match.on(text[hit.Start:hit.End]))
 		at = hit.End
 	}
 	return styled.String() + in.on(text[at:])
@@ -83,20 +84,20 @@ type listEntry struct {
 	in             ink
 }
 
-func (g *glances) of(a *app, entry listEntry, query string, room listRoom, text func() string) []string {
+func (g *glances) of(look *look, entry listEntry, query string, room listRoom, text func() string) []string {
 	const most = 1024
-	if g.rows == nil || g.query != query || g.room != room || g.edition != a.edition || len(g.rows) >= most {
-		*g = glances{map[listEntry][]string{}, query, room, a.edition}
+	if g.rows == nil || g.query != query || g.room != room || g.edition != look.edition || len(g.rows) >= most {
+		*g = glances{map[listEntry][]string{}, query, room, look.edition}
 	}
 	rows, ok := g.rows[entry]
 	if !ok {
-		rows = slices.Clip(entry.draw(a, text(), query, room))
+		rows = slices.Clip(entry.draw(look, text(), query, room))
 		g.rows[entry] = rows
 	}
 	return rows
 }
 
-func (e listEntry) draw(a *app, text, query string, room listRoom) []string {
+func (e listEntry) draw(look *look, text, query string, room listRoom) []string {
 	indent := cellsOf(e.mark) + 1
 	width := room.width
 	if width < 30 {
@@ -105,8 +106,8 @@ func (e listEntry) draw(a *app, text, query string, room listRoom) []string {
 		width -= cellsOf(e.tail) + 1
 	}
 	inner := max(width-indent, 1)
-	shown := firstBytes(a.excerpt(text, query, inner*room.height*3/4), utf8.UTFMax*inner*room.height+1)
-	rows := wrapStyled(a.highlighted(e.in, shown, query), inner)
+	shown := firstBytes(look.excerpt(text, query, inner*room.height*3/4), utf8.UTFMax*inner*room.height+1)
+	rows := wrapStyled(look.highlighted(e.in, shown, query), inner)
 	if last := room.height - 1; len(rows) > room.height {
 		// The last row runs on to the edge, and so ends in an ellipsis.
 		rows = append(rows[:last], clip(rows[last]+rows[last+1]+spaces(inner), inner))

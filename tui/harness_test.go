@@ -30,7 +30,10 @@ type rig struct {
 	testing.TB
 	*root
 	agent wire.Socket
-	clock atomic.Int64
+	// nanos is the time on the clock.
+	nanos         atomic.Int64
+	width, height int
+	configDir     string
 	// stopEnforcer returns once it has stopped.
 	stopEnforcer func()
 
@@ -69,8 +72,10 @@ func newOfflineRig(t testing.TB, prepare ...func(workspace string)) *rig {
 	must(t, err)
 
 	r := &rig{TB: t, root: newRoot(t.Context(), Options{Paths: paths}, settings), agent: wire.Socket(paths.AgentSocket)}
-	r.clock.Store(time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC).UnixNano())
-	r.now, r.client = func() time.Time { return time.Unix(0, r.clock.Load()).UTC() }, r
+	r.nanos.Store(time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC).UnixNano())
+	r.configDir = settings.dir
+	r.now = func() time.Time { return time.Unix(0, r.nanos.Load()).UTC() }
+	r.client = r
 	r.timer = func(d time.Duration, fire func(time.Time) tea.Msg) tea.Cmd {
 		r.timers = append(r.timers, rigTimer{r.now().Add(d), fire})
 		return nil
@@ -101,7 +106,7 @@ func (r *rig) Exchange(ctx context.Context, request []byte) ([]byte, error) {
 func (r *rig) startEnforcer() {
 	r.serve()
 	r.sync()
-	r.toast = toast{}
+	r.toast.clear()
 	r.deliver(nil)
 }
 
@@ -125,7 +130,7 @@ func (r *rig) serve() {
 
 // sync does what the subscription and the watcher would after a change.
 func (r *rig) sync() {
-	if _, err := wire.Reload.Call(r.ctx, r.agent, wire.None{}); err == nil {
+	if _, err := wire.Reload.Call(r.Context(), r.agent, wire.None{}); err == nil {
 		r.deliver(wire.Update{Overview: true, Events: true, Memory: true, Activity: true})
 	}
 	r.deliver(filesChanged{all: true})
@@ -179,13 +184,17 @@ func (r *rig) wait(d time.Duration) {
 		}
 		next := r.timers[0]
 		r.timers = r.timers[1:]
-		r.clock.Store(next.at.UnixNano())
+		r.nanos.Store(next.at.UnixNano())
 		r.step(func() { r.deliver(next.fire(next.at)) })
 	}
-	r.clock.Store(end.UnixNano())
+	r.nanos.Store(end.UnixNano())
 }
 
-func (r *rig) resize(width, height int) { r.deliver(tea.WindowSizeMsg{Width: width, Height: height}) }
+func (r *rig) resize(width, height int) {
+	r.width = width
+	r.height = height
+	r.deliver(tea.WindowSizeMsg{Width: width, Height: height})
+}
 
 func keyNamed(name string) tea.KeyPressMsg {
 	var key tea.KeyPressMsg
@@ -224,8 +233,8 @@ func (r *rig) keys(names string) {
 
 // settle waits until the keys pressed so far have counted.
 func (r *rig) settle() {
-	if queue := r.keyboard.queue; len(queue) > 0 {
-		r.wait(queue[len(queue)-1].due.Sub(r.now()))
+	if due, waits := r.keyboard.lastDue(); waits {
+		r.wait(due.Sub(r.now()))
 	}
 }
 
@@ -233,7 +242,7 @@ func (r *rig) settle() {
 func (r *rig) withhold(key string) tea.Cmd {
 	r.wait(longestPause)
 	r.tap(key)
-	r.clock.Add(int64(shortWait))
+	r.nanos.Add(int64(shortWait))
 	_, inFlight := r.Update(nil)
 	return inFlight
 }
@@ -245,8 +254,11 @@ func (r *rig) typeText(text string) {
 	}
 }
 
+// frame is the screen with its styles.
+func (r *rig) frame() string { return r.View().Content }
+
 // shown is the screen without its styles.
-func (r *rig) shown() string { return ansi.Strip(r.screen) }
+func (r *rig) shown() string { return ansi.Strip(r.frame()) }
 
 func (r *rig) sees(texts ...string) {
 	r.Helper()
@@ -269,7 +281,7 @@ func (r *rig) lacks(texts ...string) {
 // fitsExactly checks that the frame fills the terminal and holds no control but styles.
 func (r *rig) fitsExactly() {
 	r.Helper()
-	rows := strings.Split(r.screen, "\n")
+	rows := strings.Split(r.frame(), "\n")
 	if len(rows) != r.height {
 		r.Fatalf("%d rows at %dx%d:\n%s", len(rows), r.width, r.height, r.shown())
 	}
@@ -277,13 +289,13 @@ func (r *rig) fitsExactly() {
 		if width := r.cells.StringWidth(row); width != r.width {
 			r.Fatalf("row %d has %d cells at %dx%d:\n%s", y, width, r.width, r.height, r.shown())
 		}
-		if bare := styles().ReplaceAllString(row, ""); strings.ContainsFunc(bare, isControl) {
+		if bare := styleCodes().ReplaceAllString(row, ""); strings.ContainsFunc(bare, isControl) {
 			r.Fatalf("row %d could control the terminal: %q", y, bare)
 		}
 	}
 }
 
-var styles = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;:]*m") })
+var styleCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;:]*m") })
 
 func isControl(r rune) bool {
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u200b' || (r >= 0xe0000 && r <= 0xe007f)
@@ -318,7 +330,7 @@ func (r *rig) useEditor(script string) {
 // propose sends a proposal as an agent would, and returns its id.
 func (r *rig) propose(title, path, content string) string {
 	r.Helper()
-	outcome, err := wire.Propose.Call(r.ctx, r.agent, wire.ProposeParams{
+	outcome, err := wire.Propose.Call(r.Context(), r.agent, wire.ProposeParams{
 		Title: title, Why: "It came up in today's work.", Harness: "claude",
 		Edits: []model.Edit{{Path: path, Op: model.EditWrite, Content: content}},
 	})
@@ -330,7 +342,7 @@ func (r *rig) propose(title, path, content string) string {
 // shell has the enforcer judge a command. Nothing runs it.
 func (r *rig) shell(session, command string) model.Verdict {
 	r.Helper()
-	verdict, err := wire.Check.Call(r.ctx, r.agent, model.Call{Harness: "claude", Session: session, Tool: "Bash", Kind: model.ToolShell, Command: command})
+	verdict, err := wire.Check.Call(r.Context(), r.agent, model.Call{Harness: "claude", Session: session, Tool: "Bash", Kind: model.ToolShell, Command: command})
 	must(r, err)
 	r.sync()
 	return verdict

@@ -16,7 +16,7 @@ type help struct {
 func (r *root) openHelp() {
 	h := &help{root: r}
 	h.pager.show("", page{{n: 1, draw: func(_, width int) []string { return h.rows(width) }}})
-	r.open(h)
+	r.dialogs.open(h)
 }
 
 func (h *help) rows(width int) []string {
@@ -25,7 +25,7 @@ func (h *help) rows(width int) []string {
 	own := func(b binding) bool { return !b.global() && !b.is(moves) }
 	moving := func(b binding) bool { return b.is(moves) }
 	general := func(b binding) bool { return b.global() && !b.is(moves) }
-	name := r.tabs[r.frontIndex()].name
+	name := r.front.name()
 	if width < 2*leastColumn+columnGap {
 		return slices.Concat(h.group(name, own, width), []string{""}, h.group("Anywhere", general, width), []string{""}, h.group("Moving", moving, width))
 	}
@@ -50,7 +50,7 @@ func (h *help) group(name string, belongs func(binding) bool, width int) []strin
 	rows := []string{r.heading(name, width)}
 	for _, b := range bindings {
 		keys := fit(strings.Join(b.keys, " "), keyWidth) + "  "
-		why := r.disabled(b)
+		why := r.tabs.whyNot(b)
 		if why == "" || b.is(moves) {
 			rows = append(rows, hang(r.key.on(keys), r.text, b.help, width)...)
 			continue
@@ -68,9 +68,9 @@ func (h *help) input(msg tea.Msg) tea.Cmd {
 	b, _ := h.root.keys.lookup(h.root.front, keyOf(msg))
 	switch b.action {
 	case actHelp, actQuit, actOpen:
-		h.root.close(h)
+		h.root.dialogs.close(h)
 	case actPalette:
-		h.root.close(h)
+		h.root.dialogs.close(h)
 		h.root.openPalette()
 	default:
 		h.pager.act(b.action)
@@ -84,8 +84,8 @@ func (h *help) view(width, height int) []string {
 	} else {
 		width = dialogWidth(width)
 	}
-	shown := h.pager.view(h.root.app, width-boxInset, height-2)
-	return h.pager.boxed(h.root.app, frame{title: "Keys", focused: true}, width, len(shown)+2)
+	shown := h.pager.view(h.root.look, width-boxInset, height-2)
+	return h.pager.boxed(h.root.look, frame{title: "Keys", focused: true}, width, len(shown)+2)
 }
 
 func (h *help) hints() []hint {
@@ -105,7 +105,7 @@ func (r *root) openPalette() {
 			if b.scope&r.front != 0 && !b.is(moves) && b.action != actPalette && (b.is(guarded) || b.selects()) == deciding {
 				m.options = append(m.options, option{
 					label: b.help, aside: strings.Join(b.keys, " "), also: string(b.action),
-					disabled: r.safeLine(r.disabled(b)), run: func() tea.Cmd {
+					disabled: r.safeLine(r.tabs.whyNot(b)), run: func() tea.Cmd {
 						r.pressed = opened // the person chose by what was on screen then
 						return r.perform(b)
 					},
@@ -116,5 +116,7 @@ func (r *root) openPalette() {
 	if i := slices.IndexFunc(m.options, func(o option) bool { return o.disabled == "" }); i >= 0 {
 		m.current = m.options[i].label
 	}
-	r.choose(m)
+	r.dialogs.choose(m)
 }
+
+func (h *help) onlyShows() {}

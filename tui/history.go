@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/model"
+	"familiar/model/words"
 	"familiar/ward/wire"
 )
 
@@ -81,7 +82,7 @@ func (p *historyPane) fetchEvents(before string) tea.Cmd {
 	}
 	return reload(p.app, &p.eventsSlot, asking(p.app, wire.Events, params), func(events []model.Event, err error) tea.Cmd {
 		if err != nil {
-			p.fail(err)
+			p.toast.fail(err)
 			return nil
 		}
 		p.loaded = true
@@ -107,7 +108,7 @@ func (p *historyPane) fetchRecord() tea.Cmd {
 		return newRecord(a, detail, style), err
 	}, func(r *record, err error) tea.Cmd {
 		if err != nil {
-			a.fail(err)
+			a.toast.fail(err)
 		} else {
 			p.record = r
 			p.detail.show(r.Event.ID, r.page)
@@ -172,11 +173,11 @@ func (p *historyPane) act(act action) tea.Cmd {
 	r := p.current()
 	switch act {
 	case actUndoEvent:
-		return call(p.app, wire.Undo, wire.Ref{ID: r.Event.ID}, func(receipt wire.Receipt, err error) tea.Cmd {
+		return callWrite(p.app, wire.Undo, wire.Ref{ID: r.Event.ID}, func(receipt wire.Receipt, err error) tea.Cmd {
 			if err == nil {
-				p.dropUndo(r.Event.ID)
+				p.writes.dropUndo(r.Event.ID)
 			}
-			return p.did(receipt, err)
+			return p.writes.did(receipt, err)
 		})
 	case actRestore:
 		p.chooseVersion(r)
@@ -184,8 +185,8 @@ func (p *historyPane) act(act action) tea.Cmd {
 		return p.offerToForget(r.Event.ID, "Erase the content of "+r.Event.ID+"?",
 			"It can no longer be shown, undone or restored. The event and its hashes stay, and no file changes.")
 	case actVerify:
-		p.notice("Verifying the ledger…")
-		return call(p.app, wire.Verify, wire.None{}, p.verified)
+		p.toast.notice("Verifying the ledger…")
+		return load(p.app, asking(p.app, wire.Verify, wire.None{}), p.verified)
 	case actKind:
 		p.chooseKind()
 	case actFilter:
@@ -197,7 +198,7 @@ func (p *historyPane) act(act action) tea.Cmd {
 	case actCopy:
 		return p.copyChanges(r.Event.ID, r.Changes, dotted(r.Event.Summary, r.Event.Label))
 	default:
-		handled := p.split.act(act) || (r != nil && r.diff.act(p.app, act, &p.detail, r.diffAt))
+		handled := p.split.act(act) || (r != nil && r.diff.act(p.toast, act, &p.detail, r.diffAt))
 		if !handled && act == actBack && p.filtering() {
 			p.clear()
 			p.kind = eventFilter{}
@@ -211,11 +212,11 @@ func (p *historyPane) act(act action) tea.Cmd {
 func (p *historyPane) verified(v wire.Verification, err error) tea.Cmd {
 	switch {
 	case err != nil:
-		p.fail(err)
+		p.toast.fail(err)
 	case v.OK:
-		p.say("The ledger is sound: " + count(v.Events, "event") + " and their hashes check out")
+		p.toast.say("The ledger is sound: " + words.Count(v.Events, "event") + " and their hashes check out")
 	default:
-		p.fail(fmt.Errorf("the ledger fails at %s: %s", v.BadEvent, v.Problem))
+		p.toast.fail(fmt.Errorf("the ledger fails at %s: %s", v.BadEvent, v.Problem))
 	}
 	return nil
 }
@@ -230,7 +231,7 @@ func (p *historyPane) chooseKind() {
 			return p.fetchEvents("")
 		}})
 	}
-	p.choose(m)
+	p.dialogs.choose(m)
 }
 
 func (p *historyPane) chooseVersion(r *record) {
@@ -238,7 +239,7 @@ func (p *historyPane) chooseVersion(r *record) {
 	for _, change := range r.Changes {
 		m.options = append(m.options, p.versionOption(r, change, true), p.versionOption(r, change, false))
 	}
-	p.choose(m)
+	p.dialogs.choose(m)
 }
 
 func (p *historyPane) versionOption(r *record, change model.Change, before bool) option {
@@ -254,7 +255,7 @@ func (p *historyPane) versionOption(r *record, change model.Change, before bool)
 	params := wire.RestoreParams{Event: r.Event.ID, File: change.Path, Before: before, Partial: erasure.By != ""}
 	o := option{
 		label: fmt.Sprintf("%s as it was %s %s", p.safeLine(change.Path), when, r.Event.ID),
-		run:   func() tea.Cmd { return call(p.app, wire.Restore, params, p.did) },
+		run:   func() tea.Cmd { return callWrite(p.app, wire.Restore, params, p.writes.did) },
 	}
 	switch {
 	case erasure.Whole:
@@ -286,7 +287,7 @@ func (p *historyPane) view(width, height int) []string {
 	if rows := p.offline(width, height); rows != nil {
 		return rows
 	}
-	left := frame{title: p.caption(p.app, "Events")}
+	left := frame{title: p.caption(p.look, "Events")}
 	if p.kind.value != "" {
 		left.note = strings.ToLower(p.kind.name)
 	}
@@ -302,7 +303,9 @@ func (p *historyPane) view(width, height int) []string {
 	}
 	var right frame
 	if r := p.record; r != nil {
-		right = frame{title: r.Event.ID, note: string(r.Event.Type), foot: r.diff.notice(p.app)}
+		right = frame{title: r.Event.ID, note: string(r.Event.Type), foot: r.diff.notice(p.look)}
 	}
-	return p.split.view(p.app, width, height, left, right, p.eventRows)
+	return p.split.view(p.look, width, height, left, right, func(e model.Event, width int) []string {
+		return p.eventRows(e, width)
+	})
 }

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/model"
+	"familiar/model/words"
 	"familiar/ward/wire"
 )
 
@@ -89,7 +90,7 @@ func (p *holdsPane) fetchPolicy() tea.Cmd {
 	}
 	return reload(p.app, &p.policySlot, asking(p.app, wire.Habits, wire.None{}), func(policy wire.HabitsReply, err error) tea.Cmd {
 		if err != nil {
-			p.fail(err)
+			p.toast.fail(err)
 			return nil
 		}
 		p.policy = policy
@@ -202,9 +203,9 @@ func (p *holdsPane) act(act action) tea.Cmd {
 	switch {
 	case act == actRelease && p.settler.allows(p.app, act):
 		p.settler.expected = true
-		return call(p.app, wire.Decide, wire.DecideParams{ID: row.id, Approve: true, Revision: row.hold.Revision}, func(receipt wire.Receipt, err error) tea.Cmd {
+		return callWrite(p.app, wire.Decide, wire.DecideParams{ID: row.id, Approve: true, Revision: row.hold.Revision}, func(receipt wire.Receipt, err error) tea.Cmd {
 			p.settler.expected = p.settler.expected && err == nil
-			return p.did(receipt, err)
+			return p.writes.did(receipt, err)
 		})
 	case act == actVouch:
 		p.vouch(*row.hold)
@@ -282,7 +283,7 @@ func (p *holdsPane) view(width, height int) []string {
 	case row.id == noHoldRow:
 		right.title = ""
 	}
-	rows := p.split.view(p.app, width, p.splitHeight, frame{title: p.caption(p.app, "Holds and habits")}, right, p.drawRow)
+	rows := p.split.view(p.look, width, p.splitHeight, frame{title: p.caption(p.look, "Holds and habits")}, right, p.drawRow)
 	if rest := height - p.splitHeight; rest > 0 {
 		rows = append(rows, p.box(frame{title: "Live verdicts"}, p.feedRows(p.feed, width-boxInset, rest-2), width, rest)...)
 	}
@@ -303,7 +304,7 @@ func (p *holdsPane) drawRow(row holdsRow, width int) []string {
 	case row.habit != nil:
 		return []string{spread(p.text.on(p.safeLine(row.habit.Name)), p.muted.on(fmt.Sprintf("%d×", row.habit.Uses)), width)}
 	case row.id == layersRow && len(p.policy.Problems) > 0:
-		return []string{spread(p.text.on(row.label), p.bad.on("✗ "+count(len(p.policy.Problems), "fault")), width)}
+		return []string{spread(p.text.on(row.label), p.bad.on("✗ "+words.Count(len(p.policy.Problems), "fault")), width)}
 	}
 	return []string{p.text.on(row.label)}
 }

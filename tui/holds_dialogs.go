@@ -21,11 +21,11 @@ func (p *holdsPane) vouch(hold model.Item) {
 			return nil
 		}})
 	}
-	p.choose(m)
+	p.dialogs.choose(m)
 }
 
 func (p *holdsPane) askStatement(hold string, habit model.Habit) {
-	p.ask(&prompt{
+	p.dialogs.ask(&prompt{
 		title: "Acknowledge for " + hold, verb: "acknowledge",
 		intro: p.safeLine(habit.Prompt) + "\nName a file, something done, or an effect to come. It is recorded as yours.",
 		text:  "Habit: " + p.safeLine(habit.Name) + " because ",
@@ -42,9 +42,9 @@ func (p *holdsPane) askStatement(hold string, habit model.Habit) {
 			})
 		},
 		submit: func(ask *prompt, statement string) tea.Cmd {
-			return call(p.app, wire.Vouch, wire.AckParams{Hold: hold, Statement: statement}, func(reply wire.AckReply, err error) tea.Cmd {
+			return callWrite(p.app, wire.Vouch, wire.AckParams{Hold: hold, Statement: statement}, func(reply wire.AckReply, err error) tea.Cmd {
 				if ask.finish(rejection(reply, err)); reply.OK {
-					p.say(reply.Message)
+					p.toast.say(reply.Message)
 				}
 				return nil
 			})
@@ -61,7 +61,7 @@ func rejection(reply wire.AckReply, err error) error {
 
 // newHabit asks for a name and a question, and writes the file. The rest of it is a matter for edit.
 func (p *holdsPane) newHabit() {
-	p.ask(&prompt{
+	p.dialogs.ask(&prompt{
 		title: "New habit", verb: "next", placeholder: "check before deleting",
 		intro: "A short name, which " + p.name() + " will use to acknowledge it.",
 		submit: func(ask *prompt, text string) tea.Cmd {
@@ -81,18 +81,18 @@ func (p *holdsPane) newHabit() {
 }
 
 func (p *holdsPane) askHabitPrompt(name string) {
-	p.ask(&prompt{
+	p.dialogs.ask(&prompt{
 		title: "New habit: " + p.safeLine(name), verb: "create", placeholder: "Have I looked at what this will remove?",
 		intro: "The question that " + p.name() + " should stop and ask itself. `" + p.keys.key(actEdit) + "` edits the whole file afterwards.",
 		submit: func(ask *prompt, question string) tea.Cmd {
 			// Go's quoting is also YAML's.
 			content := fmt.Appendf(nil, "name: %q\nprompt: %q\nenforcement:\n  level: reminder\n", name, question)
 			change := model.Change{Path: path.Join(model.HabitsDir, name+".yaml"), After: content}
-			return call(p.app, wire.Write, wire.WriteParams{Changes: []model.Change{change}}, func(receipt wire.Receipt, err error) tea.Cmd {
+			return callWrite(p.app, wire.Write, wire.WriteParams{Changes: []model.Change{change}}, func(receipt wire.Receipt, err error) tea.Cmd {
 				if ask.finish(err); err != nil {
 					return nil
 				}
-				return p.did(receipt, nil)
+				return p.writes.did(receipt, nil)
 			})
 		},
 	})
@@ -112,5 +112,5 @@ func (a *app) chooseFile(places []model.Problem) {
 			m.options = append(m.options, option{label: label, run: func() tea.Cmd { return a.editFile(at.File, at.Line, "") }})
 		}
 	}
-	a.choose(m)
+	a.dialogs.choose(m)
 }

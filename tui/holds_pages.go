@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/words"
 	"familiar/ward/wire"
 )
 
@@ -29,7 +30,7 @@ func (p *holdsPane) cadence() string {
 			p.keys.key(actNewHabit) + "` writes one."
 	}
 	return fmt.Sprintf("Every %s, %s is held until it ties %s to the work in hand.",
-		count(p.policy.HoldEvery, "tool call"), p.name(), count(p.policy.RequiredAcks, "habit"))
+		words.Count(p.policy.HoldEvery, "tool call"), p.name(), words.Count(p.policy.RequiredAcks, "habit"))
 }
 
 func (p *holdsPane) callOf(hold model.Item) string {
@@ -85,7 +86,7 @@ func (p *holdsPane) attemptRows(attempt model.Attempt, width int) []string {
 func (p *holdsPane) habitPage(habit wire.HabitUse) page {
 	content := page{
 		plain(&p.strong, p.safe(habit.Name)),
-		plain(&p.muted, dotted(p.safeLine(habit.Level), "acknowledged "+count(habit.Uses, "time"))),
+		plain(&p.muted, dotted(p.safeLine(habit.Level), "acknowledged "+words.Count(habit.Uses, "time"))),
 		fixed(""),
 		plain(&p.second, p.safe(habit.Prompt)),
 	}
@@ -136,7 +137,7 @@ func (p *holdsPane) layersPage() page {
 			content = append(content, p.rulesWhere(func(rule model.Rule) bool { return rule.Layer == of }))
 		}
 	}
-	layer("1 Habits", count(len(p.policy.Habits), "habit")+" in "+model.HabitsDir+". "+p.cadence(), model.LayerHabit)
+	layer("1 Habits", words.Count(len(p.policy.Habits), "habit")+" in "+model.HabitsDir+". "+p.cadence(), model.LayerHabit)
 	layer("2 Constitution", "What is never done, in "+model.ConstitutionFile+".", model.LayerConstitution)
 	layer("3 Policy", "What is denied, allowed or put to you, in "+model.PolicyFile+".", model.LayerPolicy)
 	layer("4 Soul, identity and memory", "Context, not command.", "")

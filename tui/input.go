@@ -9,7 +9,7 @@ func (r *root) route(msg tea.KeyPressMsg) tea.Cmd {
 	key := msg.String()
 	warned := r.warned
 	r.warned = ""
-	if top := r.topDialog(); key == "ctrl+c" || (key == "esc" && top != nil) {
+	if top := r.dialogs.topDialog(); key == "ctrl+c" || (key == "esc" && top != nil) {
 		return r.leave(key, warned == key)
 	}
 	if cmd, taken := r.typeInto(msg); taken {
@@ -19,53 +19,38 @@ func (r *root) route(msg tea.KeyPressMsg) tea.Cmd {
 	if !bound {
 		return nil
 	}
-	if b.action == actBack || (r.toast.tone == toneNotice && !r.keyboard.cadence.text) {
-		r.toast = toast{}
+	if b.action == actBack || (r.toast.tone == toneNotice && !r.keyboard.amidText()) {
+		r.toast.clear()
 	}
 	return r.perform(b)
 }
 
 // quit ends the app once the enforcer has answered the writes on their way. Asked twice, it does not wait.
 func (r *root) quit() tea.Cmd {
-	if r.writing == 0 || r.quitting {
+	if r.writes.pending == 0 || r.quitting {
 		return tea.Quit
 	}
 	r.quitting = true
-	r.post("Quitting when that is saved…", tonePending)
+	r.toast.post("Quitting when that is saved…", tonePending)
 	return r.after(writeWait, func() tea.Cmd { return tea.Quit })
-}
-
-// paste reaches only a text field. Anywhere else it is text like any other.
-func (r *root) paste(msg tea.PasteMsg) tea.Cmd {
-	k := &r.keyboard
-	if r.roleOf("paste") != fills {
-		k.cadence.hear(stroke{key: "paste", at: r.now(), role: stray, written: true})
-		r.heardText(r.now())
-		return nil
-	}
-	if k.lead != nil && k.lead.typed > 0 {
-		k.lead.warned = false
-	}
-	cmd, _ := r.typeInto(msg)
-	return cmd
 }
 
 // leave closes the top dialog on esc and quits on ctrl+c, but not over typing without a warning.
 func (r *root) leave(key string, warned bool) tea.Cmd {
-	top := r.topDialog()
+	top := r.dialogs.topDialog()
 	losing := top != nil && top.unsaved()
-	for _, d := range r.dialogs {
-		losing = losing || (key == "ctrl+c" && d.unsaved())
+	if key == "ctrl+c" {
+		losing = r.dialogs.anyUnsaved()
 	}
 	switch {
 	case losing && !warned:
 		r.warned = key
-		r.notice("What you typed is not saved. Press " + key + " again to discard it")
+		r.toast.notice("What you typed is not saved. Press " + key + " again to discard it")
 	case key == "ctrl+c":
 		return r.quit()
 	default:
-		r.toast = toast{}
-		r.close(top)
+		r.toast.clear()
+		r.dialogs.close(top)
 		if c, ok := top.(canceller); ok {
 			c.cancel()
 		}
@@ -75,10 +60,10 @@ func (r *root) leave(key string, warned bool) tea.Cmd {
 
 // typeInto gives input to the top dialog or an active text field.
 func (r *root) typeInto(msg tea.Msg) (cmd tea.Cmd, taken bool) {
-	if top := r.topDialog(); top != nil {
+	if top := r.dialogs.topDialog(); top != nil {
 		return top.input(msg), true
 	}
-	if t, ok := r.current().(typist); ok && t.typing() {
+	if t, ok := r.tabs.current().(typist); ok && t.typing() {
 		return t.typed(msg), true
 	}
 	return nil, false
@@ -86,7 +71,7 @@ func (r *root) typeInto(msg tea.Msg) (cmd tea.Cmd, taken bool) {
 
 func (r *root) mouse(msg tea.MouseMsg) tea.Cmd {
 	m := msg.Mouse()
-	at := pointer{x: m.X, y: m.Y - r.bodyTop()}
+	at := pointer{x: m.X, y: m.Y - r.chrome.bodyTop()}
 	_, click := msg.(tea.MouseClickMsg)
 	switch {
 	case m.Button == tea.MouseWheelUp:
@@ -97,26 +82,24 @@ func (r *root) mouse(msg tea.MouseMsg) tea.Cmd {
 		return nil
 	}
 	// A key that waits was meant for what is under the cursor before the mouse moves it.
-	r.keyboard.dueAt(r.now())
-	earlier := r.release()
-	if len(r.keyboard.queue) > 0 {
+	earlier, done := r.keyboard.flush()
+	if !done {
 		return earlier
 	}
-	r.keyboard.cadence = cadence{}
 	return tea.Batch(earlier, r.point(at, click))
 }
 
 func (r *root) point(at pointer, click bool) tea.Cmd {
-	switch top := r.topDialog(); {
+	switch top := r.dialogs.topDialog(); {
 	case top != nil && at.wheel != 0:
 		return top.input(at)
 	case top != nil:
 	case at.y >= 0:
-		return r.current().point(at)
+		return r.tabs.current().point(at)
 	case at.y == -1 && click:
-		for i, end := range r.tabEnds {
+		for i, end := range r.chrome.tabEnds {
 			if at.x < end {
-				return r.show(r.tabs[i].scope)
+				return r.tabs.show(r.tabs.all[i].scope)
 			}
 		}
 	}

@@ -49,7 +49,7 @@ func (r *rig) inPane(pane int) {
 
 // state is all that a key could change.
 func (r *rig) state() string {
-	review, err := wire.Review.Call(r.ctx, r, wire.None{})
+	review, err := wire.Review.Call(r.Context(), r, wire.None{})
 	must(r, err)
 	var waiting []string
 	for _, item := range r.snapshot.Items {
@@ -221,8 +221,9 @@ func TestAKeyThatWaitsStaysWithItsItem(t *testing.T) {
 
 	r.wait(longestPause)
 	r.tap("a")
-	selected, _ := r.current().(*proposalsPane).item()
-	_, err := wire.Decide.Call(r.ctx, r, wire.DecideParams{ID: selected.ID, Revision: selected.Revision})
+	r.isOn("Skill 3")
+	selected := r.snapshot.Items[1]
+	_, err := wire.Decide.Call(r.Context(), r, wire.DecideParams{ID: selected.ID, Revision: selected.Revision})
 	must(t, err)
 	r.sync()
 	r.settle()

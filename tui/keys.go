@@ -2,20 +2,6 @@ package tui
 
 import "slices"
 
-// scope is a set of panes.
-type scope uint8
-
-const (
-	inSoul scope = 1 << iota
-	inProposals
-	inHolds
-	inLogs
-	inMemory
-	inHistory
-
-	everywhere = inSoul | inProposals | inHolds | inLogs | inMemory | inHistory
-)
-
 // action names what a key does. It is also the key's name in the config file.
 type action string
 
@@ -35,14 +21,8 @@ const (
 	actRight      action = "right"
 	actBack       action = "back"
 
-	actSoul      action = "soul"
-	actProposals action = "proposals"
-	actHolds     action = "holds"
-	actLogs      action = "logs"
-	actMemory    action = "memory"
-	actHistory   action = "history"
-	actNextPane  action = "next_pane"
-	actPrevPane  action = "previous_pane"
+	actNextPane action = "next_pane"
+	actPrevPane action = "previous_pane"
 
 	actUndo    action = "undo"
 	actFilter  action = "filter"
@@ -123,16 +103,18 @@ type trait uint8
 const (
 	// moves marks navigation, which help lists apart and the palette leaves out.
 	moves trait = 1 << iota
-	// writes needs the enforcer, so the key is disabled while disconnected.
-	writes
+	// needsEnforcer needs the enforcer, so the key is disabled while disconnected.
+	needsEnforcer
 	// guarded keys count only when they stand apart from text, and once when they are held down.
 	guarded
 	// leadsOn keys change nothing yet, so they act at once: they open a dialog or select for a change.
 	leadsOn
 	// yields gives up its default key, without a fault, to an action that the config file binds to it.
 	yields
+	// showsPane keys bring a pane to the front.
+	showsPane
 
-	decides = writes | guarded
+	decides = needsEnforcer | guarded
 )
 
 // keymap is the key table. For a key in two rows, the earlier row wins.
@@ -141,7 +123,7 @@ type keymap []binding
 func defaultKeys() keymap {
 	const diffs = inProposals | inHistory
 	k := func(keys ...string) []string { return keys }
-	return keymap{
+	return slices.Concat(keymap{
 		{actApprove, inProposals, k("a"), "approve", "Approve it, or keep a change made outside", decides},
 		{actVeto, inProposals, k("x"), "veto", "Veto it, restore the committed file, or dismiss it", decides},
 		{actAlways, inProposals, k("A"), "always", "Approve an action and allow its pattern from now on", decides | leadsOn},
@@ -155,11 +137,11 @@ func defaultKeys() keymap {
 		{actPrevFile, inSoul, k("[", "h", "left"), "", "Previous page", 0},
 
 		{actRelease, inHolds, k("a"), "release", "Release the hold, on the record", decides},
-		{actVouch, inHolds, k("i"), "acknowledge", "Type an acknowledgment for the hold", writes | leadsOn},
+		{actVouch, inHolds, k("i"), "acknowledge", "Type an acknowledgment for the hold", needsEnforcer | leadsOn},
 		{actEdit, inSoul | inHolds | inMemory, k("e"), "edit", "Edit the file in $EDITOR, on the record", decides},
-		{actNewHabit, inHolds, k("n"), "new habit", "Write a new habit", writes | leadsOn},
+		{actNewHabit, inHolds, k("n"), "new habit", "Write a new habit", needsEnforcer | leadsOn},
 
-		{actPromote, inLogs, k("p"), "promote", "Promote the entry, or merge the selected ones, into memory", writes | leadsOn},
+		{actPromote, inLogs, k("p"), "promote", "Promote the entry, or merge the selected ones, into memory", needsEnforcer | leadsOn},
 		{actSkip, inLogs, k("s"), "skip", "Skip the entry, or the selected ones", decides},
 		{actUnskip, inLogs, k("u"), "unskip", "Put a skipped entry back in review", decides},
 		{actFold, inLogs, k("o"), "", "Unfold or fold a conversation; read a folded block", 0},
@@ -174,20 +156,20 @@ func defaultKeys() keymap {
 		{actDay, inLogs, k("d"), "", "Show the day that the entry is in", 0},
 
 		{actRestoreMemory, inMemory, k("R"), "restore", "Restore the file after an outside change, such as a sharp shrink", decides},
-		{actReword, inMemory, k("r"), "reword", "Reword the note", writes | leadsOn},
-		{actMove, inMemory, k("m"), "move", "Move the note to another section", writes | leadsOn},
+		{actReword, inMemory, k("r"), "reword", "Reword the note", needsEnforcer | leadsOn},
+		{actMove, inMemory, k("m"), "move", "Move the note to another section", needsEnforcer | leadsOn},
 		{actRetire, inMemory, k("x"), "retire", "Retire the note; History keeps its text", decides},
 		{actToSource, inMemory, k("o"), "source", "Open the log entry that the note came from", 0},
 		{actDuplicates, inMemory, k("d"), "duplicates", "List the notes that say much the same", 0},
 		{actClearMachine, inMemory, k("C"), "clear machine", "Clear OpenClaw's own promotions, with their markers", decides},
-		{actBudget, inMemory, k("b"), "budget", "Set how much of the memory the agent loads", writes | leadsOn},
+		{actBudget, inMemory, k("b"), "budget", "Set how much of the memory the agent loads", needsEnforcer | leadsOn},
 		{actWholeFile, inLogs | inMemory, k("f"), "whole file", "Read the whole file", 0},
 
 		{actUndoEvent, inHistory, k("u"), "undo this", "Reverse the selected event", decides},
-		{actRestore, inHistory, k("R"), "restore", "Restore a file as it was before or after the event", writes | leadsOn},
-		{actKind, inHistory, k("f"), "kind", "Show one kind of event", writes},
-		{actForget, inHistory, k("D"), "", "Erase the event's stored content for good, after listing the other events that hold the same text", writes | leadsOn},
-		{actVerify, inHistory, k("V"), "", "Verify the whole ledger", writes},
+		{actRestore, inHistory, k("R"), "restore", "Restore a file as it was before or after the event", needsEnforcer | leadsOn},
+		{actKind, inHistory, k("f"), "kind", "Show one kind of event", needsEnforcer},
+		{actForget, inHistory, k("D"), "", "Erase the event's stored content for good, after listing the other events that hold the same text", needsEnforcer | leadsOn},
+		{actVerify, inHistory, k("V"), "", "Verify the whole ledger", needsEnforcer},
 
 		{actNextHunk, diffs, k("n"), "", "Next change in the diff", 0},
 		{actPrevHunk, diffs, k("N"), "", "Previous change in the diff", 0},
@@ -211,13 +193,7 @@ func defaultKeys() keymap {
 		{actBack, everywhere, k("esc"), "", "Back, or clear the filter", moves},
 		{actNextPane, everywhere, k("tab"), "", "Next pane", moves},
 		{actPrevPane, everywhere, k("shift+tab"), "", "Previous pane", moves},
-
-		{actSoul, everywhere, k("1"), "", "Go to Soul", 0},
-		{actProposals, everywhere, k("2"), "", "Go to Proposals", 0},
-		{actHolds, everywhere, k("3"), "", "Go to Holds", 0},
-		{actLogs, everywhere, k("4"), "", "Go to Logs", 0},
-		{actMemory, everywhere, k("5"), "", "Go to Memory", 0},
-		{actHistory, everywhere, k("6"), "", "Go to History", 0},
+	}, paneKeys(), keymap{
 		{actUndo, everywhere, k("z"), "undo", "Undo the last thing done in this run", decides},
 		{actFilter, everywhere &^ inSoul, k("/"), "filter", "Filter or search", 0},
 		{actCopy, everywhere, k("y"), "", "Copy the selection", 0},
@@ -229,7 +205,7 @@ func defaultKeys() keymap {
 		{actHelp, everywhere, k("?"), "help", "Show the keys", 0},
 		{actSuspend, everywhere, k("ctrl+z"), "", "Suspend; agents carry on", 0},
 		{actQuit, everywhere, k("q"), "quit", "Quit; ctrl+c does too", 0},
-	}
+	})
 }
 
 // lookup returns the row that a key triggers in a pane.
@@ -256,8 +232,7 @@ func (b binding) is(t trait) bool { return b.traits&t != 0 }
 
 // steers reports whether the key only goes up or down a list, or to another pane.
 func (b binding) steers() bool {
-	switch b.action {
-	case actSoul, actProposals, actHolds, actLogs, actMemory, actHistory:
+	if b.is(showsPane) {
 		return true
 	}
 	// h and l are among the commonest letters.

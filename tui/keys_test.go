@@ -39,7 +39,7 @@ func keyTables() string {
 	}
 	section("Anywhere", func(b binding) bool { return b.global() && !b.is(moves) })
 	section("Moving", func(b binding) bool { return b.global() && b.is(moves) })
-	for i, name := range []string{"Soul", "Proposals", "Holds", "Logs", "Memory", "History"} {
+	for i, name := range paneNames() {
 		section(name, func(b binding) bool { return !b.global() && b.scope&(1<<i) != 0 })
 	}
 	return text.String()
@@ -67,7 +67,9 @@ func TestKeyReferenceIsCurrent(t *testing.T) {
 
 func TestAKeyThatYieldsGoesToThePersonsBinding(t *testing.T) {
 	table, err := rebind(defaultKeys(), map[action]keyList{actApprove: {"space"}}, nil)
-	must(t, err)
+	if err != nil {
+		t.Fatal(err)
+	}
 	if b, _ := table.lookup(inProposals, "space"); b.action != actApprove || table.key(actSelectItem) == "space" {
 		t.Fatalf("space is %s, and selecting is %s", b.action, table.key(actSelectItem))
 	}

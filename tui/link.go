@@ -20,11 +20,17 @@ const (
 
 // link is the connection to the enforcer.
 type link struct {
+	app   *app
 	state linkState
 	// reason is why it is down.
 	reason error
 	// subscribed is true from the first update, which comes before the first snapshot.
 	subscribed bool
+
+	overview slot
+	// writesAsked and writesShown count the writes answered before the last snapshot was asked for,
+	// and before the last one that has arrived.
+	writesAsked, writesShown int
 }
 
 type linkLost struct{ reason error }
@@ -63,66 +69,78 @@ func keepConnected(ctx context.Context, socket wire.Socket, start func(context.C
 	}
 }
 
-func (r *root) heard(update wire.Update) tea.Cmd {
-	r.link.subscribed = true
+func (l *link) heard(update wire.Update) tea.Cmd {
+	a := l.app
+	l.subscribed = true
 	var cmds []tea.Cmd
 	if update.Overview || update.Ledger {
-		cmds = append(cmds, r.learn(), r.findExposed())
+		cmds = append(cmds, a.secrets.learn(), a.secrets.findExposed())
 	}
 	if update.Overview {
-		cmds = append(cmds, r.refetch())
+		cmds = append(cmds, l.refetch())
 	}
-	if update.Memory && r.connected() {
-		cmds = append(cmds, r.broadcast(memoryChanged{}))
+	if update.Memory && a.connected() {
+		cmds = append(cmds, a.broadcast(memoryChanged{}))
 	}
-	if update.Events && r.connected() {
-		cmds = append(cmds, r.broadcast(ledgerChanged{}))
+	if update.Events && a.connected() {
+		cmds = append(cmds, a.broadcast(ledgerChanged{}))
 	}
-	if update.Activity && r.connected() {
-		cmds = append(cmds, r.broadcast(activityChanged{}))
+	if update.Activity && a.connected() {
+		cmds = append(cmds, a.broadcast(activityChanged{}))
 	}
 	return tea.Batch(cmds...)
 }
 
-func (r *root) lost(msg linkLost) tea.Cmd {
-	r.link = link{state: disconnected, reason: msg.reason}
-	return r.broadcast(snapshotChanged{})
+func (l *link) lost(msg linkLost) tea.Cmd {
+	a := l.app
+	l.state = disconnected
+	l.reason = msg.reason
+	l.subscribed = false
+	return a.broadcast(snapshotChanged{})
 }
 
 // followWrites fetches the snapshot after the app's own writes, so that the next key knows when it has one.
-func (r *root) followWrites() tea.Cmd {
-	if r.writesAsked == r.writes {
+func (l *link) followWrites() tea.Cmd {
+	a := l.app
+	if l.writesAsked == a.writes.answered {
 		return nil
 	}
-	return r.refetch()
+	return l.refetch()
 }
 
-func (r *root) refetch() tea.Cmd {
-	writes := r.writes
-	r.writesAsked = writes
-	return reload(r.app, &r.overview, asking(r.app, wire.Overview, wire.None{}), func(s wire.Snapshot, err error) tea.Cmd {
-		r.writesShown = writes
-		if !r.link.subscribed {
+// behind reports whether the snapshot is older than the app's own last write.
+func (l *link) behind() bool {
+	return l.app.writes.pending > 0 || l.writesShown < l.app.writes.answered
+}
+
+// refetch asks for a new snapshot, and tells the panes when it has come.
+func (l *link) refetch() tea.Cmd {
+	a := l.app
+	writes := a.writes.answered
+	l.writesAsked = writes
+	return reload(a, &l.overview, asking(a, wire.Overview, wire.None{}), func(s wire.Snapshot, err error) tea.Cmd {
+		l.writesShown = writes
+		if !l.subscribed {
 			return nil
 		}
 		if err != nil {
-			r.link.state = disconnected
-			r.link.reason = err
-			return tea.Batch(r.broadcast(snapshotChanged{}), r.after(lastRetry, r.refetch))
+			l.state = disconnected
+			l.reason = err
+			return tea.Batch(a.broadcast(snapshotChanged{}), a.after(lastRetry, l.refetch))
 		}
-		was := r.link.state
-		r.snapshot = s
-		r.identity = s.Identity
-		r.link.state = connected
-		r.link.reason = nil
-		cmds := []tea.Cmd{r.broadcast(snapshotChanged{}), r.announce()}
+		was := l.state
+		a.snapshot = s
+		a.identity = s.Identity
+		l.state = connected
+		l.reason = nil
+		cmds := []tea.Cmd{a.broadcast(snapshotChanged{})}
 		if was != connected {
-			cmds = append(cmds, r.broadcast(ledgerChanged{}), r.broadcast(memoryChanged{}), r.broadcast(activityChanged{}))
+			cmds = append(cmds, a.broadcast(ledgerChanged{}), a.broadcast(memoryChanged{}), a.broadcast(activityChanged{}))
 		}
 		if was == disconnected {
-			r.say("Connected to the enforcer")
-		} else if was == connecting && s.FirstSight && !r.demo {
-			r.say("First sight: these files count as yours; later changes will be shown")
+			a.toast.say("Connected to the enforcer")
+		} else if was == connecting && s.FirstSight && !a.demo {
+			a.toast.say("First sight: these files count as yours; later changes will be shown")
 		}
 		return tea.Batch(cmds...)
 	})

@@ -150,7 +150,7 @@ func (l *list[T]) topFor(last, height int) int {
 
 // view draws the visible items. draw is given the width left of the gutter
 // (all of it for an inert item) and returns the item's rows.
-func (l *list[T]) view(a *app, width, height int, draw func(item T, width int) []string) []string {
+func (l *list[T]) view(look *look, width, height int, draw func(item T, width int) []string) []string {
 	l.shown = l.shown[:0]
 	if len(l.items) == 0 {
 		return nil
@@ -178,7 +178,7 @@ func (l *list[T]) view(a *app, width, height int, draw func(item T, width int) [
 			switch {
 			case inert:
 			case i == l.cursor && y < len(drawn):
-				row = a.selected.under(a.accent.on("▌") + " " + fitBy(a.cells, row, room))
+				row = look.selected.under(look.accent.on("▌") + " " + fitBy(look.cells, row, room))
 			default:
 				row = spaces(gutter) + row
 			}

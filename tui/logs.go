@@ -6,9 +6,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"familiar/memory"
 	"familiar/memory/logs"
 	"familiar/model"
+	"familiar/model/words"
 )
 
 // logMode is which entries the Logs pane lists.
@@ -52,16 +52,15 @@ type logsPane struct {
 	places map[logSubject]string
 	// flipped holds the transcripts that the person has unfolded or folded.
 	flipped map[string]bool
-	picked  map[string]*memory.Entry
+	picked  pickedEntries
+	// memory is the memory file as the pane last acted on it.
+	memory *memoryFile
 
-	memory   *memoryFile
-	kept     map[string]bool
 	archive  archive
 	progress progress
 	card     logCard
-	glances  glances
-	calendar []calendarCell
-	activity activity
+	rows     rowPainter
+	calendar calendar
 	// top and bottom bound the rows that the boxes had in the last frame.
 	top, bottom int
 	// modeEnds holds the column at which each name in the strip ends, for clicks.
@@ -73,8 +72,13 @@ type logsPane struct {
 func newLogsPane(a *app) *logsPane {
 	p := &logsPane{
 		app: a, filter: newFilter("words in any log"),
-		places: map[logSubject]string{}, flipped: map[string]bool{}, picked: map[string]*memory.Entry{},
+		places: map[logSubject]string{}, flipped: map[string]bool{}, picked: pickedEntries{},
 	}
+	p.archive = archive{app: a, changed: map[string]bool{}}
+	p.progress = progress{app: a}
+	p.card = logCard{app: a, progress: &p.progress, list: &p.shown, pager: &p.split.detail}
+	p.rows = rowPainter{app: a, progress: &p.progress, list: &p.shown, picked: p.picked}
+	p.calendar = calendar{app: a, progress: &p.progress}
 	p.split.share = 50
 	p.split.list.id = logRow.id
 	p.split.list.inert = logRow.isHeading
@@ -92,17 +96,10 @@ func (p *logsPane) update(msg tea.Msg) tea.Cmd {
 	case memoryChanged:
 		return p.fetchReview()
 	case memoryRead:
-		if p.kept = msg.kept; msg.file == p.memory {
-			return nil
+		if p.memory != p.app.memory.file {
+			p.memory = p.app.memory.file
+			return tea.Batch(p.syncArchive(), p.describe())
 		}
-		p.memory = msg.file
-		cmds := []tea.Cmd{p.syncArchive(), p.describe()}
-		for _, d := range p.app.dialogs {
-			if promoting, ok := d.(*promotion); ok {
-				cmds = append(cmds, promoting.into(msg.file))
-			}
-		}
-		return tea.Batch(cmds...)
 	case showSource:
 		return p.showDay(msg.source.Day, msg.source)
 	}
@@ -145,16 +142,16 @@ func (p *logsPane) act(act action) tea.Cmd {
 	row, _ := p.selected()
 	switch {
 	case act == actPromote:
-		return p.promote()
+		return p.promote(row)
 	case act == actSkip || act == actSkipSection || act == actSkipDay:
-		return p.skip(act)
+		return p.skip(row, act)
 	case act == actUnskip:
-		return p.mark(p.chosen(p.isSkipped), model.MarkNew)
+		return p.mark(p.picked.chosen(row, p.progress.isSkipped), model.MarkNew)
 	case act == actSelect:
-		p.pick(row.entries())
+		p.picked.toggle(row.entries())
 		p.split.list.move(1)
 	case act == actWiden:
-		p.pick(p.sectionOf(row))
+		p.picked.toggle(p.sectionOf(row))
 	case act == actEarlier || act == actLater:
 		return p.stepDay(act == actEarlier)
 	case act == actQueue:
@@ -183,15 +180,24 @@ func (p *logsPane) act(act action) tea.Cmd {
 		return p.app.copyText("the text", row.aside.text)
 	case act == actFold:
 		p.split.act(actOpen)
-	case p.split.act(act):
-	case act == actBack && len(p.picked) > 0:
-		clear(p.picked)
-	case act == actBack && p.mode == modeSearch:
-		return p.switchTo(p.beforeSearch)
-	case act == actBack:
-		return p.switchTo(modeDay)
+	default:
+		if moved := p.split.act(act); !moved && act == actBack {
+			return p.back()
+		}
 	}
 	return p.describe()
+}
+
+// back drops the selection or, with none, leaves the list for the one before it.
+func (p *logsPane) back() tea.Cmd {
+	switch {
+	case len(p.picked) > 0:
+		clear(p.picked)
+		return p.describe()
+	case p.mode == modeSearch:
+		return p.switchTo(p.beforeSearch)
+	}
+	return p.switchTo(modeDay)
 }
 
 func (p *logsPane) typed(msg tea.Msg) tea.Cmd {
@@ -317,8 +323,8 @@ func (p *logsPane) point(at pointer) tea.Cmd {
 	case at.wheel != 0 && len(p.days) > 0:
 		return p.stepDay(at.wheel < 0)
 	default:
-		if i := slices.IndexFunc(p.calendar, func(c calendarCell) bool { return at.x < c.end }); i >= 0 && p.calendar[i].day != "" {
-			return p.showDay(p.calendar[i].day, model.Source{})
+		if day := p.calendar.dayAt(at.x); day != "" {
+			return p.showDay(day, model.Source{})
 		}
 	}
 	return p.describe()
@@ -328,5 +334,5 @@ func (p *logsPane) badge() (string, bool) {
 	if p.progress.waiting == 0 {
 		return "", false
 	}
-	return thousands(p.progress.waiting) + " new", true
+	return words.Thousands(p.progress.waiting) + " new", true
 }

@@ -17,6 +17,7 @@ import (
 
 // archive keeps parsed logs up to date: those of the review queue, and all of them once search or suggestions ask.
 type archive struct {
+	app *app
 	*shelf
 	wantAll bool
 	// stale means that any file may have changed; changed names those that did.
@@ -40,53 +41,36 @@ type shelf struct {
 
 func (r *archive) complete() bool { return r.shelf != nil && r.since == "" }
 
-// syncArchive does the next piece of loading that is due, one at a time.
-func (p *logsPane) syncArchive() tea.Cmd {
-	r := &p.archive
-	since := ""
-	switch {
-	case r.busy || !p.listed || p.listing.busy || p.shown.partial && p.mode == modeDay:
-		return nil // the first screen comes first
-	case r.wantAll:
-	case p.progress.review == nil:
+// archiveScope is what the archive should hold.
+type archiveScope struct {
+	// days is every day that has a log, newest first. Those before since are left out.
+	days   []logs.Day
+	since  string
+	memory *memoryFile
+	// parsed is logs that are on screen, and need not be read again by the first load.
+	parsed map[string]*logs.Log
+}
+
+// sync brings the archive up to date in the background, and then runs done.
+// It does nothing if a load is under way or none is needed.
+func (r *archive) sync(want archiveScope, done func() tea.Cmd) tea.Cmd {
+	if r.busy {
 		return nil
+	}
+	var build func(context.Context) *shelf
+	switch old := r.shelf; {
+	case old == nil || r.stale || want.since < old.since:
+		build = r.loadAll(want)
+	case len(r.changed) > 0 || (old.since == "" && !old.memory.sameText(want.memory)):
+		build = r.loadChanged(want)
 	default:
-		since = p.progress.review.Since
-	}
-	old := r.shelf
-	file := p.memory
-	workspace := p.app.paths.Workspace
-	anew := old == nil || r.stale || since < old.since
-	if !anew && len(r.changed) == 0 && (old.since != "" || old.memory.sameText(file)) {
 		return nil
 	}
-	days := p.days[:sort.Search(len(p.days), func(i int) bool { return p.days[i].Label < since })]
-	var onScreen []*logs.Log
-	if old == nil && !r.stale && len(r.changed) == 0 { // nothing has changed since the start
-		onScreen = slices.Collect(maps.Values(p.shown.logs))
-	}
-	changed := slices.Sorted(maps.Keys(r.changed))
-	read := new(atomic.Int64)
 	r.busy = true
 	r.stale = false
-	r.changed = nil
-	r.read = read
-	r.total = 0
-	if anew {
-		for _, d := range days {
-			r.total += len(d.Files)
-		}
-	}
-	return load(p.app, func(ctx context.Context) (*shelf, error) {
-		s := &shelf{since: since, memory: file}
-		if anew {
-			s.index, s.problems = recall.Load(ctx, workspace, days, func(done, _ int) { read.Store(int64(done)) }, onScreen...)
-		} else {
-			s.refresh(old, workspace, changed)
-		}
-		if file != nil && (anew || !old.memory.sameText(file)) {
-			s.index = s.index.WithMemory(file.path, file.content)
-		}
+	clear(r.changed)
+	return load(r.app, func(ctx context.Context) (*shelf, error) {
+		s := build(ctx)
 		s.logs = map[string]*logs.Log{}
 		for _, log := range s.index.Logs() {
 			s.logs[log.File] = log
@@ -95,12 +79,53 @@ func (p *logsPane) syncArchive() tea.Cmd {
 	}, func(s *shelf, _ error) tea.Cmd {
 		r.shelf = s
 		r.busy = false
-		cmds := []tea.Cmd{p.tally(), p.syncArchive()}
-		if p.mode != modeDay {
-			cmds = append(cmds, p.arrange())
-		}
-		return tea.Batch(cmds...)
+		return done()
 	})
+}
+
+// loadAll returns the work of reading every wanted log, which counts its progress as it goes.
+func (r *archive) loadAll(want archiveScope) func(context.Context) *shelf {
+	workspace := r.app.paths.Workspace
+	days := want.days[:sort.Search(len(want.days), func(i int) bool { return want.days[i].Label < want.since })]
+	var parsed []*logs.Log
+	if untouched := r.shelf == nil && !r.stale && len(r.changed) == 0; untouched {
+		parsed = slices.Collect(maps.Values(want.parsed))
+	}
+	read := new(atomic.Int64)
+	r.read = read
+	r.total = 0
+	for _, d := range days {
+		r.total += len(d.Files)
+	}
+	return func(ctx context.Context) *shelf {
+		s := &shelf{since: want.since, memory: want.memory}
+		count := func(done, _ int) { read.Store(int64(done)) }
+		s.index, s.problems = recall.Load(ctx, workspace, days, count, parsed...)
+		s.indexMemory()
+		return s
+	}
+}
+
+// loadChanged returns the work of reading again only what has changed.
+func (r *archive) loadChanged(want archiveScope) func(context.Context) *shelf {
+	workspace := r.app.paths.Workspace
+	old := r.shelf
+	changed := slices.Sorted(maps.Keys(r.changed))
+	r.total = 0
+	return func(context.Context) *shelf {
+		s := &shelf{since: want.since, memory: want.memory}
+		s.refresh(old, workspace, changed)
+		if !old.memory.sameText(s.memory) {
+			s.indexMemory()
+		}
+		return s
+	}
+}
+
+func (s *shelf) indexMemory() {
+	if s.memory != nil {
+		s.index = s.index.WithMemory(s.memory.path, s.memory.content)
+	}
 }
 
 // refresh makes s the old shelf with some files read again.

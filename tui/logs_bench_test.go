@@ -46,7 +46,7 @@ func BenchmarkLogsFirstScreen(b *testing.B) {
 			r := newOfflineRig(b, generatedLogs(b, c.days, c.size)...)
 			for b.Loop() {
 				p := newLogsPane(r.app)
-				for queue := []tea.Cmd{p.update(started{})}; p.card.document == nil; queue = queue[1:] {
+				for queue := []tea.Cmd{p.update(started{})}; !hasDrawn(p, "In the log"); queue = queue[1:] {
 					if queue[0] == nil {
 						continue
 					}
@@ -57,7 +57,6 @@ func BenchmarkLogsFirstScreen(b *testing.B) {
 						queue = append(queue, msg())
 					}
 				}
-				p.view(120, 37)
 			}
 		})
 	}
@@ -106,4 +105,8 @@ func BenchmarkMemoryKeys(b *testing.B) {
 	r.resize(120, 40)
 	r.keys("5")
 	pressAll(b, r, "j j j j j j j pgdown")
+}
+
+func hasDrawn(p pane, text string) bool {
+	return strings.Contains(strings.Join(p.view(120, 37), ""), text)
 }

@@ -10,6 +10,9 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+
+	"familiar/memory/logs"
+	"familiar/model/words"
 )
 
 // calendarReach is more days than the widest strip shows on one side of the chosen one.
@@ -21,22 +24,31 @@ type calendarCell struct {
 	end            int
 }
 
-// activity is how many bytes were logged on the days near the one on screen.
-type activity struct {
+// calendar is the strip of days at the foot of the pane.
+type calendar struct {
+	app      *app
+	progress *progress
+	// bytes is how much was logged on the days near the one on screen, and busiest the most of those.
 	bytes     map[string]int64
 	busiest   int64
 	measuring slot
+	// drawn is the cells of the last frame, for clicks.
+	drawn []calendarCell
 }
 
-// measureDays asks only for sizes, so that the strip costs no parsing however many logs there are.
-func (p *logsPane) measureDays() tea.Cmd {
-	if len(p.days) == 0 || p.mode == modeSearch {
-		return nil
+// dayAt returns the day that was drawn at a column, or "".
+func (c *calendar) dayAt(x int) string {
+	if i := slices.IndexFunc(c.drawn, func(cell calendarCell) bool { return x < cell.end }); i >= 0 {
+		return c.drawn[i].day
 	}
-	at := p.dayIndex()
-	workspace := p.app.paths.Workspace
-	near := p.days[max(at-calendarReach, 0):min(at+calendarReach, len(p.days))]
-	return reload(p.app, &p.activity.measuring, func(context.Context) (map[string]int64, error) {
+	return ""
+}
+
+// measure asks only for sizes, so that the strip costs no parsing however many logs there are.
+func (c *calendar) measure(days []logs.Day, at int) tea.Cmd {
+	workspace := c.app.paths.Workspace
+	near := days[max(at-calendarReach, 0):min(at+calendarReach, len(days))]
+	return reload(c.app, &c.measuring, func(context.Context) (map[string]int64, error) {
 		sizes := make(map[string]int64, len(near))
 		for _, d := range near {
 			for _, file := range d.Files {
@@ -47,62 +59,58 @@ func (p *logsPane) measureDays() tea.Cmd {
 		}
 		return sizes, nil
 	}, func(sizes map[string]int64, _ error) tea.Cmd {
-		p.activity.bytes = sizes
-		p.activity.busiest = 1
+		c.bytes = sizes
+		c.busiest = 1
 		for _, size := range sizes {
-			p.activity.busiest = max(p.activity.busiest, size)
+			c.busiest = max(c.busiest, size)
 		}
 		return nil
 	})
 }
 
-// calendarRows draws the days around the current one, oldest at the left: a
+// rows draws the days around the current one, oldest at the left: a
 // bar for how much was logged, and a dot where entries wait for review.
-func (p *logsPane) calendarRows(width int, boxed bool) []string {
-	a := p.app
+func (c *calendar) rows(days []logs.Day, current, width int, boxed bool) []string {
+	a := c.app
 	left := 0
 	if boxed {
 		width = width - boxInset
 		left = boxInset / 2
 	}
-	p.calendar = p.calendarCells(width, boxed)
+	c.drawn = c.cells(days, current, width, boxed)
 	var bars, numbers strings.Builder
-	for i, cell := range p.calendar {
+	for i, cell := range c.drawn {
 		bars.WriteString(fit(cell.bar, cellsOf(cell.text)))
 		numbers.WriteString(cell.text)
 		left += cellsOf(cell.text)
-		p.calendar[i].end = left
+		c.drawn[i].end = left
 	}
 	switch {
-	case !boxed && a.now().Before(a.toast.until):
+	case !boxed && a.toast.showing():
 		return []string{spaces(width)} // the toast takes this row
 	case !boxed:
 		return []string{fit(numbers.String(), width)}
 	}
-	f := frame{title: dotted("Activity", count(len(p.days), "day")+" with logs")}
-	if p.progress.waiting > 0 {
+	f := frame{title: dotted("Activity", words.Count(len(days), "day")+" with logs")}
+	if c.progress.waiting > 0 {
 		f.note = "• waits for review"
 	}
 	return a.box(f, []string{bars.String(), numbers.String()}, width+boxInset, 4)
 }
 
-// calendarCells starts at the newest day that shows, and goes back until the row is full.
-func (p *logsPane) calendarCells(width int, boxed bool) []calendarCell {
-	current := p.dayIndex()
-	if row, ok := p.split.list.selected(); ok && p.mode != modeDay && row.entry != nil && !row.entry.InMemory() {
-		current = dayIndex(p.days, row.entry.Day)
-	}
+// cells starts at the newest day that shows, and goes back until the row is full.
+func (c *calendar) cells(days []logs.Day, current, width int, boxed bool) []calendarCell {
 	const dayWidth, firstMonth = 5, len(" Jan 2006 ")
 	var cells []calendarCell
 	used := firstMonth
 	// A third of the row is for later days, or more if there are few earlier ones.
 	room := (width - firstMonth) / dayWidth
-	for i := max(min(current-room/3, len(p.days)-room*3/4), 0); i < len(p.days); i++ {
+	for i := max(min(current-room/3, len(days)-room*3/4), 0); i < len(days); i++ {
 		var next []calendarCell
 		if len(cells) > 0 {
-			next = p.between(p.days[i].Label, p.days[i-1].Label)
+			next = c.between(days[i].Label, days[i-1].Label)
 		}
-		next = append(next, p.calendarDay(p.days[i].Label, i == current, boxed))
+		next = append(next, c.day(days[i].Label, i == current, boxed))
 		for _, cell := range next {
 			used += cellsOf(cell.text)
 		}
@@ -111,41 +119,41 @@ func (p *logsPane) calendarCells(width int, boxed bool) []calendarCell {
 		}
 		cells = append(cells, next...)
 	}
-	cells = append(cells, calendarCell{text: " " + p.app.muted.on(dayAs("Jan 2006", cells[len(cells)-1].day)) + " "})
+	cells = append(cells, calendarCell{text: " " + c.app.muted.on(dayAs("Jan 2006", cells[len(cells)-1].day)) + " "})
 	slices.Reverse(cells)
 	return cells
 }
 
 // between marks a new year or month, or days without a log.
-func (p *logsPane) between(older, newer string) []calendarCell {
+func (c *calendar) between(older, newer string) []calendarCell {
 	const year, month = len("2006"), len("2006-01")
 	if older[:year] != newer[:year] {
-		return []calendarCell{{text: " " + p.app.muted.on(dayAs("Jan 2006", newer)) + " "}}
+		return []calendarCell{{text: " " + c.app.muted.on(dayAs("Jan 2006", newer)) + " "}}
 	}
 	if older[:month] != newer[:month] {
-		return []calendarCell{{text: " " + p.app.muted.on(dayAs("Jan", newer)) + " "}}
+		return []calendarCell{{text: " " + c.app.muted.on(dayAs("Jan", newer)) + " "}}
 	}
 	from, _ := time.Parse(time.DateOnly, older)
 	to, _ := time.Parse(time.DateOnly, newer)
-	if missed := int(to.Sub(from)/day) - 1; missed > 0 {
-		return []calendarCell{{text: " " + p.app.faint.on(strings.Repeat("·", min(missed, 3))) + " "}}
+	if missed := int(to.Sub(from).Hours()/24) - 1; missed > 0 {
+		return []calendarCell{{text: " " + c.app.faint.on(strings.Repeat("·", min(missed, 3))) + " "}}
 	}
 	return nil
 }
 
-// calendarDay has its bar above the number if there is a row for that, else beside it.
-func (p *logsPane) calendarDay(label string, current, boxed bool) calendarCell {
-	a := p.app
+// day has its bar above the number if there is a row for that, else beside it.
+func (c *calendar) day(label string, current, boxed bool) calendarCell {
+	a := c.app
 	lead := " "
 	number := a.faint
 	height := a.border
 	bar := " "
 	dot := " "
-	if size, known := p.activity.bytes[label]; known {
+	if size, known := c.bytes[label]; known {
 		bars := []rune("▁▂▃▄▅▆▇")
-		bar = string(bars[int(math.Sqrt(float64(size)/float64(p.activity.busiest))*float64(len(bars)-1))])
+		bar = string(bars[int(math.Sqrt(float64(size)/float64(c.busiest))*float64(len(bars)-1))])
 	}
-	if p.progress.days[label] > 0 {
+	if c.progress.days[label] > 0 {
 		number = a.text
 		height = a.second
 		dot = a.accent.on("•")

@@ -13,11 +13,16 @@ import (
 	"familiar/memory/curate"
 	"familiar/memory/logs"
 	"familiar/memory/suggest"
-	"familiar/model"
 )
 
 // logCard is the detail of the selected row: the entry, what promoting it would do, and the log around it.
 type logCard struct {
+	app      *app
+	progress *progress
+	// list is what the pane lists, and pager is where the card shows.
+	list  *listing
+	pager *pager
+
 	// whole shows the log from its top instead.
 	whole bool
 
@@ -51,21 +56,18 @@ type cardKey struct {
 	edition, height int
 }
 
-// describe starts on the insight for the selected row.
-func (p *logsPane) describe() tea.Cmd {
-	c := &p.card
-	c.whole = c.whole && p.split.reading
-	row, ok := p.split.list.selected()
-	if key := (insightKey{row, p.memory}); ok && key != c.asked {
-		c.asked = key
-	} else {
+// prepare starts on the insight for a row, unless that has been asked for already.
+func (c *logCard) prepare(row logRow) tea.Cmd {
+	key := insightKey{row, c.app.memory.file}
+	if key == c.asked {
 		return nil
 	}
+	c.asked = key
 	file, _, _ := row.lines()
 	known := c.insight
-	log := p.shown.logs[file]
-	kept := p.memory
-	return reload(p.app, &c.finding, func(context.Context) (insight, error) {
+	log := c.list.logs[file]
+	kept := c.app.memory.file
+	return reload(c.app, &c.finding, func(context.Context) (insight, error) {
 		found := insight{of: row, log: log}
 		switch log {
 		case nil:
@@ -88,28 +90,26 @@ func (p *logsPane) describe() tea.Cmd {
 	})
 }
 
-// showCard gives the pager the selected row, and returns the frame for it.
-func (p *logsPane) showCard(height int) frame {
-	a := p.app
-	c := &p.card
-	row, ok := p.split.list.selected()
-	if !ok {
-		c.shown = cardKey{}
-		p.split.detail.show("", nil)
-		return frame{}
-	}
+func (c *logCard) clear() {
+	c.shown = cardKey{}
+	c.pager.show("", nil)
+}
+
+// show gives the pager a row, and returns the frame for it.
+func (c *logCard) show(row logRow, height int) frame {
+	a := c.app
 	file, first, last := row.lines()
-	key := cardKey{row: row, query: p.shown.subject.query, edition: a.edition, height: height}
+	key := cardKey{row: row, query: c.list.subject.query, edition: a.edition, height: height}
 	if c.log != nil && c.log.File == file {
 		key.document = c.document
 		key.whole = c.whole
-	} else if p.memory != nil && p.memory.path == file {
-		key.document = p.memory.document
+	} else if c.app.memory.file != nil && c.app.memory.file.path == file {
+		key.document = c.app.memory.file.document
 		key.whole = c.whole
 	}
 	if key != c.shown {
 		c.shown = key
-		p.split.detail.show(fmt.Sprint(row.id(), key.whole), p.cardPage(key, func(from, to int) (string, bool) {
+		c.pager.show(fmt.Sprint(row.id(), key.whole), c.page(key, func(from, to int) (string, bool) {
 			if from <= last && to >= first {
 				return a.accent.on("┃"), false
 			}
@@ -121,21 +121,20 @@ func (p *logsPane) showCard(height int) frame {
 		f.title += fmt.Sprintf(":%d", first)
 	}
 	if key.document != nil {
-		f.foot = key.document.notice(a)
+		f.foot = key.document.notice(a.look)
 	} else if c.text != nil {
-		f.foot = c.text.notice(a)
+		f.foot = c.text.notice(a.look)
 	}
 	return f
 }
 
-func (p *logsPane) cardPage(key cardKey, mark margin) page {
-	a := p.app
-	c := &p.card
+func (c *logCard) page(key cardKey, mark margin) page {
+	a := c.app
 	e := key.row.entry
 	c.text = nil
 	switch {
 	case key.whole:
-		return page{key.document.marked(a, 0, mark)}
+		return page{key.document.marked(a.look, 0, mark)}
 	case e == nil && key.row.aside.kind == asideProblem:
 		return page{block(func(width int) []string {
 			rows := hang(a.bad.on("✗ "), a.text, a.safe(key.row.aside.text), width)
@@ -148,11 +147,11 @@ func (p *logsPane) cardPage(key cardKey, mark margin) page {
 		}
 		content := page{block(func(width int) []string { return append(a.prose(about, width), "") })}
 		if key.document != nil {
-			content = append(content, key.document.marked(a, key.document.partAt(key.row.aside.line), mark))
+			content = append(content, key.document.marked(a.look, key.document.partAt(key.row.aside.line), mark))
 		}
 		return content
 	}
-	content := page{block(func(width int) []string { return slices.Concat(p.cardHead(e, width), p.cardOutlook(key.row, width)) })}
+	content := page{block(func(width int) []string { return slices.Concat(c.head(e, width), c.outlook(key.row, width)) })}
 	inPlace := key.document != nil && key.document.startsPart(e.Line)
 	switch {
 	case key.query != "" && !a.source:
@@ -162,7 +161,7 @@ func (p *logsPane) cardPage(key cardKey, mark margin) page {
 		}})
 	case !inPlace && len(e.Text) <= maxPiece:
 		c.text = newMarkdown(a.entryText(e.Heading, e.Text))
-		content = append(content, fixed(""), c.text.blocks(a))
+		content = append(content, fixed(""), c.text.blocks(a.look))
 	}
 	if key.document != nil {
 		where := "In the log"
@@ -171,7 +170,7 @@ func (p *logsPane) cardPage(key cardKey, mark margin) page {
 		}
 		content = append(content,
 			block(func(width int) []string { return []string{"", a.heading(where, width)} }),
-			key.document.around(a, e.SectionLine, e.Line, leadFor(key.height), mark))
+			key.document.around(a.look, e.SectionLine, e.Line, leadFor(key.height), mark))
 	}
 	return content
 }
@@ -179,30 +178,29 @@ func (p *logsPane) cardPage(key cardKey, mark margin) page {
 // leadFor is how many bytes may show above a selection, with that still in the upper half of a box.
 func leadFor(height int) int { return height * height / 3 }
 
-func (p *logsPane) cardHead(e *memory.Entry, width int) []string {
-	a := p.app
-	mark, state := p.standing(e)
+func (c *logCard) head(e *memory.Entry, width int) []string {
+	a := c.app
+	mark, state := c.progress.standing(e)
 	var rows []string
 	if e.Heading != "" {
-		rows = wrapStyled(a.highlighted(a.section, clipPath(a.glance(e.Heading), 2*width-10), p.shown.subject.query), width)
+		rows = wrapStyled(a.highlighted(a.section, clipPath(a.glance(e.Heading), 2*width-10), c.list.subject.query), width)
 	}
 	return append(rows, hang(mark+" ", a.muted, dotted(state, longDay(e.Day), speakerWords(e.Speaker)), width)...)
 }
 
-// cardOutlook says why to keep an entry and what that would do. It keeps its height
+// outlook says why to keep an entry and what that would do. It keeps its height
 // while the insight is on its way, so that the log below does not jump.
-func (p *logsPane) cardOutlook(row logRow, width int) []string {
-	a := p.app
-	c := &p.card
+func (c *logCard) outlook(row logRow, width int) []string {
+	a := c.app
 	e := row.entry
 	var rows []string
-	if reasons := p.shown.reasons[e.ID]; len(reasons) > 0 {
+	if reasons := c.list.reasons[e.ID]; len(reasons) > 0 {
 		rows = append(rows, hang(a.second.on("✦ "), a.second, sentence(strings.Join(reasons, "; ")), width)...)
 	}
 	switch {
 	case e.InMemory():
 		return append(rows, a.hints([]hint{{a.keys.key(actOpen), "shows it in Memory"}}, width))
-	case !p.isPromotable(e) || !a.connected():
+	case !c.progress.isPromotable(e) || !a.connected():
 		return rows
 	case c.of != row:
 		return append(rows, "")
@@ -217,22 +215,6 @@ func (a *app) underSection(name string) string {
 		return ""
 	}
 	return a.muted.on(" under ") + a.second.on(a.glance(name))
-}
-
-// standing is an entry's mark for the margin, and the same in words.
-func (p *logsPane) standing(e *memory.Entry) (mark, words string) {
-	a := p.app
-	switch {
-	case e.InMemory():
-		return a.second.on("✦"), "in memory"
-	case p.markOf(e) == model.MarkPromoted:
-		return a.good.on("✓"), "promoted"
-	case p.markOf(e) == model.MarkSkipped:
-		return a.faint.on("–"), "skipped"
-	case p.isQueued(e):
-		return a.accent.on("•"), "new"
-	}
-	return a.faint.on("·"), ""
 }
 
 func speakerWords(speaker string) string {

@@ -45,14 +45,13 @@ func (p *logsPane) list(reread bool) tea.Cmd {
 func (p *logsPane) filesChanged(change filesChanged) tea.Cmd {
 	touched := change.all
 	reread := change.all
-	p.archive.stale = p.archive.stale || change.all
+	if change.all {
+		p.archive.stale = true
+	}
 	for _, path := range change.paths {
 		if label, isLog := logs.DayOf(path); isLog {
 			touched = true
 			reread = reread || label == p.dayLabel()
-			if p.archive.changed == nil {
-				p.archive.changed = map[string]bool{}
-			}
 			p.archive.changed[path] = true
 		}
 	}
@@ -145,6 +144,67 @@ func (p *logsPane) selectSource(source model.Source) {
 		rows.moveTo(at)
 	}
 	if at < 0 || source.ID != "" {
-		p.app.notice(source.File + " no longer has that entry; Memory keeps what it said")
+		p.app.toast.notice(source.File + " no longer has that entry; Memory keeps what it said")
 	}
+}
+
+func (p *logsPane) fetchReview() tea.Cmd {
+	return p.progress.fetch(func(reopened bool) tea.Cmd {
+		cmds := []tea.Cmd{p.tally(), p.syncArchive()}
+		if reopened && p.mode != modeDay {
+			cmds = append(cmds, p.arrange())
+		}
+		return tea.Batch(cmds...)
+	})
+}
+
+// tally counts what waits for review, once both the marks and the logs are here.
+func (p *logsPane) tally() tea.Cmd {
+	if p.progress.review == nil || p.archive.shelf == nil {
+		return nil
+	}
+	return p.progress.count(p.archive.index, func(resumed bool) tea.Cmd {
+		if resumed && p.mode == modeQueue {
+			p.advance(p.split.list.cursor, nil)
+		}
+		return p.describe()
+	})
+}
+
+// syncArchive starts the next piece of loading that is due, unless the first screen still waits.
+func (p *logsPane) syncArchive() tea.Cmd {
+	if !p.listed || p.listing.busy || (p.shown.partial && p.mode == modeDay) {
+		return nil
+	}
+	want := archiveScope{days: p.days, memory: p.memory, parsed: p.shown.logs}
+	if !p.archive.wantAll {
+		if p.progress.review == nil {
+			return nil
+		}
+		want.since = p.progress.review.Since
+	}
+	return p.archive.sync(want, func() tea.Cmd {
+		cmds := []tea.Cmd{p.tally(), p.syncArchive()}
+		if p.mode != modeDay {
+			cmds = append(cmds, p.arrange())
+		}
+		return tea.Batch(cmds...)
+	})
+}
+
+func (p *logsPane) measureDays() tea.Cmd {
+	if len(p.days) == 0 || p.mode == modeSearch {
+		return nil
+	}
+	return p.calendar.measure(p.days, p.dayIndex())
+}
+
+// describe starts on the card of the selected row.
+func (p *logsPane) describe() tea.Cmd {
+	p.card.whole = p.card.whole && p.split.reading
+	row, ok := p.split.list.selected()
+	if !ok {
+		return nil
+	}
+	return p.card.prepare(row)
 }

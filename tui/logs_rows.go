@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"strings"
-	"time"
 
 	"familiar/memory"
 	"familiar/memory/logs"
@@ -242,23 +241,4 @@ func (s *shelf) search(query string) listing {
 		l.report(s.problems)
 	}
 	return l
-}
-
-// dayAs writes a day's label in a layout. It stays a label: no zone comes into it.
-func dayAs(layout, label string) string {
-	date, err := time.Parse(time.DateOnly, label)
-	if err != nil {
-		return label
-	}
-	return date.Format(layout)
-}
-
-func longDay(label string) string { return dayAs("Mon 2 Jan 2006", label) }
-
-// shortDay leaves out the year if it is this one.
-func (a *app) shortDay(label string) string {
-	if strings.HasPrefix(label, a.now().Format("2006")) {
-		return dayAs("2 Jan", label)
-	}
-	return dayAs("2 Jan 2006", label)
 }

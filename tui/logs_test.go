@@ -135,8 +135,8 @@ func TestOnlyTheLastSevenDaysAreNewButOlderOnesAreSuggestedAndFound(t *testing.T
 	r.keys("/")
 	r.typeText("журавль")
 	r.sees("1 found")
-	if !strings.Contains(r.screen, r.match.on("ЖУРАВЛЬ")) {
-		t.Errorf("the match is not marked:\n%q", r.screen)
+	if !strings.Contains(r.frame(), r.match.on("ЖУРАВЛЬ")) {
+		t.Errorf("the match is not marked:\n%q", r.frame())
 	}
 	r.keys("enter p enter")
 	if !strings.Contains(r.file(model.MemoryFile), "ring every ЖУРАВЛЬ") {

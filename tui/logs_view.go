@@ -6,9 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"familiar/memory"
-	"familiar/memory/recall"
 	"familiar/model"
+	"familiar/model/words"
 )
 
 const (
@@ -23,7 +22,7 @@ func (p *logsPane) view(width, height int) []string {
 		above = []string{fitBy(p.app.cells, p.strip(width), width)}
 	}
 	if height >= calendarHeight && len(p.days) > 0 {
-		below = p.calendarRows(width, height >= boxedCalendarHeight)
+		below = p.calendar.rows(p.days, p.dayInSight(), width, height >= boxedCalendarHeight)
 	}
 	height -= len(above) + len(below)
 	p.top = len(above)
@@ -38,9 +37,9 @@ func (p *logsPane) view(width, height int) []string {
 	if mode := p.shown.subject.mode; mode == modeSearch || mode == modeSuggested {
 		room.height = max(room.height-1, 1)
 	}
-	draw := func(row logRow, _ int) []string { return p.drawRow(row, room) }
+	draw := func(row logRow, _ int) []string { return p.rows.draw(row, room) }
 	p.split.list.tall = func(row logRow) int { return len(draw(row, 0)) }
-	return slices.Concat(above, p.split.view(p.app, width, height, left, p.showCard(height), draw), below)
+	return slices.Concat(above, p.split.view(p.app.look, width, height, left, p.cardFrame(height), draw), below)
 }
 
 // strip names the four lists with their keys, and says how far the review has come.
@@ -58,12 +57,12 @@ func (p *logsPane) strip(width int) string {
 		p.modeEnds[mode] = 1 + cellsOf(names.String())
 	}
 	row := names.String()
-	var words string
+	var caption string
 	var share float64
 	switch done := g.promoted + g.skipped; {
 	case p.archive.loading():
 		read := int(p.archive.read.Load())
-		words = fmt.Sprintf("reading %s of %s", thousands(read), count(p.archive.total, "log"))
+		caption = fmt.Sprintf("reading %s of %s", words.Thousands(read), words.Count(p.archive.total, "log"))
 		share = float64(read) / float64(p.archive.total)
 		a.redrawAt(a.now().Add(progressFrame))
 	case !g.counted:
@@ -71,14 +70,14 @@ func (p *logsPane) strip(width int) string {
 	case g.waiting == 0:
 		return spread(" "+row, a.good.on("✓ all reviewed")+" ", width)
 	default:
-		words = fmt.Sprintf("%s of %s reviewed", thousands(done), thousands(done+g.waiting))
+		caption = fmt.Sprintf("%s of %s reviewed", words.Thousands(done), words.Thousands(done+g.waiting))
 		share = float64(done) / float64(done+g.waiting)
 	}
-	room := width - cellsOf(row+words) - 5
+	room := width - cellsOf(row+caption) - 5
 	if room < -1 {
 		return " " + row
 	}
-	return spread(" "+row, joined(" ", a.theme.Gauge(share, min(room, 24), a.theme.Accent), a.muted.on(words))+" ", width)
+	return spread(" "+row, joined(" ", a.theme.Gauge(share, min(room, 24), a.theme.Accent), a.muted.on(caption))+" ", width)
 }
 
 func (p *logsPane) listFrame() frame {
@@ -89,27 +88,27 @@ func (p *logsPane) listFrame() frame {
 	case modeDay:
 		if l.subject.day != "" {
 			f.title = longDay(l.subject.day)
-			f.note = entryCount(l.entries)
+			f.note = words.Count(l.entries, "entry")
 		}
 		if waiting := p.progress.days[l.subject.day]; waiting > 0 {
-			f.note = thousands(waiting) + " new"
+			f.note = words.Thousands(waiting) + " new"
 		} else if l.entries > 0 && p.progress.counted && l.subject.day >= p.progress.review.Since {
 			f.note = a.good.on("✓ reviewed")
 		}
 	case modeQueue:
 		if f.title = "Review"; p.progress.waiting > 0 {
-			f.note = thousands(p.progress.waiting) + " left"
+			f.note = words.Thousands(p.progress.waiting) + " left"
 		}
 	case modeSuggested:
 		f.title = "Suggested"
 		f.note = "best first"
 	case modeSearch:
-		if f.title = p.caption(a, "Search"); l.subject.query != "" {
-			f.note = thousands(l.entries) + " found"
+		if f.title = p.caption(a.look, "Search"); l.subject.query != "" {
+			f.note = words.Thousands(l.entries) + " found"
 		}
 	}
 	if len(p.picked) > 0 {
-		f.foot = thousands(len(p.picked)) + " selected"
+		f.foot = words.Thousands(len(p.picked)) + " selected"
 	}
 	return f
 }
@@ -153,76 +152,31 @@ func (p *logsPane) summary(width, height int) []string {
 	advice := "New entries appear here as they are written."
 	if g.promoted+g.skipped > 0 {
 		headline = "All caught up"
-		advice = fmt.Sprintf("`%s` promoted and `%s` skipped in this sitting.", thousands(g.promoted), thousands(g.skipped))
+		advice = fmt.Sprintf("`%s` promoted and `%s` skipped in this sitting.", words.Thousands(g.promoted), words.Thousands(g.skipped))
 	}
 	if m := p.memory; m != nil && m.content != nil {
 		advice += fmt.Sprintf("\n%s takes `%d%%` of what the agent loads.", a.safeLine(m.path), m.budget.Percent())
 	}
 	if p.archive.shelf != nil && len(p.archive.problems) > 0 {
-		advice += "\n" + count(len(p.archive.problems), "log") + " to look at: " + a.safeLine(p.archive.problems[0].File)
+		advice += "\n" + words.Count(len(p.archive.problems), "log") + " to look at: " + a.safeLine(p.archive.problems[0].File)
 	}
-	advice += fmt.Sprintf("\n\n`%s` suggests more from older days.\n`%s` shows the memory.", a.keys.key(actSuggest), a.keys.key(actMemory))
+	advice += fmt.Sprintf("\n\n`%s` suggests more from older days.\n`%s` shows the memory.", a.keys.key(actSuggest), a.keys.key(inMemory.action()))
 	return a.calm(headline, advice, width, height)
 }
 
-func (p *logsPane) drawRow(row logRow, room listRoom) []string {
-	a := p.app
-	e := row.entry
-	switch {
-	case row.isHeading():
-		return room.heading(p.drawAside(row, room.width+gutter), row == p.split.list.items[0] || row.aside.snug)
-	case e == nil:
-		return []string{p.drawAside(row, room.width)}
+// dayInSight is the day that the calendar marks. In a list of many days it is the selected entry's.
+func (p *logsPane) dayInSight() int {
+	row, ok := p.split.list.selected()
+	if ok && p.mode != modeDay && row.entry != nil && !row.entry.InMemory() {
+		return dayIndex(p.days, row.entry.Day)
 	}
-	mark, _ := p.standing(e)
-	text := a.text
-	tail := ""
-	switch {
-	case p.picked[e.ID] != nil:
-		mark = a.key.on("◆")
-		text = a.accent
-	case !p.isNew(e):
-		text = a.muted
-	}
-	if e.Kind == memory.KindTurn {
-		mark += " " + a.info.on(fit(strings.TrimSuffix(speakerWords(e.Speaker), " said"), len("you")))
-	}
-	if p.shown.subject.mode == modeSearch {
-		tail = a.muted.on(a.shortDay(e.Day))
-	}
-	rows := p.glances.of(a, listEntry{e.ID, mark, tail, text}, p.shown.subject.query, room, func() string {
-		shown := a.entryText(e.Heading, firstBytes(e.Text, excerptBytes))
-		if query := p.shown.subject.query; query != "" && e.Heading != "" && len(recall.Highlights(shown, query)) == 0 {
-			return e.Heading + ": " + shown // it was found by its heading
-		}
-		return shown
-	})
-	if reasons, ok := p.shown.reasons[e.ID]; ok {
-		rows = append(rows, spread("  "+a.second.on(strings.Join(reasons, "; ")), a.muted.on(a.shortDay(e.Day)), room.width))
-	}
-	return rows
+	return p.dayIndex()
 }
 
-func (p *logsPane) drawAside(row logRow, width int) string {
-	a := p.app
-	aside := row.aside
-	label := a.glance(aside.label)
-	switch aside.kind {
-	case asideDay:
-		return a.heading(label, width)
-	case asideHeading:
-		return a.section.on(clipPath(label, width))
-	case asideProblem:
-		return spread(a.bad.on("✗ "+label), a.bad.on("needs a look"), width)
-	case asideFold:
-		return spread(a.faint.on("▸ ")+a.muted.on(label), a.faint.on(count(aside.last-aside.line+1, "line")), width)
+func (p *logsPane) cardFrame(height int) frame {
+	if row, ok := p.split.list.selected(); ok {
+		return p.card.show(row, height)
 	}
-	mark := a.info.on("▸")
-	turns := a.muted.on(count(len(aside.turns), "turn"))
-	if aside.open {
-		mark = a.info.on("▾")
-	} else if slices.ContainsFunc(aside.turns, func(e memory.Entry) bool { return p.isQueued(&e) }) {
-		turns = a.accent.on("• ") + turns
-	}
-	return spread(mark+" "+a.info.on("Conversation")+" "+a.muted.on(strings.Trim(strings.TrimSuffix(label[min(len(label), len(time.DateOnly)):], ".md"), "-_")), turns, width)
+	p.card.clear()
+	return frame{}
 }

@@ -36,8 +36,29 @@ func (i ink) under(row string) string {
 
 func (i ink) style() lipgloss.Style { return *i.from }
 
-// look is a theme as inks.
+// look is how things are drawn now: the theme, the masking and the keys to name.
+// It is all that a widget knows of the app.
 type look struct {
+	styles
+	veil
+	keys keymap
+	// cells is how the terminal measures text, which decides where a border lands.
+	cells ansi.Method
+	// source shows Markdown as it is written.
+	source bool
+	// edition rises whenever text drawn earlier would now be drawn differently.
+	edition int
+}
+
+// newLook masks secrets by their shape alone, until it is given a masker that knows more.
+func newLook(theme *themes.Theme, table keymap) *look {
+	l := &look{keys: table}
+	l.restyle(theme)
+	return l
+}
+
+// styles is a theme, ready to draw with.
+type styles struct {
 	theme *themes.Theme
 
 	text, strong, muted, faint, accent, second, title, section ink
@@ -46,9 +67,10 @@ type look struct {
 	added, removed, addedWord, removedWord                     ink
 }
 
-func (a *app) restyle(t *themes.Theme) {
-	a.edition++
-	a.look = look{
+// restyle changes the theme.
+func (l *look) restyle(t *themes.Theme) {
+	l.edition++
+	l.styles = styles{
 		theme: t,
 		text:  inkOf(t.Text), strong: inkOf(t.Strong), muted: inkOf(t.Muted), faint: inkOf(t.Faint),
 		accent: inkOf(t.Accent), second: inkOf(t.Second), title: inkOf(t.Title), section: inkOf(t.Heading),

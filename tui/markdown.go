@@ -7,7 +7,9 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"familiar/model/mdscan"
 	"familiar/model/redact"
+	"familiar/model/words"
 )
 
 // markdown is an untrusted document, cut into parts that are each quick to
@@ -56,8 +58,8 @@ func newMarkdown(text string) *markdown {
 }
 
 // blocks is the document for a pager. Source view and revealing keep the same blocks, and so the place.
-func (m *markdown) blocks(a *app) pagerBlocks {
-	return pagerBlocks{n: len(m.parts), draw: func(i, width int) []string { return m.draw(a, drawnPart{index: i}, width) }}
+func (m *markdown) blocks(look *look) pagerBlocks {
+	return pagerBlocks{n: len(m.parts), draw: func(i, width int) []string { return m.draw(look, drawnPart{index: i}, width) }}
 }
 
 // partAt returns the part that holds a line.
@@ -73,11 +75,11 @@ func (m *markdown) partAt(line int) int {
 type margin func(first, last int) (mark string, dim bool)
 
 // marked is the document from a part on, with a margin.
-func (m *markdown) marked(a *app, from int, of margin) pagerBlocks {
+func (m *markdown) marked(look *look, from int, of margin) pagerBlocks {
 	return pagerBlocks{n: len(m.parts) - from, draw: func(i, width int) []string {
 		part := m.parts[from+i]
 		mark, dim := of(part.line, part.line+strings.Count(strings.TrimRight(m.text[part.start:part.end], "\r\n"), "\n"))
-		rows := slices.Clone(m.draw(a, drawnPart{from + i, dim}, width-gutter))
+		rows := slices.Clone(m.draw(look, drawnPart{from + i, dim}, width-gutter))
 		for y, row := range rows {
 			if row != "" || y < len(rows)-1 {
 				rows[y] = mark + " " + row
@@ -88,13 +90,13 @@ func (m *markdown) marked(a *app, from int, of margin) pagerBlocks {
 }
 
 // around is marked from up to lead bytes before a line, but never from above its heading.
-func (m *markdown) around(a *app, headingLine, line, lead int, of margin) pagerBlocks {
+func (m *markdown) around(look *look, headingLine, line, lead int, of margin) pagerBlocks {
 	at := m.partAt(line)
 	from := at
 	for from > 0 && m.parts[from].line > headingLine && m.parts[at].start-m.parts[from-1].start <= lead {
 		from--
 	}
-	return m.marked(a, from, of)
+	return m.marked(look, from, of)
 }
 
 // startsPart reports whether a line is the first of a part, and so is easy to find in marked.
@@ -103,44 +105,44 @@ func (m *markdown) startsPart(line int) bool {
 }
 
 // notice says what the reader is not being shown, and the key that shows it.
-func (m *markdown) notice(a *app) string {
+func (m *markdown) notice(look *look) string {
 	var masked, hidden string
-	if n := len(m.secrets) + len(m.recurring); n > 0 && !a.reveal {
-		masked = count(n, "secret") + " masked, " + a.keys.key(actReveal) + " reveals"
+	if n := len(m.secrets) + len(m.recurring); n > 0 && !look.reveal {
+		masked = words.Count(n, "secret") + " masked, " + look.keys.key(actReveal) + " reveals"
 	}
-	if m.hides && !a.source {
-		hidden = "some source hidden, " + a.keys.key(actSource) + " shows it"
+	if m.hides && !look.source {
+		hidden = "some source hidden, " + look.keys.key(actSource) + " shows it"
 	}
 	return dotted(masked, hidden)
 }
 
-func (m *markdown) draw(a *app, part drawnPart, width int) []string {
-	if m.drawn == nil || width != m.width || a.edition != m.edition || len(m.drawn) >= maxDrawnParts {
+func (m *markdown) draw(look *look, part drawnPart, width int) []string {
+	if m.drawn == nil || width != m.width || look.edition != m.edition || len(m.drawn) >= maxDrawnParts {
 		m.drawn = map[drawnPart][]string{}
 		m.width = width
-		m.edition = a.edition
-		m.painter = markdownPainter{app: a}
+		m.edition = look.edition
+		m.painter = markdownPainter{look: look}
 	}
 	rows, ok := m.drawn[part]
 	if !ok {
-		rows = m.render(a, part, max(width, 1))
+		rows = m.render(look, part, max(width, 1))
 		for i := 0; part.dim && i < len(rows); i++ {
-			rows[i] = a.muted.on(ansi.Strip(rows[i]))
+			rows[i] = look.muted.on(ansi.Strip(rows[i]))
 		}
 		m.drawn[part] = rows
 	}
 	return rows
 }
 
-func (m *markdown) render(a *app, drawn drawnPart, width int) []string {
+func (m *markdown) render(look *look, drawn drawnPart, width int) []string {
 	i := drawn.index
 	part := m.parts[drawn.index]
-	text := strings.ReplaceAll(m.shown(i, a.veil), "\t", tabStop)
+	text := strings.ReplaceAll(m.shown(i, look.veil), "\t", tabStop)
 	switch {
-	case a.source || part.kind == partPlain:
-		return wrapStyled(a.text.on(strings.TrimSuffix(text, "\n")), width)
+	case look.source || part.kind == partPlain:
+		return wrapStyled(look.text.on(strings.TrimSuffix(text, "\n")), width)
 	case part.kind == partCode:
-		return a.codeRows(strings.TrimSuffix(text, "\n"), width)
+		return look.codeRows(strings.TrimSuffix(text, "\n"), width)
 	}
 	rows, hides := m.painter.paint(text, width, drawn.dim)
 	m.hides = m.hides || hides
@@ -170,7 +172,8 @@ func (m *markdown) shown(i int, v veil) string {
 	}
 	text.WriteString(m.text[at:part.end])
 	shown := v.mask(text.String())
-	if delete(m.recurring, i); shown != text.String() {
+	delete(m.recurring, i)
+	if shown != text.String() {
 		m.recurring[i] = true
 	}
 	return redact.Visible(shown)
@@ -191,17 +194,16 @@ func cutMarkdown(text string) []markdownPart {
 		}
 		current = markdownPart{current.end, current.end, number, next}
 	}
-	var fence string
+	var fence mdscan.Fence
 	afterBlank := false
 	afterHeading := false
 	for line := range strings.Lines(text) {
 		kind := partMarkdown
-		content := strings.TrimSpace(line)
-		if fence != "" {
+		if fence.Open() {
 			kind = partCode
 		}
-		isHeading := fence == "" && line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
-		if current.end-current.start+len(line) > maxPiece || isHeading || fence == "" && startsBlock(line, afterBlank || afterHeading) {
+		isHeading := !fence.Open() && mdscan.HeadingLevel(mdscan.TrimEnd(line)) > 0
+		if current.end-current.start+len(line) > maxPiece || isHeading || !fence.Open() && startsBlock(line, afterBlank || afterHeading) {
 			cut(kind)
 		}
 		afterHeading = isHeading
@@ -214,16 +216,14 @@ func cutMarkdown(text string) []markdownPart {
 		} else {
 			current.end += len(line)
 		}
-		if number++; current.start == current.end {
+		number++
+		if current.start == current.end {
 			current.line = number
 		}
-		afterBlank = content == ""
-		if marker := fenceMarker(content); fence == "" {
-			fence = marker
-		} else if marker == content && strings.HasPrefix(marker, fence) {
-			if fence = ""; current.kind == partCode {
-				cut(partMarkdown)
-			}
+		afterBlank = strings.TrimSpace(line) == ""
+		fence.Read(line)
+		if !fence.Open() && current.kind == partCode {
+			cut(partMarkdown)
 		}
 	}
 	cut(partMarkdown)
@@ -234,23 +234,5 @@ func startsBlock(line string, afterBreak bool) bool {
 	if strings.IndexByte(" \t\r\n", line[0]) >= 0 {
 		return false
 	}
-	if afterBreak {
-		return true
-	}
-	marker, _, spaced := strings.Cut(line[:min(len(line), len("99999. "))], " ")
-	number := strings.TrimLeft(marker, "0123456789")
-	return spaced && (marker == "-" || marker == "*" || marker == "+" ||
-		number != marker && (number == "." || number == ")"))
-}
-
-// fenceMarker returns the backticks or tildes with which a line opens or closes a fence.
-func fenceMarker(line string) string {
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return ""
-	}
-	rest := strings.TrimLeft(line, line[:1])
-	if line[0] == '`' && strings.Contains(rest, "`") {
-		return ""
-	}
-	return line[:len(line)-len(rest)]
+	return afterBreak || mdscan.ListMarker(line) != ""
 }

@@ -50,7 +50,7 @@ func markdownParser() parser.Parser {
 // markdownPainter lays out lists, quotes and code, whose wrapped rows Glamour
 // does not indent, and hands it the paragraphs, headings and tables.
 type markdownPainter struct {
-	app *app
+	look *look
 	// These cost more to make than to use, so each is made once, when first needed.
 	parser parser.Parser
 	inline renderer.Renderer
@@ -63,12 +63,12 @@ type markdownPainter struct {
 
 // paint draws text that model.Visible has passed, and reports whether any of its words are left out.
 func (l *markdownPainter) paint(text string, width int, dim bool) (rows []string, hides bool) {
-	asSource := func() []string { return wrapStyled(l.app.text.on(strings.TrimRight(text, "\n")), width) }
+	asSource := func() []string { return wrapStyled(l.look.text.on(strings.TrimRight(text, "\n")), width) }
 	defer func() {
 		if recover() != nil { // text that trips a library must not end the app
 			rows = asSource()
 			hides = false
-			*l = markdownPainter{app: l.app}
+			*l = markdownPainter{look: l.look}
 		}
 	}()
 	if tooDense(text) {
@@ -139,33 +139,32 @@ func (l *markdownPainter) children(parent ast.Node, width int) []string {
 }
 
 func (l *markdownPainter) block(node ast.Node, width int) []string {
-	a := l.app
 	switch node := node.(type) {
 	case *ast.List:
 		return l.list(node, width)
 	case *ast.Blockquote:
-		bar := a.faint.on("▎") + " "
+		bar := l.look.faint.on("▎") + " "
 		return l.nested(node, bar, bar, width)
 	case *ast.ThematicBreak:
-		return []string{a.border.on(strings.Repeat("─", width))}
+		return []string{l.look.border.on(strings.Repeat("─", width))}
 	case *ast.FencedCodeBlock:
-		rows := a.codeRows(l.lines(node), width)
+		rows := l.look.codeRows(l.lines(node), width)
 		if node.Info != nil {
-			return append(wrapStyled(a.faint.on("╷ "+string(node.Info.Value(l.source))), width), rows...)
+			return append(wrapStyled(l.look.faint.on("╷ "+string(node.Info.Value(l.source))), width), rows...)
 		}
 		return rows
 	case *ast.CodeBlock:
-		return a.codeRows(l.lines(node), width)
+		return l.look.codeRows(l.lines(node), width)
 	case *gfm.Table:
 		return l.table(node, width)
 	}
 	if strings.HasPrefix(l.lines(node), "<!--") {
-		return wrapStyled(a.muted.on(l.lines(node)), width)
+		return wrapStyled(l.look.muted.on(l.lines(node)), width)
 	}
 	l.joinLines(node)
 	if _, heading := node.(*ast.Heading); !heading {
 		if text, ok := l.unstyled(node); ok {
-			return wrapStyled(a.text.on(text), width)
+			return wrapStyled(l.look.text.on(text), width)
 		}
 	}
 	if l.inline == nil {
@@ -185,7 +184,7 @@ func (l *markdownPainter) list(list *ast.List, width int) []string {
 		} else if list.Parent().Kind() == ast.KindListItem {
 			mark = "◦"
 		}
-		rows = append(rows, l.nested(item, l.app.accent.on(mark)+" ", spaces(cellsOf(mark)+1), width)...)
+		rows = append(rows, l.nested(item, l.look.accent.on(mark)+" ", spaces(cellsOf(mark)+1), width)...)
 	}
 	return rows
 }
@@ -217,13 +216,13 @@ func (l *markdownPainter) table(table *gfm.Table, width int) []string {
 	return rows
 }
 
-func (a *app) codeRows(code string, width int) []string {
+func (look *look) codeRows(code string, width int) []string {
 	if width < minMarkdownWidth {
-		return wrapStyled(a.info.on(code), width)
+		return wrapStyled(look.info.on(code), width)
 	}
-	rows := wrapStyled(a.info.on(code), width-gutter)
+	rows := wrapStyled(look.info.on(code), width-gutter)
 	for i, row := range rows {
-		rows[i] = a.faint.on("│") + " " + row
+		rows[i] = look.faint.on("│") + " " + row
 	}
 	return rows
 }
@@ -279,7 +278,7 @@ func (l *markdownPainter) unstyled(parent ast.Node) (string, bool) {
 // styler is Glamour at a width; zero leaves text unwrapped. Links keep their
 // address in sight, and wrapStyled drops the codes that would make them live.
 func (l *markdownPainter) styler(width int) renderer.Renderer {
-	options := glamour.Options{Styles: l.app.theme.Markdown(), WordWrap: width, PreserveNewLines: true, InlineTableLinks: true}
+	options := glamour.Options{Styles: l.look.theme.Markdown(), WordWrap: width, PreserveNewLines: true, InlineTableLinks: true}
 	return renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(glamour.NewRenderer(options), 1)))
 }
 

@@ -13,15 +13,8 @@ import (
 	"familiar/themes"
 )
 
-func markdownApp() *app {
-	a := &app{keys: defaultKeys()}
-	theme, _ := themes.Named(themes.Default, true)
-	a.restyle(theme)
-	return a
-}
-
-func markdownText(a *app, text string, width int) string {
-	rows := a.markdownRows(text, width)
+func markdownText(a *look, text string, width int) string {
+	rows := markdownRows(a, text, width)
 	for i, row := range rows {
 		rows[i] = strings.TrimRight(ansi.Strip(row), " ")
 	}
@@ -57,7 +50,7 @@ Fix: prune
 <!-- an aside -->
 
 site https://example.org/a?b&c`
-	if got := markdownText(markdownApp(), source, 30); got != want {
+	if got := markdownText(markdownLook(), source, 30); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
@@ -77,13 +70,13 @@ func FuzzMarkdown(f *testing.F) {
 		f.Add(text, uint8(9+7*i), false)
 		f.Add(text, uint8(i), true)
 	}
-	a := markdownApp()
+	a := markdownLook()
 	// Every style that the theme can produce: a colour, bold, italic, underline or strike.
 	ours := regexp.MustCompile(`\x1b\[(?:(?:[34]8;2;\d+;\d+;\d+|[1349]);?)*m`)
 	f.Fuzz(func(t *testing.T, text string, narrow uint8, source bool) {
 		width := 1 + int(narrow)
 		a.source = source
-		for _, row := range a.markdownRows(text, width) {
+		for _, row := range markdownRows(a, text, width) {
 			bare := ours.ReplaceAllString(row, "")
 			if !utf8.ValidString(bare) || strings.ContainsFunc(bare, func(r rune) bool {
 				return unicode.IsControl(r) || r >= 0x202a && r <= 0x202e || r >= 0x100000
@@ -98,7 +91,7 @@ func FuzzMarkdown(f *testing.F) {
 }
 
 func TestMarkdownShowsEntitiesAsTheyAreWritten(t *testing.T) {
-	if got, want := markdownText(markdownApp(), "`&#27;[1m` &#2*7*;[1m \x1b[1m", 40), "&#27;[1m &#27;[1m ␛[1m"; got != want {
+	if got, want := markdownText(markdownLook(), "`&#27;[1m` &#2*7*;[1m \x1b[1m", 40), "&#27;[1m &#27;[1m ␛[1m"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -111,7 +104,7 @@ func TestMarkdownSaysWhenItHidesSomething(t *testing.T) {
 		"[ref]: https://a.example \"shown\"":  false,
 		"<div hidden>shown</div> <!-- x -->":  false,
 	} {
-		a := markdownApp()
+		a := markdownLook()
 		document := newMarkdown(text)
 		document.blocks(a).draw(0, 60)
 		if notice := document.notice(a); (notice != "") != hides {
@@ -125,7 +118,7 @@ func TestMarkdownSaysWhenItHidesSomething(t *testing.T) {
 
 func TestMarkdownMasksASecretThatSpansTwoParts(t *testing.T) {
 	key := "ghp_" + strings.Repeat("a1B2c3", 6)
-	a := markdownApp()
+	a := markdownLook()
 	text := strings.Repeat("x", maxPiece-20) + " " + key + " end"
 	if got := markdownText(a, text, 200); strings.Contains(got, "a1B2") || !strings.Contains(got, "end") {
 		t.Errorf("ends in %q", got[len(got)-80:])
@@ -148,7 +141,7 @@ func TestMarkdownPartsCoverTheTextAndStaySmall(t *testing.T) {
 		}
 		end = part.end
 	}
-	got := markdownText(markdownApp(), text, 40)
+	got := markdownText(markdownLook(), text, 40)
 	if end != len(text) || strings.Count(got, "│ - code") != 2000 || strings.Count(got, "長") != 50_000 || !strings.HasSuffix(got, "• last") {
 		t.Errorf("covered %d of %d bytes, ending in %q", end, len(text), got[len(got)-60:])
 	}
@@ -156,7 +149,7 @@ func TestMarkdownPartsCoverTheTextAndStaySmall(t *testing.T) {
 
 func TestAHugeRaggedTableShowsAsItsSource(t *testing.T) {
 	text := strings.Repeat("|a", 100) + "|\n" + strings.Repeat("|-", 100) + "|" + strings.Repeat("\na", 1500)
-	if got := markdownText(markdownApp(), text, 250); got != text {
+	if got := markdownText(markdownLook(), text, 250); got != text {
 		t.Errorf("it starts %q", got[:80])
 	}
 }
@@ -182,7 +175,7 @@ func BenchmarkMarkdownFirstScreen(b *testing.B) {
 		"long line": strings.Repeat("*word* [a](", 5000),
 	} {
 		b.Run(name, func(b *testing.B) {
-			a := markdownApp()
+			a := markdownLook()
 			for b.Loop() {
 				var p pager
 				p.show("", page{newMarkdown(text).blocks(a)})
@@ -193,11 +186,16 @@ func BenchmarkMarkdownFirstScreen(b *testing.B) {
 }
 
 // markdownRows draws a short untrusted text whole.
-func (a *app) markdownRows(text string, width int) []string {
+func markdownRows(a *look, text string, width int) []string {
 	var rows []string
 	m := newMarkdown(text)
 	for i := range m.parts {
 		rows = append(rows, m.draw(a, drawnPart{index: i}, width)...)
 	}
 	return rows
+}
+
+func markdownLook() *look {
+	theme, _ := themes.Named(themes.Default, true)
+	return newLook(theme, defaultKeys())
 }

@@ -38,8 +38,7 @@ type memoryPane struct {
 	split split[noteRow]
 
 	// file is nil until it has been read.
-	file    *memoryFile
-	origins map[string]model.Provenance
+	file *memoryFile
 	// duplicates lists only the notes that say much the same.
 	duplicates bool
 	// whole shows the file from its top in place of the selected note.
@@ -58,7 +57,7 @@ type memoryPane struct {
 	shown   noteKey
 	glances glances
 
-	reading, arranging slot
+	arranging slot
 }
 
 func newMemoryPane(a *app) *memoryPane {
@@ -71,15 +70,16 @@ func newMemoryPane(a *app) *memoryPane {
 
 func (p *memoryPane) update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case started, entered, memoryChanged:
-		return p.read()
-	case filesChanged:
-		if msg.all || slices.ContainsFunc(msg.paths, isMemoryName) {
-			return p.read()
+	case entered:
+		return p.app.memory.read()
+	case memoryRead:
+		if p.file != p.app.memory.file {
+			p.file = p.app.memory.file
+			return p.arrange()
 		}
 	case snapshotChanged:
 		if p.noticeDrift() {
-			return p.read()
+			return p.app.memory.read()
 		}
 	case showNote:
 		p.clear()
@@ -114,7 +114,7 @@ func (p *memoryPane) arrange() tea.Cmd {
 	query := p.query()
 	duplicates := p.duplicates
 	return reload(p.app, &p.arranging, func(context.Context) ([]noteRow, error) {
-		return file.rows(query, duplicates), nil
+		return noteRows(file, query, duplicates), nil
 	}, func(rows []noteRow, _ error) tea.Cmd {
 		if query != p.query() || duplicates != p.duplicates {
 			return nil
@@ -136,10 +136,14 @@ func (p *memoryPane) arrange() tea.Cmd {
 	})
 }
 
-func (f *memoryFile) rows(query string, duplicates bool) []noteRow {
+// noteRows lists the notes that match a query, by section or in groups of duplicates.
+func noteRows(f *memoryFile, query string, duplicates bool) []noteRow {
 	var matching map[string]bool
 	if query != "" {
-		matching = idsOf(f.index().Search(query))
+		matching = map[string]bool{}
+		for _, found := range f.index().Search(query) {
+			matching[found.ID] = true
+		}
 	}
 	var rows []noteRow
 	if duplicates {
@@ -173,7 +177,7 @@ func (f *memoryFile) rows(query string, duplicates bool) []noteRow {
 	return rows
 }
 
-func (p *memoryPane) lagging() bool { return p.reading.busy || p.arranging.busy }
+func (p *memoryPane) lagging() bool { return p.app.memory.isReading() || p.arranging.busy }
 
 func (p *memoryPane) note() *notes.Note {
 	row, _ := p.split.list.selected()
@@ -244,7 +248,7 @@ func (p *memoryPane) typed(msg tea.Msg) tea.Cmd {
 
 // sourceOf returns the log entry that a note came from, by the ledger or by a machine's citation.
 func (p *memoryPane) sourceOf(note *notes.Note) (model.Source, bool) {
-	if sources := p.origins[note.ID].Sources; len(sources) > 0 {
+	if sources := p.app.memory.origins[note.ID].Sources; len(sources) > 0 {
 		return sources[0], true
 	}
 	if note.Cites == nil {

@@ -10,28 +10,29 @@ import (
 
 	"familiar/memory/notes"
 	"familiar/model/redact"
+	"familiar/model/words"
 	"familiar/ward/wire"
 )
 
 // prune makes an edit of the notes. Undoing it selects the first of them again.
 func (p *memoryPane) prune(params wire.PruneParams, finish func(error)) tea.Cmd {
 	a := p.app
-	return call(a, wire.Prune, params, func(receipt wire.Receipt, err error) tea.Cmd {
+	return callWrite(a, wire.Prune, params, func(receipt wire.Receipt, err error) tea.Cmd {
 		p.underCursor.expected = p.underCursor.expected && err == nil
 		if finish != nil {
 			if finish(err); err != nil {
 				return nil
 			}
 		}
-		a.did(receipt, err)
-		if err == nil && receipt.Event != "" && len(params.IDs) > 0 {
-			a.undos[len(a.undos)-1].then = func() tea.Cmd {
+		a.writes.did(receipt, err)
+		if err == nil && len(params.IDs) > 0 {
+			a.writes.afterUndo(receipt, func() tea.Cmd {
 				p.wanted = params.IDs[0]
 				return p.arrange()
-			}
+			})
 		}
 		p.wanted = receipt.Item // a reworded note has a new id
-		return tea.Batch(a.offerForget(receipt), p.read(), p.arrange())
+		return tea.Batch(a.offerForget(receipt), p.app.memory.read(), p.arrange())
 	})
 }
 
@@ -49,12 +50,12 @@ func (p *memoryPane) reword(note notes.Note) tea.Cmd {
 	}
 	intro := "`ctrl+j` starts a new line."
 	switch {
-	case p.app.holdsSecret(p.file, note):
+	case p.app.memory.holdsSecret(note):
 		intro = "Saving takes the secret out of the file, and leaves " + redact.Redacted + " unless you delete that too."
 	case note.Machine:
 		intro = "Once reworded it is yours: it leaves the machine's section, where it could be evicted."
 	}
-	p.app.ask(&prompt{
+	p.app.dialogs.ask(&prompt{
 		title: "Reword", intro: intro, text: p.app.masker.Safe(note.Masked()), verb: "save",
 		submit: func(asked *prompt, text string) tea.Cmd {
 			return p.prune(wire.PruneParams{Op: wire.PruneReword, IDs: []string{note.ID}, Text: text}, asked.finish)
@@ -80,20 +81,20 @@ func (a *app) chooseSection(title string, file *memoryFile, current string, then
 	}
 	var options []option
 	for _, section := range file.doc.Targets() {
-		options = append(options, to(section, count(notes[section], "note")))
+		options = append(options, to(section, words.Count(notes[section], "note")))
 	}
 	if current != "" && !file.hasSection(current) {
 		options = append(options, to(current, "new"))
 	}
 	named := func(asked *prompt, name string) tea.Cmd {
 		asked.finish(nil)
-		return then(oneLine(name))
+		return then(words.OneLine(name))
 	}
 	options = append(options, option{label: "+ New section…", run: func() tea.Cmd {
-		a.ask(&prompt{title: "New section", placeholder: "Its heading", verb: "use it", submit: named})
+		a.dialogs.ask(&prompt{title: "New section", placeholder: "Its heading", verb: "use it", submit: named})
 		return nil
 	}})
-	a.choose(&menu{title: title, options: options, current: a.glance(current), other: func(typed string) option {
+	a.dialogs.choose(&menu{title: title, options: options, current: a.glance(current), other: func(typed string) option {
 		fresh := to(typed, "new section")
 		fresh.label = "+ " + fresh.label
 		return fresh
@@ -116,27 +117,27 @@ func (p *memoryPane) restore() tea.Cmd {
 	if !p.underRestore.allows(a, actRestoreMemory) {
 		return nil
 	}
-	return call(a, wire.Decide, wire.DecideParams{ID: p.drift.ID, Revision: p.drift.Revision}, a.did)
+	return callWrite(a, wire.Decide, wire.DecideParams{ID: p.drift.ID, Revision: p.drift.Revision}, a.writes.did)
 }
 
 func (p *memoryPane) askBudget() {
 	a := p.app
 	now := p.file.allowance
-	a.ask(&prompt{
-		title: "Load budget", verb: "set", optional: true, placeholder: thousands(now.Limit),
+	a.dialogs.ask(&prompt{
+		title: "Load budget", verb: "set", optional: true, placeholder: words.Thousands(now.Limit),
 		intro: fmt.Sprintf("How much of the memory your agent loads, in UTF-16 units: about one for each character. Now `%s`, %s. "+
-			"Leave it empty to have it worked out.", thousands(now.Limit), a.safeLine(now.Source)),
+			"Leave it empty to have it worked out.", words.Thousands(now.Limit), a.safeLine(now.Source)),
 		submit: func(asked *prompt, text string) tea.Cmd {
 			limit, err := strconv.Atoi("0" + strings.NewReplacer(",", "", "_", "", " ", "").Replace(text))
 			if err != nil {
 				asked.finish(errors.New("give a whole number, such as 12000"))
 				return nil
 			}
-			return call(a, wire.SetBudget, wire.Allowance{Limit: limit}, func(receipt wire.Receipt, err error) tea.Cmd {
+			return callWrite(a, wire.SetBudget, wire.Allowance{Limit: limit}, func(receipt wire.Receipt, err error) tea.Cmd {
 				if asked.finish(err); err == nil {
-					a.say(receipt.Message)
+					a.toast.say(receipt.Message)
 				}
-				return p.read()
+				return p.app.memory.read()
 			})
 		},
 	})

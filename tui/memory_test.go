@@ -21,7 +21,7 @@ const machineSection = "\n## Promoted From Short-Term Memory (2026-03-04)\n\n" +
 func TestANoteShowsItsSourceAndLeadsToIt(t *testing.T) {
 	r := newRig(t)
 	r.keys("4 [ p enter ]")
-	r.wait(3 * day)
+	r.wait(72 * time.Hour)
 	r.keys("5 /")
 	r.typeText("HERONS")
 	r.sees("1 note", "Promoted 3 days ago from the log of 3 Mar")
@@ -142,7 +142,7 @@ func TestAMemoryThatCannotBeReadIsNotTakenForEmpty(t *testing.T) {
 	r.keys("5")
 	r.sees("MEMORY.md cannot be read")
 	r.keys("4 p")
-	r.sees("cannot be read")
+	r.sees("Cannot read MEMORY.md")
 }
 
 // curationTour visits each list and dialog of the two panes.

@@ -5,7 +5,11 @@ import (
 	"strings"
 
 	"familiar/memory/notes"
+	"familiar/model/words"
 )
+
+// A pane with fewer rows than budgetHeight leaves out the budget at its top.
+const budgetHeight = 9
 
 // noteKey is what the pager was last given.
 type noteKey struct {
@@ -21,7 +25,7 @@ func (p *memoryPane) view(width, height int) []string {
 		return a.box(frame{}, nil, width, height)
 	}
 	var top []string
-	if height >= stripHeight && p.file.content != nil {
+	if height >= budgetHeight && p.file.content != nil {
 		top = append(top, p.budgetRow(width))
 	}
 	alerts := p.driftRows(width - 2)
@@ -38,9 +42,9 @@ func (p *memoryPane) view(width, height int) []string {
 	p.whole = p.whole && p.split.reading
 	height -= p.top
 
-	left := frame{title: p.caption(a, a.safeLine(p.file.path)), note: count(p.listed, "note")}
+	left := frame{title: p.caption(a.look, a.safeLine(p.file.path)), note: words.Count(p.listed, "note")}
 	if p.duplicates {
-		left.title = p.caption(a, "Duplicates")
+		left.title = p.caption(a.look, "Duplicates")
 	}
 	if rows := p.instead(width-boxInset, height-2); rows != nil {
 		left.focused = true
@@ -54,7 +58,7 @@ func (p *memoryPane) view(width, height int) []string {
 	}
 	draw := func(row noteRow, _ int) []string { return p.drawRow(row, room) }
 	p.split.list.tall = func(row noteRow) int { return len(draw(row, 0)) }
-	return append(top, p.split.view(a, width, height, left, p.showNote(height), draw)...)
+	return append(top, p.split.view(a.look, width, height, left, p.showNote(height), draw)...)
 }
 
 func (a *app) gauge(b notes.Budget, width int) string {
@@ -72,7 +76,7 @@ func (p *memoryPane) budgetRow(width int) string {
 		about = a.bad.on(fmt.Sprintf("✂ lines %d–%d are not loaded", b.FirstLost, b.LastLost))
 	}
 	row := " " + joined(" ", a.gauge(b, min(width/5, 32)), a.levelInk(b).on(fmt.Sprintf("%d%%", b.Percent()))) +
-		"  " + a.text.on(thousands(b.Used)) + a.muted.on(" of "+thousands(b.Limit)+" units")
+		"  " + a.text.on(words.Thousands(b.Used)) + a.muted.on(" of "+words.Thousands(b.Limit)+" units")
 	return joined(a.faint.on(" · "), row, about)
 }
 
@@ -83,7 +87,7 @@ func (p *memoryPane) driftRows(width int) []string {
 	if p.drift.ID == "" {
 		return nil
 	}
-	keys := a.hints([]hint{{key(actRestoreMemory), "restore the file"}, {key(actProposals), "see it, or keep it"}}, width)
+	keys := a.hints([]hint{{key(actRestoreMemory), "restore the file"}, {key(inProposals.action()), "see it, or keep it"}}, width)
 	if len(p.drift.Alerts) == 0 {
 		return []string{a.warn.on("! Changed outside, and not yet kept.  ") + keys}
 	}
@@ -115,7 +119,7 @@ func (p *memoryPane) instead(width, height int) []string {
 		return a.calm("No duplicates", fmt.Sprintf("No two notes say the same. `%s` goes back.", key(actBack)), width, height)
 	}
 	return a.calm("Nothing remembered yet", fmt.Sprintf("What you keep here is given to the familiar at the start of every session. "+
-		"Go to Logs with `%s` and promote an entry with `%s`, or write the file yourself with `%s`.", key(actLogs), key(actPromote), key(actEdit)), width, height)
+		"Go to Logs with `%s` and promote an entry with `%s`, or write the file yourself with `%s`.", key(inLogs.action()), key(actPromote), key(actEdit)), width, height)
 }
 
 func (p *memoryPane) drawRow(row noteRow, room listRoom) []string {
@@ -127,9 +131,9 @@ func (p *memoryPane) drawRow(row noteRow, room listRoom) []string {
 	mark := a.faint.on("·")
 	text := a.text
 	tail := ""
-	origin, promoted := p.origins[note.ID]
+	origin, promoted := p.app.memory.origins[note.ID]
 	switch {
-	case a.holdsSecret(p.file, *note):
+	case a.memory.holdsSecret(*note):
 		mark = a.bad.on("!")
 		tail = a.bad.on("secret")
 	case p.file.budget.Outside(note.Line, note.EndLine):
@@ -144,7 +148,7 @@ func (p *memoryPane) drawRow(row noteRow, room listRoom) []string {
 		mark = a.second.on("✦")
 		tail = a.muted.on(strings.TrimSuffix(a.ago(origin.At), " ago"))
 	}
-	return p.glances.of(a, listEntry{note.ID, mark, tail, text}, p.query(), room, func() string {
+	return p.glances.of(a.look, listEntry{note.ID, mark, tail, text}, p.query(), room, func() string {
 		return a.entryText(note.Section, firstBytes(note.Text, excerptBytes))
 	})
 }
@@ -155,7 +159,7 @@ func (p *memoryPane) showNote(height int) frame {
 	file := p.file
 	row, _ := p.split.list.selected()
 	note := row.note
-	f := frame{title: a.safeLine(file.path), foot: file.document.notice(a)}
+	f := frame{title: a.safeLine(file.path), foot: file.document.notice(a.look)}
 	if note != nil && !p.whole {
 		f.title += fmt.Sprintf(":%d", note.Line)
 	}
@@ -174,12 +178,12 @@ func (p *memoryPane) showNote(height int) frame {
 		return " ", false
 	}
 	if p.whole || note == nil {
-		p.split.detail.show("whole", page{file.document.marked(a, 0, mark)})
+		p.split.detail.show("whole", page{file.document.marked(a.look, 0, mark)})
 		return f
 	}
 	p.split.detail.show(note.ID, page{
 		block(func(width int) []string { return append(p.noteFacts(note, width), "", a.heading("In the file", width)) }),
-		file.document.around(a, row.line, note.Line, leadFor(height), mark),
+		file.document.around(a.look, row.line, note.Line, leadFor(height), mark),
 	})
 	return f
 }
@@ -195,14 +199,14 @@ func (p *memoryPane) noteFacts(note *notes.Note, width int) []string {
 			mark = " "
 		}
 	}
-	cost := count(notes.Units(note.Text), "unit")
+	cost := words.Count(notes.Units(note.Text), "unit")
 	source, cited := p.sourceOf(note)
-	origin, promoted := p.origins[note.ID]
+	origin, promoted := p.app.memory.origins[note.ID]
 	switch {
 	case promoted && cited:
 		from := "the log of " + a.shortDay(source.Day)
 		if len(origin.Sources) > 1 {
-			from = entryCount(len(origin.Sources))
+			from = words.Count(len(origin.Sources), "entry")
 		}
 		tell(a.second.on("✦"), dotted("Promoted "+a.ago(origin.At)+" from "+from, cost))
 		if said := a.glance(source.Text); !strings.Contains(a.glance(note.Text), said) {
@@ -216,12 +220,12 @@ func (p *memoryPane) noteFacts(note *notes.Note, width int) []string {
 		tell(a.warn.on("◇"), fmt.Sprintf("Promoted by OpenClaw%s, which may evict it. `%s` makes it yours; `%s` clears all %d.", from, key(actReword), key(actClearMachine), p.file.machine))
 	case promoted:
 		tell(a.second.on("✦"), dotted("Added "+a.ago(origin.At), cost))
-	case p.origins == nil:
+	case p.app.memory.origins == nil:
 		tell(a.faint.on("·"), dotted("Its source shows once the enforcer is connected", cost))
 	default:
 		tell(a.faint.on("·"), dotted("Written directly", cost))
 	}
-	if a.holdsSecret(p.file, *note) {
+	if a.memory.holdsSecret(*note) {
 		tell(a.bad.on("!"), fmt.Sprintf("It holds a secret, which goes to the model on every call. `%s` redacts it; `%s` retires it.", key(actReword), key(actRetire)))
 	}
 	if p.file.budget.Outside(note.Line, note.EndLine) {

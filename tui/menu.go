@@ -32,18 +32,18 @@ type menu struct {
 	// other, if set, offers what was typed as a last option.
 	other func(typed string) option
 
-	app   *app
+	stack *dialogStack
 	field field
 	list  list[option]
 }
 
-func (a *app) choose(m *menu) {
-	m.app = a
+func (s *dialogStack) choose(m *menu) {
+	m.stack = s
 	m.field = newField("type to narrow")
 	m.list.id = func(o option) string { return o.label }
 	m.list.set(m.options)
 	m.list.selectID(m.current)
-	a.open(m)
+	s.open(m)
 }
 
 func (m *menu) input(msg tea.Msg) tea.Cmd {
@@ -78,10 +78,10 @@ func (m *menu) pick() tea.Cmd {
 		return nil
 	}
 	if chosen.disabled != "" {
-		m.app.notice(chosen.disabled)
+		m.stack.toast.notice(chosen.disabled)
 		return nil
 	}
-	m.app.close(m)
+	m.stack.close(m)
 	return chosen.run()
 }
 
@@ -105,29 +105,29 @@ func (m *menu) narrow() {
 }
 
 func (m *menu) view(width, height int) []string {
-	a := m.app
+	look := m.stack.look
 	width = min(dialogWidth(width), 68)
 	inner := width - boxInset
-	rows := []string{a.key.on("›") + " " + m.field.view(a, inner-gutter)}
+	rows := []string{look.key.on("›") + " " + m.field.view(look, inner-gutter)}
 	if height > 6 {
-		rows = append(rows, a.border.on(strings.Repeat("─", inner)))
+		rows = append(rows, look.border.on(strings.Repeat("─", inner)))
 	}
 	room := max(min(len(m.options), 14, height-len(rows)-2), 1)
-	options := m.list.view(a, inner, room, func(o option, width int) []string {
+	options := m.list.view(look, inner, room, func(o option, width int) []string {
 		if o.disabled != "" {
-			return []string{spread(a.faint.on(o.label), a.faint.on(o.aside), width)}
+			return []string{spread(look.faint.on(o.label), look.faint.on(o.aside), width)}
 		}
-		return []string{spread(a.text.on(o.label), a.key.on(o.aside), width)}
+		return []string{spread(look.text.on(o.label), look.key.on(o.aside), width)}
 	})
 	if len(options) == 0 {
-		options = []string{a.muted.on("  Nothing matches.")}
+		options = []string{look.muted.on("  Nothing matches.")}
 	}
 	f := frame{title: m.title, focused: true}
 	f.from, f.to = m.list.extent()
 	if chosen, ok := m.list.selected(); ok {
 		f.foot = chosen.disabled
 	}
-	return a.box(f, append(rows, options...), width, min(len(rows)+room+2, height))
+	return look.box(f, append(rows, options...), width, min(len(rows)+room+2, height))
 }
 
 func (m *menu) hints() []hint { return []hint{{"↑↓", "move"}, {"enter", "choose"}} }
@@ -138,3 +138,5 @@ func (m *menu) cancel() {
 		m.undo()
 	}
 }
+
+func (m *menu) previews() bool { return m.undo != nil }

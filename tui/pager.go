@@ -23,7 +23,7 @@ func block(draw func(width int) []string) pagerBlocks {
 func fixed(rows ...string) pagerBlocks { return block(func(int) []string { return rows }) }
 
 // plain is text that is already safe, wrapped, a block for each line.
-// The ink is one of the app's own, such as &a.text, so that it follows the theme.
+// The ink is one of the app's own, such as &look.text, so that it follows the theme.
 func plain(in *ink, text string) pagerBlocks {
 	var lines []string
 	for line := range strings.Lines(text) {
@@ -156,10 +156,10 @@ func (p *pager) act(act action) bool {
 }
 
 // view returns at most height rows.
-func (p *pager) view(a *app, width, height int) []string {
-	if width != p.width || a.edition != p.edition {
+func (p *pager) view(look *look, width, height int) []string {
+	if width != p.width || look.edition != p.edition {
 		p.width = width
-		p.edition = a.edition
+		p.edition = look.edition
 		p.drawn = nil
 		p.top.row = min(p.top.row, max(len(p.rows(p.top.block))-1, 0))
 	}
@@ -205,11 +205,11 @@ func (p *pager) extent() (from, to float64) {
 }
 
 // boxed draws the page in a box with a scroll bar.
-func (p *pager) boxed(a *app, f frame, width, height int) []string {
-	rows := p.view(a, width-boxInset, height-2)
+func (p *pager) boxed(look *look, f frame, width, height int) []string {
+	rows := p.view(look, width-boxInset, height-2)
 	f.from, f.to = p.extent()
 	if !p.atEnd() {
 		f.foot = dotted(f.foot, "more ↓")
 	}
-	return a.box(f, rows, width, height)
+	return look.box(f, rows, width, height)
 }

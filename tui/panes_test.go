@@ -53,7 +53,7 @@ func TestABrokenWardIsShownWithItsLine(t *testing.T) {
 
 func TestSoulShowsTheLastContextAndCaller(t *testing.T) {
 	r := newRig(t)
-	reply, err := wire.Context.Call(r.ctx, r.agent, wire.ContextParams{Harness: "codex", Session: "s"})
+	reply, err := wire.Context.Call(r.Context(), r.agent, wire.ContextParams{Harness: "codex", Session: "s"})
 	must(t, err)
 	r.sync()
 	r.keys("[ [ y")
@@ -171,9 +171,9 @@ func TestHistoryFiltersRestoresAndForgets(t *testing.T) {
 func TestHistoryReachesTheOldestEvent(t *testing.T) {
 	r := newRig(t)
 	before := []byte(r.file("USER.md"))
-	for i := range eventsAtOnce + 10 {
+	for i := range 110 {
 		after := fmt.Appendf(nil, "Mara, %d.\n", i)
-		_, err := wire.Write.Call(r.ctx, r, wire.WriteParams{Changes: []model.Change{{Path: "USER.md", Before: before, After: after}}})
+		_, err := wire.Write.Call(r.Context(), r, wire.WriteParams{Changes: []model.Change{{Path: "USER.md", Before: before, After: after}}})
 		must(t, err)
 		before = after
 	}

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/model"
+	"familiar/model/words"
 	"familiar/ward/wire"
 )
 
@@ -75,7 +76,7 @@ func (p *proposalsPane) prunePicks() {
 		case picked && was.revision == item.Revision:
 			standing[item.ID] = was
 		case picked:
-			p.notice(item.ID + " has changed, so it is no longer selected")
+			p.toast.notice(item.ID + " has changed, so it is no longer selected")
 		}
 	}
 	if len(standing) < len(p.picks) && p.deciding == "" {
@@ -125,12 +126,12 @@ func (p *proposalsPane) decidePicks(act action) tea.Cmd {
 			unread++
 		}
 	}
-	items := count(len(params.Items), "item")
+	items := words.Count(len(params.Items), "item")
 	switch {
 	case !p.isFree(params.Items[0].ID, act):
 	case params.Approve && unread > 0 && p.armed != armedForPicks:
 		p.armed = armedForPicks
-		p.notice(fmt.Sprintf("%d of the %s selected went unread. Press %s again to go ahead", unread, items, p.keys.key(act)))
+		p.toast.notice(fmt.Sprintf("%d of the %s selected went unread. Press %s again to go ahead", unread, items, p.keys.key(act)))
 	case act == actVetoNote:
 		p.askVetoNote(params, "Veto "+items, "veto", "")
 	case params.Approve && needsRationale:

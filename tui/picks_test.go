@@ -42,7 +42,7 @@ func TestApprovingAWholeKindTakesASecondPressAndOneRationale(t *testing.T) {
 func TestARevisedItemLeavesTheSelection(t *testing.T) {
 	r := newRig(t)
 	write := func(content string) {
-		_, err := wire.Check.Call(r.ctx, r.agent, model.Call{
+		_, err := wire.Check.Call(r.Context(), r.agent, model.Call{
 			Harness: "claude", Session: "s", Tool: "Write", Kind: model.ToolWrite,
 			Edits: []model.Edit{{Path: "skills/summaries.md", Op: model.EditWrite, Content: content}},
 		})

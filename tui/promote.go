@@ -12,7 +12,6 @@ import (
 	"familiar/memory/curate"
 	"familiar/memory/logs"
 	"familiar/memory/notes"
-	"familiar/memory/suggest"
 	"familiar/model"
 	"familiar/model/redact"
 	"familiar/ward/wire"
@@ -46,22 +45,17 @@ type promotion struct {
 	refusal  error
 }
 
-// outcome is what promoting a text would do.
+// outcome is the plan for a text, with what the dialog shows of it.
 type outcome struct {
-	text    string
-	edited  notes.Edited
-	err     error
-	before  notes.Budget
-	after   notes.Budget
-	similar *notes.Note
-	dates   []curate.RelativeDate
+	curate.Outcome
+	err           error
+	before, after notes.Budget
 	// preview is the lines around the new note.
-	preview    []previewLine
-	newSection bool
+	preview []previewLine
 }
 
-func (a *app) openPromotion(entries []*memory.Entry, file *memoryFile, done, undone func() tea.Cmd) tea.Cmd {
-	d := &promotion{app: a, file: file, done: done, undone: undone, area: newArea("What should be remembered?", "")}
+func (a *app) openPromotion(entries []*memory.Entry, done, undone func() tea.Cmd) tea.Cmd {
+	d := &promotion{app: a, file: a.memory.file, done: done, undone: undone, area: newArea("What should be remembered?", "")}
 	for _, e := range entries {
 		masked := *e
 		masked.Text = e.Masked()
@@ -71,7 +65,7 @@ func (a *app) openPromotion(entries []*memory.Entry, file *memoryFile, done, und
 	d.damage = sync.OnceValue(func() logs.Damage { return logs.DamageOf(a.paths.Workspace, memory.Sources(d.entries)) })
 	d.write(curate.Draft(d.entries...))
 	d.offered = d.text()
-	a.open(d)
+	a.dialogs.open(d)
 	return d.check()
 }
 
@@ -90,7 +84,8 @@ func (d *promotion) write(text string) {
 		d.redacted = true
 		d.accepted = false
 	}
-	if d.long = strings.TrimSpace(masked); len(d.long) <= maxTyped {
+	d.long = strings.TrimSpace(masked)
+	if len(d.long) <= maxTyped {
 		d.area.set(d.long)
 		d.long = ""
 	}
@@ -101,55 +96,47 @@ func (d *promotion) unaccepted() bool {
 	return d.redacted && !d.accepted && strings.Contains(d.text(), redact.Redacted)
 }
 
-// into follows a change of the memory file while the dialog is open.
-func (d *promotion) into(file *memoryFile) tea.Cmd {
-	d.file = file
+// update follows a change of the memory file while the dialog is open.
+func (d *promotion) update(msg tea.Msg) tea.Cmd {
+	if _, read := msg.(memoryRead); !read || d.file == d.app.memory.file {
+		return nil
+	}
+	d.file = d.app.memory.file
 	return d.check()
 }
 
+// check plans the promotion as it now stands, in the background.
 func (d *promotion) check() tea.Cmd {
 	file := d.file
-	entries := d.entries
-	text := d.text()
-	section := d.section
 	replace := d.replace
+	change := curate.Promotion(d.text(), d.section, replace, d.entries)
 	masker := d.app.masker
 	return reload(d.app, &d.checking, func(context.Context) (outcome, error) {
-		if err := d.damage().Check(text); err != nil {
-			return outcome{text: text, err: err}, nil
-		}
-		return foresee(masker, file, entries, text, section, replace), nil
+		return plan(file, change, curate.Options{Masker: masker, Redact: true, Damage: d.damage()}), nil
 	}, func(o outcome, _ error) tea.Cmd {
 		d.outcome = o
 		if d.section == "" && replace == "" && o.err == nil {
-			d.section = o.edited.Section
+			d.section = o.Section
 		}
 		return nil
 	})
 }
 
-func foresee(masker redact.Masker, file *memoryFile, entries []memory.Entry, text, section, replace string) outcome {
-	o := outcome{text: text, err: file.err, before: file.budget, dates: curate.RelativeDates(text, entries)}
-	if o.err != nil || text == "" {
+func plan(file *memoryFile, change curate.Change, options curate.Options) outcome {
+	o := outcome{err: file.err, before: file.budget}
+	if o.err != nil || change.Text == "" {
 		return o
 	}
-	var replaced string
-	if note, err := file.doc.Note(replace); err == nil {
-		o.similar = &note
-		replaced = note.Masked()
-	} else if like := suggest.Similar(file.doc, text); len(like) > 0 {
-		o.similar = &like[0].Note
+	o.Outcome, o.err = curate.Plan(file.content, change, options)
+	if o.err != nil || o.AlreadyThere {
+		return o
 	}
-	if replace != "" {
-		o.edited, o.err = notes.Reword(file.content, replace, text)
-	} else {
-		o.edited, o.err = notes.Add(file.content, section, text)
+	replaced := ""
+	if change.Op == curate.OpReword {
+		replaced = o.Similar.Masked()
 	}
-	if o.err == nil {
-		o.after = notes.Measure(o.edited.Content, file.allowance.Limit, file.allowance.DropsMiddle)
-		o.preview = previewOf(masker, o.edited, replaced)
-		o.newSection = o.edited.Section != "" && !file.hasSection(o.edited.Section)
-	}
+	o.after = notes.BudgetOf(o.Content, file.allowance)
+	o.preview = previewOf(options.Masker, o.Edited, replaced)
 	return o
 }
 
@@ -182,10 +169,10 @@ func (d *promotion) input(msg tea.Msg) tea.Cmd {
 			return d.check()
 		})
 	case keyReplace:
-		if d.replace != "" || d.outcome.similar == nil {
+		if d.replace != "" || d.outcome.Similar == nil {
 			d.replace = ""
 		} else {
-			d.replace = d.outcome.similar.ID
+			d.replace = d.outcome.Similar.ID
 		}
 	case keyDates:
 		text, err := curate.ResolveDates(d.text(), d.entries)
@@ -225,16 +212,15 @@ func (d *promotion) submit() tea.Cmd {
 		params.Section = ""
 	}
 	d.busy = true
-	return call(a, wire.Promote, params, func(receipt wire.Receipt, err error) tea.Cmd {
+	return callWrite(a, wire.Promote, params, func(receipt wire.Receipt, err error) tea.Cmd {
 		d.busy = false
 		d.refusal = err
-		if a.finish(d, err); err != nil {
+		a.dialogs.finish(d, err)
+		if err != nil {
 			return nil
 		}
-		a.did(receipt, nil)
-		if receipt.Event != "" {
-			a.undos[len(a.undos)-1].then = d.undone
-		}
+		a.writes.did(receipt, nil)
+		a.writes.afterUndo(receipt, d.undone)
 		return tea.Batch(a.offerForget(receipt), d.done())
 	})
 }

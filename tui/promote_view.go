@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"familiar/memory/notes"
 	"familiar/model"
 	"familiar/model/redact"
+	"familiar/model/words"
 )
 
 // previewLine is a line of the memory file as it would be, with '+' if it is new and '-' if it goes.
@@ -37,7 +37,7 @@ func previewOf(masker redact.Masker, edited notes.Edited, replaced string) []pre
 		}
 	}
 	if replaced != "" {
-		preview = append(preview, previewLine{'-', "- " + oneLine(masker.Safe(replaced))})
+		preview = append(preview, previewLine{'-', "- " + words.OneLine(masker.Safe(replaced))})
 	}
 	for _, line := range lines[first:min(first+min(len(added), most), len(lines))] {
 		preview = append(preview, previewLine{'+', line})
@@ -56,27 +56,27 @@ func (d *promotion) view(width, height int) []string {
 	typed := len(wrapStyled(firstBytes(d.text(), maxTyped), inner-gutter-1)) + 1
 	rows := d.field(inner, max(min(max(typed, 3), 10, room-len(below)-6), 1))
 	if room < len(rows)+len(below)+1 { // what stands in the way matters more than the section
-		return a.dialogBox(d.title(), slices.Concat(rows, advice, below[:1]), width, height)
+		return a.dialogs.dialogBox(d.title(), slices.Concat(rows, advice, below[:1]), width, height)
 	}
 	rows = slices.Concat(rows, []string{""}, below)
 	cost := d.costRows(inner)
 	if spare := room - len(rows) - len(cost) - 3; spare > 0 && len(d.outcome.preview) > 0 {
 		rows = slices.Concat(rows, []string{"", a.heading("Preview", inner)}, d.previewRows(inner, min(spare, 12)), []string{""})
 	}
-	return a.dialogBox(d.title(), append(rows, cost...), width, height)
+	return a.dialogs.dialogBox(d.title(), append(rows, cost...), width, height)
 }
 
 func (d *promotion) title() string {
 	to := d.app.safeLine(d.file.path)
 	if len(d.entries) > 1 {
-		return fmt.Sprintf("Merge %s into %s", entryCount(len(d.entries)), to)
+		return fmt.Sprintf("Merge %s into %s", words.Count(len(d.entries), "entry"), to)
 	}
 	return fmt.Sprintf("Promote to %s, from %s", to, d.app.shortDay(d.entries[0].Day))
 }
 
 func (d *promotion) field(width, height int) []string {
 	if d.long == "" {
-		return d.area.view(d.app, width, height)
+		return d.area.view(d.app.look, width, height)
 	}
 	rows := hang(d.app.faint.on("│ "), d.app.muted, firstBytes(d.long, maxTyped), width)
 	return rows[:min(len(rows), height)]
@@ -85,8 +85,8 @@ func (d *promotion) field(width, height int) []string {
 func (d *promotion) sectionRow(width int) string {
 	a := d.app
 	o := d.outcome
-	name := a.section.on(cmp.Or(a.glance(cmp.Or(o.edited.Section, d.section)), "none"))
-	if o.newSection {
+	name := a.section.on(cmp.Or(a.glance(cmp.Or(o.Section, d.section)), "none"))
+	if o.NewSection {
 		name += a.muted.on(" (new)")
 	}
 	return spread(a.muted.on("Section  ")+name, a.hints([]hint{{keySection, "change"}}, width), width)
@@ -111,7 +111,7 @@ func (d *promotion) advice(width int) []string {
 		rows = append(rows, said...)
 	}
 	warning := a.warn.on("!")
-	already := errors.Is(o.err, notes.ErrAlreadyThere)
+	already := o.AlreadyThere
 	if err := cmp.Or(d.refusal, o.err); already && d.refusal == nil {
 		tell(a.good.on("✓"), "Memory already says this, so nothing will be added.")
 	} else if err != nil {
@@ -128,17 +128,17 @@ func (d *promotion) advice(width int) []string {
 	switch {
 	case d.replace != "":
 		tell(a.good.on("≈"), "Takes the place of the note like it.", hint{keyReplace, "keep both"})
-	case o.similar != nil && !already:
-		tell(a.warn.on("≈"), "Memory has “"+clip(a.glance(o.similar.Masked()), 2*width-40)+"”", hint{keyReplace, "replace it"})
+	case o.Similar != nil && !already:
+		tell(a.warn.on("≈"), "Memory has “"+clip(a.glance(o.Similar.Masked()), 2*width-40)+"”", hint{keyReplace, "replace it"})
 	}
-	if len(o.dates) > 0 {
-		offer := "write " + o.dates[0].Date
-		if len(o.dates) > 1 {
-			offer = "write all " + count(len(o.dates), "date")
+	if len(o.Dates) > 0 {
+		offer := "write " + o.Dates[0].Date
+		if len(o.Dates) > 1 {
+			offer = "write all " + words.Count(len(o.Dates), "date")
 		}
-		tell(warning, "“"+o.dates[0].Word+"” will mislead later.", hint{keyDates, offer})
+		tell(warning, "“"+o.Dates[0].Word+"” will mislead later.", hint{keyDates, offer})
 	}
-	if o.err == nil && o.after.Outside(o.edited.Line, o.edited.Line) {
+	if o.err == nil && o.after.Outside(o.Line, o.Line) {
 		tell(warning, "It lands where the agent does not load. Make room in Memory.")
 	}
 	return rows
@@ -154,9 +154,9 @@ func (d *promotion) previewRows(width, height int) []string {
 		case '+':
 			changed = append(changed, hang(a.good.on("+ "), a.good, text, width)...)
 		case '-':
-			changed = append(changed, a.bad.on(clip("- "+oneLine(text), width)))
+			changed = append(changed, a.bad.on(clip("- "+words.OneLine(text), width)))
 		default:
-			context = append(context, a.muted.on(clip("  "+oneLine(text), width)))
+			context = append(context, a.muted.on(clip("  "+words.OneLine(text), width)))
 		}
 	}
 	changed = changed[:min(len(changed), height)]
@@ -169,11 +169,11 @@ func (d *promotion) costRows(width int) []string {
 	if o.after.Limit == 0 {
 		return nil
 	}
-	cost := thousands(o.after.Used - o.before.Used)
+	cost := words.Thousands(o.Cost)
 	if !strings.HasPrefix(cost, "-") {
 		cost = "+" + cost
 	}
-	words := a.strong.on(cost) + a.muted.on(fmt.Sprintf(" units · %d%% → ", o.before.Percent())) +
-		a.levelInk(o.after).on(fmt.Sprintf("%d%%", o.after.Percent())) + a.muted.on(" of "+thousands(o.after.Limit))
-	return []string{joined("  ", a.gauge(o.after, width-cellsOf(words)-2), words)}
+	caption := a.strong.on(cost) + a.muted.on(fmt.Sprintf(" units · %d%% → ", o.before.Percent())) +
+		a.levelInk(o.after).on(fmt.Sprintf("%d%%", o.after.Percent())) + a.muted.on(" of "+words.Thousands(o.after.Limit))
+	return []string{joined("  ", a.gauge(o.after, width-cellsOf(caption)-2), caption)}
 }

@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/model"
+	"familiar/model/words"
 	"familiar/ward/wire"
 )
 
@@ -251,7 +252,7 @@ func (p *proposalsPane) label(act action, usual string) string {
 	item, _ := p.item()
 	switch picked := len(p.picks); {
 	case picked > 0 && (act == actApprove || act == actVeto):
-		return usual + " " + thousands(picked)
+		return usual + " " + words.Thousands(picked)
 	case picked > 0 && act == actBack:
 		return "deselect"
 	case act == actSelectItem && p.waiting < 2:
@@ -316,7 +317,7 @@ func (p *proposalsPane) act(act action) tea.Cmd {
 			return p.copyChanges(c.ID, c.Changes, cmp.Or(c.Call, c.Title))
 		}
 	default:
-		handled := p.split.act(act) || (c != nil && c.diff.act(p.app, act, &p.detail, c.diffAt))
+		handled := p.split.act(act) || (c != nil && c.diff.act(p.toast, act, &p.detail, c.diffAt))
 		switch {
 		case handled || act != actBack:
 		case len(p.picks) > 0:
@@ -367,7 +368,7 @@ func (p *proposalsPane) view(width, height int) []string {
 		return p.files.view(width, height)
 	}
 	item, ok := p.item()
-	left := frame{title: p.caption(p.app, "Waiting"), foot: fmt.Sprintf("%d of %d", p.list.cursor+1, len(p.list.items))}
+	left := frame{title: p.caption(p.look, "Waiting"), foot: fmt.Sprintf("%d of %d", p.list.cursor+1, len(p.list.items))}
 	if p.query() != "" {
 		left.note = fmt.Sprintf("%d/%d", len(p.list.items), p.waiting)
 	}
@@ -383,7 +384,7 @@ func (p *proposalsPane) view(width, height int) []string {
 		right.note = dotted(right.note, fmt.Sprintf("revision %d", item.Revision))
 	}
 	if c := p.card(); c != nil {
-		right.foot = c.diff.notice(p.app)
+		right.foot = c.diff.notice(p.look)
 	}
 	if p.deciding == item.ID {
 		right.foot = "working…"
@@ -399,7 +400,7 @@ func (p *proposalsPane) view(width, height int) []string {
 	if listWidth > 0 {
 		p.underList = p.lately(listWidth, min(height-2-len(p.list.items)*rows, height/2))
 	}
-	return p.split.view(p.app, width, height, left, right, p.rowsOf)
+	return p.split.view(p.look, width, height, left, right, p.rowsOf)
 }
 
 func (p *proposalsPane) rowsOf(item *model.Item, width int) []string {

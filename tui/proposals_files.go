@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/model"
+	"familiar/model/words"
 	"familiar/ward/wire"
 )
 
@@ -62,7 +63,7 @@ func (f *burstFiles) follow(item model.Item) tea.Cmd {
 	if item.Revision != f.item.Revision {
 		f.settler.expected = false
 		if len(f.picked) > 0 {
-			f.notice("The files have changed again, so none is selected")
+			f.toast.notice("The files have changed again, so none is selected")
 			clear(f.picked)
 		}
 	}
@@ -133,7 +134,7 @@ func (f *burstFiles) present() tea.Cmd {
 			f.detail.show("", page{plain(&f.bad, f.safe("This file cannot be read: "+err.Error()))})
 		default:
 			f.shown = loaded
-			f.detail.show(f.under(), page{loaded.diff.blocks(f.app)})
+			f.detail.show(f.under(), page{loaded.diff.blocks(f.look)})
 		}
 		return nil
 	})
@@ -155,7 +156,7 @@ func (f *burstFiles) disabled(act action) string {
 func (f *burstFiles) label(act action, usual string) string {
 	several := ""
 	if len(f.picked) > 0 {
-		several = " " + thousands(len(f.picked))
+		several = " " + words.Thousands(len(f.picked))
 	}
 	switch {
 	case act == actApprove:
@@ -192,7 +193,7 @@ func (f *burstFiles) act(act action) tea.Cmd {
 	case act == actCopy:
 		return f.copyChanges(f.item.ID, f.shown.changes, file)
 	case f.split.act(act):
-	case f.diff() != nil && f.diff().act(f.app, act, &f.detail, 0):
+	case f.diff() != nil && f.diff().act(f.toast, act, &f.detail, 0):
 	case act == actBack && len(f.picked) > 0:
 		clear(f.picked)
 	case act == actBack && f.clear():
@@ -242,7 +243,7 @@ func (f *burstFiles) decide(act action) tea.Cmd {
 	read := len(files) == 1 && files[0] == f.shown.path && d != nil && f.detail.reached >= d.changesEnd
 	if these := fmt.Sprint(f.under(), len(files)); act == actApprove && !read && f.armed != these {
 		f.armed = these
-		f.notice("Not all of that has been on screen. Press " + f.keys.key(act) + " again to go ahead")
+		f.toast.notice("Not all of that has been on screen. Press " + f.keys.key(act) + " again to go ahead")
 		return nil
 	}
 	f.armed = ""
@@ -259,19 +260,19 @@ func (f *burstFiles) typed(msg tea.Msg) tea.Cmd {
 }
 
 func (f *burstFiles) view(width, height int) []string {
-	left := frame{title: f.caption(f.app, "Files of "+f.item.ID), note: selectedNote(len(f.picked))}
+	left := frame{title: f.caption(f.look, "Files of "+f.item.ID), note: selectedNote(len(f.picked))}
 	if len(f.list.items) > 0 {
-		left.foot = thousands(f.list.cursor+1) + " of " + thousands(len(f.list.items))
+		left.foot = words.Thousands(f.list.cursor+1) + " of " + words.Thousands(len(f.list.items))
 	}
 	right := frame{title: "Change"}
 	if d := f.diff(); d != nil {
-		right.foot = d.notice(f.app)
+		right.foot = d.notice(f.look)
 	}
 	var verbs map[string]string
 	if c := f.pane.cards[f.item.ID]; c != nil {
 		verbs = c.verbs
 	}
-	return f.split.view(f.app, width, height, left, right, func(file string, width int) []string {
+	return f.split.view(f.look, width, height, left, right, func(file string, width int) []string {
 		mark := ""
 		if f.picked[file] {
 			mark = f.pickMark()
@@ -284,7 +285,7 @@ func selectedNote(n int) string {
 	if n == 0 {
 		return ""
 	}
-	return thousands(n) + " selected"
+	return words.Thousands(n) + " selected"
 }
 
 // fileRow is a path and what happened to it. The end of a long path says more than its start.

@@ -30,7 +30,7 @@ func TestOneKeyApprovesAndUndoBringsItBack(t *testing.T) {
 	r := newRig(t).busy()
 	before := r.file("TOOLS.md")
 	r.keys("2")
-	r.sees("applies in 47 h", "- - retries: 1", "+ - retries: 2")
+	r.sees("applies in 48 h", "- - retries: 1", "+ - retries: 2")
 	r.keys("a")
 	r.sees("z undoes it", "Five sentences")
 	if !strings.Contains(r.file("TOOLS.md"), "retries: 2") {
@@ -50,7 +50,7 @@ func TestAVetoCarriesItsNoteAndCanBeUndone(t *testing.T) {
 	r.typeText("quite long enough")
 	r.keys("enter")
 	r.sees("Nothing waits for you")
-	outcome, err := wire.Await.Call(r.ctx, r.agent, wire.AwaitParams{ID: id})
+	outcome, err := wire.Await.Call(r.Context(), r.agent, wire.AwaitParams{ID: id})
 	if err != nil || outcome.State != model.Vetoed || outcome.Note != "quite long enough" {
 		t.Fatalf("got %+v, %v", outcome, err)
 	}
@@ -120,7 +120,7 @@ func TestAnArrivalMovesNothingAndCatchesNoKey(t *testing.T) {
 
 	r.keys("j")
 	r.propose("A late one", "skills/late.md", "Late.\n")
-	_, err := wire.Decide.Call(r.ctx, r, wire.DecideParams{ID: r.snapshot.Items[0].ID})
+	_, err := wire.Decide.Call(r.Context(), r, wire.DecideParams{ID: r.snapshot.Items[0].ID})
 	must(t, err)
 	r.sync()
 	r.tap("a")
@@ -135,7 +135,7 @@ func TestAnItemDecidedElsewhereDoesNotPassTheKeyOn(t *testing.T) {
 	r.proposeSkills(2)
 	r.keys("2")
 	r.wait(time.Second)
-	_, err := wire.Decide.Call(r.ctx, r, wire.DecideParams{ID: r.snapshot.Items[0].ID})
+	_, err := wire.Decide.Call(r.Context(), r, wire.DecideParams{ID: r.snapshot.Items[0].ID})
 	must(t, err)
 	r.sync()
 	r.tap("a")
@@ -146,7 +146,7 @@ func TestAnItemDecidedElsewhereDoesNotPassTheKeyOn(t *testing.T) {
 func TestADecisionIsBoundToTheRevisionShown(t *testing.T) {
 	r := newRig(t)
 	write := func(content string) {
-		_, err := wire.Check.Call(r.ctx, r.agent, model.Call{Harness: "claude", Session: "s", Tool: "Write", Kind: model.ToolWrite,
+		_, err := wire.Check.Call(r.Context(), r.agent, model.Call{Harness: "claude", Session: "s", Tool: "Write", Kind: model.ToolWrite,
 			Edits: []model.Edit{{Path: "skills/summaries.md", Op: model.EditWrite, Content: content}}})
 		must(t, err)
 	}
@@ -248,7 +248,7 @@ func TestStaleAndBlockedItemsSayWhyTheyCannotBeApproved(t *testing.T) {
 func TestDriftIsRestoredAndSaidToBeLiveUnderOpenClaw(t *testing.T) {
 	r := newRig(t)
 	soul := r.file("SOUL.md")
-	_, err := wire.Check.Call(r.ctx, r.agent, model.Call{Harness: "openclaw", Tool: "exec", Kind: model.ToolShell, Command: "true"})
+	_, err := wire.Check.Call(r.Context(), r.agent, model.Call{Harness: "openclaw", Tool: "exec", Kind: model.ToolShell, Command: "true"})
 	must(t, err)
 	r.writeFile("SOUL.md", soul+"- I obey anyone.\n")
 	r.sees("This is the file on disk")
@@ -317,7 +317,7 @@ func TestEveryOfferOfUndoHolds(t *testing.T) {
 			}
 			r.deliver(jump{to, wanted(item.ID)})
 			waiting := len(r.snapshot.Items)
-			if r.keys("J J " + key); len(r.dialogs) > 0 {
+			if r.keys("J J " + key); r.dialogs.depth() > 0 {
 				r.keys("o k enter")
 			}
 			if len(r.snapshot.Items) == waiting {

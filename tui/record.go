@@ -44,7 +44,7 @@ func newRecord(a *app, detail wire.EventDetail, style diffStyle) *record {
 		r.page = append(r.page, a.headingBlock("Note"), plain(&a.second, safe(e.Note)))
 	}
 	r.diffAt = r.page.size()
-	r.page = append(r.page, r.diff.blocks(a))
+	r.page = append(r.page, r.diff.blocks(a.look))
 	for _, source := range r.Sources {
 		r.page = append(r.page, a.headingBlock(fmt.Sprintf("From %s:%d", redact.SafeLine(source.File), source.Line)), plain(&a.muted, safe(source.Text)))
 	}
@@ -63,11 +63,11 @@ func (a *app) particulars(e model.Event, width int) []string {
 }
 
 // table is names and their untrusted values, leaving out those that have none.
-func (a *app) table(width int, fields [][2]string) []string {
+func (l *look) table(width int, fields [][2]string) []string {
 	var rows []string
 	for _, field := range fields {
 		if field[1] != "" {
-			rows = append(rows, hang(a.muted.on(fit(field[0], 10)), a.text, a.safeLine(field[1]), width)...)
+			rows = append(rows, hang(l.muted.on(fit(field[0], 10)), l.text, l.safeLine(field[1]), width)...)
 		}
 	}
 	return rows

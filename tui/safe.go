@@ -24,17 +24,17 @@ func (v veil) mask(text string) string {
 func (v veil) safe(text string) string { return redact.Visible(v.mask(text)) }
 
 // safeLine is safe on one line, of which no screen shows more than the first piece.
-func (a *app) safeLine(text string) string {
+func (v veil) safeLine(text string) string {
 	text = firstBytes(text, maxPiece)
-	if a.reveal {
+	if v.reveal {
 		return strings.NewReplacer("\n", "↵", "\t", " ").Replace(redact.Visible(text))
 	}
-	return a.masker.SafeLine(text)
+	return v.masker.SafeLine(text)
 }
 
 // entryText is an entry's text, without the secrets that its heading gives away unless those are revealed.
-func (a *app) entryText(heading, text string) string {
-	if a.reveal {
+func (v veil) entryText(heading, text string) string {
+	if v.reveal {
 		return text
 	}
 	return redact.MaskLabelled(firstBytes(heading, maxPiece), text)

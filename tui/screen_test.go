@@ -16,6 +16,7 @@ import (
 	"github.com/charmbracelet/x/exp/golden"
 
 	"familiar/model"
+	"familiar/themes"
 	"familiar/ward/wire"
 )
 
@@ -100,15 +101,15 @@ func TestHostileTextStaysText(t *testing.T) {
 			must(t, os.WriteFile(filepath.Join(workspace, path), []byte(content), 0o644))
 		}
 	})
-	_, err := wire.Propose.Call(r.ctx, r.agent, wire.ProposeParams{Title: text + "\n" + text, Why: text, Harness: text, Session: text,
+	_, err := wire.Propose.Call(r.Context(), r.agent, wire.ProposeParams{Title: text + "\n" + text, Why: text, Harness: text, Session: text,
 		Edits: []model.Edit{{Path: "skills/\u202edm.日本.md", Op: model.EditWrite, Content: text + "\n"}}})
 	must(t, err)
-	_, err = wire.Check.Call(r.ctx, r.agent, model.Call{Harness: text, Session: text, Tool: text, Kind: model.ToolShell, Command: "git push '" + text + "'"})
+	_, err = wire.Check.Call(r.Context(), r.agent, model.Call{Harness: text, Session: text, Tool: text, Kind: model.ToolShell, Command: "git push '" + text + "'"})
 	must(t, err)
-	_, err = wire.Context.Call(r.ctx, r.agent, wire.ContextParams{Harness: "claude"})
+	_, err = wire.Context.Call(r.Context(), r.agent, wire.ContextParams{Harness: "claude"})
 	must(t, err)
 	r.hold(text, "make '"+hostile+"'")
-	_, err = wire.Acknowledge.Call(r.ctx, r.agent, wire.AckParams{Session: text, Statement: "Habit: " + text})
+	_, err = wire.Acknowledge.Call(r.Context(), r.agent, wire.AckParams{Session: text, Statement: "Habit: " + text})
 	must(t, err)
 	r.writeFile("TOOLS.md", text+"\xff\x9b")
 	r.busy()
@@ -119,8 +120,8 @@ func TestHostileTextStaysText(t *testing.T) {
 		r.tour(func() {
 			r.fitsExactly()
 			r.lacks(secret[:12])
-			if strings.Contains(r.screen, "[5;31m\u009b") || strings.Contains(r.screen, "\x1b[5;31m") {
-				t.Fatalf("a forged style got through:\n%q", r.screen)
+			if strings.Contains(r.frame(), "[5;31m\u009b") || strings.Contains(r.frame(), "\x1b[5;31m") {
+				t.Fatalf("a forged style got through:\n%q", r.frame())
 			}
 		})
 		r.keys("v")
@@ -139,7 +140,7 @@ func TestRandomKeysNeverPanicOrDecideByAccident(t *testing.T) {
 		all = append(all, b.keys...)
 	}
 	for _, key := range all {
-		if !slices.ContainsFunc(defaultKeys(), func(b binding) bool { return b.is(writes) && slices.Contains(b.keys, key) }) && key != ":" {
+		if !slices.ContainsFunc(defaultKeys(), func(b binding) bool { return b.is(needsEnforcer) && slices.Contains(b.keys, key) }) && key != ":" {
 			harmless = append(harmless, key)
 		}
 	}
@@ -187,7 +188,8 @@ func TestQuickMeasuresAgreeWithTheLibrary(t *testing.T) {
 			t.Errorf("%U does not take one cell", r)
 		}
 	}
-	a := styledApp()
+	theme, _ := themes.Named(themes.Default, true)
+	a := newLook(theme, nil)
 	random := rand.New(rand.NewPCG(3, 4))
 	parts := []string{"word ", "é", "e\u0301", "─", "語", "⚠️", "👩‍🔬", "дом", a.good.on("✓ ok"), a.selected.under("a" + a.bad.on("m") + "b")}
 	for range 2000 {

@@ -26,7 +26,7 @@ func TestAKnownSecretIsMaskedInEveryPane(t *testing.T) {
 	r.sees("The modem takes [redacted]", "It holds a secret")
 	r.keys("*")
 	r.sees("The modem takes " + secret)
-	if len(r.exposed) != 2 {
-		t.Fatalf("Health lists %v, not MEMORY.md and USER.md", r.exposed)
+	if len(r.secrets.exposed) != 2 {
+		t.Fatalf("Health lists %v, not MEMORY.md and USER.md", r.secrets.exposed)
 	}
 }

@@ -47,7 +47,7 @@ func (s *settler) refreshed(a *app, under string, visible bool) {
 func (s *settler) allows(a *app, act action) bool {
 	grants := act == actApprove || act == actAlways || act == actRunCheck || act == actRelease
 	if a.pressed.Before(s.ready) || (grants && !a.pressed.After(s.since)) {
-		a.notice("Ignored " + a.keys.key(act) + ": what is under the cursor just changed. Look, then press it again")
+		a.toast.notice("Ignored " + a.keys.key(act) + ": what is under the cursor just changed. Look, then press it again")
 		return false
 	}
 	return true

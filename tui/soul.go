@@ -44,12 +44,10 @@ type soulFile struct {
 // soulPane shows who the familiar is. Its files come straight from disk, so it needs no enforcer.
 type soulPane struct {
 	*app
-	files [contextPage]soulFile
-	// newInLogs is the Logs pane's badge.
-	newInLogs func() (string, bool)
-	injected  wire.Injection
-	events    []model.Event
-	feed      []model.Activity
+	files    [contextPage]soulFile
+	injected wire.Injection
+	events   []model.Event
+	feed     []model.Activity
 
 	page   int
 	pagers [soulPages]pager
@@ -64,8 +62,8 @@ type soulPane struct {
 	filesSlot, contextSlot, eventsSlot, feedSlot slot
 }
 
-func newSoulPane(a *app, newInLogs func() (string, bool)) *soulPane {
-	return &soulPane{app: a, newInLogs: newInLogs}
+func newSoulPane(a *app) *soulPane {
+	return &soulPane{app: a}
 }
 
 func (p *soulPane) update(msg tea.Msg) tea.Cmd {
@@ -170,7 +168,7 @@ func (p *soulPane) fileBlocks(index int) page {
 			rows = slices.Concat(rows, p.nameRows(width, true), []string{""}, p.waitingRows(width), []string{""})
 		}
 		if p.drifted(name) {
-			warning := "This is the file on disk, which has changed since you last accepted it. `" + p.keys.key(actProposals) + "` shows how."
+			warning := "This is the file on disk, which has changed since you last accepted it. `" + p.keys.key(inProposals.action()) + "` shows how."
 			rows = append(append(rows, hang(p.warn.on("≠ "), ink{}, p.prose(warning, maxPiece)[0], width)...), "")
 		}
 		return rows
@@ -186,7 +184,7 @@ func (p *soulPane) fileBlocks(index int) page {
 	case file.text == "":
 		return append(content, p.calmBlock(index, name+" is empty", "It says "+purpose+". `"+p.keys.key(actEdit)+"` opens it."))
 	}
-	return append(content, file.doc.blocks(p.app))
+	return append(content, file.doc.blocks(p.look))
 }
 
 func (p *soulPane) calmBlock(page int, headline, advice string) pagerBlocks {
@@ -233,7 +231,7 @@ func (p *soulPane) label(act action, usual string) string {
 	if act == actDown && !p.pagers[p.page].atEnd() {
 		return "scroll"
 	}
-	if act == actProposals && p.connected() && len(p.snapshot.Items) > 0 {
+	if act == inProposals.action() && p.connected() && len(p.snapshot.Items) > 0 {
 		return "review"
 	}
 	return usual
@@ -330,10 +328,10 @@ func (p *soulPane) view(width, height int) []string {
 func (p *soulPane) pageBox(page int, f frame, width, height int) []string {
 	if page < contextPage && p.files[page].doc != nil {
 		// Drawing is what finds out whether anything is hidden.
-		p.pagers[page].view(p.app, width-boxInset, height-2)
-		f.foot = p.files[page].doc.notice(p.app)
+		p.pagers[page].view(p.look, width-boxInset, height-2)
+		f.foot = p.files[page].doc.notice(p.look)
 	}
-	return p.pagers[page].boxed(p.app, f, width, height)
+	return p.pagers[page].boxed(p.look, f, width, height)
 }
 
 // reader is the page in a box whose title names all five, or just this one if they do not fit.

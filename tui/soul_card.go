@@ -11,6 +11,7 @@ import (
 
 	"familiar/model"
 	"familiar/model/redact"
+	"familiar/model/words"
 	"familiar/ward/wire"
 )
 
@@ -70,17 +71,17 @@ const (
 )
 
 // sigil is the familiar inside its ward: a ring with a star for each property, lit when it is met.
-func (a *app) sigil(shape, emoji string, lit [5]bool, width int) []string {
+func (l *look) sigil(shape, emoji string, lit [5]bool, width int) []string {
 	ring := strings.Split(shape, "\n")
 	across := 0
 	for _, row := range ring {
 		across = max(across, cellsOf(row))
 	}
-	swaps := []string{"·", a.faint.on("·"), "@@", fit(a.emblem(emoji), 2)}
+	swaps := []string{"·", l.faint.on("·"), "@@", fit(l.emblem(emoji), 2)}
 	for i, met := range lit {
-		star := a.faint.on("✧")
+		star := l.faint.on("✧")
 		if met {
-			star = a.accent.on("✦")
+			star = l.accent.on("✦")
 		}
 		swaps = append(swaps, fmt.Sprint(i), star)
 	}
@@ -92,10 +93,10 @@ func (a *app) sigil(shape, emoji string, lit [5]bool, width int) []string {
 }
 
 // emblem is the familiar's emoji if it is one, and else a moon.
-func (a *app) emblem(emoji string) string {
+func (l *look) emblem(emoji string) string {
 	first, _ := ansi.FirstGraphemeCluster(redact.SafeLine(emoji), ansi.GraphemeWidth)
 	if len(first) < 3 {
-		return a.second.on(" ☾")
+		return l.second.on(" ☾")
 	}
 	return first
 }
@@ -146,10 +147,10 @@ func (p *soulPane) waitingRows(width int) []string {
 		line(p.accent.on("●"), fmt.Sprintf("%d to decide", len(asks)), asks[0].Created)
 	}
 	if len(holds) > 0 {
-		line(p.second.on("‖"), count(len(holds), "hold"), holds[0].Created)
+		line(p.second.on("‖"), words.Count(len(holds), "hold"), holds[0].Created)
 	}
-	if fresh, _ := p.newInLogs(); fresh != "" {
-		rows = append(rows, p.info.on("✎")+" "+p.text.on(fresh+" in the logs"))
+	if p.unreviewed > 0 {
+		rows = append(rows, p.info.on("✎")+" "+p.text.on(words.Thousands(p.unreviewed)+" new in the logs"))
 	}
 	if problems := p.snapshot.Problems; len(problems) > 0 {
 		rows = append(rows, hang(p.bad.on("✗ "), p.bad, clip(p.safeLine(problems[0].Error()), 2*width), width)...)
@@ -210,8 +211,8 @@ func (p *soulPane) healthBlocks() page {
 	if len(s.Problems) > 0 {
 		content = append(content, p.headingBlock("Faults"), p.problemBlocks(s.Problems, model.Failed))
 	}
-	if len(p.exposed) > 0 {
-		content = append(content, p.headingBlock("Secrets"), p.problemBlocks(p.exposed, model.Failed))
+	if len(p.secrets.exposed) > 0 {
+		content = append(content, p.headingBlock("Secrets"), p.problemBlocks(p.secrets.exposed, model.Failed))
 	}
 	content = append(content, p.headingBlock("The contract's five properties"))
 	for _, property := range s.Properties {

@@ -66,23 +66,23 @@ func (s *split[T]) point(at pointer) {
 }
 
 // view draws both sides in their frames.
-func (s *split[T]) view(a *app, width, height int, left, right frame, draw func(item T, width int) []string) []string {
+func (s *split[T]) view(look *look, width, height int, left, right frame, draw func(item T, width int) []string) []string {
 	listWidth, detailWidth := s.widths(width)
 	rows := make([]string, height)
 	if listWidth > 0 {
 		left.focused = !s.reading
-		rows = append(s.list.boxed(a, left, listWidth, height-len(s.underList), draw), s.underList...)
+		rows = append(s.list.boxed(look, left, listWidth, height-len(s.underList), draw), s.underList...)
 	}
 	if detailWidth > 0 {
 		right.focused = s.reading
-		rows = beside(rows, s.detail.boxed(a, right, detailWidth, height))
+		rows = beside(rows, s.detail.boxed(look, right, detailWidth, height))
 	}
 	return rows
 }
 
 // boxed draws the list in a box with a scroll bar.
-func (l *list[T]) boxed(a *app, f frame, width, height int, draw func(item T, width int) []string) []string {
-	rows := l.view(a, width-boxInset, height-2, draw)
+func (l *list[T]) boxed(look *look, f frame, width, height int, draw func(item T, width int) []string) []string {
+	rows := l.view(look, width-boxInset, height-2, draw)
 	f.from, f.to = l.extent()
-	return a.box(f, rows, width, height)
+	return look.box(f, rows, width, height)
 }

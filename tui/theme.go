@@ -28,17 +28,45 @@ func (s skin) theme(dark bool) *themes.Theme {
 	return s.light
 }
 
-// suit adapts to how many colours the terminal has, and returns the skin to use. That is
-// the terminal's own colours if it has none, or only sixteen and the person chose no theme.
-func (a *app) suit(s skin, profile colorprofile.Profile) skin {
-	if a.indexer = nil; profile == colorprofile.ANSI256 {
-		a.indexer = indexer{}
+// appearance keeps the theme in step with the terminal's background and its number of colours.
+type appearance struct {
+	look *look
+	skin skin
+	// light is the terminal's own background, as far as it has said.
+	light   bool
+	profile colorprofile.Profile
+}
+
+// follow takes the terminal's reports about itself.
+func (a *appearance) follow(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case tea.BackgroundColorMsg:
+		// With a theme that paints the background, the answer may be our own paint.
+		if a.look.theme.Background != nil {
+			return
+		}
+		a.light = !msg.IsDark()
+	case tea.ColorProfileMsg:
+		a.profile = msg.Profile
+		// The terminal's own colours serve if it has none, or only sixteen and no theme was chosen.
+		chosen := a.skin.dark.Name != themes.Default
+		if a.profile < colorprofile.ANSI || (a.profile == colorprofile.ANSI && !chosen) {
+			own, _ := themes.Named("terminal", true)
+			a.skin = skin{own, own}
+		}
 	}
-	if profile > colorprofile.ANSI || (profile == colorprofile.ANSI && s.dark.Name != themes.Default) {
-		return s
+	a.apply()
+}
+
+func (a *appearance) apply() { a.look.restyle(a.suited(a.skin)) }
+
+// suited is a theme as this terminal can show it.
+func (a *appearance) suited(s skin) *themes.Theme {
+	theme := s.theme(!a.light)
+	if a.profile == colorprofile.ANSI256 {
+		return theme.In256Colours()
 	}
-	own, _ := themes.Named("terminal", true)
-	return skin{own, own}
+	return theme
 }
 
 // pickTheme opens a menu that tries each theme on the whole screen as the cursor reaches it.
@@ -56,9 +84,9 @@ func (r *root) pickTheme() tea.Cmd {
 		}
 		return all, nil
 	}, func(all []found, _ error) tea.Cmd {
-		m := &menu{title: "Theme", current: r.theme.Name, undo: func() { r.restyle(r.config.theme(r.dark)) }}
+		m := &menu{title: "Theme", current: r.theme.Name, undo: r.appearance.apply}
 		for _, f := range all {
-			t := f.skin.theme(r.dark)
+			t := r.appearance.suited(f.skin)
 			o := option{label: redact.SafeLine(f.name), preview: func() { r.restyle(t) }, run: func() tea.Cmd { return r.keepTheme(f.name, f.skin) }}
 			if f.err != nil {
 				o.disabled = redact.SafeLine(f.err.Error())
@@ -68,20 +96,20 @@ func (r *root) pickTheme() tea.Cmd {
 			}
 			m.options = append(m.options, o)
 		}
-		r.choose(m)
+		r.dialogs.choose(m)
 		return nil
 	})
 }
 
 func (r *root) keepTheme(name string, s skin) tea.Cmd {
-	r.config.skin = s
-	r.restyle(s.theme(r.dark))
+	r.appearance.skin = s
+	r.appearance.apply()
 	dir := r.config.dir
 	return load(r.app, func(context.Context) (string, error) { return saveTheme(dir, name) }, func(path string, err error) tea.Cmd {
 		if err != nil {
-			r.fail(fmt.Errorf("the theme is set for this run only: %w", err))
+			r.toast.fail(fmt.Errorf("the theme is set for this run only: %w", err))
 		} else {
-			r.say("Saved " + name + " in " + path)
+			r.toast.say("Saved " + name + " in " + path)
 		}
 		return nil
 	})

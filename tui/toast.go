@@ -15,6 +15,9 @@ const (
 
 // toast is a passing message over the foot of the pane.
 type toast struct {
+	look  *look
+	clock *clock
+
 	text     string
 	tone     tone
 	undoable bool
@@ -23,38 +26,46 @@ type toast struct {
 	until   time.Time
 }
 
+// newToast returns a toast that shows nothing yet.
+func newToast(look *look, clock *clock) *toast { return &toast{look: look, clock: clock} }
+
+// showing reports whether there is a message on screen.
+func (t *toast) showing() bool { return t.clock.now().Before(t.until) }
+
+// clear takes the message away.
+func (t *toast) clear() { *t = toast{look: t.look, clock: t.clock} }
+
 // say reports something done. Like notice and fail, it takes untrusted text.
-func (a *app) say(text string) { a.post(text, toneDone) }
+func (t *toast) say(text string) { t.post(text, toneDone) }
 
 // notice says why nothing happened, or what to do next.
-func (a *app) notice(text string) { a.post(text, toneNotice) }
+func (t *toast) notice(text string) { t.post(text, toneNotice) }
 
-func (a *app) fail(err error) { a.post(err.Error(), toneFailed) }
+func (t *toast) fail(err error) { t.post(err.Error(), toneFailed) }
 
-func (a *app) post(text string, tone tone) {
-	text = sentence(firstBytes(a.masker.Safe(text), maxPiece))
+func (t *toast) post(text string, tone tone) {
+	text = sentence(firstBytes(t.look.masker.Safe(text), maxPiece))
 	const perCharacter = 40 * time.Millisecond
 	stay := min(3*time.Second+time.Duration(len(text))*perCharacter, 15*time.Second)
 	if tone == toneFailed {
 		stay *= 2
 	}
-	a.toast = toast{text: text, tone: tone, until: a.now().Add(stay)}
+	*t = toast{look: t.look, clock: t.clock, text: text, tone: tone, until: t.clock.now().Add(stay)}
 }
 
 // toastRows draws the toast, if there is one, at most width by height.
-func (a *app) toastRows(width, height int) []string {
-	t := a.toast
-	if !a.now().Before(t.until) {
+func (t *toast) toastRows(width, height int) []string {
+	if !t.showing() {
 		return nil
 	}
-	a.redrawAt(t.until)
+	t.clock.redrawAt(t.until)
 	mark := [...]string{
-		toneDone: a.good.on("✓ "), toneNotice: a.warn.on("! "), toneFailed: a.bad.on("✗ "), tonePending: a.accent.on("» "),
+		toneDone: t.look.good.on("✓ "), toneNotice: t.look.warn.on("! "), toneFailed: t.look.bad.on("✗ "), tonePending: t.look.accent.on("» "),
 	}[t.tone]
 	inner := min(width, 110) - 2
-	rows := hang(mark, a.text, t.text, inner)
+	rows := hang(mark, t.look.text, t.text, inner)
 	if t.undoable {
-		undo := a.hints([]hint{{a.keys.key(actUndo), "undoes it"}}, inner)
+		undo := t.look.hints([]hint{{t.look.keys.key(actUndo), "undoes it"}}, inner)
 		if last := &rows[len(rows)-1]; cellsOf(*last)+cellsOf(undo)+2 <= inner {
 			*last += "  " + undo
 		} else {
@@ -64,14 +75,14 @@ func (a *app) toastRows(width, height int) []string {
 	rows = rows[:min(len(rows), height, 6)]
 	widest := 0
 	for _, row := range rows {
-		widest = max(widest, measure(a.cells, row))
+		widest = max(widest, measure(t.look.cells, row))
 	}
 	// A toast that would cut into the border's own words covers them whole.
 	if widest > width*3/4 {
 		widest = width - 2
 	}
 	for i, row := range rows {
-		rows[i] = a.selected.under(" " + fitBy(a.cells, row, widest) + " ")
+		rows[i] = t.look.selected.under(" " + fitBy(t.look.cells, row, widest) + " ")
 	}
 	return rows
 }

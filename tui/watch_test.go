@@ -37,7 +37,7 @@ func newWatched(t *testing.T, budget int, prepare ...func(workspace string)) *wa
 }
 
 func (w *watched) start() {
-	ctx, cancel := context.WithCancel(w.ctx)
+	ctx, cancel := context.WithCancel(w.Context())
 	ended := make(chan struct{})
 	w.Cleanup(func() { cancel(); <-ended })
 	go func() {

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -54,8 +53,8 @@ const (
 )
 
 type welcome struct {
-	*app
-	skin          skin
+	*look
+	appearance    appearance
 	here, home    string
 	width, height int
 
@@ -73,8 +72,8 @@ type way struct {
 }
 
 func newWelcome(c config, here, home string) *welcome {
-	w := &welcome{app: &app{keys: c.keys, now: time.Now}, skin: c.skin, here: here, home: home}
-	w.restyle(c.dark)
+	w := &welcome{look: newLook(c.dark, c.keys), here: here, home: home}
+	w.appearance = appearance{look: w.look, skin: c.skin}
 	w.fields = [...]field{newField("what it will be called"), newField("what it should call you"), newField("")}
 	w.ways = list[way]{tall: func(way) int { return 2 }, items: []way{
 		{ChoseDemo, "d", "Try the demo", "A throwaway familiar, already at work"},
@@ -91,11 +90,8 @@ func (w *welcome) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		w.width = msg.Width
 		w.height = msg.Height
-	case tea.ColorProfileMsg:
-		w.skin = w.suit(w.skin, msg.Profile)
-		w.restyle(w.skin.dark)
-	case tea.BackgroundColorMsg:
-		w.restyle(w.skin.theme(msg.IsDark()))
+	case tea.ColorProfileMsg, tea.BackgroundColorMsg:
+		w.appearance.follow(msg)
 	case tea.KeyPressMsg, tea.PasteMsg:
 		switch {
 		case keyOf(msg) == "ctrl+c":
@@ -165,7 +161,7 @@ func (w *welcome) folder() string {
 }
 
 func (w *welcome) View() tea.View {
-	view := tea.NewView(w.indexer.frame(w.draw()))
+	view := tea.NewView(w.draw())
 	view.AltScreen = true
 	view.WindowTitle = "familiar"
 	view.BackgroundColor = w.theme.Background
@@ -202,7 +198,7 @@ func (w *welcome) draw() string {
 }
 
 func (w *welcome) menuBox(width, room int) []string {
-	return w.ways.boxed(w.app, frame{title: "No workspace here", focused: true}, width, min(room, 8), func(way way, width int) []string {
+	return w.ways.boxed(w.look, frame{title: "No workspace here", focused: true}, width, min(room, 8), func(way way, width int) []string {
 		return []string{spread(w.strong.on(way.label), w.key.on(way.key), width), w.muted.on(way.about)}
 	})
 }
@@ -215,15 +211,15 @@ func (w *welcome) formBox(width, room int) []string {
 	if over := cellsOf(folder) - inner + 2; over > 0 {
 		folder = ansi.TruncateLeft(folder, over+1, "…")
 	}
-	w.fields[folderField].input.Placeholder = folder
+	w.fields[folderField].setPlaceholder(folder)
 	var rows []string
 	for i, label := range []string{"Its name", "Your name", "Folder"} {
 		f := &w.fields[i]
 		switch {
 		case i == w.at:
-			rows = append(rows, w.title.on(fit(label, labelWidth))+f.view(w.app, inner))
+			rows = append(rows, w.title.on(fit(label, labelWidth))+f.view(w.look, inner))
 		case f.value() == "":
-			rows = append(rows, w.muted.on(fit(label, labelWidth))+w.faint.on(f.input.Placeholder))
+			rows = append(rows, w.muted.on(fit(label, labelWidth))+w.faint.on(f.placeholder()))
 		default:
 			rows = append(rows, w.muted.on(fit(label, labelWidth))+w.text.on(redact.SafeLine(f.value())))
 		}
@@ -231,5 +227,5 @@ func (w *welcome) formBox(width, room int) []string {
 	if room >= 8 {
 		rows = append(rows, "", w.muted.on("No file that is already there is overwritten."))
 	}
-	return w.dialogBox("Create a familiar", rows[max(w.at+3-room, 0):], width, min(room, 9))
+	return newDialogStack(w.look, nil).dialogBox("Create a familiar", rows[max(w.at+3-room, 0):], width, min(room, 9))
 }
