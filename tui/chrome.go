@@ -1,14 +1,16 @@
 package tui
 
 import (
-	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
-	"familiar/model/redact"
+	"familiar/tui/core"
+	"familiar/tui/dialog"
+	"familiar/tui/keys"
+	"familiar/tui/records"
+	"familiar/tui/ui"
 	"familiar/ward/wire"
 )
 
@@ -20,7 +22,7 @@ const (
 
 // chrome draws the screen around the pane in front: header, tabs, dialog, toast and footer.
 type chrome struct {
-	*app
+	*core.App
 	tabs          *tabSet
 	width, height int
 	// tabEnds holds the column at which each tab ends, for clicks.
@@ -37,59 +39,41 @@ func (c *chrome) bodyTop() int {
 
 func (c *chrome) draw() string {
 	if c.width < minWidth || c.height < minHeight {
-		return clip("Too small", c.width)
+		return ui.Clip("Too small", c.width)
 	}
 	top := c.bodyTop()
 	rows := make([]string, 0, c.height)
 	if top == 2 {
-		rows = append(rows, fitBy(c.cells, c.header(), c.width))
+		rows = append(rows, ui.FitBy(c.Cells, c.header(), c.width))
 	}
-	rows = append(rows, fitBy(c.cells, c.tabRow(), c.width))
-	rows = append(rows, c.tabs.current().view(c.width, c.height-top-1)...)
-	if d := c.dialogs.topDialog(); d != nil {
-		if p, ok := d.(previewer); !ok || !p.previews() {
+	rows = append(rows, ui.FitBy(c.Cells, c.tabRow(), c.width))
+	rows = append(rows, c.tabs.Current().View(c.width, c.height-top-1)...)
+	if d := c.Dialogs.Top(); d != nil {
+		if p, ok := d.(dialog.Previewer); !ok || !p.Previews() {
 			for i, row := range rows {
-				rows[i] = c.border.on(ansi.Strip(row))
+				rows[i] = c.Border.Render(ansi.Strip(row))
 			}
 		}
-		box := d.view(c.width, len(rows))
-		c.overlay(rows, box, (len(rows)-len(box)+1)/2)
+		box := d.View(c.width, len(rows))
+		c.Overlay(rows, box, (len(rows)-len(box)+1)/2)
 	}
-	toast := c.toast.toastRows(c.width-boxInset, len(rows)-top)
-	c.overlay(rows, toast, len(rows)-len(toast))
-	return strings.Join(append(rows, fit(" "+c.footer(c.width-2), c.width)), "\n")
-}
-
-// overlay draws a box of equal rows over the middle columns of the screen, from row y.
-func (l *look) overlay(screen, box []string, y int) {
-	for i, row := range box {
-		under := screen[y+i]
-		full := measure(l.cells, under)
-		width := measure(l.cells, row)
-		left := max(full-width, 0) / 2
-		right := full - left - width
-		after := lastCells(l.cells, under, full, right)
-		before := shorten(under, left, "", func(text string) int { return measure(l.cells, text) })
-		screen[y+i] = fitBy(l.cells, before+ansi.ResetStyle, left) + row + spaces(right-measure(l.cells, after)) + after
-	}
-}
-
-func (a *app) name() string {
-	return redact.SafeLine(firstBytes(cmp.Or(a.identity.Name, filepath.Base(a.paths.Workspace)), maxPiece))
+	toast := c.Toast.Rows(c.width-ui.BoxInset, len(rows)-top)
+	c.Overlay(rows, toast, len(rows)-len(toast))
+	return strings.Join(append(rows, ui.Fit(" "+c.footer(c.width-2), c.width)), "\n")
 }
 
 func (c *chrome) header() string {
-	between := c.faint.on(" · ")
-	name := " " + c.accent.on("✦") + " " + c.title.on(clip(c.name(), 24))
+	between := c.Faint.Render(" · ")
+	name := " " + c.Accent.Render("✦") + " " + c.Title.Render(ui.Clip(c.Name(), 24))
 	belongs := ""
-	if person := c.identity.Person; person != "" {
-		belongs = between + c.muted.on("belongs to ") + c.text.on(clip(c.safeLine(person), 24))
+	if person := c.Identity.Person; person != "" {
+		belongs = between + c.Muted.Render("belongs to ") + c.Text.Render(ui.Clip(c.SafeLine(person), 24))
 	}
 	for states, dropped := c.states(), 0; ; dropped++ {
 		right := strings.Join(states, between) + " "
 		switch {
-		case cellsOf(name+belongs+right) < c.width || (len(states) == 1 && belongs == ""):
-			return spread(name+belongs, right, c.width)
+		case ui.Width(name+belongs+right) < c.width || (len(states) == 1 && belongs == ""):
+			return ui.Spread(name+belongs, right, c.width)
 		case belongs != "" && (dropped > 0 || len(states) == 1):
 			belongs = ""
 		default:
@@ -101,47 +85,28 @@ func (c *chrome) header() string {
 // states are the header's notes, the least important first, since a narrow screen drops those.
 func (c *chrome) states() []string {
 	var states []string
-	if c.connected() {
-		states = append(states, c.muted.on("enforcer "+string(c.snapshot.Enforcer)))
+	if c.Connected() {
+		states = append(states, c.Muted.Render("enforcer "+string(c.Snapshot.Enforcer)))
 	}
-	if c.demo {
-		states = append(states, c.second.on("demo"))
+	if c.Demo {
+		states = append(states, c.Second.Render("demo"))
 	}
-	switch c.link.state {
-	case connecting:
-		states = append(states, c.muted.on("connecting…"))
-	case disconnected:
-		states = append(states, c.bad.on("✗ disconnected"))
-	case connected:
-		if len(c.snapshot.Callers) > 0 {
-			last := slices.MaxFunc(c.snapshot.Callers, func(a, b wire.LastCall) int { return a.At.Compare(b.At) })
-			states = append(states, c.muted.on("agent ")+c.confinement(last))
+	switch c.Link.State {
+	case core.Connecting:
+		states = append(states, c.Muted.Render("connecting…"))
+	case core.Disconnected:
+		states = append(states, c.Bad.Render("✗ disconnected"))
+	case core.Connected:
+		if len(c.Snapshot.Callers) > 0 {
+			last := slices.MaxFunc(c.Snapshot.Callers, func(a, b wire.LastCall) int { return a.At.Compare(b.At) })
+			states = append(states, c.Muted.Render("agent ")+records.Confinement(c.App, last))
 		}
-		states = append(states, c.wardState())
+		states = append(states, records.WardState(c.App))
 	}
-	if c.reveal {
-		states = append(states, c.warn.on("secrets shown"))
+	if c.Reveal {
+		states = append(states, c.Warn.Render("secrets shown"))
 	}
 	return states
-}
-
-func (a *app) confinement(c wire.LastCall) string {
-	if c.Confined {
-		return a.good.on("confined")
-	}
-	return a.warn.on("unconfined")
-}
-
-func (a *app) wardState() string {
-	switch a.snapshot.Ward {
-	case wire.WardSealed:
-		return a.good.on("ward sealed")
-	case wire.WardDrifted:
-		return a.warn.on("ward drifted")
-	case wire.WardBroken:
-		return a.bad.on("ward broken")
-	}
-	return a.muted.on("no ward")
 }
 
 // tabRow tries the full row, then one without the badges' words, then names for the front tab only.
@@ -152,9 +117,9 @@ func (c *chrome) tabRow() string {
 		c.tabEnds = c.tabEnds[:0]
 		for _, t := range c.tabs.all {
 			row += c.tabLabel(t, brevity)
-			c.tabEnds = append(c.tabEnds, cellsOf(row))
+			c.tabEnds = append(c.tabEnds, ui.Width(row))
 		}
-		if cellsOf(row) <= c.width {
+		if ui.Width(row) <= c.width {
 			break
 		}
 	}
@@ -162,13 +127,13 @@ func (c *chrome) tabRow() string {
 }
 
 func (c *chrome) tabLabel(t tab, brevity int) string {
-	key := c.keys.key(t.scope.action())
-	front := t.scope == c.front
-	badge, loud := t.pane.badge()
-	badgeInk := c.muted
+	key := c.Keys.For(t.scope.Action())
+	front := t.scope == c.Front
+	badge, loud := t.pane.Badge()
+	badgeInk := c.Muted
 	gap := " "
 	if loud {
-		badgeInk = c.section
+		badgeInk = c.Section
 	}
 	if brevity > 0 {
 		badge, _, _ = strings.Cut(badge, " ")
@@ -176,40 +141,40 @@ func (c *chrome) tabLabel(t tab, brevity int) string {
 	}
 	switch {
 	case front && brevity == 3:
-		return c.activeTab.on("▸" + t.scope.name())
+		return c.ActiveTab.Render("▸" + t.scope.Name())
 	case front:
-		return gap + c.activeTab.on("▸"+joined(" ", key, t.scope.name())) + c.selected.under(" "+badgeInk.on(badge)+spaces(min(len(badge), 1)))
+		return gap + c.ActiveTab.Render("▸"+ui.Joined(" ", key, t.scope.Name())) + c.Selected.Under(" "+badgeInk.Render(badge)+ui.Spaces(min(len(badge), 1)))
 	case brevity < 2:
-		return gap + " " + joined(" ", c.faint.on(key), c.muted.on(t.scope.name()), badgeInk.on(badge)) + " "
+		return gap + " " + ui.Joined(" ", c.Faint.Render(key), c.Muted.Render(t.scope.Name()), badgeInk.Render(badge)) + " "
 	case brevity == 3:
-		return " " + badgeInk.on(key)
+		return " " + badgeInk.Render(key)
 	case loud:
-		return " " + c.muted.on(key) + badgeInk.on("•")
+		return " " + c.Muted.Render(key) + badgeInk.Render("•")
 	}
-	return " " + c.muted.on(key) + " "
+	return " " + c.Muted.Render(key) + " "
 }
 
 func (c *chrome) footer(width int) string {
-	if d := c.dialogs.topDialog(); d != nil {
-		return c.hints(append(d.hints(), hint{"esc", "close"}), width)
+	if d := c.Dialogs.Top(); d != nil {
+		return c.Hints(append(d.Hints(), ui.Hint{Key: "esc", Does: "close"}), width)
 	}
-	if t, ok := c.tabs.current().(typist); ok && t.typing() {
-		return c.hints([]hint{{"enter", "keep"}, {"esc", "clear"}, {"↑↓", "move"}}, width)
+	if t, ok := c.tabs.Current().(core.TextInput); ok && t.Typing() {
+		return c.Hints([]ui.Hint{{Key: "enter", Does: "keep"}, {Key: "esc", Does: "clear"}, {Key: "↑↓", Does: "move"}}, width)
 	}
-	var left, right []hint
-	for _, b := range c.keys {
-		if b.scope&c.front == 0 || len(b.keys) == 0 {
+	var left, right []ui.Hint
+	for _, b := range c.Keys {
+		if b.Scope&c.Front == 0 || len(b.Keys) == 0 {
 			continue
 		}
-		word := c.tabs.footerWord(b)
-		switch h := (hint{b.keys[0], word}); {
-		case word == "" || c.tabs.whyNot(b) != "":
-		case b.action == actHelp || b.action == actQuit:
+		word := c.tabs.FooterWord(b)
+		switch h := (ui.Hint{Key: b.Keys[0], Does: word}); {
+		case word == "" || c.tabs.WhyNot(b) != "":
+		case b.Action == keys.Help || b.Action == keys.Quit:
 			right = append(right, h)
 		default:
 			left = append(left, h)
 		}
 	}
-	always := c.hints(right, width/2)
-	return spread(c.hints(left, width-cellsOf(always)-2), always, width)
+	always := c.Hints(right, width/2)
+	return ui.Spread(c.Hints(left, width-ui.Width(always)-2), always, width)
 }

@@ -2,103 +2,109 @@ package tui
 
 import (
 	tea "charm.land/bubbletea/v2"
+
+	"familiar/tui/core"
+	"familiar/tui/dialog"
+	"familiar/tui/keyboard"
+	"familiar/tui/keys"
+	"familiar/tui/ui"
 )
 
 // route acts on a key that the keyboard has let through.
-func (r *root) route(msg tea.KeyPressMsg) tea.Cmd {
+func (r *Model) route(msg tea.KeyPressMsg) tea.Cmd {
 	key := msg.String()
 	warned := r.warned
 	r.warned = ""
-	if top := r.dialogs.topDialog(); key == "ctrl+c" || (key == "esc" && top != nil) {
+	if top := r.Dialogs.Top(); key == "ctrl+c" || (key == "esc" && top != nil) {
 		return r.leave(key, warned == key)
 	}
 	if cmd, taken := r.typeInto(msg); taken {
 		return cmd
 	}
-	b, bound := r.keys.lookup(r.front, key)
+	b, bound := r.Keys.Lookup(r.Front, key)
 	if !bound {
 		return nil
 	}
-	if b.action == actBack || (r.toast.tone == toneNotice && !r.keyboard.amidText()) {
-		r.toast.clear()
+	if b.Action == keys.Back || (r.Toast.Tone == ui.ToneNotice && !r.Keyboard.AmidText()) {
+		r.Toast.Clear()
 	}
 	return r.perform(b)
 }
 
 // quit ends the app once the enforcer has answered the writes on their way. Asked twice, it does not wait.
-func (r *root) quit() tea.Cmd {
-	if r.writes.pending == 0 || r.quitting {
+func (r *Model) quit() tea.Cmd {
+	if r.Writes.Pending == 0 || r.quitting {
 		return tea.Quit
 	}
 	r.quitting = true
-	r.toast.post("Quitting when that is saved…", tonePending)
-	return r.after(writeWait, func() tea.Cmd { return tea.Quit })
+	r.Toast.Post("Quitting when that is saved…", ui.TonePending)
+	return r.After(keyboard.WriteWait, func() tea.Cmd { return tea.Quit })
 }
 
 // leave closes the top dialog on esc and quits on ctrl+c, but not over typing without a warning.
-func (r *root) leave(key string, warned bool) tea.Cmd {
-	top := r.dialogs.topDialog()
-	losing := top != nil && top.unsaved()
+func (r *Model) leave(key string, warned bool) tea.Cmd {
+	top := r.Dialogs.Top()
+	losing := top != nil && top.Unsaved()
 	if key == "ctrl+c" {
-		losing = r.dialogs.anyUnsaved()
+		losing = r.Dialogs.AnyUnsaved()
 	}
 	switch {
 	case losing && !warned:
 		r.warned = key
-		r.toast.notice("What you typed is not saved. Press " + key + " again to discard it")
+		r.Toast.Notice("What you typed is not saved. Press " + key + " again to discard it")
 	case key == "ctrl+c":
 		return r.quit()
 	default:
-		r.toast.clear()
-		r.dialogs.close(top)
-		if c, ok := top.(canceller); ok {
-			c.cancel()
+		r.Toast.Clear()
+		r.Dialogs.Close(top)
+		if c, ok := top.(dialog.Canceller); ok {
+			c.Cancel()
 		}
 	}
 	return nil
 }
 
 // typeInto gives input to the top dialog or an active text field.
-func (r *root) typeInto(msg tea.Msg) (cmd tea.Cmd, taken bool) {
-	if top := r.dialogs.topDialog(); top != nil {
-		return top.input(msg), true
+func (r *Model) typeInto(msg tea.Msg) (cmd tea.Cmd, taken bool) {
+	if top := r.Dialogs.Top(); top != nil {
+		return top.Input(msg), true
 	}
-	if t, ok := r.tabs.current().(typist); ok && t.typing() {
-		return t.typed(msg), true
+	if t, ok := r.tabs.Current().(core.TextInput); ok && t.Typing() {
+		return t.Typed(msg), true
 	}
 	return nil, false
 }
 
-func (r *root) mouse(msg tea.MouseMsg) tea.Cmd {
+func (r *Model) mouse(msg tea.MouseMsg) tea.Cmd {
 	m := msg.Mouse()
-	at := pointer{x: m.X, y: m.Y - r.chrome.bodyTop()}
+	at := ui.Pointer{X: m.X, Y: m.Y - r.chrome.bodyTop()}
 	_, click := msg.(tea.MouseClickMsg)
 	switch {
 	case m.Button == tea.MouseWheelUp:
-		at.wheel = -1
+		at.Wheel = -1
 	case m.Button == tea.MouseWheelDown:
-		at.wheel = 1
+		at.Wheel = 1
 	case !click || m.Button != tea.MouseLeft:
 		return nil
 	}
 	// A key that waits was meant for what is under the cursor before the mouse moves it.
-	earlier, done := r.keyboard.flush()
+	earlier, done := r.Keyboard.Flush()
 	if !done {
 		return earlier
 	}
 	return tea.Batch(earlier, r.point(at, click))
 }
 
-func (r *root) point(at pointer, click bool) tea.Cmd {
-	switch top := r.dialogs.topDialog(); {
-	case top != nil && at.wheel != 0:
-		return top.input(at)
+func (r *Model) point(at ui.Pointer, click bool) tea.Cmd {
+	switch top := r.Dialogs.Top(); {
+	case top != nil && at.Wheel != 0:
+		return top.Input(at)
 	case top != nil:
-	case at.y >= 0:
-		return r.tabs.current().point(at)
-	case at.y == -1 && click:
+	case at.Y >= 0:
+		return r.tabs.Current().Point(at)
+	case at.Y == -1 && click:
 		for i, end := range r.chrome.tabEnds {
-			if at.x < end {
+			if at.X < end {
 				return r.tabs.show(r.tabs.all[i].scope)
 			}
 		}

@@ -1,46 +1,31 @@
-package tui
+package tui_test
 
 import (
 	"flag"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
-	_ "github.com/charmbracelet/x/exp/golden" // defines -update
-)
+	_ "github.com/charmbracelet/x/exp/golden"
 
-func TestNoKeyHasTwoMeaningsInAPane(t *testing.T) {
-	table := defaultKeys()
-	for i, b := range table {
-		for _, other := range table[:i] {
-			for _, key := range b.keys {
-				if b.scope&other.scope != 0 && slices.Contains(other.keys, key) {
-					t.Errorf("%q is both %s and %s", key, other.action, b.action)
-				}
-			}
-		}
-		if i := slices.IndexFunc(b.keys, func(key string) bool { return !isKey(key) }); i >= 0 {
-			t.Errorf("%q could not be written in the config file", b.keys[i])
-		}
-	}
-}
+	"familiar/tui/keys"
+)
 
 func keyTables() string {
 	var text strings.Builder
-	section := func(name string, belongs func(binding) bool) {
+	section := func(name string, belongs func(keys.Binding) bool) {
 		fmt.Fprintf(&text, "\n## %s\n\n| Key | Does | Name |\n|---|---|---|\n", name)
-		for _, b := range defaultKeys() {
+		for _, b := range keys.Default() {
 			if belongs(b) {
-				fmt.Fprintf(&text, "| `%s` | %s | `%s` |\n", strings.Join(b.keys, "` `"), b.help, b.action)
+				fmt.Fprintf(&text, "| `%s` | %s | `%s` |\n", strings.Join(b.Keys, "` `"), b.Help, b.Action)
 			}
 		}
 	}
-	section("Anywhere", func(b binding) bool { return b.global() && !b.is(moves) })
-	section("Moving", func(b binding) bool { return b.global() && b.is(moves) })
-	for i, name := range paneNames() {
-		section(name, func(b binding) bool { return !b.global() && b.scope&(1<<i) != 0 })
+	section("Anywhere", func(b keys.Binding) bool { return b.Global() && !b.Is(keys.Moves) })
+	section("Moving", func(b keys.Binding) bool { return b.Global() && b.Is(keys.Moves) })
+	for i, name := range keys.PaneNames() {
+		section(name, func(b keys.Binding) bool { return !b.Global() && b.Scope&(1<<i) != 0 })
 	}
 	return text.String()
 }
@@ -62,15 +47,5 @@ func TestKeyReferenceIsCurrent(t *testing.T) {
 		}
 	} else if string(content) != want {
 		t.Fatal("docs/keys.md is stale; run: go test ./tui -run KeyReference -update")
-	}
-}
-
-func TestAKeyThatYieldsGoesToThePersonsBinding(t *testing.T) {
-	table, err := rebind(defaultKeys(), map[action]keyList{actApprove: {"space"}}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if b, _ := table.lookup(inProposals, "space"); b.action != actApprove || table.key(actSelectItem) == "space" {
-		t.Fatalf("space is %s, and selecting is %s", b.action, table.key(actSelectItem))
 	}
 }

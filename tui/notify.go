@@ -6,18 +6,20 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/model"
+	"familiar/tui/core"
+	"familiar/tui/ui"
 )
 
 // notifier tells the person, outside the app's own screen, that something waits.
 type notifier struct {
-	*app
+	*core.App
 	notify, bell bool
 	// announced holds the ids of the items that the person has been told of.
 	announced map[string]bool
 }
 
 func (n *notifier) follow(msg tea.Msg) tea.Cmd {
-	if _, changed := msg.(snapshotChanged); changed {
+	if _, changed := msg.(core.SnapshotChanged); changed {
 		return n.announce()
 	}
 	return nil
@@ -25,9 +27,9 @@ func (n *notifier) follow(msg tea.Msg) tea.Cmd {
 
 // calling counts the items that call for the person now.
 func (n *notifier) calling() (count int) {
-	now := n.now()
-	for i := range n.snapshot.Items {
-		if n.snapshot.Items[i].NeedsAttention(now) {
+	now := n.Now()
+	for i := range n.Snapshot.Items {
+		if n.Snapshot.Items[i].NeedsAttention(now) {
 			count++
 		}
 	}
@@ -35,8 +37,8 @@ func (n *notifier) calling() (count int) {
 }
 
 func (n *notifier) windowTitle() string {
-	title := clip(n.name(), 40) + " · familiar"
-	if n.link.state == disconnected {
+	title := ui.Clip(n.Name(), 40) + " · familiar"
+	if n.Link.State == core.Disconnected {
 		return "(disconnected) " + title
 	}
 	if count := n.calling(); count > 0 {
@@ -47,14 +49,14 @@ func (n *notifier) windowTitle() string {
 
 // announce notifies the person of what has begun to call for them since the app opened.
 func (n *notifier) announce() tea.Cmd {
-	if !n.connected() {
+	if !n.Connected() {
 		return nil
 	}
-	now := n.now()
+	now := n.Now()
 	known := n.announced
 	n.announced = make(map[string]bool, len(known))
 	var fresh []model.Item
-	for _, item := range n.snapshot.Items {
+	for _, item := range n.Snapshot.Items {
 		if item.NeedsAttention(now) {
 			n.announced[item.ID] = true
 			if known != nil && !known[item.ID] {
@@ -65,13 +67,13 @@ func (n *notifier) announce() tea.Cmd {
 	if len(fresh) == 0 {
 		return nil
 	}
-	body := clip(n.masker.SafeLine(fresh[0].Title), 120)
+	body := ui.Clip(n.Masker.SafeLine(fresh[0].Title), 120)
 	if len(fresh) > 1 {
 		body += fmt.Sprintf(", and %d more", len(fresh)-1)
 	}
 	var cmds []tea.Cmd
 	if n.notify {
-		cmds = append(cmds, tea.SendNotification(tea.Notification{Title: n.name() + " is waiting for you", Body: body, OnlyWhenUnfocused: true}))
+		cmds = append(cmds, tea.SendNotification(tea.Notification{Title: n.Name() + " is waiting for you", Body: body, OnlyWhenUnfocused: true}))
 	}
 	if n.bell {
 		cmds = append(cmds, tea.Raw("\a"))

@@ -7,15 +7,20 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"familiar/tui/config"
+	"familiar/tui/core"
+	"familiar/tui/keyboard"
+	"familiar/tui/keys"
+	"familiar/tui/ui"
 	"familiar/ward/wire"
 )
 
-// root is the one Bubble Tea model. Keys pass the keyboard, and go to the top dialog, else
+// Model is the one Bubble Tea model. Keys pass the keyboard, and go to the top dialog, else
 // to a pane's text field, else through the key table. Other messages go to every pane.
-type root struct {
-	*app
-	keyboard   *keyboard
-	config     config
+type Model struct {
+	*core.App
+	Keyboard   *keyboard.Keyboard
+	config     config.Config
 	tabs       *tabSet
 	chrome     *chrome
 	notifier   *notifier
@@ -32,16 +37,16 @@ type root struct {
 	warned string
 }
 
-// newRoot returns the app with no feeds: Run adds those, and a test plays their part.
-func newRoot(ctx context.Context, o Options, c config) *root {
-	a := newApp(ctx, o.Paths, newLook(c.dark, c.keys))
-	a.demo = o.Demo
-	r := &root{app: a, config: c, tabs: newTabSet(a)}
-	r.keyboard = newKeyboard(a, r.tabs, r.route)
-	r.chrome = &chrome{app: a, tabs: r.tabs}
-	r.appearance = appearance{look: a.look, skin: c.skin}
-	r.notifier = &notifier{app: a, notify: c.notify, bell: c.bell}
-	a.listen(r.notifier.follow)
+// NewModel returns the app with no feeds: Run adds those, and a test plays their part.
+func NewModel(ctx context.Context, o Options, c config.Config) *Model {
+	a := core.NewApp(ctx, o.Paths, ui.NewLook(c.Dark, c.Keys))
+	a.Demo = o.Demo
+	r := &Model{App: a, config: c, tabs: newTabSet(a)}
+	r.Keyboard = keyboard.New(a, r.tabs, r.route)
+	r.chrome = &chrome{App: a, tabs: r.tabs}
+	r.appearance = appearance{look: a.Look, themes: c.ThemePair}
+	r.notifier = &notifier{App: a, notify: c.Notify, bell: c.Bell}
+	a.Listen(r.notifier.follow)
 	return r
 }
 
@@ -50,47 +55,47 @@ func newRoot(ctx context.Context, o Options, c config) *root {
 const learnAfter = 50 * time.Millisecond
 
 // Init starts the feeds and the panes.
-func (r *root) Init() tea.Cmd {
-	learn := r.after(learnAfter, func() tea.Cmd { return r.secrets.learn() })
-	return tea.Batch(r.feeds, tea.RequestBackgroundColor, learn, r.broadcast(started{}))
+func (r *Model) Init() tea.Cmd {
+	learn := r.After(learnAfter, func() tea.Cmd { return r.Secrets.Learn() })
+	return tea.Batch(r.feeds, tea.RequestBackgroundColor, learn, r.Broadcast(core.Started{}))
 }
 
-func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+func (r *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if _, released := msg.(tea.KeyReleaseMsg); released {
 		return r, nil
 	}
-	cmd := tea.Batch(r.handle(msg), r.link.followWrites(), r.keyboard.release())
-	if r.quitting && r.writes.pending == 0 {
+	cmd := tea.Batch(r.handle(msg), r.Link.FollowWrites(), r.Keyboard.Release())
+	if r.quitting && r.Writes.Pending == 0 {
 		return r, tea.Batch(cmd, tea.Quit)
 	}
-	r.redraw = time.Time{}
+	r.Redraw = time.Time{}
 	r.screen = r.chrome.draw()
 	return r, tea.Batch(cmd, r.setAlarm())
 }
 
-func (r *root) View() tea.View {
+func (r *Model) View() tea.View {
 	view := tea.NewView(r.screen)
 	view.AltScreen = true
 	view.ReportFocus = true
 	view.WindowTitle = r.notifier.windowTitle()
-	view.BackgroundColor = r.theme.Background
-	view.ForegroundColor = r.theme.Foreground
+	view.BackgroundColor = r.Theme.Background
+	view.ForegroundColor = r.Theme.Foreground
 	// Terminals that can will then say which presses are a key being held.
 	view.KeyboardEnhancements.ReportEventTypes = true
-	if r.config.mouse {
+	if r.config.Mouse {
 		view.MouseMode = tea.MouseModeCellMotion
 	}
 	return view
 }
 
 // setAlarm starts a timer only if the frame shows something that changes before the next one fires.
-func (r *root) setAlarm() tea.Cmd {
-	at := r.redraw
+func (r *Model) setAlarm() tea.Cmd {
+	at := r.Redraw
 	if at.IsZero() || (!r.alarm.IsZero() && !at.Before(r.alarm)) {
 		return nil
 	}
 	r.alarm = at
-	return r.after(at.Sub(r.now()), func() tea.Cmd {
+	return r.After(at.Sub(r.Now()), func() tea.Cmd {
 		if r.alarm.Equal(at) {
 			r.alarm = time.Time{}
 		}
@@ -98,14 +103,14 @@ func (r *root) setAlarm() tea.Cmd {
 	})
 }
 
-func (r *root) handle(msg tea.Msg) tea.Cmd {
+func (r *Model) handle(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case resume:
+	case core.Resume:
 		return msg()
 	case tea.KeyPressMsg:
-		return r.keyboard.press(msg)
+		return r.Keyboard.Press(msg)
 	case tea.PasteMsg:
-		if r.keyboard.paste() {
+		if r.Keyboard.Paste() {
 			cmd, _ := r.typeInto(msg)
 			return cmd
 		}
@@ -114,80 +119,77 @@ func (r *root) handle(msg tea.Msg) tea.Cmd {
 	case tea.WindowSizeMsg:
 		r.chrome.width = msg.Width
 		r.chrome.height = msg.Height
-		return r.broadcast(msg)
+		return r.Broadcast(msg)
 	case tea.BackgroundColorMsg, tea.ColorProfileMsg:
 		r.appearance.follow(msg)
 	case tea.ModeReportMsg:
 		// The renderer makes the same switch on the same report.
 		if msg.Mode == ansi.ModeUnicodeCore && (msg.Value.IsSet() || msg.Value == ansi.ModeReset) {
-			r.cells = ansi.GraphemeWidth
+			r.Cells = ansi.GraphemeWidth
 		}
 	case wire.Update:
-		return r.link.heard(msg)
-	case filesChanged:
-		return r.secrets.learn(msg)
-	case linkLost:
-		return r.link.lost(msg)
-	case jump:
-		return tea.Batch(r.tabs.show(msg.to), r.tabs.current().update(msg.msg))
+		return r.Link.Heard(msg)
+	case core.FilesChanged:
+		return r.Secrets.Learn(msg)
+	case core.LinkLost:
+		return r.Link.Lost(msg)
+	case core.Jump:
+		return tea.Batch(r.tabs.show(msg.To), r.tabs.Current().Update(msg.Msg))
 	default:
-		return r.broadcast(msg)
+		return r.Broadcast(msg)
 	}
 	return nil
 }
 
 // perform does what a row of the key table asks, from a key or from the palette.
-func (r *root) perform(b binding) tea.Cmd {
-	if why := r.tabs.whyNot(b); why != "" {
-		r.toast.notice(why)
+func (r *Model) perform(b keys.Binding) tea.Cmd {
+	if why := r.tabs.WhyNot(b); why != "" {
+		r.Toast.Notice(why)
 		return nil
 	}
 	for _, t := range r.tabs.all {
-		if t.scope.action() == b.action {
+		if t.scope.Action() == b.Action {
 			return r.tabs.show(t.scope)
 		}
 	}
-	switch b.action {
-	case actNextPane:
+	switch b.Action {
+	case keys.NextPane:
 		return r.tabs.step(1)
-	case actPrevPane:
+	case keys.PrevPane:
 		return r.tabs.step(-1)
-	case actUndo:
-		return r.writes.undo()
-	case actReveal:
-		r.reveal = !r.reveal
-		return r.toggled(r.reveal, "Secrets are revealed", "Secrets are masked")
-	case actSource:
-		r.source = !r.source
-		return r.toggled(r.source, "Showing Markdown as source", "Showing Markdown rendered")
-	case actRefresh:
-		r.toast.say("Reading everything again")
-		return tea.Batch(r.secrets.learn(filesChanged{all: true}), r.link.refetch(), tea.ClearScreen)
-	case actTheme:
+	case keys.Undo:
+		return r.Writes.Undo()
+	case keys.Reveal:
+		r.Reveal = !r.Reveal
+		return r.toggled(r.Reveal, "Secrets are revealed", "Secrets are masked")
+	case keys.Source:
+		r.Source = !r.Source
+		return r.toggled(r.Source, "Showing Markdown as source", "Showing Markdown rendered")
+	case keys.Refresh:
+		r.Toast.Done("Reading everything again")
+		return tea.Batch(r.Secrets.Learn(core.FilesChanged{All: true}), r.Link.Refetch(), tea.ClearScreen)
+	case keys.Theme:
 		return r.pickTheme()
-	case actPalette:
+	case keys.Palette:
 		r.openPalette()
-	case actHelp:
+	case keys.Help:
 		r.openHelp()
-	case actSuspend:
+	case keys.Suspend:
 		return tea.Suspend
-	case actQuit:
+	case keys.Quit:
 		return r.quit()
 	default:
-		return r.tabs.current().act(b.action)
+		return r.tabs.Current().Act(b.Action)
 	}
 	return nil
 }
 
-// viewToggled follows a change of app.veil or app.source.
-type viewToggled struct{}
-
-func (r *root) toggled(on bool, whenOn, whenOff string) tea.Cmd {
-	r.edition++
+func (r *Model) toggled(on bool, whenOn, whenOff string) tea.Cmd {
+	r.Edition++
 	if on {
-		r.toast.say(whenOn)
+		r.Toast.Done(whenOn)
 	} else {
-		r.toast.say(whenOff)
+		r.Toast.Done(whenOff)
 	}
-	return r.broadcast(viewToggled{})
+	return r.Broadcast(core.ViewToggled{})
 }

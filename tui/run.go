@@ -12,6 +12,9 @@ import (
 	"golang.org/x/term"
 
 	"familiar/model"
+	"familiar/tui/config"
+	"familiar/tui/core"
+	"familiar/tui/watch"
 	"familiar/ward/wire"
 )
 
@@ -40,14 +43,14 @@ func Run(ctx context.Context, o Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	r := newRoot(ctx, o, settings)
+	r := NewModel(ctx, o, settings)
 	program := newProgram(ctx, r)
 	// These run as commands so that the terminal is restored if one panics.
 	r.feeds = tea.Batch(func() tea.Msg {
-		keepConnected(ctx, wire.Socket(o.Paths.PersonSocket), afterFirstFrame(o.StartEnforcer), program.Send)
+		core.KeepConnected(ctx, wire.Socket(o.Paths.PersonSocket), afterFirstFrame(o.StartEnforcer), program.Send)
 		return nil
 	}, func() tea.Msg {
-		newWatcher(o.Paths.Workspace, watchBudget()).run(ctx, program.Send)
+		watch.New(o.Paths.Workspace, watch.Budget()).Run(ctx, program.Send)
 		return nil
 	})
 	return runProgram(ctx, program)
@@ -65,11 +68,11 @@ func afterFirstFrame(start func(context.Context) error) func(context.Context) er
 	}
 }
 
-func prepare() (config, error) {
+func prepare() (config.Config, error) {
 	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
-		return config{}, ErrNoTerminal
+		return config.Config{}, ErrNoTerminal
 	}
-	return loadConfig(model.ConfigDir(), os.Getenv("FAMILIAR_THEME"))
+	return config.Load(model.ConfigDir(), os.Getenv("FAMILIAR_THEME"))
 }
 
 func newProgram(ctx context.Context, m tea.Model) *tea.Program {

@@ -4,50 +4,59 @@ import (
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
+
+	"familiar/tui/core"
+	"familiar/tui/keys"
+	"familiar/tui/panes/history"
+	"familiar/tui/panes/holds"
+	"familiar/tui/panes/inbox"
+	"familiar/tui/panes/logs"
+	"familiar/tui/panes/memory"
+	"familiar/tui/panes/soul"
 )
 
 // tab is a pane and its place in the row of tabs.
 type tab struct {
-	scope scope
-	pane  pane
+	scope keys.Scope
+	pane  core.Pane
 }
 
 // tabSet is the panes, one of which is in front.
 type tabSet struct {
-	app *app
+	app *core.App
 	all []tab
 }
 
 // newTabSet is the one place that knows every pane.
-func newTabSet(a *app) *tabSet {
+func newTabSet(a *core.App) *tabSet {
 	all := []tab{
-		{inSoul, newSoulPane(a)},
-		{inProposals, newProposalsPane(a)},
-		{inHolds, newHoldsPane(a)},
-		{inLogs, newLogsPane(a)},
-		{inMemory, newMemoryPane(a)},
-		{inHistory, newHistoryPane(a)},
+		{keys.InSoul, soul.New(a)},
+		{keys.InProposals, inbox.New(a)},
+		{keys.InHolds, holds.New(a)},
+		{keys.InLogs, logs.New(a)},
+		{keys.InMemory, memory.New(a)},
+		{keys.InHistory, history.New(a)},
 	}
 	for _, t := range all {
-		a.listen(t.pane.update)
+		a.Listen(t.pane.Update)
 	}
-	a.front = all[0].scope
+	a.Front = all[0].scope
 	return &tabSet{app: a, all: all}
 }
 
 func (s *tabSet) frontIndex() int {
-	return slices.IndexFunc(s.all, func(t tab) bool { return t.scope == s.app.front })
+	return slices.IndexFunc(s.all, func(t tab) bool { return t.scope == s.app.Front })
 }
 
-// current is the pane in front.
-func (s *tabSet) current() pane { return s.all[s.frontIndex()].pane }
+// Current is the pane in front.
+func (s *tabSet) Current() core.Pane { return s.all[s.frontIndex()].pane }
 
-func (s *tabSet) show(to scope) tea.Cmd {
-	if to == s.app.front {
+func (s *tabSet) show(to keys.Scope) tea.Cmd {
+	if to == s.app.Front {
 		return nil
 	}
-	s.app.front = to
-	return s.current().update(entered{})
+	s.app.Front = to
+	return s.Current().Update(core.Entered{})
 }
 
 // step shows the next pane, or with -1 the previous, going round at the ends.
@@ -56,22 +65,22 @@ func (s *tabSet) step(by int) tea.Cmd {
 	return s.show(s.all[(s.frontIndex()+by+n)%n].scope)
 }
 
-// whyNot says why a key does nothing now, or returns "".
-func (s *tabSet) whyNot(b binding) string {
+// WhyNot says why a key does nothing now, or returns "".
+func (s *tabSet) WhyNot(b keys.Binding) string {
 	a := s.app
 	switch {
-	case b.action == actUndo && a.writes.undoCount()+a.writes.pending == 0:
+	case b.Action == keys.Undo && a.Writes.UndoCount()+a.Writes.Pending == 0:
 		return "Nothing to undo in this run; History can reverse older events"
-	case b.is(needsEnforcer) && !a.connected():
+	case b.Is(keys.NeedsEnforcer) && !a.Connected():
 		return "The enforcer is not connected, so nothing can be changed"
 	}
-	return s.current().disabled(b.action)
+	return s.Current().Disabled(b.Action)
 }
 
-// footerWord is what the pane in front calls a key now.
-func (s *tabSet) footerWord(b binding) string {
-	if l, ok := s.current().(labeller); ok {
-		return l.label(b.action, b.footer)
+// FooterWord is what the pane in front calls a key now.
+func (s *tabSet) FooterWord(b keys.Binding) string {
+	if l, ok := s.Current().(core.Labeller); ok {
+		return l.Label(b.Action, b.Footer)
 	}
-	return b.footer
+	return b.Footer
 }

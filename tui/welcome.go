@@ -12,6 +12,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"familiar/model/redact"
+	"familiar/tui/config"
+	"familiar/tui/dialog"
+	"familiar/tui/keys"
+	"familiar/tui/ui"
 )
 
 // ChoiceKind is which way the person went from the welcome screen.
@@ -53,15 +57,15 @@ const (
 )
 
 type welcome struct {
-	*look
+	*ui.Look
 	appearance    appearance
 	here, home    string
 	width, height int
 
-	ways list[way]
+	ways ui.List[way]
 	// creating means the form shows; at is its field with the cursor.
 	creating bool
-	fields   [folderField + 1]field
+	fields   [folderField + 1]ui.Field
 	at       int
 	choice   Choice
 }
@@ -71,11 +75,11 @@ type way struct {
 	key, label, about string
 }
 
-func newWelcome(c config, here, home string) *welcome {
-	w := &welcome{look: newLook(c.dark, c.keys), here: here, home: home}
-	w.appearance = appearance{look: w.look, skin: c.skin}
-	w.fields = [...]field{newField("what it will be called"), newField("what it should call you"), newField("")}
-	w.ways = list[way]{tall: func(way) int { return 2 }, items: []way{
+func newWelcome(c config.Config, here, home string) *welcome {
+	w := &welcome{Look: ui.NewLook(c.Dark, c.Keys), here: here, home: home}
+	w.appearance = appearance{look: w.Look, themes: c.ThemePair}
+	w.fields = [...]ui.Field{ui.NewField("what it will be called"), ui.NewField("what it should call you"), ui.NewField("")}
+	w.ways = ui.List[way]{Tall: func(way) int { return 2 }, Items: []way{
 		{ChoseDemo, "d", "Try the demo", "A throwaway familiar, already at work"},
 		{ChoseCreate, "c", "Create a familiar", "A new folder with a soul, a ward and habits"},
 		{ChoseQuit, "q", "Quit", "To open one elsewhere: familiar -C DIR"},
@@ -94,27 +98,27 @@ func (w *welcome) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		w.appearance.follow(msg)
 	case tea.KeyPressMsg, tea.PasteMsg:
 		switch {
-		case keyOf(msg) == "ctrl+c":
+		case ui.KeyOf(msg) == "ctrl+c":
 			return w, tea.Quit
-		case keyOf(msg) == "ctrl+z":
+		case ui.KeyOf(msg) == "ctrl+z":
 			return w, tea.Suspend
 		case w.creating:
 			return w, w.fill(msg)
 		}
-		return w, w.pick(keyOf(msg))
+		return w, w.pick(ui.KeyOf(msg))
 	}
 	return w, nil
 }
 
 func (w *welcome) pick(key string) tea.Cmd {
-	if i := slices.IndexFunc(w.ways.items, func(way way) bool { return way.key == key }); i >= 0 {
-		w.ways.moveTo(i)
+	if i := slices.IndexFunc(w.ways.Items, func(way way) bool { return way.key == key }); i >= 0 {
+		w.ways.MoveTo(i)
 	} else if key != "enter" {
-		b, _ := w.keys.lookup(everywhere, key)
-		w.ways.act(b.action)
+		b, _ := w.Keys.Lookup(keys.Everywhere, key)
+		w.ways.Act(b.Action)
 		return nil
 	}
-	if chosen, _ := w.ways.selected(); chosen.kind != ChoseCreate {
+	if chosen, _ := w.ways.Selected(); chosen.kind != ChoseCreate {
 		w.choice.Kind = chosen.kind
 		return tea.Quit
 	}
@@ -122,11 +126,11 @@ func (w *welcome) pick(key string) tea.Cmd {
 	return nil
 }
 
-func (w *welcome) value(field int) string { return strings.TrimSpace(w.fields[field].value()) }
+func (w *welcome) value(field int) string { return strings.TrimSpace(w.fields[field].Value()) }
 
 func (w *welcome) fill(msg tea.Msg) tea.Cmd {
 	n := len(w.fields)
-	switch key := keyOf(msg); {
+	switch key := ui.KeyOf(msg); {
 	case key == "esc":
 		w.creating = false
 	case key == "shift+tab" || key == "up":
@@ -134,7 +138,7 @@ func (w *welcome) fill(msg tea.Msg) tea.Cmd {
 	case key == "tab" || key == "down" || (key == "enter" && w.at < folderField):
 		w.at = (w.at + 1) % n
 	case key != "enter":
-		w.fields[w.at].edit(msg)
+		w.fields[w.at].Edit(msg)
 	case w.value(nameField) == "":
 		w.at = nameField
 	case w.value(personField) == "":
@@ -151,7 +155,7 @@ func (w *welcome) folder() string {
 	typed := w.value(folderField)
 	switch {
 	case typed == "":
-		return filepath.Join(w.here, cmp.Or(slug(w.value(nameField), "-"), "familiar"))
+		return filepath.Join(w.here, cmp.Or(ui.Slug(w.value(nameField), "-"), "familiar"))
 	case typed == "~" || strings.HasPrefix(typed, "~/"):
 		return filepath.Join(w.home, typed[1:])
 	case filepath.IsAbs(typed):
@@ -164,68 +168,68 @@ func (w *welcome) View() tea.View {
 	view := tea.NewView(w.draw())
 	view.AltScreen = true
 	view.WindowTitle = "familiar"
-	view.BackgroundColor = w.theme.Background
-	view.ForegroundColor = w.theme.Foreground
+	view.BackgroundColor = w.Theme.Background
+	view.ForegroundColor = w.Theme.Foreground
 	return view
 }
 
 func (w *welcome) draw() string {
 	if w.width < minWidth || w.height < minHeight {
-		return clip("Too small", w.width)
+		return ui.Clip("Too small", w.width)
 	}
 	width := min(w.width, 54)
 	room := w.height - 1
 	body := w.menuBox(width, room)
-	keys := []hint{{"↑↓", "move"}, {"enter", "choose"}, {"q", "quit"}}
+	keys := []ui.Hint{{Key: "↑↓", Does: "move"}, {Key: "enter", Does: "choose"}, {Key: "q", Does: "quit"}}
 	if w.creating {
 		body = w.formBox(width, room)
-		keys = []hint{{"enter", "next"}, {"esc", "back"}}
+		keys = []ui.Hint{{Key: "enter", Does: "next"}, {Key: "esc", Does: "back"}}
 		if w.at == folderField {
-			keys[0].does = "create"
+			keys[0].Does = "create"
 		}
 	}
 	for _, above := range [][]string{
-		slices.Concat([]string{w.title.on("f a m i l i a r")}, hang("", w.muted, "See who your agent is, decide what it asks for, and choose what it remembers.", width-boxInset), []string{""}),
-		append(w.sigil(largeRing, "", [5]bool{true, true, true, true, true}, 0), ""),
+		slices.Concat([]string{w.Title.Render("f a m i l i a r")}, ui.Hang("", w.Muted, "See who your agent is, decide what it asks for, and choose what it remembers.", width-ui.BoxInset), []string{""}),
+		append(w.Sigil(ui.LargeRing, "", [5]bool{true, true, true, true, true}, 0), ""),
 	} {
 		if len(above)+len(body) <= room {
 			body = slices.Concat(above, body)
 		}
 	}
-	rows := centred(body, w.width, room)
+	rows := ui.Centred(body, w.width, room)
 	rows = append(rows, make([]string, room-len(rows))...)
-	return strings.Join(append(rows, " "+w.hints(keys, w.width-2)), "\n")
+	return strings.Join(append(rows, " "+w.Hints(keys, w.width-2)), "\n")
 }
 
 func (w *welcome) menuBox(width, room int) []string {
-	return w.ways.boxed(w.look, frame{title: "No workspace here", focused: true}, width, min(room, 8), func(way way, width int) []string {
-		return []string{spread(w.strong.on(way.label), w.key.on(way.key), width), w.muted.on(way.about)}
+	return w.ways.Boxed(w.Look, ui.Frame{Title: "No workspace here", Focused: true}, width, min(room, 8), func(way way, width int) []string {
+		return []string{ui.Spread(w.Strong.Render(way.label), w.Key.Render(way.key), width), w.Muted.Render(way.about)}
 	})
 }
 
 func (w *welcome) formBox(width, room int) []string {
 	const labelWidth = 11
-	inner := width - boxInset - labelWidth
+	inner := width - ui.BoxInset - labelWidth
 	// The end of a long path says more than its start.
 	folder := redact.SafeLine(w.folder())
-	if over := cellsOf(folder) - inner + 2; over > 0 {
+	if over := ui.Width(folder) - inner + 2; over > 0 {
 		folder = ansi.TruncateLeft(folder, over+1, "…")
 	}
-	w.fields[folderField].setPlaceholder(folder)
+	w.fields[folderField].SetPlaceholder(folder)
 	var rows []string
 	for i, label := range []string{"Its name", "Your name", "Folder"} {
 		f := &w.fields[i]
 		switch {
 		case i == w.at:
-			rows = append(rows, w.title.on(fit(label, labelWidth))+f.view(w.look, inner))
-		case f.value() == "":
-			rows = append(rows, w.muted.on(fit(label, labelWidth))+w.faint.on(f.placeholder()))
+			rows = append(rows, w.Title.Render(ui.Fit(label, labelWidth))+f.View(w.Look, inner))
+		case f.Value() == "":
+			rows = append(rows, w.Muted.Render(ui.Fit(label, labelWidth))+w.Faint.Render(f.Placeholder()))
 		default:
-			rows = append(rows, w.muted.on(fit(label, labelWidth))+w.text.on(redact.SafeLine(f.value())))
+			rows = append(rows, w.Muted.Render(ui.Fit(label, labelWidth))+w.Text.Render(redact.SafeLine(f.Value())))
 		}
 	}
 	if room >= 8 {
-		rows = append(rows, "", w.muted.on("No file that is already there is overwritten."))
+		rows = append(rows, "", w.Muted.Render("No file that is already there is overwritten."))
 	}
-	return newDialogStack(w.look, nil).dialogBox("Create a familiar", rows[max(w.at+3-room, 0):], width, min(room, 9))
+	return dialog.NewStack(w.Look, nil).Box("Create a familiar", rows[max(w.at+3-room, 0):], width, min(room, 9))
 }

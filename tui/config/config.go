@@ -1,0 +1,148 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+	"github.com/pelletier/go-toml/v2"
+
+	"familiar/model"
+	"familiar/model/tomlerr"
+	"familiar/tui/keys"
+)
+
+const configFile = "config.toml"
+
+// Config is the person's settings, with defaults filled in.
+type Config struct {
+	ThemePair
+	Dir                 string
+	Keys                keys.Map
+	Mouse, Notify, Bell bool
+}
+
+// configText is the file as written.
+type configText struct {
+	Theme  string                  `toml:"theme"`
+	Mouse  bool                    `toml:"mouse"`
+	Notify bool                    `toml:"notify"`
+	Bell   bool                    `toml:"bell"`
+	Keys   map[keys.Action]keyList `toml:"keys"`
+}
+
+// keyList is a list of keys, which may be written as one string.
+type keyList []string
+
+func (k *keyList) UnmarshalText(text []byte) error {
+	*k = keyList{string(text)}
+	return nil
+}
+
+// Load reads the optional file. A theme that is named here overrides the file's.
+func Load(dir, theme string) (Config, error) {
+	path := filepath.Join(dir, configFile)
+	content, err := model.ReadFile(path, model.MaxConfigBytes)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Config{}, err
+	}
+	text := model.Text(content)
+	fault := func(key, message, fix string) error {
+		return model.Problem{File: path, Line: tomlerr.KeyLine(text, key, "keys."+key), Message: message, Fix: fix}
+	}
+	written := configText{Mouse: true, Notify: true}
+	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&written); err != nil {
+		fix := `write settings as theme = "nord" or mouse = false, and keys under [keys] as veto = ["x", "d"]`
+		if tomlerr.IsUnknownKey(err) {
+			fix = "use theme, mouse, notify, bell or [keys]"
+		}
+		return Config{}, tomlerr.Problem(path, text, err, fix)
+	}
+	c := Config{Dir: dir, Mouse: written.Mouse, Notify: written.Notify, Bell: written.Bell}
+	if c.Keys, err = rebind(keys.Default(), written.Keys, fault); err != nil {
+		return Config{}, err
+	}
+	c.ThemePair, err = LoadTheme(dir, cmp.Or(theme, written.Theme))
+	if _, placed := errors.AsType[model.Problem](err); err != nil && !placed && theme == "" {
+		err = fault("theme", err.Error(), "")
+	}
+	return c, err
+}
+
+func rebind(table keys.Map, wanted map[keys.Action]keyList, fault func(key, message, fix string) error) (keys.Map, error) {
+	names := slices.Sorted(maps.Keys(wanted))
+	for _, name := range names {
+		if !slices.ContainsFunc(table, func(b keys.Binding) bool { return b.Action == name }) {
+			return nil, fault(string(name), fmt.Sprintf("%q is not an action", name), "docs/keys.md lists their names")
+		}
+		for _, key := range wanted[name] {
+			if !keys.CanBind(key) {
+				return nil, fault(string(name), fmt.Sprintf("%q cannot be bound", key), `write one character such as "a" or "A", or a name such as "ctrl+a", "space" or "f2"`)
+			}
+		}
+		for i := range table {
+			if table[i].Action == name {
+				table[i].Keys = wanted[name]
+			}
+		}
+	}
+	for i, b := range table {
+		if _, rebound := wanted[b.Action]; b.Is(keys.Yields) && !rebound {
+			table[i].Keys = slices.DeleteFunc(b.Keys, func(key string) bool {
+				return slices.ContainsFunc(table, func(other keys.Binding) bool {
+					return other.Scope&b.Scope != 0 && slices.Contains(wanted[other.Action], key)
+				})
+			})
+		}
+	}
+	for _, b := range table {
+		for _, key := range wanted[b.Action] {
+			for _, other := range table {
+				if other.Action != b.Action && other.Scope&b.Scope != 0 && slices.Contains(other.Keys, key) {
+					return nil, fault(string(b.Action), fmt.Sprintf("%q is already the key for %s", key, other.Action),
+						fmt.Sprintf("choose another, or rebind %s too", other.Action))
+				}
+			}
+		}
+	}
+	return table, nil
+}
+
+// SaveTheme sets the theme in the config file, keeping every other line, and returns the file's path.
+func SaveTheme(dir, name string) (string, error) {
+	path := filepath.Join(dir, configFile)
+	content, err := model.ReadFile(path, model.MaxConfigBytes)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	text := model.Text(content)
+	setting := fmt.Sprintf("theme = %q\n", name)
+	if strings.Contains(text, "\r\n") {
+		setting = strings.Replace(setting, "\n", "\r\n", 1)
+	}
+	// Past the first table, `theme` would be the key that opens the picker.
+	lines := strings.SplitAfter(text, "\n")
+	at := slices.IndexFunc(lines, func(line string) bool {
+		return tomlerr.KeyOf(line) == "theme" || strings.HasPrefix(tomlerr.KeyOf(line), "[")
+	})
+	if at >= 0 && tomlerr.KeyOf(lines[at]) == "theme" {
+		lines[at] = setting
+	} else {
+		lines = slices.Insert(lines, 0, setting)
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	target := path
+	if linked, err := filepath.EvalSymlinks(path); err == nil {
+		target = linked
+	}
+	return path, renameio.WriteFile(target, []byte(strings.Join(lines, "")), 0o600)
+}

@@ -1,0 +1,59 @@
+package core
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"familiar/model"
+	"familiar/tui/keys"
+	"familiar/ward/wire"
+)
+
+// The messages that every pane gets.
+type (
+	// Started comes once, before the first frame.
+	Started struct{}
+	// Entered goes only to the pane that has just come to the front.
+	Entered struct{}
+	// SnapshotChanged follows a new app.snapshot, and any change of app.link.
+	SnapshotChanged struct{}
+	// LedgerChanged means new events. Like the next two, it also follows each connection.
+	LedgerChanged struct{}
+	// MemoryChanged means that the review marks, the budget or the committed memory may differ.
+	MemoryChanged   struct{}
+	ActivityChanged struct{}
+	// FilesChanged names files by workspace-relative paths. With all set, anything may have changed.
+	FilesChanged struct {
+		Paths []string
+		All   bool
+	}
+)
+
+func (c FilesChanged) Has(path string) bool { return c.All || slices.Contains(c.Paths, path) }
+
+// Jump brings a pane to the front and then hands it a message.
+type Jump struct {
+	To  keys.Scope
+	Msg tea.Msg
+}
+
+func GoTo(to keys.Scope, msg tea.Msg) tea.Cmd { return send(Jump{to, msg}) }
+
+// ShowSource asks the Logs pane to select the entry that a note came from.
+type ShowSource struct{ Source model.Source }
+
+// ShowNote asks the Memory pane to select a note.
+type ShowNote struct{ ID string }
+
+// MemoryRead follows each reading of App.Memory, also one that found nothing new.
+type MemoryRead struct{}
+
+// ShowItem asks a pane to select the item with this id.
+type ShowItem string
+
+// ViewToggled follows a change of app.veil or app.source.
+type ViewToggled struct{}
+
+// Undone tells the panes that an event was reversed, so that they can select what came back.
+type Undone struct{ Receipt wire.Receipt }

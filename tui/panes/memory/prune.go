@@ -1,0 +1,109 @@
+package memory
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"familiar/memory/notes"
+	"familiar/model/redact"
+	"familiar/model/words"
+	"familiar/tui/core"
+	"familiar/tui/dialog"
+	"familiar/tui/editor"
+	"familiar/tui/forget"
+	"familiar/tui/keys"
+	"familiar/tui/promote"
+	"familiar/ward/wire"
+)
+
+// prune makes an edit of the notes. Undoing it selects the first of them again.
+func (p *pane) prune(params wire.PruneParams, finish func(error)) tea.Cmd {
+	a := p.app
+	return core.Write(a, wire.Prune, params, func(receipt wire.Receipt, err error) tea.Cmd {
+		p.underCursor.Expected = p.underCursor.Expected && err == nil
+		if finish != nil {
+			if finish(err); err != nil {
+				return nil
+			}
+		}
+		a.Writes.Report(receipt, err)
+		if err == nil && len(params.IDs) > 0 {
+			a.Writes.AfterUndo(receipt, func() tea.Cmd {
+				p.wanted = params.IDs[0]
+				return p.arrange()
+			})
+		}
+		p.wanted = receipt.Item // a reworded note has a new id
+		return tea.Batch(forget.OfferSecret(a, receipt), p.app.Memory.Read(), p.arrange())
+	})
+}
+
+func (p *pane) retire(note notes.Note) tea.Cmd {
+	if !p.underCursor.Allows(p.app, keys.Retire) {
+		return nil
+	}
+	p.underCursor.Expected = true
+	return p.prune(wire.PruneParams{Op: wire.PruneRetire, IDs: []string{note.ID}}, nil)
+}
+
+func (p *pane) reword(note notes.Note) tea.Cmd {
+	if len(note.Text) > promote.MaxTyped {
+		return editor.File(p.app, p.file.Path, note.Line, "")
+	}
+	intro := "`ctrl+j` starts a new line."
+	switch {
+	case p.app.Memory.HoldsSecret(note):
+		intro = "Saving takes the secret out of the file, and leaves " + redact.Redacted + " unless you delete that too."
+	case note.Machine:
+		intro = "Once reworded it is yours: it leaves the machine's section, where it could be evicted."
+	}
+	p.app.Dialogs.Ask(&dialog.Prompt{
+		Title: "Reword", Intro: intro, Text: p.app.Masker.Safe(note.Masked()), Verb: "save",
+		Submit: func(asked *dialog.Prompt, text string) tea.Cmd {
+			return p.prune(wire.PruneParams{Op: wire.PruneReword, IDs: []string{note.ID}, Text: text}, asked.Finish)
+		},
+	})
+	return nil
+}
+
+func (p *pane) move(note notes.Note) {
+	promote.ChooseSection(p.app, "Move to which section?", p.file, note.Section, func(section string) tea.Cmd {
+		return p.prune(wire.PruneParams{Op: wire.PruneMove, IDs: []string{note.ID}, Section: section}, nil)
+	})
+}
+
+// restore vetoes the outside change, as it was shown.
+func (p *pane) restore() tea.Cmd {
+	a := p.app
+	if !p.underRestore.Allows(a, keys.RestoreMemory) {
+		return nil
+	}
+	return core.Write(a, wire.Decide, wire.DecideParams{ID: p.drift.ID, Revision: p.drift.Revision}, a.Writes.Report)
+}
+
+func (p *pane) askBudget() {
+	a := p.app
+	now := p.file.Allowance
+	a.Dialogs.Ask(&dialog.Prompt{
+		Title: "Load budget", Verb: "set", Optional: true, Placeholder: words.Thousands(now.Limit),
+		Intro: fmt.Sprintf("How much of the memory your agent loads, in UTF-16 units: about one for each character. Now `%s`, %s. "+
+			"Leave it empty to have it worked out.", words.Thousands(now.Limit), a.SafeLine(now.Source)),
+		Submit: func(asked *dialog.Prompt, text string) tea.Cmd {
+			limit, err := strconv.Atoi("0" + strings.NewReplacer(",", "", "_", "", " ", "").Replace(text))
+			if err != nil {
+				asked.Finish(errors.New("give a whole number, such as 12000"))
+				return nil
+			}
+			return core.Write(a, wire.SetBudget, wire.Allowance{Limit: limit}, func(receipt wire.Receipt, err error) tea.Cmd {
+				if asked.Finish(err); err == nil {
+					a.Toast.Done(receipt.Message)
+				}
+				return p.app.Memory.Read()
+			})
+		},
+	})
+}

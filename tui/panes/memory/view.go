@@ -1,0 +1,233 @@
+package memory
+
+import (
+	"fmt"
+	"strings"
+
+	"familiar/memory/notes"
+	"familiar/model/words"
+	"familiar/tui/core"
+	"familiar/tui/excerpts"
+	"familiar/tui/keys"
+	"familiar/tui/records"
+	"familiar/tui/ui"
+)
+
+// A pane with fewer rows than budgetHeight leaves out the budget at its top.
+const budgetHeight = 9
+
+// noteKey is what the pager was last given.
+type noteKey struct {
+	note            *notes.Note
+	file            *core.MemoryFile
+	whole           bool
+	edition, height int
+}
+
+func (p *pane) View(width, height int) []string {
+	a := p.app
+	if p.file == nil {
+		return a.Box(ui.Frame{}, nil, width, height)
+	}
+	var top []string
+	if height >= budgetHeight && p.file.Content != nil {
+		top = append(top, p.budgetRow(width))
+	}
+	alerts := p.driftRows(width - 2)
+	for _, warning := range p.file.Warnings {
+		alerts = append(alerts, a.Warn.Render("! "+a.SafeLine(warning.Error())))
+	}
+	for _, row := range alerts[:min(len(alerts), max(height-len(top)-4, 0))] {
+		top = append(top, " "+row)
+	}
+	for i, row := range top {
+		top[i] = ui.FitBy(a.Cells, row, width)
+	}
+	p.top = len(top)
+	p.whole = p.whole && p.split.Reading
+	height -= p.top
+
+	left := ui.Frame{Title: p.Caption(a.Look, a.SafeLine(p.file.Path)), Note: words.Count(p.listed, "note")}
+	if p.duplicates {
+		left.Title = p.Caption(a.Look, "Duplicates")
+	}
+	if rows := p.instead(width-ui.BoxInset, height-2); rows != nil {
+		left.Focused = true
+		left.Note = ""
+		return append(top, a.Box(left, rows, width, height)...)
+	}
+	listWidth, _ := p.split.Widths(width)
+	room := excerpts.RoomIn(listWidth, height)
+	if !p.duplicates {
+		room.Height = 1 // the file beside it has every word
+	}
+	draw := func(row noteRow, _ int) []string { return p.drawRow(row, room) }
+	p.split.List.Tall = func(row noteRow) int { return len(draw(row, 0)) }
+	return append(top, p.split.View(a.Look, width, height, left, p.showNote(height), draw)...)
+}
+
+func (p *pane) budgetRow(width int) string {
+	a := p.app
+	b := p.file.Budget
+	about := a.Muted.Render(a.SafeLine(p.file.Allowance.Source))
+	if b.FirstLost > 0 {
+		about = a.Bad.Render(fmt.Sprintf("✂ lines %d–%d are not loaded", b.FirstLost, b.LastLost))
+	}
+	row := " " + ui.Joined(" ", records.Gauge(a, b, min(width/5, 32)), records.LevelStyle(a, b).Render(fmt.Sprintf("%d%%", b.Percent()))) +
+		"  " + a.Text.Render(words.Thousands(b.Used)) + a.Muted.Render(" of "+words.Thousands(b.Limit)+" units")
+	return ui.Joined(a.Faint.Render(" · "), row, about)
+}
+
+// driftRows calls out a change that someone else made to the file.
+func (p *pane) driftRows(width int) []string {
+	a := p.app
+	key := p.app.Keys.For
+	if p.drift.ID == "" {
+		return nil
+	}
+	keys := a.Hints([]ui.Hint{{Key: key(keys.RestoreMemory), Does: "restore the file"}, {Key: key(keys.InProposals.Action()), Does: "see it, or keep it"}}, width)
+	if len(p.drift.Alerts) == 0 {
+		return []string{a.Warn.Render("! Changed outside, and not yet kept.  ") + keys}
+	}
+	const most = 2
+	var rows []string
+	for _, alert := range p.drift.Alerts[:min(len(p.drift.Alerts), most)] {
+		rows = append(rows, a.Bad.Render("✗ "+ui.Sentence(a.PlainLine(alert))))
+	}
+	offer := "  " + keys
+	if more := len(p.drift.Alerts) - most; more > 0 {
+		offer += a.Muted.Render(fmt.Sprintf("  (%d more)", more))
+	}
+	return append(rows, offer)
+}
+
+func (p *pane) instead(width, height int) []string {
+	a := p.app
+	key := p.app.Keys.For
+	switch {
+	case p.file.Err != nil:
+		return a.EmptyState(a.SafeLine(p.file.Path)+" cannot be read", a.Safe(p.file.Err.Error())+"\n\nNothing is written to it until it can be.", width, height)
+	case p.listed > 0 || p.whole:
+		return nil
+	case p.arranging.Busy:
+		return []string{}
+	case p.Query() != "":
+		return a.EmptyState("No note matches", fmt.Sprintf("`%s` in Logs searches the logs as well.", key(keys.Filter)), width, height)
+	case p.duplicates:
+		return a.EmptyState("No duplicates", fmt.Sprintf("No two notes say the same. `%s` goes back.", key(keys.Back)), width, height)
+	}
+	return a.EmptyState("Nothing remembered yet", fmt.Sprintf("What you keep here is given to the familiar at the start of every session. "+
+		"Go to Logs with `%s` and promote an entry with `%s`, or write the file yourself with `%s`.", key(keys.InLogs.Action()), key(keys.Promote), key(keys.Edit)), width, height)
+}
+
+func (p *pane) drawRow(row noteRow, room excerpts.Room) []string {
+	a := p.app
+	note := row.note
+	if note == nil {
+		return room.Heading(a.Section.Render(ui.Clip(a.PlainLine(row.heading), room.Width+ui.Gutter)), row == p.split.List.Items[0])
+	}
+	mark := a.Faint.Render("·")
+	text := a.Text
+	tail := ""
+	origin, promoted := p.app.Memory.Origins[note.ID]
+	switch {
+	case a.Memory.HoldsSecret(*note):
+		mark = a.Bad.Render("!")
+		tail = a.Bad.Render("secret")
+	case p.file.Budget.Outside(note.Line, note.EndLine):
+		mark = a.Bad.Render("✂")
+		text = a.Muted
+		tail = a.Bad.Render("not loaded")
+	case note.Machine:
+		mark = a.Warn.Render("◇")
+		text = a.Muted
+		tail = a.Warn.Render("machine")
+	case promoted:
+		mark = a.Second.Render("✦")
+		tail = a.Muted.Render(strings.TrimSuffix(a.Ago(origin.At), " ago"))
+	}
+	return p.excerpts.Rows(a.Look, excerpts.Entry{ID: note.ID, Mark: mark, Tail: tail, Style: text}, p.Query(), room, func() string {
+		return a.EntryText(note.Section, ui.FirstBytes(note.Text, excerpts.ExcerptBytes))
+	})
+}
+
+// showNote gives the pager the facts of the selected note, above the file from there on, and returns the frame for it.
+func (p *pane) showNote(height int) ui.Frame {
+	a := p.app
+	file := p.file
+	row, _ := p.split.List.Selected()
+	note := row.note
+	f := ui.Frame{Title: a.SafeLine(file.Path), Foot: file.Markdown.Notice(a.Look)}
+	if note != nil && !p.whole {
+		f.Title += fmt.Sprintf(":%d", note.Line)
+	}
+	key := noteKey{note, file, p.whole, a.Edition, height}
+	if key == p.shown {
+		return f
+	}
+	p.shown = key
+	mark := func(first, last int) (string, bool) {
+		switch {
+		case note != nil && first <= note.EndLine && last >= note.Line:
+			return a.Accent.Render("┃"), false
+		case file.Budget.Outside(first, last):
+			return a.Bad.Render("✂"), true
+		}
+		return " ", false
+	}
+	if p.whole || note == nil {
+		p.split.Detail.Show("whole", ui.Page{file.Markdown.Marked(a.Look, 0, mark)})
+		return f
+	}
+	p.split.Detail.Show(note.ID, ui.Page{
+		ui.Live(func(width int) []string { return append(p.noteFacts(note, width), "", a.Heading("In the file", width)) }),
+		file.Markdown.Around(a.Look, row.line, note.Line, excerpts.LeadFor(height), mark),
+	})
+	return f
+}
+
+// noteFacts says where a note came from, how old it is, and what is wrong with it.
+func (p *pane) noteFacts(note *notes.Note, width int) []string {
+	a := p.app
+	key := p.app.Keys.For
+	var rows []string
+	tell := func(mark, text string) {
+		for _, row := range a.Prose(text, width-ui.Gutter) {
+			rows = append(rows, mark+" "+row)
+			mark = " "
+		}
+	}
+	cost := words.Count(notes.Units(note.Text), "unit")
+	source, cited := p.sourceOf(note)
+	origin, promoted := p.app.Memory.Origins[note.ID]
+	switch {
+	case promoted && cited:
+		from := "the log of " + a.ShortDay(source.Day)
+		if len(origin.Sources) > 1 {
+			from = words.Count(len(origin.Sources), "entry")
+		}
+		tell(a.Second.Render("✦"), ui.Dotted("Promoted "+a.Ago(origin.At)+" from "+from, cost))
+		if said := a.PlainLine(source.Text); !strings.Contains(a.PlainLine(note.Text), said) {
+			rows = append(rows, ui.Hang("  ", a.Muted, "“"+ui.Clip(said, 2*width)+"”", width)...)
+		}
+	case note.Machine:
+		from := ""
+		if cited {
+			from = " from the log of " + a.ShortDay(source.Day)
+		}
+		tell(a.Warn.Render("◇"), fmt.Sprintf("Promoted by OpenClaw%s, which may evict it. `%s` makes it yours; `%s` clears all %d.", from, key(keys.Reword), key(keys.ClearMachine), p.file.Machine))
+	case promoted:
+		tell(a.Second.Render("✦"), ui.Dotted("Added "+a.Ago(origin.At), cost))
+	case p.app.Memory.Origins == nil:
+		tell(a.Faint.Render("·"), ui.Dotted("Its source shows once the enforcer is connected", cost))
+	default:
+		tell(a.Faint.Render("·"), ui.Dotted("Written directly", cost))
+	}
+	if a.Memory.HoldsSecret(*note) {
+		tell(a.Bad.Render("!"), fmt.Sprintf("It holds a secret, which goes to the model on every call. `%s` redacts it; `%s` retires it.", key(keys.Reword), key(keys.Retire)))
+	}
+	if p.file.Budget.Outside(note.Line, note.EndLine) {
+		tell(a.Bad.Render("✂"), "It falls outside the budget, so the agent does not get it. Retire other notes, or move this one.")
+	}
+	return rows
+}

@@ -1,0 +1,243 @@
+package promote
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+
+	tea "charm.land/bubbletea/v2"
+
+	"familiar/memory"
+	"familiar/memory/curate"
+	"familiar/memory/logs"
+	"familiar/memory/notes"
+	"familiar/model"
+	"familiar/model/redact"
+	"familiar/tui/core"
+	"familiar/tui/editor"
+	"familiar/tui/forget"
+	"familiar/tui/ui"
+	"familiar/ward/wire"
+)
+
+// MaxTyped is the longest text that the dialog's own field stays quick with.
+const MaxTyped = 4096
+
+// promotion is the dialog that turns log entries into one note of the memory file.
+type promotion struct {
+	app     *core.App
+	entries []memory.Entry
+	file    *core.MemoryFile
+	// damage reads the entries' logs, so it is for commands only.
+	damage func() logs.Damage
+	// done runs after the promotion, and undone after it is reversed.
+	done, undone func() tea.Cmd
+
+	area *ui.Area
+	// long holds the text in place of area when it is over maxTyped.
+	long    string
+	offered string
+	// section is empty until the likeliest is known. replace is the id of the note that this one replaces.
+	section, replace string
+	// redacted means that a secret was taken out, and accepted that the person has agreed to that.
+	redacted, accepted bool
+
+	outcome  outcome
+	checking core.Slot
+	busy     bool
+	refusal  error
+}
+
+// outcome is the plan for a text, with what the dialog shows of it.
+type outcome struct {
+	curate.Outcome
+	err           error
+	before, after notes.Budget
+	// preview is the lines around the new note.
+	preview []previewLine
+}
+
+func Open(a *core.App, entries []*memory.Entry, done, undone func() tea.Cmd) tea.Cmd {
+	d := &promotion{app: a, file: a.Memory.File, done: done, undone: undone, area: ui.NewArea("What should be remembered?", "")}
+	for _, e := range entries {
+		masked := *e
+		masked.Text = e.Masked()
+		d.entries = append(d.entries, masked)
+		d.redacted = d.redacted || masked.Text != e.Text
+	}
+	d.damage = sync.OnceValue(func() logs.Damage { return logs.DamageOf(a.Paths.Workspace, memory.Sources(d.entries)) })
+	d.write(curate.Draft(d.entries...))
+	d.offered = d.text()
+	a.Dialogs.Open(d)
+	return d.check()
+}
+
+func (d *promotion) text() string {
+	if d.long != "" {
+		return d.long
+	}
+	return strings.TrimSpace(d.area.Value())
+}
+
+// write puts text in the field as it will be promoted: without secrets, and with nothing hidden.
+func (d *promotion) write(text string) {
+	text = notes.Readable(text)
+	masked := d.app.Masker.Mask(text)
+	if masked != text {
+		d.redacted = true
+		d.accepted = false
+	}
+	d.long = strings.TrimSpace(masked)
+	if len(d.long) <= MaxTyped {
+		d.area.Set(d.long)
+		d.long = ""
+	}
+}
+
+// unaccepted reports whether the text still holds a redaction that the person has not agreed to.
+func (d *promotion) unaccepted() bool {
+	return d.redacted && !d.accepted && strings.Contains(d.text(), redact.Redacted)
+}
+
+// Update follows a change of the memory file while the dialog is open.
+func (d *promotion) Update(msg tea.Msg) tea.Cmd {
+	if _, read := msg.(core.MemoryRead); !read || d.file == d.app.Memory.File {
+		return nil
+	}
+	d.file = d.app.Memory.File
+	return d.check()
+}
+
+// check plans the promotion as it now stands, in the background.
+func (d *promotion) check() tea.Cmd {
+	file := d.file
+	replace := d.replace
+	change := curate.Promotion(d.text(), d.section, replace, d.entries)
+	masker := d.app.Masker
+	return core.LoadLatest(d.app, &d.checking, func(context.Context) (outcome, error) {
+		return plan(file, change, curate.Options{Masker: masker, Redact: true, Damage: d.damage()}), nil
+	}, func(o outcome, _ error) tea.Cmd {
+		d.outcome = o
+		if d.section == "" && replace == "" && o.err == nil {
+			d.section = o.Section
+		}
+		return nil
+	})
+}
+
+func plan(file *core.MemoryFile, change curate.Change, options curate.Options) outcome {
+	o := outcome{err: file.Err, before: file.Budget}
+	if o.err != nil || change.Text == "" {
+		return o
+	}
+	o.Outcome, o.err = curate.Plan(file.Content, change, options)
+	if o.err != nil || o.AlreadyThere {
+		return o
+	}
+	replaced := ""
+	if change.Op == curate.OpReword {
+		replaced = o.Similar.Masked()
+	}
+	o.after = notes.BudgetOf(o.Content, file.Allowance)
+	o.preview = previewOf(options.Masker, o.Edited, replaced)
+	return o
+}
+
+// The dialog's keys. Letters are for typing, so these are fixed.
+const (
+	keySection = "tab"
+	keyReplace = "ctrl+r"
+	keyDates   = "ctrl+t"
+	keyEditor  = "ctrl+o"
+)
+
+func (d *promotion) Input(msg tea.Msg) tea.Cmd {
+	if d.busy {
+		return nil
+	}
+	switch ui.KeyOf(msg) {
+	case "enter":
+		return d.submit()
+	case keySection, "shift+tab":
+		ChooseSection(d.app, "Promote to which section?", d.file, d.section, func(section string) tea.Cmd {
+			d.section = section
+			d.replace = ""
+			d.refusal = nil
+			return d.check()
+		})
+		return nil
+	case keyEditor:
+		return editor.Text(d.app, "promotion.md", []byte(d.text()+"\n"), 0, func(edited []byte) tea.Cmd {
+			d.write(model.Text(edited))
+			return d.check()
+		})
+	case keyReplace:
+		if d.replace != "" || d.outcome.Similar == nil {
+			d.replace = ""
+		} else {
+			d.replace = d.outcome.Similar.ID
+		}
+	case keyDates:
+		text, err := curate.ResolveDates(d.text(), d.entries)
+		if err != nil {
+			d.refusal = err
+			return nil
+		}
+		d.write(text)
+	default:
+		if d.long != "" || !d.area.Edit(msg) {
+			return nil
+		}
+		if _, pasted := msg.(tea.PasteMsg); pasted && (d.app.Masker.Mask(notes.Readable(d.text())) != d.text() || len(d.text()) > MaxTyped) {
+			d.write(d.text())
+		}
+	}
+	d.refusal = nil
+	return d.check()
+}
+
+func (d *promotion) submit() tea.Cmd {
+	a := d.app
+	text := d.text()
+	switch {
+	case text == "":
+		d.refusal = errors.New("type what should be remembered, or press esc")
+		return nil
+	case d.app.Masker.Mask(text) != text:
+		d.write(text)
+		return d.check()
+	case d.unaccepted():
+		d.accepted = true
+		return nil
+	}
+	params := wire.PromoteParams{Sources: memory.Sources(d.entries), Text: text, Section: d.section, Replace: d.replace}
+	if d.replace != "" {
+		params.Section = ""
+	}
+	d.busy = true
+	return core.Write(a, wire.Promote, params, func(receipt wire.Receipt, err error) tea.Cmd {
+		d.busy = false
+		d.refusal = err
+		a.Dialogs.Finish(d, err)
+		if err != nil {
+			return nil
+		}
+		a.Writes.Report(receipt, nil)
+		a.Writes.AfterUndo(receipt, d.undone)
+		return tea.Batch(forget.OfferSecret(a, receipt), d.done())
+	})
+}
+
+func (d *promotion) Hints() []ui.Hint {
+	verb := "promote"
+	switch {
+	case d.unaccepted():
+		verb = "accept redaction"
+	case d.replace != "":
+		verb = "replace"
+	}
+	return []ui.Hint{{Key: "enter", Does: verb}, {Key: keySection, Does: "section"}, {Key: keyEditor, Does: "$EDITOR"}, {Key: "ctrl+j", Does: "new line"}}
+}
+
+func (d *promotion) Unsaved() bool { return !d.busy && d.text() != "" && d.text() != d.offered }

@@ -1,0 +1,75 @@
+package tuitest
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Frame is the screen with its styles.
+func (r *Rig) Frame() string { return r.View().Content }
+
+// Shown is the screen without its styles.
+func (r *Rig) Shown() string { return ansi.Strip(r.Frame()) }
+
+func (r *Rig) Sees(texts ...string) {
+	r.Helper()
+	for _, text := range texts {
+		if !strings.Contains(r.Shown(), text) {
+			r.Fatalf("%q is not on the screen:\n%s", text, r.Shown())
+		}
+	}
+}
+
+func (r *Rig) Lacks(texts ...string) {
+	r.Helper()
+	for _, text := range texts {
+		if strings.Contains(r.Shown(), text) {
+			r.Fatalf("%q is on the screen:\n%s", text, r.Shown())
+		}
+	}
+}
+
+// FitsExactly checks that the frame fills the terminal and holds no control but styles.
+func (r *Rig) FitsExactly() {
+	r.Helper()
+	rows := strings.Split(r.Frame(), "\n")
+	if len(rows) != r.Height {
+		r.Fatalf("%d rows at %dx%d:\n%s", len(rows), r.Width, r.Height, r.Shown())
+	}
+	for y, row := range rows {
+		if width := r.Cells.StringWidth(row); width != r.Width {
+			r.Fatalf("row %d has %d cells at %dx%d:\n%s", y, width, r.Width, r.Height, r.Shown())
+		}
+		if bare := styleCodes().ReplaceAllString(row, ""); strings.ContainsFunc(bare, IsControl) {
+			r.Fatalf("row %d could control the terminal: %q", y, bare)
+		}
+	}
+}
+
+var styleCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;:]*m") })
+
+func IsControl(r rune) bool {
+	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u200b' || (r >= 0xe0000 && r <= 0xe007f)
+}
+
+func (r *Rig) WasSent(part string) bool {
+	return slices.ContainsFunc(r.Sent, func(msg string) bool { return strings.Contains(msg, part) })
+}
+
+// IsOn checks the row that has the cursor.
+func (r *Rig) IsOn(text string) {
+	r.Helper()
+	for row := range strings.Lines(r.Shown()) {
+		if _, rest, ok := strings.Cut(row, "│ ▌"); ok {
+			if rest, _, _ = strings.Cut(rest, "│"); strings.Contains(rest, text) {
+				return
+			}
+		}
+	}
+	r.Fatalf("the cursor is not on %q:\n%s", text, r.Shown())
+}
