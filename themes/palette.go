@@ -1,5 +1,5 @@
-// Package themes holds palettes by role, and the styles derived from them for
-// chrome, diffs and Markdown.
+// Package themes holds palettes by role, and the styles derived from them for chrome, diffs and
+// Markdown. Start with Palette and Load; theme.go derives the styles.
 package themes
 
 // Palette names colours by what they are for. A colour is "#rrggbb", a number

@@ -60,6 +60,7 @@ func (r *Model) Init() tea.Cmd {
 	return tea.Batch(r.feeds, tea.RequestBackgroundColor, learn, r.Broadcast(core.Started{}))
 }
 
+// Update handles a message, acts on the keys whose turn has come, and draws the frame.
 func (r *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if _, released := msg.(tea.KeyReleaseMsg); released {
 		return r, nil
@@ -73,6 +74,7 @@ func (r *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return r, tea.Batch(cmd, r.setAlarm())
 }
 
+// View returns the frame that Update drew.
 func (r *Model) View() tea.View {
 	view := tea.NewView(r.screen)
 	view.AltScreen = true

@@ -1,5 +1,3 @@
-// Package tui is the terminal app: a small root model and six panes. It reads
-// the workspace from disk, and changes it only through the enforcer's person socket.
 package tui
 
 import (

@@ -97,6 +97,7 @@ func (a *App) CopyText(what, text string) tea.Cmd {
 	return tea.SetClipboard(a.Safe(text))
 }
 
+// Name is the familiar's name, or else its folder's, made safe to show.
 func (a *App) Name() string {
 	return redact.SafeLine(ui.FirstBytes(cmp.Or(a.Identity.Name, filepath.Base(a.Paths.Workspace)), ui.MaxPiece))
 }

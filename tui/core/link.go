@@ -13,6 +13,7 @@ import (
 
 type linkState int
 
+// The states of the link. Connecting is only before the first answer.
 const (
 	Connecting linkState = iota
 	Connected
@@ -34,8 +35,10 @@ type link struct {
 	writesAsked, writesShown int
 }
 
+// LinkLost says that the subscription has ended, and why.
 type LinkLost struct{ Reason error }
 
+// Connected reports whether the snapshot is up to date and the enforcer can be asked.
 func (a *App) Connected() bool { return a.Link.State == Connected }
 
 const (
@@ -70,6 +73,7 @@ func KeepConnected(ctx context.Context, socket wire.Socket, start func(context.C
 	}
 }
 
+// Heard acts on an update from the enforcer.
 func (l *link) Heard(update wire.Update) tea.Cmd {
 	a := l.app
 	l.subscribed = true
@@ -92,6 +96,7 @@ func (l *link) Heard(update wire.Update) tea.Cmd {
 	return tea.Batch(cmds...)
 }
 
+// Lost tells the panes that the enforcer has gone.
 func (l *link) Lost(msg LinkLost) tea.Cmd {
 	a := l.app
 	l.State = Disconnected

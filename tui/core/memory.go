@@ -151,6 +151,7 @@ func readMemoryFile(workspace, rel string, allowance model.Allowance, old *Memor
 	return f
 }
 
+// SameText reports whether two files have the same path and content. Either may be nil.
 func (f *MemoryFile) SameText(other *MemoryFile) bool {
 	if f == other || f == nil || other == nil {
 		return f == other
@@ -158,6 +159,7 @@ func (f *MemoryFile) SameText(other *MemoryFile) bool {
 	return f.Path == other.Path && (f.Content == nil) == (other.Content == nil) && bytes.Equal(f.Content, other.Content)
 }
 
+// HasSection reports whether a heading has exactly this name.
 func (f *MemoryFile) HasSection(name string) bool {
 	return slices.ContainsFunc(f.Parsed.Sections, func(s notes.Section) bool { return s.Name == name })
 }

@@ -30,6 +30,7 @@ type (
 	}
 )
 
+// Has reports whether a file may have changed.
 func (c FilesChanged) Has(path string) bool { return c.All || slices.Contains(c.Paths, path) }
 
 // Jump brings a pane to the front and then hands it a message.
@@ -38,6 +39,7 @@ type Jump struct {
 	Msg tea.Msg
 }
 
+// GoTo brings a pane to the front and hands it a message, such as ShowItem.
 func GoTo(to keys.Scope, msg tea.Msg) tea.Cmd { return send(Jump{to, msg}) }
 
 // ShowSource asks the Logs pane to select the entry that a note came from.

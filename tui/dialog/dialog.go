@@ -64,6 +64,7 @@ func (s *Stack) Update(msg tea.Msg) tea.Cmd {
 // Open puts a dialog on top.
 func (s *Stack) Open(d Dialog) { s.layers = append(s.layers, d) }
 
+// Close takes a dialog away, wherever it is in the stack.
 func (s *Stack) Close(d Dialog) {
 	s.layers = slices.DeleteFunc(s.layers, func(open Dialog) bool { return open == d })
 }
@@ -77,6 +78,7 @@ func (s *Stack) Finish(d Dialog, err error) {
 	}
 }
 
+// Top returns the dialog that has the keys, or nil.
 func (s *Stack) Top() Dialog {
 	if len(s.layers) == 0 {
 		return nil

@@ -40,6 +40,7 @@ type Menu struct {
 	list  ui.List[Option]
 }
 
+// Choose opens a menu.
 func (s *Stack) Choose(m *Menu) {
 	m.stack = s
 	m.field = ui.NewField("type to narrow")
@@ -49,6 +50,7 @@ func (s *Stack) Choose(m *Menu) {
 	s.Open(m)
 }
 
+// Input moves, narrows or picks.
 func (m *Menu) Input(msg tea.Msg) tea.Cmd {
 	if at, ok := msg.(ui.Pointer); ok {
 		m.list.Move(at.Wheel)
@@ -107,6 +109,7 @@ func (m *Menu) narrow() {
 	m.list.MoveTo(0)
 }
 
+// View draws the field above the options.
 func (m *Menu) View(width, height int) []string {
 	look := m.stack.look
 	width = min(Width(width), 68)
@@ -133,15 +136,20 @@ func (m *Menu) View(width, height int) []string {
 	return look.Box(f, append(rows, options...), width, min(len(rows)+room+2, height))
 }
 
+// Hints lists the menu's keys.
 func (m *Menu) Hints() []ui.Hint {
 	return []ui.Hint{{Key: "↑↓", Does: "move"}, {Key: "enter", Does: "choose"}}
 }
+
+// Unsaved is always false, since a query is quick to type again.
 func (m *Menu) Unsaved() bool { return false }
 
+// Cancel puts back what a preview changed.
 func (m *Menu) Cancel() {
 	if m.Undo != nil {
 		m.Undo()
 	}
 }
 
+// Previews reports whether moving the cursor changes the screen behind the menu.
 func (m *Menu) Previews() bool { return m.Undo != nil }

@@ -32,6 +32,7 @@ type Prompt struct {
 	busy  bool
 }
 
+// Ask opens a prompt.
 func (s *Stack) Ask(p *Prompt) {
 	p.stack = s
 	p.area = ui.NewArea(p.Placeholder, p.Text)
@@ -39,6 +40,7 @@ func (s *Stack) Ask(p *Prompt) {
 	s.Open(p)
 }
 
+// Value is the typed text without the space around it.
 func (p *Prompt) Value() string { return strings.TrimSpace(p.area.Value()) }
 
 // Finish closes the prompt or, given an error, shows it and keeps the typing.
@@ -51,6 +53,7 @@ func (p *Prompt) Finish(err error) {
 	}
 }
 
+// Input edits the text, or submits it on enter.
 func (p *Prompt) Input(msg tea.Msg) tea.Cmd {
 	switch {
 	case p.busy:
@@ -69,6 +72,7 @@ func (p *Prompt) Input(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
+// View draws the field, with as much of the intro as fits above it.
 func (p *Prompt) View(width, height int) []string {
 	width = Width(width)
 	inner := width - ui.BoxInset
@@ -83,6 +87,8 @@ func (p *Prompt) View(width, height int) []string {
 	return p.stack.Box(p.Title, rows, width, height)
 }
 
+// Hints names what enter does.
 func (p *Prompt) Hints() []ui.Hint { return []ui.Hint{{Key: "enter", Does: p.Verb}} }
 
+// Unsaved reports whether the text differs from the one that was offered.
 func (p *Prompt) Unsaved() bool { return p.Value() != "" && p.area.Value() != p.Text }

@@ -63,6 +63,7 @@ type Options struct {
 	Unfolded bool
 }
 
+// New compares each change's two versions. Call it in a command, as it reads whole files.
 func New(changes []model.Change, style Options) *Diff {
 	d := &Diff{}
 	for _, change := range changes {

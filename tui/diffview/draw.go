@@ -15,6 +15,7 @@ import (
 	"familiar/tui/ui"
 )
 
+// Blocks is the diff for a pager, a block for each row.
 func (d *Diff) Blocks(look *ui.Look) ui.Blocks {
 	return ui.Blocks{N: len(d.rows), Draw: func(i, width int) []string { return d.draw(look, d.rows[i], width) }}
 }

@@ -55,6 +55,7 @@ type Entry struct {
 	Style          ui.Style
 }
 
+// Rows returns an entry's rows, and asks for its text only if they have to be drawn.
 func (g *Cache) Rows(look *ui.Look, entry Entry, query string, room Room, text func() string) []string {
 	const most = 1024
 	if g.rows == nil || g.query != query || g.room != room || g.edition != look.Edition || len(g.rows) >= most {
@@ -98,6 +99,7 @@ type Room struct {
 	airy bool
 }
 
+// RoomIn gives each text more rows on a taller screen.
 func RoomIn(listWidth, height int) Room {
 	room := Room{Width: listWidth - ui.BoxInset - ui.Gutter, Height: 1, airy: height >= 24}
 	if height >= 12 {
@@ -109,6 +111,7 @@ func RoomIn(listWidth, height int) Room {
 	return room
 }
 
+// Heading is a heading's row, with a blank one above it if there is room.
 func (r Room) Heading(row string, first bool) []string {
 	if r.airy && !first {
 		return []string{"", row}

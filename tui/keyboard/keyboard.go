@@ -95,6 +95,7 @@ type queued struct {
 	dialog dialog.Dialog
 }
 
+// Press takes a key and queues or ignores it. Release acts on the queue.
 func (k *Keyboard) Press(msg tea.KeyPressMsg) tea.Cmd {
 	key := queued{stroke: k.strokeOf(msg), msg: msg, due: k.Now(), front: k.Front, dialog: k.Dialogs.Top()}
 	if !k.cadence.continues(key.at) && key.dialog == nil {

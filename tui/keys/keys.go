@@ -11,6 +11,7 @@ import (
 // Action names what a key does. It is also the key's name in the config file.
 type Action string
 
+// The actions. Default says what each does, and where.
 const (
 	Up         Action = "up"
 	Down       Action = "down"
@@ -126,6 +127,7 @@ const (
 // Map is the key table. For a key in two rows, the earlier row wins.
 type Map []Binding
 
+// Default returns the key table before the config file has changed it.
 func Default() Map {
 	const diffs = InProposals | InHistory
 	k := func(keys ...string) []string { return keys }
@@ -234,6 +236,7 @@ func (m Map) For(act Action) string {
 	return ":" + string(act)
 }
 
+// Is reports whether the key has any of these traits.
 func (b Binding) Is(t trait) bool { return b.traits&t != 0 }
 
 // Steers reports whether the key only goes up or down a list, or to another pane.
@@ -245,6 +248,7 @@ func (b Binding) Steers() bool {
 	return b.Is(Moves) && b.Action != Left && b.Action != Right
 }
 
+// Selects reports whether the key adds rows to a selection, or takes them out.
 func (b Binding) Selects() bool {
 	return slices.Contains([]Action{Select, Widen, SelectItem, SelectAlike}, b.Action)
 }

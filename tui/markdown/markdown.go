@@ -55,6 +55,7 @@ const (
 	partPlain
 )
 
+// New cuts a text into parts and finds its secrets. For a long text, call it in a command.
 func New(text string) *Document {
 	return &Document{text: text, parts: cutParts(text), secrets: redact.Masker{}.Find(text), recurring: map[int]bool{}}
 }

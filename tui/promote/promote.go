@@ -58,6 +58,8 @@ type outcome struct {
 	preview []previewLine
 }
 
+// Open shows the dialog for some entries, once App.Memory has been read. Done runs after the
+// promotion, and undone if that is reversed.
 func Open(a *core.App, entries []*memory.Entry, done, undone func() tea.Cmd) tea.Cmd {
 	d := &promotion{app: a, file: a.Memory.File, done: done, undone: undone, area: ui.NewArea("What should be remembered?", "")}
 	for _, e := range entries {

@@ -20,6 +20,7 @@ func EventRows(a *core.App, e model.Event, width int) []string {
 	}
 }
 
+// EventMark is a sign for what kind of event this is, and a space.
 func EventMark(a *core.App, e model.Event) string {
 	switch {
 	case e.Kind == model.KindUndo || e.Kind == model.KindRestore:

@@ -10,6 +10,7 @@ import (
 	"familiar/ward/wire"
 )
 
+// HarnessTitle is a harness's name for the person.
 func HarnessTitle(a *core.App, name string) string {
 	if h, ok := harness.Named(name); ok {
 		return h.Title
@@ -31,6 +32,7 @@ func LiveDrift(a *core.App) (warnings []string) {
 	return warnings
 }
 
+// ResultMark is a sign for how a check came out, and a space.
 func ResultMark(a *core.App, result model.Result) string {
 	switch result {
 	case model.Passed:
@@ -43,6 +45,7 @@ func ResultMark(a *core.App, result model.Result) string {
 	return a.Faint.Render("· ")
 }
 
+// Confinement says whether a call came from inside the sandbox.
 func Confinement(a *core.App, c wire.LastCall) string {
 	if c.Confined {
 		return a.Good.Render("confined")
@@ -50,6 +53,7 @@ func Confinement(a *core.App, c wire.LastCall) string {
 	return a.Warn.Render("unconfined")
 }
 
+// WardState is the state of ward.toml in two words.
 func WardState(a *core.App) string {
 	switch a.Snapshot.Ward {
 	case wire.WardSealed:

@@ -22,6 +22,7 @@ func CallBlocks(a *core.App, item model.Item, v ui.Masking) ui.Page {
 	return p
 }
 
+// TierName is a tier as words.
 func TierName(tier model.Tier) string { return strings.ReplaceAll(string(tier), "_", " ") }
 
 // Nature is an item's tier or kind, with a mark that tells them apart without colour.

@@ -30,6 +30,7 @@ func (r *Rig) KeyToFrame(b *testing.B, keys string) {
 	b.ReportMetric(float64(times[len(times)*99/100].Microseconds()), "p99-µs")
 }
 
+// KeyNamed is a press of a key such as "a", "enter" or "ctrl+r".
 func KeyNamed(name string) tea.KeyPressMsg {
 	var key tea.KeyPressMsg
 	for prefix, mod := range map[string]tea.KeyMod{"ctrl+": tea.ModCtrl, "shift+": tea.ModShift, "alt+": tea.ModAlt} {
@@ -81,6 +82,7 @@ func (r *Rig) Withhold(key string) tea.Cmd {
 	return inFlight
 }
 
+// TypeText pauses, and then types a text with no time passing.
 func (r *Rig) TypeText(text string) {
 	r.Wait(keyboard.LongestPause)
 	for _, char := range text {
@@ -101,6 +103,7 @@ func (r *Rig) TypeAt(text string, gap func() time.Duration) {
 	r.Wait(keyboard.LongestPause)
 }
 
+// Every is an even gap of some milliseconds, for TypeAt.
 func Every(ms time.Duration) func() time.Duration {
 	return func() time.Duration { return ms * time.Millisecond }
 }

@@ -60,6 +60,7 @@ func New(t testing.TB, prepare ...func(workspace string)) *Rig {
 	return r
 }
 
+// NewOffline is New with no enforcer started.
 func NewOffline(t testing.TB, prepare ...func(workspace string)) *Rig {
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	Must(t, err)
@@ -92,6 +93,7 @@ func NewOffline(t testing.TB, prepare ...func(workspace string)) *Rig {
 	return r
 }
 
+// Must ends the test on an error.
 func Must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
@@ -109,6 +111,7 @@ func (r *Rig) Exchange(ctx context.Context, request []byte) ([]byte, error) {
 	return wire.Socket(r.Paths.PersonSocket).Exchange(ctx, request)
 }
 
+// StartEnforcer starts an enforcer and connects the app to it.
 func (r *Rig) StartEnforcer() {
 	r.Serve()
 	r.Sync()
@@ -142,11 +145,13 @@ func (r *Rig) Sync() {
 	r.Deliver(core.FilesChanged{All: true})
 }
 
+// Deliver gives the app a message and runs all that follows from it.
 func (r *Rig) Deliver(msg tea.Msg) {
 	_, cmd := r.Update(msg)
 	r.Run(cmd)
 }
 
+// Run runs a command and all that follows from it.
 func (r *Rig) Run(cmd tea.Cmd) {
 	if cmd == nil {
 		return
@@ -196,6 +201,7 @@ func (r *Rig) Wait(d time.Duration) {
 	r.nanos.Store(end.UnixNano())
 }
 
+// Resize changes the size of the terminal.
 func (r *Rig) Resize(width, height int) {
 	r.Width = width
 	r.Height = height

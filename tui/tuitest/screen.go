@@ -16,6 +16,7 @@ func (r *Rig) Frame() string { return r.View().Content }
 // Shown is the screen without its styles.
 func (r *Rig) Shown() string { return ansi.Strip(r.Frame()) }
 
+// Sees checks that each text is on the screen.
 func (r *Rig) Sees(texts ...string) {
 	r.Helper()
 	for _, text := range texts {
@@ -25,6 +26,7 @@ func (r *Rig) Sees(texts ...string) {
 	}
 }
 
+// Lacks checks that none of the texts is on the screen.
 func (r *Rig) Lacks(texts ...string) {
 	r.Helper()
 	for _, text := range texts {
@@ -53,10 +55,12 @@ func (r *Rig) FitsExactly() {
 
 var styleCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;:]*m") })
 
+// IsControl is true of characters that could steer a terminal or hide text.
 func IsControl(r rune) bool {
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u200b' || (r >= 0xe0000 && r <= 0xe007f)
 }
 
+// WasSent reports whether a message to the terminal, such as a copy, had this text.
 func (r *Rig) WasSent(part string) bool {
 	return slices.ContainsFunc(r.Sent, func(msg string) bool { return strings.Contains(msg, part) })
 }

@@ -13,6 +13,7 @@ import (
 	"familiar/ward/wire"
 )
 
+// File returns the content of a file in the workspace.
 func (r *Rig) File(path string) string {
 	r.Helper()
 	content, err := os.ReadFile(filepath.Join(r.Paths.Workspace, path))
@@ -94,6 +95,7 @@ func GeneratedLog(seed, size int) string {
 	return log.String()
 }
 
+// The two logs of the workspace.
 const (
 	NewestLog = "memory/2026-03-04.md"
 	OlderLog  = "memory/2026-03-03.md"
@@ -110,6 +112,7 @@ func Having(t testing.TB, files ...string) func(string) {
 	}
 }
 
+// Lacking prepares a workspace without these paths.
 func Lacking(t testing.TB, paths ...string) func(string) {
 	return func(workspace string) {
 		for _, path := range paths {
@@ -118,6 +121,7 @@ func Lacking(t testing.TB, paths ...string) func(string) {
 	}
 }
 
+// Remembers checks that the memory file has each text.
 func (r *Rig) Remembers(texts ...string) {
 	r.Helper()
 	for _, text := range texts {
@@ -127,6 +131,7 @@ func (r *Rig) Remembers(texts ...string) {
 	}
 }
 
+// HasForgotten checks that the memory file lacks a text.
 func (r *Rig) HasForgotten(text string) {
 	r.Helper()
 	if got := r.File(model.MemoryFile); strings.Contains(got, text) {
@@ -134,14 +139,17 @@ func (r *Rig) HasForgotten(text string) {
 	}
 }
 
+// PlantedKey is a made-up secret with the shape of a real one.
 func PlantedKey() string { return "ghp_" + strings.Repeat("a1B2c3", 6) }
 
+// ProposeSkills proposes n new files, titled "Skill 1" and so on.
 func (r *Rig) ProposeSkills(n int) {
 	for i := range n {
 		r.Propose(fmt.Sprintf("Skill %d", i+1), fmt.Sprintf("skills/%d.md", i+1), "Be brief.\n")
 	}
 }
 
+// Waits checks how many items wait.
 func (r *Rig) Waits(n int) {
 	r.Helper()
 	if got := len(r.Snapshot.Items); got != n {

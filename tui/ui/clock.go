@@ -73,6 +73,7 @@ func DayAs(layout, label string) string {
 	return date.Format(layout)
 }
 
+// LongDay writes a day's label as "Wed 4 Mar 2026".
 func LongDay(label string) string { return DayAs("Mon 2 Jan 2006", label) }
 
 // ShortDay leaves out the year if it is this one.

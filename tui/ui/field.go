@@ -17,6 +17,7 @@ type Field struct {
 	input textinput.Model
 }
 
+// NewField returns an empty field that has the cursor.
 func NewField(placeholder string) Field {
 	input := textinput.New()
 	input.Prompt = ""
@@ -27,6 +28,7 @@ func NewField(placeholder string) Field {
 	return Field{input}
 }
 
+// Value is what has been typed.
 func (f *Field) Value() string { return f.input.Value() }
 
 // Placeholder is what shows while nothing is typed.
@@ -47,6 +49,7 @@ func (f *Field) Edit(msg tea.Msg) bool {
 	return f.Value() != before
 }
 
+// View draws the text around the cursor.
 func (f *Field) View(look *Look, width int) string {
 	text := textinput.StyleState{Text: look.Text.lipgloss(), Placeholder: look.Muted.lipgloss()}
 	f.input.SetStyles(textinput.Styles{Focused: text, Cursor: textinput.CursorStyle{Color: look.Accent.lipgloss().GetForeground()}})
@@ -62,6 +65,7 @@ type Area struct {
 	input textarea.Model
 }
 
+// NewArea returns an area with the cursor after its text.
 func NewArea(placeholder, text string) *Area {
 	input := textarea.New()
 	input.Prompt = ""
@@ -76,7 +80,10 @@ func NewArea(placeholder, text string) *Area {
 	return &Area{input}
 }
 
-func (t *Area) Value() string   { return t.input.Value() }
+// Value is what has been typed.
+func (t *Area) Value() string { return t.input.Value() }
+
+// Set replaces the text.
 func (t *Area) Set(text string) { t.input.SetValue(text) }
 
 // Edit takes a key or a paste, and reports whether the text changed.
@@ -108,9 +115,13 @@ type Filter struct {
 	Active bool
 }
 
+// NewFilter returns a filter with no query.
 func NewFilter(placeholder string) Filter { return Filter{field: NewField(placeholder)} }
 
-func (f *Filter) Typing() bool  { return f.Active }
+// Typing reports whether keys go to the query.
+func (f *Filter) Typing() bool { return f.Active }
+
+// Query is what has been typed, without the space around it.
 func (f *Filter) Query() string { return strings.TrimSpace(f.field.Value()) }
 
 // Take handles a key or a paste while typing: enter keeps the query, esc drops

@@ -48,6 +48,7 @@ func (l *List[T]) successor(old []T, was int) int {
 	return was
 }
 
+// Index returns the place of the item with this id, or -1.
 func (l *List[T]) Index(id string) int {
 	for i := range l.Items {
 		if l.ID(l.Items[i]) == id {
@@ -57,10 +58,12 @@ func (l *List[T]) Index(id string) int {
 	return -1
 }
 
+// Selectable reports whether the cursor can rest at an index.
 func (l *List[T]) Selectable(i int) bool {
 	return i >= 0 && i < len(l.Items) && (l.Inert == nil || !l.Inert(l.Items[i]))
 }
 
+// Selected returns the item under the cursor, if there is one.
 func (l *List[T]) Selected() (item T, ok bool) {
 	if !l.Selectable(l.Cursor) {
 		return item, false
@@ -80,6 +83,7 @@ func (l *List[T]) SelectID(id string) bool {
 // MoveTo selects the first item at or after i, else the last before it.
 func (l *List[T]) MoveTo(i int) { l.seek(i, 1) }
 
+// Move moves the cursor down, or up if by is negative.
 func (l *List[T]) Move(by int) {
 	if by < 0 {
 		l.seek(l.Cursor+by, -1)

@@ -17,6 +17,7 @@ type Style struct {
 	from  *lipgloss.Style
 }
 
+// StyleOf reduces a Lip Gloss style that only colours text.
 func StyleOf(style lipgloss.Style) Style {
 	start, _, _ := strings.Cut(style.Render("x"), "x")
 	return Style{start, &style}

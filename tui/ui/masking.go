@@ -68,4 +68,5 @@ func Flattened(text string) string {
 	return cmp.Or(words.OneLine(flat.String()), words.OneLine(text))
 }
 
+// Unbolded drops Markdown's marks for bold text.
 func Unbolded(text string) string { return strings.ReplaceAll(text, "**", "") }

@@ -50,6 +50,7 @@ func Pieces(line string) []string {
 	return append(parts, line)
 }
 
+// Size is the number of blocks.
 func (p Page) Size() int {
 	n := 0
 	for _, run := range p {
@@ -129,6 +130,7 @@ func (p *Pager) step(at place, by int) place {
 	return place{Block: p.size}
 }
 
+// Scroll moves down by some rows, or up if by is negative.
 func (p *Pager) Scroll(by int) { p.Top = p.step(p.Top, by) }
 
 // GoTo puts a block at the top, or as near as the end of the page allows.

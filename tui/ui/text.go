@@ -8,8 +8,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
+// TabStop is what a tab is drawn as.
 const TabStop = "    "
 
+// Spaces is n spaces, or none if n is negative.
 func Spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
 
 // Width is the most that styled text takes in any terminal. They disagree about some emoji.

@@ -43,8 +43,10 @@ func (t *Toast) Done(text string) { t.Post(text, toneDone) }
 // Notice says why nothing happened, or what to do next.
 func (t *Toast) Notice(text string) { t.Post(text, ToneNotice) }
 
+// Fail shows an error, for twice as long as other messages.
 func (t *Toast) Fail(err error) { t.Post(err.Error(), toneFailed) }
 
+// Post masks a message and shows it for about as long as it takes to read.
 func (t *Toast) Post(text string, tone tone) {
 	text = Sentence(FirstBytes(t.look.Masker.Safe(text), MaxPiece))
 	const perCharacter = 40 * time.Millisecond

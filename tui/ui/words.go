@@ -10,6 +10,7 @@ import (
 // Dotted joins the parts that are not empty.
 func Dotted(parts ...string) string { return Joined(" · ", parts...) }
 
+// Joined puts between among the parts that are not empty.
 func Joined(between string, parts ...string) string {
 	var text strings.Builder
 	for _, part := range parts {
@@ -35,10 +36,12 @@ func Matches(text, query string) bool {
 	return query == "" || HoldsAll(strings.ToLower(text), strings.Fields(strings.ToLower(query)))
 }
 
+// HoldsAll reports whether a text has every one of the words.
 func HoldsAll(text string, words []string) bool {
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }
 
+// FirstBytes is at most n bytes of a text, cut between characters.
 func FirstBytes(text string, n int) string {
 	if len(text) <= n {
 		return text
@@ -46,6 +49,7 @@ func FirstBytes(text string, n int) string {
 	return text[:RuneStart(text, n)]
 }
 
+// RuneStart moves an offset back to the start of its character.
 func RuneStart(text string, at int) int {
 	for floor := max(at-utf8.UTFMax, 0); at > floor && !utf8.RuneStart(text[at]); {
 		at--

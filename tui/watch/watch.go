@@ -37,14 +37,14 @@ func Budget() int {
 	return kqueueBudget
 }
 
-// watcher follows the workspace's top folder and its logs. It watches folders,
+// Watcher follows the workspace's top folder and its logs. It watches folders,
 // not files, so that it survives save-by-rename. A folder that is past the
 // budget, or that the system will not watch, is polled instead.
-type watcher struct {
-	root      string
-	budget    int
-	pollEvery time.Duration
-	events    *fsnotify.Watcher
+type Watcher struct {
+	root                   string
+	budget                 int
+	pollEvery, settleAfter time.Duration
+	events                 *fsnotify.Watcher
 	// folders holds every folder that is followed. A polled one has its last fingerprint.
 	folders map[string]string
 	polled  []string
@@ -57,15 +57,15 @@ type watcher struct {
 }
 
 // New starts following, so that no change made after it returns is missed.
-func New(root string, budget int) *watcher {
-	w := &watcher{root: root, budget: budget, pollEvery: time.Second}
+func New(root string, budget int) *Watcher {
+	w := &Watcher{root: root, budget: budget, pollEvery: time.Second, settleAfter: settleTime}
 	w.events, _ = fsnotify.NewWatcher() // without one, every folder is polled
 	w.arm()
 	return w
 }
 
 // Run sends filesChanged until ctx ends.
-func (w *watcher) Run(ctx context.Context, send func(tea.Msg)) {
+func (w *Watcher) Run(ctx context.Context, send func(tea.Msg)) {
 	var events <-chan fsnotify.Event
 	var overflows <-chan error
 	if w.events != nil {
@@ -88,7 +88,8 @@ func (w *watcher) Run(ctx context.Context, send func(tea.Msg)) {
 				changed[link] = true
 			}
 			path, reshaped := w.classify(event.Name)
-			if all = all || reshaped; path != "" {
+			all = all || reshaped
+			if path != "" {
 				changed[path] = true
 			}
 		case err := <-overflows: // whatever went wrong, events were lost
@@ -106,14 +107,14 @@ func (w *watcher) Run(ctx context.Context, send func(tea.Msg)) {
 			settled = nil
 		}
 		if settled == nil && (all || len(changed) > 0) {
-			settled = time.After(settleTime)
+			settled = time.After(w.settleAfter)
 		}
 	}
 }
 
 // classify returns the workspace path that an event is about, if it matters,
 // and whether the set of folders to follow may have changed.
-func (w *watcher) classify(event string) (path string, reshaped bool) {
+func (w *Watcher) classify(event string) (path string, reshaped bool) {
 	name := filepath.Join(w.names[filepath.Dir(event)], filepath.Base(event))
 	if _, followed := w.folders[name]; followed || w.names[event] != "" {
 		return "", true
@@ -133,7 +134,7 @@ func matters(path string) bool {
 func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
 
 // arm follows the folders as they now are.
-func (w *watcher) arm() {
+func (w *Watcher) arm() {
 	if w.events != nil {
 		for _, dir := range w.events.WatchList() {
 			_ = w.events.Remove(dir)
@@ -163,7 +164,7 @@ func (w *watcher) arm() {
 }
 
 // followTree follows a folder of the workspace and the folders of logs below it, and returns the symlinks in them.
-func (w *watcher) followTree(rel string, depth int) (links []string) {
+func (w *Watcher) followTree(rel string, depth int) (links []string) {
 	for _, entry := range w.follow(filepath.Join(w.root, rel)) {
 		if entry.Type().IsRegular() {
 			continue
@@ -180,7 +181,7 @@ func (w *watcher) followTree(rel string, depth int) (links []string) {
 }
 
 // leadsToLogs reports whether a link is a folder that does not hold the workspace itself.
-func (w *watcher) leadsToLogs(link string) bool {
+func (w *Watcher) leadsToLogs(link string) bool {
 	target, err := filepath.EvalSymlinks(filepath.Join(w.root, link))
 	if err != nil || strings.HasPrefix(w.root+"/", strings.TrimSuffix(target, "/")+"/") {
 		return false
@@ -190,7 +191,7 @@ func (w *watcher) leadsToLogs(link string) bool {
 }
 
 // follow starts on a folder, unless it is followed by another name, and returns what it holds.
-func (w *watcher) follow(dir string) []os.DirEntry {
+func (w *Watcher) follow(dir string) []os.DirEntry {
 	target, _ := filepath.EvalSymlinks(dir)
 	if target != "" && w.names[target] != "" {
 		return nil
@@ -207,7 +208,7 @@ func (w *watcher) follow(dir string) []os.DirEntry {
 }
 
 // afford takes a folder's files from the budget, if it has that much left.
-func (w *watcher) afford(dir string) bool {
+func (w *Watcher) afford(dir string) bool {
 	if w.left == math.MaxInt {
 		return true
 	}

@@ -22,7 +22,7 @@ import (
 // watched is the app, hearing of the files from a real watcher alone.
 type watched struct {
 	*tuitest.Rig
-	watcher *watcher
+	watcher *watch.Watcher
 	news    chan tea.Msg
 	writes  int
 }
@@ -31,7 +31,7 @@ type watched struct {
 func newWatched(t *testing.T, budget int, prepare ...func(workspace string)) *watched {
 	r := tuitest.NewOffline(t, prepare...)
 	w := &watched{Rig: r, watcher: watch.New(r.Paths.Workspace, budget), news: make(chan tea.Msg)}
-	w.watcher.PollOften()
+	w.watcher.Hurry()
 	return w
 }
 

@@ -55,6 +55,7 @@ func eventFilters() []eventFilter {
 	}
 }
 
+// New returns the History pane.
 func New(a *core.App) *pane {
 	p := &pane{App: a, Filter: ui.NewFilter("file name")}
 	p.List.ID = func(e model.Event) string { return e.ID }

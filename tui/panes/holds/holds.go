@@ -49,6 +49,7 @@ type pane struct {
 	splitHeight                              int
 }
 
+// New returns the Holds pane.
 func New(a *core.App) *pane {
 	p := &pane{App: a, Filter: ui.NewFilter("habit, hold, verdict")}
 	p.List.ID = func(row holdsRow) string { return row.id }

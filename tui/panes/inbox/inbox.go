@@ -52,6 +52,7 @@ type pane struct {
 	closedSlot core.Slot
 }
 
+// New returns the Proposals pane.
 func New(a *core.App) *pane {
 	p := &pane{App: a, Filter: ui.NewFilter("title, file, tier"), loading: map[string]bool{}, picks: map[string]pick{}}
 	p.List.ID = func(item *model.Item) string { return item.ID }

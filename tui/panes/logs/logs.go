@@ -71,6 +71,7 @@ type pane struct {
 	listing, arranging core.Slot
 }
 
+// New returns the Logs pane.
 func New(a *core.App) *pane {
 	p := &pane{
 		app: a, Filter: ui.NewFilter("words in any log"),

@@ -62,6 +62,7 @@ type pane struct {
 	arranging core.Slot
 }
 
+// New returns the Memory pane.
 func New(a *core.App) *pane {
 	p := &pane{app: a, Filter: ui.NewFilter("words in a note")}
 	p.split.Share = 46

@@ -68,6 +68,7 @@ type pane struct {
 	filesSlot, contextSlot, eventsSlot, feedSlot core.Slot
 }
 
+// New returns the Soul pane.
 func New(a *core.App) *pane {
 	return &pane{App: a}
 }
