@@ -57,7 +57,8 @@ func load(configDir, name string, dark bool) (*Theme, error) {
 		return theme, nil
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("no theme is named %q; choose from %s, or write %s", name, strings.Join(List(configDir), ", "), path)
+		return nil, fmt.Errorf("no theme is named %q; choose from %s, or write %s", name,
+			strings.Join(List(configDir), ", "), path)
 	}
 	return nil, err
 }
@@ -72,7 +73,8 @@ func parse(path, name, text string, dark bool) (*Theme, error) {
 	}
 	base, ok := Named(strings.ToLower(cmp.Or(values[baseKey], Default)), dark)
 	if !ok {
-		return nil, fault(baseKey, fmt.Sprintf("no built-in theme is named %q", values[baseKey]), "choose from "+strings.Join(Names(), ", "))
+		return nil, fault(baseKey, fmt.Sprintf("no built-in theme is named %q", values[baseKey]),
+			"choose from "+strings.Join(Names(), ", "))
 	}
 	delete(values, baseKey)
 
@@ -81,10 +83,12 @@ func parse(path, name, text string, dark bool) (*Theme, error) {
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		role, known := roles[key]
 		if !known {
-			return nil, fault(key, fmt.Sprintf("%q is not a role", key), "use base, "+strings.Join(slices.Sorted(maps.Keys(roles)), ", "))
+			return nil, fault(key, fmt.Sprintf("%q is not a role", key),
+				"use base, "+strings.Join(slices.Sorted(maps.Keys(roles)), ", "))
 		}
 		if !isColour(values[key]) {
-			return nil, fault(key, fmt.Sprintf("%q is not a colour", values[key]), `write "#rrggbb", "#rgb", or "0" to "255"`)
+			return nil, fault(key, fmt.Sprintf("%q is not a colour", values[key]),
+				`write "#rrggbb", "#rgb", or "0" to "255"`)
 		}
 		*role = values[key]
 	}

@@ -50,7 +50,8 @@ func build(name string, full Palette, paints bool, reduce func(string) string) *
 	tint := func(role string, share float64) string { return reduce(blend(full.Background, role, share)) }
 	t := &Theme{
 		Name: name, Palette: p,
-		Text: foreground(p.Text), Muted: foreground(p.Muted), Faint: foreground(p.Faint), Accent: foreground(p.Accent), Second: foreground(p.Second),
+		Text: foreground(p.Text), Muted: foreground(p.Muted), Faint: foreground(p.Faint),
+		Accent: foreground(p.Accent), Second: foreground(p.Second),
 		Good: foreground(p.Good), Warn: foreground(p.Warn), Bad: foreground(p.Bad), Info: foreground(p.Info),
 		Border: foreground(p.Border), FocusBorder: foreground(p.Accent),
 	}

@@ -52,7 +52,9 @@ func TestEveryThemeCanBeRead(t *testing.T) {
 			}
 			papers := []string{p.Background}
 			if theme.Background == nil { // it is drawn on whatever the terminal has
-				papers = append(papers, map[bool][]string{true: {"#000000", "#282c34"}, false: {"#ffffff", "#fdf6e3"}}[dark]...)
+				papers = append(papers, map[bool][]string{
+					true: {"#000000", "#282c34"}, false: {"#ffffff", "#fdf6e3"},
+				}[dark]...)
 			}
 			roles := map[string]string{
 				"text": p.Text, "muted": p.Muted, "accent": p.Accent, "second": p.Second,

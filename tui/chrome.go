@@ -130,10 +130,10 @@ func (c *chrome) tabLabel(t tab, brevity int) string {
 	key := c.Keys.For(t.scope.Action())
 	front := t.scope == c.Front
 	badge, loud := t.pane.Badge()
-	badgeInk := c.Muted
+	badgeStyle := c.Muted
 	gap := " "
 	if loud {
-		badgeInk = c.Section
+		badgeStyle = c.Section
 	}
 	if brevity > 0 {
 		badge, _, _ = strings.Cut(badge, " ")
@@ -143,13 +143,15 @@ func (c *chrome) tabLabel(t tab, brevity int) string {
 	case front && brevity == 3:
 		return c.ActiveTab.Render("▸" + t.scope.Name())
 	case front:
-		return gap + c.ActiveTab.Render("▸"+ui.Joined(" ", key, t.scope.Name())) + c.Selected.Under(" "+badgeInk.Render(badge)+ui.Spaces(min(len(badge), 1)))
+		return gap + c.ActiveTab.Render("▸"+ui.Joined(" ", key, t.scope.Name())) +
+			c.Selected.Under(" "+badgeStyle.Render(badge)+ui.Spaces(min(len(badge), 1)))
 	case brevity < 2:
-		return gap + " " + ui.Joined(" ", c.Faint.Render(key), c.Muted.Render(t.scope.Name()), badgeInk.Render(badge)) + " "
+		return gap + " " + ui.Joined(" ", c.Faint.Render(key), c.Muted.Render(t.scope.Name()),
+			badgeStyle.Render(badge)) + " "
 	case brevity == 3:
-		return " " + badgeInk.Render(key)
+		return " " + badgeStyle.Render(key)
 	case loud:
-		return " " + c.Muted.Render(key) + badgeInk.Render("•")
+		return " " + c.Muted.Render(key) + badgeStyle.Render("•")
 	}
 	return " " + c.Muted.Render(key) + " "
 }
@@ -159,7 +161,9 @@ func (c *chrome) footer(width int) string {
 		return c.Hints(append(d.Hints(), ui.Hint{Key: "esc", Does: "close"}), width)
 	}
 	if t, ok := c.tabs.Current().(core.TextInput); ok && t.Typing() {
-		return c.Hints([]ui.Hint{{Key: "enter", Does: "keep"}, {Key: "esc", Does: "clear"}, {Key: "↑↓", Does: "move"}}, width)
+		return c.Hints([]ui.Hint{
+			{Key: "enter", Does: "keep"}, {Key: "esc", Does: "clear"}, {Key: "↑↓", Does: "move"},
+		}, width)
 	}
 	var left, right []ui.Hint
 	for _, b := range c.Keys {

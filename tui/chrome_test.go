@@ -75,7 +75,8 @@ func TestTheThemeFollowsTheTerminalUntilOneIsPicked(t *testing.T) {
 		t.Fatalf("the choice was not saved: %v", err)
 	}
 	const draculaSelection = "\x1b[48;5;23" // one of the dark greys
-	if r.Deliver(tea.ColorProfileMsg{Profile: colorprofile.ANSI256}); strings.Contains(r.Frame(), "8;2;") || !strings.Contains(r.Frame(), draculaSelection) {
+	if r.Deliver(tea.ColorProfileMsg{Profile: colorprofile.ANSI256}); strings.Contains(r.Frame(), "8;2;") ||
+		!strings.Contains(r.Frame(), draculaSelection) {
 		t.Fatalf("not reduced to 256 colours: %q", r.Frame())
 	}
 	if r.Deliver(tea.ColorProfileMsg{Profile: colorprofile.Ascii}); r.View().BackgroundColor != nil {

@@ -31,7 +31,8 @@ func (h *help) rows(width int) []string {
 	general := func(b keys.Binding) bool { return b.Global() && !b.Is(keys.Moves) }
 	name := r.Front.Name()
 	if width < 2*leastColumn+columnGap {
-		return slices.Concat(h.group(name, own, width), []string{""}, h.group("Anywhere", general, width), []string{""}, h.group("Moving", moving, width))
+		return slices.Concat(h.group(name, own, width), []string{""}, h.group("Anywhere", general, width),
+			[]string{""}, h.group("Moving", moving, width))
 	}
 	column := (width - columnGap) / 2
 	left := slices.Concat(h.group(name, own, column), []string{""}, h.group("Anywhere", general, column))
@@ -46,7 +47,9 @@ func (h *help) rows(width int) []string {
 
 func (h *help) group(name string, belongs func(keys.Binding) bool, width int) []string {
 	r := h.root
-	bindings := slices.DeleteFunc(slices.Clone(r.Keys), func(b keys.Binding) bool { return b.Scope&r.Front == 0 || !belongs(b) })
+	bindings := slices.DeleteFunc(slices.Clone(r.Keys), func(b keys.Binding) bool {
+		return b.Scope&r.Front == 0 || !belongs(b)
+	})
 	keyWidth := 6
 	for _, b := range bindings {
 		keyWidth = max(keyWidth, min(ui.Width(strings.Join(b.Keys, " ")), width/3))
@@ -60,7 +63,8 @@ func (h *help) group(name string, belongs func(keys.Binding) bool, width int) []
 			continue
 		}
 		rows = append(rows, ui.Hang(r.Muted.Render(names), r.Muted, b.Help, width)...)
-		rows = append(rows, ui.Hang(ui.Spaces(ui.Width(names))+r.Faint.Render("└ "), r.Faint, r.SafeLine(why), width)...)
+		rows = append(rows, ui.Hang(ui.Spaces(ui.Width(names))+r.Faint.Render("└ "), r.Faint,
+			r.SafeLine(why), width)...)
 	}
 	return rows
 }
@@ -93,8 +97,11 @@ func (h *help) View(width, height int) []string {
 }
 
 func (h *help) Hints() []ui.Hint {
-	names := h.root.Keys
-	return []ui.Hint{{Key: names.For(keys.Down) + "/" + names.For(keys.Up), Does: "scroll"}, {Key: names.For(keys.Palette), Does: "commands"}}
+	table := h.root.Keys
+	return []ui.Hint{
+		{Key: table.For(keys.Down) + "/" + table.For(keys.Up), Does: "scroll"},
+		{Key: table.For(keys.Palette), Does: "commands"},
+	}
 }
 
 func (h *help) Unsaved() bool { return false }
@@ -106,7 +113,8 @@ func (r *Model) openPalette() {
 	opened := r.Pressed
 	for _, deciding := range []bool{false, true} {
 		for _, b := range r.Keys {
-			if b.Scope&r.Front != 0 && !b.Is(keys.Moves) && b.Action != keys.Palette && (b.Is(keys.Guarded) || b.Selects()) == deciding {
+			if b.Scope&r.Front != 0 && !b.Is(keys.Moves) && b.Action != keys.Palette &&
+				(b.Is(keys.Guarded) || b.Selects()) == deciding {
 				m.Options = append(m.Options, dialog.Option{
 					Label: b.Help, Aside: strings.Join(b.Keys, " "), Also: string(b.Action),
 					Disabled: r.SafeLine(r.tabs.WhyNot(b)), Run: func() tea.Cmd {

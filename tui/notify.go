@@ -73,7 +73,9 @@ func (n *notifier) announce() tea.Cmd {
 	}
 	var cmds []tea.Cmd
 	if n.notify {
-		cmds = append(cmds, tea.SendNotification(tea.Notification{Title: n.Name() + " is waiting for you", Body: body, OnlyWhenUnfocused: true}))
+		cmds = append(cmds, tea.SendNotification(tea.Notification{
+			Title: n.Name() + " is waiting for you", Body: body, OnlyWhenUnfocused: true,
+		}))
 	}
 	if n.bell {
 		cmds = append(cmds, tea.Raw("\a"))

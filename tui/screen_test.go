@@ -94,7 +94,8 @@ func TestHostileTextStaysText(t *testing.T) {
 	text := hostile + secret + " "
 	r := tuitest.New(t, func(workspace string) {
 		for path, content := range map[string]string{
-			"IDENTITY.md":              fmt.Sprintf("- **Name:** Wren\n- **Creature:** %[1]s\n- **Emoji:** %[1]s\n- **Pronouns:** %[1]s\n- **Person:** Mara\n", text),
+			"IDENTITY.md": fmt.Sprintf("- **Name:** Wren\n- **Creature:** %[1]s\n- **Emoji:** "+
+				"%[1]s\n- **Pronouns:** %[1]s\n- **Person:** Mara\n", text),
 			"USER.md":                  "# " + text + "\n\n`" + text + "`\n",
 			"MEMORY.md":                "## " + text + "\n\n- " + text + "\n",
 			"memory/2026-03-04.md":     "## " + text + "\n\n- " + text + "\n",
@@ -103,10 +104,12 @@ func TestHostileTextStaysText(t *testing.T) {
 			tuitest.Must(t, os.WriteFile(filepath.Join(workspace, path), []byte(content), 0o644))
 		}
 	})
-	_, err := wire.Propose.Call(r.Context(), r.Agent, wire.ProposeParams{Title: text + "\n" + text, Why: text, Harness: text, Session: text,
-		Edits: []model.Edit{{Path: "skills/\u202edm.日本.md", Op: model.EditWrite, Content: text + "\n"}}})
+	_, err := wire.Propose.Call(r.Context(), r.Agent,
+		wire.ProposeParams{Title: text + "\n" + text, Why: text, Harness: text, Session: text,
+			Edits: []model.Edit{{Path: "skills/\u202edm.日本.md", Op: model.EditWrite, Content: text + "\n"}}})
 	tuitest.Must(t, err)
-	_, err = wire.Check.Call(r.Context(), r.Agent, model.Call{Harness: text, Session: text, Tool: text, Kind: model.ToolShell, Command: "git push '" + text + "'"})
+	_, err = wire.Check.Call(r.Context(), r.Agent, model.Call{Harness: text, Session: text, Tool: text,
+		Kind: model.ToolShell, Command: "git push '" + text + "'"})
 	tuitest.Must(t, err)
 	_, err = wire.Context.Call(r.Context(), r.Agent, wire.ContextParams{Harness: "claude"})
 	tuitest.Must(t, err)
@@ -128,7 +131,8 @@ func TestHostileTextStaysText(t *testing.T) {
 		})
 		r.Press("v")
 	}
-	if outside := r.View().WindowTitle + strings.Join(r.Sent, ""); strings.ContainsFunc(outside, tuitest.IsControl) || strings.Contains(outside, secret) {
+	if outside := r.View().WindowTitle + strings.Join(r.Sent, ""); strings.ContainsFunc(outside,
+		tuitest.IsControl) || strings.Contains(outside, secret) {
 		t.Fatalf("the title or a notification holds %q", outside)
 	}
 	r.Press("1 ] ] *")
@@ -142,7 +146,10 @@ func TestRandomKeysNeverPanicOrDecideByAccident(t *testing.T) {
 		all = append(all, b.Keys...)
 	}
 	for _, key := range all {
-		if !slices.ContainsFunc(keys.Default(), func(b keys.Binding) bool { return b.Is(keys.NeedsEnforcer) && slices.Contains(b.Keys, key) }) && key != ":" {
+		if !slices.ContainsFunc(keys.Default(), func(b keys.Binding) bool {
+			return b.Is(keys.NeedsEnforcer) &&
+				slices.Contains(b.Keys, key)
+		}) && key != ":" {
 			harmless = append(harmless, key)
 		}
 	}

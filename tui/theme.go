@@ -74,12 +74,16 @@ func (r *Model) pickTheme() tea.Cmd {
 		m := &dialog.Menu{Title: "Theme", Current: r.Theme.Name, Undo: r.appearance.apply}
 		for _, f := range all {
 			t := r.appearance.suited(f.skin)
-			o := dialog.Option{Label: redact.SafeLine(f.name), Preview: func() { r.Restyle(t) }, Run: func() tea.Cmd { return r.keepTheme(f.name, f.skin) }}
+			o := dialog.Option{
+				Label: redact.SafeLine(f.name), Preview: func() { r.Restyle(t) },
+				Run: func() tea.Cmd { return r.keepTheme(f.name, f.skin) },
+			}
 			if f.err != nil {
 				o.Disabled = redact.SafeLine(f.err.Error())
 				o.Aside = "does not load"
 			} else {
-				o.Aside = t.Accent.Render("● ") + t.Second.Render("● ") + t.Info.Render("● ") + t.Good.Render("● ") + t.Bad.Render("●")
+				o.Aside = t.Accent.Render("● ") + t.Second.Render("● ") + t.Info.Render("● ") +
+					t.Good.Render("● ") + t.Bad.Render("●")
 			}
 			m.Options = append(m.Options, o)
 		}
@@ -92,12 +96,13 @@ func (r *Model) keepTheme(name string, s config.ThemePair) tea.Cmd {
 	r.appearance.themes = s
 	r.appearance.apply()
 	dir := r.config.Dir
-	return core.Load(r.App, func(context.Context) (string, error) { return config.SaveTheme(dir, name) }, func(path string, err error) tea.Cmd {
-		if err != nil {
-			r.Toast.Fail(fmt.Errorf("the theme is set for this run only: %w", err))
-		} else {
-			r.Toast.Done("Saved " + name + " in " + path)
-		}
-		return nil
-	})
+	return core.Load(r.App, func(context.Context) (string, error) { return config.SaveTheme(dir, name) },
+		func(path string, err error) tea.Cmd {
+			if err != nil {
+				r.Toast.Fail(fmt.Errorf("the theme is set for this run only: %w", err))
+			} else {
+				r.Toast.Done("Saved " + name + " in " + path)
+			}
+			return nil
+		})
 }

@@ -78,7 +78,9 @@ type way struct {
 func newWelcome(c config.Config, here, home string) *welcome {
 	w := &welcome{Look: ui.NewLook(c.Dark, c.Keys), here: here, home: home}
 	w.appearance = appearance{look: w.Look, themes: c.ThemePair}
-	w.fields = [...]ui.Field{ui.NewField("what it will be called"), ui.NewField("what it should call you"), ui.NewField("")}
+	w.fields = [...]ui.Field{
+		ui.NewField("what it will be called"), ui.NewField("what it should call you"), ui.NewField(""),
+	}
 	w.ways = ui.List[way]{Tall: func(way) int { return 2 }, Items: []way{
 		{ChoseDemo, "d", "Try the demo", "A throwaway familiar, already at work"},
 		{ChoseCreate, "c", "Create a familiar", "A new folder with a soul, a ward and habits"},
@@ -189,7 +191,9 @@ func (w *welcome) draw() string {
 		}
 	}
 	for _, above := range [][]string{
-		slices.Concat([]string{w.Title.Render("f a m i l i a r")}, ui.Hang("", w.Muted, "See who your agent is, decide what it asks for, and choose what it remembers.", width-ui.BoxInset), []string{""}),
+		slices.Concat([]string{w.Title.Render("f a m i l i a r")},
+			ui.Hang("", w.Muted, "See who your agent is, decide what it asks for, "+
+				"and choose what it remembers.", width-ui.BoxInset), []string{""}),
 		append(w.Sigil(ui.LargeRing, "", [5]bool{true, true, true, true, true}, 0), ""),
 	} {
 		if len(above)+len(body) <= room {
@@ -202,9 +206,10 @@ func (w *welcome) draw() string {
 }
 
 func (w *welcome) menuBox(width, room int) []string {
-	return w.ways.Boxed(w.Look, ui.Frame{Title: "No workspace here", Focused: true}, width, min(room, 8), func(way way, width int) []string {
-		return []string{ui.Spread(w.Strong.Render(way.label), w.Key.Render(way.key), width), w.Muted.Render(way.about)}
-	})
+	return w.ways.Boxed(w.Look, ui.Frame{Title: "No workspace here", Focused: true}, width, min(room, 8),
+		func(way way, width int) []string {
+			return []string{ui.Spread(w.Strong.Render(way.label), w.Key.Render(way.key), width), w.Muted.Render(way.about)}
+		})
 }
 
 func (w *welcome) formBox(width, room int) []string {

@@ -32,7 +32,8 @@ func TestWelcomeOffersTheDemoOrCreatesAFamiliar(t *testing.T) {
 			for _, size := range [][2]int{{20, 5}, {33, 7}, {54, 12}, {80, 24}} {
 				w.Update(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
 				rows := strings.Split(w.draw(), "\n")
-				if len(rows) != size[1] || slices.ContainsFunc(rows, func(row string) bool { return ui.Width(row) > size[0] }) {
+				if len(rows) != size[1] ||
+					slices.ContainsFunc(rows, func(row string) bool { return ui.Width(row) > size[0] }) {
 					t.Fatalf("it does not fit %v:\n%s", size, ansi.Strip(w.draw()))
 				}
 			}

@@ -76,7 +76,8 @@ func Load(dir, theme string) (Config, error) {
 	return c, err
 }
 
-func rebind(table keys.Map, wanted map[keys.Action]keyList, fault func(key, message, fix string) error) (keys.Map, error) {
+func rebind(table keys.Map, wanted map[keys.Action]keyList,
+	fault func(key, message, fix string) error) (keys.Map, error) {
 	names := slices.Sorted(maps.Keys(wanted))
 	for _, name := range names {
 		if !slices.ContainsFunc(table, func(b keys.Binding) bool { return b.Action == name }) {
@@ -84,7 +85,8 @@ func rebind(table keys.Map, wanted map[keys.Action]keyList, fault func(key, mess
 		}
 		for _, key := range wanted[name] {
 			if !keys.CanBind(key) {
-				return nil, fault(string(name), fmt.Sprintf("%q cannot be bound", key), `write one character such as "a" or "A", or a name such as "ctrl+a", "space" or "f2"`)
+				return nil, fault(string(name), fmt.Sprintf("%q cannot be bound", key),
+					`write one character such as "a" or "A", or a name such as "ctrl+a", "space" or "f2"`)
 			}
 		}
 		for i := range table {

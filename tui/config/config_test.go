@@ -24,7 +24,9 @@ func TestConfigRebindsKeys(t *testing.T) {
 		if err != nil || c.Mouse || !c.Notify || c.Dark.Name != "nord" {
 			t.Fatalf("got %+v, %v", c, err)
 		}
-		for key, want := range map[string]keys.Action{"ctrl+a": keys.Approve, "d": keys.Veto, "f2": keys.Veto, "a": "", "x": "", "q": ""} {
+		for key, want := range map[string]keys.Action{
+			"ctrl+a": keys.Approve, "d": keys.Veto, "f2": keys.Veto, "a": "", "x": "", "q": "",
+		} {
 			if b, _ := c.Keys.Lookup(keys.InProposals, key); b.Action != want {
 				t.Errorf("%s does %q, want %q", key, b.Action, want)
 			}
@@ -70,7 +72,8 @@ func TestAKeyThatYieldsGoesToThePersonsBinding(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if b, _ := table.Lookup(keys.InProposals, "space"); b.Action != keys.Approve || table.For(keys.SelectItem) == "space" {
+	if b, _ := table.Lookup(keys.InProposals, "space"); b.Action != keys.Approve ||
+		table.For(keys.SelectItem) == "space" {
 		t.Fatalf("space is %s, and selecting is %s", b.Action, table.For(keys.SelectItem))
 	}
 }

@@ -48,7 +48,8 @@ func (s *CursorGuard) Refreshed(a *App, under string, visible bool) {
 func (s *CursorGuard) Allows(a *App, act keys.Action) bool {
 	grants := act == keys.Approve || act == keys.Always || act == keys.RunCheck || act == keys.Release
 	if a.Pressed.Before(s.Ready) || (grants && !a.Pressed.After(s.since)) {
-		a.Toast.Notice("Ignored " + a.Keys.For(act) + ": what is under the cursor just changed. Look, then press it again")
+		a.Toast.Notice("Ignored " + a.Keys.For(act) +
+			": what is under the cursor just changed. Look, then press it again")
 		return false
 	}
 	return true

@@ -26,7 +26,7 @@ func Load[T any](a *App, work func(context.Context) (T, error), then func(T, err
 // callTimeout allows for Gate 3 being replayed inside an approval.
 const callTimeout = 3 * time.Minute
 
-// Request is a call as work for load or reload.
+// Request is a call as work for Load or LoadLatest.
 func Request[P, R any](a *App, method wire.Method[P, R], params P) func(context.Context) (R, error) {
 	client := a.Client
 	return func(ctx context.Context) (R, error) {
@@ -43,7 +43,7 @@ type Slot struct {
 	next tea.Cmd
 }
 
-// LoadLatest is load in a slot. A result may be for an earlier request, with the newest still to come.
+// LoadLatest is Load in a Slot. A result may be for an earlier request, with the newest still to come.
 func LoadLatest[T any](a *App, s *Slot, work func(context.Context) (T, error), then func(T, error) tea.Cmd) tea.Cmd {
 	job := Load(a, work, func(result T, err error) tea.Cmd {
 		next := s.next

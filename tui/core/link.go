@@ -141,7 +141,8 @@ func (l *link) Refetch() tea.Cmd {
 		l.Reason = nil
 		cmds := []tea.Cmd{a.Broadcast(SnapshotChanged{})}
 		if was != Connected {
-			cmds = append(cmds, a.Broadcast(LedgerChanged{}), a.Broadcast(MemoryChanged{}), a.Broadcast(ActivityChanged{}))
+			cmds = append(cmds, a.Broadcast(LedgerChanged{}), a.Broadcast(MemoryChanged{}),
+				a.Broadcast(ActivityChanged{}))
 		}
 		if was == Disconnected {
 			a.Toast.Done("Connected to the enforcer")

@@ -16,7 +16,7 @@ type (
 	Started struct{}
 	// Entered goes only to the pane that has just come to the front.
 	Entered struct{}
-	// SnapshotChanged follows a new app.snapshot, and any change of app.link.
+	// SnapshotChanged follows a new App.Snapshot, and any change of App.Link.
 	SnapshotChanged struct{}
 	// LedgerChanged means new events. Like the next two, it also follows each connection.
 	LedgerChanged struct{}
@@ -54,7 +54,7 @@ type MemoryRead struct{}
 // ShowItem asks a pane to select the item with this id.
 type ShowItem string
 
-// ViewToggled follows a change of app.veil or app.source.
+// ViewToggled follows a change of Look.Masking or Look.Source.
 type ViewToggled struct{}
 
 // Undone tells the panes that an event was reversed, so that they can select what came back.

@@ -7,11 +7,11 @@ import (
 	"familiar/tui/ui"
 )
 
-// Pane is one of the six screens.
+// Pane is one of the screens behind the tabs.
 type Pane interface {
 	// Update gets every message but input, whether or not the pane is in front.
 	Update(msg tea.Msg) tea.Cmd
-	// Act does what a key asks. It is not called while disabled gives a reason.
+	// Act does what a key asks. It is not called while Disabled gives a reason.
 	Act(act keys.Action) tea.Cmd
 	// Disabled says why an action cannot be done now, or returns "".
 	Disabled(act keys.Action) string

@@ -88,7 +88,9 @@ func (w *writes) Report(receipt wire.Receipt, err error) tea.Cmd {
 	case receipt.Event == "":
 		w.app.Toast.Done(receipt.Message)
 	default:
-		w.undoable(receipt.Message, UndoStep{event: receipt.Event, Work: Request(w.app, wire.Undo, wire.Ref{ID: receipt.Event})})
+		w.undoable(receipt.Message, UndoStep{
+			event: receipt.Event, Work: Request(w.app, wire.Undo, wire.Ref{ID: receipt.Event}),
+		})
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 type Dialog interface {
 	// Input gets key presses, pastes and turns of the wheel (as a pointer).
 	Input(msg tea.Msg) tea.Cmd
-	// View returns a box of at most width by height; see dialogBox.
+	// View returns a box of at most width by height; see Stack.Box.
 	View(width, height int) []string
 	// Hints are the dialog's keys, for the footer. The root adds esc.
 	Hints() []ui.Hint
@@ -89,7 +89,7 @@ func (s *Stack) Top() Dialog {
 // Width is the outer width of an ordinary dialog.
 func Width(room int) int { return min(room, 74) }
 
-// Box frames rows of width-boxInset cells, with a blank row above and below if there is room.
+// Box frames rows of width-BoxInset cells, with a blank row above and below if there is room.
 func (s *Stack) Box(title string, rows []string, width, height int) []string {
 	if len(rows)+4 <= height {
 		rows = slices.Concat([]string{""}, rows, []string{""})

@@ -24,7 +24,7 @@ type Option struct {
 	Run     func() tea.Cmd
 }
 
-// Menu is a dialog that picks one option, narrowed by typing. Open it with choose.
+// Menu is a dialog that picks one option, narrowed by typing. Open it with Stack.Choose.
 type Menu struct {
 	Title   string
 	Options []Option

@@ -9,7 +9,7 @@ import (
 	"familiar/tui/ui"
 )
 
-// Prompt is a dialog that asks for text. Open it with ask.
+// Prompt is a dialog that asks for text. Open it with Stack.Ask.
 type Prompt struct {
 	// Title and intro must be safe already.
 	Title, Intro string
@@ -20,10 +20,10 @@ type Prompt struct {
 	Optional bool
 	// Changed, if set, runs after each edit; it may set remark.
 	Changed func(p *Prompt) tea.Cmd
-	// Submit acts on the text and calls p.finish, at once or when the enforcer has answered.
+	// Submit acts on the text and calls p.Finish, at once or when the enforcer has answered.
 	Submit func(p *Prompt, text string) tea.Cmd
 
-	// Remark is safe text under the field, in remarkInk.
+	// Remark is safe text under the field, in RemarkStyle.
 	Remark      string
 	RemarkStyle ui.Style
 

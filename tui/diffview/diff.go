@@ -252,7 +252,8 @@ func (d *Diff) Act(toast *ui.Toast, act keys.Action, p *ui.Pager, offset int) bo
 			p.GoTo(offset + stops[i] - lead)
 		}
 	case keys.PrevHunk, keys.PrevFile:
-		if i, _ = slices.BinarySearch(stops, p.Top.Block-offset+lead); i == 0 {
+		i, _ = slices.BinarySearch(stops, p.Top.Block-offset+lead)
+		if i == 0 {
 			p.GoTo(0)
 		} else {
 			p.GoTo(offset + stops[i-1] - lead)

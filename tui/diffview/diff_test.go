@@ -31,12 +31,18 @@ func drawnDiff(before, after string, style Options) string {
 func TestDiffsShowEveryDifference(t *testing.T) {
 	secret := func(fill string) string { return "key ghp_" + strings.Repeat(fill, 9) + "\n" }
 	for name, c := range map[string]struct{ before, after, want string }{
-		"folded":     {numbered(9), "first\n" + numbered(9), " 1 + first\n 2   line 1\n 3   line 2\n   ┄ 7 unchanged lines\n"},
+		"folded": {
+			numbered(9), "first\n" + numbered(9), " 1 + first\n 2   line 1\n 3   line 2\n   ┄ 7 unchanged lines\n",
+		},
 		"line ends":  {"a\n", "a\r\n", "1 - a\n1 + a␍\n"},
 		"no newline": {"a\n", "a", "1 - a\n1 + a\n  \\ no newline at the end\n"},
 		"invisible":  {"ab\n", "a\u200bb\x1b\n", "1 - ab\n1 + a‹U+200B›b␛\n"},
-		"wrapped":    {"", strings.Repeat("word ", 9) + "\n", "1 + word word word word word word word\n  ┆ word word\n"},
-		"secret":     {secret("a1B2"), secret("c3D4"), "1 - key " + redact.Redacted + "\n1 + key " + redact.Redacted + "\n"},
+		"wrapped": {
+			"", strings.Repeat("word ", 9) + "\n", "1 + word word word word word word word\n  ┆ word word\n",
+		},
+		"secret": {
+			secret("a1B2"), secret("c3D4"), "1 - key " + redact.Redacted + "\n1 + key " + redact.Redacted + "\n",
+		},
 	} {
 		if got := drawnDiff(c.before, c.after, Options{}); got != c.want {
 			t.Errorf("%s: got\n%swant\n%s", name, got, c.want)
@@ -66,7 +72,9 @@ func TestChangedWordsAreMarked(t *testing.T) {
 
 func TestAVeryLongLineIsWholeAndItsChangeMarked(t *testing.T) {
 	half := strings.Repeat("語x", 12_500)
-	d := New([]model.Change{{Path: "f", Before: []byte(half + "old" + half), After: []byte(half + "NEW" + half)}}, Options{})
+	d := New([]model.Change{
+		{Path: "f", Before: []byte(half + "old" + half), After: []byte(half + "NEW" + half)},
+	}, Options{})
 	var whole, marked string
 	for _, row := range d.rows {
 		if row.kind == rowAdded {
@@ -92,9 +100,14 @@ func TestJumpsGoToEachHunkAndFile(t *testing.T) {
 	for _, step := range []struct {
 		act  keys.Action
 		sees string
-	}{{keys.NextHunk, "twenty"}, {keys.NextHunk, "sixty"}, {keys.PrevHunk, "twenty"}, {keys.NextFile, "two.md"}, {keys.PrevFile, "one.md"}} {
+	}{
+		{keys.NextHunk, "twenty"}, {keys.NextHunk, "sixty"}, {keys.PrevHunk, "twenty"},
+		{keys.NextFile, "two.md"}, {keys.PrevFile, "one.md"},
+	} {
 		d.Act(ui.NewToast(a, &ui.Clock{Now: time.Now}), step.act, &p, 1)
-		if rows := p.View(a, 40, 8); !slices.ContainsFunc(rows, func(row string) bool { return strings.Contains(ansi.Strip(row), step.sees) }) {
+		if rows := p.View(a, 40, 8); !slices.ContainsFunc(rows, func(row string) bool {
+			return strings.Contains(ansi.Strip(row), step.sees)
+		}) {
 			t.Fatalf("%s did not reach %q:\n%s", step.act, step.sees, strings.Join(rows, "\n"))
 		}
 	}

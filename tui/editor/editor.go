@@ -56,10 +56,11 @@ func runEditor(a *core.App, before drafts.Draft, line int, then func(drafts.Draf
 	returned := func(d drafts.Draft, editorErr error) tea.Cmd {
 		switch {
 		case editorErr == nil && d.StillOpen(before, a.Now().Sub(started)):
-			return withDraft(a, func(context.Context) (drafts.Draft, error) { return d, d.Leave() }, func(d drafts.Draft) tea.Cmd {
-				a.Dialogs.Open(&openEditor{app: a, draft: d, done: then})
-				return nil
-			})
+			return withDraft(a, func(context.Context) (drafts.Draft, error) { return d, d.Leave() },
+				func(d drafts.Draft) tea.Cmd {
+					a.Dialogs.Open(&openEditor{app: a, draft: d, done: then})
+					return nil
+				})
 		case editorErr == nil:
 			return then(d)
 		case !d.Edited():
@@ -83,7 +84,8 @@ func editorCommand(path string, line int) *exec.Cmd {
 	if line > 0 {
 		program, _, _ := strings.Cut(command, " ")
 		atLine, hasPath := editor.LineNumber(line)(filepath.Base(program), path)
-		if args = append(args, atLine...); hasPath {
+		args = append(args, atLine...)
+		if hasPath {
 			return exec.Command("/bin/sh", args...)
 		}
 	}
@@ -119,7 +121,8 @@ func File(a *core.App, path string, line int, template string) tea.Cmd {
 
 func saveDraft(a *core.App, doc wire.Document, d drafts.Draft) tea.Cmd {
 	change := model.Change{Path: doc.Path, Before: doc.Disk, After: d.Content}
-	return core.Write(a, wire.Write, wire.WriteParams{Changes: []model.Change{change}}, func(receipt wire.Receipt, err error) tea.Cmd {
+	params := wire.WriteParams{Changes: []model.Change{change}}
+	return core.Write(a, wire.Write, params, func(receipt wire.Receipt, err error) tea.Cmd {
 		if err != nil {
 			a.Dialogs.Open(&refusedEdit{app: a, doc: doc, draft: d, reason: err})
 			return nil
@@ -134,7 +137,9 @@ func ChooseFile(a *core.App, places []model.Problem) {
 	for _, at := range places {
 		label := a.SafeLine(at.File)
 		if !slices.ContainsFunc(m.Options, func(o dialog.Option) bool { return o.Label == label }) {
-			m.Options = append(m.Options, dialog.Option{Label: label, Run: func() tea.Cmd { return File(a, at.File, at.Line, "") }})
+			m.Options = append(m.Options, dialog.Option{
+				Label: label, Run: func() tea.Cmd { return File(a, at.File, at.Line, "") },
+			})
 		}
 	}
 	a.Dialogs.Choose(m)

@@ -71,13 +71,16 @@ func (r *refusedEdit) View(width, height int) []string {
 	a := r.app
 	width = dialog.Width(width)
 	rows := ui.Hang(a.Bad.Render("✗ "), a.Text, ui.Sentence(a.Safe(r.reason.Error())), width-ui.BoxInset)
-	rows = append(append(rows, ""), ui.Hang("", a.Muted, "Your text is kept in "+a.SafeLine(r.draft.Path), width-ui.BoxInset)...)
+	rows = append(append(rows, ""),
+		ui.Hang("", a.Muted, "Your text is kept in "+a.SafeLine(r.draft.Path), width-ui.BoxInset)...)
 	return a.Dialogs.Box(a.SafeLine(r.doc.Path)+" was not saved", rows, width, height)
 }
 
 func (r *refusedEdit) Hints() []ui.Hint {
 	if model.HasCode(r.reason, model.CodeChanged) {
-		return []ui.Hint{{Key: "m", Does: "merge both changes"}, {Key: "e", Does: "edit again"}, {Key: "d", Does: "discard"}}
+		return []ui.Hint{
+			{Key: "m", Does: "merge both changes"}, {Key: "e", Does: "edit again"}, {Key: "d", Does: "discard"},
+		}
 	}
 	return []ui.Hint{{Key: "e", Does: "edit again"}, {Key: "d", Does: "discard"}}
 }

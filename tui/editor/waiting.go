@@ -46,9 +46,11 @@ func claim(d drafts.Draft) tea.Cmd {
 func (o *openEditor) View(width, height int) []string {
 	a := o.app
 	width = dialog.Width(width)
-	rows := ui.Hang("", a.Text, "The editor returned at once. If it has opened a window, save there, then press enter here.", width-ui.BoxInset)
+	rows := ui.Hang("", a.Text, "The editor returned at once. If it has opened a window, save there, "+
+		"then press enter here.", width-ui.BoxInset)
 	if o.early {
-		rows = append(append(rows, ""), ui.Hang(a.Warn.Render("! "), a.Text, "The text is unchanged so far.", width-ui.BoxInset)...)
+		rows = append(append(rows, ""),
+			ui.Hang(a.Warn.Render("! "), a.Text, "The text is unchanged so far.", width-ui.BoxInset)...)
 	}
 	return a.Dialogs.Box("Waiting for your editor", rows, width, height)
 }

@@ -9,17 +9,18 @@ import (
 	"familiar/tui/ui"
 )
 
-// ExcerptBytes is how far into a text a list looks for the match to show.
-const ExcerptBytes = 4 * ui.MaxPiece
+// MaxBytes is how far into a text a list looks for the match to show.
+const MaxBytes = 4 * ui.MaxPiece
 
-// excerpt is glance from just before the first match of a query, if that would lie beyond width.
+// excerpt is PlainLine from just before the first match of a query, if that would lie beyond width.
 func excerpt(l *ui.Look, text, query string, width int) string {
 	if query == "" {
 		return l.PlainLine(text)
 	}
 	const lead = 16
-	flat := ui.Flattened(l.Safe(ui.FirstBytes(text, ExcerptBytes)))
-	if hits := recall.Highlights(flat, query); len(hits) > 0 && hits[0].Start > lead && ui.Width(flat[:min(hits[0].End, ui.PlainLineBytes)]) >= width {
+	flat := ui.Flattened(l.Safe(ui.FirstBytes(text, MaxBytes)))
+	hits := recall.Highlights(flat, query)
+	if len(hits) > 0 && hits[0].Start > lead && ui.Width(flat[:min(hits[0].End, ui.PlainLineBytes)]) >= width {
 		from := ui.RuneStart(flat, hits[0].Start-lead)
 		flat = "…" + flat[from+strings.IndexByte(flat[from:hits[0].Start], ' ')+1:]
 	}
@@ -49,22 +50,22 @@ type Cache struct {
 	edition int
 }
 
-// Entry is how a text shows in a list: after a mark, in an ink, with a tail at the right of its first row.
+// Entry is how a text shows in a list: after a mark, in a style, with a tail at the right of its first row.
 type Entry struct {
 	ID, Mark, Tail string
 	Style          ui.Style
 }
 
 // Rows returns an entry's rows, and asks for its text only if they have to be drawn.
-func (g *Cache) Rows(look *ui.Look, entry Entry, query string, room Room, text func() string) []string {
+func (c *Cache) Rows(look *ui.Look, entry Entry, query string, room Room, text func() string) []string {
 	const most = 1024
-	if g.rows == nil || g.query != query || g.room != room || g.edition != look.Edition || len(g.rows) >= most {
-		*g = Cache{map[Entry][]string{}, query, room, look.Edition}
+	if c.rows == nil || c.query != query || c.room != room || c.edition != look.Edition || len(c.rows) >= most {
+		*c = Cache{map[Entry][]string{}, query, room, look.Edition}
 	}
-	rows, ok := g.rows[entry]
+	rows, ok := c.rows[entry]
 	if !ok {
 		rows = slices.Clip(entry.draw(look, text(), query, room))
-		g.rows[entry] = rows
+		c.rows[entry] = rows
 	}
 	return rows
 }

@@ -250,7 +250,8 @@ func (k *Keyboard) fill(key queued) tea.Cmd {
 		return k.hold(key, longWait)
 	default:
 		l.warned = true
-		k.Toast.Notice("Ignored enter: this opened in the middle of typing. If you mean it, pause and press enter again")
+		k.Toast.Notice("Ignored enter: this opened in the middle of typing. If you mean it, " +
+			"pause and press enter again")
 		return nil
 	}
 	k.queue = append(k.queue, key)

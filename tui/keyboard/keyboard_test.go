@@ -22,7 +22,8 @@ var prose = []string{
 	"as you say: approve\n", "please do it\n", "remember the map\nand the box", "make it so\n", "budget 5\n",
 	"each one is fine\n", "no, not now\nnever\n", "it is ok\nyes it is\n", "sure\n", "use plan a", "xml or json?\n",
 	"Thanks\n", "Any day\n", "Dylan says yes", "cycle it\n", "Right\n", "Can you fix\n", "So be it", "Xavier said so\n",
-	"ja, das passt\n", "zum Beispiel so\n", "aan de slag\n", "jag vet inte", "jajaja\n", "Ay, y a mí qué\n", "aquí está\n",
+	"ja, das passt\n", "zum Beispiel so\n", "aan de slag\n", "jag vet inte", "jajaja\n", "Ay, y a mí qué\n",
+	"aquí está\n",
 	"il y a six ans\n", "loja", "a casa e a rua", "z tego co wiem\n", "да, это так a", "ashita wa 雨 desu\n", "hola",
 }
 
@@ -60,7 +61,8 @@ func TestProseChangesNothingInAnyPane(t *testing.T) {
 				return min(mean/2+time.Duration(random.Int64N(int64(mean))), keyboard.ShortWait-time.Millisecond)
 			})
 			r.Lacks("◆")
-			if writes := r.WritesSince(from); len(writes) > 0 || strings.Contains(r.Shown(), "Saved") || r.WasSent("Quit") {
+			if writes := r.WritesSince(from); len(writes) > 0 || strings.Contains(r.Shown(), "Saved") ||
+				r.WasSent("Quit") {
 				t.Fatalf("%q at %d words a minute in pane %d sent %v:\n%s", text, wordsAMinute, pane, writes, r.Shown())
 			}
 		}

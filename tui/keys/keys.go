@@ -134,14 +134,18 @@ func Default() Map {
 	return slices.Concat(Map{
 		{Approve, InProposals, k("a"), "approve", "Approve it, or keep a change made outside", decides},
 		{Veto, InProposals, k("x"), "veto", "Veto it, restore the committed file, or dismiss it", decides},
-		{Always, InProposals, k("A"), "always", "Approve an action and allow its pattern from now on", decides | LeadsOn},
+		{Always, InProposals, k("A"), "always", "Approve an action and allow its pattern from now on",
+			decides | LeadsOn},
 		{RunCheck, InProposals, k("c"), "run checks", "Run checks that cannot be confined here", decides | LeadsOn},
 		{VetoNote, InProposals, k("X"), "with note", "Veto with a note for the familiar", decides | LeadsOn},
 		{Files, InProposals, k("f"), "files", "Go through an outside change file by file", Yields},
-		{SelectItem, InProposals, k("space"), "select", "Select the item or file, to decide several at once", LeadsOn | Yields},
-		{SelectAlike, InProposals, k("w"), "", "Select all listed items of its kind, or the file's folder", LeadsOn | Yields},
+		{SelectItem, InProposals, k("space"), "select", "Select the item or file, to decide several at once",
+			LeadsOn | Yields},
+		{SelectAlike, InProposals, k("w"), "", "Select all listed items of its kind, or the file's folder",
+			LeadsOn | Yields},
 
-		{NextFile, InSoul, k("]", "l", "right"), "next page", "Next page: the three files, the last context, health", 0},
+		{NextFile, InSoul, k("]", "l", "right"), "next page",
+			"Next page: the three files, the last context, health", 0},
 		{PrevFile, InSoul, k("[", "h", "left"), "", "Previous page", 0},
 
 		{Release, InHolds, k("a"), "release", "Release the hold, on the record", decides},
@@ -149,7 +153,8 @@ func Default() Map {
 		{Edit, InSoul | InHolds | InMemory, k("e"), "edit", "Edit the file in $EDITOR, on the record", decides},
 		{NewHabit, InHolds, k("n"), "new habit", "Write a new habit", NeedsEnforcer | LeadsOn},
 
-		{Promote, InLogs, k("p"), "promote", "Promote the entry, or merge the selected ones, into memory", NeedsEnforcer | LeadsOn},
+		{Promote, InLogs, k("p"), "promote", "Promote the entry, or merge the selected ones, into memory",
+			NeedsEnforcer | LeadsOn},
 		{Skip, InLogs, k("s"), "skip", "Skip the entry, or the selected ones", decides},
 		{Unskip, InLogs, k("u"), "unskip", "Put a skipped entry back in review", decides},
 		{Fold, InLogs, k("o"), "", "Unfold or fold a conversation; read a folded block", 0},
@@ -163,20 +168,24 @@ func Default() Map {
 		{Suggest, InLogs, k("i"), "", "Suggestions: what looks worth keeping, and why", 0},
 		{Day, InLogs, k("d"), "", "Show the day that the entry is in", 0},
 
-		{RestoreMemory, InMemory, k("R"), "restore", "Restore the file after an outside change, such as a sharp shrink", decides},
+		{RestoreMemory, InMemory, k("R"), "restore",
+			"Restore the file after an outside change, such as a sharp shrink", decides},
 		{Reword, InMemory, k("r"), "reword", "Reword the note", NeedsEnforcer | LeadsOn},
 		{Move, InMemory, k("m"), "move", "Move the note to another section", NeedsEnforcer | LeadsOn},
 		{Retire, InMemory, k("x"), "retire", "Retire the note; History keeps its text", decides},
 		{ToSource, InMemory, k("o"), "source", "Open the log entry that the note came from", 0},
 		{Duplicates, InMemory, k("d"), "duplicates", "List the notes that say much the same", 0},
-		{ClearMachine, InMemory, k("C"), "clear machine", "Clear OpenClaw's own promotions, with their markers", decides},
+		{ClearMachine, InMemory, k("C"), "clear machine",
+			"Clear OpenClaw's own promotions, with their markers", decides},
 		{Budget, InMemory, k("b"), "budget", "Set how much of the memory the agent loads", NeedsEnforcer | LeadsOn},
 		{WholeFile, InLogs | InMemory, k("f"), "whole file", "Read the whole file", 0},
 
 		{UndoEvent, InHistory, k("u"), "undo this", "Reverse the selected event", decides},
-		{Restore, InHistory, k("R"), "restore", "Restore a file as it was before or after the event", NeedsEnforcer | LeadsOn},
+		{Restore, InHistory, k("R"), "restore", "Restore a file as it was before or after the event",
+			NeedsEnforcer | LeadsOn},
 		{Kind, InHistory, k("f"), "kind", "Show one kind of event", NeedsEnforcer},
-		{Forget, InHistory, k("D"), "", "Erase the event's stored content for good, after listing the other events that hold the same text", NeedsEnforcer | LeadsOn},
+		{Forget, InHistory, k("D"), "", "Erase the event's stored content for good, " +
+			"after listing the other events that hold the same text", NeedsEnforcer | LeadsOn},
 		{Verify, InHistory, k("V"), "", "Verify the whole ledger", NeedsEnforcer},
 
 		{NextHunk, diffs, k("n"), "", "Next change in the diff", 0},
@@ -265,6 +274,7 @@ func CanBind(key string) bool {
 	if utf8.RuneCountInString(base) == 1 {
 		return key != "ctrl+c" && key != "shift+"+base && base != " " && redact.SafeLine(base) == base
 	}
-	const named = "up down left right home end pgup pgdown enter tab esc space backspace delete insert f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12"
+	const named = "up down left right home end pgup pgdown enter tab esc space backspace delete insert f1 f2 f3 " +
+		"f4 f5 f6 f7 f8 f9 f10 f11 f12"
 	return slices.Contains(strings.Fields(named), base)
 }

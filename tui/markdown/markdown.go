@@ -62,7 +62,9 @@ func New(text string) *Document {
 
 // Blocks is the document for a pager. Source view and revealing keep the same blocks, and so the place.
 func (m *Document) Blocks(look *ui.Look) ui.Blocks {
-	return ui.Blocks{N: len(m.parts), Draw: func(i, width int) []string { return m.draw(look, drawnPart{index: i}, width) }}
+	return ui.Blocks{
+		N: len(m.parts), Draw: func(i, width int) []string { return m.draw(look, drawnPart{index: i}, width) },
+	}
 }
 
 // PartAt returns the part that holds a line.
@@ -81,7 +83,8 @@ type Margin func(first, last int) (mark string, dim bool)
 func (m *Document) Marked(look *ui.Look, from int, of Margin) ui.Blocks {
 	return ui.Blocks{N: len(m.parts) - from, Draw: func(i, width int) []string {
 		part := m.parts[from+i]
-		mark, dim := of(part.line, part.line+strings.Count(strings.TrimRight(m.text[part.start:part.end], "\r\n"), "\n"))
+		mark, dim := of(part.line,
+			part.line+strings.Count(strings.TrimRight(m.text[part.start:part.end], "\r\n"), "\n"))
 		rows := slices.Clone(m.draw(look, drawnPart{from + i, dim}, width-ui.Gutter))
 		for y, row := range rows {
 			if row != "" || y < len(rows)-1 {
@@ -92,7 +95,7 @@ func (m *Document) Marked(look *ui.Look, from int, of Margin) ui.Blocks {
 	}}
 }
 
-// Around is marked from up to lead bytes before a line, but never from above its heading.
+// Around is Marked from up to lead bytes before a line, but never from above its heading.
 func (m *Document) Around(look *ui.Look, headingLine, line, lead int, of Margin) ui.Blocks {
 	at := m.PartAt(line)
 	from := at
@@ -102,7 +105,7 @@ func (m *Document) Around(look *ui.Look, headingLine, line, lead int, of Margin)
 	return m.Marked(look, from, of)
 }
 
-// StartsPart reports whether a line is the first of a part, and so is easy to find in marked.
+// StartsPart reports whether a line is the first of a part, and so is easy to find in Marked.
 func (m *Document) StartsPart(line int) bool {
 	return len(m.parts) > 0 && m.parts[m.PartAt(line)].line == line
 }
@@ -186,7 +189,7 @@ func endsInBlankLine(text string) bool {
 	return strings.HasSuffix(strings.TrimRight(strings.TrimSuffix(text, "\n"), " "), "\n")
 }
 
-// cutParts cuts where a top-level block or list item starts, and wherever a part would pass maxPiece.
+// cutParts cuts where a top-level block or list item starts, and wherever a part would pass MaxPiece.
 func cutParts(text string) []docPart {
 	parts := make([]docPart, 0, strings.Count(text, "\n")/2+1)
 	current := docPart{line: 1}
@@ -206,7 +209,8 @@ func cutParts(text string) []docPart {
 			kind = partCode
 		}
 		isHeading := !fence.Open() && mdscan.HeadingLevel(mdscan.TrimEnd(line)) > 0
-		if current.end-current.start+len(line) > ui.MaxPiece || isHeading || !fence.Open() && startsBlock(line, afterBlank || afterHeading) {
+		if current.end-current.start+len(line) > ui.MaxPiece || isHeading ||
+			!fence.Open() && startsBlock(line, afterBlank || afterHeading) {
 			cut(kind)
 		}
 		afterHeading = isHeading

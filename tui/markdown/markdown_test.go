@@ -23,9 +23,11 @@ func markdownText(a *ui.Look, text string, width int) string {
 }
 
 func TestMarkdownIsLaidOutForReading(t *testing.T) {
-	const source = "# Shed\r\n\r\nFelt is **ordered** and the supplier, who takes phone orders only, said that it\r\nwill come on Friday.\r\n" +
+	const source = "# Shed\r\n\r\nFelt is **ordered** and the supplier, who takes phone orders only, " +
+		"said that it\r\nwill come on Friday.\r\n" +
 		"## List\n- one that is long enough to wrap over\n  - `inner` & <name>\n7. seven\n\n" +
-		"> quoted\n\n```sh\n# not a heading\n- a\\*b\n```\n\n**Cause:** disk\n**Fix:** prune\n\n<!-- an aside -->\n\n[site](https://example.org/a?b&c)"
+		"> quoted\n\n```sh\n# not a heading\n- a\\*b\n```\n\n**Cause:** disk\n**Fix:** prune\n\n<!-- an aside " +
+		"-->\n\n[site](https://example.org/a?b&c)"
 	const want = `✦ Shed
 
 Felt is ordered and the
@@ -59,8 +61,10 @@ site https://example.org/a?b&c`
 func hostileMarkdown() []string {
 	return []string{
 		"\x1b[5;31mred\x1b]0;title\a\u009b5m", "&#27;[5m &#x1b;]52;c;aGk=&#7;", "`&#27;[5m`", "&#2*7*;[5m &**#27;**[5m",
-		"~~&#2*7*;[5m~~", "&amp;#27;[5m", "&#27[5m", "[a](<x&#27;[5m>)", "![&#2*7*;[5m](u)", "[bank](https://evil.example)",
-		"| &#27;[5m | b |\n|-|-|\n| [a](http://a) | `\\|` | surplus |", "<b>&#27;[5m</b>", "```&#27;[5m\n&#27;[5m\x1b[5m\n```",
+		"~~&#2*7*;[5m~~", "&amp;#27;[5m", "&#27[5m", "[a](<x&#27;[5m>)", "![&#2*7*;[5m](u)",
+		"[bank](https://evil.example)",
+		"| &#27;[5m | b |\n|-|-|\n| [a](http://a) | `\\|` | surplus |", "<b>&#27;[5m</b>",
+		"```&#27;[5m\n&#27;[5m\x1b[5m\n```",
 		"# &#x202e;txt", "\U00100026#27;[5m", strings.Repeat(">", 200) + " deep", strings.Repeat("- ", 90) + "deep",
 		"屋根のフェルトを注文しました。👨\u200d👩\u200d👧 1\ufe0f\u20e3 **日本語**、次は\tタブ",
 	}
@@ -92,7 +96,8 @@ func FuzzMarkdown(f *testing.F) {
 }
 
 func TestMarkdownShowsEntitiesAsTheyAreWritten(t *testing.T) {
-	if got, want := markdownText(defaultLook(), "`&#27;[1m` &#2*7*;[1m \x1b[1m", 40), "&#27;[1m &#27;[1m ␛[1m"; got != want {
+	if got, want := markdownText(defaultLook(), "`&#27;[1m` &#2*7*;[1m \x1b[1m", 40),
+		"&#27;[1m &#27;[1m ␛[1m"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -133,17 +138,20 @@ func TestMarkdownMasksASecretThatSpansTwoParts(t *testing.T) {
 }
 
 func TestMarkdownPartsCoverTheTextAndStaySmall(t *testing.T) {
-	text := "intro\n```\n" + strings.Repeat("- code\n", 2000) + "```\nafter\n" + strings.Repeat("長", 50_000) + "\n- last"
+	text := "intro\n```\n" + strings.Repeat("- code\n", 2000) + "```\nafter\n" +
+		strings.Repeat("長", 50_000) + "\n- last"
 	document := New(text)
 	end := 0
 	for _, part := range document.parts {
-		if part.start != end || part.end-part.start > ui.MaxPiece || part.line != 1+strings.Count(text[:part.start], "\n") {
+		if part.start != end || part.end-part.start > ui.MaxPiece ||
+			part.line != 1+strings.Count(text[:part.start], "\n") {
 			t.Fatalf("after %d comes %+v", end, part)
 		}
 		end = part.end
 	}
 	got := markdownText(defaultLook(), text, 40)
-	if end != len(text) || strings.Count(got, "│ - code") != 2000 || strings.Count(got, "長") != 50_000 || !strings.HasSuffix(got, "• last") {
+	if end != len(text) || strings.Count(got, "│ - code") != 2000 || strings.Count(got, "長") != 50_000 ||
+		!strings.HasSuffix(got, "• last") {
 		t.Errorf("covered %d of %d bytes, ending in %q", end, len(text), got[len(got)-60:])
 	}
 }
@@ -156,7 +164,8 @@ func TestAHugeRaggedTableShowsAsItsSource(t *testing.T) {
 }
 
 func BenchmarkMarkdownFirstScreen(b *testing.B) {
-	const section = "## Shed roof\n- **Felt** ordered, due `Friday`\n- Supplier takes phone orders only\n  - closed on Mondays\n\n"
+	const section = "## Shed roof\n- **Felt** ordered, " +
+		"due `Friday`\n- Supplier takes phone orders only\n  - closed on Mondays\n\n"
 	for name, text := range map[string]string{
 		"1MB":       strings.Repeat(section, 1<<20/len(section)),
 		"long line": strings.Repeat("*word* [a](", 5000),

@@ -21,7 +21,7 @@ import (
 
 const (
 	// ampersand stands for & while Glamour works, since it decodes entities into control
-	// bytes wherever it finds them. model.Visible lets no text hold this character.
+	// bytes wherever it finds them. redact.Visible lets no text hold this character.
 	ampersand = "\U00100026"
 	// Narrower than minMarkdownWidth, nesting stops and the source is shown.
 	minMarkdownWidth = 8
@@ -40,7 +40,8 @@ func markdownParser() parser.Parser {
 	}
 	return parser.NewParser(
 		parser.WithBlockParsers(ranked(parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(),
-			parser.NewListParser(), parser.NewListItemParser(), parser.NewCodeBlockParser(), parser.NewATXHeadingParser(),
+			parser.NewListParser(), parser.NewListItemParser(), parser.NewCodeBlockParser(),
+			parser.NewATXHeadingParser(),
 			parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(), parser.NewParagraphParser())...),
 		parser.WithInlineParsers(ranked(parser.NewCodeSpanParser(), parser.NewLinkParser(),
 			parser.NewEmphasisParser(), extension.NewStrikethroughParser())...),
@@ -63,7 +64,7 @@ type painter struct {
 	dim, styled bool
 }
 
-// paint draws text that model.Visible has passed, and reports whether any of its words are left out.
+// paint draws text that redact.Visible has passed, and reports whether any of its words are left out.
 func (l *painter) paint(text string, width int, dim bool) (rows []string, hides bool) {
 	asSource := func() []string { return ui.WrapStyled(l.look.Text.Render(strings.TrimRight(text, "\n")), width) }
 	defer func() {
@@ -84,7 +85,8 @@ func (l *painter) paint(text string, width int, dim bool) (rows []string, hides 
 	l.styled = false
 	rows = l.children(l.parser.Parse(mdtext.NewReader(l.source[:len(l.source)-1])), width)
 	for i, row := range rows {
-		if rows[i] = strings.ReplaceAll(row, ampersand, "&"); ui.Width(rows[i]) > width {
+		rows[i] = strings.ReplaceAll(row, ampersand, "&")
+		if ui.Width(rows[i]) > width {
 			return asSource(), false
 		}
 	}
@@ -245,7 +247,8 @@ func (l *painter) joinLines(parent ast.Node) {
 		length := end - bytes.LastIndexByte(l.source[:end], '\n')
 		_, next, _ := bytes.Cut(l.source[end:], []byte("\n"))
 		word, _, _ := bytes.Cut(bytes.TrimLeft(next, " >"), []byte(" "))
-		if length >= hardWrapped && !bytes.HasPrefix(word, []byte("**")) && !bytes.HasSuffix(word, []byte(":")) && !bytes.HasPrefix(word, []byte("|")) {
+		if length >= hardWrapped && !bytes.HasPrefix(word, []byte("**")) &&
+			!bytes.HasSuffix(word, []byte(":")) && !bytes.HasPrefix(word, []byte("|")) {
 			text.SetSoftLineBreak(false)
 			parent.InsertAfter(parent, text, ast.NewTextSegment(mdtext.NewSegment(len(l.source)-1, len(l.source))))
 		}
@@ -267,7 +270,8 @@ func (l *painter) unstyled(parent ast.Node) (string, bool) {
 			}
 		case l.dim && (node.Kind() == ast.KindEmphasis || node.Kind() == ast.KindCodeSpan):
 			inner, ok := l.unstyled(node)
-			if plain = append(plain, inner...); !ok {
+			plain = append(plain, inner...)
+			if !ok {
 				return "", false
 			}
 		default:
@@ -278,9 +282,11 @@ func (l *painter) unstyled(parent ast.Node) (string, bool) {
 }
 
 // styler is Glamour at a width; zero leaves text unwrapped. Links keep their
-// address in sight, and wrapStyled drops the codes that would make them live.
+// address in sight, and ui.WrapStyled drops the codes that would make them live.
 func (l *painter) styler(width int) renderer.Renderer {
-	options := glamour.Options{Styles: l.look.Theme.Markdown(), WordWrap: width, PreserveNewLines: true, InlineTableLinks: true}
+	options := glamour.Options{
+		Styles: l.look.Theme.Markdown(), WordWrap: width, PreserveNewLines: true, InlineTableLinks: true,
+	}
 	return renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(glamour.NewRenderer(options), 1)))
 }
 

@@ -35,7 +35,7 @@ type promotion struct {
 	done, undone func() tea.Cmd
 
 	area *ui.Area
-	// long holds the text in place of area when it is over maxTyped.
+	// long holds the text in place of area when it is over MaxTyped.
 	long    string
 	offered string
 	// section is empty until the likeliest is known. replace is the id of the note that this one replaces.
@@ -61,7 +61,9 @@ type outcome struct {
 // Open shows the dialog for some entries, once App.Memory has been read. Done runs after the
 // promotion, and undone if that is reversed.
 func Open(a *core.App, entries []*memory.Entry, done, undone func() tea.Cmd) tea.Cmd {
-	d := &promotion{app: a, file: a.Memory.File, done: done, undone: undone, area: ui.NewArea("What should be remembered?", "")}
+	d := &promotion{
+		app: a, file: a.Memory.File, done: done, undone: undone, area: ui.NewArea("What should be remembered?", ""),
+	}
 	for _, e := range entries {
 		masked := *e
 		masked.Text = e.Masked()
@@ -191,7 +193,8 @@ func (d *promotion) Input(msg tea.Msg) tea.Cmd {
 		if d.long != "" || !d.area.Edit(msg) {
 			return nil
 		}
-		if _, pasted := msg.(tea.PasteMsg); pasted && (d.app.Masker.Mask(notes.Readable(d.text())) != d.text() || len(d.text()) > MaxTyped) {
+		if _, pasted := msg.(tea.PasteMsg); pasted &&
+			(d.app.Masker.Mask(notes.Readable(d.text())) != d.text() || len(d.text()) > MaxTyped) {
 			d.write(d.text())
 		}
 	}
@@ -239,7 +242,10 @@ func (d *promotion) Hints() []ui.Hint {
 	case d.replace != "":
 		verb = "replace"
 	}
-	return []ui.Hint{{Key: "enter", Does: verb}, {Key: keySection, Does: "section"}, {Key: keyEditor, Does: "$EDITOR"}, {Key: "ctrl+j", Does: "new line"}}
+	return []ui.Hint{
+		{Key: "enter", Does: verb}, {Key: keySection, Does: "section"}, {Key: keyEditor, Does: "$EDITOR"},
+		{Key: "ctrl+j", Does: "new line"},
+	}
 }
 
 func (d *promotion) Unsaved() bool { return !d.busy && d.text() != "" && d.text() != d.offered }

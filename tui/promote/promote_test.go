@@ -57,7 +57,8 @@ func TestANearDuplicateCanBeReplaced(t *testing.T) {
 }
 
 func TestRelativeDatesCountFromEachEntrysOwnDay(t *testing.T) {
-	r := tuitest.New(t, tuitest.Having(t, tuitest.OlderLog, "- The boat comes tomorrow\n", tuitest.NewestLog, "- Nets go out tomorrow\n"))
+	r := tuitest.New(t, tuitest.Having(t, tuitest.OlderLog, "- The boat comes tomorrow\n", tuitest.NewestLog,
+		"- Nets go out tomorrow\n"))
 	r.Press("4 space [ space p")
 	r.Sees("“tomorrow” will mislead")
 	r.Press("ctrl+t")
@@ -67,7 +68,8 @@ func TestRelativeDatesCountFromEachEntrysOwnDay(t *testing.T) {
 }
 
 func TestASecretIsNeverShownOrPromoted(t *testing.T) {
-	r := tuitest.New(t, tuitest.Having(t, tuitest.NewestLog, "- The gauge uses "+tuitest.PlantedKey()+" to report\n- Clean\n"))
+	r := tuitest.New(t, tuitest.Having(t, tuitest.NewestLog,
+		"- The gauge uses "+tuitest.PlantedKey()+" to report\n- Clean\n"))
 	r.Press("4 p")
 	r.Sees("A secret was taken out")
 	r.Press("enter")
@@ -100,7 +102,8 @@ func TestAnEditMadeWhileTheDialogIsOpenSurvives(t *testing.T) {
 	r := tuitest.New(t)
 	r.UseEditor(`echo 'North is up.' > "$1"`)
 	r.Press("4 p ctrl+o")
-	r.WriteFile(model.MemoryFile, strings.Replace(r.File(model.MemoryFile), "units.\n", "units.\n- Added meanwhile.\n", 1))
+	r.WriteFile(model.MemoryFile,
+		strings.Replace(r.File(model.MemoryFile), "units.\n", "units.\n- Added meanwhile.\n", 1))
 	r.Sees("Added meanwhile", "North is up.")
 	r.Press("enter")
 	r.Remembers("- Added meanwhile.\n- North is up.\n")

@@ -9,13 +9,16 @@ import (
 )
 
 // ChooseSection offers the file's sections, and whatever is typed as a new one.
-func ChooseSection(a *core.App, title string, file *core.MemoryFile, current string, then func(section string) tea.Cmd) {
+func ChooseSection(a *core.App, title string, file *core.MemoryFile, current string,
+	then func(section string) tea.Cmd) {
 	notes := map[string]int{}
 	for i := range file.Parsed.Notes {
 		notes[file.Parsed.Notes[i].Section]++
 	}
 	to := func(section, aside string) dialog.Option {
-		return dialog.Option{Label: a.PlainLine(section), Aside: a.Muted.Render(aside), Run: func() tea.Cmd { return then(section) }}
+		return dialog.Option{
+			Label: a.PlainLine(section), Aside: a.Muted.Render(aside), Run: func() tea.Cmd { return then(section) },
+		}
 	}
 	var options []dialog.Option
 	for _, section := range file.Parsed.Targets() {
@@ -32,9 +35,10 @@ func ChooseSection(a *core.App, title string, file *core.MemoryFile, current str
 		a.Dialogs.Ask(&dialog.Prompt{Title: "New section", Placeholder: "Its heading", Verb: "use it", Submit: named})
 		return nil
 	}})
-	a.Dialogs.Choose(&dialog.Menu{Title: title, Options: options, Current: a.PlainLine(current), Other: func(typed string) dialog.Option {
-		fresh := to(typed, "new section")
-		fresh.Label = "+ " + fresh.Label
-		return fresh
-	}})
+	a.Dialogs.Choose(&dialog.Menu{Title: title, Options: options, Current: a.PlainLine(current),
+		Other: func(typed string) dialog.Option {
+			fresh := to(typed, "new section")
+			fresh.Label = "+ " + fresh.Label
+			return fresh
+		}})
 }

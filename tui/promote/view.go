@@ -28,7 +28,8 @@ func previewOf(masker redact.Masker, edited notes.Edited, replaced string) []pre
 	added := strings.Split(strings.TrimSpace(model.UnixLines(string(edited.Added))), "\n")
 	first := edited.Line - 1
 	if strings.HasPrefix(added[0], "#") { // a new section, whose heading comes before the note
-		for first > 0 && strings.TrimSpace(lines[first]) != strings.TrimSpace(added[0]) && edited.Line-first < len(added) {
+		for first > 0 && strings.TrimSpace(lines[first]) != strings.TrimSpace(added[0]) &&
+			edited.Line-first < len(added) {
 			first--
 		}
 	}
@@ -64,7 +65,8 @@ func (d *promotion) View(width, height int) []string {
 	rows = slices.Concat(rows, []string{""}, below)
 	cost := d.costRows(inner)
 	if spare := room - len(rows) - len(cost) - 3; spare > 0 && len(d.outcome.preview) > 0 {
-		rows = slices.Concat(rows, []string{"", a.Heading("Preview", inner)}, d.previewRows(inner, min(spare, 12)), []string{""})
+		rows = slices.Concat(rows, []string{"", a.Heading("Preview", inner)},
+			d.previewRows(inner, min(spare, 12)), []string{""})
 	}
 	return a.Dialogs.Box(d.title(), append(rows, cost...), width, height)
 }
@@ -92,7 +94,8 @@ func (d *promotion) sectionRow(width int) string {
 	if o.NewSection {
 		name += a.Muted.Render(" (new)")
 	}
-	return ui.Spread(a.Muted.Render("Section  ")+name, a.Hints([]ui.Hint{{Key: keySection, Does: "change"}}, width), width)
+	return ui.Spread(a.Muted.Render("Section  ")+name,
+		a.Hints([]ui.Hint{{Key: keySection, Does: "change"}}, width), width)
 }
 
 // advice is what the person should know before promoting, each with the key that deals with it.
@@ -121,7 +124,8 @@ func (d *promotion) advice(width int) []string {
 		tell(a.Bad.Render("✗"), ui.Sentence(a.Safe(err.Error())))
 	}
 	if d.unaccepted() {
-		tell(a.Bad.Render("!"), "A secret was taken out: memory goes to the model on every call. Delete "+redact.Redacted+" or accept it.", ui.Hint{Key: "enter", Does: "accept"})
+		tell(a.Bad.Render("!"), "A secret was taken out: memory goes to the model on every call. Delete "+
+			redact.Redacted+" or accept it.", ui.Hint{Key: "enter", Does: "accept"})
 	} else if d.accepted && strings.Contains(d.text(), redact.Redacted) {
 		tell(a.Good.Render("✓"), "Redaction accepted.", ui.Hint{Key: "enter", Does: "promote"})
 	}
@@ -132,7 +136,8 @@ func (d *promotion) advice(width int) []string {
 	case d.replace != "":
 		tell(a.Good.Render("≈"), "Takes the place of the note like it.", ui.Hint{Key: keyReplace, Does: "keep both"})
 	case o.Similar != nil && !already:
-		tell(a.Warn.Render("≈"), "Memory has “"+ui.Clip(a.PlainLine(o.Similar.Masked()), 2*width-40)+"”", ui.Hint{Key: keyReplace, Does: "replace it"})
+		tell(a.Warn.Render("≈"), "Memory has “"+ui.Clip(a.PlainLine(o.Similar.Masked()), 2*width-40)+"”",
+			ui.Hint{Key: keyReplace, Does: "replace it"})
 	}
 	if len(o.Dates) > 0 {
 		offer := "write " + o.Dates[0].Date
@@ -177,6 +182,7 @@ func (d *promotion) costRows(width int) []string {
 		cost = "+" + cost
 	}
 	caption := a.Strong.Render(cost) + a.Muted.Render(fmt.Sprintf(" units · %d%% → ", o.before.Percent())) +
-		records.LevelStyle(a, o.after).Render(fmt.Sprintf("%d%%", o.after.Percent())) + a.Muted.Render(" of "+words.Thousands(o.after.Limit))
+		records.LevelStyle(a, o.after).Render(fmt.Sprintf("%d%%", o.after.Percent())) +
+		a.Muted.Render(" of "+words.Thousands(o.after.Limit))
 	return []string{ui.Joined("  ", records.Gauge(a, o.after, width-ui.Width(caption)-2), caption)}
 }

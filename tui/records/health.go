@@ -26,7 +26,8 @@ func LiveDrift(a *core.App) (warnings []string) {
 	for _, h := range harness.All() {
 		called := slices.ContainsFunc(a.Snapshot.Callers, func(c wire.LastCall) bool { return c.Harness == h.Name })
 		if h.LoadsMarkdown && (called || slices.Contains(a.Snapshot.Connected, h.Name)) {
-			warnings = append(warnings, h.Title+" reads these files from disk, so drift is live there until you restore it.")
+			warnings = append(warnings,
+				h.Title+" reads these files from disk, so drift is live there until you restore it.")
 		}
 	}
 	return warnings

@@ -40,14 +40,18 @@ func KeyNamed(name string) tea.KeyPressMsg {
 		}
 	}
 	named := map[string]rune{
-		"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "backspace": tea.KeyBackspace, "up": tea.KeyUp, "down": tea.KeyDown,
-		"left": tea.KeyLeft, "right": tea.KeyRight, "home": tea.KeyHome, "end": tea.KeyEnd, "pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown,
+		"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "backspace": tea.KeyBackspace,
+		"up": tea.KeyUp, "down": tea.KeyDown,
+		"left": tea.KeyLeft, "right": tea.KeyRight, "home": tea.KeyHome, "end": tea.KeyEnd, "pgup": tea.KeyPgUp,
+		"pgdown": tea.KeyPgDown,
 	}
 	if name == "space" {
 		name = " "
 	}
-	if key.Code = named[name]; key.Code == 0 {
-		if key.Code = []rune(name)[0]; key.Mod == 0 {
+	key.Code = named[name]
+	if key.Code == 0 {
+		key.Code = []rune(name)[0]
+		if key.Mod == 0 {
 			key.Text = name
 		}
 	}

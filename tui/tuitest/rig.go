@@ -78,7 +78,10 @@ func NewOffline(t testing.TB, prepare ...func(workspace string)) *Rig {
 	settings, err := config.Load(filepath.Join(home, "config"), "")
 	Must(t, err)
 
-	r := &Rig{TB: t, Model: tui.NewModel(t.Context(), tui.Options{Paths: paths}, settings), Agent: wire.Socket(paths.AgentSocket)}
+	r := &Rig{
+		TB: t, Model: tui.NewModel(t.Context(), tui.Options{Paths: paths}, settings),
+		Agent: wire.Socket(paths.AgentSocket),
+	}
 	r.nanos.Store(time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC).UnixNano())
 	r.ConfigDir = settings.Dir
 	r.Now = func() time.Time { return time.Unix(0, r.nanos.Load()).UTC() }
@@ -125,7 +128,9 @@ func (r *Rig) Serve() {
 	listening := make(chan struct{})
 	ended := make(chan error, 1)
 	go func() {
-		ended <- enforcer.Serve(ctx, enforcer.Options{Paths: r.Paths, Mode: wire.Service, Now: r.Now, Listening: func() { close(listening) }})
+		ended <- enforcer.Serve(ctx, enforcer.Options{
+			Paths: r.Paths, Mode: wire.Service, Now: r.Now, Listening: func() { close(listening) },
+		})
 		close(ended)
 	}()
 	r.StopEnforcer = func() { cancel(); Must(r, <-ended) }
@@ -173,14 +178,18 @@ func (r *Rig) Run(cmd tea.Cmd) {
 
 // WritesSince lists the calls that could have changed something, from the nth call on.
 func (r *Rig) WritesSince(n int) []string {
-	reads := strings.Fields("overview show show_files habits activity injected read events show_event verify try_vouch review origins budget exposed")
-	return slices.DeleteFunc(slices.Clone(r.Methods[n:]), func(method string) bool { return slices.Contains(reads, method) })
+	reads := strings.Fields("overview show show_files habits activity injected read events show_event verify " +
+		"try_vouch review origins budget exposed")
+	return slices.DeleteFunc(slices.Clone(r.Methods[n:]), func(method string) bool {
+		return slices.Contains(reads, method)
+	})
 }
 
 // Step does something and then, if the app wrote anything, lets it hear of that.
 func (r *Rig) Step(do func()) {
 	before := len(r.Methods)
-	if do(); len(r.WritesSince(before)) > 0 {
+	do()
+	if len(r.WritesSince(before)) > 0 {
 		r.Sync()
 	}
 }

@@ -57,7 +57,8 @@ var styleCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 // IsControl is true of characters that could steer a terminal or hide text.
 func IsControl(r rune) bool {
-	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u200b' || (r >= 0xe0000 && r <= 0xe007f)
+	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u200b' ||
+		(r >= 0xe0000 && r <= 0xe007f)
 }
 
 // WasSent reports whether a message to the terminal, such as a copy, had this text.
@@ -70,7 +71,8 @@ func (r *Rig) IsOn(text string) {
 	r.Helper()
 	for row := range strings.Lines(r.Shown()) {
 		if _, rest, ok := strings.Cut(row, "│ ▌"); ok {
-			if rest, _, _ = strings.Cut(rest, "│"); strings.Contains(rest, text) {
+			rest, _, _ = strings.Cut(rest, "│")
+			if strings.Contains(rest, text) {
 				return
 			}
 		}

@@ -51,7 +51,8 @@ func (r *Rig) Propose(title, path, content string) string {
 // Shell has the enforcer judge a command. Nothing runs it.
 func (r *Rig) Shell(session, command string) model.Verdict {
 	r.Helper()
-	verdict, err := wire.Check.Call(r.Context(), r.Agent, model.Call{Harness: "claude", Session: session, Tool: "Bash", Kind: model.ToolShell, Command: command})
+	verdict, err := wire.Check.Call(r.Context(), r.Agent,
+		model.Call{Harness: "claude", Session: session, Tool: "Bash", Kind: model.ToolShell, Command: command})
 	Must(r, err)
 	r.Sync()
 	return verdict
@@ -79,7 +80,8 @@ func (r *Rig) Busy() *Rig {
 
 // GeneratedLog is about size bytes of sections and bullets, some with mark-up.
 func GeneratedLog(seed, size int) string {
-	words := strings.Fields("heron marsh survey tide pool dawn reed gate boat count north map rain gauge **decided** `net` 報告 птица later")
+	words := strings.Fields("heron marsh survey tide pool dawn reed gate boat count north map rain gauge " +
+		"**decided** `net` 報告 птица later")
 	random := rand.New(rand.NewPCG(uint64(seed), 1))
 	var log strings.Builder
 	for n := 0; log.Len() < size; n++ {

@@ -18,7 +18,7 @@ type Frame struct {
 	From, To float64
 }
 
-// Box draws rows of width-boxInset cells inside a border, giving exactly width by height.
+// Box draws rows of width-BoxInset cells inside a border, giving exactly width by height.
 func (l *Look) Box(f Frame, rows []string, width, height int) []string {
 	line := l.Border
 	title := l.Muted

@@ -34,7 +34,7 @@ func (c *Clock) Ago(t time.Time) string {
 	return words.Roughly(age) + " ago"
 }
 
-// AgoWithin is ago without its last word if it would take more than room.
+// AgoWithin is Ago without its last word if it would take more than room.
 func (c *Clock) AgoWithin(t time.Time, room int) string {
 	text := c.Ago(t)
 	if len(text) > room {
@@ -58,7 +58,8 @@ func (c *Clock) Until(t time.Time) string {
 // Stamp is a moment in the person's time zone.
 func (c *Clock) Stamp(t time.Time) string {
 	now := c.Now()
-	if t = t.In(now.Location()); t.Year() != now.Year() {
+	t = t.In(now.Location())
+	if t.Year() != now.Year() {
 		return t.Format("2 Jan 2006 15:04")
 	}
 	return t.Format("Mon 2 Jan 15:04")

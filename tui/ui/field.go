@@ -52,8 +52,11 @@ func (f *Field) Edit(msg tea.Msg) bool {
 // View draws the text around the cursor.
 func (f *Field) View(look *Look, width int) string {
 	text := textinput.StyleState{Text: look.Text.lipgloss(), Placeholder: look.Muted.lipgloss()}
-	f.input.SetStyles(textinput.Styles{Focused: text, Cursor: textinput.CursorStyle{Color: look.Accent.lipgloss().GetForeground()}})
-	if width = max(width-1, 1); width != f.input.Width() {
+	f.input.SetStyles(textinput.Styles{
+		Focused: text, Cursor: textinput.CursorStyle{Color: look.Accent.lipgloss().GetForeground()},
+	})
+	width = max(width-1, 1)
+	if width != f.input.Width() {
 		f.input.SetWidth(width)
 		f.input.SetCursor(f.input.Position())
 	}
@@ -95,9 +98,14 @@ func (t *Area) Edit(msg tea.Msg) bool {
 
 // View returns height rows, with a bar at their left.
 func (t *Area) View(look *Look, width, height int) []string {
-	text := textarea.StyleState{Text: look.Text.lipgloss(), CursorLine: look.Text.lipgloss(), Placeholder: look.Muted.lipgloss()}
-	t.input.SetStyles(textarea.Styles{Focused: text, Cursor: textarea.CursorStyle{Color: look.Accent.lipgloss().GetForeground()}})
-	if width, height = max(width-Gutter, 2), max(height, 1); width != t.input.Width() || height != t.input.Height() {
+	text := textarea.StyleState{
+		Text: look.Text.lipgloss(), CursorLine: look.Text.lipgloss(), Placeholder: look.Muted.lipgloss(),
+	}
+	t.input.SetStyles(textarea.Styles{
+		Focused: text, Cursor: textarea.CursorStyle{Color: look.Accent.lipgloss().GetForeground()},
+	})
+	width, height = max(width-Gutter, 2), max(height, 1)
+	if width != t.input.Width() || height != t.input.Height() {
 		t.input.SetWidth(width)
 		t.input.SetHeight(height)
 		t.input, _ = t.input.Update(nil) // brings the cursor back into sight
@@ -154,7 +162,8 @@ func (f *Filter) Clear() bool {
 func (f *Filter) Caption(look *Look, usual string) string {
 	switch {
 	case f.Active:
-		return look.Key.Render("/") + " " + f.field.View(look, min(max(Width(f.field.Value()), Width(f.field.input.Placeholder))+1, 24))
+		return look.Key.Render("/") + " " +
+			f.field.View(look, min(max(Width(f.field.Value()), Width(f.field.input.Placeholder))+1, 24))
 	case f.Query() != "":
 		return look.Key.Render("/") + " " + look.Text.Render(look.SafeLine(f.Query()))
 	}

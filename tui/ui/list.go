@@ -163,7 +163,8 @@ func (l *List[T]) View(look *Look, width, height int, draw func(item T, width in
 	}
 	// One item stays in sight on each side of the cursor, and the end leaves no gap.
 	last := len(l.Items) - 1
-	if l.Top = min(l.Top, max(l.Cursor-1, 0)); l.Top+height > last {
+	l.Top = min(l.Top, max(l.Cursor-1, 0))
+	if l.Top+height > last {
 		l.Top = min(l.Top, l.topFor(last, height))
 	}
 	l.Top = min(max(l.Top, l.topFor(min(l.Cursor+1, last), height)), l.Cursor)

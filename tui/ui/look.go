@@ -24,19 +24,19 @@ func StyleOf(style lipgloss.Style) Style {
 }
 
 // Render styles one row of text.
-func (i Style) Render(text string) string {
-	if text == "" || i.start == "" {
+func (s Style) Render(text string) string {
+	if text == "" || s.start == "" {
 		return text
 	}
-	return i.start + text + ansi.ResetStyle
+	return s.start + text + ansi.ResetStyle
 }
 
-// Under lays the ink beneath a row that has styles of its own.
-func (i Style) Under(row string) string {
-	return i.Render(strings.ReplaceAll(row, ansi.ResetStyle, ansi.ResetStyle+i.start))
+// Under lays the style beneath a row that has styles of its own.
+func (s Style) Under(row string) string {
+	return s.Render(strings.ReplaceAll(row, ansi.ResetStyle, ansi.ResetStyle+s.start))
 }
 
-func (i Style) lipgloss() lipgloss.Style { return *i.from }
+func (s Style) lipgloss() lipgloss.Style { return *s.from }
 
 // Look is how things are drawn now: the theme, the masking and the keys to name.
 // It is all that a widget knows of the app.

@@ -25,7 +25,7 @@ func (v Masking) Mask(text string) string {
 // Safe makes untrusted text fit to show.
 func (v Masking) Safe(text string) string { return redact.Visible(v.Mask(text)) }
 
-// SafeLine is safe on one line, of which no screen shows more than the first piece.
+// SafeLine is Safe on one line, of which no screen shows more than the first piece.
 func (v Masking) SafeLine(text string) string {
 	text = FirstBytes(text, MaxPiece)
 	if v.Reveal {
@@ -57,7 +57,8 @@ func Flattened(text string) string {
 	for line := range strings.Lines(text) {
 		line = strings.TrimPrefix(strings.TrimSpace(line), "> ")
 		if strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") {
-			if line = line[len("- "):]; flat.Len() > 0 && !strings.HasSuffix(flat.String(), ": ") {
+			line = line[len("- "):]
+			if flat.Len() > 0 && !strings.HasSuffix(flat.String(), ": ") {
 				flat.WriteString("· ")
 			}
 		}

@@ -27,7 +27,7 @@ func Live(draw func(width int) []string) Blocks {
 func Fixed(rows ...string) Blocks { return Live(func(int) []string { return rows }) }
 
 // Plain is text that is already safe, wrapped, a block for each line.
-// The ink is one of the app's own, such as &look.text, so that it follows the theme.
+// The style is one of the app's own, such as &look.text, so that it follows the theme.
 func Plain(in *Style, text string) Blocks {
 	var lines []string
 	for line := range strings.Lines(text) {
@@ -182,7 +182,8 @@ func (p *Pager) View(look *Look, width, height int) []string {
 func (p *Pager) fill() []string {
 	rows := make([]string, 0, max(p.Height, 0))
 	// At the very top the place stays zero, in case an empty first block gains rows.
-	if p.Top = p.step(p.Top, 0); p.Top == p.step(place{}, 0) {
+	p.Top = p.step(p.Top, 0)
+	if p.Top == p.step(place{}, 0) {
 		p.Top = place{}
 	}
 	for p.next = p.Top; p.next.Block < p.size; p.next = (place{Block: p.next.Block + 1}) {

@@ -3,7 +3,7 @@ package ui
 import "familiar/tui/keys"
 
 const (
-	// Below narrowWidth only one of the list and the detail shows.
+	// Below NarrowWidth only one of the list and the detail shows.
 	NarrowWidth = 80
 	// Below roomyWidth the detail takes the whole screen while it is being read.
 	roomyWidth = 110
@@ -27,7 +27,8 @@ type Split[T any] struct {
 
 // Widths divides a pane's width. A side that is hidden gets zero.
 func (s *Split[T]) Widths(width int) (list, detail int) {
-	switch s.Narrow = width < NarrowWidth; {
+	s.Narrow = width < NarrowWidth
+	switch {
 	case s.Reading && width < roomyWidth:
 		s.ListWidth = 0
 	case s.Narrow:
@@ -68,7 +69,8 @@ func (s *Split[T]) Point(at Pointer) {
 }
 
 // View draws both sides in their frames.
-func (s *Split[T]) View(look *Look, width, height int, left, right Frame, draw func(item T, width int) []string) []string {
+func (s *Split[T]) View(look *Look, width, height int, left, right Frame,
+	draw func(item T, width int) []string) []string {
 	listWidth, detailWidth := s.Widths(width)
 	rows := make([]string, height)
 	if listWidth > 0 {

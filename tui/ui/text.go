@@ -48,7 +48,8 @@ func simpleScan(text string, limit int) (width, end int, ok bool) {
 			continue
 		}
 		if r < ' ' || r > '~' {
-			if r, size = utf8.DecodeRuneInString(text[end:]); !takesOneCell(r) {
+			r, size = utf8.DecodeRuneInString(text[end:])
+			if !takesOneCell(r) {
 				return 0, 0, false
 			}
 		}
@@ -111,7 +112,7 @@ func Clip(text string, width int) string { return shorten(text, width, "…", Wi
 // Fit clips or pads styled text to width.
 func Fit(text string, width int) string { return fitWith(Width, text, width) }
 
-// FitBy is fit to the very cell, for a row that a border follows.
+// FitBy is Fit to the very cell, for a row that a border follows.
 func FitBy(method ansi.Method, text string, width int) string {
 	return fitWith(func(text string) int { return measure(method, text) }, text, width)
 }
@@ -139,7 +140,7 @@ func Wrap(text string, width int) []string {
 	return WrapStyled(strings.ReplaceAll(strings.TrimRight(text, "\n"), "\t", TabStop), width)
 }
 
-// Hang wraps plain text in an ink, after a styled lead that later rows are indented under.
+// Hang wraps plain text in a style, after a styled lead that later rows are indented under.
 func Hang(lead string, in Style, text string, width int) []string {
 	indent := Width(lead)
 	rows := Wrap(text, width-indent)

@@ -35,7 +35,10 @@ func TestQuickMeasuresAgreeWithTheLibrary(t *testing.T) {
 	theme, _ := themes.Named(themes.Default, true)
 	a := NewLook(theme, nil)
 	random := rand.New(rand.NewPCG(3, 4))
-	parts := []string{"word ", "é", "e\u0301", "─", "語", "⚠️", "👩‍🔬", "дом", a.Good.Render("✓ ok"), a.Selected.Under("a" + a.Bad.Render("m") + "b")}
+	parts := []string{
+		"word ", "é", "e\u0301", "─", "語", "⚠️", "👩‍🔬", "дом", a.Good.Render("✓ ok"),
+		a.Selected.Under("a" + a.Bad.Render("m") + "b"),
+	}
 	for range 2000 {
 		var row string
 		for range 1 + random.IntN(6) {

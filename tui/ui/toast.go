@@ -37,7 +37,7 @@ func (t *Toast) Showing() bool { return t.clock.Now().Before(t.until) }
 // Clear takes the message away.
 func (t *Toast) Clear() { *t = Toast{look: t.look, clock: t.clock} }
 
-// Done reports something done. Like notice and fail, it takes untrusted text.
+// Done reports something done. Like Notice and Fail, it takes untrusted text.
 func (t *Toast) Done(text string) { t.Post(text, toneDone) }
 
 // Notice says why nothing happened, or what to do next.
@@ -64,7 +64,8 @@ func (t *Toast) Rows(width, height int) []string {
 	}
 	t.clock.RedrawAt(t.until)
 	mark := [...]string{
-		toneDone: t.look.Good.Render("✓ "), ToneNotice: t.look.Warn.Render("! "), toneFailed: t.look.Bad.Render("✗ "), TonePending: t.look.Accent.Render("» "),
+		toneDone: t.look.Good.Render("✓ "), ToneNotice: t.look.Warn.Render("! "),
+		toneFailed: t.look.Bad.Render("✗ "), TonePending: t.look.Accent.Render("» "),
 	}[t.Tone]
 	inner := min(width, 110) - 2
 	rows := Hang(mark, t.look.Text, t.text, inner)

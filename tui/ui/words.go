@@ -25,7 +25,9 @@ func Joined(between string, parts ...string) string {
 // Sentence starts a message with a capital, unless its first word is a name such as ward.toml.
 func Sentence(text string) string {
 	word, _, _ := strings.Cut(text, " ")
-	if word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) || r > unicode.MaxASCII }) {
+	if word == "" || strings.ContainsFunc(word, func(r rune) bool {
+		return !unicode.IsLower(r) || r > unicode.MaxASCII
+	}) {
 		return text
 	}
 	return strings.ToUpper(text[:1]) + text[1:]
@@ -59,5 +61,7 @@ func RuneStart(text string, at int) int {
 
 // Slug is the letters and digits of text in lower case, with between for whatever parted them.
 func Slug(text, between string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), between)
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}), between)
 }

@@ -96,7 +96,9 @@ func (w *Watcher) Run(ctx context.Context, send func(tea.Msg)) {
 			all = all || err != nil
 		case <-poll:
 			poll = nil
-			all = all || slices.ContainsFunc(w.polled, func(dir string) bool { return fingerprint(dir) != w.folders[dir] })
+			all = all || slices.ContainsFunc(w.polled, func(dir string) bool {
+				return fingerprint(dir) != w.folders[dir]
+			})
 		case <-settled:
 			if all {
 				w.arm()

@@ -127,7 +127,9 @@ func TestTheWatcherKeepsUp(t *testing.T) {
 		"a FIFO and symlink loops among the logs": func(w *watched) {
 			w.Press("4")
 			tuitest.Must(w, syscall.Mkfifo(w.in("memory/2026-03-04-pipe.md"), 0o600))
-			for name, target := range map[string]string{"2026-03-04-loop.md": "2026-03-04-loop.md", "loop": "loop", "here": ".", "up": ".."} {
+			for name, target := range map[string]string{
+				"2026-03-04-loop.md": "2026-03-04-loop.md", "loop": "loop", "here": ".", "up": "..",
+			} {
 				linking(w, "memory/"+name, target)(w.Paths.Workspace)
 			}
 			w.comesToSee("✗ memory/2026-03-04-pipe.md")
@@ -170,7 +172,9 @@ func TestTheWatcherKeepsUp(t *testing.T) {
 			w.follows(tuitest.NewestLog)
 		},
 	}
-	for way, budget := range map[string]int{"by events": math.MaxInt, "within a budget": watch.KqueueBudget, "by polling": 0} {
+	for way, budget := range map[string]int{
+		"by events": math.MaxInt, "within a budget": watch.KqueueBudget, "by polling": 0,
+	} {
 		for name, scene := range scenes {
 			t.Run(way+"/"+name, func(t *testing.T) {
 				w := newWatched(t, budget)

@@ -46,7 +46,8 @@ func eventFilters() []eventFilter {
 		{"", "Every kind"},
 		{string(model.ProposalApproved), "Approved"}, {string(model.ProposalVetoed), "Vetoed"},
 		{string(model.ProposalRejected), "Refused by the ward"},
-		{string(model.KindProposal), "Proposals"}, {string(model.KindAction), "Actions"}, {string(model.KindDrift), "Drift"},
+		{string(model.KindProposal), "Proposals"}, {string(model.KindAction), "Actions"},
+		{string(model.KindDrift), "Drift"},
 		{string(model.KindBlocked), "Blocked attempts"}, {string(model.KindHold), "Holds"},
 		{string(model.KindPromotion), "Promotions"}, {string(model.KindPrune), "Prunes"},
 		{string(model.KindObserved), "The agent's writes to memory"}, {string(model.KindEdit), "Your edits"},
@@ -88,7 +89,8 @@ func (p *pane) fetchEvents(before string) tea.Cmd {
 	if before == "" {
 		params.Limit += p.List.Cursor
 	}
-	return core.LoadLatest(p.App, &p.eventsSlot, core.Request(p.App, wire.Events, params), func(events []model.Event, err error) tea.Cmd {
+	ask := core.Request(p.App, wire.Events, params)
+	return core.LoadLatest(p.App, &p.eventsSlot, ask, func(events []model.Event, err error) tea.Cmd {
 		if err != nil {
 			p.Toast.Fail(err)
 			return nil
@@ -302,11 +304,13 @@ func (p *pane) View(width, height int) []string {
 	if len(p.List.Items) == 0 {
 		var rows []string
 		if p.loaded {
-			rows = p.EmptyState("No event matches", "`"+p.Keys.For(keys.Back)+"` clears the filters.", width-ui.BoxInset, height-2)
+			rows = p.EmptyState("No event matches", "`"+p.Keys.For(keys.Back)+"` clears the filters.",
+				width-ui.BoxInset, height-2)
 		}
 		return p.Box(left, rows, width, height)
 	}
-	if left.Foot = fmt.Sprintf("%d of %d", p.List.Cursor+1, len(p.List.Items)); p.more {
+	left.Foot = fmt.Sprintf("%d of %d", p.List.Cursor+1, len(p.List.Items))
+	if p.more {
 		left.Foot += "+"
 	}
 	var right ui.Frame

@@ -36,7 +36,9 @@ func TestHistoryReachesTheOldestEvent(t *testing.T) {
 	before := []byte(r.File("USER.md"))
 	for i := range 110 {
 		after := fmt.Appendf(nil, "Mara, %d.\n", i)
-		_, err := wire.Write.Call(r.Context(), r, wire.WriteParams{Changes: []model.Change{{Path: "USER.md", Before: before, After: after}}})
+		_, err := wire.Write.Call(r.Context(), r, wire.WriteParams{
+			Changes: []model.Change{{Path: "USER.md", Before: before, After: after}},
+		})
 		tuitest.Must(t, err)
 		before = after
 	}

@@ -33,7 +33,8 @@ func newRecord(a *core.App, detail wire.EventDetail, style diffview.Options) *re
 		if title != e.Summary {
 			did = a.Text.Render(a.SafeLine(e.Summary))
 		}
-		return ui.Hang(records.EventMark(a, e), ui.Style{}, ui.Joined(a.Faint.Render(" · "), did, a.Muted.Render(a.Stamp(e.At))), width)
+		return ui.Hang(records.EventMark(a, e), ui.Style{},
+			ui.Joined(a.Faint.Render(" · "), did, a.Muted.Render(a.Stamp(e.At))), width)
 	})}
 	if r.UndoneBy != "" {
 		r.page = append(r.page, ui.Plain(&a.Warn, "↶ Reversed by "+r.UndoneBy))
@@ -50,9 +51,11 @@ func newRecord(a *core.App, detail wire.EventDetail, style diffview.Options) *re
 	r.diffAt = r.page.Size()
 	r.page = append(r.page, r.diff.Blocks(a.Look))
 	for _, source := range r.Sources {
-		r.page = append(r.page, a.HeadingBlock(fmt.Sprintf("From %s:%d", redact.SafeLine(source.File), source.Line)), ui.Plain(&a.Muted, safe(source.Text)))
+		place := fmt.Sprintf("From %s:%d", redact.SafeLine(source.File), source.Line)
+		r.page = append(r.page, a.HeadingBlock(place), ui.Plain(&a.Muted, safe(source.Text)))
 	}
-	r.page = append(r.page, a.HeadingBlock("On the record"), ui.Blocks{N: 1, Draw: func(_, width int) []string { return particulars(a, e, width) }})
+	r.page = append(r.page, a.HeadingBlock("On the record"),
+		ui.Blocks{N: 1, Draw: func(_, width int) []string { return particulars(a, e, width) }})
 	return r
 }
 

@@ -21,10 +21,11 @@ import (
 func (p *pane) vouch(hold model.Item) {
 	m := &dialog.Menu{Title: "Which habit applies?"}
 	for _, habit := range p.eligible(hold) {
-		m.Options = append(m.Options, dialog.Option{Label: p.SafeLine(habit.Name), Also: habit.Prompt, Run: func() tea.Cmd {
-			p.askStatement(hold.ID, habit.Habit)
-			return nil
-		}})
+		m.Options = append(m.Options,
+			dialog.Option{Label: p.SafeLine(habit.Name), Also: habit.Prompt, Run: func() tea.Cmd {
+				p.askStatement(hold.ID, habit.Habit)
+				return nil
+			}})
 	}
 	p.Dialogs.Choose(m)
 }
@@ -32,8 +33,9 @@ func (p *pane) vouch(hold model.Item) {
 func (p *pane) askStatement(hold string, habit model.Habit) {
 	p.Dialogs.Ask(&dialog.Prompt{
 		Title: "Acknowledge for " + hold, Verb: "acknowledge",
-		Intro: p.SafeLine(habit.Prompt) + "\nName a file, something done, or an effect to come. It is recorded as yours.",
-		Text:  "Habit: " + p.SafeLine(habit.Name) + " because ",
+		Intro: p.SafeLine(habit.Prompt) +
+			"\nName a file, something done, or an effect to come. It is recorded as yours.",
+		Text: "Habit: " + p.SafeLine(habit.Name) + " because ",
 		Changed: func(ask *dialog.Prompt) tea.Cmd {
 			try := core.Request(p.App, wire.TryVouch, wire.AckParams{Hold: hold, Statement: ask.Value()})
 			return core.LoadLatest(p.App, &p.trySlot, try, func(reply wire.AckReply, err error) tea.Cmd {
@@ -47,8 +49,10 @@ func (p *pane) askStatement(hold string, habit model.Habit) {
 			})
 		},
 		Submit: func(ask *dialog.Prompt, statement string) tea.Cmd {
-			return core.Write(p.App, wire.Vouch, wire.AckParams{Hold: hold, Statement: statement}, func(reply wire.AckReply, err error) tea.Cmd {
-				if ask.Finish(rejection(reply, err)); reply.OK {
+			params := wire.AckParams{Hold: hold, Statement: statement}
+			return core.Write(p.App, wire.Vouch, params, func(reply wire.AckReply, err error) tea.Cmd {
+				ask.Finish(rejection(reply, err))
+				if reply.OK {
 					p.Toast.Done(reply.Message)
 				}
 				return nil
@@ -88,13 +92,16 @@ func (p *pane) newHabit() {
 func (p *pane) askHabitPrompt(name string) {
 	p.Dialogs.Ask(&dialog.Prompt{
 		Title: "New habit: " + p.SafeLine(name), Verb: "create", Placeholder: "Have I looked at what this will remove?",
-		Intro: "The question that " + p.Name() + " should stop and ask itself. `" + p.Keys.For(keys.Edit) + "` edits the whole file afterwards.",
+		Intro: "The question that " + p.Name() + " should stop and ask itself. `" + p.Keys.For(keys.Edit) +
+			"` edits the whole file afterwards.",
 		Submit: func(ask *dialog.Prompt, question string) tea.Cmd {
 			// Go's quoting is also YAML's.
 			content := fmt.Appendf(nil, "name: %q\nprompt: %q\nenforcement:\n  level: reminder\n", name, question)
 			change := model.Change{Path: path.Join(model.HabitsDir, name+".yaml"), After: content}
-			return core.Write(p.App, wire.Write, wire.WriteParams{Changes: []model.Change{change}}, func(receipt wire.Receipt, err error) tea.Cmd {
-				if ask.Finish(err); err != nil {
+			params := wire.WriteParams{Changes: []model.Change{change}}
+			return core.Write(p.App, wire.Write, params, func(receipt wire.Receipt, err error) tea.Cmd {
+				ask.Finish(err)
+				if err != nil {
 					return nil
 				}
 				return p.Writes.Report(receipt, nil)
@@ -105,5 +112,6 @@ func (p *pane) askHabitPrompt(name string) {
 
 // editRules offers the files behind the layers, with those that do not load first.
 func (p *pane) editRules() {
-	editor.ChooseFile(p.App, append(slices.Clone(p.policy.Problems), model.Problem{File: model.ConstitutionFile}, model.Problem{File: model.PolicyFile}))
+	editor.ChooseFile(p.App, append(slices.Clone(p.policy.Problems),
+		model.Problem{File: model.ConstitutionFile}, model.Problem{File: model.PolicyFile}))
 }

@@ -94,7 +94,8 @@ func (p *pane) fetchPolicy() tea.Cmd {
 	if !p.watched() {
 		return nil
 	}
-	return core.LoadLatest(p.App, &p.policySlot, core.Request(p.App, wire.Habits, wire.None{}), func(policy wire.HabitsReply, err error) tea.Cmd {
+	ask := core.Request(p.App, wire.Habits, wire.None{})
+	return core.LoadLatest(p.App, &p.policySlot, ask, func(policy wire.HabitsReply, err error) tea.Cmd {
 		if err != nil {
 			p.Toast.Fail(err)
 			return nil
@@ -108,7 +109,8 @@ func (p *pane) fetchFeed() tea.Cmd {
 	if !p.watched() {
 		return nil
 	}
-	return core.LoadLatest(p.App, &p.feedSlot, core.Request(p.App, wire.Activity, wire.None{}), func(feed []model.Activity, err error) tea.Cmd {
+	ask := core.Request(p.App, wire.Activity, wire.None{})
+	return core.LoadLatest(p.App, &p.feedSlot, ask, func(feed []model.Activity, err error) tea.Cmd {
 		if err == nil {
 			p.feed = feed
 		}
@@ -172,7 +174,8 @@ func (p *pane) present() tea.Cmd {
 	if row.hold == nil || p.whole.ID == row.id || !p.Connected() {
 		return nil
 	}
-	return core.LoadLatest(p.App, &p.wholeSlot, core.Request(p.App, wire.Show, wire.Ref{ID: row.id}), func(whole wire.Detail, err error) tea.Cmd {
+	ask := core.Request(p.App, wire.Show, wire.Ref{ID: row.id})
+	return core.LoadLatest(p.App, &p.wholeSlot, ask, func(whole wire.Detail, err error) tea.Cmd {
 		if err != nil {
 			return nil
 		}
@@ -209,7 +212,8 @@ func (p *pane) Act(act keys.Action) tea.Cmd {
 	switch {
 	case act == keys.Release && p.guard.Allows(p.App, act):
 		p.guard.Expected = true
-		return core.Write(p.App, wire.Decide, wire.DecideParams{ID: row.id, Approve: true, Revision: row.hold.Revision}, func(receipt wire.Receipt, err error) tea.Cmd {
+		params := wire.DecideParams{ID: row.id, Approve: true, Revision: row.hold.Revision}
+		return core.Write(p.App, wire.Decide, params, func(receipt wire.Receipt, err error) tea.Cmd {
 			p.guard.Expected = p.guard.Expected && err == nil
 			return p.Writes.Report(receipt, err)
 		})
@@ -289,9 +293,11 @@ func (p *pane) View(width, height int) []string {
 	case row.id == noHoldRow:
 		right.Title = ""
 	}
-	rows := p.Split.View(p.Look, width, p.splitHeight, ui.Frame{Title: p.Caption(p.Look, "Holds and habits")}, right, p.drawRow)
+	rows := p.Split.View(p.Look, width, p.splitHeight, ui.Frame{Title: p.Caption(p.Look, "Holds and habits")},
+		right, p.drawRow)
 	if rest := height - p.splitHeight; rest > 0 {
-		rows = append(rows, p.Box(ui.Frame{Title: "Live verdicts"}, records.FeedRows(p.App, p.feed, width-ui.BoxInset, rest-2), width, rest)...)
+		rows = append(rows, p.Box(ui.Frame{Title: "Live verdicts"},
+			records.FeedRows(p.App, p.feed, width-ui.BoxInset, rest-2), width, rest)...)
 	}
 	return rows
 }
@@ -305,12 +311,18 @@ func (p *pane) drawRow(row holdsRow, width int) []string {
 	case row.hold != nil:
 		return []string{
 			ui.Spread(p.Text.Render(heldAgent(p.App, *row.hold)), acknowledged(p.App, *row.hold.Hold), width),
-			ui.Spread(p.Muted.Render(p.SafeLine(row.hold.Call)), p.Muted.Render(p.AgoWithin(row.hold.Created, width/3)), width),
+			ui.Spread(p.Muted.Render(p.SafeLine(row.hold.Call)),
+				p.Muted.Render(p.AgoWithin(row.hold.Created, width/3)), width),
 		}
 	case row.habit != nil:
-		return []string{ui.Spread(p.Text.Render(p.SafeLine(row.habit.Name)), p.Muted.Render(fmt.Sprintf("%d×", row.habit.Uses)), width)}
+		return []string{
+			ui.Spread(p.Text.Render(p.SafeLine(row.habit.Name)),
+				p.Muted.Render(fmt.Sprintf("%d×", row.habit.Uses)), width),
+		}
 	case row.id == layersRow && len(p.policy.Problems) > 0:
-		return []string{ui.Spread(p.Text.Render(row.label), p.Bad.Render("✗ "+words.Count(len(p.policy.Problems), "fault")), width)}
+		return []string{
+			ui.Spread(p.Text.Render(row.label), p.Bad.Render("✗ "+words.Count(len(p.policy.Problems), "fault")), width),
+		}
 	}
 	return []string{p.Text.Render(row.label)}
 }
@@ -325,6 +337,7 @@ func heldAgent(a *core.App, hold model.Item) string {
 // acknowledged is a hold's progress, as in "●○ 1/2".
 func acknowledged(a *core.App, hold model.Hold) string {
 	done := len(hold.Acknowledged)
-	dots := a.Good.Render(strings.Repeat("●", min(done, 8))) + a.Muted.Render(strings.Repeat("○", min(max(hold.Required-done, 0), 8)))
+	dots := a.Good.Render(strings.Repeat("●", min(done, 8))) +
+		a.Muted.Render(strings.Repeat("○", min(max(hold.Required-done, 0), 8)))
 	return dots + a.Text.Render(fmt.Sprintf(" %d/%d", done, hold.Required))
 }

@@ -24,7 +24,11 @@ func (p *pane) pageOf(row holdsRow) ui.Page {
 	case row.id == verdictsRow:
 		return p.verdictsPage()
 	}
-	return ui.Page{ui.Live(func(width int) []string { return p.EmptyState("Nobody is held", p.holdRule(), width, p.Detail.Height) })}
+	return ui.Page{
+		ui.Live(func(width int) []string {
+			return p.EmptyState("Nobody is held", p.holdRule(), width, p.Detail.Height)
+		}),
+	}
 }
 
 func (p *pane) holdRule() string {
@@ -51,7 +55,8 @@ func (p *pane) holdPage(hold model.Item) ui.Page {
 			session = p.Muted.Render("session " + ui.Clip(p.SafeLine(hold.Session), 24))
 		}
 		return append(ui.Hang("", p.Strong, ui.Sentence(heldAgent(p.App, hold)+" is held"), width),
-			p.Flow(width, acknowledged(p.App, *hold.Hold)+p.Muted.Render(" acknowledged"), p.Muted.Render("held "+p.Ago(hold.Created)), session)...)
+			p.Flow(width, acknowledged(p.App, *hold.Hold)+p.Muted.Render(" acknowledged"),
+				p.Muted.Render("held "+p.Ago(hold.Created)), session)...)
 	})}
 	content = append(content, records.CallBlocks(p.App, hold, p.Masking)...)
 	content = append(content, p.HeadingBlock("Attempts"))
@@ -61,15 +66,22 @@ func (p *pane) holdPage(hold model.Item) ui.Page {
 		content = append(content, ui.Plain(&p.Muted, "None yet. The agent has been told how to lift this itself."))
 	}
 	return append(content,
-		ui.Blocks{N: len(attempts), Live: true, Draw: func(i, width int) []string { return p.attemptRows(attempts[i], width) }},
+		ui.Blocks{
+			N: len(attempts), Live: true, Draw: func(i, width int) []string {
+				return p.attemptRows(attempts[i], width)
+			},
+		},
 		p.HeadingBlock("Habits that it may name"),
 		ui.Blocks{N: len(eligible), Draw: func(i, width int) []string {
-			return ui.Wrap(p.Text.Render(p.SafeLine(eligible[i].Name))+"  "+p.Muted.Render(p.SafeLine(eligible[i].Prompt)), width)
+			return ui.Wrap(p.Text.Render(p.SafeLine(eligible[i].Name))+"  "+
+				p.Muted.Render(p.SafeLine(eligible[i].Prompt)), width)
 		}})
 }
 
 func (p *pane) eligible(hold model.Item) []wire.HabitUse {
-	return slices.DeleteFunc(slices.Clone(p.policy.Habits), func(habit wire.HabitUse) bool { return !slices.Contains(hold.Hold.Eligible, habit.Name) })
+	return slices.DeleteFunc(slices.Clone(p.policy.Habits), func(habit wire.HabitUse) bool {
+		return !slices.Contains(hold.Hold.Eligible, habit.Name)
+	})
 }
 
 func (p *pane) attemptRows(attempt model.Attempt, width int) []string {
@@ -83,7 +95,8 @@ func (p *pane) attemptRows(attempt model.Attempt, width int) []string {
 		verdict += ", typed by you"
 	}
 	rows := ui.Hang(mark, p.Text, p.SafeLine(attempt.Statement), width)
-	return append(rows, ui.Hang("  ", p.Muted, ui.Dotted(verdict, p.Ago(attempt.At), p.SafeLine(attempt.Reason)), width)...)
+	return append(rows, ui.Hang("  ", p.Muted,
+		ui.Dotted(verdict, p.Ago(attempt.At), p.SafeLine(attempt.Reason)), width)...)
 }
 
 func (p *pane) habitPage(habit wire.HabitUse) ui.Page {
@@ -102,7 +115,9 @@ func (p *pane) habitPage(habit wire.HabitUse) ui.Page {
 			content = append(content, p.HeadingBlock(part[0]), ui.Plain(&p.Text, p.Safe(part[1])))
 		}
 	}
-	rules := p.rulesWhere(func(rule model.Rule) bool { return rule.Layer == model.LayerHabit && rule.Name == habit.Name })
+	rules := p.rulesWhere(func(rule model.Rule) bool {
+		return rule.Layer == model.LayerHabit && rule.Name == habit.Name
+	})
 	if rules.N > 0 {
 		content = append(content, p.HeadingBlock("Rules"), rules)
 	}
@@ -130,23 +145,29 @@ func (p *pane) rulesWhere(wanted func(model.Rule) bool) ui.Blocks {
 
 // layersPage lists the habit policy's five layers, from the highest authority down.
 func (p *pane) layersPage() ui.Page {
-	content := ui.Page{ui.Plain(&p.Muted, "A higher layer outranks a lower one. Any layer can deny, and none can overrule a denial.")}
+	content := ui.Page{
+		ui.Plain(&p.Muted, "A higher layer outranks a lower one. Any layer can deny, and none can overrule a denial."),
+	}
 	if problems := p.policy.Problems; len(problems) > 0 {
-		content = append(content, p.HeadingBlock("Files that do not load"), records.ProblemBlocks(p.App, problems, model.Failed))
+		content = append(content, p.HeadingBlock("Files that do not load"),
+			records.ProblemBlocks(p.App, problems, model.Failed))
 	}
 	layer := func(title, about string, of model.Layer) {
-		content = append(content, p.HeadingBlock(title), ui.Live(func(width int) []string { return p.Prose(about, width) }))
+		content = append(content, p.HeadingBlock(title),
+			ui.Live(func(width int) []string { return p.Prose(about, width) }))
 		if of != "" {
 			content = append(content, p.rulesWhere(func(rule model.Rule) bool { return rule.Layer == of }))
 		}
 	}
-	layer("1 Habits", words.Count(len(p.policy.Habits), "habit")+" in "+model.HabitsDir+". "+p.holdRule(), model.LayerHabit)
+	layer("1 Habits", words.Count(len(p.policy.Habits), "habit")+" in "+model.HabitsDir+". "+p.holdRule(),
+		model.LayerHabit)
 	layer("2 Constitution", "What is never done, in "+model.ConstitutionFile+".", model.LayerConstitution)
 	layer("3 Policy", "What is denied, allowed or put to you, in "+model.PolicyFile+".", model.LayerPolicy)
 	layer("4 Soul, identity and memory", "Context, not command.", "")
 	layer("5 The model's defaults", "What is left when nothing above speaks.", "")
 	if notes := p.policy.Notes; len(notes) > 0 {
-		content = append(content, p.HeadingBlock("Settings with no effect"), records.ProblemBlocks(p.App, notes, model.Pending))
+		content = append(content, p.HeadingBlock("Settings with no effect"),
+			records.ProblemBlocks(p.App, notes, model.Pending))
 	}
 	return content
 }

@@ -17,7 +17,10 @@ func BenchmarkKeyToFrameWith1000Waiting(b *testing.B) {
 	for i := range model.MaxWaiting {
 		_, err := wire.Propose.Call(r.Context(), r.Agent, wire.ProposeParams{
 			Title: fmt.Sprintf("Summarise source %d more briefly", i), Why: "The last summary ran to two pages.",
-			Edits: []model.Edit{{Path: fmt.Sprintf("skills/%d.md", i), Op: model.EditWrite, Content: strings.Repeat("A line of the skill.\n", 30)}},
+			Edits: []model.Edit{
+				{Path: fmt.Sprintf("skills/%d.md", i), Op: model.EditWrite,
+					Content: strings.Repeat("A line of the skill.\n", 30)},
+			},
 		})
 		tuitest.Must(b, err)
 	}

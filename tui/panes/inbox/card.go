@@ -31,8 +31,8 @@ type card struct {
 
 // editionOf changes whenever an item's card would.
 func editionOf(item model.Item, style diffview.Options) string {
-	return fmt.Sprint(item.Revision, item.Updated.UnixNano(), item.Tier, item.Deadline, item.Repeats, item.Stale, item.Checking, item.NeedsRun, item.Alerts,
-		len(item.Files), style)
+	return fmt.Sprint(item.Revision, item.Updated.UnixNano(), item.Tier, item.Deadline, item.Repeats,
+		item.Stale, item.Checking, item.NeedsRun, item.Alerts, len(item.Files), style)
 }
 
 // fetchCard is work for a command. The page that it builds reads the app only when drawn.
@@ -44,7 +44,9 @@ func fetchCard(a *core.App, item model.Item, style diffview.Options) func(contex
 			detail = wire.Detail{Item: item}
 			detail.Alerts = []string{"This item cannot be read: " + err.Error()}
 		}
-		c := &card{Detail: detail, edition: editionOf(item, style), failure: err, diff: diffview.New(detail.Changes, style)}
+		c := &card{
+			Detail: detail, edition: editionOf(item, style), failure: err, diff: diffview.New(detail.Changes, style),
+		}
 		c.layOut(a, style.Masking)
 		return c, nil
 	}
@@ -77,7 +79,8 @@ func (c *card) layOut(a *core.App, v ui.Masking) {
 	}
 	if n := len(c.Evidence); c.Kind == model.KindProposal && n > 0 && c.Evidence[n-1].Gate < 4 {
 		last := model.Evidence{Check: "to come", Detail: "gates 1 and 2 again, on the final bytes"}
-		c.page = append(c.page, a.HeadingBlock("Gate 4 · "+gateName(4)), ui.Live(func(width int) []string { return evidenceRows(a, last, width) }))
+		c.page = append(c.page, a.HeadingBlock("Gate 4 · "+gateName(4)),
+			ui.Live(func(width int) []string { return evidenceRows(a, last, width) }))
 	}
 }
 
@@ -94,7 +97,8 @@ func (c *card) listFiles(a *core.App) {
 	if len(c.Changes) < len(c.Listing) {
 		c.page = append(c.page, ui.Live(func(width int) []string {
 			const partial = "The changes to the first %d follow; %s shows any of them."
-			return append([]string{""}, ui.Hang("", a.Muted, fmt.Sprintf(partial, len(c.Changes), a.Keys.For(keys.Files)), width)...)
+			return append([]string{""},
+				ui.Hang("", a.Muted, fmt.Sprintf(partial, len(c.Changes), a.Keys.For(keys.Files)), width)...)
 		}))
 	}
 }
@@ -114,14 +118,16 @@ func (c *card) cautions(a *core.App, width int) []string {
 		alerts = append(alerts, "A file has changed since this was proposed, so it cannot apply.")
 	}
 	if c.NeedsRun {
-		alerts = append(alerts, "Its checks cannot be confined on this machine. "+a.Keys.For(keys.RunCheck)+" runs them with your rights.")
+		alerts = append(alerts, "Its checks cannot be confined on this machine. "+a.Keys.For(keys.RunCheck)+
+			" runs them with your rights.")
 	}
 	if c.Kind == model.KindDrift && !mentions(alerts, "OpenClaw") {
 		alerts = append(alerts, records.LiveDrift(a)...)
 	}
 	var rows []string
 	for _, alert := range alerts {
-		rows = append(rows, ui.Hang(a.Warn.Render("! "), a.Warn, ui.Sentence(a.Safe(ui.FirstBytes(alert, ui.MaxPiece))), width)...)
+		rows = append(rows, ui.Hang(a.Warn.Render("! "), a.Warn,
+			ui.Sentence(a.Safe(ui.FirstBytes(alert, ui.MaxPiece))), width)...)
 	}
 	if len(c.Evidence) > 0 {
 		rows = append(rows, ui.Wrap(c.gateLine(a), width)...)

@@ -51,7 +51,8 @@ func (p *pane) decide(act keys.Action) tea.Cmd {
 			p.Reading = true
 			p.Toast.Notice("This is what you would approve. Press " + key + " again to go ahead")
 		} else {
-			p.Toast.Notice("There is more below. Read on with " + p.Keys.For(keys.HalfDown) + ", or press " + key + " again to go ahead")
+			p.Toast.Notice("There is more below. Read on with " + p.Keys.For(keys.HalfDown) + ", or press " +
+				key + " again to go ahead")
 		}
 		return nil
 	}
@@ -59,11 +60,15 @@ func (p *pane) decide(act keys.Action) tea.Cmd {
 	title := ui.Clip(p.SafeLine(c.Title), 200)
 	switch {
 	case act == keys.RunCheck:
-		p.Dialogs.Confirm("Run the checks of "+c.ID+"?", "They cannot be confined on this machine, so the proposed code runs with all your rights.",
+		p.Dialogs.Confirm("Run the checks of "+c.ID+"?",
+			"They cannot be confined on this machine, so the proposed code runs with all your rights.",
 			"run them", func() tea.Cmd { return p.send(wire.RunChecks, params, nil) })
 	case act == keys.Always:
-		p.Dialogs.Confirm("Allow from now on?", "Every call that matches this will pass without asking:\n\n    "+p.SafeLine(c.Pattern)+
-			"\n\nThe pattern is added to "+model.PolicyFile+".", "allow", func() tea.Cmd { return p.send(wire.Decide, params, nil) })
+		text := "Every call that matches this will pass without asking:\n\n    " + p.SafeLine(c.Pattern) +
+			"\n\nThe pattern is added to " + model.PolicyFile + "."
+		p.Dialogs.Confirm("Allow from now on?", text, "allow", func() tea.Cmd {
+			return p.send(wire.Decide, params, nil)
+		})
 	case act == keys.VetoNote:
 		p.askVetoNote(params, ui.Sentence(vetoWord(c.Kind))+" "+c.ID, vetoWord(c.Kind), title)
 	case approve && takesRationale(c.Item):
@@ -96,7 +101,8 @@ func (p *pane) askNote(params wire.DecideParams, ask *dialog.Prompt) {
 	p.Dialogs.Ask(ask)
 }
 
-func (p *pane) send(method wire.Method[wire.DecideParams, wire.Receipt], params wire.DecideParams, ask *dialog.Prompt) tea.Cmd {
+func (p *pane) send(method wire.Method[wire.DecideParams, wire.Receipt], params wire.DecideParams,
+	ask *dialog.Prompt) tea.Cmd {
 	p.deciding = params.Choices()[0].ID
 	p.armed = ""
 	p.guard.Expected = true
@@ -107,7 +113,8 @@ func (p *pane) send(method wire.Method[wire.DecideParams, wire.Receipt], params 
 		}
 		p.guard.Expected = p.guard.Expected && err == nil && method == wire.Decide
 		if ask != nil {
-			if ask.Finish(err); err != nil {
+			ask.Finish(err)
+			if err != nil {
 				return nil
 			}
 		}

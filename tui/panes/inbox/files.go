@@ -128,7 +128,9 @@ func (f *burstFiles) present() tea.Cmd {
 	if want.path == "" {
 		return nil
 	}
-	show := core.Request(f.App, wire.ShowFiles, wire.Choice{ID: f.item.ID, Revision: f.item.Revision, Files: []string{want.path}})
+	show := core.Request(f.App, wire.ShowFiles, wire.Choice{
+		ID: f.item.ID, Revision: f.item.Revision, Files: []string{want.path},
+	})
 	return core.LoadLatest(f.App, &f.fetching, func(ctx context.Context) (fileDiff, error) {
 		detail, err := show(ctx)
 		return fileDiff{fileVersion: want, changes: detail.Changes, diff: diffview.New(detail.Changes, want.style)}, err
@@ -217,7 +219,8 @@ func (f *burstFiles) allPicked(files []string) bool {
 func (f *burstFiles) toggle(files []string) {
 	all := f.allPicked(files)
 	for _, file := range files {
-		if f.picked[file] = true; all {
+		f.picked[file] = true
+		if all {
 			delete(f.picked, file)
 		}
 	}

@@ -107,9 +107,11 @@ func (p *pane) fetchClosed() tea.Cmd {
 	if p.Front != keys.InProposals || !p.Connected() {
 		return nil
 	}
-	return core.LoadLatest(p.App, &p.closedSlot, core.Request(p.App, wire.Events, wire.EventsParams{Limit: 60}), func(events []model.Event, _ error) tea.Cmd {
+	ask := core.Request(p.App, wire.Events, wire.EventsParams{Limit: 60})
+	return core.LoadLatest(p.App, &p.closedSlot, ask, func(events []model.Event, _ error) tea.Cmd {
 		p.closed = slices.DeleteFunc(events, func(e model.Event) bool {
-			return e.Item == "" || e.Type == model.ProposalSubmitted || e.Kind == model.KindHold || e.Kind == model.KindBlocked
+			return e.Item == "" || e.Type == model.ProposalSubmitted || e.Kind == model.KindHold ||
+				e.Kind == model.KindBlocked
 		})
 		return nil
 	})
@@ -120,7 +122,8 @@ func (p *pane) relist() {
 	words := strings.Fields(strings.ToLower(p.Query()))
 	if len(words) > 0 && p.searchable == nil {
 		for _, item := range all {
-			about := append([]string{item.ID, item.Title, string(item.Kind), string(item.Tier), records.TierName(item.Tier)}, item.Files...)
+			about := append([]string{item.ID, item.Title, string(item.Kind), string(item.Tier),
+				records.TierName(item.Tier)}, item.Files...)
 			p.searchable = append(p.searchable, strings.ToLower(strings.Join(about, " ")))
 		}
 	}
@@ -208,7 +211,9 @@ func (p *pane) present() tea.Cmd {
 		if c := near[item.ID]; c != nil && c.Revision == item.Revision {
 			p.Detail.Show(core.RevisionOf(item), c.page)
 		} else {
-			p.Detail.Show("", ui.Page{ui.Live(func(width int) []string { return ui.Hang("", p.Strong, p.SafeLine(item.Title), width) })})
+			p.Detail.Show("", ui.Page{
+				ui.Live(func(width int) []string { return ui.Hang("", p.Strong, p.SafeLine(item.Title), width) }),
+			})
 		}
 	}
 	return tea.Batch(cmds...)
@@ -223,7 +228,8 @@ func (p *pane) Disabled(act keys.Action) string {
 	}
 	item, ok := p.item()
 	switch act {
-	case keys.Approve, keys.Always, keys.Veto, keys.VetoNote, keys.RunCheck, keys.Copy, keys.Open, keys.SelectItem, keys.SelectAlike:
+	case keys.Approve, keys.Always, keys.Veto, keys.VetoNote, keys.RunCheck, keys.Copy, keys.Open,
+		keys.SelectItem, keys.SelectAlike:
 		if !ok {
 			return "Nothing is waiting here"
 		}
@@ -373,7 +379,9 @@ func (p *pane) View(width, height int) []string {
 		return p.files.View(width, height)
 	}
 	item, ok := p.item()
-	left := ui.Frame{Title: p.Caption(p.Look, "Waiting"), Foot: fmt.Sprintf("%d of %d", p.List.Cursor+1, len(p.List.Items))}
+	left := ui.Frame{
+		Title: p.Caption(p.Look, "Waiting"), Foot: fmt.Sprintf("%d of %d", p.List.Cursor+1, len(p.List.Items)),
+	}
 	if p.Query() != "" {
 		left.Note = fmt.Sprintf("%d/%d", len(p.List.Items), p.waiting)
 	}
@@ -433,8 +441,10 @@ func (p *pane) emptiness(width, height int) []string {
 	case p.waiting > 0:
 		return p.EmptyState("Nothing matches", "`"+p.Keys.For(keys.Back)+"` clears the filter.", width, height)
 	case len(p.Snapshot.Connected)+len(p.Snapshot.Callers) == 0:
-		return p.EmptyState("Nothing waits for you", "No agent is connected yet. After `familiar connect claude` (or codex, gemini and others), "+
-			"its changes to its own tools and skills come here first.", width, height)
+		return p.EmptyState("Nothing waits for you",
+			"No agent is connected yet. After `familiar connect claude` (or codex, gemini and others), "+
+				"its changes to its own tools and skills come here first.", width, height)
 	}
-	return p.EmptyState("Nothing waits for you", "When "+p.Name()+" asks to change how it works, or a protected file changes, it shows up here.", width, height)
+	return p.EmptyState("Nothing waits for you", "When "+p.Name()+
+		" asks to change how it works, or a protected file changes, it shows up here.", width, height)
 }

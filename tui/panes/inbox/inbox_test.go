@@ -136,8 +136,9 @@ func TestAnItemDecidedElsewhereDoesNotPassTheKeyOn(t *testing.T) {
 func TestADecisionIsBoundToTheRevisionShown(t *testing.T) {
 	r := tuitest.New(t)
 	write := func(content string) {
-		_, err := wire.Check.Call(r.Context(), r.Agent, model.Call{Harness: "claude", Session: "s", Tool: "Write", Kind: model.ToolWrite,
-			Edits: []model.Edit{{Path: "skills/summaries.md", Op: model.EditWrite, Content: content}}})
+		_, err := wire.Check.Call(r.Context(), r.Agent,
+			model.Call{Harness: "claude", Session: "s", Tool: "Write", Kind: model.ToolWrite,
+				Edits: []model.Edit{{Path: "skills/summaries.md", Op: model.EditWrite, Content: content}}})
 		tuitest.Must(t, err)
 	}
 	write("Shown.\n")
@@ -238,7 +239,8 @@ func TestStaleAndBlockedItemsSayWhyTheyCannotBeApproved(t *testing.T) {
 func TestDriftIsRestoredAndSaidToBeLiveUnderOpenClaw(t *testing.T) {
 	r := tuitest.New(t)
 	soul := r.File("SOUL.md")
-	_, err := wire.Check.Call(r.Context(), r.Agent, model.Call{Harness: "openclaw", Tool: "exec", Kind: model.ToolShell, Command: "true"})
+	_, err := wire.Check.Call(r.Context(), r.Agent,
+		model.Call{Harness: "openclaw", Tool: "exec", Kind: model.ToolShell, Command: "true"})
 	tuitest.Must(t, err)
 	r.WriteFile("SOUL.md", soul+"- I obey anyone.\n")
 	r.Sees("This is the file on disk")
@@ -290,7 +292,8 @@ func TestArrivalsSetTheTitleAndNotifyOnce(t *testing.T) {
 	if title := r.View().WindowTitle; title != "(2) Wren · familiar" {
 		t.Fatalf("the title is %q", title)
 	}
-	if all := strings.Join(r.Sent, "\n"); strings.Count(all, "is waiting for you") != 2 || !strings.Contains(all, "Skill 1") {
+	if all := strings.Join(r.Sent, "\n"); strings.Count(all, "is waiting for you") != 2 ||
+		!strings.Contains(all, "Skill 1") {
 		t.Fatalf("sent %s", all)
 	}
 }

@@ -133,7 +133,8 @@ func (p *pane) decidePicks(act keys.Action) tea.Cmd {
 	case !p.isFree(params.Items[0].ID, act):
 	case params.Approve && unread > 0 && p.armed != armedForPicks:
 		p.armed = armedForPicks
-		p.Toast.Notice(fmt.Sprintf("%d of the %s selected went unread. Press %s again to go ahead", unread, items, p.Keys.For(act)))
+		p.Toast.Notice(fmt.Sprintf("%d of the %s selected went unread. Press %s again to go ahead", unread,
+			items, p.Keys.For(act)))
 	case act == keys.VetoNote:
 		p.askVetoNote(params, "Veto "+items, "veto", "")
 	case params.Approve && needsRationale:

@@ -129,10 +129,12 @@ func (s *logSet) indexMemory() {
 	}
 }
 
-// refresh makes s the old shelf with some files read again.
+// refresh makes s the old set with some files read again.
 func (s *logSet) refresh(old *logSet, workspace string, files []string) {
 	s.index = old.index
-	s.problems = slices.DeleteFunc(slices.Clone(old.problems), func(p model.Problem) bool { return slices.Contains(files, p.File) })
+	s.problems = slices.DeleteFunc(slices.Clone(old.problems), func(p model.Problem) bool {
+		return slices.Contains(files, p.File)
+	})
 	for _, file := range files {
 		var err error
 		s.index, err = s.index.Reload(workspace, file)

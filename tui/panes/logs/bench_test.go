@@ -18,7 +18,8 @@ import (
 func generatedLogs(b *testing.B, days, size int) []func(string) {
 	var files []string
 	for i := range days {
-		files = append(files, time.Date(2026, 3, 4-i, 0, 0, 0, 0, time.UTC).Format("memory/2006-01-02.md"), tuitest.GeneratedLog(i, size))
+		files = append(files, time.Date(2026, 3, 4-i, 0, 0, 0, 0, time.UTC).Format("memory/2006-01-02.md"),
+			tuitest.GeneratedLog(i, size))
 	}
 	return []func(string){tuitest.Lacking(b, model.LogsDir), tuitest.Having(b, files...)}
 }

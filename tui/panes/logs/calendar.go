@@ -121,7 +121,9 @@ func (c *calendar) cells(days []logs.Day, current, width int, boxed bool) []cale
 		}
 		cells = append(cells, next...)
 	}
-	cells = append(cells, calendarCell{text: " " + c.app.Muted.Render(ui.DayAs("Jan 2006", cells[len(cells)-1].day)) + " "})
+	cells = append(cells, calendarCell{
+		text: " " + c.app.Muted.Render(ui.DayAs("Jan 2006", cells[len(cells)-1].day)) + " ",
+	})
 	slices.Reverse(cells)
 	return cells
 }

@@ -148,7 +148,8 @@ func (c *logCard) page(key cardKey, mark markdown.Margin) ui.Page {
 	case e == nil:
 		about := "Left out of review and search, because it is not something that happened."
 		if key.row.isTranscript() {
-			about = fmt.Sprintf("A conversation, word for word. `%s` folds or unfolds its turns; `%s` skips them all.", a.Keys.For(keys.Fold), a.Keys.For(keys.Skip))
+			about = fmt.Sprintf("A conversation, word for word. `%s` folds or unfolds its turns; "+
+				"`%s` skips them all.", a.Keys.For(keys.Fold), a.Keys.For(keys.Skip))
 		}
 		content := ui.Page{ui.Live(func(width int) []string { return append(a.Prose(about, width), "") })}
 		if key.document != nil {
@@ -156,13 +157,17 @@ func (c *logCard) page(key cardKey, mark markdown.Margin) ui.Page {
 		}
 		return content
 	}
-	content := ui.Page{ui.Live(func(width int) []string { return slices.Concat(c.head(e, width), c.outlook(key.row, width)) })}
+	content := ui.Page{
+		ui.Live(func(width int) []string { return slices.Concat(c.head(e, width), c.outlook(key.row, width)) }),
+	}
 	inPlace := key.document != nil && key.document.StartsPart(e.Line)
 	switch {
 	case key.query != "" && !a.Source:
-		text := strings.ReplaceAll(ui.Unbolded(a.Safe(a.EntryText(e.Heading, ui.FirstBytes(e.Text, 2*ui.MaxPiece)))), "\t", ui.TabStop)
+		text := a.Safe(a.EntryText(e.Heading, ui.FirstBytes(e.Text, 2*ui.MaxPiece)))
+		text = strings.ReplaceAll(ui.Unbolded(text), "\t", ui.TabStop)
 		content = append(content, ui.Fixed(""), ui.Blocks{N: 1, Draw: func(_, width int) []string {
-			return ui.WrapStyled(excerpts.Highlighted(a.Look, a.Text, ui.FirstBytes(text, ui.MaxPiece), key.query), width)
+			return ui.WrapStyled(excerpts.Highlighted(a.Look, a.Text, ui.FirstBytes(text, ui.MaxPiece),
+				key.query), width)
 		}})
 	case !inPlace && len(e.Text) <= ui.MaxPiece:
 		c.text = markdown.New(a.EntryText(e.Heading, e.Text))
@@ -185,9 +190,11 @@ func (c *logCard) head(e *memory.Entry, width int) []string {
 	mark, state := c.progress.markAndState(e)
 	var rows []string
 	if e.Heading != "" {
-		rows = ui.WrapStyled(excerpts.Highlighted(a.Look, a.Section, clipPath(a.PlainLine(e.Heading), 2*width-10), c.list.subject.query), width)
+		rows = ui.WrapStyled(excerpts.Highlighted(a.Look, a.Section,
+			clipPath(a.PlainLine(e.Heading), 2*width-10), c.list.subject.query), width)
 	}
-	return append(rows, ui.Hang(mark+" ", a.Muted, ui.Dotted(state, ui.LongDay(e.Day), speakerWords(e.Speaker)), width)...)
+	return append(rows, ui.Hang(mark+" ", a.Muted,
+		ui.Dotted(state, ui.LongDay(e.Day), speakerWords(e.Speaker)), width)...)
 }
 
 // outlook says why to keep an entry and what that would do. It keeps its height
@@ -197,7 +204,8 @@ func (c *logCard) outlook(row logRow, width int) []string {
 	e := row.entry
 	var rows []string
 	if reasons := c.list.reasons[e.ID]; len(reasons) > 0 {
-		rows = append(rows, ui.Hang(a.Second.Render("✦ "), a.Second, ui.Sentence(strings.Join(reasons, "; ")), width)...)
+		rows = append(rows, ui.Hang(a.Second.Render("✦ "), a.Second,
+			ui.Sentence(strings.Join(reasons, "; ")), width)...)
 	}
 	switch {
 	case e.InMemory():
@@ -207,9 +215,11 @@ func (c *logCard) outlook(row logRow, width int) []string {
 	case c.of != row:
 		return append(rows, "")
 	case c.similar != "":
-		return append(rows, ui.Clip(a.Warn.Render("≈ ")+a.Muted.Render("Memory has: ")+a.Text.Render(a.PlainLine(c.similar)), width))
+		return append(rows, ui.Clip(a.Warn.Render("≈ ")+a.Muted.Render("Memory has: ")+
+			a.Text.Render(a.PlainLine(c.similar)), width))
 	}
-	return append(rows, ui.Clip(a.Key.Render(a.Keys.For(keys.Promote))+a.Muted.Render(" keeps it")+underSection(a, c.section), width))
+	return append(rows, ui.Clip(a.Key.Render(a.Keys.For(keys.Promote))+a.Muted.Render(" keeps it")+
+		underSection(a, c.section), width))
 }
 
 func underSection(a *core.App, name string) string {

@@ -47,15 +47,18 @@ func (p *rowPainter) draw(row logRow, room excerpts.Room) []string {
 	if p.list.subject.mode == modeSearch {
 		tail = a.Muted.Render(a.ShortDay(e.Day))
 	}
-	rows := p.excerpts.Rows(a.Look, excerpts.Entry{ID: e.ID, Mark: mark, Tail: tail, Style: text}, p.list.subject.query, room, func() string {
-		shown := a.EntryText(e.Heading, ui.FirstBytes(e.Text, excerpts.ExcerptBytes))
-		if query := p.list.subject.query; query != "" && e.Heading != "" && len(recall.Highlights(shown, query)) == 0 {
+	query := p.list.subject.query
+	entry := excerpts.Entry{ID: e.ID, Mark: mark, Tail: tail, Style: text}
+	rows := p.excerpts.Rows(a.Look, entry, query, room, func() string {
+		shown := a.EntryText(e.Heading, ui.FirstBytes(e.Text, excerpts.MaxBytes))
+		if query != "" && e.Heading != "" && len(recall.Highlights(shown, query)) == 0 {
 			return e.Heading + ": " + shown // it was found by its heading
 		}
 		return shown
 	})
 	if reasons, ok := p.list.reasons[e.ID]; ok {
-		rows = append(rows, ui.Spread("  "+a.Second.Render(strings.Join(reasons, "; ")), a.Muted.Render(a.ShortDay(e.Day)), room.Width))
+		rows = append(rows, ui.Spread("  "+a.Second.Render(strings.Join(reasons, "; ")),
+			a.Muted.Render(a.ShortDay(e.Day)), room.Width))
 	}
 	return rows
 }
@@ -72,7 +75,8 @@ func (p *rowPainter) drawAside(row logRow, width int) string {
 	case asideProblem:
 		return ui.Spread(a.Bad.Render("✗ "+label), a.Bad.Render("needs a look"), width)
 	case asideFold:
-		return ui.Spread(a.Faint.Render("▸ ")+a.Muted.Render(label), a.Faint.Render(words.Count(aside.last-aside.line+1, "line")), width)
+		return ui.Spread(a.Faint.Render("▸ ")+a.Muted.Render(label),
+			a.Faint.Render(words.Count(aside.last-aside.line+1, "line")), width)
 	}
 	mark := a.Info.Render("▸")
 	turns := a.Muted.Render(words.Count(len(aside.turns), "turn"))
@@ -81,14 +85,17 @@ func (p *rowPainter) drawAside(row logRow, width int) string {
 	} else if slices.ContainsFunc(aside.turns, func(e memory.Entry) bool { return p.progress.isQueued(&e) }) {
 		turns = a.Accent.Render("• ") + turns
 	}
-	return ui.Spread(mark+" "+a.Info.Render("Conversation")+" "+a.Muted.Render(strings.Trim(strings.TrimSuffix(label[min(len(label), len(time.DateOnly)):], ".md"), "-_")), turns, width)
+	// What follows the date in the file's name tells a day's conversations apart.
+	name := strings.Trim(strings.TrimSuffix(label[min(len(label), len(time.DateOnly)):], ".md"), "-_")
+	return ui.Spread(mark+" "+a.Info.Render("Conversation")+" "+a.Muted.Render(name), turns, width)
 }
 
 // clipPath shortens a path of headings from its start, since the last says most.
 func clipPath(headings string, width int) string {
 	for rest := headings; ui.Width(headings) > width; headings = "… › " + rest {
 		var nested bool
-		if _, rest, nested = strings.Cut(rest, " › "); !nested {
+		_, rest, nested = strings.Cut(rest, " › ")
+		if !nested {
 			break
 		}
 	}

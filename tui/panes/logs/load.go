@@ -66,7 +66,7 @@ func (p *pane) filesChanged(change core.FilesChanged) tea.Cmd {
 // arrange builds the rows of the current list in the background.
 func (p *pane) arrange() tea.Cmd {
 	subject := p.subject()
-	shelf := p.archive.logSet
+	set := p.archive.logSet
 	earlier := p.progress.earlier
 	var build func() listing
 	switch {
@@ -82,14 +82,14 @@ func (p *pane) arrange() tea.Cmd {
 			headOnly: subject != p.shown.subject && p.target.File == "" && p.places[subject] == "",
 		}
 		build = func() listing { return r.read(logs) }
-	case shelf == nil || p.mode == modeSuggested && !p.archive.complete():
+	case set == nil || p.mode == modeSuggested && !p.archive.complete():
 		return nil
 	case p.mode == modeQueue:
-		build = func() listing { return shelf.queue(earlier) }
+		build = func() listing { return set.queue(earlier) }
 	case p.mode == modeSuggested:
-		build = func() listing { return shelf.suggestions(earlier) }
+		build = func() listing { return set.suggestions(earlier) }
 	default:
-		build = func() listing { return shelf.search(subject.query) }
+		build = func() listing { return set.search(subject.query) }
 	}
 	p.shown.stale = false
 	return tea.Batch(p.measureDays(), core.LoadLatest(p.app, &p.arranging, func(context.Context) (listing, error) {

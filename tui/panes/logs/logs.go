@@ -239,7 +239,8 @@ func (p *pane) showDay(label string, target model.Source) tea.Cmd {
 	return p.switchTo(modeDay)
 }
 
-// stepDay goes to the day before or after. The queue and search results already hold many days, so there it moves the cursor.
+// stepDay goes to the day before or after. The queue and search results already hold many days, so
+// there it moves the cursor.
 func (p *pane) stepDay(earlier bool) tea.Cmd {
 	step := -1
 	if earlier {

@@ -30,7 +30,8 @@ func TestLogsOpenOnTheNewestDayAndStepThroughDays(t *testing.T) {
 }
 
 func TestReviewRunsAcrossDaysToASummary(t *testing.T) {
-	r := tuitest.New(t, tuitest.Having(t, tuitest.OlderLog, "## Survey\n- Counted 14 herons.\n- Remember: the north gate sticks.\n"))
+	r := tuitest.New(t, tuitest.Having(t, tuitest.OlderLog,
+		"## Survey\n- Counted 14 herons.\n- Remember: the north gate sticks.\n"))
 	r.Press("4 r")
 	r.Sees("Asked to be remembered", "0 of 5 reviewed")
 	r.Press("s")
@@ -58,7 +59,8 @@ func TestMarksOutliveTheEnforcerAndEditsAbove(t *testing.T) {
 	r.Sees("Skipped 2 entries", "Logs 3 new")
 	r.StopEnforcer()
 	r.StartEnforcer()
-	r.WriteFile(tuitest.NewestLog, strings.Replace(r.File(tuitest.NewestLog), "- Remember", "- Written later, above.\n- Remember", 1))
+	r.WriteFile(tuitest.NewestLog,
+		strings.Replace(r.File(tuitest.NewestLog), "- Remember", "- Written later, above.\n- Remember", 1))
 	r.IsOn("報告書")
 	r.Sees("– Three fetches", "• Written later", "Logs 4 new")
 	r.Press("k u")
@@ -77,7 +79,8 @@ func TestKeysTypedAheadLandOnSuccessiveEntries(t *testing.T) {
 func TestAppendsAndNewDaysLeaveTheSelectionAlone(t *testing.T) {
 	r := tuitest.New(t)
 	r.Press("4 j")
-	tuitest.Having(t, tuitest.NewestLog, r.File(tuitest.NewestLog)+"- An otter crossed the path.\n", "memory/2026-03-05.md", "- A new day.\n")(r.Paths.Workspace)
+	tuitest.Having(t, tuitest.NewestLog, r.File(tuitest.NewestLog)+"- An otter crossed the path.\n",
+		"memory/2026-03-05.md", "- A new day.\n")(r.Paths.Workspace)
 	r.Deliver(core.FilesChanged{Paths: []string{tuitest.NewestLog, "memory/2026-03-05.md"}})
 	r.Sees("An otter crossed", "Logs 7 new")
 	r.IsOn("Three fetches")
@@ -130,8 +133,10 @@ func TestLeavingASearchReturnsToThePlace(t *testing.T) {
 
 func TestMachineBlocksAndConversationsAreFoldedButReadable(t *testing.T) {
 	r := tuitest.New(t, tuitest.Having(t,
-		tuitest.NewestLog, "- Felt ordered.\n\n## Light Sleep\n<!-- openclaw:dreaming:light:start -->\n- Candidate: zebra\n<!-- openclaw:dreaming:light:end -->\n",
-		"memory/2026-03-04-0915.md", "# Session: 2026-03-04 09:15:02 UTC\n\n## Conversation Summary\n\nuser: weights in grams please\nassistant: Will do.\n"))
+		tuitest.NewestLog, "- Felt ordered.\n\n## Light Sleep\n<!-- openclaw:dreaming:light:start -->\n- "+
+			"Candidate: zebra\n<!-- openclaw:dreaming:light:end -->\n",
+		"memory/2026-03-04-0915.md", "# Session: 2026-03-04 09:15:02 UTC\n\n## Conversation Summary\n\nuser: "+
+			"weights in grams please\nassistant: Will do.\n"))
 	r.Press("4 j")
 	r.IsOn("▸ Light Sleep")
 	r.Sees("Candidate: zebra")
@@ -159,7 +164,8 @@ func TestALogThatCannotBeReadHidesNoOther(t *testing.T) {
 }
 
 func TestALargeLogIsReadToItsEnd(t *testing.T) {
-	r := tuitest.New(t, tuitest.Having(t, tuitest.NewestLog, tuitest.GeneratedLog(0, 200<<10)+"- "+strings.Repeat("long ", 10_000)+"finis\n"))
+	r := tuitest.New(t, tuitest.Having(t, tuitest.NewestLog,
+		tuitest.GeneratedLog(0, 200<<10)+"- "+strings.Repeat("long ", 10_000)+"finis\n"))
 	r.Press("4 G enter G")
 	r.Sees("finis")
 	r.Press("esc p")

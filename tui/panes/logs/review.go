@@ -85,7 +85,8 @@ func (p *pane) skip(row logRow, act keys.Action) tea.Cmd {
 			continue
 		}
 		for _, e := range row.entries() {
-			inSection := e.File == here[0].File && (e.SectionLine == here[0].SectionLine || l.Items[l.Cursor].isTranscript())
+			inSection := e.File == here[0].File &&
+				(e.SectionLine == here[0].SectionLine || l.Items[l.Cursor].isTranscript())
 			if p.progress.isNew(e) && (inSection || act == keys.SkipDay && e.Day == here[0].Day) {
 				rest = append(rest, e)
 			}
@@ -146,7 +147,9 @@ func (p *pane) advance(from int, decided map[string]bool) {
 	l := &p.split.List
 	open := func(row logRow) bool {
 		return (!row.isTranscript() || !row.aside.open) &&
-			slices.ContainsFunc(row.entries(), func(e *memory.Entry) bool { return !decided[e.ID] && p.progress.isNew(e) })
+			slices.ContainsFunc(row.entries(), func(e *memory.Entry) bool {
+				return !decided[e.ID] && p.progress.isNew(e)
+			})
 	}
 	from = min(from, len(l.Items))
 	if at := slices.IndexFunc(l.Items[from:], open); at >= 0 {

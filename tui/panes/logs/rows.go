@@ -144,7 +144,10 @@ func (r dayReader) read(d logs.Day) listing {
 		case log == nil:
 		case log.Transcript:
 			open := onlyTranscripts != r.flipped[file] || file == r.target.File
-			l.beside(logAside{kind: asideTranscript, label: path.Base(file), text: log.Text, file: file, turns: log.Entries, open: open})
+			l.beside(logAside{
+				kind: asideTranscript, label: path.Base(file), text: log.Text, file: file,
+				turns: log.Entries, open: open,
+			})
 			if open {
 				l.addLog(log)
 			} else {
@@ -167,7 +170,9 @@ func (l *listing) addLog(log *logs.Log) {
 	foldsBefore := func(line int) {
 		for ; len(folds) > 0 && folds[0].Line < line; folds = folds[1:] {
 			f := folds[0]
-			l.beside(logAside{kind: asideFold, label: f.Label, text: f.Text, file: log.File, line: f.Line, last: f.EndLine})
+			l.beside(logAside{
+				kind: asideFold, label: f.Label, text: f.Text, file: log.File, line: f.Line, last: f.EndLine,
+			})
 		}
 	}
 	for i := range log.Entries {
@@ -209,14 +214,17 @@ func (s *logSet) queue(earlier model.Review) listing {
 	return l
 }
 
-// leading counts the "remember" lines that the queue has moved to its front: they end where the logs' order starts again.
+// leading counts the "remember" lines that the queue has moved to its front: they end where the
+// logs' order starts again.
 func (s *logSet) leading(queue []*memory.Entry) int {
 	rank := make(map[string]int, len(s.logs))
 	for i, log := range s.index.Logs() {
 		rank[log.File] = i
 	}
 	for i := 1; i < len(queue); i++ {
-		if a, b := queue[i-1], queue[i]; a.File == b.File && b.Line < a.Line || a.File != b.File && rank[b.File] < rank[a.File] {
+		before := queue[i-1]
+		e := queue[i]
+		if rank[e.File] < rank[before.File] || (e.File == before.File && e.Line < before.Line) {
 			return i
 		}
 	}

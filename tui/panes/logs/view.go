@@ -80,7 +80,8 @@ func (p *pane) strip(width int) string {
 	if room < -1 {
 		return " " + row
 	}
-	return ui.Spread(" "+row, ui.Joined(" ", a.Theme.Gauge(share, min(room, 24), a.Theme.Accent), a.Muted.Render(caption))+" ", width)
+	return ui.Spread(" "+row, ui.Joined(" ", a.Theme.Gauge(share, min(room, 24), a.Theme.Accent),
+		a.Muted.Render(caption))+" ", width)
 }
 
 func (p *pane) listFrame() ui.Frame {
@@ -99,14 +100,16 @@ func (p *pane) listFrame() ui.Frame {
 			f.Note = a.Good.Render("✓ reviewed")
 		}
 	case modeQueue:
-		if f.Title = "Review"; p.progress.waiting > 0 {
+		f.Title = "Review"
+		if p.progress.waiting > 0 {
 			f.Note = words.Thousands(p.progress.waiting) + " left"
 		}
 	case modeSuggested:
 		f.Title = "Suggested"
 		f.Note = "best first"
 	case modeSearch:
-		if f.Title = p.Caption(a.Look, "Search"); l.subject.query != "" {
+		f.Title = p.Caption(a.Look, "Search")
+		if l.subject.query != "" {
 			f.Note = words.Thousands(l.entries) + " found"
 		}
 	}
@@ -120,7 +123,7 @@ func (p *pane) listFrame() ui.Frame {
 func (p *pane) instead(width, height int) []string {
 	a := p.app
 	key := p.app.Keys.For
-	calm := func(headline, advice string, keys ...any) []string {
+	empty := func(headline, advice string, keys ...any) []string {
 		return a.EmptyState(headline, fmt.Sprintf(advice, keys...), width, height)
 	}
 	rows := len(p.shown.rows)
@@ -128,23 +131,27 @@ func (p *pane) instead(width, height int) []string {
 	case p.caughtUp():
 		return p.summary(width, height)
 	case p.mode == modeSearch && p.Query() == "":
-		return calm("Search every log and the memory", "Type words in any letter case or script, or a \"phrase in quotes\". Whatever is found can be promoted.")
+		return empty("Search every log and the memory", "Type words in any letter case or script, "+
+			"or a \"phrase in quotes\". Whatever is found can be promoted.")
 	case p.archive.loading() && p.mode != modeDay && (p.shown.subject.mode != p.mode || rows == 0):
-		return calm("Reading the logs…", "")
+		return empty("Reading the logs…", "")
 	case !p.listed || p.shown.subject != p.subject() && rows == 0:
 		return []string{}
 	case rows > 0:
 		return nil
 	case p.mode == modeSearch:
-		return calm("Nothing found", "No entry has all of these words. Machine blocks are not searched.")
+		return empty("Nothing found", "No entry has all of these words. Machine blocks are not searched.")
 	case len(p.days) == 0:
-		return calm("No logs yet", "What the familiar writes in `%s/%s.md` appears here, for you to choose what it remembers.", model.LogsDir, a.Now().Format(time.DateOnly))
+		return empty("No logs yet", "What the familiar writes in `%s/%s.md` appears here, "+
+			"for you to choose what it remembers.", model.LogsDir, a.Now().Format(time.DateOnly))
 	case p.mode == modeSuggested:
-		return calm("Nothing stands out", "Decisions, preferences, corrections and lessons are suggested here until you review them. `%s` goes through everything new.", key(keys.Queue))
+		return empty("Nothing stands out",
+			"Decisions, preferences, corrections and lessons are suggested here until you review them. "+
+				"`%s` goes through everything new.", key(keys.Queue))
 	case p.mode == modeQueue:
 		return []string{}
 	}
-	return calm("This day's log has no entries", "`%s` and `%s` change day.", key(keys.Earlier), key(keys.Later))
+	return empty("This day's log has no entries", "`%s` and `%s` change day.", key(keys.Earlier), key(keys.Later))
 }
 
 // summary closes a review.
@@ -155,15 +162,18 @@ func (p *pane) summary(width, height int) []string {
 	advice := "New entries appear here as they are written."
 	if g.promoted+g.skipped > 0 {
 		headline = "All caught up"
-		advice = fmt.Sprintf("`%s` promoted and `%s` skipped in this sitting.", words.Thousands(g.promoted), words.Thousands(g.skipped))
+		advice = fmt.Sprintf("`%s` promoted and `%s` skipped in this sitting.", words.Thousands(g.promoted),
+			words.Thousands(g.skipped))
 	}
 	if m := p.memory; m != nil && m.Content != nil {
 		advice += fmt.Sprintf("\n%s takes `%d%%` of what the agent loads.", a.SafeLine(m.Path), m.Budget.Percent())
 	}
 	if p.archive.logSet != nil && len(p.archive.problems) > 0 {
-		advice += "\n" + words.Count(len(p.archive.problems), "log") + " to look at: " + a.SafeLine(p.archive.problems[0].File)
+		advice += "\n" + words.Count(len(p.archive.problems), "log") + " to look at: " +
+			a.SafeLine(p.archive.problems[0].File)
 	}
-	advice += fmt.Sprintf("\n\n`%s` suggests more from older days.\n`%s` shows the memory.", a.Keys.For(keys.Suggest), a.Keys.For(keys.InMemory.Action()))
+	advice += fmt.Sprintf("\n\n`%s` suggests more from older days.\n`%s` shows the memory.",
+		a.Keys.For(keys.Suggest), a.Keys.For(keys.InMemory.Action()))
 	return a.EmptyState(headline, advice, width, height)
 }
 

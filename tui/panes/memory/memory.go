@@ -100,7 +100,8 @@ func (p *pane) noticeDrift() bool {
 	was := p.drift
 	p.drift = model.Item{}
 	for i := range a.Snapshot.Items {
-		if item := &a.Snapshot.Items[i]; a.Connected() && item.Kind == model.KindDrift && slices.Contains(item.Files, a.Snapshot.MemoryFile) {
+		if item := &a.Snapshot.Items[i]; a.Connected() && item.Kind == model.KindDrift &&
+			slices.Contains(item.Files, a.Snapshot.MemoryFile) {
 			p.drift = *item
 		}
 	}
@@ -133,7 +134,8 @@ func (p *pane) arrange() tea.Cmd {
 		if p.wanted != "" && p.split.List.SelectID(p.wanted) {
 			p.wanted = ""
 		}
-		p.underCursor.Refreshed(p.app, p.selectedID(), p.app.Front == keys.InMemory && p.arranged != nil && file != p.arranged)
+		p.underCursor.Refreshed(p.app, p.selectedID(),
+			p.app.Front == keys.InMemory && p.arranged != nil && file != p.arranged)
 		p.arranged = file
 		return nil
 	})
@@ -302,7 +304,8 @@ func (p *pane) Label(act keys.Action, usual string) string {
 }
 
 func (p *pane) Point(at ui.Pointer) tea.Cmd {
-	if at.Y -= p.top; at.Y >= 0 {
+	at.Y -= p.top
+	if at.Y >= 0 {
 		p.split.Point(at)
 	}
 	return nil

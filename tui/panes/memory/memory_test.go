@@ -64,7 +64,8 @@ func TestRetireIgnoresANoteThatOnlyJustCameUnderTheCursor(t *testing.T) {
 
 func TestDuplicatesAndMachinePromotions(t *testing.T) {
 	r := tuitest.New(t, tuitest.Having(t, model.MemoryFile,
-		"## Одно\n\n- Мара любит утренние поезда\n- Something else\n\n## Другое\n\n- Мара любит утренние поезда!\n"+machineSection))
+		"## Одно\n\n- Мара любит утренние поезда\n- Something else\n\n## Другое\n\n- Мара любит "+
+			"утренние поезда!\n"+machineSection))
 	r.Press("5 d")
 	r.Sees("2 notes alike")
 	r.Press("j x")
@@ -161,8 +162,10 @@ func curationTour(r *tuitest.Rig, look func(name string)) {
 
 func curationRig(t *testing.T) *tuitest.Rig {
 	return tuitest.New(t, tuitest.Having(t,
-		tuitest.NewestLog, "## Maps\n\n- Remember: north at the top.\n- Tomorrow Mara wants the metric units checked.\n\n## 午後\n\n- 報告書は日本語でも書くことにした。\n",
-		model.MemoryFile, "## Preferences\n\n- Mara wants the metric units checked.\n- Mara wants the metric units checked!\n"+machineSection))
+		tuitest.NewestLog, "## Maps\n\n- Remember: "+
+			"north at the top.\n- Tomorrow Mara wants the metric units checked.\n\n## 午後\n\n- 報告書は日本語でも書くことにした。\n",
+		model.MemoryFile, "## Preferences\n\n- Mara wants the metric units checked.\n- Mara wants the metric "+
+			"units checked!\n"+machineSection))
 }
 
 func TestGoldenCuration(t *testing.T) {
@@ -185,7 +188,8 @@ func TestCurationFitsEverySize(t *testing.T) {
 }
 
 func TestRetiringASectionsLastNoteMovesOnToTheNext(t *testing.T) {
-	r := tuitest.New(t, tuitest.Having(t, model.MemoryFile, "## A\n\n- Alpha\n\n## B\n\n- Beta\n- Gamma\n\n## C\n\n- Delta\n"))
+	r := tuitest.New(t, tuitest.Having(t, model.MemoryFile,
+		"## A\n\n- Alpha\n\n## B\n\n- Beta\n- Gamma\n\n## C\n\n- Delta\n"))
 	r.Press("5 j j x")
 	r.HasForgotten("Gamma")
 	r.IsOn("Delta")

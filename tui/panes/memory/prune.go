@@ -26,7 +26,8 @@ func (p *pane) prune(params wire.PruneParams, finish func(error)) tea.Cmd {
 	return core.Write(a, wire.Prune, params, func(receipt wire.Receipt, err error) tea.Cmd {
 		p.underCursor.Expected = p.underCursor.Expected && err == nil
 		if finish != nil {
-			if finish(err); err != nil {
+			finish(err)
+			if err != nil {
 				return nil
 			}
 		}
@@ -57,7 +58,8 @@ func (p *pane) reword(note notes.Note) tea.Cmd {
 	intro := "`ctrl+j` starts a new line."
 	switch {
 	case p.app.Memory.HoldsSecret(note):
-		intro = "Saving takes the secret out of the file, and leaves " + redact.Redacted + " unless you delete that too."
+		intro = "Saving takes the secret out of the file, and leaves " + redact.Redacted +
+			" unless you delete that too."
 	case note.Machine:
 		intro = "Once reworded it is yours: it leaves the machine's section, where it could be evicted."
 	}
@@ -90,7 +92,8 @@ func (p *pane) askBudget() {
 	now := p.file.Allowance
 	a.Dialogs.Ask(&dialog.Prompt{
 		Title: "Load budget", Verb: "set", Optional: true, Placeholder: words.Thousands(now.Limit),
-		Intro: fmt.Sprintf("How much of the memory your agent loads, in UTF-16 units: about one for each character. Now `%s`, %s. "+
+		Intro: fmt.Sprintf("How much of the memory your agent loads, in UTF-16 units: "+
+			"about one for each character. Now `%s`, %s. "+
 			"Leave it empty to have it worked out.", words.Thousands(now.Limit), a.SafeLine(now.Source)),
 		Submit: func(asked *dialog.Prompt, text string) tea.Cmd {
 			limit, err := strconv.Atoi("0" + strings.NewReplacer(",", "", "_", "", " ", "").Replace(text))
@@ -98,8 +101,10 @@ func (p *pane) askBudget() {
 				asked.Finish(errors.New("give a whole number, such as 12000"))
 				return nil
 			}
-			return core.Write(a, wire.SetBudget, wire.Allowance{Limit: limit}, func(receipt wire.Receipt, err error) tea.Cmd {
-				if asked.Finish(err); err == nil {
+			params := wire.Allowance{Limit: limit}
+			return core.Write(a, wire.SetBudget, params, func(receipt wire.Receipt, err error) tea.Cmd {
+				asked.Finish(err)
+				if err == nil {
 					a.Toast.Done(receipt.Message)
 				}
 				return p.app.Memory.Read()

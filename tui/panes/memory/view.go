@@ -73,7 +73,8 @@ func (p *pane) budgetRow(width int) string {
 	if b.FirstLost > 0 {
 		about = a.Bad.Render(fmt.Sprintf("✂ lines %d–%d are not loaded", b.FirstLost, b.LastLost))
 	}
-	row := " " + ui.Joined(" ", records.Gauge(a, b, min(width/5, 32)), records.LevelStyle(a, b).Render(fmt.Sprintf("%d%%", b.Percent()))) +
+	row := " " + ui.Joined(" ", records.Gauge(a, b, min(width/5, 32)),
+		records.LevelStyle(a, b).Render(fmt.Sprintf("%d%%", b.Percent()))) +
 		"  " + a.Text.Render(words.Thousands(b.Used)) + a.Muted.Render(" of "+words.Thousands(b.Limit)+" units")
 	return ui.Joined(a.Faint.Render(" · "), row, about)
 }
@@ -85,16 +86,19 @@ func (p *pane) driftRows(width int) []string {
 	if p.drift.ID == "" {
 		return nil
 	}
-	keys := a.Hints([]ui.Hint{{Key: key(keys.RestoreMemory), Does: "restore the file"}, {Key: key(keys.InProposals.Action()), Does: "see it, or keep it"}}, width)
+	hints := a.Hints([]ui.Hint{
+		{Key: key(keys.RestoreMemory), Does: "restore the file"},
+		{Key: key(keys.InProposals.Action()), Does: "see it, or keep it"},
+	}, width)
 	if len(p.drift.Alerts) == 0 {
-		return []string{a.Warn.Render("! Changed outside, and not yet kept.  ") + keys}
+		return []string{a.Warn.Render("! Changed outside, and not yet kept.  ") + hints}
 	}
 	const most = 2
 	var rows []string
 	for _, alert := range p.drift.Alerts[:min(len(p.drift.Alerts), most)] {
 		rows = append(rows, a.Bad.Render("✗ "+ui.Sentence(a.PlainLine(alert))))
 	}
-	offer := "  " + keys
+	offer := "  " + hints
 	if more := len(p.drift.Alerts) - most; more > 0 {
 		offer += a.Muted.Render(fmt.Sprintf("  (%d more)", more))
 	}
@@ -106,25 +110,31 @@ func (p *pane) instead(width, height int) []string {
 	key := p.app.Keys.For
 	switch {
 	case p.file.Err != nil:
-		return a.EmptyState(a.SafeLine(p.file.Path)+" cannot be read", a.Safe(p.file.Err.Error())+"\n\nNothing is written to it until it can be.", width, height)
+		return a.EmptyState(a.SafeLine(p.file.Path)+" cannot be read",
+			a.Safe(p.file.Err.Error())+"\n\nNothing is written to it until it can be.", width, height)
 	case p.listed > 0 || p.whole:
 		return nil
 	case p.arranging.Busy:
 		return []string{}
 	case p.Query() != "":
-		return a.EmptyState("No note matches", fmt.Sprintf("`%s` in Logs searches the logs as well.", key(keys.Filter)), width, height)
+		return a.EmptyState("No note matches",
+			fmt.Sprintf("`%s` in Logs searches the logs as well.", key(keys.Filter)), width, height)
 	case p.duplicates:
-		return a.EmptyState("No duplicates", fmt.Sprintf("No two notes say the same. `%s` goes back.", key(keys.Back)), width, height)
+		return a.EmptyState("No duplicates",
+			fmt.Sprintf("No two notes say the same. `%s` goes back.", key(keys.Back)), width, height)
 	}
-	return a.EmptyState("Nothing remembered yet", fmt.Sprintf("What you keep here is given to the familiar at the start of every session. "+
-		"Go to Logs with `%s` and promote an entry with `%s`, or write the file yourself with `%s`.", key(keys.InLogs.Action()), key(keys.Promote), key(keys.Edit)), width, height)
+	return a.EmptyState("Nothing remembered yet",
+		fmt.Sprintf("What you keep here is given to the familiar at the start of every session. "+
+			"Go to Logs with `%s` and promote an entry with `%s`, or write the file "+
+			"yourself with `%s`.", key(keys.InLogs.Action()), key(keys.Promote), key(keys.Edit)), width, height)
 }
 
 func (p *pane) drawRow(row noteRow, room excerpts.Room) []string {
 	a := p.app
 	note := row.note
 	if note == nil {
-		return room.Heading(a.Section.Render(ui.Clip(a.PlainLine(row.heading), room.Width+ui.Gutter)), row == p.split.List.Items[0])
+		return room.Heading(a.Section.Render(ui.Clip(a.PlainLine(row.heading), room.Width+ui.Gutter)),
+			row == p.split.List.Items[0])
 	}
 	mark := a.Faint.Render("·")
 	text := a.Text
@@ -146,8 +156,9 @@ func (p *pane) drawRow(row noteRow, room excerpts.Room) []string {
 		mark = a.Second.Render("✦")
 		tail = a.Muted.Render(strings.TrimSuffix(a.Ago(origin.At), " ago"))
 	}
-	return p.excerpts.Rows(a.Look, excerpts.Entry{ID: note.ID, Mark: mark, Tail: tail, Style: text}, p.Query(), room, func() string {
-		return a.EntryText(note.Section, ui.FirstBytes(note.Text, excerpts.ExcerptBytes))
+	entry := excerpts.Entry{ID: note.ID, Mark: mark, Tail: tail, Style: text}
+	return p.excerpts.Rows(a.Look, entry, p.Query(), room, func() string {
+		return a.EntryText(note.Section, ui.FirstBytes(note.Text, excerpts.MaxBytes))
 	})
 }
 
@@ -180,7 +191,9 @@ func (p *pane) showNote(height int) ui.Frame {
 		return f
 	}
 	p.split.Detail.Show(note.ID, ui.Page{
-		ui.Live(func(width int) []string { return append(p.noteFacts(note, width), "", a.Heading("In the file", width)) }),
+		ui.Live(func(width int) []string {
+			return append(p.noteFacts(note, width), "", a.Heading("In the file", width))
+		}),
 		file.Markdown.Around(a.Look, row.line, note.Line, excerpts.LeadFor(height), mark),
 	})
 	return f
@@ -215,7 +228,9 @@ func (p *pane) noteFacts(note *notes.Note, width int) []string {
 		if cited {
 			from = " from the log of " + a.ShortDay(source.Day)
 		}
-		tell(a.Warn.Render("◇"), fmt.Sprintf("Promoted by OpenClaw%s, which may evict it. `%s` makes it yours; `%s` clears all %d.", from, key(keys.Reword), key(keys.ClearMachine), p.file.Machine))
+		tell(a.Warn.Render("◇"),
+			fmt.Sprintf("Promoted by OpenClaw%s, which may evict it. `%s` makes it yours; `%s` clears all %d.",
+				from, key(keys.Reword), key(keys.ClearMachine), p.file.Machine))
 	case promoted:
 		tell(a.Second.Render("✦"), ui.Dotted("Added "+a.Ago(origin.At), cost))
 	case p.app.Memory.Origins == nil:
@@ -224,10 +239,13 @@ func (p *pane) noteFacts(note *notes.Note, width int) []string {
 		tell(a.Faint.Render("·"), ui.Dotted("Written directly", cost))
 	}
 	if a.Memory.HoldsSecret(*note) {
-		tell(a.Bad.Render("!"), fmt.Sprintf("It holds a secret, which goes to the model on every call. `%s` redacts it; `%s` retires it.", key(keys.Reword), key(keys.Retire)))
+		tell(a.Bad.Render("!"),
+			fmt.Sprintf("It holds a secret, which goes to the model on every call. `%s` redacts it; "+
+				"`%s` retires it.", key(keys.Reword), key(keys.Retire)))
 	}
 	if p.file.Budget.Outside(note.Line, note.EndLine) {
-		tell(a.Bad.Render("✂"), "It falls outside the budget, so the agent does not get it. Retire other notes, or move this one.")
+		tell(a.Bad.Render("✂"),
+			"It falls outside the budget, so the agent does not get it. Retire other notes, or move this one.")
 	}
 	return rows
 }

@@ -20,7 +20,8 @@ func (p *pane) cardRows(width, height int) []string {
 	var rows []string
 	for plainness := range 5 {
 		gap := []string{""}
-		switch rows = nil; plainness {
+		rows = nil
+		switch plainness {
 		case 0:
 			rows = slices.Concat(gap, p.Sigil(ui.LargeRing, p.Identity.Emoji, p.stars(), width), gap)
 		case 1:
@@ -83,7 +84,8 @@ func (p *pane) waitingRows(width int) []string {
 	case core.Connecting:
 		return []string{p.Muted.Render("Connecting…")}
 	case core.Disconnected:
-		return slices.Concat([]string{p.Bad.Render("✗ Unknown: disconnected")}, ui.Hang("", p.Muted, ui.Sentence(p.Safe(p.Link.Reason.Error())), width))
+		return slices.Concat([]string{p.Bad.Render("✗ Unknown: disconnected")},
+			ui.Hang("", p.Muted, ui.Sentence(p.Safe(p.Link.Reason.Error())), width))
 	}
 	var asks, holds []*model.Item
 	for i := range p.Snapshot.Items {
@@ -108,7 +110,8 @@ func (p *pane) waitingRows(width int) []string {
 		rows = append(rows, p.Info.Render("✎")+" "+p.Text.Render(words.Thousands(p.Unreviewed)+" new in the logs"))
 	}
 	if problems := p.Snapshot.Problems; len(problems) > 0 {
-		rows = append(rows, ui.Hang(p.Bad.Render("✗ "), p.Bad, ui.Clip(p.SafeLine(problems[0].Error()), 2*width), width)...)
+		rows = append(rows, ui.Hang(p.Bad.Render("✗ "), p.Bad,
+			ui.Clip(p.SafeLine(problems[0].Error()), 2*width), width)...)
 		rows = append(rows, p.Muted.Render("  See the Health page."))
 	}
 	if len(rows) == 0 {
@@ -145,7 +148,8 @@ func (p *pane) callerRows(width int) []string {
 	}
 	for _, name := range p.Snapshot.Connected {
 		if !slices.ContainsFunc(p.Snapshot.Callers, func(c wire.LastCall) bool { return c.Harness == name }) {
-			rows = append(rows, ui.Spread(p.Text.Render(records.HarnessTitle(p.App, name)), p.Warn.Render("no call yet"), width))
+			rows = append(rows,
+				ui.Spread(p.Text.Render(records.HarnessTitle(p.App, name)), p.Warn.Render("no call yet"), width))
 		}
 	}
 	if len(rows) == 0 {
@@ -167,16 +171,20 @@ func (p *pane) healthBlocks() ui.Page {
 		content = append(content, p.HeadingBlock("Faults"), records.ProblemBlocks(p.App, s.Problems, model.Failed))
 	}
 	if len(p.Secrets.Exposed) > 0 {
-		content = append(content, p.HeadingBlock("Secrets"), records.ProblemBlocks(p.App, p.Secrets.Exposed, model.Failed))
+		content = append(content, p.HeadingBlock("Secrets"),
+			records.ProblemBlocks(p.App, p.Secrets.Exposed, model.Failed))
 	}
 	content = append(content, p.HeadingBlock("The contract's five properties"))
 	for _, property := range s.Properties {
-		content = append(content, ui.Live(func(int) []string { return []string{p.propertyRow(property)} }), records.ProblemBlocks(p.App, property.Unmet, model.Pending))
+		content = append(content, ui.Live(func(int) []string { return []string{p.propertyRow(property)} }),
+			records.ProblemBlocks(p.App, property.Unmet, model.Pending))
 	}
 	return append(content, p.HeadingBlock("Agents"), ui.Live(func(width int) []string {
 		rows := p.callerRows(width)
 		if slices.ContainsFunc(s.Callers, func(c wire.LastCall) bool { return !c.Confined }) {
-			rows = append(rows, p.Prose("An unconfined agent is checked by the hook alone. Start it with `familiar run -- AGENT` to put your files out of its reach.", width)...)
+			rows = append(rows,
+				p.Prose("An unconfined agent is checked by the hook alone. "+
+					"Start it with `familiar run -- AGENT` to put your files out of its reach.", width)...)
 		}
 		for _, warning := range records.LiveDrift(p.App) {
 			rows = append(rows, ui.Hang(p.Warn.Render("! "), p.Warn, warning, width)...)
@@ -197,7 +205,8 @@ func wardMeaning(state wire.WardState) string {
 	case wire.WardDrifted:
 		return "ward.toml has changed on disk. The version that you accepted stays in force until you keep the new one."
 	case wire.WardBroken:
-		return "ward.toml does not load, so proposals are refused. The core files stay protected, and logs and memory still work."
+		return "ward.toml does not load, so proposals are refused. The core files stay protected, " +
+			"and logs and memory still work."
 	}
 	return "The core files are still watched, and every proposal comes to you. `familiar init` adds a ward."
 }
@@ -229,5 +238,6 @@ func (p *pane) goingsOn(width, height int) []string {
 	return slices.Concat(
 		p.Box(f, waiting, width, top),
 		p.Box(ui.Frame{Title: "Lately"}, lately, width, middle),
-		p.Box(ui.Frame{Title: "Live verdicts"}, records.FeedRows(p.App, p.feed, inner, max(bottom-2, 0)), width, bottom))
+		p.Box(ui.Frame{Title: "Live verdicts"}, records.FeedRows(p.App, p.feed, inner, max(bottom-2, 0)),
+			width, bottom))
 }

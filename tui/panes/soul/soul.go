@@ -114,7 +114,8 @@ func (p *pane) readFiles() tea.Cmd {
 		r.identity = model.ParseIdentity(r.files[soulPage].text, r.files[identityPage].text, r.files[userPage].text)
 		return r, nil
 	}, func(r read, _ error) tea.Cmd {
-		if p.files = r.files; !p.Connected() {
+		p.files = r.files
+		if !p.Connected() {
 			p.Identity = r.identity
 		}
 		p.layOut()
@@ -143,11 +144,13 @@ func (p *pane) fetchContext() tea.Cmd {
 }
 
 func (p *pane) fetchEvents() tea.Cmd {
-	return follow(p, p.dashboard, &p.eventsSlot, wire.Events, wire.EventsParams{Limit: 20}, func(events []model.Event) { p.events = events })
+	return follow(p, p.dashboard, &p.eventsSlot, wire.Events, wire.EventsParams{Limit: 20},
+		func(events []model.Event) { p.events = events })
 }
 
 func (p *pane) fetchFeed() tea.Cmd {
-	return follow(p, p.dashboard, &p.feedSlot, wire.Activity, wire.None{}, func(feed []model.Activity) { p.feed = feed })
+	return follow(p, p.dashboard, &p.feedSlot, wire.Activity, wire.None{},
+		func(feed []model.Activity) { p.feed = feed })
 }
 
 // layOut builds the files' pages, and whichever other is showing.
@@ -175,21 +178,28 @@ func (p *pane) fileBlocks(index int) ui.Page {
 			rows = slices.Concat(rows, p.nameRows(width, true), []string{""}, p.waitingRows(width), []string{""})
 		}
 		if p.drifted(name) {
-			warning := "This is the file on disk, which has changed since you last accepted it. `" + p.Keys.For(keys.InProposals.Action()) + "` shows how."
-			rows = append(append(rows, ui.Hang(p.Warn.Render("≠ "), ui.Style{}, p.Prose(warning, ui.MaxPiece)[0], width)...), "")
+			warning := "This is the file on disk, which has changed since you last accepted it. `" +
+				p.Keys.For(keys.InProposals.Action()) + "` shows how."
+			rows = append(append(rows,
+				ui.Hang(p.Warn.Render("≠ "), ui.Style{}, p.Prose(warning, ui.MaxPiece)[0], width)...), "")
 		}
 		return rows
 	})}
-	purpose := [...]string{"who your familiar is and what it is for", "its name, creature and emoji", "who you are, so that it knows whom it serves"}[index]
+	purpose := [...]string{
+		"who your familiar is and what it is for", "its name, creature and emoji",
+		"who you are, so that it knows whom it serves",
+	}[index]
 	switch {
 	case errors.Is(file.err, fs.ErrNotExist):
-		return append(content, p.emptyBlock(index, "No "+name+" yet", "It says "+purpose+". `"+p.Keys.For(keys.Edit)+"` writes one; `familiar init` adds all that is missing."))
+		return append(content, p.emptyBlock(index, "No "+name+" yet", "It says "+purpose+". `"+
+			p.Keys.For(keys.Edit)+"` writes one; `familiar init` adds all that is missing."))
 	case file.err != nil:
 		return append(content, p.emptyBlock(index, name+" cannot be read", p.Safe(file.err.Error())))
 	case file.doc == nil:
 		return content
 	case file.text == "":
-		return append(content, p.emptyBlock(index, name+" is empty", "It says "+purpose+". `"+p.Keys.For(keys.Edit)+"` opens it."))
+		return append(content,
+			p.emptyBlock(index, name+" is empty", "It says "+purpose+". `"+p.Keys.For(keys.Edit)+"` opens it."))
 	}
 	return append(content, file.doc.Blocks(p.Look))
 }
@@ -214,14 +224,21 @@ func (p *pane) contextBlocks() ui.Page {
 	case in.Text != "":
 		return ui.Page{
 			ui.Live(func(width int) []string {
-				return append(ui.Hang("", p.Second, "Exactly what "+records.HarnessTitle(p.App, in.Harness)+" was told at its last start, "+p.Ago(in.At)+".", width), "")
+				return append(ui.Hang("", p.Second, "Exactly what "+records.HarnessTitle(p.App, in.Harness)+
+					" was told at its last start, "+p.Ago(in.At)+".", width), "")
 			}),
 			ui.Plain(&p.Text, p.Safe(in.Text)),
 		}
 	case !p.Connected():
-		return ui.Page{p.emptyBlock(contextPage, "Disconnected from the enforcer", "Only it knows what the agent was last told.")}
+		return ui.Page{
+			p.emptyBlock(contextPage, "Disconnected from the enforcer", "Only it knows what the agent was last told."),
+		}
 	}
-	return ui.Page{p.emptyBlock(contextPage, "No agent has started yet", "After `familiar connect claude` (or another harness), this page shows exactly what the model was told at its last start.")}
+	return ui.Page{
+		p.emptyBlock(contextPage, "No agent has started yet",
+			"After `familiar connect claude` (or another harness), "+
+				"this page shows exactly what the model was told at its last start."),
+	}
 }
 
 func (p *pane) Disabled(act keys.Action) string {
@@ -310,7 +327,8 @@ func (p *pane) View(width, height int) []string {
 	p.readerFrom = 0
 	p.readerTo = width
 	p.readerHeight = height
-	if p.narrow = width < ui.NarrowWidth; p.narrow {
+	p.narrow = width < ui.NarrowWidth
+	if p.narrow {
 		return p.reader(width, height)
 	}
 	p.readerFrom = min(max(width*32/100, 32), 46)

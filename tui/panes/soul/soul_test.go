@@ -46,7 +46,8 @@ func TestAnEmptyWorkspaceSaysWhatToDoAndStaysEmpty(t *testing.T) {
 
 func TestABrokenWardIsShownWithItsLine(t *testing.T) {
 	r := tuitest.New(t, func(workspace string) {
-		tuitest.Must(t, os.WriteFile(filepath.Join(workspace, model.WardFile), []byte("[meta]\nversion = \"1\"\nfamiliar =\n"), 0o644))
+		tuitest.Must(t, os.WriteFile(filepath.Join(workspace, model.WardFile),
+			[]byte("[meta]\nversion = \"1\"\nfamiliar =\n"), 0o644))
 	})
 	r.Sees("ward broken", "ward.toml:3")
 	r.Press("[")
@@ -83,7 +84,9 @@ func TestEditingIsAuditedAndUndoable(t *testing.T) {
 
 func TestAnInvalidEditIsHandedBack(t *testing.T) {
 	r := tuitest.New(t)
-	r.UseEditor(`if grep -q BROKEN "$1"; then sed 's/^BROKEN/# mended/' "$1" > "$1.new"; mv "$1.new" "$1"; else echo BROKEN >> "$1"; fi`)
+	r.UseEditor(`if grep -q BROKEN "$1"
+		then sed 's/^BROKEN/# mended/' "$1" > "$1.new"; mv "$1.new" "$1"
+		else echo BROKEN >> "$1"; fi`)
 	r.Press("[ e enter")
 	r.Sees("ward.toml was not saved", "Your text is kept")
 	r.Press("e")
@@ -94,7 +97,8 @@ func TestAnInvalidEditIsHandedBack(t *testing.T) {
 
 func TestAnEditMergesWithAChangeMadeMeanwhile(t *testing.T) {
 	r := tuitest.New(t)
-	r.UseEditor(fmt.Sprintf(`sed s/loud/quiet/ "$1" > "$1.new"; mv "$1.new" "$1"; echo "- Theirs." >> '%s/SOUL.md'`, r.Paths.Workspace))
+	r.UseEditor(fmt.Sprintf(`sed s/loud/quiet/ "$1" > "$1.new"; mv "$1.new" "$1"
+		echo "- Theirs." >> '%s/SOUL.md'`, r.Paths.Workspace))
 	r.Press("e")
 	r.Sees("SOUL.md was not saved")
 	r.Press("m")
