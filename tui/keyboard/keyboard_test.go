@@ -208,8 +208,8 @@ func TestAKeyThatWaitsStaysWithItsItem(t *testing.T) {
 
 	r.Wait(keyboard.LongestPause)
 	r.Tap("a")
-	r.IsOn("Skill 3")
-	selected := r.Snapshot.Items[1]
+	r.IsOn("Skill 2")
+	selected := r.Snapshot.Items[0]
 	_, err := wire.Decide.Call(r.Context(), r, wire.DecideParams{ID: selected.ID, Revision: selected.Revision})
 	tuitest.Must(t, err)
 	r.Sync()
