@@ -74,25 +74,42 @@ func (t *transaction) chainOf(hash string) chain {
 	return nil
 }
 
-// piece returns one piece of a version, or nil past its end.
+// decodedPiece is a piece of the version with this hash.
+type decodedPiece struct {
+	hash    string
+	number  int64
+	content []byte
+}
+
+// piece returns one piece of a version, or nil past its end. The caller must not change it.
 func (t *transaction) piece(of chain, number int64) []byte {
 	var piece []byte
-	for _, v := range of {
-		var data []byte
-		var compressed bool
-		stored := t.row(`SELECT data, compressed FROM pieces WHERE version = ? AND number = ?`, v.id, number)
-		switch {
-		case number >= v.pieces():
-			piece = nil
-		case !stored(&data, &compressed): // it is the same as its base's
-		case !compressed:
-			piece = data
-		default:
-			var err error
-			if piece, err = t.decompressor.decompress(data, piece); err != nil {
-				t.ok(damagef("stored version %.12s cannot be read: %w", v.hash, err))
-			}
+	for i, v := range of {
+		if i >= len(t.decoded) || t.decoded[i].hash != v.hash || t.decoded[i].number != number {
+			next := decodedPiece{hash: v.hash, number: number, content: t.decodePiece(v, number, piece)}
+			t.decoded = append(t.decoded[:i], next)
 		}
+		piece = t.decoded[i].content
+	}
+	return piece
+}
+
+// decodePiece returns one piece of a version, given the same piece of its base.
+func (t *transaction) decodePiece(v versionRow, number int64, base []byte) []byte {
+	var data []byte
+	var compressed bool
+	stored := t.row(`SELECT data, compressed FROM pieces WHERE version = ? AND number = ?`, v.id, number)
+	switch {
+	case number >= v.pieces():
+		return nil
+	case !stored(&data, &compressed):
+		return base
+	case !compressed:
+		return data
+	}
+	piece, err := t.decompressor.decompress(data, base)
+	if err != nil {
+		t.ok(damagef("stored version %.12s cannot be read: %w", v.hash, err))
 	}
 	return piece
 }

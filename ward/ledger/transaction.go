@@ -14,6 +14,8 @@ type transaction struct {
 	// statements are prepared once each, since a batch may run one thousands of times.
 	statements   map[string]*sql.Stmt
 	decompressor decompressor
+	// decoded has the pieces along the chain that was read last. The next version often shares most of them.
+	decoded []decodedPiece
 	// compressor is nil in a transaction that only reads.
 	compressor *compressor
 }

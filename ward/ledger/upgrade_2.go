@@ -95,7 +95,8 @@ func (b *blobReader) Read(p []byte) (int, error) {
 	const partBytes = 4 << 20
 	if b.part.Len() == 0 {
 		var part []byte
-		if !b.row(`SELECT substr(CAST(content AS BLOB), ?, ?) FROM blobs WHERE hash = ?`, b.offset+1, partBytes, b.hash)(&part) {
+		scan := b.row(`SELECT substr(content, ?, ?) FROM blobs WHERE hash = ?`, b.offset+1, partBytes, b.hash)
+		if !scan(&part) {
 			return 0, io.ErrUnexpectedEOF
 		}
 		b.offset += len(part)

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,55 +28,29 @@ type Check func(e model.Event, committed map[string]string) error
 // attestations and replays the committed versions. It returns how many events
 // passed, and a *Fault if one did not.
 func (l *Ledger) Verify(check Check) (int, error) {
-	end, err := l.ending()
-	if err != nil {
-		return 0, err
-	}
-	v := verifier{ledger: l, check: check, committed: map[string]string{}, sound: map[string]bool{"": true}}
-	var text []byte
-	var hash string
-	rows := l.query(`SELECT record, hash FROM events WHERE seq <= ? ORDER BY seq`, end.seq)
-	err = rows.each([]any{&text, &hash}, func() error {
-		if err := v.next(text, hash); err != nil {
-			return &Fault{Event: v.nextID(), Problem: model.Explain(causeOf(err)).Message}
+	v := verifier{check: check, committed: map[string]string{}, sound: map[string]bool{"": true}}
+	err := l.read(func(t *transaction) {
+		v.ledger = t
+		var text []byte
+		var hash string
+		events := t.query(`SELECT record, hash FROM events ORDER BY seq`)
+		err := events.each([]any{&text, &hash}, func() error {
+			if err := v.next(text, hash); err != nil {
+				return &Fault{Event: v.nextID(), Problem: model.Explain(causeOf(err)).Message}
+			}
+			return nil
+		})
+		if err == nil {
+			err = v.ending()
 		}
-		return nil
+		t.err = err
 	})
-	count := len(v.types)
-	switch {
-	case err != nil:
-		return count, err
-	case v.last != end.head:
-		return count, &Fault{Event: v.nextID(), Problem: "it is missing: the chain ends early"}
-	}
-	for _, path := range slices.Concat(slices.Sorted(maps.Keys(v.committed)), slices.Sorted(maps.Keys(end.committed))) {
-		if v.committed[path] != end.committed[path] {
-			problem := "the committed version of " + path + " is not the one that the events leave"
-			return count, &Fault{Event: EventID(int64(count)), Problem: problem}
-		}
-	}
-	return count, nil
-}
-
-// ending is the state that the chain must lead to, read at one moment.
-type ending struct {
-	seq       int64
-	head      string
-	committed map[string]string
-}
-
-func (l *Ledger) ending() (end ending, err error) {
-	err = l.read(func(t *transaction) {
-		t.row(`SELECT coalesce(max(seq), 0) FROM events`)(&end.seq)
-		end.head, _, _ = record[string](t.query(`SELECT value FROM settings WHERE key = ?`, string(head)))
-		end.committed, _ = committedIn(t.query(selectCommitted))
-	})
-	return end, err
+	return len(v.types), err
 }
 
 // verifier replays the chain.
 type verifier struct {
-	ledger *Ledger
+	ledger *transaction
 	check  Check
 	// last is the hash of the latest event that passed, and types has the type of each.
 	last      string
@@ -121,38 +96,49 @@ func (v *verifier) next(text []byte, hash string) error {
 
 // versions checks the content that an event names. Only what it merely offered may have been let go.
 func (v *verifier) versions(e model.Event) error {
+	t := v.ledger
 	offered, needed := usesOf(e)
-	for _, hash := range offered {
-		if err := v.version(hash); err != nil && !errors.Is(err, ErrSuperseded) {
-			return err
+	for i, hash := range slices.Concat(offered, needed) {
+		if v.sound[hash] {
+			continue
 		}
+		left := t.chainOf(hash)
+		if len(left) == 0 {
+			remains := t.remains(hash)
+			isNeeded := i >= len(offered)
+			if remains.Superseded && isNeeded {
+				return fmt.Errorf("stored version %.12s is missing", hash)
+			}
+			if remains.Superseded {
+				continue
+			}
+			left = t.chainOf(remains.Hash)
+		}
+		if len(left) > 0 {
+			t.copyVersion(io.Discard, left)
+		}
+		v.sound[hash] = true
 	}
-	for _, hash := range needed {
-		err := v.version(hash)
-		if errors.Is(err, ErrSuperseded) {
-			return fmt.Errorf("stored version %.12s is missing", hash)
-		}
-		if err != nil {
-			return err
+	return t.err
+}
+
+// ending checks that the chain has led to what the ledger takes for its present state.
+func (v *verifier) ending() error {
+	last, _, lastErr := record[string](v.ledger.query(`SELECT value FROM settings WHERE key = ?`, string(head)))
+	committed, committedErr := committedIn(v.ledger.query(selectCommitted))
+	if err := cmp.Or(lastErr, committedErr); err != nil {
+		return err
+	}
+	if v.last != last {
+		return &Fault{Event: v.nextID(), Problem: "it is missing: the chain ends early"}
+	}
+	for _, path := range slices.Concat(slices.Sorted(maps.Keys(v.committed)), slices.Sorted(maps.Keys(committed))) {
+		if v.committed[path] != committed[path] {
+			problem := "the committed version of " + path + " is not the one that the events leave"
+			return &Fault{Event: EventID(int64(len(v.types))), Problem: problem}
 		}
 	}
 	return nil
-}
-
-func (v *verifier) version(hash string) error {
-	if v.sound[hash] {
-		return nil
-	}
-	err := v.ledger.read(func(t *transaction) {
-		remains := t.remains(hash)
-		if remains.Superseded {
-			t.ok(ErrSuperseded)
-		} else if left := t.chainOf(remains.Hash); len(left) > 0 {
-			t.copyVersion(io.Discard, left)
-		}
-	})
-	v.sound[hash] = err == nil
-	return err
 }
 
 func (v *verifier) resolves(attestation string) bool {
