@@ -62,7 +62,8 @@ func verdict(target string, met bool) string {
 }
 
 func report(work, against, format string, figures []float64, ratio float64, target string, met bool) {
-	row(work, against, fmt.Sprintf(format, figures[0]), fmt.Sprintf(format, figures[1]), fmt.Sprintf("%.2f×", ratio), verdict(target, met))
+	row(work, against, fmt.Sprintf(format, figures[0]), fmt.Sprintf(format, figures[1]),
+		fmt.Sprintf("%.2f×", ratio), verdict(target, met))
 }
 
 func faster(work, against string, t []float64, times float64) {
@@ -160,7 +161,9 @@ func (w workspace) hook() *exec.Cmd {
 func (w workspace) hookAgainstSafetyNet() {
 	defer w.daemon(w.familiar("enforcer"))()
 	faster("The hook, whole process", "cc-safety-net", medians(8*w.runs,
-		process(func() *exec.Cmd { return w.command(w.Workspace, "cc-safety-net", "hook", "--claude-code") }, w.payload(), ""),
+		process(func() *exec.Cmd {
+			return w.command(w.Workspace, "cc-safety-net", "hook", "--claude-code")
+		}, w.payload(), ""),
 		process(w.hook, w.payload(), "")), 20)
 }
 
@@ -172,8 +175,10 @@ func (w workspace) verdictsAgainstKit() {
 	ours := w.familiar("enforcer")
 	defer w.daemon(kit)()
 	defer w.daemon(ours)()
-	rates := medians(w.runs, func() float64 { return verdictRate(copied + "/sock") }, func() float64 { return verdictRate(w.AgentSocket) })
-	report("Verdicts a second, on one connection", "Agent Character Kit", "%.0f", rates, rates[1]/rates[0], "twice", rates[1] >= 2*rates[0])
+	rates := medians(w.runs, func() float64 { return verdictRate(copied + "/sock") },
+		func() float64 { return verdictRate(w.AgentSocket) })
+	report("Verdicts a second, on one connection", "Agent Character Kit", "%.0f", rates,
+		rates[1]/rates[0], "twice", rates[1] >= 2*rates[0])
 	m := []float64{peakMegabytes(kit.Process.Pid), peakMegabytes(ours.Process.Pid)}
 	report("Its peak memory", "Agent Character Kit", "%.0f MB", m, m[1]/m[0], "less", m[1] < m[0])
 }
@@ -183,11 +188,14 @@ func verdictRate(socket string) float64 {
 	const calls = 3000
 	conn := must(net.Dial("unix", socket))
 	defer conn.Close()
-	commands := []string{"git status", "go test ./... 2>&1 | tail -n 20", "ls -la src", "npm run build && npm test", "grep -rn TODO src"}
+	commands := []string{
+		"git status", "go test ./... 2>&1 | tail -n 20", "ls -la src", "npm run build && npm test", "grep -rn TODO src",
+	}
 	replies := bufio.NewReaderSize(conn, 64<<10)
 	start := time.Now()
 	for i := range calls {
-		must(fmt.Fprintf(conn, `{"method":"execute_tool","params":{"tool":"Bash","command":"%s # %d","character_hash":"s"}}`+"\n", commands[i%len(commands)], i))
+		const call = `{"method":"execute_tool","params":{"tool":"Bash","command":"%s # %d","character_hash":"s"}}`
+		must(fmt.Fprintf(conn, call+"\n", commands[i%len(commands)], i))
 		if reply := must(replies.ReadSlice('\n')); !bytes.HasPrefix(reply, []byte(`{"denied":false`)) {
 			log.Panicf("%s denied %q: %s", socket, commands[i%len(commands)], reply)
 		}
@@ -211,9 +219,12 @@ func (l *lab) agedAgainstFresh() {
 		}},
 		{"`status`", func(w workspace) func() float64 { return w.cli("Wren", "status") }},
 		{"`approve`", func(w workspace) func() float64 { return w.eachOf(w.proposals(l.runs+1), "approve") }},
-		{"`memory promote`", func(w workspace) func() float64 { return w.eachOf(w.ids("memory", "list"), "memory", "promote") }},
+		{"`memory promote`", func(w workspace) func() float64 {
+			return w.eachOf(w.ids("memory", "list"), "memory", "promote")
+		}},
 	} {
-		within(work.name+", with 100,000 events and a million calls", "ourselves with none", medians(l.runs, work.side(fresh), work.side(aged)), 1.5)
+		within(work.name+", with 100,000 events and a million calls", "ourselves with none",
+			medians(l.runs, work.side(fresh), work.side(aged)), 1.5)
 	}
 }
 

@@ -56,7 +56,10 @@ func (l *lab) command(dir, program string, args ...string) *exec.Cmd {
 	}
 	cmd := exec.Command(program, args...)
 	cmd.Dir = dir
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + l.dir + "/home", "FAMILIAR_STATE=" + l.dir + "/state", "TERM=xterm-256color", "LANG=C.UTF-8"}
+	cmd.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + l.dir + "/home", "FAMILIAR_STATE=" + l.dir + "/state",
+		"TERM=xterm-256color", "LANG=C.UTF-8",
+	}
 	return cmd
 }
 

@@ -72,7 +72,8 @@ type timer struct {
 func (t timer) commands(waiting []string) {
 	for _, line := range []string{
 		"--version", "status", "status --prompt", "inbox", "show " + waiting[0], "validate", "explain -- git push",
-		"audit --last 20", "audit --json", "audit verify", "memory list --day 2026-03-04", "memory list", "memory search " + needle,
+		"audit --last 20", "audit --json", "audit verify", "memory list --day 2026-03-04", "memory list",
+		"memory search " + needle,
 		"memory search ba", "memory suggest", "memory show", "memory budget", "memory duplicates",
 	} {
 		t.time("`"+strings.Replace(line, waiting[0], "ID", 1)+"`", t.cli("", strings.Fields(line)...))
@@ -84,7 +85,8 @@ func (t timer) commands(waiting []string) {
 	t.time("`memory retire`", t.eachOf(t.ids("memory", "show"), "memory", "retire"))
 	t.time("`undo`", t.cli("", "undo"))
 	t.time("`edit --from`", func() float64 {
-		return process(func() *exec.Cmd { return t.familiar("edit", "USER.md", "--from", "-") }, prose(rand.Uint64(), 1000), "")()
+		edit := func() *exec.Cmd { return t.familiar("edit", "USER.md", "--from", "-") }
+		return process(edit, prose(rand.Uint64(), 1000), "")()
 	})
 	t.time("`init`, adding nothing", t.cli("", "init", "--name", "Wren", "--person", "Mara", "--yes"))
 }
@@ -123,9 +125,12 @@ func (t timer) sockets() {
 	none := given(wire.None{})
 	call := given(model.Call{Harness: "claude", Tool: "Bash", Kind: model.ToolShell, Command: "make test"})
 	lastEvent := func() wire.Ref {
-		return wire.Ref{ID: must(wire.Events.Call(context.Background(), wire.Socket(person), wire.EventsParams{Limit: 1}))[0].ID}
+		events := must(wire.Events.Call(context.Background(), wire.Socket(person), wire.EventsParams{Limit: 1}))
+		return wire.Ref{ID: events[0].ID}
 	}
-	promotion := func() wire.PromoteParams { return wire.PromoteParams{Text: fmt.Sprint("A fact numbered ", rand.Int())} }
+	promotion := func() wire.PromoteParams {
+		return wire.PromoteParams{Text: fmt.Sprint("A fact numbered ", rand.Int())}
+	}
 	t.time("the hook", process(t.hook, t.payload(), ""))
 	method(t, agent, wire.Check, call)
 	method(t, agent, wire.ToolTick, given(wire.TickParams{Tool: "Bash"}))
@@ -141,10 +146,13 @@ func (t timer) sockets() {
 	method(t, person, wire.Budget, none)
 	method(t, person, wire.Promote, promotion)
 	method(t, person, wire.ShowEvent, lastEvent)
-	method(t, person, wire.Restore, func() wire.RestoreParams { return wire.RestoreParams{Event: lastEvent().ID, Before: true} })
+	method(t, person, wire.Restore, func() wire.RestoreParams {
+		return wire.RestoreParams{Event: lastEvent().ID, Before: true}
+	})
 	method(t, person, wire.Forget, func() wire.ForgetParams {
 		promoted := must(wire.Promote.Call(context.Background(), wire.Socket(person), promotion()))
-		return wire.ForgetParams{Everywhere: true, ID: must(wire.Undo.Call(context.Background(), wire.Socket(person), wire.Ref{ID: promoted.Event})).Event}
+		undone := must(wire.Undo.Call(context.Background(), wire.Socket(person), wire.Ref{ID: promoted.Event}))
+		return wire.ForgetParams{Everywhere: true, ID: undone.Event}
 	})
 }
 
@@ -156,7 +164,9 @@ func (t timer) tools() {
 		{"status", `{}`}, {"habits", `{}`}, {"identity", `{}`}, {"memory_search", `{"query":"` + needle + `"}`},
 		{"propose", `{"why":"More retries","files":[{"path":"TOOLS.md","old":"retries: 1","new":"retries: 2"}]}`},
 	} {
-		t.time("MCP `"+tool[0]+"`", func() float64 { return ask("tools/call", `{"name":"`+tool[0]+`","arguments":`+tool[1]+`}`) })
+		t.time("MCP `"+tool[0]+"`", func() float64 {
+			return ask("tools/call", `{"name":"`+tool[0]+`","arguments":`+tool[1]+`}`)
+		})
 	}
 }
 
@@ -169,12 +179,14 @@ func mcpClient(server *exec.Cmd) (ask func(method, params string) float64, stop 
 		id++
 		start := time.Now()
 		must(fmt.Fprintf(requests, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", id, method, params))
-		if reply := must(replies.ReadString('\n')); !strings.Contains(reply, `"result"`) || strings.Contains(reply, `"isError":true`) {
+		reply := must(replies.ReadString('\n'))
+		if !strings.Contains(reply, `"result"`) || strings.Contains(reply, `"isError":true`) {
 			log.Panicf("%s: %.500s", params, reply)
 		}
 		return milliseconds(time.Since(start))
 	}
-	ask("initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"benchmark","version":"1"}}`)
+	ask("initialize",
+		`{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"benchmark","version":"1"}}`)
 	must(fmt.Fprintln(requests, `{"jsonrpc":"2.0","method":"notifications/initialized"}`))
 	return ask, func() { _ = requests.Close(); _ = server.Wait() }
 }
@@ -182,7 +194,8 @@ func mcpClient(server *exec.Cmd) (ask func(method, params string) float64, stop 
 // panes times the first visit to each, from the key to its content on screen.
 func (t timer) panes() {
 	for _, pane := range [][3]string{
-		{"Proposals", "2", "intake"}, {"Holds", "3", "habit_20"}, {"Logs", "4", newest}, {"Logs, search", "4/" + strings.ToLower(needle), needle},
+		{"Proposals", "2", "intake"}, {"Holds", "3", "habit_20"}, {"Logs", "4", newest},
+		{"Logs, search", "4/" + strings.ToLower(needle), needle},
 		{"Memory", "5", "MEMORY.md:"}, {"History", "6", "e-"},
 	} {
 		t.time("pane "+pane[0], func() float64 {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -60,8 +61,10 @@ func (l *lab) newWorkspace(days, logBytes, memoryBytes int) workspace {
 	timed(w.familiar("init", dir, "--name", "Wren", "--person", "Mara", "--yes"), "")
 	for i := len(must(os.ReadDir(filepath.Join(dir, model.HabitsDir)))); i < 40; i++ {
 		w.write(fmt.Sprintf("%s/habit_%d.yaml", model.HabitsDir, i), fmt.Sprintf(
-			"name: habit_%d\nprompt: Did I look at part %[1]d of the work once more before I called it done?\nenforcement: {level: should}\n"+
-				"behavior: {assert: Look again., evidence: A second look is in the log., logic: First looks miss things.}\n", i))
+			"name: habit_%d\nprompt: Did I look at part %[1]d of the work once more before I called it done?\n"+
+				"enforcement: {level: should}\n"+
+				"behavior: {assert: Look again., evidence: A second look is in the log., "+
+				"logic: First looks miss things.}\n", i))
 	}
 	policy := string(must(os.ReadFile(filepath.Join(dir, model.PolicyFile))))
 	w.write(model.PolicyFile, strings.Replace(policy, "hold_every_n_calls: 20", "hold_every_n_calls: 1000000000", 1))
@@ -103,10 +106,15 @@ func (w workspace) age(events, calls int) {
 	var batch ledger.Batch
 	for i := range int64(events / 2) {
 		item := ledger.Item{Item: model.Item{
-			ID: fmt.Sprint("p-", first+i), Kind: model.KindProposal, State: model.Vetoed, Title: "An old idea", Files: []string{"TOOLS.md"}, Updated: now,
+			ID: fmt.Sprint("p-", first+i), Kind: model.KindProposal, State: model.Vetoed,
+			Title: "An old idea", Files: []string{"TOOLS.md"}, Updated: now,
 		}}
-		item.Versions = []model.Version{{Path: "TOOLS.md", Offered: model.Step{After: batch.Keep(fmt.Append(nil, "retries: ", i))}}}
-		event := model.Event{Type: model.ProposalSubmitted, Kind: item.Kind, Item: item.ID, Familiar: "Wren", Files: item.Files, At: now, Summary: item.ID, Label: item.Title, Versions: item.Versions}
+		offered := model.Step{After: batch.Keep(fmt.Append(nil, "retries: ", i))}
+		item.Versions = []model.Version{{Path: "TOOLS.md", Offered: offered}}
+		event := model.Event{
+			Type: model.ProposalSubmitted, Kind: item.Kind, Item: item.ID, Familiar: "Wren", Files: item.Files,
+			At: now, Summary: item.ID, Label: item.Title, Versions: item.Versions,
+		}
 		batch.Put(item)
 		batch.Append(&ledger.Entry{Event: event})
 		event.Type = model.ProposalVetoed
@@ -114,12 +122,12 @@ func (w workspace) age(events, calls int) {
 		event.Authorization = "Mara"
 		batch.Append(&ledger.Entry{Event: event})
 	}
-	ten := make([]model.Activity, 10)
-	for i := range ten {
-		ten[i] = model.Activity{At: now, Harness: "claude", Session: "s", Tool: "Bash", Text: "go test ./...", Effect: model.Allow}
+	call := model.Activity{
+		At: now, Harness: "claude", Session: "s", Tool: "Bash", Text: "go test ./...", Effect: model.Allow,
 	}
-	for range calls / len(ten) {
-		batch.Record(ten)
+	thousand := slices.Repeat([]model.Activity{call}, 1000)
+	for range calls / len(thousand) {
+		batch.Record(thousand)
 	}
 	check(book.Commit(&batch))
 }

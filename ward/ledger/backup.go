@@ -195,7 +195,8 @@ func setAside(dir string, now time.Time) (string, error) {
 		return "", err
 	}
 	for _, name := range []string{FileName, FileName + "-wal"} {
-		if err := copyFile(filepath.Join(dir, name), filepath.Join(folder, name)); err != nil && !errors.Is(err, os.ErrNotExist) {
+		err := copyFile(filepath.Join(dir, name), filepath.Join(folder, name))
+		if err != nil && !errors.Is(err, os.ErrNotExist) {
 			_ = os.RemoveAll(folder)
 			return "", err
 		}

@@ -96,7 +96,8 @@ func (l *Ledger) CallSessions(p Period) ([]CallSession, error) {
 
 // CallSessionID returns the ID of the newest session with this name, or ErrNotFound.
 func (l *Ledger) CallSessionID(name string) (int64, error) {
-	id, found, err := record[int64](l.query(`SELECT id FROM call_sessions WHERE name = ? ORDER BY id DESC LIMIT 1`, name))
+	id, found, err := record[int64](l.query(
+		`SELECT id FROM call_sessions WHERE name = ? ORDER BY id DESC LIMIT 1`, name))
 	if !found {
 		return 0, cmp.Or(err, ErrNotFound)
 	}
@@ -175,10 +176,12 @@ func (t *callTally) store() {
 			ON CONFLICT DO UPDATE SET calls = calls + excluded.calls, stops = stops + excluded.stops,
 				first_at = min(first_at, excluded.first_at), last_at = max(last_at, excluded.last_at),
 				last_seq = excluded.last_seq`,
-			key.quarter, key.session, count.calls, count.stops, count.firstAt, count.lastAt, count.firstSeq, count.lastSeq)
+			key.quarter, key.session, count.calls, count.stops,
+			count.firstAt, count.lastAt, count.firstSeq, count.lastSeq)
 		slices.Sort(count.files)
 		for _, path := range slices.Compact(count.files) {
-			t.exec(`INSERT OR IGNORE INTO call_files (quarter, session, path) VALUES (?, ?, ?)`, key.quarter, key.session, path)
+			t.exec(`INSERT OR IGNORE INTO call_files (quarter, session, path) VALUES (?, ?, ?)`, key.quarter,
+				key.session, path)
 		}
 	}
 }

@@ -173,10 +173,12 @@ func BenchmarkCalls(b *testing.B) {
 			const sessions = 5000
 			r := newRig(b)
 			apart := 365 * 24 * time.Hour / time.Duration(total)
-			r.sql(`INSERT INTO call_sessions WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
+			r.sql(`INSERT INTO call_sessions
+				WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
 				SELECT i, i, 'claude', '/src' FROM n`, sessions)
 			r.sql(`INSERT INTO calls WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < ?1)
-				SELECT i + 1, ?2 + i * ?3, 1 + i * ?4 / ?1, '/src', 'Bash', 'shell', 'go test ./...', '', 'allow', '', '', ''
+				SELECT i + 1, ?2 + i * ?3, 1 + i * ?4 / ?1,
+					'/src', 'Bash', 'shell', 'go test ./...', '', 'allow', '', '', ''
 				FROM n`, total, noon().UnixNano(), int64(apart), sessions)
 			r.sql(`INSERT INTO call_counts SELECT at / ?1, session, count(*), 0, min(at), max(at), min(seq), max(seq)
 				FROM calls GROUP BY session, at / ?1`, int64(quarterHour))

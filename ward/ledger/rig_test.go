@@ -128,7 +128,9 @@ func (r *rig) offer(id, path string, content []byte) (hash string) {
 		hash = b.Keep(content)
 		versions := []model.Version{{Path: path, Offered: model.Step{Before: Hash(r.files[path]), After: hash}}}
 		b.Put(Item{Item: model.Item{ID: id, Kind: model.KindDrift, State: model.Waiting}, Versions: versions})
-		b.Append(&Entry{Event: model.Event{Type: model.ProposalSubmitted, Kind: model.KindDrift, Item: id, Versions: versions}})
+		b.Append(&Entry{Event: model.Event{
+			Type: model.ProposalSubmitted, Kind: model.KindDrift, Item: id, Versions: versions,
+		}})
 	})
 	return hash
 }
@@ -174,7 +176,8 @@ func (r *rig) stored() []byte {
 func copyFixture(t testing.TB, name string) string {
 	t.Helper()
 	dir := t.TempDir()
-	if err := copyFile(filepath.Join("../../testdata/ledgers", name, FileName), filepath.Join(dir, FileName)); err != nil {
+	kept := filepath.Join("../../testdata/ledgers", name, FileName)
+	if err := copyFile(kept, filepath.Join(dir, FileName)); err != nil {
 		t.Fatal(err)
 	}
 	return dir

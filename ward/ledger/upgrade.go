@@ -166,8 +166,8 @@ func upgrade(path string, watch Watcher) error {
 	l.db.SetMaxOpenConns(1)
 	err = cmp.Or(l.migrate(watch), l.Close())
 	if sqliteCode(err) == codes.SQLITE_BUSY {
-		return model.Errorf("the ledger %s needs an upgrade to format %d, but another program has it open", path, Format).
-			WithHint("if that is an older enforcer, run `familiar enforcer stop` and try again; the ledger is untouched")
+		return model.Errorf("the ledger %s needs an upgrade, but another program has it open", path).
+			WithHint("if that is an older enforcer, run `familiar enforcer stop` and try again")
 	}
 	if err != nil {
 		return err

@@ -15,7 +15,8 @@ import (
 func TestAVersionOfAnySizeComesBack(t *testing.T) {
 	r := newRig(t)
 	text := r.lines(3 * pieceBytes / 80)
-	for _, size := range []int{0, 1, minCompressedBytes, pieceBytes + 1, pieceBytes, 2*pieceBytes + 600, 7, pieceBytes - 1} {
+	sizes := []int{0, 1, minCompressedBytes, pieceBytes + 1, pieceBytes, 2*pieceBytes + 600, 7, pieceBytes - 1}
+	for _, size := range sizes {
 		for path, content := range map[string][]byte{"text": text[:size], "binary": r.noise(size)} {
 			r.holds(r.edit(path, content), content)
 		}
@@ -204,8 +205,10 @@ func TestVerifyFindsTamperedVersions(t *testing.T) {
 		"missing":       `DELETE FROM versions WHERE id = 2`,
 		"base missing":  `UPDATE versions SET base = 99 WHERE id = 2`,
 		"its own base":  `UPDATE versions SET base = 2 WHERE id = 2`,
-		"called let go": `INSERT INTO superseded SELECT hash, 'd-1' FROM versions WHERE id = 2; DELETE FROM versions WHERE id = 2`,
-		"called erased": `INSERT INTO erased SELECT hash, 1, '' FROM versions WHERE id = 2; DELETE FROM versions WHERE id = 2`,
+		"called let go": `INSERT INTO superseded SELECT hash, 'd-1' FROM versions WHERE id = 2;
+			DELETE FROM versions WHERE id = 2`,
+		"called erased": `INSERT INTO erased SELECT hash, 1, '' FROM versions WHERE id = 2;
+			DELETE FROM versions WHERE id = 2`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
