@@ -92,7 +92,7 @@ type blobReader struct {
 }
 
 func (b *blobReader) Read(p []byte) (int, error) {
-	const partBytes = 4 << 20
+	const partBytes = 2 << 20
 	if b.part.Len() == 0 {
 		var part []byte
 		scan := b.row(`SELECT substr(content, ?, ?) FROM blobs WHERE hash = ?`, b.offset+1, partBytes, b.hash)
