@@ -58,7 +58,8 @@ func kindOfLabel(text string) labelKind {
 	case 'y':
 		if ends("key") {
 			text = strings.TrimRight(text[:len(text)-3], "_- ")
-			if ends("api", "secret", "access", "private", "auth", "signing", "encryption", "master", "account", "license") {
+			if ends("api", "secret", "access", "private", "auth", "signing", "encryption",
+				"master", "account", "license") {
 				return labelToken
 			}
 		}
@@ -95,7 +96,8 @@ func afterWord(text string, floor, start, end int) Span {
 		if span := afterLoginFlag(text, floor, start, end); span.End > 0 {
 			return span
 		}
-		if kind := kindOfLabel(text[max(floor, start-32):end]); kind != labelNone && strings.HasPrefix(before[strings.LastIndexByte(before, ' ')+1:], "--") {
+		isLongFlag := strings.HasPrefix(before[strings.LastIndexByte(before, ' ')+1:], "--")
+		if kind := kindOfLabel(text[max(floor, start-32):end]); kind != labelNone && isLongFlag {
 			return valueAt(text, end, kind)
 		}
 	}
@@ -107,7 +109,8 @@ func afterLoginFlag(text string, floor, start, end int) Span {
 	switch text[start:end] {
 	case "u", "user":
 		name := runEnd(text[:min(len(text), end+maxSample)], end+1, func(c byte) bool { return c > ' ' && c != ':' })
-		if strings.HasPrefix(text[name:], ":") && !strings.HasPrefix(text[name:], ": ") && strings.Contains(text[max(floor, start-2*maxSample):start], "curl ") {
+		if strings.HasPrefix(text[name:], ":") && !strings.HasPrefix(text[name:], ": ") &&
+			strings.Contains(text[max(floor, start-2*maxSample):start], "curl ") {
 			return valueAt(text, name+1, labelPassword)
 		}
 	case "p":
@@ -121,7 +124,8 @@ func afterLoginFlag(text string, floor, start, end int) Span {
 // afterMySQLFlag finds the password in `mysql -px`, where text[i] is the dash.
 func afterMySQLFlag(text string, floor, i int) Span {
 	line := text[max(floor, i-maxSample):i]
-	if !strings.HasSuffix(line, " ") || strings.HasPrefix(text[i:], "-p ") || !strings.Contains(line[strings.LastIndexAny(line, "\n;|&")+1:], "mysql") {
+	if !strings.HasSuffix(line, " ") || strings.HasPrefix(text[i:], "-p ") ||
+		!strings.Contains(line[strings.LastIndexAny(line, "\n;|&")+1:], "mysql") {
 		return Span{}
 	}
 	span := valueAt(text, i+2, labelPassword)
@@ -134,10 +138,11 @@ func afterMySQLFlag(text string, floor, i int) Span {
 
 // valueAt returns the value at or just after from, if it is shaped like a secret.
 func valueAt(text string, from int, kind labelKind) Span {
-	start := runEnd(text[:min(len(text), from+16)], from, func(c byte) bool { return strings.IndexByte(" \t\"'`*=>\\", c) >= 0 })
+	isFiller := func(c byte) bool { return strings.IndexByte(" \t\"'`*=>\\", c) >= 0 }
+	start := runEnd(text[:min(len(text), from+16)], from, isFiller)
 	quoted := start > from && strings.IndexByte("\"'`", text[start-1]) >= 0
 	inValue := func(c byte) bool {
-		return c > ' ' && c < 0x7f && c != '"' && c != '\'' && c != '`' && c != '\\' && (quoted || c != ';' && c != ',' && c != '|')
+		return isValueByte(c) && (quoted || c != ';' && c != ',' && c != '|')
 	}
 	end := runEnd(text[:min(len(text), start+maxSample)], start, inValue)
 	value := text[start:end]
@@ -171,14 +176,13 @@ func secretShaped(value string, kind labelKind, quoted bool) bool {
 // isPassphrase reports whether a value is words joined by dashes, and not a remark such as "see-the-vault-entry".
 func isPassphrase(value string) bool {
 	words := strings.Split(strings.ToLower(value), "-")
-	return len(words) >= 4 && !slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains([]string{"see", "ask", "stored", "vault", "same"}, word)
-	})
+	return len(words) >= 4 && !slices.ContainsFunc(words, isPointer)
 }
 
 // isReference reports whether a value says where the secret is: a path, a URL or code.
 func isReference(value string, quoted bool) bool {
-	if strings.Contains(value, "://") || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") || value[0] == '~' || value[0] == '-' {
+	if strings.Contains(value, "://") || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") ||
+		value[0] == '~' || value[0] == '-' {
 		return true
 	}
 	if value[0] == '/' && value == strings.ToLower(value) {
@@ -192,7 +196,8 @@ func isReference(value string, quoted bool) bool {
 	}
 	// As in cfg.Password2 or key.pem.
 	dot := strings.LastIndexByte(value, '.')
-	return !quoted && dot > 0 && dot+1 < len(value) && !isDigit(value[dot+1]) && !strings.ContainsAny(value, "!@#%^") && !looksRandom(value)
+	return !quoted && dot > 0 && dot+1 < len(value) && !isDigit(value[dot+1]) &&
+		!strings.ContainsAny(value, "!@#%^") && !looksRandom(value)
 }
 
 // isPlaceholder reports whether a value only stands for a secret.
@@ -201,7 +206,10 @@ func isPlaceholder(value string) bool {
 		return true
 	}
 	lower := strings.ToLower(value)
-	for _, mark := range [...]string{"xxxxx", "****", "...", "00000000", "your_", "your-", "yourpass", "changeme", "change_me", "change-me", "placeholder", "redacted", "_here", "-here"} {
+	for _, mark := range [...]string{
+		"xxxxx", "****", "...", "00000000", "your_", "your-", "yourpass",
+		"changeme", "change_me", "change-me", "placeholder", "redacted", "_here", "-here",
+	} {
 		if strings.Contains(lower, mark) {
 			return true
 		}
@@ -217,7 +225,8 @@ func isPlaceholder(value string) bool {
 // isStockPassword reports whether a password is one that documentation and local databases use.
 func isStockPassword(value string) bool {
 	switch strings.ToLower(value) {
-	case "password", "passwd", "pass", "pwd", "secret", "token", "test", "postgres", "root", "admin", "guest", "dev", "mypassword", "x-oauth-basic", "1password":
+	case "password", "passwd", "pass", "pwd", "secret", "token", "test", "postgres",
+		"root", "admin", "guest", "dev", "mypassword", "x-oauth-basic", "1password":
 		return true
 	}
 	return false
@@ -226,30 +235,33 @@ func isStockPassword(value string) bool {
 // looksRandom tells a machine-made value from words joined by dashes or written
 // in camel case: somewhere it keeps changing between letters, capitals and digits.
 func looksRandom(value string) bool {
-	length := 0
-	letters := 0
-	digitEdges := 0
-	capitalEdges := 0
-	for i := 0; i <= len(value); i++ {
-		if i == len(value) || !isAlnum(value[i]) {
-			mixed := letters > 0 && letters < length
-			if length >= 8 && (digitEdges >= 3 || mixed && length-letters >= 6) || length >= 16 && (capitalEdges*4 > length || digitEdges == 1 && length-letters >= 3) || length >= 32 && capitalEdges == 0 && letters > 0 {
-				return true
-			}
-			length = 0
-			letters = 0
-			digitEdges = 0
-			capitalEdges = 0
-			continue
+	for i := 0; i < len(value); i++ {
+		end := runEnd(value, i, isAlnum)
+		if end-i >= 8 && runLooksRandom(value[i:end]) {
+			return true
 		}
-		if length > 0 && isDigit(value[i]) != isDigit(value[i-1]) {
-			digitEdges++
-		} else if length > 0 && isUpper(value[i]) && !isUpper(value[i-1]) {
-			capitalEdges++
-		}
-		if length++; !isDigit(value[i]) {
-			letters++
-		}
+		i = end
 	}
 	return false
+}
+
+// runLooksRandom weighs eight or more letters and digits in a row.
+func runLooksRandom(run string) bool {
+	var digits, digitEdges, capitalEdges int
+	for i := range len(run) {
+		if isDigit(run[i]) {
+			digits++
+		}
+		switch {
+		case i == 0:
+		case isDigit(run[i]) != isDigit(run[i-1]):
+			digitEdges++
+		case isUpper(run[i]) && !isUpper(run[i-1]):
+			capitalEdges++
+		}
+	}
+	hasLetters := digits < len(run)
+	return digitEdges >= 3 || hasLetters && digits >= 6 ||
+		len(run) >= 16 && (capitalEdges*4 > len(run) || digitEdges == 1 && digits >= 3) ||
+		len(run) >= 32 && capitalEdges == 0 && hasLetters
 }

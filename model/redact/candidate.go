@@ -3,7 +3,12 @@ package redact
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
+
+// passwordMarks are what people put in a password, and seldom inside a word.
+const passwordMarks = "!@#$%^&"
 
 // candidate is a word that may be a label's value.
 type candidate struct {
@@ -53,6 +58,9 @@ func (c candidate) fits(l label) bool {
 	case labelCredentials:
 		return c.afterName && isMadeUp(c.value) || c.tie != tieLoose && (c.fitsToken() || isStrong(c.value))
 	}
+	if l.explicit && c.fitsWeakKey(l.worded) {
+		return true
+	}
 	return c.fitsToken() && (!l.terse || len(c.value) >= 20 && !isUUID(c.value))
 }
 
@@ -68,6 +76,35 @@ func (c candidate) fitsToken() bool {
 	return c.tie == tieLinked && len(c.value) >= 16 || len(c.value) >= 20 && !isUUID(c.value) && !isCommit
 }
 
+// fitsWeakKey reports whether all of an explicit label's value is something that a person made up.
+func (c candidate) fitsWeakKey(worded bool) bool {
+	isWholeValue := c.tie == tieDirect && (c.quoted || c.assigned && c.last)
+	isVariable := strings.Contains(c.value, "_") && c.value == strings.ToUpper(c.value)
+	if !isWholeValue || isVariable || isReference(c.value, c.quoted) {
+		return false
+	}
+	if isMadeUp(c.value) && len(c.value) >= 8 {
+		return true
+	}
+	if !worded || len(c.value) < 6 || runEnd(c.value, 0, isKeyByte) < len(c.value) {
+		return false
+	}
+	parts := strings.FieldsFunc(strings.ToLower(c.value), func(r rune) bool { return r == '-' || r == '_' })
+	if len(parts) <= 1 {
+		return isNumber(c.value) || isMadeUp(c.value) || isLoneWord(c.value)
+	}
+	// Words that are joined, as in "dev-secret-key", unless they are a remark, a date or a name in code.
+	isCode := strings.Contains(c.value, "_") && !c.quoted
+	isRemark := slices.Contains([]string{"not", "in", "from"}, parts[0]) || strings.HasSuffix(c.value, "ed") ||
+		slices.ContainsFunc(parts, isPointer)
+	return !isCode && !isRemark && !isNumber(parts[0])
+}
+
+// isPointer is true of a word that says where a secret is kept.
+func isPointer(word string) bool {
+	return slices.Contains([]string{"see", "ask", "stored", "vault", "same"}, word)
+}
+
 func (c candidate) fitsPassword(terse bool) bool {
 	switch {
 	case isReference(c.value, c.quoted):
@@ -79,15 +116,16 @@ func (c candidate) fitsPassword(terse bool) bool {
 	case isMadeUp(c.value), c.last && isPassphrase(c.value) && !strings.ContainsAny(c.value, "0123456789"):
 		return true
 	}
-	return c.tie == tieDirect && !terse && (c.quoted || c.assigned && c.last) && isLoneWord(c.value)
+	return c.tie == tieDirect && !terse && (c.quoted || c.assigned && c.last) &&
+		isLoneWord(strings.TrimRight(c.value, passwordMarks))
 }
 
 // isMadeUp reports whether a value looks like a password, and not like a word, a time or a version.
 func isMadeUp(value string) bool {
-	if len(value) < 6 || !strings.ContainsFunc(value, func(r rune) bool { return (r|0x20)-'a' < 26 && r >= 'A' }) {
+	if len(value) < 6 || !strings.ContainsFunc(value, isLatinLetter) {
 		return false
 	}
-	if looksRandom(value) || strings.ContainsAny(value[1:len(value)-1], "!@#$%^&") || isJumbled(value) {
+	if looksRandom(value) || strings.ContainsAny(value[1:len(value)-1], passwordMarks) || isJumbled(value) {
 		return true
 	}
 	parts := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return strings.ContainsRune("-_./:", r) })
@@ -101,11 +139,13 @@ func isMadeUp(value string) bool {
 	return strings.ContainsAny(value, "0123456789") && !isTerm && !isMeasure && !strings.ContainsAny(value, "./:=")
 }
 
+func isLatinLetter(r rune) bool { return r < utf8.RuneSelf && unicode.IsLetter(r) }
+
 // isStrong reports whether a value could be little else than a password.
 func isStrong(value string) bool {
 	mixedCase := value != strings.ToLower(value) && value != strings.ToUpper(value)
 	return len(value) >= 8 && mixedCase && isMadeUp(value) && strings.ContainsAny(value, "0123456789") &&
-		(looksRandom(value) || strings.ContainsAny(value, "!@#$%^&"))
+		(looksRandom(value) || strings.ContainsAny(value, passwordMarks))
 }
 
 // isJumbled reports whether a value is letters that spell no word.
@@ -138,9 +178,11 @@ func isLoneWord(value string) bool {
 		return false
 	}
 	remarks := []string{
-		"ed", "ing", "able", "word", "ado", "ada", "ido", "ida", "iert", "optional", "string", "unknown", "hidden", "correct",
-		"valid", "vault", "keychain", "bitwarden", "lastpass", "keepass", "manager", "default", "secret", "forgotten",
-		"prompt", "always", "success", "failure", "erforderlich", "unbekannt", "requis", "pendente",
+		"ed", "ing", "able", "word", "ado", "ada", "ido", "ida", "iert", "optional", "string",
+		"unknown", "hidden", "correct", "valid", "vault",
+		"keychain", "bitwarden", "lastpass", "keepass", "manager", "default", "secret", "forgotten",
+		"present", "active", "absent", "random", "number", "boolean", "prompt", "always",
+		"success", "failure", "erforderlich", "unbekannt", "requis", "pendente",
 	}
 	return !slices.ContainsFunc(remarks, func(end string) bool { return strings.HasSuffix(lower, end) })
 }
@@ -149,7 +191,7 @@ func isLoneWord(value string) bool {
 func isPublicName(value string) bool {
 	if dot := strings.LastIndexByte(value, '.'); dot > 0 {
 		ending := value[dot+1:]
-		if len(ending) >= 2 && len(ending) <= 5 && runEnd(ending, 0, func(c byte) bool { return c-'a' < 26 }) == len(ending) {
+		if len(ending) >= 2 && len(ending) <= 5 && runEnd(ending, 0, isLower) == len(ending) {
 			return true
 		}
 	}

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"familiar/model/mdscan"
+)
 
 // Find returns where the text holds a secret by its shape or its label, in order and without overlap.
 // The label may stand before the value, above it, or at the head of its column.
@@ -14,7 +18,7 @@ func Find(text string) []Span {
 	return merged(page.spans)
 }
 
-// MaskLabelled is MaskSecrets for text that comes under a heading.
+// MaskLabelled is Mask for text that comes under a heading.
 func MaskLabelled(heading, text string) string {
 	if closingLabel(heading).kind != labelNone {
 		_, text, _ = strings.Cut(Mask("# "+strings.ReplaceAll(heading, "\n", " ")+"\n"+text), "\n")
@@ -26,7 +30,11 @@ func MaskLabelled(heading, text string) string {
 type layout struct {
 	spans    []Span
 	previous string
-	fenced   bool
+	// introduction is the last line that was not blank, a fence or a lone key.
+	introduction string
+	fence        mdscan.Fence
+	// armoured means inside a "-----BEGIN" block, whose lines are no keys by themselves.
+	armoured bool
 	// heading holds until the next one. lead is from a line that ends in a colon, and holds for what that introduces.
 	heading, lead label
 	leadIndent    int
@@ -39,9 +47,12 @@ func (l *layout) read(line string, offset int) {
 	defer func() { l.previous = content }()
 	l.spans = appendNearby(l.spans, line, offset)
 	l.spans = appendHooks(l.spans, line, offset)
+	l.spans = appendGlued(l.spans, line, offset)
+	l.readPasted(line, content, offset)
+	wasFenced := l.fence.Open()
+	l.fence.Read(content)
 	switch {
-	case strings.HasPrefix(content, "```") || strings.HasPrefix(content, "~~~"):
-		l.fenced = !l.fenced
+	case l.fence.Open() != wasFenced:
 	case content == "":
 		l.columns = nil
 		if l.leadUsed {
@@ -54,7 +65,7 @@ func (l *layout) read(line string, offset int) {
 		}
 	case l.columns != nil && strings.Contains(content, "|"):
 		l.readRow(line, offset)
-	case !l.fenced && isHeading(content):
+	case !wasFenced && isHeading(content):
 		l.heading = closingLabel(content)
 		l.lead = label{}
 	default:
@@ -62,10 +73,35 @@ func (l *layout) read(line string, offset int) {
 	}
 }
 
+// readPasted looks for a key that is alone on its line, unless what stands above says that it is something else.
+func (l *layout) readPasted(line, content string, offset int) {
+	if strings.HasPrefix(content, "-----") {
+		l.armoured = strings.HasPrefix(content, "-----BEGIN ")
+	}
+	span := pastedKey(line)
+	if span.End == 0 {
+		if content != "" && mdscan.FenceOf(content) == "" {
+			l.introduction = content
+		}
+		return
+	}
+	if !l.armoured && !introducesSomethingElse(l.introduction) {
+		l.spans = append(l.spans, Span{offset + span.Start, offset + span.End})
+	}
+}
+
+func introducesSomethingElse(line string) bool {
+	const ending = 48
+	if line == "" || !mdscan.EndsInColon(line) && !isHeading(line) {
+		return false
+	}
+	return namesSomethingElse(line) || strings.Contains(strings.ToLower(line[max(len(line)-ending, 0):]), "public key")
+}
+
 // isHeading is also true of a line that is all bold.
 func isHeading(content string) bool {
 	if content[0] == '#' {
-		return strings.HasPrefix(strings.TrimLeft(content, "#"), " ")
+		return mdscan.HeadingLevel(content) > 0
 	}
 	return strings.HasPrefix(content, "**") && strings.Count(content, "**") == 2 &&
 		strings.HasSuffix(strings.TrimSuffix(content, ":"), "**")
@@ -99,7 +135,8 @@ func (l *layout) readBelow(line, content string, offset int) {
 			l.lead = lead
 			l.leadUsed = false
 			// The items below a plain line belong to it though they are not indented.
-			if l.leadIndent = indent; !isItem {
+			l.leadIndent = indent
+			if !isItem {
 				l.leadIndent--
 			}
 		}

@@ -43,6 +43,17 @@ func secretCases() []string {
 		"Gmail app password: «qwhz kfmv btrp lxcd»", "https://x.example/a?q=1&key=«" + r + "»&n=2", "?appid=«" + r + "»", "Cookie: sessionid=«" + r + "»",
 		"config set channels.chat.appSecret «" + r + "»", "TideAPI: `«" + r + "»`", "Password: «sunshine»", "https://chat.example/hook/«" + r + "»",
 
+		"use apikey«" + r + "»", "use the KEY«" + r + "» now", "with token«ghp" + "_" + r + "»", "set myApiKey«sk" + "-" + r + "»", "ключ«" + r + "»",
+		"key-«0a1b2c3d4e5f" + "60718293a4b5c6d7e8f9»", "password«Zq06" + "x9Tr4»",
+		"Secret Key: «sunshine»", "- **Secret Key:** `«dev-secret-key»`", "JWT_SECRET=«garden2024»", "API key: «letmein123»", "client_secret: «123456»",
+		"Password: «Sunshine!»",
+		"«" + r + "»", "Here it is:\n\n```\n«" + r + "»\n```", "- `«" + r + "/K7+x==»`\r\n", "user: [Mon 2026-03-02 09:15 UTC] «" + r + "»",
+		"\ufeff«" + r + "»", "09:15 «0a1b2c3d4e5f60718293a4b5" + "c6d7e8f90a1b2c3d4e5f6071»",
+
+		"keyDerivationWithPbkdf2Sha256", "tokenizerForLlama3Instruct70b", "passwordResetV2Handler", "https://x.example/api" + r, "keyboard-2026-03-04-notes",
+		"Secret Key: missing", "Secret key: not-set", "API key: Gemini", "API key: gpt-4o", "client_secret: CLIENT_SECRET", "secret_key = secret_key",
+		"3f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39", "550e8400-e29b-41d4-a716-446655440000", "Folder ID:\n" + r, "Public key:\n```\n" + r + "\n```",
+		"- `" + strings.ToLower(r[:32]) + "`", "toolu_" + r, "1" + r[:32], "V2F0ZXIgdGhlIGJlYW5zIGV2ZXJ5IDIgZGF5cy4K", "AbstractSingletonProxyFactoryBean2Test", "https://x.example/" + r,
 		"Password: see-the-vault-entry", "Token: 0x" + strings.Repeat("3f2a9c1d", 5), "public key: " + r, "Key decisions: use gpt-4o-2024-08-06",
 		"The password must have been sent", "Password reset takes 30days.", "passwords are hashed with argon2id", "tests pass: 14/14",
 		"Fixed the token refresh in 3f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39", "The password for mara42@example.com is in the vault.",
@@ -96,7 +107,7 @@ func FuzzMaskSecrets(f *testing.F) {
 func BenchmarkFindSecrets(b *testing.B) {
 	for name, unit := range map[string]string{
 		"prose": "- Mara decided to move the deploy to Friday: the task-list.md is in docs/plans.\n",
-		"key":   "key ", "login": "ssh a / ", "table": "|password|\n|-|\n", "known": "pw: ab12cd34 ",
+		"key":   "key ", "login": "ssh a / ", "glued": "key1", "words": "abcd ", "table": "|password|\n|-|\n", "known": "pw: ab12cd34 ",
 		"sk": "sk-", "label": "token=", "url": "a://", "pem": pemHeader, "jwt": "eyJaaaaaaaaaa.", "bot": "12345678:AA-", "webhook": "://hooks.slack.com/services/",
 	} {
 		text := strings.Repeat(unit, 1<<20/len(unit))

@@ -20,7 +20,8 @@ func Learnable(text string, secrets []Span) []Span {
 	var kept []Span
 	for _, span := range secrets {
 		value := text[span.Start:span.End]
-		if len(value) <= longestKnown && runEnd(value, 0, isValueByte) == len(value) && isDistinctive(value) {
+		isWord := len(value) <= longestKnown && runEnd(value, 0, isValueByte) == len(value)
+		if isWord && isDistinctive(value) || len(value) == letterGroupsLength && startsLetterGroups(value) {
 			kept = append(kept, span)
 		}
 	}
@@ -36,31 +37,39 @@ func isDistinctive(value string) bool {
 	letters := 0
 	digits := 0
 	marks := 0
+	dashes := 0
 	for i := range len(value) {
 		switch c := value[i]; {
 		case isDigit(c):
 			digits++
 		case isAlnum(c):
 			letters++
-		case strings.IndexByte("!@#$%^&", c) >= 0:
+		case strings.IndexByte(passwordMarks, c) >= 0:
 			marks++
+		case c == '-':
+			dashes++
 		}
 	}
-	if letters >= 2 && (digits >= 2 || digits > 0 && (marks > 0 || len(value) >= 10)) {
+	if letters >= 2 && (digits >= 2 || digits > 0 && (marks > 0 || len(value) >= 8)) {
 		return true
 	}
-	return len(value) >= 8 && hasOddRun(value)
+	isPhrase := dashes >= 3 && letters >= 16
+	return isPhrase || len(value) >= 8 && hasOddRun(value)
 }
 
-// hasOddRun reports whether a value has a long number, a mark among letters, or letters that spell no word.
+// hasOddRun reports whether a value has a long number, a mark among or after letters,
+// or letters that spell no word.
 func hasOddRun(value string) bool {
 	for i := 0; i < len(value); i++ {
 		end := runEnd(value, i, isAlnum)
 		run := value[i:end]
-		if len(run) >= 9 && runEnd(run, 0, isDigit) >= 9 || len(run) >= 12 && isGibberish(run) {
+		digits := runEnd(run, 0, isDigit)
+		isLongNumber := digits >= 9 || digits == 8 && !strings.HasPrefix(run, "20") // and so no date
+		if isLongNumber || len(run) >= 12 && isGibberish(run) || len(run) >= 8 && digits == 0 && isUnsayable(run) {
 			return true
 		}
-		if end > i && end+1 < len(value) && strings.IndexByte("!@#$%^&", value[end]) >= 0 && isAlnum(value[end+1]) {
+		isMarked := end > i && end < len(value) && strings.IndexByte(passwordMarks, value[end]) >= 0
+		if isMarked && (len(run) >= 7 || end+1 < len(value) && isAlnum(value[end+1])) {
 			return true
 		}
 		i = end
@@ -70,8 +79,18 @@ func hasOddRun(value string) bool {
 
 // isGibberish reports whether letters have too few vowels, or too many capitals, to be words.
 func isGibberish(run string) bool {
-	vowels := 0
-	capitalEdges := 0
+	vowels, capitalEdges := countLetters(run)
+	return vowels*4 <= len(run) || capitalEdges*4 >= len(run)
+}
+
+// isUnsayable is a stricter isGibberish, for a run so short that many words would pass that.
+func isUnsayable(run string) bool {
+	vowels, capitalEdges := countLetters(run)
+	return vowels+strings.Count(run, "y") == 0 || capitalEdges*4 >= len(run)
+}
+
+// countLetters counts the vowels, and the capitals that follow something else.
+func countLetters(run string) (vowels, capitalEdges int) {
 	for i := range len(run) {
 		if strings.IndexByte("aeiou", run[i]|0x20) >= 0 {
 			vowels++
@@ -80,7 +99,7 @@ func isGibberish(run string) bool {
 			capitalEdges++
 		}
 	}
-	return vowels*4 <= len(run) || capitalEdges*4 >= len(run)
+	return vowels, capitalEdges
 }
 
 // isValueByte is true of what a secret may be made of.
@@ -93,6 +112,12 @@ func suspectWords(text string) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		for i := 0; i < len(text); i++ {
 			end := runEnd(text, i, isValueByte)
+			// An app password has spaces in it, so it starts at the last four letters of a word.
+			if start := end - len("abcd"); start >= i && startsLetterGroups(text[start:]) {
+				if (start == i || !isAlnum(text[start-1])) && !yield(Span{start, start + letterGroupsLength}) {
+					return
+				}
+			}
 			if word := text[i:end]; isDistinctive(word) && !isDatedID(word) && !yield(Span{i, end}) {
 				return
 			}

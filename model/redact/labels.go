@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"familiar/model/mdscan"
 )
 
 // label is a word that names a secret.
@@ -12,6 +14,9 @@ type label struct {
 	kind labelKind
 	// terse is for a word with other meanings, which counts only right before its value.
 	terse bool
+	// explicit is for a name that can only mean a credential, such as "API key". Right after it, a weak
+	// value counts too. worded is for the explicit names whose values people make up, such as "secret key".
+	explicit, worded bool
 }
 
 // nextLabel returns the first label at or after text[from], and where it ends. Its kind is labelNone if there is none.
@@ -48,7 +53,7 @@ func labelOfWord(text string, start, end int) label {
 	}
 	// Of a name in camel case, the last part says what it is.
 	for i := end - 2; i > start; i-- {
-		if isUpper(text[i]) && text[i-1]-'a' < 26 {
+		if isUpper(text[i]) && isLower(text[i-1]) {
 			start = i
 			break
 		}
@@ -58,7 +63,7 @@ func labelOfWord(text string, start, end int) label {
 	before := text[:start]
 	switch string(word) {
 	case "pw", "pwd", "pass", "psk", "pin", "пин":
-		return label{labelPassword, true}
+		return label{kind: labelPassword, terse: true}
 	case "senha", "senhas":
 		return label{kind: labelPassword}
 	case "passe":
@@ -70,17 +75,17 @@ func labelOfWord(text string, start, end int) label {
 	case "key", "keys", "chave", "clé", "clef", "llave", "ключ", "ключа", "ключи", "ключом":
 		if !endsInWord(before, "public", "pub", "cache", "session", "primary", "foreign", "idempotency",
 			"sort", "partition", "host", "dedup", "dedupe", "object", "публичный") {
-			return label{kind: labelToken}
+			return tokenLabel(lastWord(before), string(word))
 		}
 	case "token", "tokens":
 		if !endsInWord(before, "page", "next", "continuation") {
-			return label{kind: labelToken}
+			return tokenLabel(lastWord(before), string(word))
 		}
 		return label{}
 	case "secret", "secrets", "secreto", "segredo", "jeton", "bearer", "cookie", "cookies", "секрет":
-		return label{kind: labelToken}
+		return tokenLabel(lastWord(before), string(word))
 	case "api", "auth", "authorization", "refresh", "pat", "appid", "sessionid", "sid", "sig":
-		return label{labelToken, true}
+		return label{kind: labelToken, terse: true}
 	case "login", "logins", "ssh", "account", "user", "username", "zugang", "benutzer", "usuario", "usuário",
 		"acesso", "acceso", "identifiants", "логин", "доступ", "аккаунт":
 		return label{kind: labelLogin}
@@ -89,6 +94,21 @@ func labelOfWord(text string, start, end int) label {
 		return label{}
 	}
 	return labelOfStem(string(word))
+}
+
+// tokenLabel is the label of a key or a token, given the word before it, which may make it explicit.
+func tokenLabel(before, word string) label {
+	found := label{kind: labelToken}
+	switch strings.ToLower(before) + word {
+	case "secretkey", "clientsecret", "appsecret", "apisecret", "jwtsecret", "sharedsecret", "webhooksecret",
+		"sessionsecret", "signingsecret", "secrettoken", "sharedkey", "encryptionkey", "masterkey", "секретныйключ":
+		found.explicit = true
+		found.worded = true
+	case "apikey", "accesskey", "appkey", "authkey", "signingkey", "licensekey", "apiключ", "apischlüssel",
+		"apitoken", "accesstoken", "authtoken", "bottoken", "gatewaytoken", "admintoken":
+		found.explicit = true
+	}
+	return found
 }
 
 // labelOfStem knows the labels that take endings, or end a compound.
@@ -102,7 +122,7 @@ func labelOfStem(word string) label {
 		return label{kind: labelPassword}
 	case ends("apikey"), ends("appkey"), ends("secretkey"), ends("accesskey"), ends("secret"), ends("schlüssel"),
 		ends("token") && !ends("pagetoken") && !ends("nexttoken"), starts("токен"):
-		return label{kind: labelToken}
+		return tokenLabel("", word)
 	case starts("credential"), starts("credencia"), word == "creds", word == "zugangsdaten":
 		return label{kind: labelCredentials}
 	}
@@ -121,9 +141,11 @@ func unspacedLabel(text string) (found label, length int) {
 		return false
 	}
 	switch {
-	case starts("密码", "密碼", "口令", "授权码", "授權碼", "パスワード", "暗証番号", "合言葉", "비밀번호", "비번", "암호", "패스워드"):
+	case starts("密码", "密碼", "口令", "授权码", "授權碼", "パスワード", "暗証番号", "合言葉",
+		"비밀번호", "비번", "암호", "패스워드"):
 		found.kind = labelPassword
-	case starts("密钥", "密鑰", "秘钥", "私钥", "私鑰", "金鑰", "令牌", "トークン", "キー", "鍵", "シークレット", "토큰", "키", "시크릿"):
+	case starts("密钥", "密鑰", "秘钥", "私钥", "私鑰", "金鑰", "令牌", "トークン", "キー",
+		"鍵", "シークレット", "토큰", "키", "시크릿"):
 		found.kind = labelToken
 	case starts("凭证", "凭据", "憑證", "認証情報"):
 		found.kind = labelCredentials
@@ -148,10 +170,12 @@ func appendLower(dst []byte, word string) []byte {
 // lastWord returns the word that ends a text, or that only punctuation follows. Of camel case it returns the last part.
 func lastWord(text string) string {
 	const farthest = 48
-	text = strings.TrimRightFunc(text[max(len(text)-farthest, 0):], func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	text = text[max(len(text)-farthest, 0):]
+	text = strings.TrimRightFunc(text, func(r rune) bool { return !mdscan.IsWordRune(r) })
 	start := len(text)
 	for start > 0 && isWordByte(text[start-1]) {
-		if start--; start > 0 && isUpper(text[start]) && text[start-1]-'a' < 26 {
+		start--
+		if start > 0 && isUpper(text[start]) && isLower(text[start-1]) {
 			break
 		}
 	}
@@ -174,7 +198,8 @@ func closingLabel(name string) label {
 		qualifies := strings.HasPrefix(rest, "(") || strings.HasPrefix(rest, "（") || slices.Contains([]string{
 			"for", "of", "to", "is", "für", "de", "del", "do", "da", "du", "para", "pour", "от", "для", "是", "は",
 		}, first)
-		if found.kind != labelLogin && (rest == "" || qualifies && !found.terse) && (!found.terse || found.kind == labelPassword) {
+		closes := rest == "" || qualifies && !found.terse
+		if closes && found.kind != labelLogin && (!found.terse || found.kind == labelPassword) {
 			closing = found
 		}
 	}

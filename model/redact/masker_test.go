@@ -33,6 +33,16 @@ func TestACommonWordIsMaskedOnlyBesideItsLabel(t *testing.T) {
 	}
 }
 
+func TestAnUncommonPasswordIsMaskedWhereItRecurs(t *testing.T) {
+	for _, password := range []string{
+		"Sunshine1", "Passw0rd", "Sunshine!", "48271935", "tidy-horse-battery-lamp", "qwhz kfmv btrp lxcd",
+	} {
+		if got := Mask("password: " + password + "\nthen (" + password + ")"); got != "password: [redacted]\nthen ([redacted])" {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestPlainTextNeedsNoLookAtTheWorkspace(t *testing.T) {
 	masker := MaskerOf(func() []string {
 		t.Error("the values were asked for")

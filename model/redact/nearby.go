@@ -2,7 +2,8 @@ package redact
 
 import (
 	"strings"
-	"unicode"
+
+	"familiar/model/mdscan"
 )
 
 // reach is how many bytes may stand between a label and its value.
@@ -30,7 +31,7 @@ func appendNearby(spans []Span, line string, offset int) []Span {
 		next, nextEnd := nextLabel(line, end)
 		until := end + reach
 		// The same label again gets its own turn, so a row of them is read once.
-		if next == found {
+		if next.kind == found.kind && next.terse == found.terse {
 			until = min(until, nextEnd)
 		}
 		if span := valueAfter(line, Span{end, until}, found, false); span.End > 0 {
@@ -111,8 +112,7 @@ func endsThought(gap string) bool {
 }
 
 func tieOf(gap string, quoted bool) tie {
-	isWordy := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-	lead := gap[len(strings.TrimRightFunc(gap, func(r rune) bool { return !isWordy(r) })):]
+	lead := gap[len(strings.TrimRightFunc(gap, func(r rune) bool { return !mdscan.IsWordRune(r) })):]
 	words := strings.TrimSpace(gap[:len(gap)-len(lead)])
 	separated := strings.ContainsAny(lead, ":=：→⇒|—–") || strings.Contains(lead, "- ") || strings.Contains(lead, "->")
 	switch {
@@ -153,20 +153,31 @@ func followsName(gap, value string) bool {
 	return slashed && name != "" && isAlnum(name[len(name)-1])
 }
 
-// letterGroups finds an app password, which is four groups of four letters that spell no words.
-func letterGroups(line string, start int) Span {
-	end := start + len("abcd efgh ijkl mnop")
-	if end > len(line) || end < len(line) && isAlnum(line[end]) {
-		return Span{}
+// letterGroupsLength is that of an app password.
+const letterGroupsLength = len("abcd efgh ijkl mnop")
+
+// startsLetterGroups reports whether text starts like an app password: four groups of four letters.
+func startsLetterGroups(text string) bool {
+	if len(text) < letterGroupsLength || len(text) > letterGroupsLength && isAlnum(text[letterGroupsLength]) {
+		return false
 	}
-	for i, c := range []byte(line[start:end]) {
-		if i%5 == 4 && c != ' ' || i%5 < 4 && c-'a' >= 26 {
-			return Span{}
+	for i := range letterGroupsLength {
+		if i%5 == 4 && text[i] != ' ' || i%5 < 4 && !isLower(text[i]) {
+			return false
 		}
 	}
+	return !strings.HasPrefix(text, "xxxx") && !hasCommonWord(text[:letterGroupsLength])
+}
+
+// letterGroups finds an app password. Its groups must spell no words, unless the line says that it is one.
+func letterGroups(line string, start int) Span {
+	if !startsLetterGroups(line[start:]) {
+		return Span{}
+	}
+	end := start + letterGroupsLength
 	lower := strings.ToLower(line[max(start-reach, 0):start])
 	announced := strings.Contains(lower, "app") && strings.Trim(line[end:], "`*\". \r\n") == "" && !endsInCopula(lower)
-	if !announced && !isGibberish(line[start:end]) || strings.HasPrefix(line[start:], "xxxx") || hasCommonWord(line[start:end]) {
+	if !announced && !isGibberish(line[start:end]) {
 		return Span{}
 	}
 	return Span{start, end}

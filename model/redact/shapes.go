@@ -2,14 +2,14 @@ package redact
 
 import "strings"
 
-// Redacted stands where MaskSecrets took a secret out.
+// Redacted stands where Mask took a secret out.
 const Redacted = "[redacted]"
 
 // Span is a range of bytes in a text.
 type Span struct{ Start, End int }
 
 // HoldsCredential reports whether the text holds a key of a known shape, or a value right after its label.
-// It is surer than FindSecrets, since it is what stops a tool call.
+// It is surer than Find, since it is what stops a tool call.
 func HoldsCredential(text string) bool { return len(findCredentials(text)) > 0 }
 
 // findCredentials makes one pass and looks only a bounded way back.
@@ -64,7 +64,8 @@ type keyShape struct {
 // shapeOf returns the shape of the keys that begin with this run of letters and digits.
 func shapeOf(word string) keyShape {
 	switch word {
-	case "sk", "gsk", "xai", "pplx", "glpat", "glrt", "gldt", "whsec", "ghp", "gho", "ghu", "ghs", "ghr", "tvly", "shpat", "shpss", "nvapi", "GOCSPX":
+	case "sk", "gsk", "xai", "pplx", "glpat", "glrt", "gldt", "whsec",
+		"ghp", "gho", "ghu", "ghs", "ghr", "tvly", "shpat", "shpss", "nvapi", "GOCSPX":
 		return keyShape{word, 16}
 	case "xoxb", "xoxp", "xoxa", "xoxr", "xoxs", "xapp":
 		return keyShape{word + "-", 10}
@@ -204,6 +205,7 @@ func runEnd(text string, i int, in func(byte) bool) int {
 }
 
 func isDigit(c byte) bool   { return c-'0' < 10 }
+func isLower(c byte) bool   { return c-'a' < 26 }
 func isUpper(c byte) bool   { return c-'A' < 26 }
 func isAlnum(c byte) bool   { return (c|0x20)-'a' < 26 || c-'0' < 10 }
 func isKeyByte(c byte) bool { return isAlnum(c) || c == '-' || c == '_' }
