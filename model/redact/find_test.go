@@ -44,6 +44,7 @@ func secretCases() []string {
 		"config set channels.chat.appSecret «" + r + "»", "TideAPI: `«" + r + "»`", "Password: «sunshine»", "https://chat.example/hook/«" + r + "»",
 
 		"use apikey«" + r + "»", "use the KEY«" + r + "» now", "with token«ghp" + "_" + r + "»", "set myApiKey«sk" + "-" + r + "»", "ключ«" + r + "»",
+		"the Key«" + r + "." + r[:12] + "». Next", "«" + r + "." + r[:12] + "»", r + ".png",
 		"key-«0a1b2c3d4e5f" + "60718293a4b5c6d7e8f9»", "password«Zq06" + "x9Tr4»",
 		"Secret Key: «sunshine»", "- **Secret Key:** `«dev-secret-key»`", "JWT_SECRET=«garden2024»", "API key: «letmein123»", "client_secret: «123456»",
 		"Password: «Sunshine!»",

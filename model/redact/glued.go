@@ -10,6 +10,7 @@ func appendGlued(spans []Span, line string, offset int) []Span {
 		// In an address or a path, such a word is the name of a page.
 		if end-i >= shortestWord && (i == 0 || line[i-1] != '/') {
 			if start := gluedValue(line[i:end]); start > 0 {
+				end = withDottedParts(line, end)
 				spans = append(spans, Span{offset + i + start, offset + end})
 			}
 		}
@@ -28,7 +29,8 @@ func gluedValue(word string) int {
 	for cut := min(firstDigit, longestName); cut >= len("key"); cut-- {
 		name := word[:cut]
 		found := labelOfWord(name, len(name)-len(lastWord(name)), len(name))
-		if !isWordByte(name[cut-1]) || found.kind != labelToken && found.kind != labelPassword {
+		// An "s" after the label is the value's, as in "keysk-…".
+		if !isWordByte(name[cut-1]) || name[cut-1] == 's' || found.kind != labelToken && found.kind != labelPassword {
 			continue
 		}
 		value := strings.TrimLeft(word[cut:], "-_")
@@ -44,4 +46,17 @@ func gluedValue(word string) int {
 		}
 	}
 	return 0
+}
+
+// withDottedParts returns where a key that stops at end really ends, since some go on after a dot.
+func withDottedParts(line string, end int) int {
+	const shortestPart = 8
+	for strings.HasPrefix(line[end:], ".") {
+		next := runEnd(line, end+1, isKeyByte)
+		if next-end <= shortestPart {
+			break
+		}
+		end = next
+	}
+	return end
 }

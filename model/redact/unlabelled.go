@@ -20,7 +20,7 @@ const (
 func pastedKey(line string) Span {
 	end := len(strings.TrimRight(line, " \t\r\n`\"'*."))
 	start := end
-	for start > 0 && (isBase64(line[start-1]) || isKeyByte(line[start-1])) {
+	for start > 0 && (isBase64(line[start-1]) || isKeyByte(line[start-1]) || line[start-1] == '.') {
 		start--
 	}
 	value := line[start:end]
@@ -31,11 +31,14 @@ func pastedKey(line string) Span {
 	isOneValue := !strings.Contains(strings.TrimRight(value, "="), "=") && strings.Count(value, "/")*8 < len(value)
 	// Databases make ids of up to forty small letters and digits.
 	mayBeID := len(value) <= 40 && (value == strings.ToLower(value) || value == strings.ToUpper(value))
-	if !isOneValue || mayBeID || !isRandomKey(value) || isPlaceholder(value) || isPublicCode(value) {
+	isFileOrHost := strings.Contains(value, ".") && slices.ContainsFunc(strings.Split(value, "."), isShort)
+	if !isOneValue || isFileOrHost || mayBeID || !isRandomKey(value) || isPlaceholder(value) || isPublicCode(value) {
 		return Span{}
 	}
 	return Span{start, end}
 }
+
+func isShort(part string) bool { return len(part) < 6 }
 
 // onlyOpensLine reports whether the start of a line says nothing about what follows.
 func onlyOpensLine(lead string) bool {
