@@ -126,7 +126,9 @@ func (c Change) Caveats() []string {
 	if c.Remark() != "" {
 		return caveats
 	}
-	switch before, after := IsUTF16(c.Before), IsUTF16(c.After); {
+	before := IsUTF16(c.Before)
+	after := IsUTF16(c.After)
+	switch {
 	case after && !before:
 		caveats = append(caveats, "The file is saved as UTF-16")
 	case before && !after && c.After != nil:

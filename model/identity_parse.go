@@ -41,9 +41,11 @@ func factOf(label string) string {
 	case "creature", "criatura", "creatura", "créature", "kreatur", "wesen", "species",
 		"существо", "сущность", "生き物", "種族", "生物", "物种", "종족":
 		return "creature"
-	case "vibe", "vibes", "ambiance", "stil", "estilo", "вайб", "стиль", "雰囲気", "性格", "风格", "氛围", "분위기":
+	case "vibe", "vibes", "ambiance", "stil", "estilo", "вайб", "стиль",
+		"雰囲気", "性格", "风格", "氛围", "분위기":
 		return "vibe"
-	case "pronouns", "pronomen", "pronombres", "pronomes", "pronomi", "pronoms", "местоимения", "代名詞", "代词", "대명사":
+	case "pronouns", "pronomen", "pronombres", "pronomes", "pronomi", "pronoms",
+		"местоимения", "代名詞", "代词", "대명사":
 		return "pronouns"
 	case "person", "my person", "human", "my human", "owner", "belongs to", "хозяин", "主人":
 		return "person"

@@ -32,8 +32,10 @@ type relativeWord struct {
 func relativeWords() []relativeWord {
 	const day, week, month = time.DateOnly, "the week of " + time.DateOnly, "January 2006"
 	return []relativeWord{
-		{"the day before yesterday|vorgestern|anteayer|anteontem|avant-hier|позавчера|一昨日|前天|그저께", -2, 0, day},
-		{"the day after tomorrow|übermorgen|pasado mañana|après-demain|послезавтра|明後日|后天|後天|모레", 2, 0, day},
+		{"the day before yesterday|vorgestern|anteayer|anteontem|" +
+			"avant-hier|позавчера|一昨日|前天|그저께", -2, 0, day},
+		{"the day after tomorrow|übermorgen|pasado mañana|après-demain|" +
+			"послезавтра|明後日|后天|後天|모레", 2, 0, day},
 		{"yesterday|gestern|ayer|ontem|ieri|вчера|昨天|昨日|어제", -1, 0, day},
 		{"tomorrow|amanhã|demain|domani|завтра|明天|明日|내일", 1, 0, day},
 		{"today|heute|hoy|hoje|aujourd'hui|oggi|сегодня|今天|今日|오늘", 0, 0, day},

@@ -49,9 +49,10 @@ func parseHead(file string, head []byte) Log {
 	}
 	log := readBlocks(file, file, source, parsed)
 	// An entry near the cut may go on past it, or be part of a story that does.
-	settled := strings.Count(source[:max(len(source)-blocks.MaxSteps, 0)], "\n")
-	log.Entries = slices.DeleteFunc(log.Entries[:max(len(log.Entries)-1, 0)], func(e memory.Entry) bool { return e.EndLine > settled })
-	log.Folds = slices.DeleteFunc(log.Folds, func(f memory.Fold) bool { return f.EndLine > settled })
+	lastSure := strings.Count(source[:max(len(source)-blocks.MaxSteps, 0)], "\n")
+	log.Entries = log.Entries[:max(len(log.Entries)-1, 0)]
+	log.Entries = slices.DeleteFunc(log.Entries, func(e memory.Entry) bool { return e.EndLine > lastSure })
+	log.Folds = slices.DeleteFunc(log.Folds, func(f memory.Fold) bool { return f.EndLine > lastSure })
 	log.Partial = true
 	return log
 }

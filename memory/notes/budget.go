@@ -34,16 +34,12 @@ type Budget struct {
 }
 
 // BudgetOf holds a file against an allowance, or against the default one if that has no limit.
+// Where the middle is dropped, the first three quarters of the limit and the last quarter are loaded.
 func BudgetOf(doc []byte, allowance model.Allowance) Budget {
 	if allowance.Limit <= 0 {
 		allowance = model.DefaultAllowance()
 	}
-	return Measure(doc, allowance.Limit, allowance.DropsMiddle)
-}
-
-// Measure holds a file against a limit. Past it the end is lost, or with
-// dropsMiddle all between the first three quarters of the limit and the last quarter.
-func Measure(doc []byte, limit int, dropsMiddle bool) Budget {
+	limit := allowance.Limit
 	text := strings.TrimRightFunc(mdscan.WithoutLoneReturns(model.Text(doc)), unicode.IsSpace)
 	b := Budget{Used: Units(text), Limit: limit}
 	if b.Used <= limit {
@@ -51,7 +47,7 @@ func Measure(doc []byte, limit int, dropsMiddle bool) Budget {
 	}
 	from := limit
 	to := b.Used
-	if dropsMiddle {
+	if allowance.DropsMiddle {
 		from = limit * 3 / 4
 		to = b.Used - limit/4
 	}

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// stampSettles is how old a change must be before a second one is sure to give a new stamp.
-	stampSettles = 2 * time.Second
+	// stampResolution is how old a change must be before a second one is sure to give a new stamp.
+	stampResolution = 2 * time.Second
 	// maxSettingsBytes passes over data that only has the name of a settings file.
 	maxSettingsBytes = 1 << 20
 	maxSecretsDepth  = 8
@@ -29,12 +29,12 @@ type fileStamp uint64
 type stampedFile struct {
 	folder, name string
 	stamp        fileStamp
-	settled      bool
+	stable       bool
 }
 
 // stampedFiles lists the notes and settings at the top of a workspace and in the familiar's own folders.
 func stampedFiles(workspace string, now time.Time) []stampedFile {
-	w := stampWalk{walked: map[string]bool{}, settledBefore: now.Add(-stampSettles).UnixNano()}
+	w := stampWalk{walked: map[string]bool{}, stableBefore: now.Add(-stampResolution).UnixNano()}
 	// Another build may know other secrets, so it must not trust this one's findings.
 	var program unix.Stat_t
 	if self, err := os.Executable(); err == nil && unix.Stat(self, &program) == nil {
@@ -45,10 +45,10 @@ func stampedFiles(workspace string, now time.Time) []stampedFile {
 }
 
 type stampWalk struct {
-	build         fileStamp
-	settledBefore int64
-	walked        map[string]bool
-	files         []stampedFile
+	build        fileStamp
+	stableBefore int64
+	walked       map[string]bool
+	files        []stampedFile
 }
 
 func (w *stampWalk) walk(folder string, depth int) {
@@ -83,8 +83,8 @@ func (w *stampWalk) stamp(dir *os.File, names []string) {
 		return func(i int) bool {
 			regular := unix.Fstatat(descriptor, names[i], &stat, 0) == nil && stat.Mode&unix.S_IFMT == unix.S_IFREG
 			if regular && (stat.Size <= maxSettingsBytes || isNotes(names[i])) {
-				settled := stat.Ctim.Nano() < w.settledBefore
-				files[i] = stampedFile{dir.Name(), names[i], stampOf(&stat, w.build), settled}
+				stable := stat.Ctim.Nano() < w.stableBefore
+				files[i] = stampedFile{dir.Name(), names[i], stampOf(&stat, w.build), stable}
 			}
 			return true
 		}

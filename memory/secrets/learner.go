@@ -130,7 +130,7 @@ func (s *Learner) examine(file stampedFile) finding {
 	}
 	text := model.Text(content)
 	// The places are read back as bytes of the file, which UTF-16's are not.
-	found := finding{lasting: file.settled}
+	found := finding{lasting: file.stable}
 	mark := len(content) - len(text)
 	for _, span := range redact.Learnable(text, redact.Find(text)) {
 		value := []byte(text[span.Start:span.End])

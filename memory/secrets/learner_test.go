@@ -28,7 +28,7 @@ func secretsIn(t testing.TB, files map[string]string) model.Paths {
 	return paths
 }
 
-// later is a Learner at a time when every file has settled.
+// later is a Learner at a time when every file has stable.
 func later(paths model.Paths) *Learner {
 	s := NewLearner(paths)
 	s.now = func() time.Time { return time.Now().Add(time.Hour) }

@@ -26,13 +26,14 @@ type grammar struct{ words, endings, marks string }
 
 func standingGrammar() grammar {
 	return grammar{
-		words: "is are am i'm isn't aren't has does doesn't don't can can't cannot must mustn't should shouldn't won't need needs " +
-			"only every each per any anything anyone usually if unless whenever otherwise " +
-			"ist sind kann können darf dürfen muss müssen soll sollen will braucht nur jede jeden jeder jedes wenn sonst " +
-			"es son tiene tienen puede pueden debe deben hay solo sólo cada si cualquier " +
-			"é são tem têm pode podem deve devem só qualquer è sono può ogni mai " +
-			"est sont n'est peut peuvent doit doivent faut chaque seulement uniquement " +
-			"это можно нельзя нужно нужен нужна надо должен должна должны только каждый каждую каждое любой любые обычно если иначе",
+		words: "is are am i'm isn't aren't has does doesn't don't can can't cannot must mustn't should " +
+			"shouldn't won't need needs only every each per any anything anyone usually if unless " +
+			"whenever otherwise ist sind kann können darf dürfen muss müssen soll sollen will braucht " +
+			"nur jede jeden jeder jedes wenn sonst es son tiene tienen puede pueden debe deben hay " +
+			"solo sólo cada si cualquier é são tem têm pode podem deve devem só qualquer è sono può " +
+			"ogni mai est sont n'est peut peuvent doit doivent faut chaque seulement uniquement это " +
+			"можно нельзя нужно нужен нужна надо должен должна должны только каждый каждую каждое " +
+			"любой любые обычно если иначе",
 		endings: "ет ёт ит ют ят ут тся аем яем уем ать ять ить 한다 는다 된다 이다 하면 으면 해야 마다",
 		marks: "必须 只 每 都 不能 不要 不可 需要 应该 如果 否则 才 一律 总是 通常 是 得先 要先 " +
 			"ない ず、 必ず だけ のみ しか 毎 場合 ときは 時は なら れば ので ため べき こと いる する できる です である",
@@ -41,15 +42,15 @@ func standingGrammar() grammar {
 
 func eventGrammar() grammar {
 	return grammar{
-		words: "was were wasn't weren't had hadn't did didn't done been ago again still just " +
-			"began bought brought built came caught chose drove fell found gave got held kept left lost made met paid ran rang " +
-			"said sat saw sent sold spent spoke stood thought told took went woke wrote written " +
-			"war waren wurde wurden hatte hatten habe kam ging wieder noch " +
-			"fue fueron hubo hizo dijo estaba estuvo foi foram fez disse estava été était avait j'ai " +
-			"был была было были опять снова уже пока",
+		words: "was were wasn't weren't had hadn't did didn't done been ago again still just began bought " +
+			"brought built came caught chose drove fell found gave got held kept left lost made met " +
+			"paid ran rang said sat saw sent sold spent spoke stood thought told took went woke wrote " +
+			"written war waren wurde wurden hatte hatten habe kam ging wieder noch fue fueron hubo " +
+			"hizo dijo estaba estuvo foi foram fez disse estava été était avait j'ai был была было " +
+			"были опять снова уже пока",
 		endings: "ed ó aron ieron ado ada ados adas ou aram ato ée és ées " +
-			"ал ял ил ел ёл ала яла ила ела али яли или ели ило ало лся лась лось лись ан ана аны ано ена ены ено лен чен щен ён " +
-			"했다 었다 았다 했음 었음 았음 했고 됐다 완료",
+			"ал ял ил ел ёл ала яла ила ела али яли или ели ило ало лся лась лось лись ан ана аны ано " +
+			"ена ены ено лен чен щен ён 했다 었다 았다 했음 었음 았음 했고 됐다 완료",
 		marks: "了 已 刚 完成 昨 ました でした った いた した れた えた めた けた んだ 済",
 	}
 }
@@ -105,7 +106,8 @@ func standing(text string) float64 {
 func (t *grammarTable) aspectOf(previous, word string) aspect {
 	a := t.words[word]
 	const longestEnding = 4
-	for at, letters := len(word), 0; a == 0 && letters < longestEnding; letters++ {
+	at := len(word)
+	for letters := 0; a == 0 && letters < longestEnding; letters++ {
 		_, size := utf8.DecodeLastRuneInString(word[:at])
 		if at -= size; at < 3 { // too little is left for a stem
 			break

@@ -132,7 +132,8 @@ func endsInCopula(words string) bool {
 			return true
 		}
 	}
-	return endsInWord(words, "is", "was", "now", "to", "ist", "lautet", "auf", "es", "é", "est", "это", "теперь", "на")
+	return endsInWord(words, "is", "was", "now", "to", "ist", "lautet", "auf",
+		"es", "é", "est", "это", "теперь", "на")
 }
 
 // namesSomethingElse reports whether the word right before a value says that it is no secret.

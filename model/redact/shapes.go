@@ -151,7 +151,8 @@ func privateKey(text string, start int) Span {
 	}
 	// The body may be indented, quoted or joined by literal \n; it ends at the last long run of base64.
 	end := 0
-	for i, gap := start+len(begin)+len(label)+len(dashes), 0; i < len(text) && gap < 160; {
+	gap := 0
+	for i := start + len(begin) + len(label) + len(dashes); i < len(text) && gap < 160; {
 		rest := text[i:]
 		if footer := "-----END " + label + dashes; rest[0] == '-' && end > 0 && strings.HasPrefix(rest, footer) {
 			return Span{start, i + len(footer)}

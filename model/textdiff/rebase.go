@@ -105,19 +105,24 @@ func newMerge(base, changed, onto []string) *merge {
 
 func (m *merge) apply(change LineEdit) error {
 	adds := m.changed[change.AfterStart:change.AfterEnd]
-	made := len(adds) > 0 && !slices.ContainsFunc(adds, func(line string) bool { return !mdscan.IsBlank(line) && m.added[line] == nil })
+	isOursAlone := func(line string) bool { return !mdscan.IsBlank(line) && m.added[line] == nil }
+	// made means that they have added every line that we would.
+	made := len(adds) > 0 && !slices.ContainsFunc(adds, isOursAlone)
 	at := -1
 	for i := change.BeforeStart; i < change.BeforeEnd; i++ {
 		line, found := m.locate(i)
 		if !found {
 			// It is gone. That is no conflict if they only did what we were about to.
 			edit := m.edits[i]
-			if mdscan.IsBlank(m.base[i]) || len(adds) == 0 && !m.rewrote(edit) || made && m.holdsAround(edit.AfterStart, adds) {
+			if mdscan.IsBlank(m.base[i]) || len(adds) == 0 && !m.rewrote(edit) ||
+				made && m.holdsAround(edit.AfterStart, adds) {
 				continue
 			}
 			return ErrConflict
 		}
-		if next := line + 1; len(adds) == 0 && next < len(m.onto) && m.theirs[next] && m.continues(next) && !m.removes(change, m.onto[next]) {
+		next := line + 1
+		theyNested := next < len(m.onto) && m.theirs[next] && m.continues(next)
+		if len(adds) == 0 && theyNested && !m.removes(change, m.onto[next]) {
 			return ErrConflict // their new lines would be left hanging under another entry
 		}
 		m.dropped[line] = true
@@ -157,7 +162,9 @@ func (m *merge) removes(change LineEdit, line string) bool {
 }
 
 func (m *merge) rewrote(edit *LineEdit) bool {
-	return slices.ContainsFunc(m.onto[edit.AfterStart:edit.AfterEnd], func(line string) bool { return !mdscan.IsBlank(line) })
+	return slices.ContainsFunc(m.onto[edit.AfterStart:edit.AfterEnd], func(line string) bool {
+		return !mdscan.IsBlank(line)
+	})
 }
 
 // holdsAround reports whether the lines that they added at this place include ours.
@@ -171,14 +178,16 @@ func (m *merge) holdsAround(at int, adds []string) bool {
 		end++
 	}
 	return !slices.ContainsFunc(adds, func(line string) bool {
-		return !mdscan.IsBlank(line) && !slices.ContainsFunc(m.added[line], func(i int) bool { return start <= i && i < end })
+		return !mdscan.IsBlank(line) &&
+			!slices.ContainsFunc(m.added[line], func(i int) bool { return start <= i && i < end })
 	})
 }
 
 // continues is true of a line of onto that is indented below the one above it.
 func (m *merge) continues(line int) bool {
 	indent := func(s string) int { return len(s) - len(strings.TrimLeft(s, " \t")) }
-	return line > 0 && !mdscan.IsBlank(m.onto[line]) && !mdscan.IsBlank(m.onto[line-1]) && indent(m.onto[line]) > indent(m.onto[line-1])
+	return line > 0 && !mdscan.IsBlank(m.onto[line]) && !mdscan.IsBlank(m.onto[line-1]) &&
+		indent(m.onto[line]) > indent(m.onto[line-1])
 }
 
 // gap returns where in onto to add lines that belong before a line of base:
