@@ -144,7 +144,8 @@ func (c *checkup) checkLedger(ctx context.Context, person wire.Caller) {
 		c.addError("ledger", healthFault, err, "see "+c.command("audit verify"))
 	case !verified.OK:
 		c.add("ledger", healthFault, strings.TrimPrefix(verified.BadEvent+": "+verified.Problem, ": "),
-			"restore "+c.paths.State+" from a backup, or move it aside to start a new ledger from the files on disk")
+			"put back a backup with `familiar backup --restore FILE`, or move "+c.paths.State+
+				" aside to start a new ledger from the files on disk")
 	default:
 		c.add("ledger", healthOK, words.Count(verified.Events, "event")+", chain intact, in "+c.paths.State, "")
 	}

@@ -32,7 +32,7 @@ func verifyCommand(env *cli.Env) *cobra.Command {
 			if !result.OK {
 				return model.Errorf("the ledger is not intact at %s: %s",
 					cmp.Or(result.BadEvent, "its end"), result.Problem).
-					WithHint("the events before it verify; compare with a backup of the state folder")
+					WithHint("the events before it verify; `familiar backup --restore FILE` puts back a backup")
 			}
 			return err
 		},

@@ -14,6 +14,7 @@ import (
 
 	"familiar/model"
 	"familiar/ward/enforcer"
+	"familiar/ward/ledger"
 	"familiar/ward/wire"
 )
 
@@ -27,6 +28,9 @@ const (
 // StartEmbedded makes sure that an enforcer serves the workspace, and returns once one answers.
 // A new one is detached, so that suspending or closing this terminal stops no agent.
 func StartEmbedded(ctx context.Context, paths model.Paths) error {
+	if err := UpgradeLedger(ctx, paths, func(ledger.Progress) error { return ctx.Err() }); err != nil {
+		return fmt.Errorf("the enforcer cannot start: %w", err)
+	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	if Answers(ctx, paths) {

@@ -54,6 +54,9 @@ func Install(ctx context.Context, env *cli.Env, paths model.Paths, flags []strin
 	if err != nil {
 		return err
 	}
+	if err := UpgradeLedger(ctx, paths, cli.UpgradeProgress(ctx)); err != nil {
+		return err
+	}
 	service := connect.ServiceFor(runtime.GOOS, paths)
 	before, err := service.Installed()
 	if err != nil {

@@ -86,6 +86,9 @@ func runConfined(ctx context.Context, env *cli.Env, o sandbox.Options) (err erro
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	if err := service.UpgradeLedger(ctx, o.Paths, cli.UpgradeProgress(ctx)); err != nil {
+		return err
+	}
 	if err := service.StartEmbedded(ctx, o.Paths); err != nil {
 		return err
 	}

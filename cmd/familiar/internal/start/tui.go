@@ -78,6 +78,11 @@ func welcome(ctx context.Context, env *cli.Env) error {
 }
 
 func openWorkspace(ctx context.Context, paths model.Paths) error {
+	// The app itself shows a failure, when it tries to start the enforcer.
+	_ = service.UpgradeLedger(ctx, paths, cli.UpgradeProgress(ctx))
+	if ctx.Err() != nil {
+		return nil
+	}
 	return tui.Run(ctx, tui.Options{
 		Paths:         paths,
 		StartEnforcer: service.Restarter(paths),
