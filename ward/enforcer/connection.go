@@ -16,6 +16,7 @@ import (
 
 	"familiar/model"
 	"familiar/ward/sandbox"
+	"familiar/ward/sessions"
 	"familiar/ward/wire"
 )
 
@@ -28,19 +29,20 @@ const (
 	presenceTick = 100 * time.Millisecond
 )
 
-// door is what one socket lets in.
-type door struct {
+// gateway is what one socket lets in.
+type gateway struct {
 	routes  routes
 	token   string
 	streams bool
 }
 
-func (d door) admits(req request) bool {
-	return d.token == "" || req.Method == string(wire.KitStatus) || subtle.ConstantTimeCompare([]byte(req.Token), []byte(d.token)) == 1
+func (d gateway) admits(req request) bool {
+	return d.token == "" || req.Method == string(wire.KitStatus) ||
+		subtle.ConstantTimeCompare([]byte(req.Token), []byte(d.token)) == 1
 }
 
 // converse answers one connection's requests, in order.
-func (s *server) converse(ctx context.Context, conn *net.UnixConn, d door) {
+func (s *server) converse(ctx context.Context, conn *net.UnixConn, d gateway) {
 	defer conn.Close()
 	// A reply that is under way when the enforcer stops gets a moment to leave.
 	defer context.AfterFunc(ctx, func() {
@@ -48,9 +50,11 @@ func (s *server) converse(ctx context.Context, conn *net.UnixConn, d door) {
 		_ = conn.SetWriteDeadline(time.Now().Add(time.Second))
 	})()
 	from := peer{
-		socket:   conn.LocalAddr().String(),
-		confined: sync.OnceValue(func() bool { return sandbox.Confined(conn) }),
-		watch:    func() (context.Context, context.CancelFunc) { return whileConnected(ctx, conn) },
+		Caller: sessions.Caller{
+			Socket:   conn.LocalAddr().String(),
+			Confined: sync.OnceValue(func() bool { return sandbox.Confined(conn) }),
+		},
+		watch: func() (context.Context, context.CancelFunc) { return whileConnected(ctx, conn) },
 	}
 	lines := bufio.NewScanner(conn)
 	lines.Buffer(nil, model.MaxLineBytes+len("\n"))
@@ -59,13 +63,15 @@ func (s *server) converse(ctx context.Context, conn *net.UnixConn, d door) {
 		if len(line) == 0 {
 			continue
 		}
-		var reply encoded
+		var reply jsonLine
 		req, err := parseRequest(line)
 		switch {
 		case err != nil:
 			reply = failure(err)
 		case !d.admits(req):
 			reply = failure(errors.New("unauthorized"))
+		case req.CheckProtocol() != nil:
+			reply = failure(req.CheckProtocol())
 		case d.streams && req.Method == string(wire.Subscribe):
 			s.stream(ctx, conn)
 			return
@@ -108,20 +114,20 @@ func hungUp(conn *net.UnixConn) (gone bool) {
 	return gone || err != nil
 }
 
-func send(ctx context.Context, conn *net.UnixConn, line encoded) error {
-	patience := stalled
+func send(ctx context.Context, conn *net.UnixConn, line jsonLine) error {
+	limit := stalled
 	if ctx.Err() != nil {
-		patience = time.Second
+		limit = time.Second
 	}
-	_ = conn.SetWriteDeadline(time.Now().Add(patience))
+	_ = conn.SetWriteDeadline(time.Now().Add(limit))
 	_, err := conn.Write(line)
 	return err
 }
 
 // stream sends updates until the subscriber goes. A suspended one keeps its place.
 func (s *server) stream(ctx context.Context, conn *net.UnixConn) {
-	changes, stop := s.updates.listen()
-	defer stop()
+	changes := s.store.Updates().Listen()
+	defer changes.Stop()
 	s.subscribers.Add(1)
 	defer func() {
 		s.subscribers.Add(-1)
@@ -136,13 +142,13 @@ func (s *server) stream(ctx context.Context, conn *net.UnixConn) {
 		close(gone)
 	}()
 	everything := wire.Update{Overview: true, Ledger: true, Events: true, Memory: true, Activity: true}
-	for update := everything; ; update = s.updates.take(changes) {
+	for update := everything; ; update = changes.Take() {
 		line, _ := wire.Encode(update)
 		if _, err := conn.Write(line); err != nil {
 			return
 		}
 		select {
-		case <-changes.ready:
+		case <-changes.Ready():
 		case <-gone:
 			return
 		case <-ctx.Done():

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"familiar/model"
+	"familiar/ward/store/disk"
 )
 
 const (
@@ -69,7 +70,7 @@ func newHandover(command []string) *handover {
 // onDisk is empty while there is no program.
 func (h *handover) onDisk() string {
 	info, _ := os.Stat(h.command[0])
-	return stamp(info)
+	return disk.Stamp(info)
 }
 
 // listen returns the inherited socket at path, or else a new one.
@@ -84,13 +85,13 @@ func (h *handover) listen(path string) (listener *net.UnixListener, err error) {
 }
 
 // awaitSuccessor returns true once a new program is on disk and fit to take over, and false when ctx ends.
-func (h *handover) awaitSuccessor(ctx context.Context, standing footing) bool {
+func (h *handover) awaitSuccessor(ctx context.Context, checkFooting func() error) bool {
 	unfit := ""
 	for pause(ctx, programTick) {
 		found := h.onDisk()
 		h.refused.Store(found != "" && found == unfit)
 		// A successor would start a new ledger in place of a lost one, which only the person may choose.
-		if found == "" || found == h.running || found == unfit || standing.check() != nil {
+		if found == "" || found == h.running || found == unfit || checkFooting() != nil {
 			continue
 		}
 		if !pause(ctx, installDelay) || h.onDisk() != found {

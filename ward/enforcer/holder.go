@@ -9,6 +9,7 @@ import (
 
 	"familiar/model"
 	"familiar/ward/connect"
+	"familiar/ward/store"
 	"familiar/ward/wire"
 )
 
@@ -26,7 +27,7 @@ func Processes(ctx context.Context, paths model.Paths) []Process {
 	holder := lockHolder(paths.Workspace)
 	var found []Process
 	for _, status := range neighbours(ctx, paths) {
-		leftBehind := !IsAt(status.Workspace) && connect.Calls(paths.Workspace, status.Socket)
+		leftBehind := !store.IsAt(status.Workspace) && connect.Calls(paths.Workspace, status.Socket)
 		if status.Workspace == paths.Workspace || status.PID == holder || leftBehind {
 			found = append(found, Process{PID: status.PID, Workspace: status.Workspace})
 		}
@@ -76,20 +77,27 @@ func isEnforcer(pid int) bool {
 func whyLocked(ctx context.Context, paths model.Paths) (orphaned bool, why error) {
 	holder := lockHolder(paths.Workspace)
 	if holder == 0 {
-		return false, model.Errorf("%s is locked by another command, or by an enforcer with another state folder than %s", paths.Workspace, paths.StateRoot).
+		return false, model.Errorf("%s is locked by another command, "+
+			"or by an enforcer with another state folder than %s",
+			paths.Workspace, paths.StateRoot).
 			WithHint("try again when it has ended, or set FAMILIAR_STATE to its folder")
 	}
-	stop := stopLine(paths.Workspace)
+	stop := store.StopLine(paths.Workspace)
 	for _, status := range neighbours(ctx, paths) {
 		if status.PID == holder && status.Workspace != paths.Workspace {
-			return true, model.Errorf("this workspace was moved from %s, and its enforcer (process %d) still holds it", status.Workspace, holder).
-				WithHint("run `%s`\nthen, here, run %s", stop, afterMoving(status.Workspace))
+			return true, model.Errorf("this workspace was moved from %s, and its enforcer (process %d) still holds it",
+				status.Workspace, holder).
+				WithHint("run `%s`\nthen, here, run %s",
+					stop, store.AfterMoving(status.Workspace))
 		}
 	}
-	if _, err := os.Stat(ledgerPath(paths)); err != nil {
-		return true, model.Errorf("%s is held by an enforcer (process %d) whose state folder was deleted, or is not under %s", paths.Workspace, holder, paths.StateRoot).
-			WithHint("set FAMILIAR_STATE to its folder, or run `%s`\n%s", stop, afterLosingTheLedger)
+	if _, err := os.Stat(store.LedgerPath(paths)); err != nil {
+		return true, model.Errorf("%s is held by an enforcer (process %d) whose state folder was deleted, "+
+			"or is not under %s", paths.Workspace, holder, paths.StateRoot).
+			WithHint("set FAMILIAR_STATE to its folder, or run `%s`\n%s", stop, store.AfterLosingTheLedger)
 	}
-	return false, model.Errorf("%s is held by an enforcer (process %d) that does not answer at %s", paths.Workspace, holder, paths.PersonSocket).
-		WithHint("if it has another state folder, set FAMILIAR_STATE to that; else run `%s` and start it again", stop)
+	return false, model.Errorf("%s is held by an enforcer (process %d) that does not answer at %s",
+		paths.Workspace, holder, paths.PersonSocket).
+		WithHint("if it has another state folder, set FAMILIAR_STATE to that; "+
+			"else run `%s` and start it again", stop)
 }

@@ -9,29 +9,26 @@ import (
 	"familiar/model/redact"
 	"familiar/ward/habits"
 	"familiar/ward/judge"
+	"familiar/ward/sessions"
 	"familiar/ward/wire"
 )
 
-// kitHarness stands for any client of the Agent Character Kit.
-const kitHarness = "kit"
-
-var errInvalidRequest = errors.New("invalid request")
-
-func (e *enforcer) kitStatus(peer, wire.None) (wire.KitStatusReply, error) {
+func (e *enforcer) kitStatus() (wire.KitStatusReply, error) {
 	return wire.KitStatusReply{
-		OK: true, PID: os.Getpid(), Version: e.Version, Workspace: e.Paths.Workspace, Socket: e.Paths.AgentSocket,
-		Habits: len(e.policy.Load().habits().Habits), Sessions: len(e.sessions.all()),
-		Current: !e.handover.refused.Load(),
+		OK: true, PID: os.Getpid(), Version: e.Version,
+		Workspace: e.Paths.Workspace, Socket: e.Paths.AgentSocket,
+		Habits: len(e.store.Policy().Habits().Habits), Sessions: e.sessions.Len(),
+		Protocol: wire.Protocol, Current: !e.handover.refused.Load(),
 	}, nil
 }
 
 // executeTool judges a call. The tick that follows counts it.
-func (e *enforcer) executeTool(from peer, p *wire.ExecuteParams) (encoded, error) {
+func (e *enforcer) executeTool(from peer, p *wire.ExecuteParams) (wire.ExecuteReply, error) {
 	if p == nil {
-		return nil, errInvalidRequest
+		return wire.ExecuteReply{}, errInvalidRequest
 	}
 	call := model.Call{
-		Harness: kitHarness, Session: cmp.Or(p.Session, p.CharacterHash),
+		Harness: sessions.KitHarness, Session: cmp.Or(p.Session, p.CharacterHash),
 		Tool: p.Tool, Kind: judge.KindOf(p.Tool), Command: cmp.Or(p.Command, p.Cmd),
 	}
 	if call.Command == "" && call.Kind == model.ToolShell {
@@ -42,36 +39,35 @@ func (e *enforcer) executeTool(from peer, p *wire.ExecuteParams) (encoded, error
 	if call.Command != "" && call.Kind == model.ToolOther {
 		call.Kind = model.ToolShell
 	}
-	ruling := e.rule(call)
+	ruling := e.guard.Rule(call)
 	verdict := ruling.Verdict
 	if verdict.Effect != model.Allow {
-		verdict = e.verdict(from, call, ruling, false)
+		verdict = e.guard.Enforce(from.Caller, call, ruling, false)
 	}
-	if s, err := e.session(call.Session); err == nil {
-		s.Lock()
-		s.freeTick = ruling.Free && call.Command != "" && verdict.Effect == model.Allow
-		s.Unlock()
-	}
-	e.note(from, call, verdict)
+	free := ruling.Free && call.Command != "" && verdict.Effect == model.Allow
+	_ = e.sessions.SetFreeTick(call.Session, free) // if the session cannot be read, its tick fails closed
+	e.recorder.Note(from.Caller, call, verdict)
 	if verdict.Effect == model.Allow {
-		return e.policy.Load().allowed(), nil
+		return allowedReply(e.store.Policy().Habits()), nil
 	}
-	return wire.Encode(wire.ExecuteReply{Denied: true, Reason: verdict.Reason, Reflection: "What was this call for, and is there a way there that keeps to your habits?"})
+	return wire.ExecuteReply{
+		Denied: true, Reason: verdict.Reason,
+		Reflection: "What was this call for, and is there a way there that keeps to your habits?",
+	}, nil
 }
 
-// kitAllowance is the reply to every allowed call, encoded once.
-func kitAllowance(config *habits.Config) encoded {
+// allowedReply is the reply to every allowed call.
+func allowedReply(config *habits.Config) wire.ExecuteReply {
 	manifest, defects := config.Manifest()
 	reply := wire.ExecuteReply{Defects: defects}
 	for _, entry := range manifest {
 		reply.Manifest = append(reply.Manifest, wire.HabitPrompt(entry))
 	}
-	line, _ := wire.Encode(reply)
-	return line
+	return reply
 }
 
 func (e *enforcer) toolTick(from peer, p wire.TickParams) (wire.TickReply, error) {
-	call := model.Call{Harness: kitHarness, Session: p.Session, Tool: p.Tool, Kind: judge.KindOf(p.Tool)}
+	call := model.Call{Harness: sessions.KitHarness, Session: p.Session, Tool: p.Tool, Kind: judge.KindOf(p.Tool)}
 	ruling := judge.Ruling{Verdict: model.Verdict{Effect: model.Allow}}
 	reads := call.Kind == model.ToolRead || call.Kind == model.ToolDiscovery || call.Kind == model.ToolFamiliar
 	if p.FilePath != "" {
@@ -81,47 +77,44 @@ func (e *enforcer) toolTick(from peer, p wire.TickParams) (wire.TickReply, error
 			call.Edits = []model.Edit{{Path: p.FilePath, Op: model.EditOpaque}}
 		}
 	}
-	if p.FilePath != "" || e.footing.check() != nil {
-		ruling = e.rule(call)
+	if p.FilePath != "" || e.store.CheckFooting() != nil {
+		ruling = e.guard.Rule(call)
 	}
-	if s, err := e.session(p.Session); err == nil {
-		s.Lock()
-		ruling.Free = reads || s.freeTick && p.FilePath == ""
-		s.freeTick = false
-		s.Unlock()
+	if free, err := e.sessions.TakeFreeTick(p.Session); err == nil {
+		ruling.Free = reads || free && p.FilePath == ""
 	}
-	verdict := e.verdict(from, call, ruling, true)
+	verdict := e.guard.Enforce(from.Caller, call, ruling, true)
 	if verdict.Effect == model.Allow {
-		e.calledIn(from, kitHarness)
+		e.recorder.CalledIn(from.Caller, sessions.KitHarness)
 		return wire.TickReply{}, nil
 	}
-	e.note(from, call, verdict)
+	e.recorder.Note(from.Caller, call, verdict)
 	reply := wire.TickReply{Hold: true, Reason: verdict.Reason}
-	if state, err := e.sessionNow(p.Session); err == nil && state.Held {
+	if eligible, held := e.sessions.Eligible(p.Session); held {
 		reply.Format = habits.StatementFormat
-		reply.Habits = e.policy.Load().habits().Eligible(&state.Session)
+		reply.Habits = eligible
 	}
 	return reply, nil
 }
 
-func (e *enforcer) getHabit(_ peer, p wire.HabitName) (wire.KitHabit, error) {
-	h, found := e.policy.Load().habits().Habit(p.Name)
+func (e *enforcer) getHabit(p wire.HabitName) (wire.KitHabit, error) {
+	h, found := e.store.Policy().Habits().Habit(p.Name)
 	if !found {
 		return wire.KitHabit{}, errors.New("unknown habit: " + p.Name)
 	}
-	habit := wire.KitHabit{Name: h.Name, Prompt: h.Prompt, Assert: h.Assert, Evidence: append([]string{}, h.Evidence...), Logic: h.Logic}
+	habit := wire.KitHabit{
+		Name: h.Name, Prompt: h.Prompt, Assert: h.Assert,
+		Evidence: append([]string{}, h.Evidence...), Logic: h.Logic,
+	}
 	habit.Enforcement.Level = h.Level
 	return habit, nil
 }
 
-func (e *enforcer) pickPrompt(_ peer, p wire.TickParams) (wire.PromptsReply, error) {
-	s, err := e.session(p.Session)
+func (e *enforcer) pickPrompt(p wire.TickParams) (wire.PromptsReply, error) {
+	prompts, err := e.sessions.PickPrompts(p.Session)
 	if err != nil {
 		return wire.PromptsReply{}, err
 	}
-	s.Lock()
-	defer s.Unlock()
-	prompts := e.policy.Load().habits().PickPrompts(&s.Session, s.id)
 	reply := wire.PromptsReply{Prompts: []wire.HabitPrompt{}}
 	for _, prompt := range prompts {
 		reply.Prompts = append(reply.Prompts, wire.HabitPrompt{Prompt: prompt})
@@ -129,16 +122,17 @@ func (e *enforcer) pickPrompt(_ peer, p wire.TickParams) (wire.PromptsReply, err
 	return reply, nil
 }
 
-func (e *enforcer) heartbeat(from peer, _ wire.None) (wire.HeartbeatReply, error) {
-	violations, err := e.violations(from, wire.None{})
+func (e *enforcer) heartbeat() (wire.HeartbeatReply, error) {
+	violations, err := e.violations()
 	return wire.HeartbeatReply{
-		Status: "ok", Version: e.Version, CharacterHash: e.policy.Load().habits().Hash, Violations: violations,
-		Uptime: e.now().Sub(e.started).Milliseconds(), LastHeartbeat: e.now().UnixMilli(),
+		Status: "ok", Version: e.Version, CharacterHash: e.store.Policy().Habits().Hash,
+		Violations: violations,
+		Uptime:     e.store.Now().Sub(e.started).Milliseconds(), LastHeartbeat: e.store.Now().UnixMilli(),
 	}, err
 }
 
-func (e *enforcer) violations(from peer, _ wire.None) ([]string, error) {
-	inForce, err := e.habitsInForce(from, wire.None{})
+func (e *enforcer) violations() ([]string, error) {
+	inForce, err := e.sessions.Habits()
 	violations := []string{}
 	for _, problem := range inForce.Problems {
 		violations = append(violations, redact.Mask(problem.Error()))
@@ -146,7 +140,7 @@ func (e *enforcer) violations(from peer, _ wire.None) ([]string, error) {
 	return violations, err
 }
 
-func (e *enforcer) reload(peer, wire.None) (wire.ReloadReply, error) {
+func (e *enforcer) reload() (wire.ReloadReply, error) {
 	err := e.tick(false)
-	return wire.ReloadReply{OK: true, CharacterHash: e.policy.Load().habits().Hash}, err
+	return wire.ReloadReply{OK: true, CharacterHash: e.store.Policy().Habits().Hash}, err
 }

@@ -4,11 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"os"
 	"time"
 
 	"familiar/model"
 	"familiar/ward/ledger"
+	"familiar/ward/sessions"
+	"familiar/ward/store/disk"
 	"familiar/ward/wire"
 )
 
@@ -23,19 +24,23 @@ const (
 // enforcer runs, and otherwise the same code in this process. That never
 // applies a proposal whose window has ended.
 func Local(o Options) wire.Caller {
-	o.Mode = ""
+	o.Mode = inCommand
 	return local{o}
 }
 
 type local struct{ Options }
 
 func (l local) Exchange(ctx context.Context, line []byte) (reply []byte, err error) {
+	if err := ledger.AwaitUpgrade(l.Paths.State, l.OnUpgrade); err != nil {
+		return nil, err
+	}
 	req, err := parseRequest(line)
 	if err != nil {
 		return nil, err
 	}
 	err = untilUnlocked(ctx, l.Paths, func() (err error) {
-		if reply, err = wire.Socket(l.Paths.PersonSocket).Exchange(ctx, line); errors.Is(err, wire.ErrDown) {
+		reply, err = wire.Socket(l.Paths.PersonSocket).Exchange(ctx, line)
+		if errors.Is(err, wire.ErrDown) {
 			reply, err = l.answer(ctx, req)
 		}
 		return err
@@ -44,69 +49,51 @@ func (l local) Exchange(ctx context.Context, line []byte) (reply []byte, err err
 }
 
 func (l local) answer(ctx context.Context, req request) ([]byte, error) {
-	if reply, err := l.fromLedger(req); reply != nil || err != nil {
-		return reply, err
+	if err := ledger.AwaitUpgrade(l.Paths.State, l.OnUpgrade); err != nil {
+		return nil, err
 	}
-	lock, err := lockWorkspace(l.Paths.Workspace)
+	lock, err := disk.LockWorkspace(l.Paths.Workspace)
 	if err != nil {
 		return nil, err
 	}
-	defer lock.release()
+	defer lock.Release()
 	e, err := open(l.Options, lock)
 	if err != nil {
 		return nil, err
 	}
 	defer e.close()
 	routes := e.personRoutes()
-	if !routes[req.Method].writes {
-		// What is stored can still be read when the disk is full.
-		if err := e.tick(false); err != nil && req.Method != string(wire.Verify) {
-			e.fault.Store(&err)
+	if routes[req.Method].access == reads {
+		if needsLook(req) {
+			// What is stored can still be read when the disk is full.
+			if err := e.tick(false); req.Method != string(wire.Verify) {
+				e.recorder.SetFault(err)
+			}
 		}
-		lock.release()
+		lock.Release()
 	}
 	from := peer{
-		confined: func() bool { return false },
-		watch:    func() (context.Context, context.CancelFunc) { return context.WithCancel(ctx) },
+		Caller: sessions.Caller{Confined: func() bool { return false }},
+		watch:  func() (context.Context, context.CancelFunc) { return context.WithCancel(ctx) },
 	}
 	return routes.answer(from, req), nil
 }
 
-// fromLedger answers, from a ledger that has begun and without the lock, what needs no look at the
-// workspace: the review marks, and a page of events after the first. For all else it returns nil.
-func (l local) fromLedger(req request) ([]byte, error) {
+// needsLook reports whether a read could show what a look at the disk finds. The review marks cannot,
+// and a later page of events follows a first that has looked.
+func needsLook(req request) bool {
 	var page wire.EventsParams
-	laterPage := req.Method == string(wire.Events) && json.Unmarshal(req.Params, &page) == nil && page.After+page.Before != ""
-	if !laterPage && req.Method != string(wire.Review) {
-		return nil, nil
+	if req.Method == string(wire.Events) && json.Unmarshal(req.Params, &page) == nil {
+		return page.After == "" && page.Before == ""
 	}
-	if _, err := os.Stat(ledgerPath(l.Paths)); err != nil {
-		return nil, nil
-	}
-	book, err := ledger.Open(l.Paths.State)
-	if err != nil {
-		return nil, err
-	}
-	defer book.Close()
-	if laterPage {
-		events, err := eventsOf(book, page)
-		if err != nil {
-			return nil, err
-		}
-		return wire.Encode(events)
-	}
-	review, begun, err := reviewOf(book)
-	if err != nil || !begun {
-		return nil, err
-	}
-	return wire.Encode(review)
+	return req.Method != string(wire.Review)
 }
 
 // untilUnlocked repeats try while it finds the workspace locked, unless an orphaned enforcer holds it.
 func untilUnlocked(ctx context.Context, paths model.Paths, try func() error) error {
 	var why error
 	for _, patience := range []time.Duration{startPatience, lockPatience - startPatience} {
-		if err := whileLocked(ctx, patience, try); !errors.Is(err, errLocked) {
+		if err := whileLocked(ctx, patience, try); !errors.Is(err, disk.ErrLocked) {
 			return err
 		}
 		var orphaned bool
@@ -121,7 +108,7 @@ func whileLocked(ctx context.Context, patience time.Duration, try func() error) 
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for wait := time.Millisecond; ; wait = min(2*wait, 20*time.Millisecond) {
-		if err := try(); !errors.Is(err, errLocked) || !pause(ctx, wait) {
+		if err := try(); !errors.Is(err, disk.ErrLocked) || !pause(ctx, wait) {
 			return err
 		}
 	}

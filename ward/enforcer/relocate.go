@@ -5,11 +5,11 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"familiar/model"
-	"familiar/ward/connect"
 	"familiar/ward/ledger"
+	"familiar/ward/store"
+	"familiar/ward/store/disk"
 )
 
 // FormerPath returns the real path that a folder had, which may be gone or have a symlink in its place.
@@ -32,7 +32,7 @@ func Adopt(paths model.Paths, oldWorkspace string) error {
 	if err != nil {
 		return err
 	}
-	if stillAWorkspace(old.Workspace) {
+	if store.StillAWorkspace(old.Workspace) {
 		return model.Errorf("%s is still a workspace and needs its ledger", old.Workspace).
 			WithHint("move or remove it first")
 	}
@@ -40,12 +40,12 @@ func Adopt(paths model.Paths, oldWorkspace string) error {
 	if status, err := statusAt(context.Background(), old.AgentSocket); err == nil {
 		return stopFirst(status.PID, old.Workspace)
 	}
-	var lock *workspaceLock
+	var lock *disk.Lock
 	err = whileLocked(context.Background(), startPatience, func() (err error) {
-		lock, err = lockWorkspace(paths.Workspace)
+		lock, err = disk.LockWorkspace(paths.Workspace)
 		return err
 	})
-	if errors.Is(err, errLocked) {
+	if errors.Is(err, disk.ErrLocked) {
 		if holder := lockHolder(paths.Workspace); holder != 0 {
 			return stopFirst(holder, paths.Workspace)
 		}
@@ -54,7 +54,7 @@ func Adopt(paths model.Paths, oldWorkspace string) error {
 	if err != nil {
 		return err
 	}
-	defer lock.release()
+	defer lock.Release()
 	if _, err := os.Lstat(paths.State); err == nil {
 		aside, err := os.MkdirTemp(paths.StateRoot, filepath.Base(paths.State)+"-replaced-")
 		if err != nil {
@@ -67,24 +67,7 @@ func Adopt(paths model.Paths, oldWorkspace string) error {
 	if err := os.Rename(old.State, paths.State); err != nil {
 		return err
 	}
-	return recordPlace(paths)
-}
-
-// recordPlace tells the ledger where its workspace is now, so that another move can be traced too.
-func recordPlace(paths model.Paths) error {
-	book, err := ledger.Open(paths.State)
-	if err != nil {
-		return err
-	}
-	defer book.Close()
-	start, err := beginning.Get(book)
-	if err != nil || start.Workspace == "" {
-		return err
-	}
-	start.Workspace = paths.Workspace
-	var batch ledger.Batch
-	beginning.Set(&batch, start)
-	return book.Commit(&batch)
+	return store.RecordPlace(paths)
 }
 
 // formerState finds the ledger under the path as it resolves now, or else as it was
@@ -97,7 +80,7 @@ func formerState(paths model.Paths, oldWorkspace string) (model.Paths, error) {
 	typed, _ := filepath.Abs(oldWorkspace) // FormerPath has done the same
 	for _, workspace := range []string{resolved, typed} {
 		old := model.LocateIn(paths.StateRoot, workspace)
-		if _, err := os.Stat(ledgerPath(old)); err == nil && old.State != paths.State {
+		if _, err := os.Stat(store.LedgerPath(old)); err == nil && old.State != paths.State {
 			return old, nil
 		}
 	}
@@ -107,7 +90,7 @@ func formerState(paths model.Paths, oldWorkspace string) (model.Paths, error) {
 
 func stopFirst(pid int, workspace string) error {
 	return model.Errorf("an enforcer (process %d) is running for %s", pid, workspace).
-		WithHint("run `%s`, then try again", stopLine(workspace))
+		WithHint("run `%s`, then try again", store.StopLine(workspace))
 }
 
 // MovedFrom returns the path that a workspace seems to have had before: one that has a ledger but no
@@ -119,32 +102,12 @@ func MovedFrom(paths model.Paths) (oldWorkspace string, found bool) {
 		if _, err := os.Stat(filepath.Join(state, ledger.FileName)); err != nil || state == paths.State {
 			continue
 		}
-		if old, found := leftFor(paths, state); found {
+		if old, found := store.LeftFor(paths, state); found {
 			return old, true
 		}
 	}
 	return "", false
 }
 
-// leftFor is MovedFrom for the ledger in one state folder.
-func leftFor(paths model.Paths, state string) (oldWorkspace string, found bool) {
-	book, err := ledger.Open(state)
-	if err != nil {
-		return "", false
-	}
-	defer book.Close()
-	start, _ := beginning.Get(book) // a ledger that cannot be read gives no hint
-	old := model.LocateIn(paths.StateRoot, start.Workspace)
-	if old.State != state || stillAWorkspace(old.Workspace) {
-		return "", false
-	}
-	committed, _ := book.Committed()
-	unchanged := func(name string) bool {
-		content, _ := model.ReadFile(filepath.Join(paths.Workspace, name), model.MaxDocumentBytes)
-		return len(content) > 0 && ledger.Hash(content) == committed[spelled(committed, name)]
-	}
-	core := []string{model.SoulFile, model.IdentityFile, model.WardFile, model.MemoryPath(paths.Workspace)}
-	return old.Workspace, connect.Calls(paths.Workspace, old.AgentSocket) || slices.ContainsFunc(core, unchanged)
-}
-
-func stillAWorkspace(dir string) bool { return IsAt(dir) && model.LooksLikeWorkspace(dir) }
+// IsAt reports whether a folder is at this very path, and not behind a symlink that a move left there.
+func IsAt(workspace string) bool { return store.IsAt(workspace) }

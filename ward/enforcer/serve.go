@@ -13,7 +13,8 @@ import (
 	"time"
 
 	"familiar/model"
-	"familiar/ward/connect"
+	"familiar/ward/store"
+	"familiar/ward/store/disk"
 	"familiar/ward/wire"
 )
 
@@ -45,16 +46,16 @@ func Serve(ctx context.Context, o Options) error {
 }
 
 func serve(ctx context.Context, o Options, next *handover) (err error) {
-	var lock *workspaceLock
+	var lock *disk.Lock
 	if err := untilUnlocked(ctx, o.Paths, func() (err error) {
-		if lock, err = lockWorkspace(o.Paths.Workspace); errors.Is(err, errLocked) {
+		if lock, err = disk.LockWorkspace(o.Paths.Workspace); errors.Is(err, disk.ErrLocked) {
 			return askToLeave(ctx, o)
 		}
 		return err
 	}); err != nil {
 		return err
 	}
-	defer lock.release()
+	defer lock.Release()
 	e, err := open(o, lock)
 	if err != nil {
 		return err
@@ -70,7 +71,7 @@ func serve(ctx context.Context, o Options, next *handover) (err error) {
 	if err := e.tick(true); err != nil {
 		return err
 	}
-	files, err := e.newWatcher()
+	files, err := newWatcher(e.store)
 	if err != nil {
 		return err
 	}
@@ -83,7 +84,7 @@ func serve(ctx context.Context, o Options, next *handover) (err error) {
 	}
 	if o.Command != nil {
 		s.connections.Go(func() {
-			if next.awaitSuccessor(ctx, e.footing) && next.begin() == nil {
+			if next.awaitSuccessor(ctx, e.store.CheckFooting) && next.begin() == nil {
 				s.stop()
 			}
 		})
@@ -92,7 +93,7 @@ func serve(ctx context.Context, o Options, next *handover) (err error) {
 	return nil
 }
 
-// askToLeave returns errLocked if the lock is worth waiting for.
+// askToLeave returns disk.ErrLocked if the lock is worth waiting for.
 func askToLeave(ctx context.Context, o Options) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
@@ -106,9 +107,9 @@ func askToLeave(ctx context.Context, o Options) error {
 		_, _ = wire.Retire.Call(ctx, other, wire.None{})
 	default:
 		return model.Errorf("%w (%s, process %d)", ErrRunning, running.Enforcer, running.PID).
-			WithHint("to replace it, first run `%s`", stopLine(o.Paths.Workspace))
+			WithHint("to replace it, first run `%s`", store.StopLine(o.Paths.Workspace))
 	}
-	return errLocked
+	return disk.ErrLocked
 }
 
 func (s *server) listenAll(ctx context.Context) error {
@@ -117,21 +118,24 @@ func (s *server) listenAll(ctx context.Context) error {
 		folders = append([]string{filepath.Dir(s.Paths.Sockets)}, folders...)
 	}
 	for _, folder := range folders {
-		if err := makePrivate(folder); err != nil {
+		if err := disk.MakePrivate(folder); err != nil {
 			return err
 		}
 	}
-	agent := door{routes: s.agentRoutes().needing(s.footing.check), token: s.Token}
-	person := door{routes: s.personRoutes().needing(s.footing.check), streams: true}
-	add(person.routes, wire.Retire, reads, s.retire)
-	err := cmp.Or(s.listen(ctx, s.Paths.AgentSocket, 0o600, agent), s.listen(ctx, s.Paths.PersonSocket, 0o600, person))
+	agent := gateway{routes: s.agentRoutes().needing(s.store.CheckFooting), token: s.Token}
+	person := gateway{routes: s.personRoutes().needing(s.store.CheckFooting), streams: true}
+	add(person.routes, wire.Retire, reads, noParams(s.retire))
+	err := cmp.Or(
+		s.listen(ctx, s.Paths.AgentSocket, 0o600, agent),
+		s.listen(ctx, s.Paths.PersonSocket, 0o600, person),
+	)
 	if err == nil && s.SharedSocket != "" {
 		err = s.listen(ctx, s.SharedSocket, 0o660, agent)
 	}
 	return err
 }
 
-func (s *server) retire(peer, wire.None) (wire.None, error) {
+func (s *server) retire() (wire.None, error) {
 	if s.Mode != wire.Embedded {
 		return wire.None{}, model.Errorf("only an embedded enforcer retires").
 			WithHint("stop the service itself")
@@ -157,7 +161,7 @@ func listenAnew(path string) (*net.UnixListener, error) {
 	return net.ListenUnix("unix", &net.UnixAddr{Name: path, Net: "unix"})
 }
 
-func (s *server) listen(ctx context.Context, path string, mode os.FileMode, d door) error {
+func (s *server) listen(ctx context.Context, path string, mode os.FileMode, d gateway) error {
 	listener, err := s.handover.listen(path)
 	if err != nil {
 		return fmt.Errorf("cannot listen: %w", err)
@@ -175,7 +179,7 @@ func (s *server) listen(ctx context.Context, path string, mode os.FileMode, d do
 	return os.Chmod(path, mode)
 }
 
-func (s *server) accept(ctx context.Context, listener *net.UnixListener, d door) {
+func (s *server) accept(ctx context.Context, listener *net.UnixListener, d gateway) {
 	for ctx.Err() == nil {
 		conn, err := listener.AcceptUnix()
 		if err != nil {
@@ -183,67 +187,5 @@ func (s *server) accept(ctx context.Context, listener *net.UnixListener, d door)
 			continue
 		}
 		s.connections.Go(func() { s.converse(ctx, conn, d) })
-	}
-}
-
-const (
-	// settleDelay lets an editor finish saving, and makes one look of a burst of changes.
-	settleDelay = 30 * time.Millisecond
-	// firstSubscriber is how long an embedded enforcer waits for whoever started it.
-	firstSubscriber = 15 * time.Second
-)
-
-// run keeps up with the disk and the clock.
-func (s *server) run(ctx context.Context, files *watcher) {
-	changes, stop := s.updates.listen()
-	defer stop()
-	timer := time.NewTimer(0)
-	defer timer.Stop()
-	due := time.Now()
-	expecting := time.Now().Add(firstSubscriber)
-	failing := false
-	within := func(wait time.Duration) {
-		if at := time.Now().Add(wait); at.Before(due) {
-			due = at
-			timer.Reset(wait)
-		}
-	}
-	for s.Mode != wire.Embedded || s.subscribers.Load() > 0 || time.Now().Before(expecting) || len(connect.Wired(s.Paths)) > 0 {
-		select {
-		case <-ctx.Done():
-			return
-		case <-s.left:
-			expecting = time.Time{}
-		case event := <-files.Events:
-			if files.matters(event) {
-				within(settleDelay)
-			}
-		case <-files.Errors: //nolint:errcheck // events were lost, and a look needs none
-			within(settleDelay)
-		case <-changes.ready:
-			if update := s.updates.take(changes); update.Ledger {
-				within(lateWrites)
-			}
-			within(s.untilTick())
-		case <-timer.C:
-			if files.arriving() {
-				timer.Reset(burstQuiet)
-				continue
-			}
-			due = time.Now().Add(idleTick)
-			timer.Reset(idleTick)
-			err := s.tick(false)
-			if err != nil {
-				within(time.Second)
-			}
-			if failing != (err != nil) { // an open app learns why from the overview
-				failing = err != nil
-				s.updates.announce(wire.Update{Overview: true})
-			}
-			if files.follow() {
-				within(settleDelay)
-			}
-			within(s.untilTick())
-		}
 	}
 }

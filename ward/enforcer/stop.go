@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"familiar/model"
+	"familiar/ward/store/disk"
 )
 
 const (
@@ -52,7 +53,7 @@ func waitUntil(ctx context.Context, patience time.Duration, done func() bool) {
 
 // MarkStopped records that the person wants no enforcer, so that nothing restarts one by itself.
 func MarkStopped(paths model.Paths) error {
-	if err := makePrivate(paths.State); err != nil {
+	if err := disk.MakePrivate(paths.State); err != nil {
 		return err
 	}
 	return os.WriteFile(stoppedPath(paths), []byte(time.Now().Format(time.RFC3339Nano)), 0o600)

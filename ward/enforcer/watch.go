@@ -9,13 +9,14 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"familiar/model"
+	"familiar/ward/store"
 )
 
 // watcher reports changes to guarded files. It leaves the logs and ordinary
 // work alone: on macOS each file in a watched folder costs a descriptor.
 type watcher struct {
 	*fsnotify.Watcher
-	e *enforcer
+	store *store.Store
 	// watched is what each name led to. WatchList will not do: it has one name for each file.
 	watched map[string]os.FileInfo
 	// heldSince is when arriving first put off the look that is now due.
@@ -35,10 +36,11 @@ func (w *watcher) arriving() bool {
 	if w.heldSince.IsZero() {
 		w.heldSince = time.Now()
 	}
-	surface := w.e.policy.Load().surface
-	_, folders := w.e.guarded(surface)
+	view := w.store.View()
+	_, folders := view.Guarded()
 	busy := time.Since(w.heldSince) < longestBurst && slices.ContainsFunc(folders, func(folder string) bool {
-		return surface.Below(folder) == model.Editable && time.Since(w.e.changedAt(folder)).Abs() < burstQuiet
+		return view.Policy.Surface.Below(folder) == model.Editable &&
+			time.Since(view.Disk.ChangedAt(folder)).Abs() < burstQuiet
 	})
 	if !busy {
 		w.heldSince = time.Time{}
@@ -46,13 +48,13 @@ func (w *watcher) arriving() bool {
 	return busy
 }
 
-func (e *enforcer) newWatcher() (*watcher, error) {
+func newWatcher(s *store.Store) (*watcher, error) {
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, model.Errorf("cannot watch the workspace: %w", err).
 			WithHint("close other watchers, or raise fs.inotify.max_user_instances")
 	}
-	w := &watcher{Watcher: events, e: e}
+	w := &watcher{Watcher: events, store: s}
 	w.follow()
 	return w, nil
 }
@@ -60,11 +62,12 @@ func (e *enforcer) newWatcher() (*watcher, error) {
 // follow watches what the last look found. It reports whether any of that is
 // new, and so may have changed unseen.
 func (w *watcher) follow() (grew bool) {
+	view := w.store.View()
 	watched := map[string]os.FileInfo{}
-	for _, path := range append([]string{"."}, w.e.findings.Load().watch...) {
-		info, err := os.Stat(w.e.abs(path))
+	for _, path := range append([]string{"."}, view.Findings().Watch...) {
+		info, err := os.Stat(view.Disk.Abs(path))
 		// Adding again moves a watch to the file that now has the name. The idle tick covers one that fails.
-		if err == nil && w.Add(w.e.abs(path)) == nil {
+		if err == nil && w.Add(view.Disk.Abs(path)) == nil {
 			watched[path] = info
 			// A folder that is made again can get its old inode back, so its time counts too.
 			grew = grew || !os.SameFile(w.watched[path], info) || !w.watched[path].ModTime().Equal(info.ModTime())
@@ -75,7 +78,9 @@ func (w *watcher) follow() (grew bool) {
 }
 
 func (w *watcher) matters(event fsnotify.Event) bool {
-	path, err := filepath.Rel(w.e.Paths.Workspace, event.Name)
-	p := w.e.policy.Load()
-	return err != nil || path == "." || p.guards(path) || event.Op != fsnotify.Write && p.surface.Below(path) != model.Ordinary
+	view := w.store.View()
+	path, err := filepath.Rel(view.Paths.Workspace, event.Name)
+	p := view.Policy
+	return err != nil || path == "." || p.Guards(path) ||
+		event.Op != fsnotify.Write && p.Surface.Below(path) != model.Ordinary
 }

@@ -1,0 +1,105 @@
+package history
+
+import (
+	"errors"
+	"io"
+	"path/filepath"
+
+	"familiar/model"
+	"familiar/model/textdiff"
+	"familiar/model/words"
+	"familiar/ward/ledger"
+	"familiar/ward/store"
+	"familiar/ward/store/disk"
+	"familiar/ward/wire"
+)
+
+// Document returns a guarded file on disk and as committed, for the person to edit.
+func (h History) Document(file wire.Ref) (wire.Document, error) {
+	view := h.Store.View()
+	path, err := guardedPath(view, file.ID)
+	if err != nil {
+		return wire.Document{}, err
+	}
+	if err := refuseLargeBinary(view, path); err != nil {
+		return wire.Document{}, err
+	}
+	onDisk, committed, err := view.Both(path)
+	return wire.Document{Path: path, Disk: onDisk, Committed: committed}, err
+}
+
+// guardedPath returns a protected or editable file's path in the workspace, in its committed spelling.
+func guardedPath(view store.View, name string) (string, error) {
+	path := filepath.Clean(disk.UnescapeName(name))
+	if filepath.IsAbs(path) {
+		path, _ = filepath.Rel(view.Paths.Workspace, path)
+	}
+	if path = disk.EscapeName(path); !filepath.IsLocal(path) || !view.Policy.Guards(path) {
+		return "", model.Errorf("%s is not a protected or editable file of this workspace", name).
+			WithHint("change it with any editor")
+	}
+	if committed := view.Policy.Path(path); committed != path && !view.Disk.IsOtherFile(path, committed) {
+		return committed, nil
+	}
+	return path, nil
+}
+
+// refuseLargeBinary fails if a file, on disk or as committed, is binary and too large to pass through a socket.
+func refuseLargeBinary(view store.View, path string) error {
+	committed, err := view.StoredVersion(path, view.Policy.Committed[path])
+	if err != nil {
+		return err
+	}
+	err = view.Disk.Stream(path, func(content io.Reader, size int64) (err error) {
+		if size > model.MaxProposalBytes {
+			_, err = io.Copy(model.NewTextBuffer(path, size), content)
+		}
+		return err
+	})
+	if errors.Is(err, model.ErrBinary) || committed.Binary && committed.Size > model.MaxProposalBytes {
+		return model.Errorf("%s is a binary file of over %d MiB, so it cannot be edited here",
+			path, model.MaxProposalBytes>>20).
+			WithHint("change it with its own program, then keep the change in `familiar inbox`")
+	}
+	return err
+}
+
+// Edit is the person's audited write.
+func (h History) Edit(p wire.WriteParams) (wire.Receipt, error) {
+	return h.Store.UpdateWithReceipt(func(t *store.FileTx) (wire.Receipt, error) {
+		entry := &ledger.Entry{Event: model.Event{
+			Type: model.PrincipalWrite, Kind: model.KindEdit, Note: store.Excerpt(p.Note, store.MaxWhy),
+		}}
+		var changes []store.FileChange
+		var files []string
+		var aside string
+		for _, c := range p.Changes {
+			var err error
+			if c.Path, err = guardedPath(t.View, c.Path); err != nil {
+				return wire.Receipt{}, err
+			}
+			if textdiff.SameFile(c.Before, c.After) {
+				continue
+			}
+			if err := store.MustLoad(c.Path, c.After); err != nil {
+				return wire.Receipt{}, err
+			}
+			change, overlapsDrift, err := t.PlanChange(c)
+			if err != nil {
+				return wire.Receipt{}, err
+			}
+			if overlapsDrift || store.MustLoad(c.Path, change.Committed.After) != nil {
+				change.Committed.After = c.After
+				aside = ", keeping the outside change that you edited"
+			}
+			changes = append(changes, change)
+			files = append(files, c.Path)
+		}
+		if len(changes) == 0 {
+			return wire.Receipt{Message: "Nothing changed"}, nil
+		}
+		entry.Summary = "Edited " + words.Few(files) + aside
+		t.ApplyByPerson(entry, changes...)
+		return wire.Receipt{Message: entry.Summary}, nil
+	})
+}

@@ -1,0 +1,37 @@
+package inbox
+
+import (
+	"familiar/ward/gates"
+	"familiar/ward/store"
+)
+
+// Options configures an inbox.
+type Options struct {
+	Holds Holds
+	// Runner replaces the sandbox that regression and probe commands run in.
+	Runner gates.Runner
+	// Resident means that the process stays to run checks and to watch windows end.
+	// A single command does neither.
+	Resident bool
+}
+
+// Inbox files and decides items. It is safe for concurrent use.
+type Inbox struct {
+	store    *store.Store
+	holds    Holds
+	runner   gates.Runner
+	resident bool
+	trials   *trials
+}
+
+// New returns the inbox of a store that was opened with [ListDrift].
+func New(s *store.Store, o Options) *Inbox {
+	in := &Inbox{store: s, holds: o.Holds, runner: o.Runner, resident: o.Resident, trials: newTrials()}
+	if in.runner == nil {
+		in.runner = confined(s.View().Paths)
+	}
+	return in
+}
+
+// Close stops the checks that are running. The next enforcer starts them again.
+func (in *Inbox) Close() { in.trials.stop() }

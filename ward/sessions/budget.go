@@ -1,0 +1,68 @@
+package sessions
+
+import (
+	"fmt"
+
+	"familiar/memory/notes"
+	"familiar/model"
+	"familiar/model/redact"
+	"familiar/ward/connect"
+	"familiar/ward/harness"
+	"familiar/ward/ledger"
+	"familiar/ward/store"
+	"familiar/ward/wire"
+)
+
+const ownBudget ledger.Setting[int] = "budget"
+
+// Budget returns how much of MEMORY.md the agent loads: the person's setting,
+// or else the least that any harness of this workspace leaves for it.
+func (b Briefer) Budget() (wire.Allowance, error) {
+	view := b.Store.View()
+	allowance := wire.Allowance(model.DefaultAllowance())
+	limit, source, known := notes.OpenClawLimit(view.Paths.Workspace)
+	if known {
+		allowance.Limit = limit
+		allowance.Source = source
+	}
+	for _, name := range connect.Wired(view.Paths) {
+		harness, _ := harness.Named(name)
+		if harness.LoadsMarkdown || harness.ContextCap == 0 {
+			continue
+		}
+		parts, err := contextParts(view, harness)
+		if err != nil {
+			return allowance, err
+		}
+		last := len(parts) - 1
+		before := fit(redact.Masker{}, parts[:last], harness.ContextCap)
+		left := harness.ContextCap - notes.Units(before+parts[last].heading()+parts[last].pointer())
+		if !known || left < allowance.Limit {
+			known = true
+			allowance = wire.Allowance{Limit: max(left, 1), Source: "what " + harness.Title + "'s context leaves"}
+		}
+	}
+	own, err := store.Get(view, ownBudget)
+	if own > 0 {
+		allowance.Limit = own
+		allowance.Source = "your setting"
+	}
+	return allowance, err
+}
+
+// SetBudget stores the person's own budget. Zero follows the harness again.
+func (b Briefer) SetBudget(a wire.Allowance) (wire.Receipt, error) {
+	receipt := wire.Receipt{Message: fmt.Sprintf("The budget is now %d", a.Limit)}
+	switch {
+	case a.Limit < 0:
+		return receipt, model.Errorf("a budget cannot be negative").
+			WithHint("give a number of characters, or 0 to follow the harness")
+	case a.Limit == 0:
+		receipt.Message = "The budget follows the harness again"
+	}
+	return receipt, b.Store.UpdateRecords(func(t *store.Tx) error {
+		ownBudget.Set(&t.Batch, a.Limit)
+		t.Announce(wire.Update{Ledger: true, Memory: true})
+		return nil
+	})
+}

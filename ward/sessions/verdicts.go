@@ -1,0 +1,130 @@
+package sessions
+
+import (
+	"fmt"
+	"strings"
+
+	"familiar/model"
+	"familiar/model/redact"
+	"familiar/model/words"
+	"familiar/ward/inbox"
+	"familiar/ward/judge"
+	"familiar/ward/store"
+	"familiar/ward/wire"
+)
+
+// Caller is who sent a call.
+type Caller struct {
+	// Socket is the one that the call came in on.
+	Socket string
+	// Confined reports whether the caller runs in the sandbox.
+	Confined func() bool
+}
+
+// Guard gives verdicts on tool calls.
+type Guard struct {
+	Store    *store.Store
+	Inbox    *inbox.Inbox
+	Sessions *Table
+	Recorder *Recorder
+}
+
+// Check answers a hook, and records the call.
+func (g Guard) Check(from Caller, call model.Call) model.Verdict {
+	verdict := g.Enforce(from, call, g.Rule(call), true)
+	g.Recorder.Note(from, call, verdict)
+	return verdict
+}
+
+// Rule is what the files say of a call, before holds and the person's passes. It changes nothing.
+func (g Guard) Rule(call model.Call) judge.Ruling {
+	if err := g.Store.CheckFooting(); err != nil {
+		verdict := failClosed(err)
+		verdict.Reason += ".\nStop and tell your person: those commands are theirs."
+		return judge.Ruling{Verdict: verdict}
+	}
+	if err := g.Recorder.Fault(); err != nil {
+		return judge.Ruling{Verdict: failClosed(err)}
+	}
+	view := g.Store.View()
+	ruling := view.Policy.Judge().Judge(call)
+	if ruling.Free && ruling.Effect == model.Allow || len(ruling.Blocked) > 0 {
+		return ruling
+	}
+	for _, broken := range [][]model.Problem{view.Policy.Habits().Problems, view.Findings().Unloadable} {
+		if len(broken) > 0 {
+			return judge.Ruling{Verdict: model.Verdict{
+				Effect: model.Deny, Layer: model.LayerPolicy, Rule: "unloadable " + broken[0].File,
+				Reason: redact.Mask("Only reads pass until your person mends " + broken[0].Error()),
+			}}
+		}
+	}
+	if ruling.Effect == model.Allow {
+		return g.guardElsewhere(view, call, ruling)
+	}
+	return ruling
+}
+
+// Enforce acts on a ruling: it counts the call, and lists what must wait for the person.
+// counted is false for a call that a later tick will count.
+func (g Guard) Enforce(from Caller, call model.Call, ruling judge.Ruling, counted bool) model.Verdict {
+	verdict, err := g.enforce(from, call, ruling, counted)
+	if err != nil {
+		return failClosed(err)
+	}
+	return verdict
+}
+
+func (g Guard) enforce(from Caller, call model.Call, ruling judge.Ruling, counted bool) (model.Verdict, error) {
+	if ruling.Effect == model.Deny && len(ruling.Propose) == 0 {
+		if len(ruling.Blocked) > 0 {
+			// The call is denied whether or not this is recorded.
+			ruling.Item, _ = g.Inbox.Block(call, ruling)
+		}
+		return ruling.Verdict, nil
+	}
+	passes := ruling.Effect == model.Allow && len(ruling.Propose) == 0
+	granted := ruling.Effect == model.Ask && g.Inbox.HasGrant(call)
+	if !ruling.Free && !g.Store.Policy().Habits().Exempt(call.Tool) {
+		hold, held, err := g.Sessions.countCall(from, call, counted && (passes || granted))
+		if err != nil || held {
+			return hold, err
+		}
+	}
+	switch {
+	case passes:
+		return ruling.Verdict, nil
+	case ruling.Effect == model.Ask:
+		return g.Inbox.Ask(call, ruling, from.Socket)
+	}
+	return g.proposeEdit(call, ruling)
+}
+
+// proposeEdit files an agent's own edit of editable files as a proposal, and denies the write.
+func (g Guard) proposeEdit(call model.Call, ruling judge.Ruling) (model.Verdict, error) {
+	proposal := wire.ProposeParams{Edits: ruling.Propose, Harness: call.Harness, Session: call.Session}
+	outcome, files, err := g.Inbox.Submit(proposal)
+	if err != nil {
+		return model.Verdict{}, err
+	}
+	reason := "Nothing was written. " + outcome.Message
+	if outcome.State == model.Waiting {
+		reason = fmt.Sprintf("Nothing was written: %s changes only through a proposal, "+
+			"so your edit was filed as one. %s Do not retry; further edits from this session fold into it.",
+			words.Few(files), outcome.Message)
+	}
+	if len(call.Edits) > len(ruling.Propose) {
+		reason += " Make this call's changes to other files in a call of their own."
+	}
+	return model.Verdict{
+		Effect: model.Deny, Layer: model.LayerWard, Rule: ruling.Rule, Item: outcome.ID, Reason: redact.Mask(reason),
+	}, nil
+}
+
+// failClosed denies a call that could not be judged or recorded.
+func failClosed(err error) model.Verdict {
+	return model.Verdict{
+		Effect: model.Deny, Layer: model.LayerBuiltin, Rule: "fail closed",
+		Reason: redact.Mask("The enforcer cannot clear this call: " + strings.ReplaceAll(err.Error(), "\n", "; ")),
+	}
+}

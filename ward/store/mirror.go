@@ -1,0 +1,152 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"familiar/model"
+	"familiar/ward/ledger"
+	"familiar/ward/store/disk"
+)
+
+// mirror copies events to the log that [audit].log_path names.
+type mirror struct {
+	disk   disk.Workspace
+	ledger *ledger.Ledger
+}
+
+// MirrorError says why events are not being mirrored, if the ward asks for that.
+func (v View) MirrorError() error {
+	_, err := v.store.mirror.path(v.Policy)
+	return err
+}
+
+// mirrors maps each mirror log that we created to how far it has got.
+const mirrors ledger.Setting[map[string]mirrored] = "mirrors"
+
+type mirrored struct {
+	// Last is the id of the last event that was considered for the log.
+	Last string `json:"last"`
+}
+
+// path returns the file that [audit].log_path names, if we may write it.
+func (m mirror) path(p *Policy) (string, error) {
+	if p.Ward == nil || p.Ward.Audit.LogPath == "" {
+		return "", nil
+	}
+	path := p.Ward.Audit.LogPath
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		path = filepath.Join(homeDir(), rest)
+	} else if !filepath.IsAbs(path) {
+		path = m.disk.Abs(path)
+	}
+	inside, _ := filepath.Rel(string(m.disk), path)
+	if ext := filepath.Ext(path); ext != ".log" && ext != ".jsonl" || filepath.IsLocal(inside) && p.Guards(inside) {
+		return "", model.Errorf("events are not mirrored to %s", path).
+			WithHint("set [audit].log_path to a .log or .jsonl file that the ward does not guard")
+	}
+	if _, err := os.Lstat(path); disk.Absent(err) {
+		return path, nil
+	}
+	ours, err := mirrors.Get(m.ledger)
+	if _, created := ours[path]; err != nil || !created || !startsAsMirror(path) {
+		return "", model.Errorf("events are not mirrored to %s, which familiar did not create", path).
+			WithHint("move it aside, or change [audit].log_path")
+	}
+	return path, nil
+}
+
+func startsAsMirror(path string) bool {
+	file, err := os.OpenFile(path, model.ReadFlags|syscall.O_NOFOLLOW, 0)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	const start = `{"event_id":`
+	info, statErr := file.Stat()
+	head, err := io.ReadAll(io.LimitReader(file, int64(len(start))))
+	return errors.Join(statErr, err) == nil && info.Mode().IsRegular() &&
+		info.Sys().(*syscall.Stat_t).Nlink == 1 &&
+		bytes.HasPrefix([]byte(start), head)
+}
+
+// copyEvents copies new events to the mirror log. The ledger is the record, so a
+// failure here fails nothing, and the log catches up with the next event.
+func (m mirror) copyEvents(p *Policy, entries []*ledger.Entry) {
+	if len(entries) == 0 {
+		return
+	}
+	path, _ := m.path(p)
+	ours, err := mirrors.Get(m.ledger)
+	if path == "" || err != nil {
+		return
+	}
+	state, started := ours[path]
+	// Merely opening a workspace creates nothing.
+	if !started && !slices.ContainsFunc(entries, isDeed) {
+		return
+	}
+	if !started {
+		if ours == nil {
+			ours = map[string]mirrored{}
+		}
+		if m.save(ours, path, state) != nil {
+			return
+		}
+	}
+	if state.Last, err = m.appendEvents(p, path, state.Last); err == nil {
+		_ = m.save(ours, path, state)
+	}
+}
+
+// isDeed reports whether someone did something, as against the store noticing it.
+func isDeed(entry *ledger.Entry) bool {
+	return entry.Kind != model.KindFirstSight && entry.Kind != model.KindObserved &&
+		entry.Decision != string(model.DecisionNoticed)
+}
+
+func (m mirror) save(ours map[string]mirrored, path string, state mirrored) error {
+	var batch ledger.Batch
+	ours[path] = state
+	mirrors.Set(&batch, ours)
+	return m.ledger.Commit(&batch)
+}
+
+func (m mirror) appendEvents(p *Policy, path, last string) (string, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return last, err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0o600)
+	if err != nil {
+		return last, err
+	}
+	lines := json.NewEncoder(file)
+	err = m.ledger.Walk(ledger.Filter{After: last, OldestFirst: true}, func(entry ledger.Entry) error {
+		last = entry.ID
+		entry.Label = ""
+		if !wantsMirrored(p, entry.Type) {
+			return nil
+		}
+		return lines.Encode(entry.Event)
+	})
+	return last, errors.Join(err, file.Close())
+}
+
+func wantsMirrored(p *Policy, eventType model.EventType) bool {
+	switch audit := p.Ward.Audit; eventType {
+	case model.ProposalSubmitted:
+		return audit.LogAllProposals
+	case model.ProposalRejected, model.ProposalVetoed:
+		return audit.LogRejections
+	case model.ProposalApproved:
+		return audit.LogApprovals
+	}
+	return true
+}
