@@ -3,21 +3,19 @@ package history
 import (
 	"errors"
 	"io"
-	"path/filepath"
 
 	"familiar/model"
 	"familiar/model/textdiff"
 	"familiar/model/words"
 	"familiar/ward/ledger"
 	"familiar/ward/store"
-	"familiar/ward/store/disk"
 	"familiar/ward/wire"
 )
 
 // Document returns a guarded file on disk and as committed, for the person to edit.
 func (h History) Document(file wire.Ref) (wire.Document, error) {
 	view := h.Store.View()
-	path, err := guardedPath(view, file.ID)
+	path, err := view.GuardedPath(file.ID)
 	if err != nil {
 		return wire.Document{}, err
 	}
@@ -26,22 +24,6 @@ func (h History) Document(file wire.Ref) (wire.Document, error) {
 	}
 	onDisk, committed, err := view.Both(path)
 	return wire.Document{Path: path, Disk: onDisk, Committed: committed}, err
-}
-
-// guardedPath returns a protected or editable file's path in the workspace, in its committed spelling.
-func guardedPath(view store.View, name string) (string, error) {
-	path := filepath.Clean(disk.UnescapeName(name))
-	if filepath.IsAbs(path) {
-		path, _ = filepath.Rel(view.Paths.Workspace, path)
-	}
-	if path = disk.EscapeName(path); !filepath.IsLocal(path) || !view.Policy.Guards(path) {
-		return "", model.Errorf("%s is not a protected or editable file of this workspace", name).
-			WithHint("change it with any editor")
-	}
-	if committed := view.Policy.Path(path); committed != path && !view.Disk.IsOtherFile(path, committed) {
-		return committed, nil
-	}
-	return path, nil
 }
 
 // refuseLargeBinary fails if a file, on disk or as committed, is binary and too large to pass through a socket.
@@ -75,7 +57,7 @@ func (h History) Edit(p wire.WriteParams) (wire.Receipt, error) {
 		var aside string
 		for _, c := range p.Changes {
 			var err error
-			if c.Path, err = guardedPath(t.View, c.Path); err != nil {
+			if c.Path, err = t.GuardedPath(c.Path); err != nil {
 				return wire.Receipt{}, err
 			}
 			if textdiff.SameFile(c.Before, c.After) {

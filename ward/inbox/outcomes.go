@@ -60,12 +60,20 @@ func standing(item ledger.Item, now time.Time) string {
 		return waits + " while its checks run"
 	case item.Deadline != nil:
 		left := max(0, item.Deadline.Sub(now))
-		return fmt.Sprintf("%s, and applies in %s unless vetoed", waits, words.Roughly(left))
+		return fmt.Sprintf("%s, and applies in %s unless vetoed", waits, spelledOut(left))
 	}
 	if why := gates.WhyNoWindow(item.Evidence); why != "" {
 		return waits + ", because " + why
 	}
 	return waits
+}
+
+// spelledOut is a length of time for a sentence to the agent, where "48 h" would read badly.
+func spelledOut(d time.Duration) string {
+	if d < 90*time.Minute {
+		return words.Count(int(d.Round(time.Minute).Minutes()), "minute")
+	}
+	return words.Count(int(d.Round(time.Hour).Hours()), "hour")
 }
 
 // Await tells the agent where an item stands, once it is decided or the wait is over.

@@ -3,6 +3,7 @@ package store
 import (
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -131,6 +132,22 @@ func (v View) Both(path string) (onDisk, committed []byte, err error) {
 		return onDisk, committed, err
 	}
 	return onDisk, onDisk, nil
+}
+
+// GuardedPath returns a protected or editable file's path in the workspace, in its committed spelling.
+func (v View) GuardedPath(name string) (string, error) {
+	path := filepath.Clean(disk.UnescapeName(name))
+	if filepath.IsAbs(path) {
+		path, _ = filepath.Rel(v.Paths.Workspace, path)
+	}
+	if path = disk.EscapeName(path); !filepath.IsLocal(path) || !v.Policy.Guards(path) {
+		return "", model.Errorf("%s is not a protected or editable file of this workspace", name).
+			WithHint("change it with any editor")
+	}
+	if committed := v.Policy.Path(path); committed != path && !v.Disk.IsOtherFile(path, committed) {
+		return committed, nil
+	}
+	return path, nil
 }
 
 // Guarded returns the files on disk that the policy guards, and their folders.
