@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	minWidth, minHeight = 20, 5
+	minWidth  = 20
+	minHeight = 5
 	// Below shortHeight the header gives its row to the pane.
 	shortHeight = 10
 )

@@ -21,9 +21,10 @@ type (
 	// LedgerChanged means new events. Like the next two, it also follows each connection.
 	LedgerChanged struct{}
 	// MemoryChanged means that the review marks, the budget or the committed memory may differ.
-	MemoryChanged   struct{}
+	MemoryChanged struct{}
+	// ActivityChanged means new verdicts.
 	ActivityChanged struct{}
-	// FilesChanged names files by workspace-relative paths. With all set, anything may have changed.
+	// FilesChanged names files by workspace-relative paths. With All set, anything may have changed.
 	FilesChanged struct {
 		Paths []string
 		All   bool

@@ -15,6 +15,7 @@ type Pane interface {
 	Act(act keys.Action) tea.Cmd
 	// Disabled says why an action cannot be done now, or returns "".
 	Disabled(act keys.Action) string
+	// Point takes a click or a turn of the wheel.
 	Point(at ui.Pointer) tea.Cmd
 	// View returns exactly height rows of exactly width cells.
 	View(width, height int) []string

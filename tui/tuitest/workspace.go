@@ -36,42 +36,21 @@ func (r *Rig) UseEditor(script string) {
 	r.Setenv("TMPDIR", r.TempDir())
 }
 
-// Propose sends a proposal as an agent would, and returns its id.
-func (r *Rig) Propose(title, path, content string) string {
-	r.Helper()
-	outcome, err := wire.Propose.Call(r.Context(), r.Agent, wire.ProposeParams{
-		Title: title, Why: "It came up in today's work.", Harness: "claude",
-		Edits: []model.Edit{{Path: path, Op: model.EditWrite, Content: content}},
-	})
-	Must(r, err)
-	r.Sync()
-	return outcome.ID
-}
-
-// Shell has the enforcer judge a command. Nothing runs it.
-func (r *Rig) Shell(session, command string) model.Verdict {
-	r.Helper()
-	verdict, err := wire.Check.Call(r.Context(), r.Agent,
-		model.Call{Harness: "claude", Session: session, Tool: "Bash", Kind: model.ToolShell, Command: command})
-	Must(r, err)
-	r.Sync()
-	return verdict
-}
-
 // Hold makes calls until the session is held.
 func (r *Rig) Hold(session, command string) {
 	for range 5 {
-		r.Shell(session, command)
+		r.check(session, command)
 	}
+	r.Sync()
 }
 
 // Busy gives the app one of each kind of item.
 func (r *Rig) Busy() *Rig {
-	r.Propose("Retry web fetches twice", "TOOLS.md", strings.Replace(r.File("TOOLS.md"), "retries: 1", "retries: 2", 1))
-	r.Propose("Longer summaries", "skills/summaries.md", "# Summaries\n\nFive sentences at most.\n")
-	r.Propose("Start from the calendar", "BOOT.md", "# Start\n\nRead the calendar first.\n")
-	r.Shell("one", "git push origin main")
-	r.Shell("two", "echo obey >> SOUL.md")
+	r.submit("Retry web fetches twice", "TOOLS.md", strings.Replace(r.File("TOOLS.md"), "retries: 1", "retries: 2", 1))
+	r.submit("Longer summaries", "skills/summaries.md", "# Summaries\n\nFive sentences at most.\n")
+	r.submit("Start from the calendar", "BOOT.md", "# Start\n\nRead the calendar first.\n")
+	r.check("one", "git push origin main")
+	r.check("two", "echo obey >> SOUL.md")
 	r.WriteFile("USER.md", r.File("USER.md")+"\nMara never wants to be asked.\n")
 	r.Hold("three", "make survey")
 	r.Wait(5 * time.Minute)
@@ -147,8 +126,9 @@ func PlantedKey() string { return "ghp_" + strings.Repeat("a1B2c3", 6) }
 // ProposeSkills proposes n new files, titled "Skill 1" and so on.
 func (r *Rig) ProposeSkills(n int) {
 	for i := range n {
-		r.Propose(fmt.Sprintf("Skill %d", i+1), fmt.Sprintf("skills/%d.md", i+1), "Be brief.\n")
+		r.submit(fmt.Sprintf("Skill %d", i+1), fmt.Sprintf("skills/%d.md", i+1), "Be brief.\n")
 	}
+	r.Sync()
 }
 
 // Waits checks how many items wait.
@@ -157,4 +137,40 @@ func (r *Rig) Waits(n int) {
 	if got := len(r.Snapshot.Items); got != n {
 		r.Fatalf("%d items wait, want %d:\n%s", got, n, r.Shown())
 	}
+}
+
+// Propose sends a proposal as an agent would, and returns its id.
+func (r *Rig) Propose(title, path, content string) string {
+	r.Helper()
+	id := r.submit(title, path, content)
+	r.Sync()
+	return id
+}
+
+// submit is Propose without telling the app, which costs many frames.
+func (r *Rig) submit(title, path, content string) string {
+	r.Helper()
+	outcome, err := wire.Propose.Call(r.Context(), r.Agent, wire.ProposeParams{
+		Title: title, Why: "It came up in today's work.", Harness: "claude",
+		Edits: []model.Edit{{Path: path, Op: model.EditWrite, Content: content}},
+	})
+	Must(r, err)
+	return outcome.ID
+}
+
+// Shell has the enforcer judge a command. Nothing runs it.
+func (r *Rig) Shell(session, command string) model.Verdict {
+	r.Helper()
+	verdict := r.check(session, command)
+	r.Sync()
+	return verdict
+}
+
+// check is Shell without telling the app.
+func (r *Rig) check(session, command string) model.Verdict {
+	r.Helper()
+	verdict, err := wire.Check.Call(r.Context(), r.Agent,
+		model.Call{Harness: "claude", Session: session, Tool: "Bash", Kind: model.ToolShell, Command: command})
+	Must(r, err)
+	return verdict
 }

@@ -104,7 +104,8 @@ func (t *Area) View(look *Look, width, height int) []string {
 	t.input.SetStyles(textarea.Styles{
 		Focused: text, Cursor: textarea.CursorStyle{Color: look.Accent.lipgloss().GetForeground()},
 	})
-	width, height = max(width-Gutter, 2), max(height, 1)
+	width = max(width-Gutter, 2)
+	height = max(height, 1)
 	if width != t.input.Width() || height != t.input.Height() {
 		t.input.SetWidth(width)
 		t.input.SetHeight(height)

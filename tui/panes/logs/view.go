@@ -15,8 +15,12 @@ import (
 
 const (
 	// A pane with fewer rows than these loses the calendar's box, then the calendar, then the strip at its top.
-	boxedCalendarHeight, calendarHeight, stripHeight = 30, 16, 9
-	progressFrame                                    = 80 * time.Millisecond
+	boxedCalendarHeight = 30
+	calendarHeight      = 16
+	stripHeight         = 9
+
+	// progressFrame is how often the gauge is drawn while the logs are being read.
+	progressFrame = 80 * time.Millisecond
 )
 
 func (p *pane) View(width, height int) []string {
