@@ -31,7 +31,9 @@ type Model struct {
 	// screen is drawn in Update, which then knows when it next changes by itself.
 	screen string
 	// alarm is when the timer that is running will ask for a frame.
-	alarm    time.Time
+	alarm time.Time
+	// starting is true until the panes have read what they show first.
+	starting bool
 	quitting bool
 	// warned is the key that was just told that it would lose typing.
 	warned string
@@ -50,14 +52,10 @@ func NewModel(ctx context.Context, o Options, c config.Config) *Model {
 	return r
 }
 
-// learnAfter lets the first screen come before the search for secrets, which reads every log on
-// every core. Meanwhile all that could be a secret is masked.
-const learnAfter = 50 * time.Millisecond
-
 // Init starts the feeds and the panes.
 func (r *Model) Init() tea.Cmd {
-	learn := r.After(learnAfter, func() tea.Cmd { return r.Secrets.Learn() })
-	return tea.Batch(r.feeds, tea.RequestBackgroundColor, learn, r.Broadcast(core.Started{}))
+	r.starting = true
+	return tea.Batch(r.feeds, tea.RequestBackgroundColor, r.Broadcast(core.Started{}))
 }
 
 // Update handles a message, acts on the keys whose turn has come, and draws the frame.
@@ -65,7 +63,7 @@ func (r *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if _, released := msg.(tea.KeyReleaseMsg); released {
 		return r, nil
 	}
-	cmd := tea.Batch(r.handle(msg), r.Link.FollowWrites(), r.Keyboard.Release())
+	cmd := tea.Batch(r.handle(msg), r.Link.FollowWrites(), r.Keyboard.Release(), r.finishStarting())
 	if r.quitting && r.Writes.Pending == 0 {
 		return r, tea.Batch(cmd, tea.Quit)
 	}
@@ -88,6 +86,16 @@ func (r *Model) View() tea.View {
 		view.MouseMode = tea.MouseModeCellMotion
 	}
 	return view
+}
+
+// finishStarting begins the search for secrets once the first screen is out, since that reads every
+// log on every core. Meanwhile all that could be a secret is masked.
+func (r *Model) finishStarting() tea.Cmd {
+	if !r.starting || !r.Idle() {
+		return nil
+	}
+	r.starting = false
+	return r.After(timeToDraw, r.Secrets.Start)
 }
 
 // setAlarm starts a timer only if the frame shows something that changes before the next one fires.

@@ -32,6 +32,9 @@ var ErrNoTerminal = model.Errorf("the app needs a terminal").
 // framesPerSecond is the most that Bubble Tea draws.
 const framesPerSecond = 120
 
+// timeToDraw is how long a frame may take to reach the terminal.
+const timeToDraw = 2 * time.Second / framesPerSecond
+
 // Run shows the app until the person quits or ctx ends.
 func Run(ctx context.Context, o Options) error {
 	settings, err := prepare()
@@ -59,7 +62,7 @@ func afterFirstFrame(start func(context.Context) error) func(context.Context) er
 	if start == nil {
 		return nil
 	}
-	drawn := time.Now().Add(2 * time.Second / framesPerSecond)
+	drawn := time.Now().Add(timeToDraw)
 	return func(ctx context.Context) error {
 		time.Sleep(time.Until(drawn))
 		return start(ctx)

@@ -54,6 +54,8 @@ type App struct {
 
 	ctx       context.Context
 	listeners []func(tea.Msg) tea.Cmd
+	// jobs counts the work that Load has begun and not finished.
+	jobs int
 }
 
 // NewApp touches neither the files nor the enforcer. Its jobs end with ctx.

@@ -17,9 +17,13 @@ type Resume func() tea.Cmd
 // Load runs work in a command, and then the rest in Update.
 func Load[T any](a *App, work func(context.Context) (T, error), then func(T, error) tea.Cmd) tea.Cmd {
 	ctx := a.ctx
+	a.jobs++
 	return func() tea.Msg {
 		result, err := work(ctx)
-		return Resume(func() tea.Cmd { return then(result, err) })
+		return Resume(func() tea.Cmd {
+			a.jobs--
+			return then(result, err)
+		})
 	}
 }
 
@@ -52,6 +56,9 @@ func LoadLatest[T any](a *App, s *Slot, work func(context.Context) (T, error), t
 		return tea.Batch(then(result, err), next)
 	})
 	if s.Busy {
+		if s.next != nil {
+			a.jobs-- // that one will never run
+		}
 		s.next = job
 		return nil
 	}
@@ -63,3 +70,6 @@ func LoadLatest[T any](a *App, s *Slot, work func(context.Context) (T, error), t
 func (a *App) After(d time.Duration, then func() tea.Cmd) tea.Cmd {
 	return a.Timer(d, func(time.Time) tea.Msg { return Resume(then) })
 }
+
+// Idle reports whether no background work is under way.
+func (a *App) Idle() bool { return a.jobs == 0 }

@@ -79,7 +79,7 @@ func (l *link) Heard(update wire.Update) tea.Cmd {
 	l.subscribed = true
 	var cmds []tea.Cmd
 	if update.Overview || update.Ledger {
-		cmds = append(cmds, a.Secrets.Learn(), a.Secrets.findExposed())
+		cmds = append(cmds, a.Secrets.lookAgain(), a.Secrets.findExposed())
 	}
 	if update.Overview {
 		cmds = append(cmds, l.Refetch())

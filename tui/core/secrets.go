@@ -20,10 +20,25 @@ type Secrets struct {
 	// Exposed lists the guarded files that hold a secret.
 	Exposed []model.Problem
 
+	started            bool
 	learning, exposing Slot
 	// unlearnt are the changes that the panes have yet to hear of, and heardOf counts the rest.
 	unlearnt []FilesChanged
 	heardOf  int
+}
+
+// Start looks for secrets for the first time.
+func (s *Secrets) Start() tea.Cmd {
+	s.started = true
+	return s.Learn()
+}
+
+// lookAgain follows news from the enforcer. Before Start, the first look is still to come.
+func (s *Secrets) lookAgain() tea.Cmd {
+	if !s.started {
+		return nil
+	}
+	return s.Learn()
 }
 
 // Learn looks for secrets, and only then tells the panes of changed files, so that no new secret shows first.
