@@ -43,6 +43,7 @@ func addCommands(root *cobra.Command, env *cli.Env) {
 		history.Audit(env),
 		history.Restore(env),
 		history.Forget(env),
+		history.Backup(env),
 		history.Relocate(env),
 	)
 	addGroup(root, "Connect an agent:",

@@ -29,7 +29,7 @@ func (env *Env) CompleteFirst(lists ...Completer) cobra.CompletionFunc {
 		defer cancel()
 		var all []cobra.Completion
 		for _, list := range lists {
-			all = append(all, list(ctx, env.PersonAt(paths))...)
+			all = append(all, list(ctx, env.QuickPersonAt(paths))...)
 		}
 		return StartingWith(typed, all), IDsOnly
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -11,6 +12,7 @@ import (
 	"familiar/model"
 	"familiar/model/words"
 	"familiar/ward/enforcer"
+	"familiar/ward/ledger"
 	"familiar/ward/sandbox"
 	"familiar/ward/wire"
 )
@@ -26,10 +28,22 @@ func (env *Env) Person() (wire.Caller, error) {
 
 // PersonAt is Person for a workspace that is already found.
 func (env *Env) PersonAt(paths model.Paths) wire.Caller {
+	return personWith(env.EnforcerOptions(paths))
+}
+
+// QuickPersonAt is PersonAt for a prompt or a completion, which the shell waits for.
+// It fails where it would have to start a long upgrade of the ledger, or wait for one.
+func (env *Env) QuickPersonAt(paths model.Paths) wire.Caller {
+	options := env.EnforcerOptions(paths)
+	options.OnUpgrade = func(ledger.Progress) error { return errors.New("the ledger needs an upgrade") }
+	return personWith(options)
+}
+
+func personWith(options enforcer.Options) wire.Caller {
 	if sandbox.Inside() {
 		return confined{}
 	}
-	return enforcer.Local(env.EnforcerOptions(paths))
+	return enforcer.Local(options)
 }
 
 // ErrConfined refuses a command of the person's inside the agent's sandbox.
@@ -64,6 +78,7 @@ func Change[P any](env *Env, cmd *cobra.Command, method wire.Method[P, wire.Rece
 func (env *Env) EnforcerOptions(paths model.Paths) enforcer.Options {
 	return enforcer.Options{
 		Paths: paths, Version: env.Version, Getenv: os.Getenv,
+		OnUpgrade: UpgradeProgress(context.Background()),
 		OnFirstSight: func() {
 			env.Out.Note("First sight of %s: its files, as they are on disk now, are taken as the committed ones.",
 				paths.Workspace)

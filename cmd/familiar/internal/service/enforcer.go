@@ -71,6 +71,7 @@ the new one.`,
 			}
 			ctx, stop := UntilSignalled(cmd.Context())
 			defer stop()
+			options.OnUpgrade = cli.UpgradeProgress(ctx)
 			return enforcer.Serve(ctx, options)
 		},
 	}

@@ -158,7 +158,7 @@ func printPrompt(ctx context.Context, env *cli.Env) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, cli.ShellTimeout)
 	defer cancel()
-	now, err := wire.Overview.Call(ctx, env.PersonAt(paths), wire.None{})
+	now, err := wire.Overview.Call(ctx, env.QuickPersonAt(paths), wire.None{})
 	if err != nil {
 		env.Out.Say("✦ see familiar status")
 		return nil
