@@ -43,7 +43,7 @@ type Event struct {
 	WardVersion       string    `json:"ward_version,omitempty"`
 	WardHash          string    `json:"ward_hash,omitempty"`
 	Tier              Tier      `json:"tier,omitempty"`
-	Decision          string    `json:"decision,omitempty"`
+	Decision          Decision  `json:"decision,omitempty"`
 	Approver          string    `json:"approver,omitempty"`
 	DiffHash          string    `json:"diff_hash,omitempty"`
 	Files             []string  `json:"files_touched,omitempty"`

@@ -63,7 +63,7 @@ func promote(t *store.FileTx, change curate.Change, sources []model.Source) (wir
 		return wire.Receipt{}, err
 	}
 	entry := &ledger.Entry{Details: details, Event: model.Event{
-		Type: model.MemoryAdmitted, Kind: model.KindPromotion, Decision: string(model.DecisionPromoted),
+		Type: model.MemoryAdmitted, Kind: model.KindPromotion, Decision: model.DecisionPromoted,
 		Summary: "Promoted an entry to " + path, Label: change.Text, EntryHash: t.Keep(added[0].Added),
 		SourceAttestation: string(authority.Type) + ":" + authority.ID,
 	}}

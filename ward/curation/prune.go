@@ -40,7 +40,7 @@ func prune(t *store.FileTx, masker redact.Masker, change curate.Change) (wire.Re
 	}
 	removed := made.onDisk.Gone()
 	entry := &ledger.Entry{Event: model.Event{
-		Type: model.PrincipalWrite, Kind: model.KindPrune, Decision: string(change.Op),
+		Type: model.PrincipalWrite, Kind: model.KindPrune, Decision: model.Decision(change.Op),
 		Summary: pruneSummary(change, len(removed)), Label: change.Text,
 	}}
 	if entry.Label == "" && len(removed) > 0 {

@@ -45,7 +45,7 @@ func checkRoom(view store.View, kind model.Kind) error {
 // itemEvent starts the event that says what became of an item.
 func itemEvent(item ledger.Item, eventType model.EventType, decision model.Decision) *ledger.Entry {
 	return &ledger.Entry{Event: model.Event{
-		Type: eventType, Kind: item.Kind, Item: item.ID, Tier: item.Tier, Decision: string(decision),
+		Type: eventType, Kind: item.Kind, Item: item.ID, Tier: item.Tier, Decision: decision,
 		Files: slices.Clone(item.Files), Label: item.Title, Summary: decision.Title() + " " + item.ID,
 	}}
 }

@@ -97,7 +97,7 @@ func keepDrift(t *store.FileTx, item ledger.Item, entry *ledger.Entry, chosen []
 		}
 		versions = append(versions, model.Version{Path: v.Path, Committed: v.Offered})
 	}
-	entry.Decision = string(model.DecisionKept)
+	entry.Decision = model.DecisionKept
 	entry.Summary = "Kept the change to " + words.Few(entry.Files)
 	t.ApplyKeptByPerson(entry, store.AlreadyWritten, versions...)
 	return nil

@@ -115,13 +115,11 @@ func (table *Table) HoldAgain(t *store.Tx, hold ledger.Item) {
 }
 
 // Tick unlists the holds of sessions that have gone silent. One that comes back is still held.
-func (table *Table) Tick() error {
-	table.dropIdle(table.store.Now().Add(-idleSession))
-	return table.store.UpdateRecords(table.expireHolds)
-}
+func (table *Table) Tick() error { return table.store.UpdateRecords(table.expireHolds) }
 
 // expireHolds unlists the holds of dead sessions. One that comes back is still held.
 func (table *Table) expireHolds(t *store.Tx) error {
+	table.dropIdle(t.Now.Add(-idleSession))
 	for _, item := range t.Waiting() {
 		if item.Kind != model.KindHold || t.Now.Sub(item.Updated) < idleSession {
 			continue

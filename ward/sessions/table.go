@@ -115,6 +115,7 @@ func (table *Table) all() []*session {
 }
 
 // dropIdle takes the saved sessions that were last seen before a time out of memory.
+// The caller holds the store's records lock, since a change may hold one session while it gets another.
 func (table *Table) dropIdle(before time.Time) {
 	table.mu.Lock()
 	defer table.mu.Unlock()

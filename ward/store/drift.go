@@ -187,7 +187,7 @@ func (s *survey) recordObserved() {
 		return
 	}
 	entry := &ledger.Entry{Event: model.Event{
-		Type: model.ProposalApproved, Kind: model.KindObserved, Decision: string(model.DecisionObserved),
+		Type: model.ProposalApproved, Kind: model.KindObserved, Decision: model.DecisionObserved,
 	}}
 	s.applyKept(entry, AlreadyWritten, s.observed...)
 	entry.Summary = words.Few(entry.Files) + " changed outside, as it may"

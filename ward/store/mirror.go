@@ -109,7 +109,7 @@ func (m mirror) copyEvents(p *Policy, entries []*ledger.Entry) {
 // isDeed reports whether someone did something, as against the store noticing it.
 func isDeed(entry *ledger.Entry) bool {
 	return entry.Kind != model.KindFirstSight && entry.Kind != model.KindObserved &&
-		entry.Decision != string(model.DecisionNoticed)
+		entry.Decision != model.DecisionNoticed
 }
 
 func (m mirror) save(ours map[string]mirrored, path string, state mirrored) error {
