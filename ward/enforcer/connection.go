@@ -76,7 +76,7 @@ func (s *server) converse(ctx context.Context, conn *net.UnixConn, d gateway) {
 			s.stream(ctx, conn)
 			return
 		default:
-			reply = d.routes.answer(from, req)
+			reply = d.routes.answer(from, req, s.log)
 		}
 		if send(ctx, conn, reply) != nil || ctx.Err() != nil {
 			return

@@ -2,9 +2,12 @@ package enforcer
 
 import (
 	"errors"
+	"log/slog"
 	"time"
 
+	"familiar/memory/secrets"
 	"familiar/model"
+	"familiar/ward/enforcer/logfile"
 	"familiar/ward/gates"
 	"familiar/ward/inbox"
 	"familiar/ward/ledger"
@@ -51,6 +54,7 @@ const inCommand = wire.Down
 type enforcer struct {
 	Options
 	lock     *disk.Lock
+	log      *slog.Logger
 	store    *store.Store
 	inbox    *inbox.Inbox
 	sessions *sessions.Table
@@ -61,8 +65,13 @@ type enforcer struct {
 	handover *handover
 }
 
+// Log returns a writer of the workspace's diagnostic log, which masks the workspace's own secrets too.
+func Log(paths model.Paths) *slog.Logger {
+	return logfile.New(paths, secrets.NewLearner(paths).Recent)
+}
+
 // open takes charge of a locked workspace.
-func open(o Options, lock *disk.Lock) (*enforcer, error) {
+func open(o Options, lock *disk.Lock, log *slog.Logger) (*enforcer, error) {
 	s, err := store.Open(store.Options{
 		Paths: o.Paths, ListDrift: inbox.ListDrift,
 		Now: o.Now, Getenv: o.Getenv,
@@ -71,7 +80,7 @@ func open(o Options, lock *disk.Lock) (*enforcer, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &enforcer{Options: o, lock: lock, store: s, sessions: sessions.NewTable(s), started: s.Now()}
+	e := &enforcer{Options: o, lock: lock, log: log, store: s, sessions: sessions.NewTable(s), started: s.Now()}
 	if e.recorder, err = sessions.NewRecorder(s, e.sessions); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}

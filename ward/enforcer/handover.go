@@ -3,6 +3,7 @@ package enforcer
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"net"
 	"os"
 	"os/exec"
@@ -85,7 +86,7 @@ func (h *handover) listen(path string) (listener *net.UnixListener, err error) {
 }
 
 // awaitSuccessor returns true once a new program is on disk and fit to take over, and false when ctx ends.
-func (h *handover) awaitSuccessor(ctx context.Context, checkFooting func() error) bool {
+func (h *handover) awaitSuccessor(ctx context.Context, checkFooting func() error, log *slog.Logger) bool {
 	unfit := ""
 	for pause(ctx, programTick) {
 		found := h.onDisk()
@@ -97,18 +98,22 @@ func (h *handover) awaitSuccessor(ctx context.Context, checkFooting func() error
 		if !pause(ctx, installDelay) || h.onDisk() != found {
 			continue
 		}
-		if h.canTakeOver(ctx) {
+		err := h.tryProgram(ctx)
+		if err == nil {
 			return true
+		}
+		if ctx.Err() == nil {
+			log.Warn("the new program cannot take over", "error", err)
 		}
 		unfit = found
 	}
 	return false
 }
 
-func (h *handover) canTakeOver(ctx context.Context) bool {
+func (h *handover) tryProgram(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, trialPatience)
 	defer cancel()
-	return exec.CommandContext(ctx, h.command[0], "enforcer", "--"+TakeOverFlag).Run() == nil
+	return exec.CommandContext(ctx, h.command[0], "enforcer", "--"+TakeOverFlag).Run()
 }
 
 // begin keeps the sockets open past the closing of their listeners.

@@ -38,7 +38,14 @@ func (l local) Exchange(ctx context.Context, line []byte) (reply []byte, err err
 	if err != nil {
 		return nil, err
 	}
+	// Only the table is read, so it needs no open workspace.
+	changes := new(enforcer).personRoutes()[req.Method].access == writes
 	err = untilUnlocked(ctx, l.Paths, func() (err error) {
+		if changes {
+			if err := CheckProtocol(ctx, l.Paths); err != nil {
+				return err
+			}
+		}
 		reply, err = wire.Socket(l.Paths.PersonSocket).Exchange(ctx, line)
 		if errors.Is(err, wire.ErrDown) {
 			reply, err = l.answer(ctx, req)
@@ -46,6 +53,16 @@ func (l local) Exchange(ctx context.Context, line []byte) (reply []byte, err err
 		return err
 	})
 	return reply, err
+}
+
+// CheckProtocol fails if an enforcer runs and speaks another version. Call it before asking for a
+// change: an enforcer with no version refuses nothing, and ignores the parameters that it does not know.
+func CheckProtocol(ctx context.Context, paths model.Paths) error {
+	status, err := wire.KitStatus.Call(ctx, wire.Socket(paths.AgentSocket), wire.None{})
+	if err != nil {
+		return nil //nolint:nilerr // none answers, which the request itself will find
+	}
+	return status.CheckProtocol()
 }
 
 func (l local) answer(ctx context.Context, req request) ([]byte, error) {
@@ -57,7 +74,7 @@ func (l local) answer(ctx context.Context, req request) ([]byte, error) {
 		return nil, err
 	}
 	defer lock.Release()
-	e, err := open(l.Options, lock)
+	e, err := open(l.Options, lock, Log(l.Paths))
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +93,7 @@ func (l local) answer(ctx context.Context, req request) ([]byte, error) {
 		Caller: sessions.Caller{Confined: func() bool { return false }},
 		watch:  func() (context.Context, context.CancelFunc) { return context.WithCancel(ctx) },
 	}
-	return routes.answer(from, req), nil
+	return routes.answer(from, req, e.log), nil
 }
 
 // needsLook reports whether a read could show what a look at the disk finds. The review marks cannot,

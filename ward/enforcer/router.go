@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
+	"runtime/debug"
 
 	"familiar/memory/secrets"
 	"familiar/model"
@@ -125,9 +127,10 @@ func parseRequest(line []byte) (request, error) {
 }
 
 // answer always returns one line. A handler's panic fails its request, and so fails closed.
-func (r routes) answer(from peer, req request) (reply jsonLine) {
+func (r routes) answer(from peer, req request, log *slog.Logger) (reply jsonLine) {
 	defer func() {
 		if cause := recover(); cause != nil {
+			log.Error("a request panicked", "method", req.Method, "error", cause, "stack", string(debug.Stack()))
 			reply = failure(fmt.Errorf("internal error in %s: %v", req.Method, cause))
 		}
 	}()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"os"
 	"path/filepath"
@@ -39,13 +40,22 @@ func Serve(ctx context.Context, o Options) error {
 		o.Mode = wire.Service
 	}
 	next := newHandover(o.Command)
-	if err := serve(ctx, o, next); err != nil || next.sockets == nil || ctx.Err() != nil {
-		return err
+	log := Log(o.Paths)
+	err := serve(ctx, o, next, log)
+	if err == nil && next.sockets != nil && ctx.Err() == nil {
+		log.Info("handing over to a new program", "pid", os.Getpid())
+		err = next.finish()
 	}
-	return next.finish()
+	switch {
+	case err == nil:
+		log.Info("stopped", "pid", os.Getpid())
+	case !errors.Is(err, ErrRunning):
+		log.Error("the enforcer could not run", "pid", os.Getpid(), "error", err)
+	}
+	return err
 }
 
-func serve(ctx context.Context, o Options, next *handover) (err error) {
+func serve(ctx context.Context, o Options, next *handover, log *slog.Logger) (err error) {
 	var lock *disk.Lock
 	if err := untilUnlocked(ctx, o.Paths, func() (err error) {
 		if lock, err = disk.LockWorkspace(o.Paths.Workspace); errors.Is(err, disk.ErrLocked) {
@@ -56,7 +66,7 @@ func serve(ctx context.Context, o Options, next *handover) (err error) {
 		return err
 	}
 	defer lock.Release()
-	e, err := open(o, lock)
+	e, err := open(o, lock, log)
 	if err != nil {
 		return err
 	}
@@ -79,12 +89,14 @@ func serve(ctx context.Context, o Options, next *handover) (err error) {
 	if err := s.listenAll(ctx); err != nil {
 		return err
 	}
+	log.Info("started", "pid", os.Getpid(), "version", o.Version, "protocol", wire.Protocol,
+		"mode", o.Mode, "took_over", len(next.inherited) > 0)
 	if o.Listening != nil && len(next.inherited) == 0 {
 		o.Listening()
 	}
 	if o.Command != nil {
 		s.connections.Go(func() {
-			if next.awaitSuccessor(ctx, e.store.CheckFooting) && next.begin() == nil {
+			if next.awaitSuccessor(ctx, e.store.CheckFooting, log) && next.begin() == nil {
 				s.stop()
 			}
 		})

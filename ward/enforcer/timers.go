@@ -66,6 +66,7 @@ func (s *server) run(ctx context.Context, files *watcher) {
 			timer.Reset(idleTick)
 			err := s.tick(false)
 			if err != nil {
+				s.log.Error("a look at the disk and the clock failed", "error", err)
 				within(time.Second)
 			}
 			if failing != (err != nil) { // an open app learns why from the overview

@@ -154,6 +154,11 @@ func workspaceSocket() (string, error) {
 
 // withAdvice tells the agent what to do about an enforcer that gave no answer.
 func withAdvice(err error) error {
+	if explained := model.Explain(err); explained.Code == wire.CodeProtocol {
+		return model.Errorf("every tool call is refused, since %s.", explained.Message).
+			WithHint("Stop and tell your person. They install familiar and familiar-hook from one release, " +
+				"and run `familiar doctor` in the workspace")
+	}
 	if _, refused := errors.AsType[*wire.Refusal](err); refused {
 		return err
 	}

@@ -38,6 +38,8 @@ type finding struct {
 	Status  health `json:"status"`
 	Message string `json:"message"`
 	Fix     string `json:"fix,omitempty"`
+	// Path is the file that a finding points to.
+	Path string `json:"path,omitempty"`
 }
 
 // checkup gathers doctor's findings about one workspace.
@@ -51,7 +53,7 @@ type checkup struct {
 }
 
 func (c *checkup) add(check string, status health, message, fix string) {
-	c.findings = append(c.findings, finding{check, status, message, fix})
+	c.findings = append(c.findings, finding{Check: check, Status: status, Message: message, Fix: fix})
 }
 
 // addError adds a finding whose fix is the error's own hint, if it has one.
@@ -75,11 +77,14 @@ func (c *checkup) run(ctx context.Context, person wire.Caller) {
 	defer cancel()
 	status, unreached := wire.KitStatus.Call(probe, wire.Socket(c.paths.AgentSocket), wire.None{})
 	c.running = unreached == nil
-	if hung := errors.Is(unreached, context.DeadlineExceeded); !hung {
+	// The replies of an enforcer of another protocol would be misread.
+	foreign := c.running && status.CheckProtocol() != nil
+	if hung := errors.Is(unreached, context.DeadlineExceeded); !hung && !foreign {
 		c.checkFiles(ctx, person)
 	}
 	connections, err := connect.Connections(c.paths)
 	c.checkEnforcer(ctx, status, unreached, len(connections) > 0)
+	c.checkLog()
 	if err != nil {
 		c.addError("harness", healthFault, err, "")
 	}
@@ -174,6 +179,8 @@ func (c *checkup) checkEnforcer(ctx context.Context, status wire.KitStatusReply,
 		c.add("enforcer", healthFault, "not running, so every tool call of a connected agent is refused", start)
 	case down:
 		c.add("enforcer", healthOK, "not running; no harness needs it yet", "")
+	case status.CheckProtocol() != nil:
+		c.addError("enforcer", healthFault, status.CheckProtocol(), "")
 	case outdated != nil:
 		c.add("enforcer", healthWarning, outdated[0].Message, outdated[0].Fix)
 	case c.now.Enforcer == "":
@@ -237,6 +244,8 @@ func (c *checkup) checkConnection(ctx context.Context, connection connect.Connec
 	switch {
 	case connection.Untrusted(c.paths.Workspace):
 		c.add(name, healthWarning, wired+", but it is not trusted yet, so the hook is skipped", connection.TrustStep())
+	case c.now.Enforcer == "": // who has called in is not known
+		c.add(name, healthOK, wired, "")
 	case last < 0:
 		c.add(name, healthWarning, wired+", but it has never called in", connection.TrustStep())
 	default:
