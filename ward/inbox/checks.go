@@ -77,6 +77,7 @@ func (in *Inbox) stopTrial(t *store.Tx, id string) {
 
 // runTrial runs the commands of Gate 3, and stores the result if the proposal still waits for it.
 func (in *Inbox) runTrial(ctx context.Context, view store.View, tried ledger.Item, c checks) {
+	defer in.store.LogCrash()
 	c.result = &gates.Trial{Tier: model.Stricter(c.admission.Tier, model.TierHumanReview)}
 	if scene, err := sceneOf(view); err == nil {
 		c.result = new(gates.Try(ctx, scene, c.admission, c.run))

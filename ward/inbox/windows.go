@@ -32,7 +32,7 @@ func alertNoWindow(item *ledger.Item) {
 
 // handToPerson stops the window of a proposal that could not apply by itself, and says why.
 func (in *Inbox) handToPerson(id string, cause error) {
-	_ = in.store.UpdateRecords(func(t *store.Tx) error {
+	err := in.store.UpdateRecords(func(t *store.Tx) error {
 		item, _, err := t.Item(id)
 		if item.State == model.Waiting {
 			handOver(t, &item)
@@ -42,6 +42,7 @@ func (in *Inbox) handToPerson(id string, cause error) {
 		}
 		return err
 	})
+	in.store.LogFault("a proposal was not handed to the person", err)
 }
 
 // Tick acts on the clock: passes lapse, and windows end. starting means that no enforcer was

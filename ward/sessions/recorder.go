@@ -138,6 +138,7 @@ func (r *Recorder) Fault() error {
 func (r *Recorder) SetFault(err error) { r.fault.Store(&err) }
 
 func (r *Recorder) flushQuietly() {
+	defer r.store.LogCrash()
 	_ = r.Flush() // it sets the fault
 }
 
@@ -167,6 +168,7 @@ func (r *Recorder) Flush() error {
 		}
 		return nil
 	})
+	r.store.LogFault("calls were not recorded", err)
 	r.SetFault(err)
 	r.store.Updates().Announce(wire.Update{Activity: true, Overview: failedBefore != (err != nil)})
 	return err

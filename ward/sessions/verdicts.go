@@ -70,6 +70,7 @@ func (g Guard) Rule(call model.Call) judge.Ruling {
 func (g Guard) Enforce(from Caller, call model.Call, ruling judge.Ruling, counted bool) model.Verdict {
 	verdict, err := g.enforce(from, call, ruling, counted)
 	if err != nil {
+		g.Store.LogFault("a verdict failed, so the call was denied", err)
 		return failClosed(err)
 	}
 	return verdict
@@ -79,7 +80,9 @@ func (g Guard) enforce(from Caller, call model.Call, ruling judge.Ruling, counte
 	if ruling.Effect == model.Deny && len(ruling.Propose) == 0 {
 		if len(ruling.Blocked) > 0 {
 			// The call is denied whether or not this is recorded.
-			ruling.Item, _ = g.Inbox.Block(call, ruling)
+			item, err := g.Inbox.Block(call, ruling)
+			g.Store.LogFault("a blocked attempt was not recorded", err)
+			ruling.Item = item
 		}
 		return ruling.Verdict, nil
 	}

@@ -175,7 +175,8 @@ func (t *FileTx) commit() error {
 	}
 	if err != nil {
 		w.unfinished = true
-		_ = w.rollBack() // tried again before anything else is written
+		// It is tried again before anything else is written.
+		t.store.LogFault("a failed write was not rolled back", w.rollBack())
 		return err
 	}
 	w.removeEmptyFolders(t.emptied)

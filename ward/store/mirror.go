@@ -79,31 +79,35 @@ func startsAsMirror(path string) bool {
 
 // copyEvents copies new events to the mirror log. The ledger is the record, so a
 // failure here fails nothing, and the log catches up with the next event.
-func (m mirror) copyEvents(p *Policy, entries []*ledger.Entry) {
+func (m mirror) copyEvents(p *Policy, entries []*ledger.Entry) error {
 	if len(entries) == 0 {
-		return
+		return nil
 	}
-	path, _ := m.path(p)
+	path, err := m.path(p)
+	if path == "" {
+		return err
+	}
 	ours, err := mirrors.Get(m.ledger)
-	if path == "" || err != nil {
-		return
+	if err != nil {
+		return err
 	}
 	state, started := ours[path]
-	// Merely opening a workspace creates nothing.
-	if !started && !slices.ContainsFunc(entries, isDeed) {
-		return
-	}
 	if !started {
+		// Merely opening a workspace creates nothing.
+		if !slices.ContainsFunc(entries, isDeed) {
+			return nil
+		}
 		if ours == nil {
 			ours = map[string]mirrored{}
 		}
-		if m.save(ours, path, state) != nil {
-			return
+		if err := m.save(ours, path, state); err != nil {
+			return err
 		}
 	}
-	if state.Last, err = m.appendEvents(p, path, state.Last); err == nil {
-		_ = m.save(ours, path, state)
+	if state.Last, err = m.appendEvents(p, path, state.Last); err != nil {
+		return err
 	}
+	return m.save(ours, path, state)
 }
 
 // isDeed reports whether someone did something, as against the store noticing it.

@@ -3,6 +3,8 @@ package store
 import (
 	"cmp"
 	"errors"
+	"log/slog"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,6 +28,8 @@ type Options struct {
 	OnFirstSight func()
 	// OnUpgrade hears of a long upgrade of the ledger's format.
 	OnUpgrade ledger.Watcher
+	// Log takes faults that no caller hears of. Give it a constant message, and no content of a call or a file.
+	Log *slog.Logger
 	// OnStage is called at each slow stage of an Update, which waits for it.
 	OnStage func(Stage)
 }
@@ -64,6 +68,9 @@ type Store struct {
 // Open takes charge of a locked workspace. The first Update rolls back a write that a crash
 // interrupted, and finds what has changed since.
 func Open(o Options, lock *disk.Lock) (*Store, error) {
+	if o.Log == nil {
+		o.Log = slog.New(slog.DiscardHandler)
+	}
 	if err := disk.MakePrivate(o.Paths.State); err != nil {
 		return nil, err
 	}
@@ -140,3 +147,18 @@ func (s *Store) FirstSight() bool { return s.firstSight }
 
 // Shred makes what forget has erased unrecoverable from the ledger's file.
 func (s *Store) Shred() error { return s.ledger.Shred() }
+
+// LogFault logs an error that no caller hears of. It does nothing for nil.
+func (s *Store) LogFault(message string, err error) {
+	if err != nil {
+		s.options.Log.Error(message, "error", err)
+	}
+}
+
+// LogCrash, when deferred, logs a panic with its stack and lets it go on.
+func (s *Store) LogCrash() {
+	if cause := recover(); cause != nil {
+		s.options.Log.Error("crashed", "error", cause, "stack", string(debug.Stack()))
+		panic(cause)
+	}
+}

@@ -117,7 +117,7 @@ func (s *Store) update(plan func(*FileTx) error) ([]*ledger.Entry, error) {
 		}
 		if err == nil && len(events) > 0 {
 			// The write stands even if this fails; the next look reports it.
-			_ = s.survey()
+			s.LogFault("the look after a write failed", s.survey())
 		}
 		return events, err
 	}

@@ -192,7 +192,7 @@ func (t *Tx) commit(inForce *Policy) error {
 	for _, do := range t.afterCommit {
 		do()
 	}
-	s.mirror.copyEvents(s.policy.Load(), t.Entries())
+	s.LogFault("events were not mirrored", s.mirror.copyEvents(s.policy.Load(), t.Entries()))
 	s.updates.Announce(newsOf(t.Entries(), newPolicy || len(t.Items()) > 0))
 	return nil
 }
