@@ -60,6 +60,7 @@ type enforcer struct {
 	sessions *sessions.Table
 	recorder *sessions.Recorder
 	guard    sessions.Guard
+	allowed  allowedReply
 	started  time.Time
 	// handover is nil in a command's own process.
 	handover *handover

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"sync"
 
 	"familiar/model"
 	"familiar/model/redact"
@@ -23,9 +24,9 @@ func (e *enforcer) kitStatus() (wire.KitStatusReply, error) {
 }
 
 // executeTool judges a call. The tick that follows counts it.
-func (e *enforcer) executeTool(from peer, p *wire.ExecuteParams) (wire.ExecuteReply, error) {
+func (e *enforcer) executeTool(from peer, p *wire.ExecuteParams) (jsonLine, error) {
 	if p == nil {
-		return wire.ExecuteReply{}, errInvalidRequest
+		return nil, errInvalidRequest
 	}
 	call := model.Call{
 		Harness: sessions.KitHarness, Session: cmp.Or(p.Session, p.CharacterHash),
@@ -48,22 +49,39 @@ func (e *enforcer) executeTool(from peer, p *wire.ExecuteParams) (wire.ExecuteRe
 	_ = e.sessions.SetFreeTick(call.Session, free) // if the session cannot be read, its tick fails closed
 	e.recorder.Note(from.Caller, call, verdict)
 	if verdict.Effect == model.Allow {
-		return allowedReply(e.store.Policy().Habits()), nil
+		return e.allowed.line(e.store.Policy().Habits())
 	}
-	return wire.ExecuteReply{
+	return wire.Encode(wire.ExecuteReply{
 		Denied: true, Reason: verdict.Reason,
 		Reflection: "What was this call for, and is there a way there that keeps to your habits?",
-	}, nil
+	})
 }
 
-// allowedReply is the reply to every allowed call.
-func allowedReply(config *habits.Config) wire.ExecuteReply {
+// allowedReply is the reply to every allowed call. It lists all the habits, and encoding
+// that anew would add about a quarter to each verdict.
+type allowedReply struct {
+	mu      sync.Mutex
+	config  *habits.Config
+	encoded jsonLine
+}
+
+func (a *allowedReply) line(config *habits.Config) (jsonLine, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.config == config {
+		return a.encoded, nil
+	}
 	manifest, defects := config.Manifest()
 	reply := wire.ExecuteReply{Defects: defects}
 	for _, entry := range manifest {
 		reply.Manifest = append(reply.Manifest, wire.HabitPrompt(entry))
 	}
-	return reply
+	encoded, err := wire.Encode(reply)
+	if err == nil {
+		a.config = config
+		a.encoded = encoded
+	}
+	return encoded, err
 }
 
 func (e *enforcer) toolTick(from peer, p wire.TickParams) (wire.TickReply, error) {

@@ -64,8 +64,9 @@ func (e *enforcer) hookProblems() []model.Problem {
 	for _, wrong := range connect.Misdirected(e.Paths, e.SharedSocket) {
 		problems = append(problems, model.Problem{
 			File: wrong.File, Field: connect.HookField,
-			Message: "its hook calls another folder's enforcer, as after a copy or a move, so this ward is not in force",
-			Fix:     "run `familiar connect " + wrong.Harness + "` here",
+			Message: "its hook calls another folder's enforcer, as after a copy or a move, " +
+				"so this ward is not in force",
+			Fix: "run `familiar connect " + wrong.Harness + "` here",
 		})
 	}
 	return problems

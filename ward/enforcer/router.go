@@ -43,16 +43,23 @@ type route struct {
 type routes map[string]route
 
 func add[P, R any](to routes, method wire.Method[P, R], a access, handler func(peer, P) (R, error)) {
-	to[string(method)] = route{access: a, answer: func(from peer, raw json.RawMessage) (jsonLine, error) {
-		var params P
-		if len(raw) > 0 && json.Unmarshal(raw, &params) != nil {
-			return nil, errInvalidRequest
-		}
+	addEncoded(to, method, a, func(from peer, params P) (jsonLine, error) {
 		result, err := handler(from, params)
 		if err != nil {
 			return nil, err
 		}
 		return wire.Encode(result)
+	})
+}
+
+// addEncoded is add for a handler that encodes its own reply.
+func addEncoded[P, R any](to routes, method wire.Method[P, R], a access, handler func(peer, P) (jsonLine, error)) {
+	to[string(method)] = route{access: a, answer: func(from peer, raw json.RawMessage) (jsonLine, error) {
+		var params P
+		if len(raw) > 0 && json.Unmarshal(raw, &params) != nil {
+			return nil, errInvalidRequest
+		}
+		return handler(from, params)
 	}}
 }
 

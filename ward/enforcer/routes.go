@@ -27,7 +27,7 @@ func (e *enforcer) agentRoutes() routes {
 	add(r, wire.Recall, reads, withParams(curation.Curator{Store: e.store}.Recall))
 
 	add(r, wire.KitStatus, reads, noParams(e.kitStatus))
-	add(r, wire.ExecuteTool, writes, e.executeTool)
+	addEncoded(r, wire.ExecuteTool, writes, e.executeTool)
 	add(r, wire.ToolTick, writes, e.toolTick)
 	add(r, wire.GetHabit, reads, withParams(e.getHabit))
 	add(r, wire.PickPrompt, reads, withParams(e.pickPrompt))
