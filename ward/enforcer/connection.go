@@ -44,6 +44,7 @@ func (d gateway) admits(req request) bool {
 // converse answers one connection's requests, in order.
 func (s *server) converse(ctx context.Context, conn *net.UnixConn, d gateway) {
 	defer conn.Close()
+	defer s.store.LogCrash()
 	// A reply that is under way when the enforcer stops gets a moment to leave.
 	defer context.AfterFunc(ctx, func() {
 		_ = conn.SetReadDeadline(time.Now().Add(lastWords))

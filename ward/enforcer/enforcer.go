@@ -75,7 +75,7 @@ func Log(paths model.Paths) *slog.Logger {
 func open(o Options, lock *disk.Lock, log *slog.Logger) (*enforcer, error) {
 	s, err := store.Open(store.Options{
 		Paths: o.Paths, ListDrift: inbox.ListDrift,
-		Now: o.Now, Getenv: o.Getenv,
+		Now: o.Now, Getenv: o.Getenv, Log: log,
 		OnFirstSight: o.OnFirstSight, OnUpgrade: o.OnUpgrade, OnStage: o.OnStage,
 	}, lock)
 	if err != nil {

@@ -3,8 +3,10 @@ package enforcer_test
 import (
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 
+	"familiar/model"
 	"familiar/ward/enforcer/logfile"
 	"familiar/ward/store"
 	"familiar/ward/wire"
@@ -41,4 +43,24 @@ func TestAPanicIsLoggedWithItsStackAndNoSecret(t *testing.T) {
 	for _, private := range []string{secret, password, "a fact"} {
 		r.lacks(r.logged(), private)
 	}
+}
+
+func TestAFaultThatNoCallerHearsOfIsLogged(t *testing.T) {
+	r := warded(t)
+	r.write("theirs.log", "not ours\n")
+	r.write("ward.toml", r.read("ward.toml")+"\n[audit]\nlog_path = 'theirs.log'\n")
+	r.start().promote("a private fact")
+	r.has(r.logged(), `"level":"ERROR"`, "not mirrored", "did not create")
+	r.lacks(r.logged(), "private fact")
+}
+
+func TestAFullDiskIsLoggedWithoutTheCalls(t *testing.T) {
+	r := warded(t)
+	r.overview()
+	r.spawn(child{Limits: map[int]uint64{syscall.RLIMIT_FSIZE: 300 << 10}})
+	for r.judge("s", "ls private-folder").Effect == model.Allow {
+		call(r, r.person, wire.Activity, wire.None{})
+	}
+	r.has(r.logged(), "calls were not recorded", "disk may be full")
+	r.lacks(r.logged(), "private-folder")
 }

@@ -78,6 +78,7 @@ func serve(ctx context.Context, o Options, next *handover, log *slog.Logger) (er
 	ctx, s.stop = context.WithCancel(ctx)
 	defer s.connections.Wait()
 	defer s.stop()
+	defer e.store.LogCrash()
 	if err := e.tick(true); err != nil {
 		return err
 	}
