@@ -53,16 +53,16 @@ func (e Entry) InMemory() bool { return e.From == FromMemory }
 // Masked returns Text without its secrets, also one that only its heading gives away, as below "Password".
 func (e Entry) Masked() string { return redact.MaskLabelled(e.Heading, e.Text) }
 
-// Source returns the record of the entry that a promotion keeps.
-func (e Entry) Source() model.Source {
-	return model.Source{ID: e.ID, Day: e.Day, File: e.File, Line: e.Line, Text: e.Masked()}
+// Citation returns the record of the entry that a promotion keeps.
+func (e Entry) Citation() model.Citation {
+	return model.Citation{ID: e.ID, Day: e.Day, File: e.File, Line: e.Line, Text: e.Masked()}
 }
 
-// Sources returns the Source of each entry.
-func Sources(entries []Entry) []model.Source {
-	sources := make([]model.Source, len(entries))
+// Citations returns the Source of each entry.
+func Citations(entries []Entry) []model.Citation {
+	sources := make([]model.Citation, len(entries))
 	for i, e := range entries {
-		sources[i] = e.Source()
+		sources[i] = e.Citation()
 	}
 	return sources
 }

@@ -34,8 +34,8 @@ func (r Review) Queued(id, day string) bool {
 	return day >= r.Since && r.Mark(id) == MarkNew
 }
 
-// Source is the log entry that a promotion came from, as it read at the time.
-type Source struct {
+// Citation is the log entry that a promotion came from, as it read at the time.
+type Citation struct {
 	ID   string `json:"id"`
 	Day  string `json:"day"`
 	File string `json:"file"`
@@ -45,7 +45,7 @@ type Source struct {
 
 // Provenance says how an entry of MEMORY.md got there.
 type Provenance struct {
-	Event   string    `json:"event"`
-	At      time.Time `json:"at"`
-	Sources []Source  `json:"sources"`
+	Event   string     `json:"event"`
+	At      time.Time  `json:"at"`
+	Sources []Citation `json:"sources"`
 }

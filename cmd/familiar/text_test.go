@@ -284,7 +284,7 @@ func TestGarbledTextIsRefusedOverTheSocketAndInTheApp(t *testing.T) {
 	app := d.openConnected()
 	entry := d.listed("list")[0]
 	person := wire.Socket(model.LocateIn(filepath.Dir(d.status().State), d.workspace).PersonSocket)
-	_, err := wire.Promote.Call(t.Context(), person, wire.PromoteParams{Sources: []model.Source{entry.Source()}, Text: entry.Text})
+	_, err := wire.Promote.Call(t.Context(), person, wire.PromoteParams{Sources: []model.Citation{entry.Citation()}, Text: entry.Text})
 	if err == nil || !strings.Contains(err.Error(), "memory/2026-03-01.md:1: is not UTF-8") {
 		t.Errorf("the socket answered %v", err)
 	}

@@ -32,7 +32,7 @@ type Damage struct {
 }
 
 // DamageOf looks at the logs of these sources. A source that is gone has none.
-func DamageOf(workspace string, sources []model.Source) Damage {
+func DamageOf(workspace string, sources []model.Citation) Damage {
 	var d Damage
 	wanted := map[string]bool{}
 	var files []string

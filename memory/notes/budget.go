@@ -10,9 +10,6 @@ import (
 	"familiar/model/mdscan"
 )
 
-// DefaultLimit is the limit of [model.DefaultAllowance].
-const DefaultLimit = 20_000
-
 // Units returns the length of text as JavaScript counts it, in UTF-16 units.
 func Units(text string) int {
 	units := 0

@@ -41,8 +41,8 @@ type Note struct {
 	EndLine int         `json:"end_line"`
 	Kind    memory.Kind `json:"kind"`
 	// Machine means that OpenClaw promoted it; Cites is then the log that it names.
-	Machine bool      `json:"machine"`
-	Cites   *Citation `json:"cites,omitempty"`
+	Machine bool   `json:"machine"`
+	Cites   *Place `json:"cites,omitempty"`
 	// start and end bound its text; a machine's marker lines begin at markers.
 	markers, start, end int
 }
@@ -50,8 +50,8 @@ type Note struct {
 // Masked returns Text without its secrets, as Entry.Masked does.
 func (n Note) Masked() string { return redact.MaskLabelled(n.Section, n.Text) }
 
-// Citation is a place in a log.
-type Citation struct {
+// Place is a place in a log.
+type Place struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
 }
@@ -150,7 +150,7 @@ func isMachineSection(title string) bool {
 }
 
 // withoutCitation takes off what OpenClaw puts after a promoted line, in either of its forms.
-func withoutCitation(text string) (string, *Citation) {
+func withoutCitation(text string) (string, *Place) {
 	text = mdscan.TrimEnd(blocks.WithoutComments(text))
 	var place string
 	if at := strings.LastIndex(text, " [score="); at >= 0 && strings.HasSuffix(text, "]") {
@@ -165,7 +165,7 @@ func withoutCitation(text string) (string, *Citation) {
 	file, lines, _ := strings.Cut(place, ":")
 	first, _, _ := strings.Cut(lines, "-")
 	line, _ := strconv.Atoi(first)
-	return text, &Citation{File: file, Line: line}
+	return text, &Place{File: file, Line: line}
 }
 
 // Note returns the entry with this id or unique prefix.

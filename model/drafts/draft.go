@@ -1,7 +1,7 @@
 // Package drafts keeps the private copy of a file that the person's editor works on, so that an
 // edit is not lost when it is refused, or when the editor stays open after its command returns.
 //
-// Start with [OpenDraft].
+// Start with [Open].
 package drafts
 
 import (
@@ -32,8 +32,8 @@ type Draft struct {
 	Base, Content []byte
 }
 
-// NewDraft keeps the file's name, which tells an editor the syntax.
-func NewDraft(paths model.Paths, file string, content []byte) (Draft, error) {
+// New keeps the file's name, which tells an editor the syntax.
+func New(paths model.Paths, file string, content []byte) (Draft, error) {
 	drafts := filepath.Join(paths.State, draftsDir)
 	if err := os.MkdirAll(drafts, 0o700); err != nil {
 		return Draft{}, fmt.Errorf("no place for a draft: %w", err)
@@ -48,9 +48,9 @@ func NewDraft(paths model.Paths, file string, content []byte) (Draft, error) {
 
 func draftPrefix(file string) string { return fmt.Sprintf("%.6x-", sha256.Sum256([]byte(file))) }
 
-// OpenDraft takes up the draft of a file that was left with an editor, with all that was saved to it since.
+// Open takes up the draft of a file that was left with an editor, with all that was saved to it since.
 // If there is none, it makes one.
-func OpenDraft(paths model.Paths, file string, content []byte) (Draft, error) {
+func Open(paths model.Paths, file string, content []byte) (Draft, error) {
 	drafts := filepath.Join(paths.State, draftsDir)
 	folders, _ := fs.Glob(os.DirFS(drafts), draftPrefix(file)+"*")
 	for _, folder := range folders {
@@ -68,7 +68,7 @@ func OpenDraft(paths model.Paths, file string, content []byte) (Draft, error) {
 		// The path stays, since the editor may still have it open.
 		return Draft{Path: d.Path, Base: content, Content: content}, os.WriteFile(d.Path, content, 0o600)
 	}
-	return NewDraft(paths, file, content)
+	return New(paths, file, content)
 }
 
 func (d Draft) basePath() string { return filepath.Join(filepath.Dir(d.Path), baseName) }
@@ -91,7 +91,7 @@ func (d Draft) StillOpen(before Draft, took time.Duration) bool {
 	return took < handOffTime && bytes.Equal(d.Content, before.Content)
 }
 
-// Leave lets OpenDraft find the draft, so that a save is not lost however late it comes.
+// Leave lets Open find the draft, so that a save is not lost however late it comes.
 func (d Draft) Leave() error { return os.WriteFile(d.basePath(), d.Base, 0o600) }
 
 // Claim undoes Leave. It succeeds once, so two edits never take up one draft.

@@ -44,7 +44,7 @@ type Jump struct {
 func GoTo(to keys.Scope, msg tea.Msg) tea.Cmd { return send(Jump{to, msg}) }
 
 // ShowSource asks the Logs pane to select the entry that a note came from.
-type ShowSource struct{ Source model.Source }
+type ShowSource struct{ Source model.Citation }
 
 // ShowNote asks the Memory pane to select a note.
 type ShowNote struct{ ID string }

@@ -23,7 +23,7 @@ import (
 // Text opens text in $EDITOR, at a line if it is positive, and gives then what was saved.
 // The name's extension tells the editor what kind of text it is.
 func Text(a *core.App, name string, text []byte, line int, then func(edited []byte) tea.Cmd) tea.Cmd {
-	open := func(context.Context) (drafts.Draft, error) { return drafts.NewDraft(a.Paths, name, text) }
+	open := func(context.Context) (drafts.Draft, error) { return drafts.New(a.Paths, name, text) }
 	return withDraft(a, open, func(d drafts.Draft) tea.Cmd {
 		return runEditor(a, d, line, func(d drafts.Draft) tea.Cmd { return tea.Batch(discard(d), then(d.Content)) })
 	})
@@ -103,7 +103,7 @@ func File(a *core.App, path string, line int, template string) tea.Cmd {
 		if start == nil {
 			start = []byte(template)
 		}
-		open := func(context.Context) (drafts.Draft, error) { return drafts.OpenDraft(a.Paths, doc.Path, start) }
+		open := func(context.Context) (drafts.Draft, error) { return drafts.Open(a.Paths, doc.Path, start) }
 		return withDraft(a, open, func(d drafts.Draft) tea.Cmd {
 			if !bytes.Equal(d.Base, start) { // saved late, and the file has changed since
 				doc.Disk = d.Base

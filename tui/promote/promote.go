@@ -70,7 +70,7 @@ func Open(a *core.App, entries []*memory.Entry, done, undone func() tea.Cmd) tea
 		d.entries = append(d.entries, masked)
 		d.redacted = d.redacted || masked.Text != e.Text
 	}
-	d.damage = sync.OnceValue(func() logs.Damage { return logs.DamageOf(a.Paths.Workspace, memory.Sources(d.entries)) })
+	d.damage = sync.OnceValue(func() logs.Damage { return logs.DamageOf(a.Paths.Workspace, memory.Citations(d.entries)) })
 	d.write(curate.Draft(d.entries...))
 	d.offered = d.text()
 	a.Dialogs.Open(d)
@@ -216,7 +216,7 @@ func (d *promotion) submit() tea.Cmd {
 		d.accepted = true
 		return nil
 	}
-	params := wire.PromoteParams{Sources: memory.Sources(d.entries), Text: text, Section: d.section, Replace: d.replace}
+	params := wire.PromoteParams{Sources: memory.Citations(d.entries), Text: text, Section: d.section, Replace: d.replace}
 	if d.replace != "" {
 		params.Section = ""
 	}

@@ -33,7 +33,7 @@ func (c Curator) Promote(p wire.PromoteParams) (wire.Receipt, error) {
 	})
 }
 
-func promote(t *store.FileTx, change curate.Change, sources []model.Source) (wire.Receipt, error) {
+func promote(t *store.FileTx, change curate.Change, sources []model.Citation) (wire.Receipt, error) {
 	path := t.Policy.MemoryFile
 	onDisk, committed, err := t.Both(path)
 	if err != nil {
@@ -76,7 +76,7 @@ func promote(t *store.FileTx, change curate.Change, sources []model.Source) (wir
 	return wire.Receipt{Item: added[0].ID, Message: message}, nil
 }
 
-func markPromoted(t *store.FileTx, sources []model.Source, by *ledger.Entry) {
+func markPromoted(t *store.FileTx, sources []model.Citation, by *ledger.Entry) {
 	for _, source := range sources {
 		t.SetMark(source.ID, model.MarkPromoted, by)
 	}
@@ -103,7 +103,7 @@ func makeChange(path string, onDisk, committed []byte, change curate.Change) (ma
 
 // sourcesOf returns what the ledger keeps of a promotion's sources, and whether
 // they all have been promoted and are still in doc.
-func sourcesOf(view store.View, sources []model.Source, doc []byte) (ledger.Details, bool, error) {
+func sourcesOf(view store.View, sources []model.Citation, doc []byte) (ledger.Details, bool, error) {
 	var details ledger.Details
 	promoted := len(sources) > 0
 	present := sync.OnceValue(func() map[string]bool { return notes.Parse(doc).IDs() })

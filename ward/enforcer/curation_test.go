@@ -280,7 +280,7 @@ func TestPromotingALargeMergeAgainReadsMemoryOnce(t *testing.T) {
 	r := plain(t, map[string]string{"MEMORY.md": strings.Repeat("- One of very many notes on the garden.\n", 25_000)}).start()
 	merged := promotion("Mara keeps bees")
 	for i := range 5000 {
-		merged.Sources = append(merged.Sources, model.Source{ID: strconv.Itoa(i)})
+		merged.Sources = append(merged.Sources, model.Citation{ID: strconv.Itoa(i)})
 	}
 	call(r, r.person, wire.Promote, merged)
 	equal(r, "again", call(r, r.person, wire.Promote, merged).Message, "Already promoted")

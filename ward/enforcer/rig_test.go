@@ -274,7 +274,7 @@ func (r *rig) undo(event string) {
 }
 
 func promotion(text string) wire.PromoteParams {
-	return wire.PromoteParams{Text: text, Section: "People", Sources: []model.Source{
+	return wire.PromoteParams{Text: text, Section: "People", Sources: []model.Citation{
 		{ID: ledger.Hash([]byte(text))[:8], Day: "2026-03-04", File: "memory/2026-03-04.md", Line: 3, Text: text},
 	}}
 }

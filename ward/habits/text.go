@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"familiar/model"
 	"familiar/model/words"
 )
@@ -27,13 +25,6 @@ func (c *Config) HoldText(s *Session, holdID, socket string) string {
 	fmt.Fprintf(&text, "familiar ack --socket %s --hold %s %q",
 		words.Shell(socket), words.Shell(holdID), StatementFormat)
 	return text.String()
-}
-
-// ShellWord quotes a word of a command that the agent is told to run.
-func ShellWord(text string) string {
-	// Only a NUL cannot be quoted, and no path holds one.
-	word, _ := syntax.Quote(text, syntax.LangBash)
-	return word
 }
 
 // Brief returns the habits and the constitution as short Markdown lists for the

@@ -72,7 +72,7 @@ func (s *sweep) visit(entry ledger.Entry) error {
 		return nil
 	}
 	inFile := map[string]holding{}
-	unlabel := slices.ContainsFunc(entry.Details.Sources, func(source model.Source) bool {
+	unlabel := slices.ContainsFunc(entry.Details.Sources, func(source model.Citation) bool {
 		return s.text.holdsSecret(source.Text)
 	})
 	for _, v := range versions {

@@ -25,7 +25,7 @@ type Entry struct {
 
 // Details is what a promotion came from, and what else an undo needs.
 type Details struct {
-	Sources []model.Source
+	Sources []model.Citation
 	// Skipped lists the sources that were marked skipped before, for undo.
 	Skipped []string
 	// Links has the target, before and after, of each symlink that was made or removed.

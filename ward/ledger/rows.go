@@ -158,7 +158,7 @@ type detailsRow struct {
 func detailsRowOf(d Details) detailsRow {
 	return detailsRow{
 		Skipped: d.Skipped, Modes: d.Modes,
-		Sources: convert(d.Sources, func(s model.Source) sourceRow { return sourceRow(s) }),
+		Sources: convert(d.Sources, func(s model.Citation) sourceRow { return sourceRow(s) }),
 		Links:   convertValues(d.Links, func(s model.Step) stepRow { return stepRow(s) }),
 	}
 }
@@ -166,7 +166,7 @@ func detailsRowOf(d Details) detailsRow {
 func (r detailsRow) details() Details {
 	return Details{
 		Skipped: r.Skipped, Modes: r.Modes,
-		Sources: convert(r.Sources, func(s sourceRow) model.Source { return model.Source(s) }),
+		Sources: convert(r.Sources, func(s sourceRow) model.Citation { return model.Citation(s) }),
 		Links:   convertValues(r.Links, func(s stepRow) model.Step { return model.Step(s) }),
 	}
 }

@@ -24,8 +24,8 @@ type MarkParams struct {
 
 // PromoteParams adds one entry to MEMORY.md, from one log entry or several merged.
 type PromoteParams struct {
-	Sources []model.Source `json:"sources"`
-	Text    string         `json:"text"`
+	Sources []model.Citation `json:"sources"`
+	Text    string           `json:"text"`
 	// Section is created if missing. Empty means the likeliest one.
 	Section string `json:"section,omitempty"`
 	// Replace is the id of a near-duplicate that this entry takes the place of.

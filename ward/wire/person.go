@@ -206,12 +206,12 @@ type EventDetail struct {
 	Event   model.Event    `json:"event"`
 	Changes []model.Change `json:"changes"`
 	// Title and Why are those of the event's item.
-	Title     string         `json:"title,omitempty"`
-	Why       string         `json:"why,omitempty"`
-	Sources   []model.Source `json:"sources,omitempty"`
-	UndoneBy  string         `json:"undone_by,omitempty"`
-	Undoable  bool           `json:"undoable"`
-	Forgotten bool           `json:"forgotten,omitempty"`
+	Title     string           `json:"title,omitempty"`
+	Why       string           `json:"why,omitempty"`
+	Sources   []model.Citation `json:"sources,omitempty"`
+	UndoneBy  string           `json:"undone_by,omitempty"`
+	Undoable  bool             `json:"undoable"`
+	Forgotten bool             `json:"forgotten,omitempty"`
 }
 
 // RestoreParams brings back files as an event left them, or as it found them.

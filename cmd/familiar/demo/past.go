@@ -132,7 +132,7 @@ func (d *Demo) promoted(phrase, section, text string) func(context.Context) erro
 			return fmt.Errorf("no log says %q", phrase)
 		}
 		_, err := wire.Promote.Call(ctx, d.person(), wire.PromoteParams{
-			Sources: []model.Source{found[0].Source()}, Section: section, Text: text,
+			Sources: []model.Citation{found[0].Citation()}, Section: section, Text: text,
 		})
 		return err
 	}

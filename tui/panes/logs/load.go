@@ -123,9 +123,9 @@ func (p *pane) arrived(l listing) tea.Cmd {
 			rows.SelectID(place)
 		}
 	}
-	if l.target != (model.Source{}) && l.target == p.target {
+	if l.target != (model.Citation{}) && l.target == p.target {
 		p.selectSource(p.target)
-		p.target = model.Source{}
+		p.target = model.Citation{}
 	}
 	if l.partial {
 		return tea.Batch(p.describe(), p.arrange())
@@ -134,7 +134,7 @@ func (p *pane) arrived(l listing) tea.Cmd {
 }
 
 // selectSource selects an entry by its id or, as a machine's citation has none, by its line.
-func (p *pane) selectSource(source model.Source) {
+func (p *pane) selectSource(source model.Citation) {
 	rows := &p.split.List
 	if source.ID != "" && rows.SelectID(source.ID) {
 		return

@@ -49,7 +49,7 @@ type pane struct {
 	day                string
 	shown              listing
 	// target is the entry to select when its list arrives.
-	target model.Source
+	target model.Citation
 	// places remembers the selection of each list that has been left.
 	places map[logSubject]string
 	// flipped holds the transcripts that the person has unfolded or folded.
@@ -168,7 +168,7 @@ func (p *pane) Act(act keys.Action) tea.Cmd {
 	case row.entry != nil && row.entry.InMemory() && (act == keys.Day || act == keys.Open):
 		return core.GoTo(keys.InMemory, core.ShowNote{ID: row.entry.ID})
 	case act == keys.Day && row.entry != nil:
-		return p.showDay(row.entry.Day, row.entry.Source())
+		return p.showDay(row.entry.Day, row.entry.Citation())
 	case act == keys.Day:
 		return p.switchTo(modeDay)
 	case row.isTranscript() && (act == keys.Fold || act == keys.Open):
@@ -233,7 +233,7 @@ func (p *pane) switchTo(mode logMode) tea.Cmd {
 	return tea.Batch(p.syncArchive(), p.arrange())
 }
 
-func (p *pane) showDay(label string, target model.Source) tea.Cmd {
+func (p *pane) showDay(label string, target model.Citation) tea.Cmd {
 	p.day = label
 	p.target = target
 	return p.switchTo(modeDay)
@@ -261,7 +261,7 @@ func (p *pane) stepDay(earlier bool) tea.Cmd {
 		}
 		return p.describe()
 	}
-	return p.showDay(p.days[min(max(p.dayIndex()+step, 0), len(p.days)-1)].Label, model.Source{})
+	return p.showDay(p.days[min(max(p.dayIndex()+step, 0), len(p.days)-1)].Label, model.Citation{})
 }
 
 func (p *pane) Disabled(act keys.Action) string {
@@ -328,7 +328,7 @@ func (p *pane) Point(at ui.Pointer) tea.Cmd {
 		return p.stepDay(at.Wheel < 0)
 	default:
 		if day := p.calendar.dayAt(at.X); day != "" {
-			return p.showDay(day, model.Source{})
+			return p.showDay(day, model.Citation{})
 		}
 	}
 	return p.describe()

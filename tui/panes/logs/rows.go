@@ -25,7 +25,7 @@ type listing struct {
 	// reasons holds why each suggestion is made, by id.
 	reasons map[string][]string
 	// target is the entry that it was read for.
-	target model.Source
+	target model.Citation
 	// partial means that only the head of a log is here yet; stale, that a log has changed since.
 	partial, stale bool
 }
@@ -112,7 +112,7 @@ func (l *listing) report(problems []model.Problem) {
 type dayReader struct {
 	workspace string
 	flipped   map[string]bool
-	target    model.Source
+	target    model.Citation
 	unlisted  []model.Problem
 	// headOnly reads just enough of a large log for the first screen.
 	headOnly bool

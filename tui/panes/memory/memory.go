@@ -252,15 +252,15 @@ func (p *pane) Typed(msg tea.Msg) tea.Cmd {
 }
 
 // sourceOf returns the log entry that a note came from, by the ledger or by a machine's citation.
-func (p *pane) sourceOf(note *notes.Note) (model.Source, bool) {
+func (p *pane) sourceOf(note *notes.Note) (model.Citation, bool) {
 	if sources := p.app.Memory.Origins[note.ID].Sources; len(sources) > 0 {
 		return sources[0], true
 	}
 	if note.Cites == nil {
-		return model.Source{}, false
+		return model.Citation{}, false
 	}
 	label, isLog := logs.DayOf(note.Cites.File)
-	return model.Source{Day: label, File: note.Cites.File, Line: note.Cites.Line}, isLog
+	return model.Citation{Day: label, File: note.Cites.File, Line: note.Cites.Line}, isLog
 }
 
 func (p *pane) Disabled(act keys.Action) string {

@@ -83,13 +83,13 @@ func printEvent(env *cli.Env, detail wire.EventDetail) error {
 	if env.Out.WantsJSON {
 		return env.Out.JSON(struct {
 			model.Event
-			Title     string         `json:"title,omitempty"`
-			Why       string         `json:"why,omitempty"`
-			Sources   []model.Source `json:"sources"`
-			UndoneBy  string         `json:"undone_by,omitempty"`
-			Undoable  bool           `json:"undoable"`
-			Forgotten bool           `json:"forgotten"`
-			Changes   []changeReport `json:"changes"`
+			Title     string           `json:"title,omitempty"`
+			Why       string           `json:"why,omitempty"`
+			Sources   []model.Citation `json:"sources"`
+			UndoneBy  string           `json:"undone_by,omitempty"`
+			Undoable  bool             `json:"undoable"`
+			Forgotten bool             `json:"forgotten"`
+			Changes   []changeReport   `json:"changes"`
 		}{
 			event, detail.Title, detail.Why, output.OrEmpty(detail.Sources),
 			detail.UndoneBy, detail.Undoable, detail.Forgotten, reportChanges(detail.Changes),

@@ -102,7 +102,7 @@ func warnOfDrift(env *cli.Env, doc wire.Document) error {
 // editDraft has the person edit a copy of doc, and saves it. The copy is removed only once it is
 // saved, or if it is unchanged and no editor has it open.
 func editDraft(env *cli.Env, paths model.Paths, doc wire.Document, save func(before, after []byte) error) error {
-	draft, err := drafts.OpenDraft(paths, doc.Path, doc.Disk)
+	draft, err := drafts.Open(paths, doc.Path, doc.Disk)
 	if err != nil {
 		return err
 	}

@@ -93,7 +93,7 @@ func runPromote(c curator, ids []string, p promotion) error {
 
 func promoteParams(change curate.Change, redact bool) wire.PromoteParams {
 	params := wire.PromoteParams{
-		Sources: memory.Sources(change.Sources), Text: change.Text, Section: change.Section, Redact: redact,
+		Sources: memory.Citations(change.Sources), Text: change.Text, Section: change.Section, Redact: redact,
 	}
 	if change.Op == curate.OpReword {
 		params.Replace = change.Notes[0]
@@ -130,7 +130,7 @@ func planBullets(c curator, ids []string, p promotion) ([]curate.Outcome, error)
 			Masker:       c.out.Masker,
 			Redact:       p.redact,
 			ResolveDates: p.dates,
-			Damage:       logs.DamageOf(c.workspace, memory.Sources(sources)),
+			Damage:       logs.DamageOf(c.workspace, memory.Citations(sources)),
 		})
 		if err != nil {
 			return nil, err

@@ -19,11 +19,11 @@ import (
 type noteReport struct {
 	notes.Note
 	// Loaded is false if any of it falls outside the budget.
-	Loaded   bool           `json:"loaded"`
-	Secret   bool           `json:"secret"`
-	Promoted *time.Time     `json:"promoted,omitempty"`
-	Event    string         `json:"event,omitempty"`
-	Sources  []model.Source `json:"sources"`
+	Loaded   bool             `json:"loaded"`
+	Secret   bool             `json:"secret"`
+	Promoted *time.Time       `json:"promoted,omitempty"`
+	Event    string           `json:"event,omitempty"`
+	Sources  []model.Citation `json:"sources"`
 }
 
 func (r noteReport) remarks() string {

@@ -40,7 +40,7 @@ func DescribeEvent(event model.Event) string {
 }
 
 // SourceFields returns, for Printer.Fields, the log entries that a note came from.
-func SourceFields(sources []model.Source) (fields [][]string) {
+func SourceFields(sources []model.Citation) (fields [][]string) {
 	for _, source := range sources {
 		fields = append(fields, []string{"source", fmt.Sprintf("%s:%d\n%s", source.File, source.Line, source.Text)})
 	}
