@@ -20,6 +20,8 @@ const FileName = "ledger.db"
 type Ledger struct {
 	db   *sql.DB
 	path string
+	// upgradedFrom is the format that this opening found, if it upgraded the ledger.
+	upgradedFrom int
 
 	writing sync.Mutex
 	// compressor is guarded by writing.

@@ -5,6 +5,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -84,12 +85,14 @@ func (l *Ledger) layout() (found layout, err error) {
 }
 
 func openUpgraded(path string, watch Watcher) (l *Ledger, err error) {
+	var format int
 	openIfCurrent := func() error {
 		opened, found, err := inspect(path)
 		if err != nil {
 			return err
 		}
 		if !found.current() {
+			format = found.format
 			return opened.Close()
 		}
 		l = opened
@@ -107,10 +110,19 @@ func openUpgraded(path string, watch Watcher) (l *Ledger, err error) {
 		if err := upgrade(path, watch); err != nil {
 			return err
 		}
-		l, _, err = inspect(path)
+		if l, _, err = inspect(path); err == nil {
+			l.upgradedFrom = format
+		}
 		return err
 	})
 	return l, err
+}
+
+// LogUpgrade logs the upgrade that this opening made, if any.
+func (l *Ledger) LogUpgrade(log *slog.Logger) {
+	if l.upgradedFrom > 0 {
+		log.Info("upgraded the ledger", "from", l.upgradedFrom, "to", Format)
+	}
 }
 
 // AwaitUpgrade returns once no other process is upgrading the ledger in a state folder.

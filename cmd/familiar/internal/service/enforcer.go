@@ -107,6 +107,10 @@ func Outdated(ctx context.Context, paths model.Paths, version string) []model.Pr
 	ctx, cancel := context.WithTimeout(ctx, hook.Deadline)
 	defer cancel()
 	status, err := wire.KitStatus.Call(ctx, wire.Socket(paths.AgentSocket), wire.None{})
+	if mismatch := status.CheckProtocol(); err == nil && mismatch != nil {
+		explained := model.Explain(mismatch)
+		return []model.Problem{{File: "enforcer", Field: "program", Message: explained.Message, Fix: explained.Hint}}
+	}
 	if err != nil || status.Current && status.Version == version {
 		return nil
 	}

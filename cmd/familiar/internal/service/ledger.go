@@ -29,6 +29,7 @@ func UpgradeLedger(ctx context.Context, paths model.Paths, watch ledger.Watcher)
 	if err != nil {
 		return err
 	}
+	book.LogUpgrade(enforcer.Log(paths))
 	return book.Close()
 }
 

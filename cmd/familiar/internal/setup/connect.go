@@ -18,6 +18,7 @@ import (
 	"familiar/model"
 	"familiar/model/words"
 	"familiar/ward/connect"
+	"familiar/ward/enforcer"
 	"familiar/ward/harness"
 	"familiar/ward/wire"
 )
@@ -98,6 +99,9 @@ func runConnect(
 // wireUp writes the harness's files last, so that no failure leaves an agent blocked.
 // The record comes first, since it is what keeps an embedded enforcer alive.
 func wireUp(ctx context.Context, paths model.Paths, plan connect.Plan, known []connect.Connection) error {
+	if err := enforcer.CheckProtocol(ctx, paths); err != nil {
+		return err
+	}
 	c := plan.Connection
 	if err := connect.Record(paths, c); err != nil {
 		return model.Errorf("the connection cannot be recorded: %w", err).

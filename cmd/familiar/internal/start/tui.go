@@ -14,6 +14,7 @@ import (
 	"familiar/cmd/familiar/scaffold"
 	"familiar/model"
 	"familiar/tui"
+	"familiar/ward/enforcer"
 	"familiar/ward/sandbox"
 )
 
@@ -78,6 +79,9 @@ func welcome(ctx context.Context, env *cli.Env) error {
 }
 
 func openWorkspace(ctx context.Context, paths model.Paths) error {
+	if err := enforcer.CheckProtocol(ctx, paths); err != nil {
+		return err
+	}
 	// The app itself shows a failure, when it tries to start the enforcer.
 	_ = service.UpgradeLedger(ctx, paths, cli.UpgradeProgress(ctx))
 	if ctx.Err() != nil {
