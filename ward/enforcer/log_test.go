@@ -8,6 +8,7 @@ import (
 
 	"familiar/model"
 	"familiar/ward/enforcer/logfile"
+	"familiar/ward/ledger"
 	"familiar/ward/store"
 	"familiar/ward/wire"
 )
@@ -63,4 +64,17 @@ func TestAFullDiskIsLoggedWithoutTheCalls(t *testing.T) {
 	}
 	r.has(r.logged(), "calls were not recorded", "disk may be full")
 	r.lacks(r.logged(), "private-folder")
+}
+
+func TestAnUpgradeOfTheLedgerIsLoggedOnce(t *testing.T) {
+	const kept = "../../testdata/ledgers/1/"
+	r := plain(t, nil)
+	book, err := os.ReadFile(kept + ledger.FileName)
+	r.ok(err)
+	r.ok(os.CopyFS(r.Paths.Workspace, os.DirFS(kept+"workspace")))
+	r.ok(os.MkdirAll(r.Paths.State, 0o700))
+	r.ok(os.WriteFile(store.LedgerPath(r.Paths), book, 0o600))
+	r.overview()
+	r.serve()
+	equal(r, "upgrades", strings.Count(r.logged(), `"msg":"upgraded the ledger","from":1`), 1)
 }

@@ -78,6 +78,7 @@ func Open(o Options, lock *disk.Lock) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	book.LogUpgrade(o.Log)
 	s := &Store{options: o, disk: disk.Workspace(o.Paths.Workspace), ledger: book, lock: lock}
 	s.secrets = secrets.NewLearner(o.Paths)
 	s.mirror = mirror{disk: s.disk, ledger: book}
