@@ -19,6 +19,8 @@ const (
 	KindTurn   Kind = "turn"
 	// KindStory is a short timed section, taken whole.
 	KindStory Kind = "section"
+	// KindHeading is a heading or a bold line that states something, and that no other entry carries.
+	KindHeading Kind = "heading"
 )
 
 // HeadingSeparator joins a heading to the one above it.
@@ -45,10 +47,18 @@ type Entry struct {
 	Kind    Kind   `json:"kind"`
 	// SectionLine is the line of its "#" heading, which the entries of one section share.
 	SectionLine int `json:"-"`
+	// Unusual means that it is a heading, comes from a mended line, or is in a log whose name does not
+	// start with its date. A ledger may be older than the reading of those: see [model.Review].
+	Unusual bool `json:"-"`
 }
 
-// InMemory reports whether the entry is a note that the person keeps.
-func (e Entry) InMemory() bool { return e.From == FromMemory }
+// InMemory reports whether the entry is a note that is kept, in the memory file or in a topic file.
+func (e Entry) InMemory() bool { return e.From == FromMemory || e.From == FromTopic }
+
+// Queued reports whether the entry still waits for review.
+func (e Entry) Queued(review model.Review) bool {
+	return !e.InMemory() && review.Queued(e.ID, e.Day) && (!e.Unusual || e.Day >= review.UnusualSince)
+}
 
 // Masked returns Text without its secrets, also one that only its heading gives away, as below "Password".
 func (e Entry) Masked() string { return redact.MaskLabelled(e.Heading, e.Text) }

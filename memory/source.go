@@ -27,17 +27,21 @@ const (
 	FromLog SourceKind = "log"
 	// FromMemory is what the person keeps.
 	FromMemory SourceKind = "memory"
+	// FromTopic is a file of notes on one subject, which is kept but not loaded in every session.
+	FromTopic SourceKind = "topic"
 )
 
 // Parsed is one file of a source.
 type Parsed struct {
-	// From, File and Day are those of each of its entries.
+	// From, File and Day are those of each of its entries. A history holds many days, the newest
+	// first, and Day is that one.
 	From      SourceKind
 	File, Day string
 	// Text is the file as UTF-8.
 	Text    string
 	Entries []Entry
 	Folds   []Fold
+	Parts   []Part
 	// Transcript means a session dump, best shown folded.
 	Transcript bool
 	// Partial means that only the head of the file was parsed.
@@ -51,6 +55,23 @@ type Fold struct {
 	Label         string
 	Line, EndLine int
 	Text          string
+	// Day is set in a history only.
+	Day string
+}
+
+// Part is the id that a passage of a long turn would have as an entry, and the id of that turn.
+// Ledgers cite such passages.
+type Part struct{ ID, Whole string }
+
+// On returns what a log holds of one day.
+func (p Parsed) On(day string) Parsed {
+	if !model.IsHistory(p.File) {
+		return p
+	}
+	p.Day = day
+	p.Entries = slices.DeleteFunc(slices.Clone(p.Entries), func(e Entry) bool { return e.Day != day })
+	p.Folds = slices.DeleteFunc(slices.Clone(p.Folds), func(f Fold) bool { return f.Day != day })
+	return p
 }
 
 // Section returns the entries of e's section, e among them.

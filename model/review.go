@@ -17,6 +17,9 @@ type Review struct {
 	// Since is the first day in the review queue: the oldest of the last seven
 	// days with a log when the workspace was first seen.
 	Since string `json:"since"`
+	// UnusualSince is that day for entries of unusual logs and forms. It is later than Since in a ledger
+	// that was begun before those were read, so that they do not bring back months that were reviewed.
+	UnusualSince string `json:"unusual_since,omitempty"`
 	// Marks holds the promoted and skipped entries, by id.
 	Marks map[string]Mark `json:"marks"`
 }

@@ -45,8 +45,12 @@ func (s *Surface) Class(rel string) model.Class {
 }
 
 // isLog keeps a broad editable glob from turning each diary entry into a proposal.
+// What a harness loads stays guarded, even in a dated folder.
 func isLog(rel string) bool {
-	return under(rel, model.LogsDir) && model.IsLogName(path.Base(rel))
+	_, dated := model.LogDay(rel)
+	return dated && !slices.ContainsFunc(append(harness.InstructionFiles(), "SKILL.md"), func(loaded string) bool {
+		return Fold(loaded) == path.Base(rel)
+	})
 }
 
 // Below returns the most guarded class that a path under this folder could have.

@@ -87,7 +87,7 @@ func MostlyShared(shared, a, b int) bool { return shared > 0 && 2*shared >= min(
 // mark outlives both the conflict and its mending.
 func ParseInFolder(workspace, file string, content []byte) Log {
 	original, _ := OriginalOf(file)
-	if _, isLog := DayOf(original); !isLog {
+	if day, _ := DayOf(original); day == "" || !isOfDay(file, day) {
 		return Parse(file, content)
 	}
 	known := map[string]bool{}
@@ -113,6 +113,11 @@ func ParseInFolder(workspace, file string, content []byte) Log {
 	foldKnown(&log, known)
 	log.Warnings = append(log.Warnings, ConflictCopy(file, original, len(log.Entries)))
 	return log
+}
+
+func isOfDay(file, day string) bool {
+	own, _ := DayOf(file)
+	return own == day
 }
 
 // parseAsCopy parses a log under its original's name, and reports whether it is a copy of the log that has these ids.

@@ -19,7 +19,7 @@ const headBytes = 32 << 10
 // ReadHead is [Read] for the first screen: of a large file it returns the
 // first entries only, with the ids that they have in the whole, and sets Partial.
 func ReadHead(workspace, file string) (Log, error) {
-	if original, _ := OriginalOf(file); original != "" {
+	if original, _ := OriginalOf(file); original != "" || model.IsHistory(file) {
 		return Read(workspace, file)
 	}
 	f, err := os.OpenFile(filepath.Join(workspace, file), model.ReadFlags, 0)
@@ -42,12 +42,22 @@ func ReadHead(workspace, file string) (Log, error) {
 func parseHead(file string, head []byte) Log {
 	source := Text(head)
 	source = source[:mdscan.LineStart(source, len(source))]
+	if _, structure := mended(source); structure != source {
+		return Log{}
+	}
 	parsed := logBlocks(source)
 	if open := slices.IndexFunc(parsed, func(b blocks.Block) bool { return leftOpen(source, b) }); open >= 0 {
 		source = source[:parsed[open].Start]
 		parsed = parsed[:open]
 	}
-	log := readBlocks(file, file, source, parsed)
+	log := readerFor(file, file, source, len(parsed)).readAll(parsed)
+	// Only the next turn, which may be past the cut, shows where the last one ends.
+	for i, e := range slices.Backward(log.Entries) {
+		if e.Kind == memory.KindTurn {
+			log.Entries = log.Entries[:i+1]
+			break
+		}
+	}
 	// An entry near the cut may go on past it, or be part of a story that does.
 	lastSure := strings.Count(source[:max(len(source)-blocks.MaxSteps, 0)], "\n")
 	log.Entries = log.Entries[:max(len(log.Entries)-1, 0)]

@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"familiar/model"
 	"familiar/model/mdscan"
@@ -33,25 +30,28 @@ func (d Day) MayHold(prefix string) bool {
 
 func idPrefix(day string) string { return strings.ReplaceAll(day, "-", "") + "-" }
 
-// List returns the days that have logs, newest first. It reads folders only.
-func List(workspace string) (days []Day, problems []model.Problem) {
-	walk := lister{workspace: workspace}
-	walk.folder(model.LogsDir)
-	slices.SortFunc(walk.files, func(a, b datedFile) int {
+// List returns the days that have logs, newest first. It is the part of [Walk] that most callers need.
+func List(workspace string) ([]Day, []model.Problem) {
+	tree := Walk(workspace)
+	return tree.Days, tree.Problems
+}
+
+func byDay(files []datedFile) []Day {
+	slices.SortFunc(files, func(a, b datedFile) int {
 		if a.day != b.day {
 			return strings.Compare(b.day, a.day)
 		}
 		return ReadingOrder(a.path, b.path)
 	})
-	days = slices.Grow(days, len(walk.files))
-	for _, file := range walk.files {
+	days := slices.Grow([]Day(nil), len(files))
+	for _, file := range files {
 		if last := len(days) - 1; last >= 0 && days[last].Label == file.day {
 			days[last].Files = append(days[last].Files, file.path)
 		} else {
 			days = append(days, Day{Label: file.day, Files: []string{file.path}})
 		}
 	}
-	return days, walk.problems
+	return days
 }
 
 // Since returns the first day of the review queue for a workspace seen for the first time.
@@ -63,29 +63,8 @@ func Since(days []Day) string {
 }
 
 // DayOf returns the day of a workspace-relative path, and whether it is a log at all.
-func DayOf(file string) (label string, ok bool) {
-	parts := strings.Split(file, "/")
-	if len(parts) < 2 || parts[0] != model.LogsDir || slices.ContainsFunc(parts[1:len(parts)-1], holdsNoLogs) {
-		return "", false
-	}
-	return dayOfName(path.Base(file))
-}
-
-func dayOfName(name string) (string, bool) {
-	const width = len(time.DateOnly)
-	if len(name) < width+len(".md") || mdscan.IsDigit(name[width]) || !mdscan.HasShape(name, "0000-00-00") {
-		return "", false
-	}
-	if !strings.EqualFold(path.Ext(name), ".md") && !lateMark().MatchString(name) {
-		return "", false
-	}
-	return name[:width], true
-}
-
-// holdsNoLogs is true of dot-folders and of OpenClaw's reports, which have log-like names.
-func holdsNoLogs(folder string) bool {
-	return strings.HasPrefix(folder, ".") || strings.EqualFold(folder, "dreaming")
-}
+// A history is a log with no day of its own.
+func DayOf(file string) (label string, ok bool) { return model.LogDay(file) }
 
 type datedFile struct{ day, path string }
 
@@ -97,70 +76,6 @@ func ReadingOrder(a, b string) int {
 		cmp.Compare(stem(a), stem(b)),
 		cmp.Compare(a, b),
 	)
-}
-
-// lister walks the folders of logs.
-type lister struct {
-	workspace string
-	files     []datedFile
-	problems  []model.Problem
-	seen      []fs.FileInfo
-}
-
-func (l *lister) folder(rel string) {
-	items, err := l.read(rel)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		l.problems = append(l.problems, Unreadable(rel, err))
-	}
-	l.files = slices.Grow(l.files, len(items))
-	var folders, links []string
-	for _, item := range items {
-		name := item.Name()
-		day, dated := dayOfName(name)
-		switch {
-		case dated && !item.IsDir():
-			l.files = append(l.files, datedFile{day, rel + "/" + name})
-		case holdsNoLogs(name):
-		case item.IsDir():
-			folders = append(folders, rel+"/"+name)
-		case item.Type()&fs.ModeSymlink != 0 && l.leadsToLogs(rel+"/"+name):
-			links = append(links, rel+"/"+name)
-		}
-	}
-	// Real folders go first, so that a second name for one does not claim its logs.
-	slices.Sort(folders)
-	slices.Sort(links)
-	for _, folder := range append(folders, links...) {
-		l.folder(folder)
-	}
-}
-
-// leadsToLogs reports whether a link is a folder that does not hold the workspace itself.
-func (l *lister) leadsToLogs(rel string) bool {
-	target, err := filepath.EvalSymlinks(filepath.Join(l.workspace, rel))
-	if err != nil {
-		return false
-	}
-	if inside, err := filepath.Rel(target, l.workspace); err != nil || filepath.IsLocal(inside) {
-		return false
-	}
-	info, err := os.Stat(target)
-	return err == nil && info.IsDir()
-}
-
-// read lists a folder once, however many links lead to it.
-func (l *lister) read(rel string) ([]fs.DirEntry, error) {
-	dir, err := os.OpenFile(filepath.Join(l.workspace, rel), model.ReadFlags, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer dir.Close()
-	info, err := dir.Stat()
-	if err != nil || slices.ContainsFunc(l.seen, func(seen fs.FileInfo) bool { return os.SameFile(seen, info) }) {
-		return nil, err
-	}
-	l.seen = append(l.seen, info)
-	return dir.ReadDir(-1)
 }
 
 // Unreadable is the problem of a file or folder that could not be read.
@@ -180,11 +95,20 @@ func Unreadable(file string, err error) model.Problem {
 	return problem
 }
 
-// FilesOf returns the logs of these days, in their order.
+// FilesOf returns the logs of these days, in their order. A history is there once.
 func FilesOf(days []Day) []string {
 	files := make([]string, 0, len(days))
+	var histories []string
 	for _, day := range days {
-		files = append(files, day.Files...)
+		for _, file := range day.Files {
+			if model.IsHistory(file) {
+				if slices.Contains(histories, file) {
+					continue
+				}
+				histories = append(histories, file)
+			}
+			files = append(files, file)
+		}
 	}
 	return files
 }

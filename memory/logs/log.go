@@ -2,6 +2,7 @@ package logs
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"familiar/memory"
@@ -17,12 +18,23 @@ type Log = memory.Parsed
 
 // Parse returns the entries of a log; file is its path in the workspace.
 func Parse(file string, content []byte) Log {
+	if model.IsHistory(file) {
+		return parseHistory(file, Text(content))
+	}
 	return parseLogAs(file, file, Text(content))
 }
 
 // parseLogAs gives the entries the ids that they would have in the file called name.
 func parseLogAs(file, name, source string) Log {
-	return readBlocks(file, name, source, logBlocks(source))
+	parsed := logBlocks(source)
+	log := readerFor(file, name, source, len(parsed)).readAll(parsed)
+	if shown, structure := mended(source); structure != source {
+		r := readerFor(file, name, shown, len(parsed))
+		r.lines.Text = source
+		log = withIDsOf(log, r.readAll(logBlocks(structure)))
+	}
+	log.Warnings = EncodingProblems(file, source)
+	return log
 }
 
 // Text returns a log as UTF-8 with "\n" line ends. It takes no-break spaces for spaces:
@@ -31,29 +43,41 @@ func Text(content []byte) string {
 	return strings.ReplaceAll(model.UnixLines(decoded(content)), "\u00a0", " ")
 }
 
-func readBlocks(file, name, source string, parsed []blocks.Block) Log {
-	day, _ := dayOfName(path.Base(file))
-	entries := make([]memory.Entry, 0, len(parsed))
-	r := logReader{
-		Log:   Log{From: memory.FromLog, File: file, Day: day, Text: source, Entries: entries},
-		lines: mdscan.LineCounter{Text: source},
-		names: memory.NewNamer(idPrefix(day), idScope(name), len(parsed)),
+// namers give out the ids of one day of a file. Headings have a namer of their own,
+// so that a heading never makes a repeat of a line with the same words.
+type namers struct{ entries, headings *memory.Namer }
+
+func newNamers(day, scope string, expected int) namers {
+	return namers{
+		entries:  memory.NewNamer(idPrefix(day), scope, expected),
+		headings: memory.NewNamer(idPrefix(day), scope+"#", 0),
 	}
-	for len(parsed) > 0 {
-		parsed = parsed[r.read(parsed):]
-	}
-	r.Warnings = EncodingProblems(file, source)
-	return r.Log
+}
+
+// readerFor returns the reader of a daily log that has about this many entries.
+func readerFor(file, name, source string, expected int) *logReader {
+	day, _ := DayOf(file)
+	log := Log{File: file, Day: day, Text: source, Entries: make([]memory.Entry, 0, expected)}
+	r := newLogReader(log, newNamers(day, idScope(name), expected))
+	r.unusual = !model.StartsWithDate(path.Base(file))
+	return r
+}
+
+func newLogReader(log Log, names namers) *logReader {
+	log.From = memory.FromLog
+	return &logReader{Log: log, lines: mdscan.LineCounter{Text: log.Text}, names: names}
 }
 
 type logReader struct {
 	Log
-	lines       mdscan.LineCounter
-	names       *memory.Namer
-	outline     blocks.Outline
-	heading     string
-	sectionLine int
-	previous    blocks.Block
+	lines mdscan.LineCounter
+	names namers
+	// unusual is true of every entry of the file; isDump means that the file opens as a session does.
+	unusual, isDump bool
+	outline         blocks.Outline
+	heading         string
+	sectionLine     int
+	previous        blocks.Block
 	// foldStart is where the last fold begins.
 	foldStart int
 	// speaker is who spoke last: a long answer goes on under headings of its own.
@@ -63,6 +87,31 @@ type logReader struct {
 		heading string
 		line    int
 	}
+}
+
+func (r *logReader) readAll(parsed []blocks.Block) Log {
+	first := slices.IndexFunc(parsed, func(b blocks.Block) bool { return b.Kind != blocks.FrontMatter })
+	r.isDump = first >= 0 && blocks.OpensTranscript(parsed[first].Title)
+	for len(parsed) > 0 {
+		parsed = parsed[r.read(parsed):]
+	}
+	return r.finish()
+}
+
+// finish folds the noise, which is only known once each turn is whole.
+func (r *logReader) finish() Log {
+	folds := len(r.Folds)
+	r.Entries = slices.DeleteFunc(r.Entries, func(e memory.Entry) bool {
+		if !isNoise(e) {
+			return false
+		}
+		r.Folds = append(r.Folds, memory.Fold{Label: "noise", Line: e.Line, EndLine: e.EndLine, Text: e.Raw})
+		return true
+	})
+	if len(r.Folds) > folds {
+		slices.SortStableFunc(r.Folds, func(a, b memory.Fold) int { return a.Line - b.Line })
+	}
+	return r.Log
 }
 
 // read takes the next heading, fold or entry, and returns how many blocks it had.
@@ -87,16 +136,7 @@ func (r *logReader) read(parsed []blocks.Block) int {
 	case b.Kind == blocks.Bullet && blocks.OpensTranscript(r.nearestHeading().Title) && blocks.IsSessionField(raw):
 		r.fold("session header", b.Start, b.End)
 	case b.Kind == blocks.Turn:
-		// The headings inside one answer say nothing of the next turn.
-		if !r.Transcript || blocks.OpensTranscript(r.heading) {
-			r.talk.heading = r.heading
-			r.talk.line = r.sectionLine
-		}
-		r.Transcript = true
-		r.speaker = blocks.SpeakerOf(raw)
-		r.heading = r.talk.heading
-		r.sectionLine = r.talk.line
-		r.add(memory.KindTurn, blocks.Spoken(raw), b.Start, b.End)
+		return r.readTurn(parsed)
 	default:
 		count, kind := blocks.Unit(r.Text, parsed, true)
 		end := parsed[count-1].End
@@ -122,6 +162,12 @@ func (r *logReader) readHeading(parsed []blocks.Block) int {
 		r.fold(b.Title, b.Start, parsed[1].End)
 		r.leaveHeading()
 		return 2
+	case standsAlone(parsed):
+		e := r.entry(memory.KindHeading, b.Title, b.Start, b.End)
+		e.Heading = r.outline[:len(r.outline)-1].Path()
+		e.ID = r.names.headings.Name(e.Heading, e.Text)
+		e.Unusual = true
+		r.Entries = append(r.Entries, e)
 	case headsNothing(parsed):
 		r.fold("heading only", b.Start, b.End)
 	case timed && b.Kind == blocks.Heading && b.Level > 1:
@@ -143,16 +189,6 @@ func (r *logReader) nearestHeading() blocks.Block {
 	return r.outline[len(r.outline)-1]
 }
 
-// headsNothing reports whether the first block, a heading, has no text below it.
-func headsNothing(parsed []blocks.Block) bool {
-	if len(parsed) == 1 {
-		return true
-	}
-	level := parsed[0].Level
-	next := parsed[1]
-	return next.Kind == blocks.Rule && level > 1 || next.IsHeading() && next.Level <= level
-}
-
 func (r *logReader) leaveHeading() {
 	r.outline = r.outline[:len(r.outline)-1]
 	r.heading = r.outline.Path()
@@ -163,18 +199,28 @@ func (r *logReader) add(kind memory.Kind, text string, start, end int) {
 		r.fold("empty", start, end)
 		return
 	}
-	r.Entries = append(r.Entries, memory.Entry{
-		From: r.From, ID: r.names.Name(r.heading, text), Day: r.Day, File: r.File,
-		Line: r.lines.Line(start), EndLine: r.lines.Line(end),
+	e := r.entry(kind, text, start, end)
+	e.ID = r.names.entries.Name(r.heading, text)
+	r.Entries = append(r.Entries, e)
+}
+
+// entry returns an entry at the place being read, with no id yet.
+func (r *logReader) entry(kind memory.Kind, text string, start, end int) memory.Entry {
+	line := r.lines.Line(start)
+	return memory.Entry{
+		From: r.From, Day: r.Day, File: r.File,
+		Line: line, EndLine: line + strings.Count(r.lines.Text[start:end], "\n"),
 		Heading: r.heading, Text: text, Raw: r.Text[start:end],
-		Speaker: r.speaker, Kind: kind, SectionLine: r.sectionLine,
-	})
+		Speaker: r.speaker, Kind: kind, SectionLine: r.sectionLine, Unusual: r.unusual,
+	}
 }
 
 func (r *logReader) fold(label string, start, end int) {
 	line := r.lines.Line(start)
 	endLine := r.lines.Line(end)
-	if n := len(r.Folds); n > 0 && r.Folds[n-1].Label == label && r.Folds[n-1].EndLine == line-1 {
+	// An empty turn stays apart, since it may prove to be the start of a long one.
+	joins := r.previous.Kind != blocks.Turn
+	if n := len(r.Folds); joins && n > 0 && r.Folds[n-1].Label == label && r.Folds[n-1].EndLine == line-1 {
 		r.Folds[n-1].EndLine = endLine
 		r.Folds[n-1].Text = r.Text[r.foldStart:end]
 		return

@@ -30,7 +30,7 @@ func ReadDay(workspace string, day Day) (logs []Log, problems []model.Problem) {
 			problems = append(problems, problem)
 			continue
 		}
-		logs = append(logs, log)
+		logs = append(logs, log.On(day.Label))
 	}
 	return logs, problems
 }
@@ -67,9 +67,16 @@ func Find(workspace string, ids []string) ([]memory.Entry, error) {
 
 func appendMatches(matches []memory.Entry, logs []Log, prefix string) []memory.Entry {
 	for _, log := range logs {
+		var wholes []string
+		for _, part := range log.Parts {
+			if strings.HasPrefix(part.ID, prefix) {
+				wholes = append(wholes, part.Whole)
+			}
+		}
 		for _, e := range log.Entries {
+			named := strings.HasPrefix(e.ID, prefix) || slices.Contains(wholes, e.ID)
 			// An archived copy of a log has the same ids, and is no second match.
-			if strings.HasPrefix(e.ID, prefix) && (len(matches) == 0 || matches[0].ID != e.ID) {
+			if named && (len(matches) == 0 || matches[0].ID != e.ID) {
 				matches = append(matches, e)
 			}
 		}

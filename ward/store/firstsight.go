@@ -23,6 +23,7 @@ func (s *Store) takeFirstSight() error {
 		t.Policy = &Policy{origin: start}
 		t.setCommitted(map[string]string{})
 		originSetting.Set(&t.Batch, start)
+		unusualSince.Set(&t.Batch, &start.Since)
 		bareFolder.Set(&t.Batch, s.bare.Load())
 		var wardHash string
 		if wards := t.unseenFiles("", isWard); len(wards) > 0 {
@@ -43,6 +44,24 @@ func (s *Store) takeFirstSight() error {
 		s.options.OnFirstSight()
 	}
 	return nil
+}
+
+// unusualSince is nil in a ledger that was begun before unusual logs were read.
+const unusualSince ledger.Setting[*string] = "unusual_since"
+
+// UnusualSince returns the first day on which unusual entries are queued. For a ledger that lacks
+// that day, now is their first sight.
+func (s *Store) UnusualSince() string {
+	if day, err := unusualSince.Get(s.ledger); err == nil && day != nil {
+		return *day
+	}
+	days, _ := logs.List(s.options.Paths.Workspace)
+	day := logs.Since(days)
+	_ = s.UpdateRecords(func(t *Tx) error { // if it cannot be kept, it is worked out again
+		unusualSince.Set(&t.Batch, &day)
+		return nil
+	})
+	return day
 }
 
 // adoptNewlyGuarded commits the files that a new ward guards and the old one
