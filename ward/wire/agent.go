@@ -27,6 +27,8 @@ const SelfTest = "familiar-self-test"
 type ContextParams struct {
 	Harness string `json:"harness"`
 	Session string `json:"session,omitempty"`
+	// Shared means that the harness keeps memory from this session, as OpenClaw does in a group chat.
+	Shared bool `json:"shared,omitempty"`
 }
 
 // ContextReply is the text to inject.
