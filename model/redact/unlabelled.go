@@ -43,7 +43,8 @@ func isShort(part string) bool { return len(part) < 6 }
 // onlyOpensLine reports whether the start of a line says nothing about what follows.
 func onlyOpensLine(lead string) bool {
 	if at := strings.LastIndex(lead, "] "); at >= 0 && strings.Contains(lead[:at], "[") { // a chat's envelope
-		lead = lead[:strings.Index(lead, "[")] + lead[at+1:]
+		before, _, _ := strings.Cut(lead, "[")
+		lead = before + lead[at+1:]
 	}
 	said := strings.TrimFunc(lead, func(r rune) bool { return !unicode.IsLetter(r) })
 	isSpeaker := slices.Contains([]string{"user", "assistant", "human"}, strings.ToLower(said))

@@ -78,8 +78,8 @@ func TestAVeryLongLineIsWholeAndItsChangeMarked(t *testing.T) {
 	var whole, marked string
 	for _, row := range d.rows {
 		if row.kind == rowAdded {
-			whole = whole + row.text
-			marked = marked + row.text[row.changed.from:row.changed.to]
+			whole += row.text
+			marked += row.text[row.changed.from:row.changed.to]
 		}
 	}
 	if whole != half+"NEW"+half || marked != "NEW" {

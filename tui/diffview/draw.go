@@ -139,7 +139,7 @@ func splitWords(text string) []string {
 			words = append(words, text[start:at])
 			start = at
 		}
-		at = at + len(cluster)
+		at += len(cluster)
 		inWord = letter
 	}
 	return append(words, text[start:])

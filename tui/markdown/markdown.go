@@ -216,7 +216,7 @@ func cutParts(text string) []docPart {
 		afterHeading = isHeading
 		if len(line) > ui.MaxPiece {
 			for _, piece := range ui.Pieces(line) {
-				current.end = current.end + len(piece)
+				current.end += len(piece)
 				current.kind = partPlain
 				cut(kind)
 			}

@@ -100,7 +100,7 @@ func tooDense(text string) bool {
 	rows := 0
 	columns := 0
 	for line := range strings.Lines(text) {
-		rows = rows + 1
+		rows++
 		columns = max(columns, strings.Count(line, "|"))
 		for _, mark := range [...]string{"*", "_", "`", "[", "~"} {
 			marks += strings.Count(line, mark)

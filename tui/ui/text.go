@@ -56,8 +56,8 @@ func simpleScan(text string, limit int) (width, end int, ok bool) {
 		if width >= limit {
 			break
 		}
-		width = width + 1
-		end = end + size
+		width++
+		end += size
 	}
 	return width, end, true
 }

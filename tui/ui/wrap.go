@@ -90,7 +90,7 @@ func (w *wrapper) add(unit string, cells int) {
 		return
 	}
 	w.row = append(w.row, unit...)
-	w.cells = w.cells + cells
+	w.cells += cells
 	w.inked = w.inked || unit != " "
 	if w.inked && (unit == " " || cells > 1 && !strings.ContainsAny(unit, neverLast) && w.chance.cells == 0) {
 		w.chance = wrapPoint{len(w.row), w.cells, w.style}

@@ -114,8 +114,8 @@ func fill(v reflect.Value, n *int) {
 			v.Set(reflect.ValueOf(noon().Add(time.Duration(*n))))
 			return
 		}
-		for i := range v.NumField() {
-			fill(v.Field(i), n)
+		for _, field := range v.Fields() {
+			fill(field, n)
 		}
 	case reflect.String:
 		v.SetString(fmt.Sprint("p-", *n))

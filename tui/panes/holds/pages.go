@@ -133,7 +133,7 @@ func (p *pane) rulesWhere(wanted func(model.Rule) bool) ui.Blocks {
 		switch rule.Check {
 		case model.CheckProse:
 			lead = p.Muted.Render("· told  ")
-			text = text + p.Muted.Render(" (not machine-checked)")
+			text += p.Muted.Render(" (not machine-checked)")
 		case model.CheckSecret:
 			text = ui.Joined(" ", text, p.Muted.Render("(a literal credential)"))
 		case model.CheckProgram:

@@ -76,7 +76,7 @@ func (c *calendar) rows(days []logs.Day, current, width int, boxed bool) []strin
 	a := c.app
 	left := 0
 	if boxed {
-		width = width - ui.BoxInset
+		width -= ui.BoxInset
 		left = ui.BoxInset / 2
 	}
 	c.drawn = c.cells(days, current, width, boxed)
