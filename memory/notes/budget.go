@@ -8,6 +8,7 @@ import (
 
 	"familiar/model"
 	"familiar/model/mdscan"
+	"familiar/model/openclaw"
 )
 
 // Units returns the length of text as JavaScript counts it, in UTF-16 units.
@@ -31,7 +32,7 @@ type Budget struct {
 }
 
 // BudgetOf holds a file against an allowance, or against the default one if that has no limit.
-// Where the middle is dropped, the first three quarters of the limit and the last quarter are loaded.
+// Where the middle is dropped, OpenClaw's notice of the cut takes part of the limit.
 func BudgetOf(doc []byte, allowance model.Allowance) Budget {
 	if allowance.Limit <= 0 {
 		allowance = model.DefaultAllowance()
@@ -45,8 +46,9 @@ func BudgetOf(doc []byte, allowance model.Allowance) Budget {
 	from := limit
 	to := b.Used
 	if allowance.DropsMiddle {
-		from = limit * 3 / 4
-		to = b.Used - limit/4
+		cut := openclaw.CutOf(model.MemoryFile, b.Used, limit)
+		from = cut.Head
+		to = b.Used - cut.Tail
 	}
 	number := 0
 	at := 0

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/openclaw"
 	"familiar/model/words"
-	"familiar/ward/harness"
 )
 
 // Service is a workspace's enforcer as a systemd user unit or a launchd job.
@@ -65,11 +65,14 @@ func launchdLog(paths model.Paths) string { return filepath.Join(paths.State, "s
 func (s Service) Installed() ([]byte, error) { return readSettings(s.Path) }
 
 // Definition is the file that runs argv. It pins the state folder, so that the service and
-// a shell agree on the sockets, and PATH and the ACK_* settings from environ, which a service would lack.
+// a shell agree on the sockets. From environ it pins what a service would lack: PATH, the ACK_* settings,
+// and the variables by which OpenClaw's folders are found.
 func (s Service) Definition(argv, environ []string) []byte {
 	pinned := []string{"FAMILIAR_STATE=" + s.paths.StateRoot}
+	needed := append(openclaw.Load().Variables, "PATH")
 	for _, variable := range slices.Sorted(slices.Values(environ)) {
-		if name, _, _ := strings.Cut(variable, "="); serviceNeeds(name) {
+		name, _, _ := strings.Cut(variable, "=")
+		if slices.Contains(needed, name) || strings.HasPrefix(name, "ACK_") {
 			pinned = append(pinned, variable)
 		}
 	}
@@ -77,11 +80,6 @@ func (s Service) Definition(argv, environ []string) []byte {
 		return s.plist(argv, pinned)
 	}
 	return s.unit(argv, pinned)
-}
-
-func serviceNeeds(variable string) bool {
-	harnessNeeds := func(h harness.Harness) bool { return slices.Contains(h.ServiceVariables, variable) }
-	return variable == "PATH" || strings.HasPrefix(variable, "ACK_") || slices.ContainsFunc(harness.All(), harnessNeeds)
 }
 
 func (s Service) unit(argv, variables []string) []byte {

@@ -49,6 +49,8 @@ func StartsSession(event string) bool {
 type Message struct {
 	Event   string
 	Session string
+	// Shared means that the harness keeps memory from this session, as from a group chat.
+	Shared bool
 	// CallID is the same each time that one action fires the hook.
 	CallID string
 	Cwd    string

@@ -53,7 +53,8 @@ type Harness struct {
 
 	// ContextCap is how much injected context arrives whole, in UTF-16 units.
 	ContextCap int
-	// LoadsMarkdown means that it reads SOUL.md, IDENTITY.md, USER.md and MEMORY.md from disk itself.
+	// LoadsMarkdown means that it reads SOUL.md, IDENTITY.md, USER.md and MEMORY.md from disk itself,
+	// by the rules in package openclaw.
 	LoadsMarkdown bool
 	// Instructions are the files of a project, other than AGENTS.md, that it feeds to the model.
 	Instructions []string
@@ -69,8 +70,6 @@ type Harness struct {
 
 	// WorkspaceVariable is the environment variable, if any, in which it names the workspace.
 	WorkspaceVariable string
-	// ServiceVariables are those that an enforcer needs to find its settings, which a service pins.
-	ServiceVariables []string
 
 	definition definition
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"familiar/model"
+	"familiar/model/openclaw"
 )
 
 // openClaw is OpenClaw's Gateway. It has no hook files, so a plugin of ours runs the hook.
@@ -31,8 +31,7 @@ func (openClaw) facts() Harness {
 			".openclaw/familiar-plugin/package.json",
 			".openclaw/familiar-plugin/openclaw.plugin.json",
 		},
-		WorkspaceVariable: "OPENCLAW_WORKSPACE_DIR",
-		ServiceVariables:  []string{"OPENCLAW_PROFILE"},
+		WorkspaceVariable: openclaw.WorkspaceVariable,
 	}
 }
 
@@ -64,6 +63,7 @@ func (openClaw) read(payload Object) Message {
 	m := Message{
 		Event:   payload.Text("hook_event_name"),
 		Session: cmp.Or(session.Text("sessionId"), session.Text("sessionKey")),
+		Shared:  openclaw.IsShared(session.Text("sessionKey")),
 		CallID:  event.Text("toolCallId"),
 		Cwd:     payload.Text("directory"),
 		Tool:    event.Text("toolName"),
@@ -92,10 +92,12 @@ func (openClaw) write(m Message) Object {
 }
 
 func (o openClaw) wiring(s Site) Wiring {
-	user := cmp.Or(os.Getenv("OPENCLAW_STATE_DIR"), model.OpenClawHome())
-	plugin := filepath.Join(user, "familiar-plugin")
+	config := openclaw.Load()
+	plugin := filepath.Join(config.State, "familiar-plugin")
 	settings := JSONPart{
-		For:   func(file JSONFile) string { return o.settings(file, plugin, s.serverEntry()) },
+		For: func(file JSONFile) string {
+			return o.settings(config.ListsPlugins || file.HasItems("plugins", "allow"), plugin, s.serverEntry())
+		},
 		JSON5: true,
 	}
 	return Wiring{
@@ -103,12 +105,12 @@ func (o openClaw) wiring(s Site) Wiring {
 			{filepath.Join(plugin, "index.js"), Plugin(fmt.Sprintf(openClawPlugin, s.timeout.Milliseconds()))},
 			{filepath.Join(plugin, "package.json"), WholeFile(openClawPackage)},
 			{filepath.Join(plugin, "openclaw.plugin.json"), WholeFile(openClawManifest)},
-			{cmp.Or(os.Getenv("OPENCLAW_CONFIG_PATH"), filepath.Join(user, "openclaw.json")), settings},
+			{config.File, settings},
 		},
-		Folders: []string{user},
+		Folders: []string{filepath.Dir(config.File)},
 		OffSwitches: []Setting{
-			{"openclaw.json", "plugins.enabled", false},
-			{"openclaw.json", "plugins.deny", "familiar"},
+			{filepath.Base(config.File), "plugins.enabled", false},
+			{filepath.Base(config.File), "plugins.deny", "familiar"},
 		},
 		TrustStep: "restart the Gateway (`openclaw gateway restart`) so that it loads the plugin; " +
 			"it asks for no trust",
@@ -121,10 +123,10 @@ func (o openClaw) wiring(s Site) Wiring {
 	}
 }
 
-func (openClaw) settings(file JSONFile, plugin, server string) string {
+func (openClaw) settings(listsPlugins bool, plugin, server string) string {
 	allow := ""
 	// Starting an allow-list would switch off every other plugin.
-	if file.HasItems("plugins", "allow") {
+	if listsPlugins {
 		allow = `"allow":["familiar"],`
 	}
 	return fmt.Sprintf(`{"plugins":{%s"load":{"paths":[%s]},
@@ -160,9 +162,11 @@ export default {
 `
 
 func (openClaw) confinement() Confinement {
+	home, _ := os.UserHomeDir()
+	folder, _ := filepath.Rel(home, openclaw.Load().State)
 	return Confinement{Homes: []Home{{
-		Folder:   filepath.Base(model.OpenClawHome()),
-		Variable: "OPENCLAW_STATE_DIR",
+		Folder:   cmp.Or(folder, ".openclaw"),
+		Variable: openclaw.StateVariable,
 		Config:   []string{"openclaw.json", ".env", "extensions/", "familiar-plugin/", "hooks/", "npm/", "skills/"},
 		State: []string{
 			"agents/", "credentials/", "cron/", "devices/", "identity/", "logs/", "media/", "memory/", "state/",

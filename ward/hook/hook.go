@@ -71,7 +71,7 @@ func answer(ctx context.Context, args []string, stdin io.Reader) (reply []byte, 
 }
 
 func contextReply(ctx context.Context, enforcer wire.Caller, request Request) ([]byte, error) {
-	params := wire.ContextParams{Harness: request.Call.Harness, Session: request.Call.Session}
+	params := wire.ContextParams{Harness: request.Call.Harness, Session: request.Call.Session, Shared: request.Shared}
 	told, err := wire.Context.Call(ctx, enforcer, params)
 	if err != nil {
 		return nil, withAdvice(err)

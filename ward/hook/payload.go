@@ -16,6 +16,8 @@ const byteOrderMark = "\xef\xbb\xbf"
 type Request struct {
 	Call       model.Call
 	StartEvent string
+	// Shared is as in harness.Message.
+	Shared bool
 }
 
 // Decode reads the payload of a hook that was wired for the named harness.
@@ -39,7 +41,7 @@ func Decode(name string, payload []byte) (Request, error) {
 		Tool:    message.Tool,
 	}
 	if call.Tool == "" && harness.StartsSession(message.Event) {
-		return Request{Call: call, StartEvent: message.Event}, nil
+		return Request{Call: call, StartEvent: message.Event, Shared: message.Shared}, nil
 	}
 	if call.Tool == "" {
 		return Request{}, errors.New("the payload names no tool; " +

@@ -128,3 +128,12 @@ func TestAPayloadPastTheLimitIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnOpenClawGroupChatIsShared(t *testing.T) {
+	for key, want := range map[string]bool{"agent:main:main": false, "agent:main:telegram:group:7": true} {
+		payload := `{"hook_event_name":"SessionStart","ctx":{"sessionId":"s","sessionKey":"` + key + `"}}`
+		if request, err := Decode("openclaw", []byte(payload)); err != nil || request.Shared != want {
+			t.Errorf("%s: got %+v, %v", key, request, err)
+		}
+	}
+}

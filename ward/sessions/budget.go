@@ -2,9 +2,11 @@ package sessions
 
 import (
 	"fmt"
+	"slices"
 
 	"familiar/memory/notes"
 	"familiar/model"
+	"familiar/model/openclaw"
 	"familiar/model/redact"
 	"familiar/ward/connect"
 	"familiar/ward/harness"
@@ -20,14 +22,25 @@ const ownBudget ledger.Setting[int] = "budget"
 func (b Briefer) Budget() (wire.Allowance, error) {
 	view := b.Store.View()
 	allowance := wire.Allowance(model.DefaultAllowance())
-	limit, source, known := notes.OpenClawLimit(view.Paths.Workspace)
-	if known {
-		allowance.Limit = limit
-		allowance.Source = source
+	agent, known := openclaw.Load().AgentIn(view.Paths.Workspace)
+	skipped := agent.Skips(view.Policy.MemoryFile)
+	wired := connect.Wired(view.Paths)
+	switch {
+	case !known:
+	case skipped == "":
+		allowance = wire.Allowance(agent.Allowance())
+	case slices.Contains(wired, "openclaw"):
+		known = false // our context delivers the file, and is measured below
+	default:
+		allowance = wire.Allowance{
+			Limit: 1,
+			Source: "nothing: OpenClaw does not load it, since " + skipped +
+				"; `familiar connect openclaw` delivers it",
+		}
 	}
-	for _, name := range connect.Wired(view.Paths) {
+	for _, name := range wired {
 		harness, _ := harness.Named(name)
-		if harness.LoadsMarkdown || harness.ContextCap == 0 {
+		if harness.LoadsMarkdown && skipped == "" || harness.ContextCap == 0 {
 			continue
 		}
 		parts, err := contextParts(view, harness)

@@ -7,6 +7,7 @@ import (
 
 	"familiar/memory/notes"
 	"familiar/model"
+	"familiar/model/openclaw"
 	"familiar/model/redact"
 	"familiar/ward/harness"
 	"familiar/ward/inbox"
@@ -36,6 +37,9 @@ func (b Briefer) Context(from Caller, p wire.ContextParams) (wire.ContextReply, 
 	if err != nil {
 		return wire.ContextReply{}, err
 	}
+	if p.Shared {
+		parts = parts[:len(parts)-1]
+	}
 	text := fit(view.Secrets.Current(), parts, harness.ContextCap)
 	b.Recorder.CalledIn(from, harness.Name)
 	return wire.ContextReply{Text: text}, b.Store.UpdateRecords(func(t *store.Tx) error {
@@ -53,8 +57,12 @@ func contextParts(view store.View, harness harness.Harness) ([]part, error) {
 	if err != nil {
 		return nil, err
 	}
+	var agent openclaw.Agent
+	if harness.LoadsMarkdown {
+		agent, _ = openclaw.Load().AgentIn(view.Paths.Workspace)
+	}
 	file := func(path string, text string) part {
-		if harness.LoadsMarkdown {
+		if harness.LoadsMarkdown && agent.Skips(path) == "" {
 			text = ""
 		}
 		return part{path, text, view.Disk.Abs(p.Path(path))}

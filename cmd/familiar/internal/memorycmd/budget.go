@@ -59,8 +59,13 @@ func runBudget(c curator, set string) error {
 			Outside     []notes.Note `json:"outside"`
 		}{budget, budget.Percent(), allowance.Source, allowance.DropsMiddle, output.OrEmpty(lost)})
 	}
-	c.out.Say("%s uses %d of %d units (%d%%). The limit is %s.",
-		c.memoryFile, budget.Used, budget.Limit, budget.Percent(), allowance.Source)
+	if budget.Limit > 1 {
+		c.out.Say("%s uses %d of %d units (%d%%). The limit is %s.",
+			c.memoryFile, budget.Used, budget.Limit, budget.Percent(), allowance.Source)
+	} else {
+		c.out.Say("%s has %d units, and there is room for none. The limit is %s.",
+			c.memoryFile, budget.Used, allowance.Source)
+	}
 	if budget.FirstLost > 0 {
 		c.out.SayIn(output.Yellow, "The agent does not get lines %d to %d:", budget.FirstLost, budget.LastLost)
 		var rows [][]string

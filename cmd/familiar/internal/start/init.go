@@ -51,7 +51,7 @@ func initFolder(env *cli.Env, args []string, options scaffold.Options) string {
 	if len(args) > 0 {
 		return args[0]
 	}
-	if found, err := model.FindWorkspace(env.Dir); err == nil && options.Name == "" {
+	if found, err := cli.FindWorkspace(env.Dir); err == nil && options.Name == "" {
 		return found
 	}
 	return cmp.Or(env.Dir, os.Getenv("FAMILIAR_DIR"), ".")
@@ -151,7 +151,7 @@ func applyInit(ctx context.Context, env *cli.Env, dir string, changes []model.Ch
 	if err := scaffold.Apply(dir, nil); err != nil {
 		return "", err
 	}
-	if workspace, err = model.FindWorkspace(dir); err != nil || len(changes) == 0 {
+	if workspace, err = cli.FindWorkspace(dir); err != nil || len(changes) == 0 {
 		return workspace, err
 	}
 	if paths, err := model.Locate(workspace); err == nil && cli.HasLedger(paths) {

@@ -6,7 +6,6 @@ import (
 	"familiar/cmd/familiar/internal/cli"
 	"familiar/cmd/familiar/internal/output"
 	"familiar/memory/inspect"
-	"familiar/model"
 	"familiar/ward"
 )
 
@@ -31,7 +30,7 @@ UTF-8 or are a sync program's conflict copies.`,
 			if len(args) > 0 {
 				dir = args[0]
 			}
-			workspace, err := model.FindWorkspace(dir)
+			workspace, err := cli.FindWorkspace(dir)
 			if err != nil {
 				return err
 			}

@@ -1,0 +1,39 @@
+package doctor
+
+import (
+	"slices"
+
+	"familiar/model"
+	"familiar/model/openclaw"
+)
+
+// checkOpenClaw names the files that OpenClaw does not load, and says whether the agent gets them anyway.
+func (c *checkup) checkOpenClaw() {
+	const check = "openclaw"
+	config := openclaw.Load()
+	connected := slices.Contains(c.now.Connected, check)
+	agent, livesHere := config.AgentIn(c.paths.Workspace)
+	switch {
+	case config.Err != nil && (connected || livesHere):
+		c.addError(check, healthWarning, config.Err, "")
+	case connected && !livesHere:
+		c.add(check, healthWarning, "none of its agents lives here, so it loads none of this workspace's files",
+			"name this folder as an agent's `workspace` in "+config.File)
+	}
+	if !livesHere {
+		return
+	}
+	for _, file := range []string{model.AgentsFile, model.SoulFile, model.IdentityFile, model.UserFile, c.now.MemoryFile} {
+		reason := agent.Skips(file)
+		message := "OpenClaw does not load " + file + ", since " + reason
+		switch {
+		case reason == "":
+		case file == model.AgentsFile:
+			c.add(check, healthWarning, message, "put its text in a plain file that OpenClaw loads")
+		case connected:
+			c.add(check, healthOK, message+"; familiar's context delivers as much of it as fits", "")
+		default:
+			c.add(check, healthWarning, message, "run "+c.command("connect openclaw")+", whose context delivers it")
+		}
+	}
+}
