@@ -23,6 +23,7 @@ func importRules() []importRule {
 		features = "ward/inbox ward/sessions ward/curation ward/history"
 		widgets  = "themes tui/keys tui/ui tui/markdown tui/diffview tui/dialog"
 		shared   = "tui/core tui/records tui/excerpts tui/editor tui/forget tui/promote"
+		search   = "memory/terms memory/survey memory/secrets memory/index"
 		client   = "memory memory/* ward/wire ward/harness"
 	)
 	return []importRule{
@@ -35,11 +36,14 @@ func importRules() []importRule {
 		{"memory", ""},
 		{"memory/language", "memory"},
 		{"memory/blocks", parsing},
-		{"memory/secrets", "memory"},
+		{"memory/terms", parsing},
+		{"memory/survey", ""},
+		{"memory/secrets", "memory memory/survey"},
+		{"memory/index", parsing + " memory/survey memory/terms"},
 		{"memory/logs", parsing},
-		{"memory/notes", parsing},
+		{"memory/notes", parsing + " memory/logs"},
 		{"memory/inspect", parsing + " memory/logs memory/notes"},
-		{"memory/recall", parsing + " memory/logs memory/notes"},
+		{"memory/recall", parsing + " memory/logs memory/notes " + search},
 		{"memory/suggest", parsing + " memory/logs memory/notes memory/recall"},
 		{"memory/curate", parsing + " memory/logs memory/notes memory/recall memory/suggest"},
 		{"memory/memtest", "memory memory/*"},

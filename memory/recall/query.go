@@ -120,3 +120,9 @@ func Highlights(text, search string) []redact.Span {
 	}
 	return merged
 }
+
+// Filter returns the entries that have each word of a search as typed.
+func Filter(entries []memory.Entry, search string) []memory.Entry {
+	q := parseQuery(search)
+	return q.filter(slices.Clone(entries))
+}

@@ -72,6 +72,18 @@ func (s *Learner) Values() []string {
 	return s.values
 }
 
+// Known is Values as of the last look, for a process that ends soon. It looks if it never has.
+func (s *Learner) Known() []string {
+	s.mu.Lock()
+	values := s.values
+	hasLooked := s.places != nil
+	s.mu.Unlock()
+	if hasLooked {
+		return values
+	}
+	return s.Values()
+}
+
 func (s *Learner) look() []string {
 	if s.places == nil {
 		s.places = loadPlaces(s.cacheFile)
