@@ -15,8 +15,8 @@ import (
 func ParseIdentity(soul, identity, user string) Identity {
 	soulLines := proseLines(soul)
 	cardLines := proseLines(identity)
-	card := labelledFacts(cardLines)
-	inSoul := labelledFacts(soulLines)
+	card := labelledFacts(cardLines, factOf)
+	inSoul := labelledFacts(soulLines, factOf)
 	fact := func(label string) string { return cmp.Or(card[label], inSoul[label]) }
 	return Identity{
 		Name:     cmp.Or(card["name"], titleName(cardLines), headingName(soulLines), inSoul["name"]),
@@ -53,8 +53,6 @@ func factOf(label string) string {
 		return "purpose"
 	case "coven":
 		return "coven"
-	case "what to call them", "preferred name", "nickname", "呼び方", "称呼":
-		return "called"
 	}
 	return ""
 }
@@ -71,7 +69,7 @@ func proseLines(text string) []string {
 }
 
 // labelledFacts returns the first value of each fact. Later ones tend to describe someone else.
-func labelledFacts(lines []string) map[string]string {
+func labelledFacts(lines []string, factOf func(label string) string) map[string]string {
 	facts := map[string]string{}
 	for i, line := range lines {
 		label, value := splitLabel(line)
@@ -212,7 +210,7 @@ func headingName(lines []string) string {
 }
 
 func userName(lines []string) string {
-	facts := labelledFacts(lines)
+	facts := labelledFacts(lines, userFactOf)
 	return cmp.Or(facts["name"], facts["called"])
 }
 

@@ -35,7 +35,7 @@ func loadedProblems(file string, content []byte) []model.Problem {
 }
 
 // Workspace returns the warnings of the memory file,
-// the other Markdown files at the top of a workspace, and every log.
+// the other Markdown files at the top of a workspace, and every log and topic file.
 func Workspace(workspace string) []model.Problem {
 	memoryFile := model.MemoryPath(workspace)
 	doc, _ := model.ReadFile(filepath.Join(workspace, memoryFile), model.MaxDocumentBytes)
@@ -47,24 +47,31 @@ func Workspace(workspace string) []model.Problem {
 			problems = append(problems, loadedProblems(name, content)...)
 		}
 	}
-	days, unlisted := logs.List(workspace)
-	files := logs.FilesOf(days)
+	tree := logs.Walk(workspace)
+	files := append(logs.FilesOf(tree.Days), tree.Topics...)
 	found := make([][]model.Problem, len(files))
 	memory.ForEach(len(files), func(i int) {
-		found[i] = inspectLog(workspace, files[i])
+		found[i] = inspectFile(workspace, files[i])
 	})
-	return slices.Concat(problems, unlisted, slices.Concat(found...))
+	return slices.Concat(problems, tree.Problems, slices.Concat(found...))
 }
 
-func inspectLog(workspace, file string) []model.Problem {
+func inspectFile(workspace, file string) []model.Problem {
 	content, err := model.ReadFile(filepath.Join(workspace, file), model.MaxDocumentBytes)
 	if err != nil {
 		return []model.Problem{logs.Unreadable(file, err)}
 	}
-	if original, _ := logs.OriginalOf(file); original == "" {
-		return loadedProblems(file, content)
+	original, sure := logs.OriginalOf(file)
+	switch _, isLog := logs.DayOf(file); {
+	case isLog && original != "", model.IsHistory(file):
+		return logs.ParseInFolder(workspace, file, content).Warnings
+	case sure && logs.IsTopic(original):
+		return append(loadedProblems(file, content), model.Problem{
+			File: file, Message: "is a sync conflict copy of " + original,
+			Fix: "move what you want to keep into " + original + ", then delete the copy",
+		})
 	}
-	return logs.ParseInFolder(workspace, file, content).Warnings
+	return loadedProblems(file, content)
 }
 
 // memoryCopies mentions each conflict copy of the memory file. The agent loads none of them.

@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,7 +13,7 @@ import (
 // The fewest words with which a heading, or the title of a file, states something rather than names it.
 const (
 	statementWords = 3
-	titleWords     = 5
+	titleWords     = 4
 )
 
 // standsAlone reports whether the first block, a heading, is an entry: it states something,
@@ -27,11 +28,12 @@ func standsAlone(parsed []blocks.Block) bool {
 	case language.AsksToRemember(b.Title):
 		return true
 	case isTitle:
-		return wordCount(b.Title) >= titleWords
+		return wordCount(withoutDiaryWords(b.Title)) >= titleWords
 	}
 	count := wordCount(b.Title)
 	endsSentence := strings.TrimRight(b.Title, ".!。！") != b.Title || strings.HasSuffix(b.Title, "ed")
-	return count >= statementWords || count > 1 && (endsSentence || strings.ContainsAny(b.Title, "=→/"))
+	givesValue := strings.Contains(b.Title, ": ") || strings.ContainsAny(b.Title, "=→/：")
+	return count >= statementWords || count > 1 && (endsSentence || givesValue)
 }
 
 // headsNothing reports whether the first block, a heading, has no text below it.
@@ -42,6 +44,18 @@ func headsNothing(parsed []blocks.Block) bool {
 	level := parsed[0].Level
 	next := parsed[1]
 	return next.Kind == blocks.Rule && level > 1 || next.IsHeading() && next.Level <= level
+}
+
+// withoutDiaryWords drops the numbers and words with which a title only says that this is a day's log.
+func withoutDiaryWords(title string) string {
+	const diaryWords = " daily log logs notes memory journal session summary for of " +
+		"monday tuesday wednesday thursday friday saturday sunday " +
+		"january february march april may june july august september october november december "
+	return strings.Join(slices.DeleteFunc(strings.Fields(title), func(field string) bool {
+		word := strings.TrimFunc(strings.ToLower(field), func(r rune) bool { return !unicode.IsLetter(r) })
+		return word == "" || mdscan.IsDigit(field[0]) && len(word) <= len("th") ||
+			strings.Contains(diaryWords, " "+word+" ")
+	}), " ")
 }
 
 // wordCount counts the words of a heading, less its date and time. In a script

@@ -119,7 +119,7 @@ func (r *logReader) read(parsed []blocks.Block) int {
 	b := parsed[0]
 	raw := r.Text[b.Start:b.End]
 	// A bold line heads its list, not the prose that follows that.
-	if b.Kind == blocks.Prose && r.previous.IsItem() && r.nearestHeading().Kind == blocks.Label {
+	if b.Kind == blocks.Prose && r.previous.IsItem() && r.nearestHeading().Kind == blocks.Label && r.isCarried() {
 		r.leaveHeading()
 	}
 	r.previous = b
@@ -187,6 +187,11 @@ func (r *logReader) nearestHeading() blocks.Block {
 		return blocks.Block{}
 	}
 	return r.outline[len(r.outline)-1]
+}
+
+// isCarried reports whether an entry has been read under the present heading.
+func (r *logReader) isCarried() bool {
+	return len(r.Entries) > 0 && r.Entries[len(r.Entries)-1].Heading == r.heading
 }
 
 func (r *logReader) leaveHeading() {

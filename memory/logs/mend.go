@@ -18,7 +18,8 @@ func mended(source string) (shown, structure string) {
 }
 
 // withLineBreaks breaks each line at its escaped line ends, if one of them comes before a heading,
-// an item or a blank line. Code is left as it is, and so is a path such as C:\notes.
+// an item or a blank line. Code and quoted strings are left as they are,
+// and so is a line that only has a path such as C:\notes.
 func withLineBreaks(source string) string {
 	if !strings.Contains(source, escapedBreak) {
 		return source
@@ -35,20 +36,28 @@ func withLineBreaks(source string) string {
 }
 
 func brokenLine(line string) string {
-	spans := strings.Split(line, "`")
+	broken := []byte(line)
 	meant := false
-	for i := 0; i < len(spans); i += 2 { // the odd ones are code
-		pieces := strings.Split(spans[i], escapedBreak)
-		for j, piece := range pieces[1:] {
-			isBlank := piece == "" && j+2 < len(pieces)
-			meant = meant || isBlank || mdscan.ListMarker(piece) != "" || piece != "" && mdscan.HeadingLevel(piece) > 0
+	var quote byte
+	for i := range len(line) {
+		switch c := line[i]; {
+		case quote != 0:
+			if c == quote && (c == '`' || line[i-1] != '\\') {
+				quote = 0
+			}
+		case c == '`' || c == '"':
+			quote = c
+		case strings.HasPrefix(line[i:], escapedBreak):
+			rest := line[i+len(escapedBreak):]
+			meant = meant || strings.HasPrefix(rest, escapedBreak) || mdscan.ListMarker(rest) != "" ||
+				mdscan.HeadingLevel(rest) > 0
+			copy(broken[i:], " \n")
 		}
-		spans[i] = strings.Join(pieces, " \n")
 	}
 	if !meant {
 		return line
 	}
-	return strings.Join(spans, "`")
+	return string(broken)
 }
 
 // withoutOpenComments makes plain text of each comment that is not closed before the next one opens.
@@ -97,5 +106,6 @@ func withIDsOf(written, mended Log) Log {
 		}
 	}
 	mended.Text = written.Text
+	mended.Parts = written.Parts
 	return mended
 }

@@ -13,7 +13,6 @@ import (
 	"familiar/cmd/familiar/internal/cli"
 	"familiar/cmd/familiar/internal/output"
 	"familiar/cmd/familiar/internal/service"
-	"familiar/memory/inspect"
 	"familiar/model"
 	"familiar/model/words"
 	"familiar/ward/connect"
@@ -112,9 +111,7 @@ func (c *checkup) checkFiles(ctx context.Context, person wire.Caller) {
 		}
 		c.addProblem("workspace", healthFault, problem, "mend it with "+c.command("edit "+words.Shell(problem.File)))
 	}
-	for _, problem := range inspect.Workspace(c.paths.Workspace) {
-		c.addProblem("files", healthWarning, problem, "")
-	}
+	c.checkMemory()
 	c.checkSecrets(ctx, person)
 	c.checkWard(misdirected)
 	c.checkLedger(ctx, person)

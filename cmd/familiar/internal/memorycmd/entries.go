@@ -24,7 +24,7 @@ func reportEntry(entry *memory.Entry, review model.Review) entryReport {
 	if entry.InMemory() {
 		return entryReport{Entry: entry, State: model.MarkPromoted}
 	}
-	return entryReport{Entry: entry, State: review.Mark(entry.ID), Queued: review.Queued(entry.ID, entry.Day)}
+	return entryReport{Entry: entry, State: review.Mark(entry.ID), Queued: entry.Queued(review)}
 }
 
 func (r entryReport) stateName() string {
