@@ -38,7 +38,7 @@ func ReadDay(workspace string, day Day) (logs []Log, problems []model.Problem) {
 // Find returns the entries with these ids or unique prefixes, each once. It parses only their days.
 func Find(workspace string, ids []string) ([]memory.Entry, error) {
 	days, _ := List(workspace)
-	read := map[string][]Log{}
+	read := map[string]Log{}
 	var found []memory.Entry
 	for _, id := range ids {
 		id = strings.ToLower(id)
@@ -47,10 +47,13 @@ func Find(workspace string, ids []string) ([]memory.Entry, error) {
 			if id == "" || !day.MayHold(id) {
 				continue
 			}
-			if _, ok := read[day.Label]; !ok {
-				read[day.Label], _ = ReadDay(workspace, day)
+			for _, file := range day.Files {
+				if _, ok := read[file]; !ok {
+					read[file], _ = Read(workspace, file) // one that cannot be read has no match
+				}
+				matches = appendMatches(matches, read[file], id)
 			}
-			if matches = appendMatches(matches, read[day.Label], id); len(matches) > 1 {
+			if len(matches) > 1 {
 				return nil, memory.AmbiguousID(id, matches[0].ID, matches[1].ID)
 			}
 		}
@@ -65,20 +68,18 @@ func Find(workspace string, ids []string) ([]memory.Entry, error) {
 	return found, nil
 }
 
-func appendMatches(matches []memory.Entry, logs []Log, prefix string) []memory.Entry {
-	for _, log := range logs {
-		var wholes []string
-		for _, part := range log.Parts {
-			if strings.HasPrefix(part.ID, prefix) {
-				wholes = append(wholes, part.Whole)
-			}
+// appendMatches takes the id of a part of a turn for that of the turn.
+func appendMatches(matches []memory.Entry, log Log, prefix string) []memory.Entry {
+	wholes := map[string]bool{}
+	for _, part := range log.Parts {
+		if strings.HasPrefix(part.ID, prefix) {
+			wholes[part.Whole] = true
 		}
-		for _, e := range log.Entries {
-			named := strings.HasPrefix(e.ID, prefix) || slices.Contains(wholes, e.ID)
-			// An archived copy of a log has the same ids, and is no second match.
-			if named && (len(matches) == 0 || matches[0].ID != e.ID) {
-				matches = append(matches, e)
-			}
+	}
+	for _, e := range log.Entries {
+		// An archived copy of a log has the same ids, and is no second match.
+		if (strings.HasPrefix(e.ID, prefix) || wholes[e.ID]) && (len(matches) == 0 || matches[0].ID != e.ID) {
+			matches = append(matches, e)
 		}
 	}
 	return matches

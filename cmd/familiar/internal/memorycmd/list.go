@@ -2,10 +2,12 @@ package memorycmd
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"familiar/cmd/familiar/internal/cli"
+	"familiar/memory"
 	"familiar/memory/logs"
 )
 
@@ -34,18 +36,41 @@ func runList(c curator, day string, queued bool) error {
 	var reports []entryReport
 	if queued {
 		days = slices.DeleteFunc(days, func(d logs.Day) bool { return d.Label < review.Since })
-		for _, entry := range c.index(days).Queue(review) {
+		for _, entry := range onDays(c.index(days).Queue(review), days) {
 			reports = append(reports, reportEntry(entry, review))
 		}
 		return printEntries(c, reports, "", "Nothing waits for review.")
 	}
-	for _, log := range c.index(days).Logs() {
-		for i := range log.Entries {
-			reports = append(reports, reportEntry(&log.Entries[i], review))
-		}
+	for _, entry := range entriesOf(c, days) {
+		reports = append(reports, reportEntry(entry, review))
 	}
 	if day != "" {
 		return printEntries(c, reports, "", "No log entries for "+day+".")
 	}
 	return printEntries(c, reports, "", "No log entries yet. The familiar writes them in memory/YYYY-MM-DD.md.")
+}
+
+// entriesOf returns the log entries of these days, the newest day first.
+func entriesOf(c curator, days []logs.Day) []*memory.Entry {
+	var entries []*memory.Entry
+	for _, log := range c.index(days).Logs() {
+		for i := range log.Entries {
+			entries = append(entries, &log.Entries[i])
+		}
+	}
+	entries = onDays(entries, days)
+	newestFirst := func(a, b *memory.Entry) int { return strings.Compare(b.Day, a.Day) }
+	if !slices.IsSortedFunc(entries, newestFirst) {
+		slices.SortStableFunc(entries, newestFirst)
+	}
+	return entries
+}
+
+// onDays drops the entries of other days, which a history brings along.
+func onDays(entries []*memory.Entry, days []logs.Day) []*memory.Entry {
+	wanted := make(map[string]bool, len(days))
+	for _, day := range days {
+		wanted[day.Label] = true
+	}
+	return slices.DeleteFunc(entries, func(e *memory.Entry) bool { return !wanted[e.Day] })
 }

@@ -52,8 +52,8 @@ func markCommand(env *cli.Env, mark model.Mark, cmd *cobra.Command) *cobra.Comma
 			if err != nil {
 				return err
 			}
-			for _, log := range c.index(days).Logs() {
-				entries = append(entries, log.Entries...)
+			for _, entry := range entriesOf(c, days) {
+				entries = append(entries, *entry)
 			}
 		}
 		if len(entries) == 0 {
