@@ -1,5 +1,6 @@
 // Command benchmark times the built programs against the peers that it finds on
 // PATH, on workspaces that it generates. Run it from the top of the checkout.
+// With -recall it measures how well search answers questions instead.
 package main
 
 import (
@@ -28,8 +29,15 @@ func main() {
 	flag.IntVar(&l.runs, "runs", 15, "runs of each side; the table has their median")
 	flag.StringVar(&l.only, "only", "", "run only the rows whose name has this text")
 	sweep := flag.Bool("sweep", false, "time every command, pane, socket method and MCP tool at three sizes instead")
+	e := exam{lab: l}
+	flag.StringVar(&e.data, "recall", "", "measure search's answers instead, on the data in this `folder`")
+	flag.StringVar(&e.part, "part", "", "with -recall, use only the data to tune on (tune) or the rest (held)")
+	flag.BoolVar(&e.misses, "misses", false, "with -recall, list the questions that find no answer")
 	flag.Parse()
 	log.SetFlags(0)
+	if !e.takes("tune") && !e.takes("held") {
+		log.Fatalf("-part is tune or held, not %q", e.part)
+	}
 
 	l.dir = must(filepath.EvalSymlinks(must(os.MkdirTemp("/tmp", "bench"))))
 	defer os.RemoveAll(l.dir)
@@ -38,6 +46,10 @@ func main() {
 			cleanup()
 		}
 	}()
+	if e.data != "" {
+		e.run()
+		return
+	}
 	build := exec.Command("go", "build", "-o", l.dir+"/bin/", "./cmd/...")
 	build.Stderr = os.Stderr
 	check(build.Run())
