@@ -7,6 +7,7 @@ import (
 
 	"familiar/memory/secrets"
 	"familiar/model"
+	"familiar/ward/curation"
 	"familiar/ward/enforcer/logfile"
 	"familiar/ward/gates"
 	"familiar/ward/inbox"
@@ -60,6 +61,7 @@ type enforcer struct {
 	sessions *sessions.Table
 	recorder *sessions.Recorder
 	guard    sessions.Guard
+	recaller *curation.Recaller
 	allowed  allowedReply
 	started  time.Time
 	// handover is nil in a command's own process.
@@ -87,11 +89,13 @@ func open(o Options, lock *disk.Lock, log *slog.Logger) (*enforcer, error) {
 	}
 	e.inbox = inbox.New(s, inbox.Options{Holds: e.sessions, Runner: o.Runner, Resident: o.Mode != inCommand})
 	e.guard = sessions.Guard{Store: s, Inbox: e.inbox, Sessions: e.sessions, Recorder: e.recorder}
+	e.recaller = curation.NewRecaller(s)
 	return e, nil
 }
 
 func (e *enforcer) close() error {
 	e.inbox.Close()
+	e.recaller.Close()
 	var err error
 	if e.lock.Held() {
 		err = e.recorder.Flush()

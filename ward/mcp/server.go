@@ -66,7 +66,7 @@ func newServer(o Options) *sdk.Server {
 	})
 	add(server, wire.SearchTool, t.search, listing{
 		title:       "Search memory",
-		description: "Search your long-term memory and your daily logs.",
+		description: searchDescription,
 		readOnly:    true,
 	})
 	return server

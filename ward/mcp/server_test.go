@@ -96,7 +96,7 @@ func TestEachToolAnswers(t *testing.T) {
 		{"identity", `{}`, "sea glass"},
 		{"habits", `{}`, "put things back"},
 		{"memory_search", `{"query":"tea"}`, "memory/2026-03-04.md"},
-		{"memory_search", `{"query":"zebra"}`, `{"matches":[]}`},
+		{"memory_search", `{"query":"zebra"}`, `{"matches":[],"hint":"Nothing matches. `},
 		{"status", `{}`, `{"items":[]}`},
 		{"status", `{"id":"p-99"}`, "failed: "},
 		{"acknowledge", `{"hold":"h-9","statement":"x"}`, "failed: "},

@@ -112,12 +112,3 @@ func (t tools) habits(ctx context.Context, _ *toolCall, none wire.None) (wire.Ha
 func (t tools) identity(ctx context.Context, _ *toolCall, none wire.None) (wire.IdentityReply, error) {
 	return ask(ctx, t.Enforcer, wire.Identity, none, 0)
 }
-
-type matches struct {
-	Matches []wire.Recalled `json:"matches"`
-}
-
-func (t tools) search(ctx context.Context, _ *toolCall, in wire.SearchArgs) (matches, error) {
-	found, err := ask(ctx, t.Enforcer, wire.Recall, wire.RecallParams(in), 0)
-	return matches{append([]wire.Recalled{}, found...)}, err
-}

@@ -112,17 +112,48 @@ type IdentityReply struct {
 	User        string `json:"user_md"`
 }
 
-// RecallParams is a search of the logs and the committed MEMORY.md.
+// RecallParams is a search of the logs, the topic files and the committed MEMORY.md.
 type RecallParams struct {
 	Query string `json:"query"`
 	Limit int    `json:"limit,omitempty"`
+	// Exact asks for literal matches, newest first, in place of the best answers.
+	Exact bool `json:"exact,omitempty"`
 }
 
-// Recalled is one match, with secrets masked.
+// CheckQuery refuses a query that is too long to search for quickly.
+func CheckQuery(query string) error {
+	const mostBytes = 2000
+	if len(query) > mostBytes {
+		return model.Errorf("the query has %d bytes, and the limit is %d", len(query), mostBytes).
+			WithHint("ask one question, or give a few keywords")
+	}
+	return nil
+}
+
+// Recalled is one match, with secrets masked. A long text is cut around the query's words.
 type Recalled struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"`
+	EndLine int    `json:"end_line"`
 	Day     string `json:"day,omitempty"`
 	Heading string `json:"heading,omitempty"`
+	Speaker string `json:"speaker,omitempty"`
 	Text    string `json:"text"`
+	// Source is log, memory or topic. Curated means that the person accepted the text.
+	Source  string `json:"source"`
+	Curated bool   `json:"curated"`
+	// Before and After are the entries beside it in its section.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+	// Repeats counts the other entries that say the same.
+	Repeats int         `json:"repeats,omitempty"`
+	Newer   *NewerMatch `json:"newer,omitempty"`
+}
+
+// NewerMatch is a later entry that says otherwise of the same thing as a match.
+type NewerMatch struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Day  string `json:"day,omitempty"`
+	Text string `json:"text"`
 }

@@ -86,6 +86,7 @@ type AcknowledgeArgs struct {
 
 // SearchArgs is a search of memory.
 type SearchArgs struct {
-	Query string `json:"query" jsonschema:"the words to look for"`
-	Limit int    `json:"limit,omitempty" jsonschema:"the most matches to return"`
+	Query string `json:"query" jsonschema:"a question or a few keywords"`
+	Limit int    `json:"limit,omitempty" jsonschema:"the most matches to return; 10 unless given"`
+	Exact bool   `json:"exact,omitempty" jsonschema:"list the entries that have every word as typed, newest first"`
 }

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -127,12 +128,14 @@ func (d *Demo) decided(approve bool, note string, params wire.ProposeParams) fun
 // promoted rewords the log entry that holds a phrase into MEMORY.md.
 func (d *Demo) promoted(phrase, section, text string) func(context.Context) error {
 	return func(ctx context.Context) error {
-		found, _ := recall.Search(d.Paths.Workspace, model.MemoryFile, nil, phrase, 1)
-		if len(found) == 0 {
-			return fmt.Errorf("no log says %q", phrase)
+		searcher := recall.NewSearcher(recall.Options{Paths: model.Paths{Workspace: d.Paths.Workspace}})
+		defer searcher.Close()
+		answer, err := searcher.Search(ctx, recall.Query{Text: phrase, Exact: true, Limit: 1, Memory: []byte{}})
+		if len(answer.Results) == 0 {
+			return cmp.Or(err, fmt.Errorf("no log says %q", phrase))
 		}
-		_, err := wire.Promote.Call(ctx, d.person(), wire.PromoteParams{
-			Sources: []model.Citation{found[0].Citation()}, Section: section, Text: text,
+		_, err = wire.Promote.Call(ctx, d.person(), wire.PromoteParams{
+			Sources: []model.Citation{answer.Results[0].Citation()}, Section: section, Text: text,
 		})
 		return err
 	}

@@ -1,70 +1,115 @@
 package memorycmd
 
 import (
+	"fmt"
+	"os"
 	"runtime/debug"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"familiar/cmd/familiar/internal/cli"
-	"familiar/memory"
+	"familiar/cmd/familiar/internal/output"
 	"familiar/memory/recall"
-	"familiar/model"
+	"familiar/memory/secrets"
+	"familiar/model/redact"
+	"familiar/ward/wire"
 )
 
 func searchCommand(env *cli.Env) *cobra.Command {
-	const screenful = 50
-	var limit int
+	const best, screenful = 10, 50
+	var query recall.Query
 	cmd := &cobra.Command{
 		Use:   "search QUERY...",
-		Short: "Search MEMORY.md and every log",
-		Long: `Find the entries that have every word of the query in their text or heading, in
-any letter case and with or without accents. Words in double quotes are a phrase.
-MEMORY.md's entries come first, then the logs' from the newest day back.`,
-		Example: `  familiar memory search shed roof
-  familiar memory search '"early train"' --json`,
+		Short: "Ask a question of MEMORY.md, the topic files and every log",
+		Long: `Show the entries that best answer a question or some keywords, the best first.
+Any form of a word counts, a date such as "last week" or "in March" favours the
+logs of those days, and words in double quotes are a phrase.
+
+With --exact, list the entries that have every word as typed, in any letter case:
+the notes first, then the logs from the newest day back.`,
+		Example: `  familiar memory search why did we replace the shed roof
+  familiar memory search '"early train"' last week --json
+  familiar memory search --exact felt`,
 		Args: func(_ *cobra.Command, args []string) error {
-			if strings.Trim(strings.Join(args, ""), " \t\n\"") == "" {
+			query.Text = strings.Join(args, " ")
+			if strings.Trim(query.Text, " \t\n\"") == "" {
 				return cli.Usagef("QUERY is missing").
 					WithHint("say what to look for: familiar memory search shed roof")
 			}
-			return nil
+			return wire.CheckQuery(query.Text)
 		},
 	}
-	cmd.RunE = withCurator(env, func(c curator, args []string) error {
-		if c.out.WantsJSON && !cmd.Flags().Changed("limit") {
-			limit = 0
+	cmd.RunE = withCurator(env, func(c curator, _ []string) error {
+		switch {
+		case query.Limit < 0:
+			return cli.Usagef("--limit is %d", query.Limit).WithHint("give a count, or 0 for all")
+		case !query.Exact || cmd.Flags().Changed("limit"):
+		case c.out.WantsJSON:
+			query.Limit = 0
+		default:
+			query.Limit = screenful
 		}
-		return runSearch(c, strings.Join(args, " "), limit)
+		return runSearch(c, query)
 	})
-	cmd.Flags().IntVarP(&limit, "limit", "n", screenful, "show at most `N` matches; 0, as with --json, shows all")
+	cmd.Flags().IntVarP(&query.Limit, "limit", "n", best,
+		"show at most `N` results, or all for 0; --exact shows 50, or all with --json")
+	cmd.Flags().BoolVar(&query.Exact, "exact", false, "list every literal match, the newest first")
 	return cmd
 }
 
-func runSearch(c curator, query string, limit int) error {
+func runSearch(c curator, query recall.Query) error {
 	debug.SetGCPercent(400) // most searches then end before the first collection
-	doc, err := c.document()
-	c.warned("only the logs are searched", err)
-	asked := limit
-	if limit > 0 {
-		asked++ // to learn whether there are more
+	paths, err := c.env.Paths()
+	if err != nil {
+		return err
 	}
-	var found []memory.Entry
-	var problems []model.Problem
-	var scan sync.WaitGroup
-	scan.Go(func() { found, problems = recall.Search(c.workspace, c.memoryFile, doc, query, asked) })
-	review := c.review()
-	scan.Wait()
-	c.warnOf(problems)
+	// The search and the masking share one look at the files.
+	learner := secrets.NewLearner(paths)
+	c.out.Masker = redact.MaskerOf(learner.Known)
+	searcher := recall.NewSearcher(recall.Options{Paths: paths, Secrets: learner})
+	defer searcher.Close()
 
-	if limit > 0 && len(found) > limit {
-		found = found[:limit]
-		defer c.out.Note("These are the first %d matches; --limit 0 shows all.", limit)
+	doc, err := c.document()
+	c.warned(c.memoryFile+" is not searched", err)
+	query.MemoryFile = c.memoryFile
+	query.Memory = output.OrEmpty(doc)
+	var answer recall.Answer
+	var search sync.WaitGroup
+	search.Go(func() { answer, err = searcher.Search(c.ctx, query) })
+	review := c.review()
+	if search.Wait(); err != nil {
+		return err
 	}
-	reports := make([]entryReport, len(found))
-	for i := range found {
-		reports[i] = reportEntry(&found[i], review)
+	c.warnOf(answer.Problems)
+	if err := printAnswer(c, query, answer, review); err != nil {
+		return err
 	}
-	return printEntries(c, reports, query, "Nothing matches.")
+	if answer.Behind {
+		c.warned("the next search will be as slow", catchUp(c, searcher))
+	}
+	return nil
+}
+
+// catchUp brings the index up to date once the answer is out, and shows a person how far it is.
+func catchUp(c curator, searcher *recall.Searcher) error {
+	if err := c.out.Flush(); err != nil || !output.IsTerminal(os.Stderr) {
+		return searcher.Update(c.ctx)
+	}
+	finished := make(chan error, 1)
+	go func() { finished <- searcher.Update(c.ctx) }()
+	for ticks, shown := time.Tick(200*time.Millisecond), ""; ; {
+		select {
+		case <-ticks:
+			done, total := searcher.Progress()
+			const indexing = "Indexing memory for the next search; it is safe to interrupt: %3d%%"
+			shown = fmt.Sprintf(indexing, 100*done/max(total, 1))
+			fmt.Fprint(os.Stderr, shown, "\r")
+		case err := <-finished:
+			fmt.Fprint(os.Stderr, strings.Repeat(" ", len(shown)), "\r")
+			return err
+		}
+	}
 }
