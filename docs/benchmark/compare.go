@@ -33,11 +33,7 @@ func (l *lab) compare() {
 			within("The same", "ourselves, 30 logs", t, 1.5)
 		}},
 		{"open", "glow", func() { l.newWorkspace(1, 1<<20, 8<<10).openAgainstGlow() }},
-		{"search", "rg", func() {
-			many.searchAgainstRipgrep("3,650 logs", needle)
-			l.newWorkspace(36_500, 4<<10, 8<<10).searchAgainstRipgrep("36,500 logs", needle)
-			l.newWorkspace(1, 1<<20, 8<<10).searchAgainstRipgrep("one 1 MB log", newest)
-		}},
+		{"search", "rg", func() { l.searching(many) }},
 		{"hook", "cc-safety-net", few.hookAgainstSafetyNet},
 		{"verdicts", kitDaemon, few.verdictsAgainstKit},
 		{"ledger", "", l.agedAgainstFresh},
@@ -140,13 +136,6 @@ func process(cmd func() *exec.Cmd, stdin, want string) func() float64 {
 		}
 		return milliseconds(elapsed)
 	}
-}
-
-func (w workspace) searchAgainstRipgrep(logs, word string) {
-	query := strings.ToLower(word)
-	within("`memory search` over "+logs, "`rg -i`", medians(4*w.runs,
-		process(func() *exec.Cmd { return w.command(w.Workspace, "rg", "-i", query, "memory", "MEMORY.md") }, "", word),
-		w.cli(word, "memory", "search", "--limit", "0", query)), 2)
 }
 
 func (w workspace) payload() string {
