@@ -22,10 +22,6 @@ func (l *lab) searching(many workspace) {
 	within("`memory search` over one 1 MB log", "`rg -i`", l.newWorkspace(1, 1<<20, 8<<10).searchAgainstRipgrep(newest), 2)
 }
 
-func under(work string, elapsed, limit float64) {
-	row(work, "", "", fmt.Sprintf("%.1f ms", elapsed), "", verdict(fmt.Sprintf("under %g ms", limit), elapsed < limit))
-}
-
 func (w workspace) searchAgainstRipgrep(word string) []float64 {
 	query := strings.ToLower(word)
 	return medians(4*w.runs,
