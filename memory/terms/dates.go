@@ -17,11 +17,12 @@ type date struct {
 }
 
 // The shapes of dates, the longer first. Each letter is that of a symbol, or one of these:
-// Y, N and D are the number of a year, a month and a day; C is a count; U is a unit; B is any month's name.
+// Y, N and D are the number of a year, a month and a day; C is a count; B is any month's name;
+// U is a unit, and L one longer than a day.
 const (
 	calendarShapes = `YyNoDd Y-N-D Y/N/D Y.N.D D.N.Y D-N-Y N/D/Y D/N/Y D.BY D-B-Y NoDd YyNo B.DY DBY BDY Y-N
 		D.B B.D DB BD BY No Yy iB iY lB M`
-	relativeShapes = "pCU lCU CpU CU< >CU pU lW Wl lU Ul tU iW R"
+	relativeShapes = "pCU lCU CpU CU< >CU pU lW Wl lL Ll tL iW R"
 )
 
 // findDates finds the dates in a query.
@@ -110,7 +111,9 @@ func (s symbol) standsFor(letter byte) bool {
 	case 'C':
 		return s.letter == number && between(1, 999) || s.letter == numberWord
 	case 'U':
-		return slices.Contains([]unit{days, weeks, weekends, months, years}, unit(s.letter))
+		return unit(s.letter) == days || s.standsFor('L')
+	case 'L':
+		return slices.Contains([]unit{weeks, weekends, months, years}, unit(s.letter))
 	case 'B':
 		return s.letter == monthName || s.letter == maybeMonth
 	}
@@ -140,10 +143,10 @@ func relativeDate(shape string, symbols []symbol, today time.Time) date {
 	if at := strings.IndexByte(shape, 'C'); at >= 0 {
 		count = symbols[at].value
 	}
-	if shape == "tU" {
+	if shape == "tL" {
 		count = 0
 	}
-	p := unit(symbols[strings.IndexByte(shape, 'U')].letter).around(today, -count)
+	p := unit(symbols[strings.IndexAny(shape, "UL")].letter).around(today, -count)
 	if strings.Contains(shape, "p") || shape == "lCU" {
 		p.Last = today
 	}

@@ -61,7 +61,8 @@ var dateWords = sync.OnceValue(func() map[string]symbol {
 		october oktober octubre outubro octobre октябрь октября октябре,
 		november noviembre novembro novembre ноябрь ноября ноябре,
 		december dezember diciembre dezembro décembre декабрь декабря декабре`)
-	count(maybeMonth, "jan, feb, mar mars março марта, apr, may mai, jun, jul julio, aug, sep sept, oct okt, nov, dec dez")
+	count(maybeMonth, `jan, feb, mar mars março марта, apr, may mai, jun, jul julio, aug,
+		sep sept, oct okt, nov, dec dez`)
 	count(weekday, `monday montag lunes segunda-feira lundi понедельник 周一 週一 星期一 月曜日 월요일,
 		tuesday dienstag martes terça-feira terça mardi вторник 周二 週二 星期二 火曜日 화요일,
 		wednesday mittwoch miércoles quarta-feira mercredi среду 周三 週三 星期三 水曜日 수요일,
@@ -72,18 +73,20 @@ var dateWords = sync.OnceValue(func() map[string]symbol {
 	count(numberWord, `a an one einem einer un una um uma une один одну 一 한,
 		two couple zwei dos dois duas deux два две пару 二 两 兩 두, three few drei tres trois три 三 세,
 		four vier cuatro quatro quatre четыре 四, five fünf cinco cinq пять 五, six sechs seis шесть 六,
-		seven sieben siete sete семь 七, eight acht ocho oito huit восемь 八, nine neun nueve nove neuf девять 九,
-		ten zehn diez dix десять 十, eleven 十一, twelve 十二`)
+		seven sieben siete sete семь 七, eight acht ocho oito huit восемь 八,
+		nine neun nueve nove neuf девять 九, ten zehn diez dix десять 十, eleven 十一, twelve 十二`)
 	for letter, list := range map[byte]string{
-		byte(days):     "day days tag tage tagen día días jour jours день дня дней 天 日 号 號 일",
-		byte(weeks):    "week weeks woche wochen semana semanas semaine semaines неделю неделе недели недель 周 週 週間 星期 个星期 個星期 주 주일",
+		byte(days): "day days tag tage tagen día días jour jours день дня дней 天 日 号 號 일",
+		byte(weeks): `week weeks woche wochen semana semanas semaine semaines неделю неделе недели недель
+			周 週 週間 星期 个星期 個星期 주 주일`,
 		byte(weekends): "weekend week-end wochenende fin+de+semana fim+de+semana выходные выходных 周末 週末 주말",
-		byte(months):   "month months monat monate monaten mes meses mois месяц месяце месяца месяцев 个月 個月 ヶ月 か月 カ月 개월 달",
-		byte(years):    "year years jahr jahre jahren año años ans année год году года лет 年 년",
-		monthSign:      "月 월",
+		byte(months): `month months monat monate monaten mes meses mois месяц месяце месяца месяцев
+			个月 個月 ヶ月 か月 カ月 개월 달`,
+		byte(years): "year years jahr jahre jahren año años ans année год году года лет 年 년",
+		monthSign:   "月 월",
 		last: `last previous letzte letzten letztes letzter vorige vorigen pasado pasada passado passada dernier dernière
-			прошлой прошлом прошлый прошлую прошлых прошлое 上 지난 저번`,
-		this:      "this diese diesen dieses dieser diesem este esta neste nesta essa ce cette этой этом эти 这 這 本 이번",
+			прошлой прошлом прошлый прошлую прошлых прошлое 지난 저번`,
+		this:      "this diese diesen dieses dieser diesem este esta neste nesta essa ce cette этой этом эти 이번",
 		past:      "past últimos últimas derniers dernières последние 最近 过去 過去 최근",
 		agoAfter:  "ago atrás назад 前 전",
 		agoBefore: "vor hace há il+y+a",
@@ -97,15 +100,17 @@ var dateWords = sync.OnceValue(func() map[string]symbol {
 	for s, list := range map[symbol]string{
 		{unit: days}: `today tonight this+morning this+afternoon this+evening heute hoy hoje aujourd'hui сегодня
 			今天 今日 今朝 오늘`,
-		{unit: days, value: -1}:     "yesterday last+night gestern ayer anoche ontem hier вчера 昨天 昨日 昨晚 昨夜 어제",
-		{unit: days, value: -2}:     "day+before+yesterday vorgestern anteayer anteontem avant-hier позавчера 前天 一昨日 おととい 그저께",
-		{unit: weeks}:               "今週",
-		{unit: weeks, value: -1}:    "先週",
-		{unit: months}:              "今月 本月",
-		{unit: months, value: -1}:   "先月 上月",
+		{unit: days, value: -1}: `yesterday last+night gestern ayer anoche ontem hier вчера
+			昨天 昨日 昨晚 昨夜 어제`,
+		{unit: days, value: -2}: `day+before+yesterday vorgestern anteayer anteontem avant-hier позавчера
+			前天 一昨日 おととい 그저께`,
+		{unit: weeks}:               "今週 本周 本週 这周 這週 这星期 這星期 这个星期 這個星期",
+		{unit: weeks, value: -1}:    "先週 上周 上週 上星期 上个星期 上個星期",
+		{unit: months}:              "今月 本月 这个月 這個月",
+		{unit: months, value: -1}:   "先月 上月 上个月 上個月",
 		{unit: years}:               "今年 올해",
 		{unit: years, value: -1}:    "去年 昨年 작년 지난해",
-		{unit: weekends, value: -1}: "先週末",
+		{unit: weekends, value: -1}: "先週末 上周末 上週末",
 	} {
 		s.letter = relative
 		add(s, list)

@@ -52,10 +52,11 @@ const (
 		どうして どうやって どのように どうすれば について でしたか ですか ますか ましたか だっけ ったっけ
 		なぜ なんで いつ どこ どれ どの どんな どちら どう だれ なに いくつ いくら でした です ました ます
 		だった という ている ていた された される して した する のは には では から まで こと もの 教えて`
-	// weakCharacters are as often a word of grammar as a part of another word.
-	weakCharacters = "的了是在我你他她它吗嗎呢吧啊么麼哪谁誰啥几幾这這那和与與或把被给給也都就还還有个個要过過着著何"
+	// These characters are as often a word of grammar as a part of another word.
+	weakJapanese = "何誰私"
+	weakChinese  = "的了是在我你他她它吗嗎呢吧啊么麼哪谁誰啥几幾这這那和与與或把被给給也都就还還有个個要过過着著何"
 
-	koreanCommon = `왜 언제 어디 누구 누가 무엇 무슨 뭐 뭘 뭐야 뭐였지 뭐였어 어떤 어느 어떻게 얼마 얼마나 몇
+	koreanCommon = `왜 언제 어디 어디서 누구 누가 무엇 무슨 뭐 뭘 뭐야 뭐였지 뭐였어 어떤 어느 어떻게 얼마 얼마나 몇
 		나 내 내가 너 네 우리 저 제 그 이 그것 이것 그거 이거 것 거 수 때 좀 및 그리고 대해 대한
 		했어 했지 했나 했더라 있어 있나 있지 있는 하는 한 할`
 	// koreanEndings are the particles and the common endings of verbs, the longer first.

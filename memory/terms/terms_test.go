@@ -63,6 +63,7 @@ func TestQuestionWordsAreLeftOut(t *testing.T) {
 		"默认字体是什么":                            "默认 认字 字体",
 		"なぜ領収書を減らした":                         "領収 収書 減",
 		"우리는 왜 회의를 옮겼어":                      "회의 옮겼 겼어",
+		"重要 新着は":                             "重要 重 新着",
 		"what did Will say of IT":            "will say it",
 		"to be or not to be":                 "to be or not",
 		"what did we do yesterday":           "",
@@ -127,7 +128,8 @@ func TestDates(t *testing.T) {
 		"2026-04-10":                    "last Friday|on Friday|vendredi dernier",
 		"2026-04-05..2026-04-15":        "in the last 10 days|最近10天",
 		"2026-03-01..2026-04-15":        "since March",
-		"":                              `we may go|port 2022|ask Marco|3 months|"last week"|v1.2.3|warum ist es hier kalt|1일차`,
+		"": `we may go|port 2022|ask Marco|3 months|"last week"|v1.2.3|warum ist es hier kalt|
+			1일차|the last day of school|日本年金|以上日志`,
 	} {
 		for query := range strings.SplitSeq(queries, "|") {
 			var got []string

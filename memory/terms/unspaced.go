@@ -15,7 +15,7 @@ type role uint8
 const (
 	// silent is part of a stop word.
 	silent role = iota
-	// weak is likely to be grammar: hiragana, a Korean particle, or one of weakCharacters.
+	// weak is likely to be grammar: hiragana, a Korean particle, or a Chinese word such as 的.
 	weak
 	strong
 )
@@ -37,8 +37,8 @@ func unspacedWords(run []typed) []Word {
 	}
 	roles := rolesOf(characters)
 	for i, t := range run {
-		if t.weight == 0 {
-			roles[i] = silent
+		if t.weight < 1 { // part of a date, unless that was misread
+			roles[i] = min(roles[i], weak)
 		}
 	}
 	roleAt := func(i int) role {
@@ -50,12 +50,11 @@ func unspacedWords(run []typed) []Word {
 
 	var words []Word
 	for i, t := range run {
-		switch min(roles[i], roleAt(i+1)) {
-		case strong:
+		switch pair := min(roles[i], roleAt(i+1)); {
+		case pair == strong, pair == weak && len(run) == 2: // two characters by themselves are a keyword
 			words = append(words, newCharacters(t.term, t.weight))
-		case weak:
+		case pair == weak:
 			words = append(words, newCharacters(t.term, t.weight*weakPairWeight))
-		case silent:
 		}
 		if roles[i] == strong && roleAt(i-1) != strong && roleAt(i+1) != strong {
 			words = append(words, newCharacters(characters[i], t.weight*loneWeight))
@@ -66,14 +65,18 @@ func unspacedWords(run []typed) []Word {
 
 func rolesOf(characters []string) []role {
 	roles := make([]role, len(characters))
+	text := strings.Join(characters, "")
+	isHiragana := func(r rune) bool { return unicode.Is(unicode.Hiragana, r) }
+	weakOnes := weakChinese
+	if strings.ContainsFunc(text, isHiragana) {
+		weakOnes = weakJapanese
+	}
 	for i, character := range characters {
 		roles[i] = strong
-		if r, _ := utf8.DecodeRuneInString(character); unicode.Is(unicode.Hiragana, r) ||
-			strings.Contains(weakCharacters, character) {
+		if strings.ContainsFunc(character, isHiragana) || strings.Contains(weakOnes, character) {
 			roles[i] = weak
 		}
 	}
-	text := strings.Join(characters, "")
 	root, ending := cutKoreanEnding(text)
 	if wordlist.Among(text, koreanCommon) || len(characters) > 2 && wordlist.Among(root, koreanCommon) {
 		return make([]role, len(characters))
