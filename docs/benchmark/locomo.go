@@ -31,7 +31,7 @@ type turnID [2]int
 
 func (e exam) locomo() {
 	const tuningConversations = 7
-	header("LoCoMo: share of the evidence found", "Questions", "In the first 5", "In the first 10", "In 2,000 characters")
+	header("LoCoMo: evidence found", "Questions", "In the first 5", "In the first 10", "In 2,000 characters")
 	file := filepath.Join(e.data, "locomo10.json")
 	content, err := os.ReadFile(file)
 	if err != nil || !strings.Contains("locomo", e.only) {

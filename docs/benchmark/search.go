@@ -14,12 +14,13 @@ import (
 func (l *lab) searching(many workspace) {
 	within("`memory search` over 3,650 logs", "`rg -i`", many.searchAgainstRipgrep(needle), 2)
 	most := l.newWorkspace(36_500, 4<<10, 8<<10)
-	first := most.cli(needle, "memory", "search", needle)()
-	row("The first `memory search` over 36,500 logs, until its index is built", "", "", fmt.Sprintf("%.0f ms", first), "", "")
+	first := fmt.Sprintf("%.0f ms", most.cli(needle, "memory", "search", needle)())
+	row("The first `memory search` over 36,500 logs, until its index is built", "", "", first, "", "")
 	faster("`memory search` over 36,500 logs", "`rg -i`", most.searchAgainstRipgrep(needle), 3)
 	under("In the app over 36,500 logs, from `/` and a word to its results", medians(l.runs, most.toResults)[0], 100)
 	under("The search behind each keystroke after that, at the 95th percentile", most.keystrokes(), 16)
-	within("`memory search` over one 1 MB log", "`rg -i`", l.newWorkspace(1, 1<<20, 8<<10).searchAgainstRipgrep(newest), 2)
+	long := l.newWorkspace(1, 1<<20, 8<<10)
+	within("`memory search` over one 1 MB log", "`rg -i`", long.searchAgainstRipgrep(newest), 2)
 }
 
 func (w workspace) searchAgainstRipgrep(word string) []float64 {
@@ -51,8 +52,9 @@ func (w workspace) keystrokes() float64 {
 		_, bullet, _ := strings.Cut(prose(100*day+1, 1), "\n- ")
 		query := strings.Join(strings.Fields(bullet)[:wordsInEach], " ")
 		for typed := range len(query) {
+			soFar := recall.Query{Text: query[:typed+1], Typing: true, Limit: screenful}
 			start := time.Now()
-			must(searcher.Search(context.Background(), recall.Query{Text: query[:typed+1], Typing: true, Limit: screenful}))
+			must(searcher.Search(context.Background(), soFar))
 			times = append(times, milliseconds(time.Since(start)))
 		}
 	}

@@ -158,7 +158,8 @@ func TestDaysOutside(t *testing.T) {
 		{"in February", "2024-02-29", 0}, {"in December", "2021-01-02", 2}, {"January 1", "2019-12-30", -2},
 	} {
 		day, _ := time.Parse(time.DateOnly, c.day)
-		expect(t, c.query+" "+c.day, fmt.Sprint(terms.Parse(c.query, now()).Dates[0].DaysOutside(day)), fmt.Sprint(c.want))
+		period := terms.Parse(c.query, now()).Dates[0]
+		expect(t, c.query+" "+c.day, fmt.Sprint(period.DaysOutside(day)), fmt.Sprint(c.want))
 	}
 }
 
@@ -185,7 +186,8 @@ func TestHighlights(t *testing.T) {
 
 func TestAnyTextFindsItself(t *testing.T) {
 	t.Parallel()
-	pieces := strings.Split("a|Z|é|я|4|2026|.|,|'|s|t|\"| |-|字|の|ｶ|ﾞ|회|는|\u1112|\u0301|\u200b|\xff|ﷺ|ก|ำ|May|月|last|week", "|")
+	pieces := strings.Split("a|Z|é|я|4|2026|.|,|'|s|t|\"| |-|字|の|ｶ|ﾞ|회|는|"+
+		"\u1112|\u0301|\u200b|\xff|ﷺ|ก|ำ|May|月|last|week", "|")
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "text"), "")
 		q := terms.Parse(text, now())
