@@ -72,6 +72,9 @@ func IsMarkdown(name string) bool { return markdownStem(name) != name }
 
 // markdownStem drops a Markdown file's extension, and the mark that rclone puts after that.
 func markdownStem(name string) string {
+	if stem, isUsual := strings.CutSuffix(name, ".md"); isUsual {
+		return stem
+	}
 	whole := name
 	if bare := strings.TrimRight(name, "0123456789"); bare != name {
 		name = strings.TrimSuffix(strings.TrimSuffix(bare, ".conflict"), "..path")

@@ -44,11 +44,13 @@ func byDay(files []datedFile) []Day {
 		return ReadingOrder(a.path, b.path)
 	})
 	days := slices.Grow([]Day(nil), len(files))
-	for _, file := range files {
-		if last := len(days) - 1; last >= 0 && days[last].Label == file.day {
-			days[last].Files = append(days[last].Files, file.path)
-		} else {
-			days = append(days, Day{Label: file.day, Files: []string{file.path}})
+	paths := make([]string, len(files)) // one array, of which each day has a part
+	first := 0
+	for i, file := range files {
+		paths[i] = file.path
+		if next := i + 1; next == len(files) || files[next].day != file.day {
+			days = append(days, Day{Label: file.day, Files: paths[first:next:next]})
+			first = next
 		}
 	}
 	return days
