@@ -29,15 +29,15 @@ var ErrNoWorkspace = Errorf("no workspace here or above").
 	WithHint("name one with -C DIR, create one with `familiar init`, or try `familiar tui --demo`")
 
 // FindWorkspace returns the real path of the workspace: dir if given, else
-// $FAMILIAR_DIR, else the nearest one at or above the working folder, else OpenClaw's.
+// $FAMILIAR_DIR, else the nearest one at or above the working folder.
 func FindWorkspace(dir string) (string, error) {
 	if dir = cmp.Or(dir, os.Getenv("FAMILIAR_DIR")); dir != "" {
-		return realFolder(dir)
+		return workspaceAt(dir)
 	}
 	if here, err := os.Getwd(); err == nil {
 		for {
 			if LooksLikeWorkspace(here) {
-				return realFolder(here)
+				return workspaceAt(here)
 			}
 			parent := filepath.Dir(here)
 			if parent == here {
@@ -46,16 +46,22 @@ func FindWorkspace(dir string) (string, error) {
 			here = parent
 		}
 	}
-	if found, err := realFolder(openClawWorkspace()); err == nil {
-		return found, nil
-	}
 	return "", ErrNoWorkspace
 }
 
-// LooksLikeWorkspace reports whether dir holds a familiar's files.
+func workspaceAt(dir string) (string, error) {
+	folder, err := realFolder(dir)
+	if err != nil {
+		return "", err
+	}
+	return realFolder(runtimeRoot(folder))
+}
+
+// LooksLikeWorkspace reports whether dir holds a familiar's files, or another runtime's memory.
 func LooksLikeWorkspace(dir string) bool {
 	// nanobot keeps MEMORY.md in memory/, whose parent is the workspace.
-	return filepath.Base(dir) != LogsDir && exists(filepath.Join(dir, MemoryFile)) || hasMoreThanMemory(dir)
+	return filepath.Base(dir) != LogsDir && exists(filepath.Join(dir, MemoryFile)) || hasMoreThanMemory(dir) ||
+		isClaudeMemory(dir) || isCodexMemory(dir) || isCodexMemory(filepath.Join(dir, memoriesDir))
 }
 
 // HasMerelyMemory reports whether a MEMORY.md is the only sign that dir is a familiar's.
@@ -65,19 +71,13 @@ func HasMerelyMemory(dir string) bool {
 }
 
 func hasMoreThanMemory(dir string) bool {
-	for _, name := range []string{SoulFile, IdentityFile, WardFile, NestedMemoryFile, HabitsDir} {
-		if exists(filepath.Join(dir, name)) {
-			return true
-		}
-	}
-	logs, _ := os.ReadDir(filepath.Join(dir, LogsDir))
-	return slices.ContainsFunc(logs, func(log os.DirEntry) bool { return IsLogName(log.Name()) })
+	return hasFamiliarFile(dir) || exists(filepath.Join(dir, NestedMemoryFile)) || isHermesHome(dir) || HasLogs(dir)
 }
 
-// IsLogName reports whether a file's name is that of a daily log.
-func IsLogName(name string) bool {
-	dated, _ := filepath.Match("[12][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]*.md", name)
-	return dated
+func hasFamiliarFile(dir string) bool {
+	return slices.ContainsFunc([]string{SoulFile, IdentityFile, WardFile, HabitsDir}, func(name string) bool {
+		return exists(filepath.Join(dir, name))
+	})
 }
 
 // MemoryPath returns where the workspace keeps its long-term memory, relative
@@ -86,7 +86,11 @@ func IsLogName(name string) bool {
 // The enforcer also gives the paths that it has committed. One of those stays the memory
 // when it is gone from disk, so that deleting it cannot put another file in its place.
 func MemoryPath(workspace string, committed ...string) string {
-	for _, name := range MemoryNames() {
+	isHermes := isHermesHome(workspace)
+	if isHermes && (slices.Contains(committed, HermesMemoryFile) || slices.Contains(committed, HermesUserFile)) {
+		return HermesMemoryFile
+	}
+	for _, name := range append(MemoryNames(), HermesMemoryFile) {
 		if slices.Contains(committed, name) {
 			return name
 		}
@@ -96,6 +100,9 @@ func MemoryPath(workspace string, committed ...string) string {
 		if len(spellings) > 0 {
 			return slices.Min(spellings)
 		}
+	}
+	if isHermes {
+		return HermesMemoryFile
 	}
 	for _, name := range MemoryNames() {
 		if exists(filepath.Join(workspace, name)) {
@@ -107,22 +114,6 @@ func MemoryPath(workspace string, committed ...string) string {
 
 // MemoryNames lists the places of long-term memory, in the order in which they are tried.
 func MemoryNames() []string { return []string{MemoryFile, "memory.md", "Memory.md", NestedMemoryFile} }
-
-func openClawWorkspace() string {
-	if dir := os.Getenv("OPENCLAW_WORKSPACE_DIR"); dir != "" {
-		return dir
-	}
-	return filepath.Join(OpenClawHome(), "workspace")
-}
-
-// OpenClawHome returns the folder that holds OpenClaw's configuration.
-func OpenClawHome() string {
-	home, _ := os.UserHomeDir()
-	if profile := os.Getenv("OPENCLAW_PROFILE"); profile != "" && profile != "default" {
-		return filepath.Join(home, ".openclaw-"+profile)
-	}
-	return filepath.Join(home, ".openclaw")
-}
 
 func realFolder(dir string) (string, error) {
 	abs, err := filepath.Abs(dir)

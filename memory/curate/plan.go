@@ -1,6 +1,8 @@
 package curate
 
 import (
+	"cmp"
+	"os"
 	"slices"
 
 	"familiar/memory/logs"
@@ -25,6 +27,8 @@ type Options struct {
 type Outcome struct {
 	// Edit.Change is the change as it should be sent: its words vetted, and its ids whole.
 	Edit
+	// Also is what it does to files other than Edit.File.
+	Also []model.Change
 	// Cost is the units of the budget that it takes; negative if it frees some.
 	Cost int
 	// Similar is the note that is being reworded, or else the nearest duplicate of a new one, or nil.
@@ -35,37 +39,54 @@ type Outcome struct {
 	NewSection bool
 }
 
-// Plan works out what a change would do to doc, the content of a memory file. If the words are
-// sound but the edit is refused, the Outcome that comes with the error still has Similar and Dates.
+// Plan is [Step.Plan] for a workspace whose only kept file is the memory file, with doc as its content.
 func Plan(doc []byte, change Change, options Options) (Outcome, error) {
+	read := func(string) ([]byte, error) { return doc, nil }
+	return NewStep(notes.Layout{Workspace: os.DevNull, Main: model.MemoryFile}, read).Plan(change, options)
+}
+
+// Plan makes a change, and says what the person should know of it. If the words are sound
+// but the edit is refused, the Outcome that comes with the error still has Similar and Dates.
+func (s *Step) Plan(change Change, options Options) (Outcome, error) {
 	change, err := Vet(change, options)
 	if err != nil {
 		return Outcome{}, err
 	}
-	parsed := notes.Parse(doc)
-	named, err := parsed.Find(change.Notes)
+	change, named, err := s.resolve(change)
 	if err != nil {
 		return Outcome{}, err
 	}
-	change.Notes = nil
-	for _, note := range named {
-		change.Notes = append(change.Notes, note.ID)
-	}
-
 	outcome := Outcome{Dates: RelativeDates(change.Text, change.Sources)}
-	if change.Op == OpReword && len(named) > 0 {
+	if change.Op == OpReword {
 		outcome.Similar = &named[0]
 	} else if change.Op == OpAdd {
-		if matches := suggest.Similar(parsed, change.Text); len(matches) > 0 {
+		target, _ := s.Document(cmp.Or(change.File, s.layout.Main)) // the edit reports a file that cannot be read
+		if matches := suggest.Similar(target, change.Text); len(matches) > 0 {
 			outcome.Similar = &matches[0].Note
 		}
 	}
-	if outcome.Edit, err = Apply(doc, change); err != nil {
+	made, err := s.apply(change, named)
+	if err != nil {
 		return outcome, err
 	}
-	outcome.Cost = notes.Cost(doc, outcome.Content)
+	outcome.Edit = made.Edit
+	outcome.Change = change
+	var alone Step
+	for _, edit := range made.Edits {
+		alone.record(edit)
+	}
+	for _, file := range alone.Changes() {
+		if file.Path != outcome.File {
+			outcome.Also = append(outcome.Also, file)
+			continue
+		}
+		outcome.Before = file.Before
+		outcome.Content = file.After
+	}
+	outcome.Cost = notes.Cost(outcome.Before, outcome.Content)
 	isItsSection := func(s notes.Section) bool { return s.Name == outcome.Section }
-	outcome.NewSection = outcome.Section != "" && !slices.ContainsFunc(parsed.Sections, isItsSection)
+	outcome.NewSection = outcome.Section != "" &&
+		!slices.ContainsFunc(outcome.syntax.Parse(outcome.Before).Sections, isItsSection)
 	return outcome, nil
 }
 

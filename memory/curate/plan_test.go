@@ -14,10 +14,17 @@ import (
 
 const people = "# Memory\n\n## People\n\n- Mira takes the early train to work\n"
 
+// stepOn starts a step in a workspace that has only this MEMORY.md.
+func stepOn(t *testing.T, doc string) *curate.Step {
+	t.Helper()
+	read := func(string) ([]byte, error) { return []byte(doc), nil }
+	return curate.NewStep(notes.LayoutOf(t.TempDir(), model.MemoryFile), read)
+}
+
 func TestPlanSaysWhatAPromotionWouldDo(t *testing.T) {
 	sources := []memory.Entry{{ID: "20260304-1", Day: "2026-03-04", Text: "x"}}
 	change := curate.Promotion("Mira takes the early train to work today", "Travel", "", sources)
-	outcome, err := curate.Plan([]byte(people), change, curate.Options{})
+	outcome, err := stepOn(t, people).Plan(change, curate.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +34,7 @@ func TestPlanSaysWhatAPromotionWouldDo(t *testing.T) {
 	}
 
 	change = curate.Promotion(change.Text, "", outcome.Similar.ID[:6], sources)
-	replaced, err := curate.Plan([]byte(people), change, curate.Options{ResolveDates: true})
+	replaced, err := stepOn(t, people).Plan(change, curate.Options{ResolveDates: true})
 	want := strings.Replace(people, "work", "work 2026-03-04", 1)
 	if err != nil || string(replaced.Content) != want || replaced.Change.Notes[0] != outcome.Similar.ID {
 		t.Fatalf("got %q for %v, %v", replaced.Content, replaced.Change.Notes, err)
@@ -36,7 +43,7 @@ func TestPlanSaysWhatAPromotionWouldDo(t *testing.T) {
 		t.Errorf("gone: %+v", gone)
 	}
 
-	again, err := curate.Plan(replaced.Content, curate.Promotion(replaced.Change.Text, "", "", nil), curate.Options{})
+	again, err := stepOn(t, string(replaced.Content)).Plan(curate.Promotion(replaced.Change.Text, "", "", nil), curate.Options{})
 	if err != nil || !again.AlreadyThere || again.Cost != 0 || again.ID != replaced.ID {
 		t.Errorf("got %+v, %v", again, err)
 	}
@@ -64,7 +71,7 @@ func TestReplayOnAVersionThatLacksTheNote(t *testing.T) {
 		curate.OpMove:   committed,
 		curate.OpReword: committed + "- Mira cycles\n",
 	} {
-		edit, err := curate.Apply([]byte(people), curate.Change{Op: op, Notes: ids, Text: "Mira cycles", Section: "Travel"})
+		edit, err := stepOn(t, people).Apply(curate.Change{Op: op, Notes: ids, Text: "Mira cycles", Section: "Travel"})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -2,10 +2,13 @@ package notes
 
 import (
 	"cmp"
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
+	"familiar/memory/blocks"
 	"familiar/model"
 	"familiar/model/mdscan"
 	"familiar/model/openclaw"
@@ -22,45 +25,102 @@ func Units(text string) int {
 
 func loadedUnits(text string) int { return Units(strings.TrimRightFunc(text, unicode.IsSpace)) }
 
-// Budget is how much of MEMORY.md the agent loads.
+// Budget is how much of a kept file the agent loads.
 type Budget struct {
-	Used  int `json:"used"`
-	Limit int `json:"limit"`
+	// Used and Limit are in Unit: of two limits, the one that is nearer. A Limit of zero is no limit.
+	Used  int        `json:"used"`
+	Limit int        `json:"limit"`
+	Unit  model.Unit `json:"unit"`
 	// FirstLost and LastLost bound the lines that it does not get whole; zero if all fits.
 	FirstLost int `json:"first_lost_line,omitempty"`
 	LastLost  int `json:"last_lost_line,omitempty"`
 }
 
-// BudgetOf holds a file against an allowance, or against the default one if that has no limit.
+// BudgetOf holds a file against an allowance, or against the default one if that is zero.
 // Where the middle is dropped, OpenClaw's notice of the cut takes part of the limit.
 func BudgetOf(doc []byte, allowance model.Allowance) Budget {
-	if allowance.Limit <= 0 {
+	if allowance.Limit <= 0 && !allowance.Whole {
 		allowance = model.DefaultAllowance()
 	}
-	limit := allowance.Limit
 	text := strings.TrimRightFunc(mdscan.WithoutLoneReturns(model.Text(doc)), unicode.IsSpace)
-	b := Budget{Used: Units(text), Limit: limit}
-	if b.Used <= limit {
-		return b
+	lines := countedLines(text, allowance.Lines > 0)
+	b := Budget{Limit: allowance.Limit, Unit: cmp.Or(allowance.Unit, model.CodeUnits)}
+	count := 0
+	for _, line := range lines {
+		b.Used += size(line, b.Unit)
+		count++
 	}
-	from := limit
+	if !allowance.Whole {
+		b.findLost(lines, allowance)
+	}
+	if allowance.Lines > 0 && count*b.Limit > b.Used*allowance.Lines {
+		b.Used = count
+		b.Limit = allowance.Lines
+		b.Unit = model.Lines
+	}
+	return b
+}
+
+func (b *Budget) findLost(lines iter.Seq2[int, string], allowance model.Allowance) {
+	from := b.Limit
 	to := b.Used
-	if allowance.DropsMiddle {
-		cut := openclaw.CutOf(model.MemoryFile, b.Used, limit)
+	switch {
+	case !allowance.DropsMiddle || b.Used <= b.Limit:
+	case b.Unit == model.Bytes: // Codex keeps as much of the end as of the start
+		from = b.Limit / 2
+		to = b.Used - from
+	default:
+		cut := openclaw.CutOf(model.MemoryFile, b.Used, b.Limit)
 		from = cut.Head
 		to = b.Used - cut.Tail
 	}
-	number := 0
 	at := 0
-	for line := range strings.Lines(text) {
-		number++
-		if at < to && at+Units(mdscan.TrimEnd(line)) > from {
+	count := 0
+	for number, line := range lines {
+		count++
+		isPastLines := allowance.Lines > 0 && count > allowance.Lines
+		if isPastLines || at < to && at+size(mdscan.TrimEnd(line), b.Unit) > from {
 			b.FirstLost = cmp.Or(b.FirstLost, number)
 			b.LastLost = number
 		}
-		at += Units(line)
+		at += size(line, b.Unit)
 	}
-	return b
+}
+
+func size(text string, unit model.Unit) int {
+	switch unit {
+	case model.Bytes:
+		return len(text)
+	case model.Characters: // Python reads "\r\n" as one
+		return utf8.RuneCountInString(text) - strings.Count(text, "\r\n")
+	default:
+		return Units(text)
+	}
+}
+
+// countedLines yields lines with their numbers. With strip, it leaves out front matter and comments,
+// and the blank lines after them.
+func countedLines(text string, strip bool) iter.Seq2[int, string] {
+	var parsed []blocks.Block
+	if strip {
+		parsed = blocks.Parse(text, false)
+	}
+	return func(yield func(int, string) bool) {
+		ahead := parsed
+		isLeftOut := strip
+		number := 0
+		at := 0
+		for line := range strings.Lines(text) {
+			number++
+			for ; len(ahead) > 0 && ahead[0].Start <= at; ahead = ahead[1:] {
+				isLeftOut = ahead[0].Kind == blocks.FrontMatter || ahead[0].Kind == blocks.Comment
+			}
+			if !isLeftOut && !yield(number, line) {
+				return
+			}
+			at += len(line)
+		}
+	}
 }
 
 // Outside reports whether any line from first to last is lost.
@@ -70,7 +130,10 @@ func (b Budget) Outside(first, last int) bool {
 
 // Percent returns the share of the limit that is used; it is over 100 as soon as anything is lost.
 func (b Budget) Percent() int {
-	percent := b.Used * 100 / max(b.Limit, 1)
+	if b.Limit == 0 {
+		return 0
+	}
+	percent := b.Used * 100 / b.Limit
 	if b.Used > b.Limit {
 		return max(percent, 101)
 	}

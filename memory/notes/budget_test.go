@@ -19,6 +19,7 @@ func TestMeasureCountsAsJavaScriptDoes(t *testing.T) {
 		{40, true, notes.Budget{Used: 99, Limit: 40, FirstLost: 2, LastLost: 10}},
 		{40, false, notes.Budget{Used: 99, Limit: 40, FirstLost: 5, LastLost: 10}},
 	} {
+		c.want.Unit = model.CodeUnits
 		if got := notes.BudgetOf(tenLines, model.Allowance{Limit: c.limit, DropsMiddle: c.middle}); got != c.want {
 			t.Errorf("got %+v, want %+v", got, c.want)
 		}

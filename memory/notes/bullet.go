@@ -24,8 +24,10 @@ func withOwnComments(text, before string) string {
 }
 
 // noteText returns text fit to be one list item: it adds no heading, rule or HTML, and leaves no fence open.
-func noteText(text string) (string, error) {
-	text = inert(text)
+func (d Document) noteText(text string) (string, error) {
+	if text = inert(text); d.separated && text != "" {
+		return entryText(text), nil
+	}
 	if marker := mdscan.ListMarker(text); marker != "" && !mdscan.IsDigit(text[0]) {
 		text = mdscan.ItemText(text)
 	}

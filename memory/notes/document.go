@@ -13,27 +13,34 @@ import (
 	"familiar/model/redact"
 )
 
-const promotionMarker = "<!-- openclaw-memory-"
+const (
+	promotionMarker = "<!-- openclaw-memory-"
+	notePrefix      = "m-"
+)
 
-// ErrNoSuchNote means that MEMORY.md has no entry with the id.
-var ErrNoSuchNote = errors.New("no such entry in MEMORY.md")
+// ErrNoSuchNote means that no kept file has an entry with the id.
+var ErrNoSuchNote = errors.New("no such entry in memory")
 
 // ErrNoMachineNotes means that there is nothing for ClearMachine to clear.
 var ErrNoMachineNotes = errors.New("MEMORY.md holds no machine promotions")
 
-// Document is MEMORY.md, parsed.
+// Document is a kept file, parsed.
 type Document struct {
 	// Text is the file as UTF-8, with "\n" or "\r\n" line ends.
 	Text     string
 	Notes    []Note
 	Sections []Section
 	blocks   []blocks.Block
+	file     File
+	// separated means Hermes's syntax, which has no sections.
+	separated bool
 }
 
-// Note is one entry of MEMORY.md.
+// Note is one entry of a kept file.
 type Note struct {
-	// ID comes from the text, so it outlives a move: m-9f3c1a7be2.
+	// ID comes from the text, so it outlives a move within its file: m-9f3c1a7be2.
 	ID      string `json:"id"`
+	File    string `json:"file"`
 	Section string `json:"section"`
 	// Text is without the note's own bullet, and without a machine's scores and comments.
 	Text    string      `json:"text"`
@@ -56,7 +63,7 @@ type Place struct {
 	Line int    `json:"line"`
 }
 
-// Section is a heading of MEMORY.md, or a bold line that serves as one.
+// Section is a heading of a kept file, or a bold line that serves as one.
 type Section struct {
 	// Name is the heading, after its parent's if another has the same.
 	Name string
@@ -68,15 +75,20 @@ type Section struct {
 	block int
 }
 
-// Parse returns the sections and entries of MEMORY.md.
-func Parse(doc []byte) Document { return parseDocument(model.Text(doc)) }
+// Parse returns the sections and entries of the memory file.
+func Parse(doc []byte) Document { return File{}.Parse(doc) }
 
-func parseDocument(source string) Document {
+func (f File) parse(source string) Document {
 	source = mdscan.WithoutLoneReturns(source)
-	d := Document{Text: source, blocks: blocks.Parse(mdscan.WithPlainHeadings(source), false)}
+	d := Document{Text: source, file: f, separated: f.isSeparated(source)}
+	if d.separated {
+		d.readEntries()
+		return d
+	}
+	d.blocks = blocks.Parse(mdscan.WithPlainHeadings(source), false)
 	d.readSections()
 	lines := mdscan.LineCounter{Text: source}
-	names := memory.NewNamer("m-", "", len(d.blocks))
+	names := memory.NewNamer(notePrefix, f.scope, len(d.blocks))
 	var section Section
 	sections := d.Sections
 	markers := -1
@@ -98,7 +110,8 @@ func parseDocument(source string) Document {
 		case b.Kind != blocks.Rule && b.Kind != blocks.Comment && b.Kind != blocks.FrontMatter:
 			count, kind := blocks.Unit(source, d.blocks[i:], false)
 			i += count - 1
-			n := Note{Section: section.Name, Kind: kind, markers: b.Start, start: b.Start, end: d.blocks[i].End}
+			n := Note{File: f.Path, Section: section.Name, Kind: kind, markers: b.Start, start: b.Start}
+			n.end = d.blocks[i].End
 			n.Text = blocks.UnitText(model.UnixLines(source[n.start:n.end]), kind)
 			if markers >= 0 {
 				n.markers = markers
@@ -170,7 +183,7 @@ func withoutCitation(text string) (string, *Place) {
 
 // Note returns the entry with this id or unique prefix.
 func (d Document) Note(id string) (Note, error) {
-	prefix := "m-" + strings.TrimPrefix(strings.ToLower(id), "m-")
+	prefix := notePrefix + strings.TrimPrefix(strings.ToLower(id), notePrefix)
 	var found Note
 	for _, n := range d.Notes {
 		if id == "" || !strings.HasPrefix(n.ID, prefix) {
@@ -215,11 +228,11 @@ func (d Document) IDs() map[string]bool {
 	return ids
 }
 
-// OnlyIn returns the notes of one version of a file whose words another version lacks.
-func OnlyIn(doc, other []byte) []Note {
+// OnlyIn returns the notes of one version of the file whose words another version lacks.
+func (f File) OnlyIn(doc, other []byte) []Note {
 	kept := map[string]bool{}
-	for _, note := range Parse(other).Notes {
+	for _, note := range f.Parse(other).Notes {
 		kept[note.Text] = true
 	}
-	return slices.DeleteFunc(Parse(doc).Notes, func(note Note) bool { return kept[note.Text] })
+	return slices.DeleteFunc(f.Parse(doc).Notes, func(note Note) bool { return kept[note.Text] })
 }

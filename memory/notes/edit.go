@@ -14,12 +14,14 @@ import (
 
 // The refusals of an edit.
 var (
-	ErrAlreadyThere   = errors.New("MEMORY.md already says this")
+	ErrAlreadyThere   = errors.New("the file already says this")
 	ErrMachineSection = model.Errorf("OpenClaw owns that section and deletes from it").
 				WithHint("choose another section")
-	ErrNotUTF8 = model.Errorf("MEMORY.md is not UTF-8, which is how agents read it").
+	ErrNotUTF8 = model.Errorf("the file is not UTF-8, which is how agents read it").
 			WithHint("save it as UTF-8 and try again")
-	ErrNoPlace = model.Errorf("the entry would land inside a code fence or comment that MEMORY.md leaves open").
+	ErrNoSections = model.Errorf("the file is a list of entries, and has no sections").
+			WithHint("name another file to move the entry to")
+	ErrNoPlace = model.Errorf("the entry would land inside a code fence or comment that the file leaves open").
 			WithHint("close it and try again")
 )
 
@@ -41,29 +43,38 @@ type editor struct {
 	raw, eol string
 }
 
-func edit(doc []byte) (editor, error) {
+func (f File) edit(doc []byte) (editor, error) {
 	raw := model.Text(doc)
 	mark, ok := bytes.CutSuffix(doc, []byte(raw))
 	if !ok || len(mark) > 0 && string(mark) != mdscan.ByteOrderMark {
 		return editor{}, ErrNotUTF8
 	}
-	return editor{Document: parseDocument(raw), mark: mark, raw: raw, eol: mdscan.UsualLineEnd(raw)}, nil
+	return editor{Document: f.parse(raw), mark: mark, raw: raw, eol: mdscan.UsualLineEnd(raw)}, nil
 }
 
 func (e editor) content(text string) []byte { return append(append([]byte{}, e.mark...), text...) }
 
+// Add is [File.Add] for the memory file.
+func Add(doc []byte, section, text string) (Edited, error) { return File{}.Add(doc, section, text) }
+
 // Add puts text into a section as a bullet in the file's own style. The section
 // is created if missing; empty means the likeliest. With ErrAlreadyThere, Edited names the note that says it.
-func Add(doc []byte, section, text string) (Edited, error) {
-	e, err := edit(doc)
+func (f File) Add(doc []byte, section, text string) (Edited, error) {
+	if len(doc) == 0 {
+		doc = f.opening(text)
+	}
+	e, err := f.edit(doc)
 	if err != nil {
 		return Edited{}, err
 	}
-	if text, err = noteText(text); err != nil {
+	if text, err = e.noteText(text); err != nil {
 		return Edited{}, err
 	}
 	if n, ok := e.saying(text); ok {
 		return Edited{Content: doc, ID: n.ID, Section: n.Section, Line: n.Line}, ErrAlreadyThere
+	}
+	if e.separated {
+		return e.replaceEntries(nil, text), nil
 	}
 	return e.insert(cmp.Or(strings.TrimSpace(section), e.Likeliest(text)), text, true)
 }
@@ -82,13 +93,16 @@ func (e editor) saying(text string) (Note, bool) {
 }
 
 // Reword replaces a note's text. A machine's note becomes the person's, and leaves its section.
-func Reword(doc []byte, id, text string) (Edited, error) {
-	e, n, err := editNote(doc, id)
+func (f File) Reword(doc []byte, id, text string) (Edited, error) {
+	e, n, err := f.editNote(doc, id)
 	if err != nil {
 		return Edited{}, err
 	}
-	if text, err = noteText(text); err != nil {
+	if text, err = e.noteText(text); err != nil {
 		return Edited{}, err
+	}
+	if e.separated {
+		return e.replaceEntries([]Note{n}, text), nil
 	}
 	if n.Machine || e.inMachineSection(n) {
 		return e.relocate(n, "", text, true)
@@ -108,10 +122,13 @@ func Reword(doc []byte, id, text string) (Edited, error) {
 }
 
 // Move takes a note to the end of another section, which is created if missing.
-func Move(doc []byte, id, section string) (Edited, error) {
-	e, n, err := editNote(doc, id)
+func (f File) Move(doc []byte, id, section string) (Edited, error) {
+	e, n, err := f.editNote(doc, id)
 	if err != nil {
 		return Edited{}, err
+	}
+	if e.separated {
+		return Edited{}, ErrNoSections
 	}
 	if s, ok := e.section(section); ok && s.Name == n.Section && !s.Machine {
 		return Edited{Content: doc, ID: n.ID, Section: n.Section, Line: n.Line}, nil
@@ -121,8 +138,8 @@ func Move(doc []byte, id, section string) (Edited, error) {
 
 func (n Note) isItem() bool { return n.Kind == memory.KindBullet || n.Kind == memory.KindTask }
 
-func editNote(doc []byte, id string) (editor, Note, error) {
-	e, err := edit(doc)
+func (f File) editNote(doc []byte, id string) (editor, Note, error) {
+	e, err := f.edit(doc)
 	if err != nil {
 		return e, Note{}, err
 	}
@@ -136,7 +153,7 @@ func (e editor) inMachineSection(n Note) bool {
 
 func (e editor) relocate(n Note, section, text string, asItem bool) (Edited, error) {
 	without := e.remove([]Note{n}, false)
-	rest, err := edit(without.Content)
+	rest, err := e.file.edit(without.Content)
 	if err != nil {
 		return Edited{}, err
 	}
@@ -147,8 +164,8 @@ func (e editor) relocate(n Note, section, text string, asItem bool) (Edited, err
 }
 
 // Retire removes notes, a machine's with its markers.
-func Retire(doc []byte, ids []string) (Edited, error) {
-	e, err := edit(doc)
+func (f File) Retire(doc []byte, ids []string) (Edited, error) {
+	e, err := f.edit(doc)
 	if err != nil {
 		return Edited{}, err
 	}
@@ -159,12 +176,15 @@ func Retire(doc []byte, ids []string) (Edited, error) {
 	if err != nil {
 		return Edited{}, err
 	}
+	if e.separated {
+		return e.replaceEntries(notes, ""), nil
+	}
 	return e.remove(notes, false), nil
 }
 
 // ClearMachine removes every machine promotion with its markers, and the sections that this empties.
-func ClearMachine(doc []byte) (Edited, error) {
-	e, err := edit(doc)
+func (f File) ClearMachine(doc []byte) (Edited, error) {
+	e, err := f.edit(doc)
 	if err != nil {
 		return Edited{}, err
 	}
@@ -179,7 +199,7 @@ func ClearMachine(doc []byte) (Edited, error) {
 // note of its own in a file of count notes: not in a fence, and swallowing nothing.
 func (e editor) splice(start, end int, added string, count int) (Edited, bool) {
 	text := e.raw[:start] + added + e.raw[end:]
-	after := parseDocument(text)
+	after := e.file.parse(text)
 	last := start + len(mdscan.TrimEnd(added))
 	at := slices.IndexFunc(after.Notes, func(n Note) bool { return n.start >= start && n.end == last })
 	if at < 0 || len(after.Notes) != count || after.Notes[at].Machine {

@@ -12,6 +12,8 @@ import (
 	"familiar/model/textdiff"
 )
 
+var memoryFile notes.File
+
 func TestDocumentListsItsNotes(t *testing.T) {
 	doc := notes.Parse(memtest.GardenMemory())
 	memtest.Expect(t, memtest.Each(doc.Notes, func(n notes.Note) string {
@@ -51,7 +53,7 @@ func TestAddKeepsTheFilesStyle(t *testing.T) {
 		"a section is a line": {"- one\n", "## B\n# C <!--", "new", "- one\n\n## B # C <\\!--\n\n- new\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			memtest.ExpectBytes(t, memtest.Must(notes.Add([]byte(c.doc), c.section, c.text)).Content, c.want)
+			memtest.ExpectBytes(t, memtest.Must(memoryFile.Add([]byte(c.doc), c.section, c.text)).Content, c.want)
 		})
 	}
 }
@@ -68,7 +70,7 @@ func TestAddRefuses(t *testing.T) {
 		{nil, "", " \n", notes.ErrEmpty},
 		{[]byte("\xff\xfe-\x00 \x00a\x00"), "", "new", notes.ErrNotUTF8},
 	} {
-		if _, err := notes.Add(c.doc, c.section, c.text); !errors.Is(err, c.want) {
+		if _, err := memoryFile.Add(c.doc, c.section, c.text); !errors.Is(err, c.want) {
 			t.Errorf("%q in %q: %v, want %v", c.text, c.section, err, c.want)
 		}
 	}
@@ -77,19 +79,19 @@ func TestAddRefuses(t *testing.T) {
 func TestPruning(t *testing.T) {
 	doc := []byte("## A\r\n\r\n* one\r\n* two\r\n  * child\r\n\r\n## B\r\n\r\n* three")
 	retire := func(parts ...string) []byte {
-		return memtest.Must(notes.Retire(doc, memtest.Each(parts, func(part string) string { return memtest.NoteID(doc, part) }))).Content
+		return memtest.Must(memoryFile.Retire(doc, memtest.Each(parts, func(part string) string { return memtest.NoteID(doc, part) }))).Content
 	}
 	memtest.ExpectBytes(t, retire("two"), "## A\r\n\r\n* one\r\n\r\n## B\r\n\r\n* three")
 	memtest.ExpectBytes(t, retire("one", "two", "three"), "## A\r\n\r\n## B")
-	memtest.ExpectBytes(t, memtest.Must(notes.Reword(doc, memtest.NoteID(doc, "two"), "2")).Content, "## A\r\n\r\n* one\r\n* 2\r\n\r\n## B\r\n\r\n* three")
+	memtest.ExpectBytes(t, memtest.Must(memoryFile.Reword(doc, memtest.NoteID(doc, "two"), "2")).Content, "## A\r\n\r\n* one\r\n* 2\r\n\r\n## B\r\n\r\n* three")
 	steps := []byte("Causes\n1. one\n2. two\n")
-	memtest.ExpectBytes(t, memtest.Must(notes.Retire(steps, []string{memtest.NoteID(steps, "one")})).Content, "Causes\n\n2. two\n")
+	memtest.ExpectBytes(t, memtest.Must(memoryFile.Retire(steps, []string{memtest.NoteID(steps, "one")})).Content, "Causes\n\n2. two\n")
 	commented := []byte("- old <!-- seen: May -->\n")
-	memtest.ExpectBytes(t, memtest.Must(notes.Reword(commented, memtest.NoteID(commented, "old"), "new <!-- seen: May --> <!-- x -->")).Content, "- new <!-- seen: May --> <\\!-- x -->\n")
-	moved := memtest.Must(notes.Move(doc, memtest.NoteID(doc, "two"), "b"))
+	memtest.ExpectBytes(t, memtest.Must(memoryFile.Reword(commented, memtest.NoteID(commented, "old"), "new <!-- seen: May --> <!-- x -->")).Content, "- new <!-- seen: May --> <\\!-- x -->\n")
+	moved := memtest.Must(memoryFile.Move(doc, memtest.NoteID(doc, "two"), "b"))
 	memtest.ExpectBytes(t, moved.Content, "## A\r\n\r\n* one\r\n\r\n## B\r\n\r\n* three\r\n* two\r\n  * child")
 	memtest.Expect(t, []string{moved.ID, moved.Section}, memtest.NoteID(doc, "two"), "B")
-	if _, err := notes.Retire(doc, []string{"m-zz"}); !errors.Is(err, notes.ErrNoSuchNote) {
+	if _, err := memoryFile.Retire(doc, []string{"m-zz"}); !errors.Is(err, notes.ErrNoSuchNote) {
 		t.Errorf("an unknown id: %v", err)
 	}
 }
@@ -97,28 +99,28 @@ func TestPruning(t *testing.T) {
 func TestMachinePromotionsGoWithTheirMarkers(t *testing.T) {
 	doc := memtest.GardenMemory()
 	own, _, _ := strings.Cut(string(doc), "## Promoted")
-	cleared := memtest.Must(notes.ClearMachine(doc)).Content
+	cleared := memtest.Must(memoryFile.ClearMachine(doc)).Content
 	memtest.ExpectBytes(t, cleared, own+"---\n*Kept by Odile.*\n")
-	if _, err := notes.ClearMachine(cleared); !errors.Is(err, notes.ErrNoMachineNotes) {
+	if _, err := memoryFile.ClearMachine(cleared); !errors.Is(err, notes.ErrNoMachineNotes) {
 		t.Errorf("clearing twice: %v", err)
 	}
 
-	adopted := memtest.Must(notes.Move(doc, memtest.NoteID(doc, "Glass ordered"), "Garden")).Content
-	memtest.ExpectBytes(t, memtest.Must(notes.ClearMachine(adopted)).Content, strings.Replace(string(cleared), "a week\n", "a week\n- Glass ordered\n", 1))
+	adopted := memtest.Must(memoryFile.Move(doc, memtest.NoteID(doc, "Glass ordered"), "Garden")).Content
+	memtest.ExpectBytes(t, memtest.Must(memoryFile.ClearMachine(adopted)).Content, strings.Replace(string(cleared), "a week\n", "a week\n- Glass ordered\n", 1))
 	if strings.Contains(string(adopted), "Short-Term") {
 		t.Errorf("the emptied section stayed: %s", adopted)
 	}
 
 	const section = "## Promoted From Short-Term Memory (2026-03-09)\n\n"
-	memtest.ExpectBytes(t, memtest.Must(notes.ClearMachine([]byte(section+"<!-- openclaw-memory-promotion:k -->\n- its\n- mine\n"))).Content, section+"- mine\n")
+	memtest.ExpectBytes(t, memtest.Must(memoryFile.ClearMachine([]byte(section+"<!-- openclaw-memory-promotion:k -->\n- its\n- mine\n"))).Content, section+"- mine\n")
 }
 
 func TestUndoingThePromotionThatMadeTheFile(t *testing.T) {
-	first := memtest.Must(notes.Add(nil, "A", "one")).Content
+	first := memtest.Must(memoryFile.Add(nil, "A", "one")).Content
 	if undone := memtest.Must(textdiff.Rebase(first, nil, first)); undone != nil {
 		t.Errorf("the file stayed: %q", undone)
 	}
-	memtest.ExpectBytes(t, memtest.Must(textdiff.Rebase(first, nil, memtest.Must(notes.Add(first, "A", "two")).Content)), "# Memory\n\n## A\n\n- two\n")
+	memtest.ExpectBytes(t, memtest.Must(textdiff.Rebase(first, nil, memtest.Must(memoryFile.Add(first, "A", "two")).Content)), "# Memory\n\n## A\n\n- two\n")
 }
 
 func TestSharpShrink(t *testing.T) {
@@ -130,7 +132,7 @@ func TestSharpShrink(t *testing.T) {
 
 func TestAHeadingTypedWithNoBreakSpacesIsASection(t *testing.T) {
 	const doc = "##\u00a0Good\u00a0friends\n\n- Sam\n\n## Work\n\n- Ships\n"
-	got := memtest.Must(notes.Add([]byte(doc), "Good friends", "Mira")).Content
+	got := memtest.Must(memoryFile.Add([]byte(doc), "Good friends", "Mira")).Content
 	memtest.Expect(t, []string{string(got)}, strings.Replace(doc, "Sam\n", "Sam\n- Mira\n", 1))
 }
 

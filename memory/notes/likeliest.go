@@ -8,6 +8,7 @@ import (
 
 	"familiar/memory/blocks"
 	"familiar/memory/language"
+	"familiar/model"
 	"familiar/model/mdscan"
 	"familiar/model/words"
 )
@@ -41,8 +42,14 @@ func (d Document) Likeliest(text string) string {
 	const leastFit, byCue = 0.18, 0.2
 	targets := d.Targets()
 	switch {
-	case len(targets) == 0 && d.listsBelow(-1):
+	case d.separated || len(targets) == 0 && d.listsBelow(-1):
 		return ""
+	case len(targets) == 0 && (d.file.isTopic || d.file.runtime == model.ClaudeCode):
+		// A topic file has one subject, and an index is one list: neither needs a section.
+		if len(d.Sections) == 0 {
+			return ""
+		}
+		return d.Sections[0].Name
 	case len(targets) == 1 && targets[0] == d.Sections[0].Name && d.Sections[0].Level == 1:
 		return targets[0]
 	}

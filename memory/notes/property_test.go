@@ -22,7 +22,7 @@ func textsOf(doc []byte) []string {
 
 // checkAdd holds a promotion to its promises: one insertion, one new note, no new structure, and an exact undo.
 func checkAdd(t rapid.TB, doc []byte, section, text string) {
-	edited, err := notes.Add(doc, section, text)
+	edited, err := memoryFile.Add(doc, section, text)
 	if err != nil {
 		if !slices.ContainsFunc([]error{notes.ErrEmpty, notes.ErrAlreadyThere, notes.ErrMachineSection, notes.ErrNotUTF8, notes.ErrNoPlace}, func(known error) bool { return errors.Is(err, known) }) {
 			t.Fatalf("%v", err)
@@ -48,7 +48,7 @@ func checkAdd(t rapid.TB, doc []byte, section, text string) {
 	if undone, err := textdiff.Rebase(edited.Content, doc, edited.Content); err != nil || !textdiff.SameFile(undone, doc) {
 		t.Fatalf("undo gave %q, %v", undone, err)
 	}
-	if _, err := notes.Add(edited.Content, section, text); !errors.Is(err, notes.ErrAlreadyThere) {
+	if _, err := memoryFile.Add(edited.Content, section, text); !errors.Is(err, notes.ErrAlreadyThere) {
 		t.Fatalf("promoting twice: %v in %q", err, edited.Content)
 	}
 }
@@ -70,7 +70,7 @@ func TestUndoRemovesOnlyItsOwnPromotion(t *testing.T) {
 		sections := map[string]string{}
 		const promotions = 4
 		for i := range promotions {
-			edited, err := notes.Add(versions[i], someSection(t, versions[i]), fmt.Sprint("kept ", i))
+			edited, err := memoryFile.Add(versions[i], someSection(t, versions[i]), fmt.Sprint("kept ", i))
 			if err != nil {
 				t.Fatalf("%v in %q", err, versions[i])
 			}
@@ -101,7 +101,7 @@ func TestAPromotionCarriesOverToADriftedFile(t *testing.T) {
 		at := rapid.IntRange(0, len(lines)).Draw(t, "at")
 		gone := min(rapid.IntRange(0, 1).Draw(t, "gone"), len(lines)-at)
 		drifted := strings.Join(slices.Replace(lines, at, at+gone, "- by the agent\n"), "")
-		edited := memtest.Must(notes.Add(committed, someSection(t, committed), "promoted"))
+		edited := memtest.Must(memoryFile.Add(committed, someSection(t, committed), "promoted"))
 		merged, err := textdiff.Rebase(committed, edited.Content, []byte(drifted))
 		if err != nil || strings.Count(string(merged), " promoted\n") != 1 {
 			t.Fatalf("got %q, %v", merged, err)
@@ -124,7 +124,7 @@ func TestPruningLeavesTheOtherNotes(t *testing.T) {
 		at := rapid.IntRange(0, len(kept)-1).Draw(t, "note")
 		id := kept[at].ID
 		others := slices.Delete(textsOf(doc), at, at+1)
-		for _, edited := range []notes.Edited{memtest.Must(notes.Retire(doc, []string{id})), memtest.Must(notes.Reword(doc, id, "new words")), memtest.Must(notes.Move(doc, id, someSection(t, doc)))} {
+		for _, edited := range []notes.Edited{memtest.Must(memoryFile.Retire(doc, []string{id})), memtest.Must(memoryFile.Reword(doc, id, "new words")), memtest.Must(memoryFile.Move(doc, id, someSection(t, doc)))} {
 			// Markdown may nest the neighbours anew once a note is gone, so compare their words.
 			left := words.OneLine(string(edited.Content))
 			for _, other := range others {
@@ -140,9 +140,9 @@ func FuzzEdit(f *testing.F) {
 	memtest.AddSamples(func(content []byte) { f.Add(content, "Garden", "a fact\n## heading") })
 	f.Fuzz(func(t *testing.T, doc []byte, section, text string) {
 		checkAdd(t, doc, section, text)
-		_, _ = notes.ClearMachine(doc)
+		_, _ = memoryFile.ClearMachine(doc)
 		for _, n := range notes.Parse(doc).Notes {
-			if edited, err := notes.Retire(doc, []string{n.ID}); err == nil && len(edited.Content)+len(edited.Removed) < len(doc) {
+			if edited, err := memoryFile.Retire(doc, []string{n.ID}); err == nil && len(edited.Content)+len(edited.Removed) < len(doc) {
 				t.Fatalf("retiring %q gave %q", n.Text, edited.Content)
 			}
 		}

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"familiar/memory"
+	"familiar/memory/blocks"
 	"familiar/model"
 )
 
@@ -36,13 +38,55 @@ func (s Source) Has(file string) bool { return file == s.File }
 
 // Parse returns each note as an entry with the note's id.
 func (Source) Parse(file string, content []byte) memory.Parsed {
-	d := Parse(content)
-	entries := make([]memory.Entry, len(d.Notes))
-	for i, n := range d.Notes {
-		entries[i] = memory.Entry{
-			From: memory.FromMemory, ID: n.ID, File: file, Line: n.Line, EndLine: n.EndLine,
+	return Layout{Main: file}.Parse(file, content)
+}
+
+// Parse returns each note of a kept file as an entry with the note's id. What the file says
+// outside its notes, in a description or in a heading with nothing below it, is an entry too.
+func (l Layout) Parse(file string, content []byte) memory.Parsed {
+	d := l.File(file).Parse(content)
+	parsed := memory.Parsed{From: memory.FromMemory, File: file, Text: d.Text}
+	if d.file.isTopic {
+		parsed.From = memory.FromTopic
+	}
+	for _, n := range d.Notes {
+		parsed.Entries = append(parsed.Entries, memory.Entry{
+			From: parsed.From, ID: n.ID, File: file, Line: n.Line, EndLine: n.EndLine,
 			Heading: n.Section, Text: n.Text, Raw: model.UnixLines(d.Text[n.start:n.end]), Kind: n.Kind,
+		})
+	}
+	names := memory.NewNamer("h-", file, 0)
+	for _, s := range d.statements() {
+		parsed.Entries = append(parsed.Entries, memory.Entry{
+			From: parsed.From, ID: names.Name("", s.Name), File: file, Line: s.Line, EndLine: s.Line,
+			Text: s.Name, Raw: s.Name, Kind: memory.KindHeading,
+		})
+	}
+	slices.SortStableFunc(parsed.Entries, func(a, b memory.Entry) int { return a.Line - b.Line })
+	for i, e := range parsed.Entries {
+		if i > 0 && e.Heading == parsed.Entries[i-1].Heading {
+			parsed.Entries[i].SectionLine = parsed.Entries[i-1].SectionLine
+		} else {
+			parsed.Entries[i].SectionLine = e.Line
 		}
 	}
-	return memory.Parsed{From: memory.FromMemory, File: file, Text: d.Text, Entries: entries}
+	return parsed
+}
+
+// statements returns the description, and each heading that says something and has nothing below it.
+func (d Document) statements() []Section {
+	// A heading shorter than this only names a section that is still empty.
+	const leastBytes = 20
+	var found []Section
+	if description, line := d.description(); description != "" {
+		found = append(found, Section{Name: description, Line: line})
+	}
+	for i, s := range d.Sections {
+		isBare := s.block+1 == len(d.blocks) || d.blocks[s.block+1].IsHeading() || d.blocks[s.block+1].Kind == blocks.Rule
+		isTitle := i == 0 && s.Level == 1
+		if isBare && !isTitle && !s.Machine && len(s.Name) >= leastBytes {
+			found = append(found, s)
+		}
+	}
+	return found
 }

@@ -17,7 +17,7 @@ type Curator struct{ Store *store.Store }
 func (c Curator) Review() (model.Review, error) {
 	view := c.Store.View()
 	marks, err := view.Ledger.Marks()
-	return model.Review{Since: view.Policy.ReviewSince(), Marks: marks}, err
+	return model.Review{Since: view.Policy.ReviewSince(), UnusualSince: c.Store.UnusualSince(), Marks: marks}, err
 }
 
 // SetMarks marks entries as skipped or as new.

@@ -10,48 +10,51 @@ import (
 	"familiar/model/textdiff"
 	"familiar/model/words"
 	"familiar/ward/ledger"
-	"familiar/ward/store"
 	"familiar/ward/wire"
 )
 
-// Prune rewords, moves or removes notes.
-func (c Curator) Prune(p wire.PruneParams) (wire.Receipt, error) {
-	masker := c.Store.View().Secrets.Current()
+func vetPruning(masker redact.Masker, p wire.PruneParams) (plan, error) {
 	change, err := curate.Pruning(curate.Op(p.Op), p.IDs, p.Text, p.Section)
 	if err == nil {
 		change, err = curate.Vet(change, curate.Options{Masker: masker, Redact: p.Redact})
 	}
-	if err != nil {
-		return wire.Receipt{}, err
-	}
-	return c.Store.UpdateWithReceipt(func(t *store.FileTx) (wire.Receipt, error) {
-		return prune(t, masker, change)
-	})
+	change.File = p.File
+	return func(s *step) (outcome, error) { return s.prune(change) }, err
 }
 
-func prune(t *store.FileTx, masker redact.Masker, change curate.Change) (wire.Receipt, error) {
-	onDisk, committed, err := t.Both(t.Policy.MemoryFile)
-	if err != nil {
-		return wire.Receipt{}, err
+func (s *step) prune(change curate.Change) (outcome, error) {
+	made, _, err := s.apply(change)
+	changesFile := func(e curate.Edit) bool { return !textdiff.SameFile(e.Before, e.Content) }
+	if err != nil || !slices.ContainsFunc(made.Edits, changesFile) {
+		return outcome{receipt: wire.Receipt{Message: "Nothing changed"}}, err
 	}
-	made, err := makeChange(t.Policy.MemoryFile, onDisk, committed, change)
-	if err != nil || textdiff.SameFile(onDisk, made.onDisk.Content) {
-		return wire.Receipt{Message: "Nothing changed"}, err
+	var removed []notes.Note
+	var deleted []string
+	for _, edit := range made.Edits {
+		removed = append(removed, edit.Gone()...)
+		if edit.Content == nil && edit.Before != nil {
+			deleted = append(deleted, edit.File)
+		}
 	}
-	removed := made.onDisk.Gone()
 	entry := &ledger.Entry{Event: model.Event{
 		Type: model.PrincipalWrite, Kind: model.KindPrune, Decision: model.Decision(change.Op),
 		Summary: pruneSummary(change, len(removed)), Label: change.Text,
 	}}
+	if len(deleted) > 0 {
+		entry.Summary += " and removed " + words.Few(deleted)
+	}
 	if entry.Label == "" && len(removed) > 0 {
-		entry.Label = masker.Mask(removed[0].Masked())
+		entry.Label = s.masker.Mask(removed[0].Masked())
 	}
-	t.ApplyByPerson(entry, made.file)
-	if made.onDisk.ID != "" {
-		t.CarryOrigin(change.Notes[0], made.onDisk.ID)
-	}
-	heldSecret := slices.ContainsFunc(removed, func(n notes.Note) bool { return masker.Mask(n.Masked()) != n.Text })
-	return wire.Receipt{Item: made.onDisk.ID, Message: entry.Summary, HeldSecret: heldSecret}, nil
+	holdsSecret := func(n notes.Note) bool { return s.masker.Mask(n.Masked()) != n.Text }
+	receipt := wire.Receipt{Item: made.ID, Message: entry.Summary, HeldSecret: slices.ContainsFunc(removed, holdsSecret)}
+	return outcome{receipt: receipt, event: entry, files: filesOf(made), link: func() {
+		for _, edit := range made.Edits {
+			if edit.ID != "" && len(edit.Change.Notes) > 0 {
+				s.CarryOrigin(edit.Change.Notes[0], edit.ID)
+			}
+		}
+	}}, nil
 }
 
 func pruneSummary(change curate.Change, removed int) string {
@@ -60,6 +63,8 @@ func pruneSummary(change curate.Change, removed int) string {
 		return "Reworded an entry"
 	case curate.OpMove:
 		return "Moved an entry"
+	case curate.OpArchive:
+		return "Archived " + words.Count(len(change.Notes), "entry")
 	case curate.OpClearMachine:
 		return "Cleared " + words.Count(removed, "machine promotion")
 	default:

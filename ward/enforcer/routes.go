@@ -76,6 +76,7 @@ func (e *enforcer) personRoutes() routes {
 	add(r, wire.SetMarks, writes, withParams(curator.SetMarks))
 	add(r, wire.Promote, writes, withParams(curator.Promote))
 	add(r, wire.Prune, writes, withParams(curator.Prune))
+	add(r, wire.Curate, writes, withParams(curator.Curate))
 	add(r, wire.Origins, reads, noParams(curator.Origins))
 	return r
 }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"io"
 
@@ -12,10 +13,10 @@ import (
 	"familiar/ward/wire"
 )
 
-// Document returns a guarded file on disk and as committed, for the person to edit.
+// Document returns a guarded file or a topic file, on disk and as committed, for the person to edit.
 func (h History) Document(file wire.Ref) (wire.Document, error) {
 	view := h.Store.View()
-	path, err := view.GuardedPath(file.ID)
+	path, err := editablePath(view, file.ID)
 	if err != nil {
 		return wire.Document{}, err
 	}
@@ -24,6 +25,24 @@ func (h History) Document(file wire.Ref) (wire.Document, error) {
 	}
 	onDisk, committed, err := view.Both(path)
 	return wire.Document{Path: path, Disk: onDisk, Committed: committed}, err
+}
+
+// editablePath returns the path of a file that the person may edit here.
+func editablePath(view store.View, name string) (string, error) {
+	path, err := view.GuardedPath(name)
+	if kept := view.Disk.Relative(name); err != nil && view.IsUnguardedMemory(kept) {
+		path = kept
+	} else if err != nil {
+		return "", err
+	}
+	layout := view.Layout()
+	switch {
+	case view.IsUnguardedMemory(path):
+		return path, cmp.Or(layout.Writable(), layout.CheckPath(path))
+	case layout.Has(path):
+		return path, layout.Writable()
+	}
+	return path, nil
 }
 
 // refuseLargeBinary fails if a file, on disk or as committed, is binary and too large to pass through a socket.
@@ -57,7 +76,7 @@ func (h History) Edit(p wire.WriteParams) (wire.Receipt, error) {
 		var aside string
 		for _, c := range p.Changes {
 			var err error
-			if c.Path, err = t.GuardedPath(c.Path); err != nil {
+			if c.Path, err = editablePath(t.View, c.Path); err != nil {
 				return wire.Receipt{}, err
 			}
 			if textdiff.SameFile(c.Before, c.After) {

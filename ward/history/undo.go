@@ -31,10 +31,14 @@ func (h History) Undo(ref wire.Ref) (wire.Receipt, error) {
 			if receipt, err = h.undoEvent(t, undone); err != nil {
 				return wire.Receipt{}, err
 			}
-			ids = append(ids, undone.Item)
+			if undone.Item != "" {
+				ids = append(ids, undone.Item)
+			}
 		}
 		if len(step) > 1 {
 			t.Join()
+		}
+		if len(ids) > 1 {
 			message := fmt.Sprintf("Undid the decision on %d items: %s", len(ids), words.Few(ids))
 			receipt = wire.Receipt{Message: message}
 		}

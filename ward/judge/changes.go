@@ -136,7 +136,7 @@ func (g *guard) refuseProtected(rel string) {
 		rel = g.config.Guarded[i]
 	}
 	g.found.block(shell.Plain(rel))
-	if strings.EqualFold(rel, g.config.MemoryFile) && !g.config.MemoryFree {
+	if g.isMemory(rel) && !g.config.MemoryFree {
 		g.found.add(changesMemory(), rel)
 		return
 	}

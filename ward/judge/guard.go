@@ -5,6 +5,7 @@ import (
 	"iter"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"syscall"
 	"unicode"
@@ -171,7 +172,12 @@ func (g *guard) editable(name string) (string, bool) {
 }
 
 func (g *guard) isFreeMemory(rel string) bool {
-	return g.config.MemoryFree && strings.EqualFold(rel, g.config.MemoryFile)
+	return g.config.MemoryFree && g.isMemory(rel)
+}
+
+func (g *guard) isMemory(rel string) bool {
+	isIt := func(file string) bool { return strings.EqualFold(rel, file) }
+	return slices.ContainsFunc(model.MemoryFiles(g.config.MemoryFile), isIt)
 }
 
 // hardLinkOf returns the guarded or wiring file that is the same file as info.

@@ -17,10 +17,27 @@ import (
 
 const ownBudget ledger.Setting[int] = "budget"
 
-// Budget returns how much of MEMORY.md the agent loads: the person's setting,
-// or else the least that any harness of this workspace leaves for it.
+// Budget returns how much of MEMORY.md the agent loads: the person's setting, or else its runtime's limit.
 func (b Briefer) Budget() (wire.Allowance, error) {
 	view := b.Store.View()
+	layout := view.Layout()
+	allowance := wire.Allowance(layout.Allowance(layout.Main))
+	if layout.Runtime == model.OpenClaw {
+		var err error
+		if allowance, err = leftByHarnesses(view); err != nil {
+			return allowance, err
+		}
+	}
+	own, err := store.Get(view, ownBudget)
+	if own > 0 {
+		allowance.Limit = own
+		allowance.Source = "your setting"
+	}
+	return allowance, err
+}
+
+// leftByHarnesses returns the least that any harness of this workspace leaves for MEMORY.md.
+func leftByHarnesses(view store.View) (wire.Allowance, error) {
 	allowance := wire.Allowance(model.DefaultAllowance())
 	agent, known := openclaw.Load().AgentIn(view.Paths.Workspace)
 	skipped := agent.Skips(view.Policy.MemoryFile)
@@ -55,12 +72,7 @@ func (b Briefer) Budget() (wire.Allowance, error) {
 			allowance = wire.Allowance{Limit: max(left, 1), Source: "what " + harness.Title + "'s context leaves"}
 		}
 	}
-	own, err := store.Get(view, ownBudget)
-	if own > 0 {
-		allowance.Limit = own
-		allowance.Source = "your setting"
-	}
-	return allowance, err
+	return allowance, nil
 }
 
 // SetBudget stores the person's own budget. Zero follows the harness again.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"familiar/memory/notes"
@@ -131,7 +132,7 @@ func (s *survey) oversized(path string) {
 // and adds what the person should know of a change to memory.
 func (s *survey) weigh(file *Drifted) (expected bool, err error) {
 	_, isHookFile := connect.HookKeys(file.Path, nil)
-	if !isHookFile && file.Path != s.Policy.MemoryFile {
+	if !isHookFile && !slices.Contains(model.MemoryFiles(s.Policy.MemoryFile), file.Path) {
 		return false, nil
 	}
 	var change Sides
@@ -146,7 +147,9 @@ func (s *survey) weigh(file *Drifted) (expected bool, err error) {
 		after, _ := connect.HookKeys(file.Path, change.After)
 		return file.Link == "" && before == after, nil
 	}
-	file.Alerts, err = s.memoryAlerts(file.Path, change)
+	if s.Layout().Runtime != model.Codex { // which writes its memory anew as a matter of course
+		file.Alerts, err = s.memoryAlerts(file.Path, change)
+	}
 	return file.Link == "" && len(file.Alerts) == 0 && !s.Policy.HasWard(), err
 }
 
@@ -171,7 +174,7 @@ func (s *survey) memoryAlerts(path string, change Sides) ([]string, error) {
 			path, len(change.Before), len(change.After)))
 	}
 	var gone []string
-	for _, note := range notes.OnlyIn(change.Before, change.After) {
+	for _, note := range s.Layout().File(path).OnlyIn(change.Before, change.After) {
 		gone = append(gone, note.ID)
 	}
 	lost, err := s.Ledger.Origins(gone)

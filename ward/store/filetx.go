@@ -54,6 +54,9 @@ func (t *FileTx) PlanChange(c model.Change) (planned FileChange, overlaps bool, 
 func (t *FileTx) Apply(entry *ledger.Entry, changes ...FileChange) {
 	versions := make([]model.Version, len(changes))
 	for i, c := range changes {
+		if t.IsUnguardedMemory(c.Path) {
+			c.Committed = Sides{}
+		}
 		versions[i] = model.Version{Path: c.Path, Disk: t.KeepSides(c.Disk), Committed: t.KeepSides(c.Committed)}
 		w := Write{Path: c.Path, Step: versions[i].Disk, How: c.How}
 		if c.Executable {
@@ -98,7 +101,12 @@ func (t *FileTx) applyKept(entry *ledger.Entry, how WriteKind, versions ...model
 }
 
 // AddWrite plans a write that the transaction's event has only as already written.
-func (t *FileTx) AddWrite(w Write) { t.writes = append(t.writes, w) }
+func (t *FileTx) AddWrite(w Write) {
+	if w.How == ForPerson && t.IsUnguardedMemory(w.Path) {
+		w.How = ForAgent // nothing says who made a symlink on the way to it
+	}
+	t.writes = append(t.writes, w)
+}
 
 func (t *FileTx) writeIfChanged(w Write) {
 	if w.How != AlreadyWritten && w.Changed() {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"familiar/memory/notes"
 	"familiar/memory/secrets"
 	"familiar/model"
 	"familiar/ward"
@@ -122,12 +123,21 @@ func (v View) Content(hash string) ([]byte, error) {
 	return content, err
 }
 
+// Layout returns the workspace's kept files of memory.
+func (v View) Layout() notes.Layout { return notes.LayoutOf(v.Paths.Workspace, v.Policy.MemoryFile) }
+
+// IsUnguardedMemory reports whether a path is a kept file that the agent is free to write, as a topic
+// file is. The person's changes to it are in History, but it has no committed version, and so no drift.
+func (v View) IsUnguardedMemory(path string) bool {
+	return !v.Policy.Guards(path) && v.Layout().Has(path)
+}
+
 // Both returns a file on disk and as committed.
 func (v View) Both(path string) (onDisk, committed []byte, err error) {
 	if onDisk, err = v.Disk.Read(path); err != nil {
 		return nil, nil, err
 	}
-	if hash := v.Policy.Committed[path]; hash != ledger.Hash(onDisk) {
+	if hash := v.Policy.Committed[path]; hash != ledger.Hash(onDisk) && !v.IsUnguardedMemory(path) {
 		committed, err = v.Content(hash)
 		return onDisk, committed, err
 	}

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 
 	"familiar/cmd/familiar/internal/output"
+	"familiar/memory/notes"
 	"familiar/memory/secrets"
 	"familiar/model"
 	"familiar/model/redact"
@@ -36,7 +38,13 @@ func NewEnv(version string) *Env {
 
 // Paths finds the workspace, and says where its state and sockets are. It creates nothing.
 func (env *Env) Paths() (model.Paths, error) {
-	workspace, err := model.FindWorkspace(env.Dir)
+	workspace, err := FindWorkspace(env.Dir)
+	if errors.Is(err, model.ErrNoWorkspace) {
+		if folder, ok := notes.ClaudeCodeMemory(WorkingFolder()); ok {
+			err = model.Errorf("%w", err).WithHint("this project has Claude Code memory: open it with `familiar -C %s`",
+				words.Shell(folder))
+		}
+	}
 	if err != nil {
 		return model.Paths{}, err
 	}
@@ -67,7 +75,7 @@ func HasLedger(paths model.Paths) bool {
 
 // CommandFor is a command for this workspace, as the person would type it where they are.
 func CommandFor(paths model.Paths, rest string) string {
-	if found, _ := model.FindWorkspace(""); found == paths.Workspace {
+	if found, _ := FindWorkspace(""); found == paths.Workspace {
 		return "familiar " + rest
 	}
 	return "familiar -C " + words.Shell(paths.Workspace) + " " + rest

@@ -19,7 +19,7 @@ func budgetCommand(env *cli.Env) *cobra.Command {
 		Short: "Show how much of MEMORY.md the agent loads",
 		Long: `Hold MEMORY.md against what the agent loads of it, in UTF-16 units, and name the
 lines that fall outside. The limit is your own if you set one; else it comes
-from OpenClaw's configuration or a connected harness; else it is 20,000.`,
+from the agent's runtime or a connected harness; else it is 20,000.`,
 		Example: `  familiar memory budget
   familiar memory budget --set 12000
   familiar memory budget --set auto`,
@@ -46,7 +46,7 @@ func runBudget(c curator, set string) error {
 		return err
 	}
 	budget, allowance := c.measure(doc)
-	lost := slices.DeleteFunc(notes.Parse(doc).Notes, func(n notes.Note) bool {
+	lost := slices.DeleteFunc(c.layout.File(c.memoryFile).Parse(doc).Notes, func(n notes.Note) bool {
 		return !budget.Outside(n.Line, n.EndLine)
 	})
 	maskNotes(lost)
@@ -59,12 +59,21 @@ func runBudget(c curator, set string) error {
 			Outside     []notes.Note `json:"outside"`
 		}{budget, budget.Percent(), allowance.Source, allowance.DropsMiddle, output.OrEmpty(lost)})
 	}
-	if budget.Limit > 1 {
-		c.out.Say("%s uses %d of %d units (%d%%). The limit is %s.",
-			c.memoryFile, budget.Used, budget.Limit, budget.Percent(), allowance.Source)
-	} else {
+	switch budget.Limit {
+	case 0:
+		c.out.Say("%s has %d %s, and no limit: %s.", c.memoryFile, budget.Used, budget.Unit, allowance.Source)
+	case 1:
 		c.out.Say("%s has %d units, and there is room for none. The limit is %s.",
 			c.memoryFile, budget.Used, allowance.Source)
+	default:
+		c.out.Say("%s uses %d of %d %s (%d%%). The limit is %s.",
+			c.memoryFile, budget.Used, budget.Limit, budget.Unit, budget.Percent(), allowance.Source)
+	}
+	for _, file := range c.layout.Loaded()[1:] {
+		content, _ := notes.Read(c.workspace, file) // `memory files` names one that cannot be read
+		other := c.budgetOf(file, content)
+		c.out.Say("%s uses %d of %d %s (%d%%). The limit is %s.",
+			file, other.Used, other.Limit, other.Unit, other.Percent(), c.layout.Allowance(file).Source)
 	}
 	if budget.FirstLost > 0 {
 		c.out.SayIn(output.Yellow, "The agent does not get lines %d to %d:", budget.FirstLost, budget.LastLost)

@@ -11,6 +11,7 @@ import (
 	"familiar/cmd/familiar/internal/cli"
 	"familiar/cmd/familiar/internal/output"
 	"familiar/memory"
+	"familiar/memory/curate"
 	"familiar/memory/inspect"
 	"familiar/memory/logs"
 	"familiar/memory/notes"
@@ -22,7 +23,7 @@ import (
 
 const (
 	whereEntriesAre = "`familiar memory list` shows the ids of log entries"
-	whereNotesAre   = "`familiar memory show` lists the ids of MEMORY.md's entries"
+	whereNotesAre   = "`familiar memory show` lists the ids of memory's entries"
 )
 
 // curator is one run of a memory command in its workspace.
@@ -32,6 +33,7 @@ type curator struct {
 	ctx        context.Context
 	workspace  string
 	memoryFile string
+	layout     notes.Layout
 	enforcer   wire.Caller
 }
 
@@ -46,6 +48,7 @@ func withCurator(env *cli.Env, run func(c curator, args []string) error) func(*c
 			env: env, out: env.Out, ctx: cmd.Context(), workspace: paths.Workspace, enforcer: env.PersonAt(paths),
 		}
 		c.memoryFile = c.findMemoryFile(paths)
+		c.layout = notes.LayoutOf(c.workspace, c.memoryFile)
 		return run(c, args)
 	}
 }
@@ -68,6 +71,26 @@ func (c curator) document() ([]byte, error) {
 		c.warnOf(inspect.Warnings(c.workspace, c.memoryFile, doc))
 	}
 	return doc, err
+}
+
+// kept returns the kept file that the person named, or else the memory file, with its bytes.
+func (c curator) kept(name string) (file string, doc []byte, err error) {
+	if file, err = c.layout.Target(name); file == c.memoryFile {
+		doc, err = c.document()
+		return file, doc, err
+	} else if file == "" { // a symlink stops only a write
+		return "", nil, err
+	}
+	if doc, err = notes.Read(c.workspace, file); doc == nil && err == nil && c.layout.IsTopic(file) {
+		err = model.Errorf("there is no %s", file).WithHint("`familiar memory files` lists the files of memory")
+	}
+	return file, doc, err
+}
+
+// step starts a plan on the files as they are, and warns of what is wrong with the memory file.
+func (c curator) step() (*curate.Step, error) {
+	_, err := c.document()
+	return curate.NewStep(c.layout, nil), err
 }
 
 // review returns the person's marks. Without them the logs can still be read.
@@ -135,12 +158,21 @@ func (c curator) entries(ids []string, widen bool) ([]memory.Entry, error) {
 	return widened, nil
 }
 
-// measure holds doc against what the agent loads of it.
+// budgetOf is measure for any kept file.
+func (c curator) budgetOf(file string, doc []byte) notes.Budget {
+	if file != c.memoryFile {
+		return notes.BudgetOf(doc, c.layout.Allowance(file))
+	}
+	budget, _ := c.measure(doc)
+	return budget
+}
+
+// measure holds the memory file against what the agent loads of it.
 func (c curator) measure(doc []byte) (notes.Budget, model.Allowance) {
 	reply, err := wire.Budget.Call(c.ctx, c.enforcer, wire.None{})
 	allowance := model.Allowance(reply)
 	if c.warned("the limit is the default, whatever was set", err) {
-		allowance = model.DefaultAllowance()
+		allowance = c.layout.Allowance(c.memoryFile)
 	}
 	return notes.BudgetOf(doc, allowance), allowance
 }
@@ -151,8 +183,8 @@ func (c curator) warnOverBudget() {
 		return
 	}
 	if budget, _ := c.measure(doc); budget.FirstLost > 0 {
-		c.out.Note("%s is over its budget (%d of %d units): the agent does not get lines %d to %d. "+
+		c.out.Note("%s is over its budget (%d of %d %s): the agent does not get lines %d to %d. "+
 			"See `familiar memory budget`.",
-			c.memoryFile, budget.Used, budget.Limit, budget.FirstLost, budget.LastLost)
+			c.memoryFile, budget.Used, budget.Limit, budget.Unit, budget.FirstLost, budget.LastLost)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"familiar/cmd/familiar/internal/cli"
-	"familiar/memory/notes"
 	"familiar/memory/suggest"
 	"familiar/model/words"
 )
@@ -26,7 +25,7 @@ func runDuplicates(c curator, _ []string) error {
 	if err != nil {
 		return err
 	}
-	groups := suggest.Duplicates(notes.Parse(doc))
+	groups := suggest.Duplicates(c.layout.File(c.memoryFile).Parse(doc))
 	for _, group := range groups {
 		maskNotes(group)
 	}

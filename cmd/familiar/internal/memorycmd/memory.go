@@ -21,7 +21,7 @@ Logs are only ever read. Every change to MEMORY.md can be undone.`,
 	cmd.AddCommand(
 		listCommand(env), searchCommand(env), suggestCommand(env),
 		promoteCommand(env), skipCommand(env), unskipCommand(env),
-		showCommand(env), rewordCommand(env), moveCommand(env), retireCommand(env),
+		showCommand(env), filesCommand(env), rewordCommand(env), moveCommand(env), retireCommand(env),
 		duplicatesCommand(env), clearCommand(env), budgetCommand(env),
 	)
 	return cli.Parent(cmd)

@@ -3,6 +3,7 @@ package memorycmd
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ import (
 
 // promotion is the flags of `memory promote`.
 type promotion struct {
-	text, section, replace              string
+	text, section, replace, file        string
 	redact, merge, widen, dates, dryRun bool
 }
 
@@ -28,14 +29,21 @@ func promoteCommand(env *cli.Env) *cobra.Command {
 	var p promotion
 	cmd := &cobra.Command{
 		Use:   "promote ID...",
-		Short: "Add log entries to MEMORY.md",
+		Short: "Add log entries to MEMORY.md or a topic file",
 		Long: `Add each entry to MEMORY.md as a plain bullet that carries its heading, in the
 likeliest section. With --text, --merge, --widen or --replace they become one
-bullet. Promoting twice does nothing, and a secret is never promoted.`,
+bullet. Promoting twice does nothing, and a secret is never promoted. With --text
+and no ID, it adds your own words.`,
 		Example: `  familiar memory promote 20260304-9f3c --dry-run
   familiar memory promote 20260304-9f3c --section People --text "Mira takes the early train"
-  familiar memory promote 20260304-9f3c --replace m-41d0`,
-		Args:              cli.SomeIDs(whereEntriesAre),
+  familiar memory promote 20260304-9f3c --replace m-41d0
+  familiar memory promote 20260304-9f3c --to people`,
+		Args: func(cmd *cobra.Command, ids []string) error {
+			if len(ids) == 0 && p.text != "" {
+				return nil
+			}
+			return cli.SomeIDs(whereEntriesAre)(cmd, ids)
+		},
 		ValidArgsFunction: completeFrom(env, entryOffers),
 	}
 	cmd.RunE = withCurator(env, func(c curator, ids []string) error {
@@ -46,15 +54,18 @@ bullet. Promoting twice does nothing, and a secret is never promoted.`,
 		return runPromote(c, ids, p)
 	})
 	flags := cmd.Flags()
+	flags.StringVar(&p.file, "to", "", "add to the topic file `FILE`, creating it if need be")
 	flags.StringVar(&p.section, "section", "", "add to `SECTION`, creating it if need be")
 	flags.StringVar(&p.text, "text", "", "write `TEXT` in place of the entry's own words")
-	flags.StringVar(&p.replace, "replace", "", "take the place of MEMORY.md's entry `ID`")
+	flags.StringVar(&p.replace, "replace", "", "take the place of memory's entry `ID`")
 	flags.BoolVar(&p.redact, "redact", false, "accept the text with its secrets masked")
 	flags.BoolVar(&p.merge, "merge", false, "make one bullet of all the entries")
 	flags.BoolVar(&p.widen, "widen", false, "take the whole of each entry's section")
 	flags.BoolVar(&p.dates, "dates", false, "write dates in place of words such as \"yesterday\"")
 	flags.BoolVar(&p.dryRun, "dry-run", false, "show the change and its cost, and write nothing")
 	cmd.MarkFlagsMutuallyExclusive("section", "replace")
+	cmd.MarkFlagsMutuallyExclusive("to", "replace")
+	_ = cmd.RegisterFlagCompletionFunc("to", completeFrom(env, fileOffers))
 	_ = cmd.RegisterFlagCompletionFunc("replace", completeFrom(env, noteOffers))
 	return cmd
 }
@@ -94,6 +105,7 @@ func runPromote(c curator, ids []string, p promotion) error {
 func promoteParams(change curate.Change, redact bool) wire.PromoteParams {
 	params := wire.PromoteParams{
 		Sources: memory.Citations(change.Sources), Text: change.Text, Section: change.Section, Redact: redact,
+		File: change.File,
 	}
 	if change.Op == curate.OpReword {
 		params.Replace = change.Notes[0]
@@ -111,22 +123,23 @@ func printOneOrAll[T any](env *cli.Env, results []T, asked int) error {
 // planBullets plans each bullet on top of the one before, so that a fault in any of them
 // is found before the first is written.
 func planBullets(c curator, ids []string, p promotion) ([]curate.Outcome, error) {
-	doc, err := c.document()
-	if err != nil {
+	step, err := c.step()
+	if err = cmp.Or(c.layout.Writable(), err); err != nil {
 		return nil, err
 	}
 	entries, err := c.entries(ids, p.widen)
 	if err != nil {
 		return nil, err
 	}
-	entriesPerBullet := 1
+	groups := slices.Collect(slices.Chunk(entries, 1))
 	if p.merge || p.widen || p.text != "" || p.replace != "" {
-		entriesPerBullet = max(len(entries), 1)
+		groups = [][]memory.Entry{entries}
 	}
 	var bullets []curate.Outcome
-	for sources := range slices.Chunk(entries, entriesPerBullet) {
+	for _, sources := range groups {
 		change := curate.Promotion(cmp.Or(p.text, curate.Draft(sources...)), p.section, p.replace, sources)
-		bullet, err := curate.Plan(doc, change, curate.Options{
+		change.File = p.file
+		bullet, err := step.Plan(change, curate.Options{
 			Masker:       c.out.Masker,
 			Redact:       p.redact,
 			ResolveDates: p.dates,
@@ -136,7 +149,6 @@ func planBullets(c curator, ids []string, p promotion) ([]curate.Outcome, error)
 			return nil, err
 		}
 		bullets = append(bullets, bullet)
-		doc = bullet.Content
 	}
 	return bullets, nil
 }
@@ -162,6 +174,7 @@ func advise(c curator, bullet curate.Outcome, written string) {
 
 // previewReport is `memory promote --dry-run --json`.
 type previewReport struct {
+	File    string `json:"file"`
 	Section string `json:"section"`
 	Text    string `json:"text"`
 	Cost    int    `json:"cost"`
@@ -171,16 +184,23 @@ type previewReport struct {
 func preview(c curator, bullets []curate.Outcome) error {
 	var reports []previewReport
 	for _, bullet := range bullets {
-		change := model.Change{Path: c.memoryFile, Before: bullet.Before, After: bullet.Content}
+		changes := append([]model.Change{{Path: bullet.File, Before: bullet.Before, After: bullet.Content}}, bullet.Also...)
 		switch {
 		case c.out.WantsJSON:
-			diff := textdiff.Unified(change, c.out.Masker.Safe)
-			reports = append(reports, previewReport{bullet.Section, bullet.Change.Text, bullet.Cost, diff})
+			var diff string
+			for _, change := range changes {
+				diff += textdiff.Unified(change, c.out.Masker.Safe)
+			}
+			reports = append(reports, previewReport{bullet.File, bullet.Section, bullet.Change.Text, bullet.Cost, diff})
 		case bullet.AlreadyThere:
-			c.out.Say("%s already says this, as %s.", c.memoryFile, bullet.ID)
+			c.out.Say("%s already says this, as %s.", bullet.File, bullet.ID)
 		default:
-			c.out.Changes([]model.Change{change})
-			c.out.SayIn(output.Faint, "%+d units of the budget; nothing was written", bullet.Cost)
+			c.out.Changes(changes)
+			cost := fmt.Sprintf("%+d units of the budget", bullet.Cost)
+			if c.layout.IsTopic(bullet.File) {
+				cost = "A topic file has no budget"
+			}
+			c.out.SayIn(output.Faint, "%s; nothing was written", cost)
 			advise(c, bullet, "")
 		}
 	}

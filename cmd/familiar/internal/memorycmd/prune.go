@@ -1,22 +1,23 @@
 package memorycmd
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"familiar/cmd/familiar/internal/cli"
-	"familiar/memory/notes"
 	"familiar/ward/wire"
 )
 
-// pruneCommand completes a command that edits MEMORY.md's entries; its arguments are their ids.
+// pruneCommand completes a command that edits entries of any kept file; its arguments are their ids.
 func pruneCommand(env *cli.Env, params *wire.PruneParams, cmd *cobra.Command) *cobra.Command {
 	cmd.ValidArgsFunction = completeFrom(env, noteOffers)
 	cmd.RunE = withCurator(env, func(c curator, ids []string) error {
-		doc, err := c.document()
-		if err != nil {
+		step, err := c.step()
+		if err = cmp.Or(c.layout.Writable(), err); err != nil {
 			return err
 		}
-		named, err := notes.Parse(doc).Find(ids)
+		named, err := step.Find(ids, "")
 		if err != nil {
 			return err
 		}
@@ -31,8 +32,8 @@ func pruneCommand(env *cli.Env, params *wire.PruneParams, cmd *cobra.Command) *c
 func retireCommand(env *cli.Env) *cobra.Command {
 	return pruneCommand(env, &wire.PruneParams{Op: wire.PruneRetire}, &cobra.Command{
 		Use:   "retire ID...",
-		Short: "Take entries out of MEMORY.md",
-		Long: "Take entries out of MEMORY.md. " +
+		Short: "Take entries out of memory",
+		Long: "Take entries out of MEMORY.md or a topic file.\n" +
 			"`familiar undo` brings them back, until `familiar forget` erases them.",
 		Example: `  familiar memory retire m-41d0 m-9b2e`,
 		Args:    cli.SomeIDs(whereNotesAre),
@@ -43,7 +44,7 @@ func rewordCommand(env *cli.Env) *cobra.Command {
 	params := wire.PruneParams{Op: wire.PruneReword}
 	cmd := pruneCommand(env, &params, &cobra.Command{
 		Use:     "reword ID --text TEXT",
-		Short:   "Change the words of an entry of MEMORY.md",
+		Short:   "Change the words of an entry of memory",
 		Example: `  familiar memory reword m-41d0 --text "Mira takes the 07:10 train"`,
 		Args:    cli.OneArg("ID", whereNotesAre),
 	})
@@ -56,14 +57,17 @@ func rewordCommand(env *cli.Env) *cobra.Command {
 func moveCommand(env *cli.Env) *cobra.Command {
 	params := wire.PruneParams{Op: wire.PruneMove}
 	cmd := pruneCommand(env, &params, &cobra.Command{
-		Use:     "move ID --section SECTION",
-		Short:   "Move an entry of MEMORY.md to another section",
-		Long:    "Move an entry to the end of a section. A machine promotion loses its markers and becomes yours.",
-		Example: `  familiar memory move m-41d0 --section People`,
-		Args:    cli.OneArg("ID", whereNotesAre),
+		Use:   "move ID [--section SECTION] [--to FILE]",
+		Short: "Move an entry of memory to another section or file",
+		Long:  "Move an entry to the end of a section. A machine promotion loses its markers and becomes yours.",
+		Example: `  familiar memory move m-41d0 --section People
+  familiar memory move m-41d0 --to people`,
+		Args: cli.OneArg("ID", whereNotesAre),
 	})
 	cmd.Flags().StringVar(&params.Section, "section", "", "move it to `SECTION`, creating that if need be")
-	_ = cmd.MarkFlagRequired("section")
+	cmd.Flags().StringVar(&params.File, "to", "", "move it to `FILE`, creating that if need be")
+	cmd.MarkFlagsOneRequired("section", "to")
+	_ = cmd.RegisterFlagCompletionFunc("to", completeFrom(env, fileOffers))
 	return cmd
 }
 

@@ -10,12 +10,14 @@ import (
 
 	"familiar/cmd/familiar/internal/cli"
 	"familiar/cmd/familiar/internal/output"
+	"familiar/memory/curate"
 	"familiar/memory/notes"
 	"familiar/model"
+	"familiar/model/words"
 	"familiar/ward/wire"
 )
 
-// noteReport is an entry of MEMORY.md with where it came from.
+// noteReport is an entry of a kept file with where it came from.
 type noteReport struct {
 	notes.Note
 	// Loaded is false if any of it falls outside the budget.
@@ -56,36 +58,45 @@ func maskNotes(notes []notes.Note) {
 }
 
 func showCommand(env *cli.Env) *cobra.Command {
-	return &cobra.Command{
+	var file string
+	cmd := &cobra.Command{
 		Use:   "show [ID...]",
 		Short: "List MEMORY.md's entries, or show some whole with their sources",
 		Example: `  familiar memory show
-  familiar memory show m-41d0`,
+  familiar memory show m-41d0
+  familiar memory show --file people`,
 		ValidArgsFunction: completeFrom(env, noteOffers),
-		RunE:              withCurator(env, runShow),
+		RunE:              withCurator(env, func(c curator, ids []string) error { return runShow(c, file, ids) }),
 	}
+	cmd.Flags().StringVar(&file, "file", "", "list the entries of `FILE`, such as a topic file")
+	_ = cmd.RegisterFlagCompletionFunc("file", completeFrom(env, fileOffers))
+	return cmd
 }
 
-func runShow(c curator, ids []string) error {
-	doc, err := c.document()
+func runShow(c curator, name string, ids []string) error {
+	file, doc, err := c.kept(name)
 	if err != nil {
 		return err
 	}
-	parsed := notes.Parse(doc)
-	kept := parsed.Notes
+	kept := c.layout.File(file).Parse(doc).Notes
 	if len(ids) > 0 {
-		if kept, err = parsed.Find(ids); err != nil {
+		if kept, err = curate.NewStep(c.layout, nil).Find(ids, file); err != nil {
 			return err
 		}
 	}
 	origins, err := wire.Origins.Call(c.ctx, c.enforcer, wire.None{})
 	var budget notes.Budget
 	if !c.warned("sources and the budget are left out", err) {
-		budget, _ = c.measure(doc)
+		budget = c.budgetOf(file, doc)
 	}
 	reports := make([]noteReport, len(kept))
 	for i, note := range kept {
 		origin, promoted := origins[note.ID]
+		if note.File != file {
+			file = note.File
+			doc, _ = notes.Read(c.workspace, file) // it was read a moment ago
+			budget = c.budgetOf(file, doc)
+		}
 		reports[i] = noteReport{Note: note, Loaded: !budget.Outside(note.Line, note.EndLine),
 			Event: origin.Event, Sources: output.OrEmpty(origin.Sources)}
 		reports[i].Text = c.out.Masker.Mask(note.Masked())
@@ -98,11 +109,16 @@ func runShow(c curator, ids []string) error {
 	case c.out.WantsJSON:
 		return c.out.JSON(reports)
 	case len(reports) == 0:
-		c.out.Note("%s holds nothing yet. `familiar memory suggest` shows what could go in.", c.memoryFile)
+		c.out.Note("%s holds nothing yet. `familiar memory suggest` shows what could go in.", file)
 	case len(ids) > 0:
 		printWhole(c, reports)
 	default:
 		printBySection(c, reports)
+	}
+	if name == "" && len(ids) == 0 {
+		if others := len(c.layout.Files()) - 1; others > 0 {
+			c.out.Note("`familiar memory files` lists %s of memory.", words.Count(others, "more file"))
+		}
 	}
 	return nil
 }
@@ -112,7 +128,7 @@ func printBySection(c curator, reports []noteReport) {
 	for i, report := range reports {
 		rows = append(rows, []string{"  " + report.ID, report.remarks() + excerpt(report.Text, "")})
 		if i+1 == len(reports) || reports[i+1].Section != report.Section {
-			c.out.SayIn(output.Bold, "%s", cmp.Or(report.Section, c.memoryFile))
+			c.out.SayIn(output.Bold, "%s", cmp.Or(report.Section, report.File))
 			c.out.Table(nil, rows)
 			rows = nil
 		}
@@ -121,7 +137,7 @@ func printBySection(c curator, reports []noteReport) {
 
 func printWhole(c curator, reports []noteReport) {
 	for _, report := range reports {
-		c.out.SayIn(output.Bold, "%s  %s:%d  %s", report.ID, c.memoryFile, report.Line, report.remarks())
+		c.out.SayIn(output.Bold, "%s  %s:%d  %s", report.ID, report.File, report.Line, report.remarks())
 		fields := [][]string{{"section", report.Section}, {"text", report.Text}, {"event", report.Event}}
 		fields = append(fields, output.SourceFields(report.Sources)...)
 		if report.Cites != nil {
