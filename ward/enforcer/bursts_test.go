@@ -1,14 +1,15 @@
 package enforcer_test
 
 import (
+	"database/sql"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
 	"familiar/model"
+	"familiar/ward/store"
 	"familiar/ward/wire"
 )
 
@@ -138,20 +139,78 @@ func TestDeletedSymlinksComeBackAsSymlinks(t *testing.T) {
 	equal(r, "what it led to", r.read("work/shared/SKILL.md"), "shared\n")
 }
 
-func TestABurstThatCannotBeWrittenIsRolledBackWhole(t *testing.T) {
-	if os.Getuid() == 0 {
-		t.Skip("root may write anywhere")
-	}
+func TestABurstThatFailsHalfwayIsRolledBackWhole(t *testing.T) {
 	r := warded(t)
 	r.install("skills/a", 100, "old")
+	r.write("skills/a/was-file", "file\n")
+	r.write("skills/a/was-folder/deep/file", "deep\n")
 	r.start()
+	r.stop()
 	r.install("skills/a", 100, "new")
+	r.swapFileAndFolder()
 	item := r.only(model.KindDrift)
-	r.ok(os.Chmod(r.abs("skills/a/lib-1"), 0o555))
-	refused(r, wire.Decide, wire.DecideParams{ID: item.ID, Revision: item.Revision}, "nothing was changed")
-	r.ok(os.Chmod(r.abs("skills/a/lib-1"), 0o755))
+
+	// The commit that would confirm the write fails, after every file has been replaced.
+	db, err := sql.Open("sqlite", store.LedgerPath(r.Paths))
+	r.ok(err)
+	defer db.Close()
+	_, err = db.Exec(`CREATE TRIGGER full BEFORE INSERT ON events BEGIN SELECT RAISE(ABORT, 'no room'); END`)
+	r.ok(err)
+	refused(r, wire.Decide, wire.DecideParams{ID: item.ID, Revision: item.Revision}, "no room")
+	_, err = db.Exec(`DROP TRIGGER full`)
+	r.ok(err)
+
 	equal(r, "an early file", r.read("skills/a/lib-0/0.py"), "new 0\n")
-	equal(r, "files that wait", strings.Join(r.only(model.KindDrift).Files, " "), strings.Join(item.Files, " "))
+	equal(r, "the swapped files", r.read("skills/a/was-file/deep/file")+r.read("skills/a/was-folder"), "in\nnow\n")
+	equal(r, "revision", r.only(model.KindDrift).Revision, item.Revision)
+}
+
+func (r *rig) swapFileAndFolder() {
+	r.Helper()
+	r.ok(os.Remove(r.abs("skills/a/was-file")))
+	r.ok(os.RemoveAll(r.abs("skills/a/was-folder")))
+	r.write("skills/a/was-file/deep/file", "in\n")
+	r.write("skills/a/was-folder", "now\n")
+}
+
+func TestABurstMayTurnFilesIntoFoldersAndBack(t *testing.T) {
+	r := warded(t)
+	r.write("skills/a/was-file", "file\n")
+	r.write("skills/a/was-folder/deep/file", "deep\n")
+	r.start()
+	asAtFirst := func() {
+		t.Helper()
+		equal(r, "the files", r.read("skills/a/was-file")+r.read("skills/a/was-folder/deep/file"), "file\ndeep\n")
+		r.nothingWaits()
+	}
+	r.stop()
+	r.swapFileAndFolder()
+	r.veto(r.only(model.KindDrift).ID)
+	asAtFirst()
+	r.undo("")
+	equal(r, "after undo", r.read("skills/a/was-file/deep/file")+r.read("skills/a/was-folder"), "in\nnow\n")
+	kept := r.approve(r.only(model.KindDrift).ID)
+	call(r, r.local, wire.Restore, wire.RestoreParams{Event: kept.Event, Before: true})
+	asAtFirst()
+}
+
+func TestAFolderWithOtherFilesIsNeverReplaced(t *testing.T) {
+	r := warded(t).start()
+	r.ok(os.Remove(r.abs("TOOLS.md")))
+	r.write("TOOLS.md/mine", "mine\n")
+	first := wire.RestoreParams{Event: "e-1", File: "TOOLS.md"}
+	refused(r, wire.Restore, first, "move that folder away")
+	equal(r, "its file", r.read("TOOLS.md/mine"), "mine\n")
+	r.ok(os.Remove(r.abs("TOOLS.md/mine")))
+	call(r, r.local, wire.Restore, first)
+	r.has(r.read("TOOLS.md"), "retries: 1")
+}
+
+func TestARefusalOfAHugeFileNamesTheWayOut(t *testing.T) {
+	r := warded(t).start()
+	r.ok(os.Truncate(r.abs("SOUL.md"), model.MaxDocumentBytes+1))
+	refused(r, wire.Restore, wire.RestoreParams{Event: "e-1"}, "moves it aside")
+	refused(r, wire.Read, wire.Ref{ID: "SOUL.md"}, "moves it aside")
 }
 
 // BenchmarkBurst reports the seconds that each step takes, through the sockets, for 5,000 files.

@@ -157,7 +157,22 @@ func (s *swap) present() (string, error) {
 	return hash, err
 }
 
+// removeIfHollow removes a folder that holds only folders.
+func removeIfHollow(parent *os.Root, name string) {
+	if info, err := parent.Lstat(name); err != nil || !info.IsDir() {
+		return
+	}
+	children, _ := fs.ReadDir(parent.FS(), name)
+	for _, child := range children {
+		removeIfHollow(parent, name+"/"+child.Name())
+	}
+	_ = parent.Remove(name) // one that holds anything else stays
+}
+
 func (s *swap) compare() (err error) {
+	if s.Before == "" && s.How != AsLink {
+		removeIfHollow(s.folder, s.name)
+	}
 	if s.seen, err = s.folder.Lstat(s.name); err != nil && !disk.Absent(err) {
 		return err
 	}
@@ -185,6 +200,9 @@ func (s *swap) compare() (err error) {
 		s.mode = s.seen.Mode().Perm()
 	case s.How == OverDrift && !s.seen.IsDir():
 		return nil
+	case s.seen.IsDir():
+		return model.Errorf("%s has become a folder that holds other files, so nothing was changed", s.Path).
+			WithHint("move that folder away, and try again")
 	default:
 		return model.Errorf("%s has become a symlink, or is not a regular file, so it is left alone", s.Path).
 			WithHint("decide its drift in `familiar inbox` first, or put a file in its place")

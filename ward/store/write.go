@@ -61,6 +61,8 @@ type intended struct {
 	Real string      `json:"real"`
 	Mode fs.FileMode `json:"mode"`
 	Link bool        `json:"link,omitempty"`
+	// MakesWay marks a removal of the first round, which is taken back last.
+	MakesWay bool `json:"makes_way,omitempty"`
 	model.Step
 }
 
@@ -93,41 +95,82 @@ func (r *writer) replaceFiles(t *FileTx) error {
 	}
 	var swaps []*swap
 	defer func() { closeAll(swaps) }()
-	var begun ledger.Batch
 	var files []intended
-	for _, w := range t.writes {
-		s, err := r.prepare(w, t.spool)
-		if err != nil {
+	for _, round := range inRounds(t.writes) {
+		var begun ledger.Batch
+		done := len(swaps)
+		for _, w := range round.writes {
+			s, err := r.prepare(w, t.spool)
+			if err != nil {
+				return err
+			}
+			swaps = append(swaps, s)
+			if len(swaps) > manyFiles {
+				s.closeOld()
+			}
+			if before := t.spool.Version(w.Before); before != nil {
+				begun.KeepFrom(w.Before, before)
+			}
+			files = append(files, intended{
+				Real: disk.EscapeName(s.real()), Mode: s.mode, Link: w.How == AsLink, Step: w.Step,
+				MakesWay: round.makesWay,
+			})
+		}
+		intent.Set(&begun, files)
+		if err := r.ledger.Commit(&begun); err != nil {
 			return err
 		}
-		swaps = append(swaps, s)
-		if len(swaps) > manyFiles {
-			s.closeOld()
+		if err := replaceAll(swaps[done:]); err != nil {
+			return err
 		}
-		if before := t.spool.Version(w.Before); before != nil {
-			begun.KeepFrom(w.Before, before)
-		}
-		files = append(files, intended{
-			Real: disk.EscapeName(s.real()), Mode: s.mode, Link: w.How == AsLink, Step: w.Step,
-		})
 	}
-	intent.Set(&begun, files)
-	if err := r.ledger.Commit(&begun); err != nil {
-		return err
-	}
+	t.store.reached(Replaced)
 	intent.Set(&t.Batch, nil)
-	err := replaceAll(swaps)
-	if err == nil {
-		t.store.reached(Replaced)
-		err = t.confirm()
-	}
-	if err != nil {
+	if err := t.confirm(); err != nil {
 		return err
 	}
 	for _, s := range swaps {
 		r.watchDisplaced(s)
 	}
 	return nil
+}
+
+// round is writes that do not depend on each other.
+type round struct {
+	writes   []Write
+	makesWay bool
+}
+
+// inRounds puts first the removals that make way for a new file: of a file where
+// its folder belongs, or of the files in a folder where it belongs itself.
+func inRounds(writes []Write) []round {
+	newFiles := map[string]bool{}
+	neededFolders := map[string]bool{}
+	for _, w := range writes {
+		if w.Before == "" && w.How != AsLink {
+			newFiles[w.Path] = true
+			for dir := range disk.UpFrom(filepath.Dir(w.Path)) {
+				neededFolders[dir] = true
+			}
+		}
+	}
+	first := round{makesWay: true}
+	var rest round
+	for _, w := range writes {
+		inTheWay := neededFolders[w.Path]
+		for dir := range disk.UpFrom(filepath.Dir(w.Path)) {
+			inTheWay = inTheWay || newFiles[dir]
+		}
+		if inTheWay && w.After == "" && w.How != AsLink {
+			first.writes = append(first.writes, w)
+		} else {
+			rest.writes = append(rest.writes, w)
+		}
+	}
+	if len(first.writes) == 0 {
+		return []round{rest}
+	}
+	return []round{first, rest}
 }
 
 // rollBack undoes a write that a crash or a fault left unconfirmed.
@@ -140,8 +183,11 @@ func (r *writer) rollBack() error {
 		return err
 	}
 	removeStaged(files)
-	if err := r.takeBack(files); err != nil {
-		return fmt.Errorf("cannot roll back an interrupted write: %w", err)
+	for _, madeWay := range []bool{false, true} {
+		others := func(file intended) bool { return file.MakesWay != madeWay }
+		if err := r.takeBack(slices.DeleteFunc(slices.Clone(files), others)); err != nil {
+			return fmt.Errorf("cannot roll back an interrupted write: %w", err)
+		}
 	}
 	var batch ledger.Batch
 	// No event names what was stored for that write, so forget could never reach it.
@@ -188,6 +234,9 @@ func (r *writer) takeBack(files []intended) error {
 	defer func() { closeAll(swaps) }()
 	for _, file := range files {
 		dir, name := filepath.Split(disk.UnescapeName(file.Real))
+		if file.MakesWay {
+			_ = os.MkdirAll(dir, 0o755) // whatever else is there now shows as drift
+		}
 		folder, err := os.OpenRoot(dir)
 		if disk.Absent(err) {
 			continue
@@ -203,6 +252,9 @@ func (r *writer) takeBack(files []intended) error {
 		}
 		var found string
 		err = s.lookIn(folder, func() (err error) {
+			if file.MakesWay {
+				removeIfHollow(folder, name)
+			}
 			s.seen, _ = folder.Lstat(name)
 			found, err = s.present()
 			return err

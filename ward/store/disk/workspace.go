@@ -35,18 +35,29 @@ func readError(path string, err error) error {
 	case errors.Is(err, fs.ErrPermission):
 		return model.Errorf("%s cannot be read, so it is left alone", path).
 			WithHint("make it readable: chmod u+r %s", path)
+	case errors.As(err, new(*model.TooLargeError)):
+		return model.Errorf("%w", err).
+			WithHint("or move it away; if `familiar inbox` lists it, a veto there moves it aside and restores it")
 	}
 	return err
 }
 
-// Stream is Read for a file that need not be held whole. With no file, use is not called.
+// Stream is Read for a file that need not be held whole. With no file, or a folder
+// in its place, use is not called.
 func (w Workspace) Stream(path string, use func(content io.Reader, size int64) error) error {
 	file, err := os.OpenFile(w.Abs(path), model.ReadFlags, 0)
 	if err != nil {
 		return readError(path, err)
 	}
 	defer file.Close()
-	return StreamOpen(file, use)
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return nil
+	}
+	err = StreamOpen(file, use)
+	if errors.As(err, new(*model.TooLargeError)) {
+		return readError(path, err)
+	}
+	return err
 }
 
 // StreamOpen gives use as much of an open file as there is now, since another program may go on appending.
