@@ -21,8 +21,10 @@ var errDryRun = errors.New("a dry run")
 func (h History) Forget(p wire.ForgetParams) (wire.Forgetting, error) {
 	p.Everywhere = p.Everywhere || p.Matching != ""
 	var result wire.Forgetting
+	var f *forgetting
 	receipt, err := h.Store.UpdateWithReceipt(func(t *store.FileTx) (_ wire.Receipt, err error) {
-		result, err = newForgetting(t, p).plan()
+		f = newForgetting(t, p)
+		result, err = f.plan()
 		if err == nil && p.DryRun {
 			err = errDryRun
 		}
@@ -32,7 +34,7 @@ func (h History) Forget(p wire.ForgetParams) (wire.Forgetting, error) {
 		return result, nil
 	}
 	if err == nil {
-		err = h.Store.Shred()
+		err = errors.Join(saveDrafts(f.drafts), h.Store.Shred())
 	}
 	result.Receipt = receipt
 	return result, err
@@ -56,6 +58,7 @@ type forgetting struct {
 	present map[string]lineSet
 	// inFiles has the files whose present versions hold some of the text.
 	inFiles map[string]bool
+	drafts  []scrubbedDraft
 }
 
 func newForgetting(t *store.FileTx, p wire.ForgetParams) *forgetting {
@@ -112,6 +115,13 @@ func (f *forgetting) plan() (result wire.Forgetting, err error) {
 	}
 	if result.Others, err = f.sweep(); err != nil {
 		return result, err
+	}
+	if f.drafts, err = f.sweepDrafts(); err != nil {
+		return result, err
+	}
+	result.Drafts = []string{}
+	for _, draft := range f.drafts {
+		result.Drafts = append(result.Drafts, string(draft.copy))
 	}
 	result.Summary = f.target.Summary
 	result.Text = f.text.sample()
@@ -237,6 +247,8 @@ func (f *forgetting) summarize(result *wire.Forgetting) {
 	result.Message = f.entry.Summary
 	if f.DryRun {
 		result.Message = "Nothing was erased: this was a dry run"
+	} else if len(f.drafts) > 0 {
+		result.Message += "; its text is also gone from your unsaved drafts"
 	}
 	if keepers := result.Keepers(); len(keepers) > 0 {
 		result.Message += "; its text is still in " + words.Few(keepers)

@@ -153,9 +153,9 @@ func (s *sweep) examine(v fileVersion) (holding, error) {
 	return found, nil
 }
 
-func (s *sweep) goes(path, key string) bool {
-	_, goes := s.text.has(path, key)
-	return goes && !s.present[path][key]
+func (f *forgetting) goes(path, key string) bool {
+	_, goes := f.text.has(path, key)
+	return goes && !f.present[path][key]
 }
 
 func (s *sweep) scrub(hash string, doomed func(key string) bool) {

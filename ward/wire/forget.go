@@ -35,6 +35,8 @@ type Forgetting struct {
 	Others []Holder `json:"others"`
 	// InFiles lists the files that still have some of it, or wait to. Their present versions are kept whole.
 	InFiles []string `json:"in_files"`
+	// Drafts are the files of unsaved edits, in the state folder, that lose lines as the other events do.
+	Drafts []string `json:"drafts"`
 }
 
 // Holder is an event that holds text of a forgotten one.

@@ -87,6 +87,9 @@ func printReach(env *cli.Env, event string, plan wire.Forgetting) {
 	if len(plan.Also) > 0 {
 		say("The other events of its item go with it: %s.", strings.Join(plan.Also, ", "))
 	}
+	for _, draft := range plan.Drafts {
+		say("The unsaved draft %s loses the erased lines too.", draft)
+	}
 	if len(plan.Others) == 0 {
 		return
 	}
