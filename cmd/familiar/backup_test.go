@@ -37,6 +37,10 @@ func TestNothingInARestoredBackupActsByItself(t *testing.T) {
 			ID: "p-1", Kind: model.KindProposal, State: model.Waiting, Tier: model.TierAuto, Deadline: &later,
 		}})
 		batch.Put(ledger.Item{Item: model.Item{ID: "a-2", Kind: model.KindAction, State: model.Approved}, GrantedUntil: later})
+		// This one has no window now, but would get one when its files came back.
+		batch.Put(ledger.Item{Item: model.Item{
+			ID: "p-3", Kind: model.KindProposal, State: model.Waiting, Tier: model.TierAuto, Stale: true,
+		}})
 		n.must(book.Commit(&batch))
 	})
 	n.run(0, "backup "+n.home+"/backup.db")
@@ -44,8 +48,13 @@ func TestNothingInARestoredBackupActsByItself(t *testing.T) {
 	withLedger(func(book *ledger.Ledger) {
 		live, err := book.LiveItems()
 		n.must(err)
-		if len(live) != 1 || live[0].Deadline != nil || live[0].Tier != model.TierHumanReview {
+		if len(live) != 2 {
 			t.Errorf("what is live: %+v", live)
+		}
+		for _, item := range live {
+			if item.Deadline != nil || item.Tier != model.TierHumanReview || !item.PersonOnly {
+				t.Errorf("this could apply by itself: %+v", item)
+			}
 		}
 	})
 }

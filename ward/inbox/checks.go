@@ -35,6 +35,9 @@ func (c checks) show(item *ledger.Item) {
 	pending := model.Evidence{Gate: 3, Check: "regression", Result: model.Pending, Detail: "running"}
 	result := cmp.Or(c.result, &gates.Trial{Tier: c.admission.Tier, Evidence: []model.Evidence{pending}})
 	item.Tier = result.Tier
+	if item.PersonOnly {
+		item.Tier = model.Stricter(item.Tier, model.TierHumanReview)
+	}
 	item.Evidence = slices.Concat(c.admission.Evidence, result.Evidence)
 }
 

@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"familiar/model"
@@ -30,7 +31,7 @@ func (in *Inbox) Reopen(t *store.FileTx, undone ledger.Entry) error {
 		item.Key = ""
 	}
 	if item.Kind == model.KindProposal {
-		return in.reopenProposal(t, item)
+		return in.reopenProposal(t, item, undone)
 	}
 	if item.Kind == model.KindHold {
 		in.holds.HoldAgain(t.Tx, item)
@@ -40,8 +41,21 @@ func (in *Inbox) Reopen(t *store.FileTx, undone ledger.Entry) error {
 	return nil
 }
 
-func (in *Inbox) reopenProposal(t *store.FileTx, item ledger.Item) error {
+func (in *Inbox) reopenProposal(t *store.FileTx, item ledger.Item, undone ledger.Entry) error {
+	applied := undone.Type != model.ProposalVetoed
+	switch _, err := changesOf(t.View, item); {
+	case errors.Is(err, ledger.ErrErased) && applied:
+		return nil // the undo still takes its change out of the files
+	case errors.Is(err, ledger.ErrErased):
+		return model.Errorf("%s cannot wait again: `familiar forget` erased some of its text", item.ID).
+			WithHint("the familiar can propose it afresh")
+	case err != nil:
+		return err
+	}
 	item.Alerts = nil
+	if applied {
+		item.LeaveToPerson("you undid it")
+	}
 	item.Evidence = slices.DeleteFunc(item.Evidence, func(e model.Evidence) bool { return e.Gate == 4 })
 	reopen(t.Tx, &item)
 	if slices.ContainsFunc(item.Evidence, func(e model.Evidence) bool { return e.Result == model.Pending }) {

@@ -21,6 +21,8 @@ type Item struct {
 	UsedBy string
 	// Expired means that its window has ended and its evidence is being replayed.
 	Expired bool
+	// PersonOnly means that no revision of a proposal may apply by itself.
+	PersonOnly bool
 	// LastEdit is a fingerprint of the edit last folded into a proposal, so that a retry changes nothing.
 	LastEdit string
 	// Executable lists the new files of a proposal that are programs.
@@ -91,4 +93,16 @@ func (l *Ledger) Decided(limit int) ([]Item, error) {
 func (l *Ledger) ItemCount() (int64, error) {
 	count, _, err := record[int64](l.query(`SELECT coalesce(max(seq), 0) FROM items`))
 	return count, err
+}
+
+// LeaveToPerson ends a proposal's window for good. why follows "It does not apply by itself, because".
+func (i *Item) LeaveToPerson(why string) {
+	tier := model.Stricter(i.Tier, model.TierHumanReview)
+	if tier != i.Tier {
+		i.Alerts = append(i.Alerts, "It does not apply by itself, because "+why+".")
+	}
+	i.Tier = tier
+	i.PersonOnly = true
+	i.Deadline = nil
+	i.Expired = false
 }

@@ -43,6 +43,7 @@ type itemRow struct {
 	GrantedUntil time.Time           `json:"granted_until,omitzero"`
 	UsedBy       string              `json:"used_by,omitempty"`
 	Expired      bool                `json:"expired,omitempty"`
+	PersonOnly   bool                `json:"person_only,omitempty"`
 	LastEdit     string              `json:"last_edit,omitempty"`
 	Executable   []string            `json:"executable,omitempty"`
 	Arrived      time.Time           `json:"arrived,omitzero"`
@@ -59,7 +60,7 @@ func itemRowOf(i Item) itemRow {
 		NeedsRun: i.NeedsRun, Alerts: i.Alerts, Call: i.Call, Cwd: i.Cwd, Pattern: i.Pattern, Note: i.Note,
 		Key: i.Key, GrantedUntil: i.GrantedUntil, UsedBy: i.UsedBy, Expired: i.Expired, LastEdit: i.LastEdit,
 		Executable: i.Executable, Arrived: i.Arrived, FileAlerts: i.FileAlerts, Link: i.Link, Oversized: i.Oversized,
-		Hold:     holdRowOf(i.Hold),
+		Hold: holdRowOf(i.Hold), PersonOnly: i.PersonOnly,
 		Versions: convert(i.Versions, changeRowOf),
 		Evidence: convert(i.Evidence, func(e model.Evidence) evidenceRow { return evidenceRow(e) }),
 	}
@@ -76,8 +77,9 @@ func (r itemRow) item() Item {
 		},
 		Key: r.Key, GrantedUntil: r.GrantedUntil, UsedBy: r.UsedBy, Expired: r.Expired, LastEdit: r.LastEdit,
 		Executable: r.Executable, Arrived: r.Arrived, FileAlerts: r.FileAlerts, Link: r.Link, Oversized: r.Oversized,
-		Versions: convert(r.Versions, changeRow.version),
-		Evidence: convert(r.Evidence, func(e evidenceRow) model.Evidence { return model.Evidence(e) }),
+		PersonOnly: r.PersonOnly,
+		Versions:   convert(r.Versions, changeRow.version),
+		Evidence:   convert(r.Evidence, func(e evidenceRow) model.Evidence { return model.Evidence(e) }),
 	}
 }
 

@@ -51,12 +51,8 @@ func (b *Backup) fit() error {
 	intent.Set(&batch, nil)
 	for _, item := range live {
 		item.GrantedUntil = time.Time{}
-		if item.Deadline != nil || item.Checking {
-			item.Tier = model.Stricter(item.Tier, model.TierHumanReview)
-			item.Deadline = nil
-			item.Checking = false
-			item.Expired = false
-			item.Alerts = append(item.Alerts, "It came back with a backup, so it does not apply by itself.")
+		if item.Kind == model.KindProposal {
+			item.LeaveToPerson("it came back with a backup")
 		}
 		batch.Put(item)
 	}
