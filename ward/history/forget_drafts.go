@@ -3,10 +3,10 @@ package history
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 
 	"familiar/model"
 	"familiar/model/drafts"
-	"familiar/ward/store/disk"
 )
 
 // scrubbedDraft is an unsaved edit, less the lines that a forget takes from it.
@@ -19,7 +19,7 @@ type scrubbedDraft struct {
 func (f *forgetting) sweepDrafts() (scrubbed []scrubbedDraft, err error) {
 	for _, found := range drafts.Copies(f.Paths) {
 		content, err := model.ReadFile(string(found), model.MaxDocumentBytes)
-		if disk.Absent(err) || errors.As(err, new(*model.TooLargeError)) {
+		if errors.Is(err, fs.ErrNotExist) || errors.As(err, new(*model.TooLargeError)) {
 			continue
 		} else if err != nil {
 			return nil, err
