@@ -6,12 +6,12 @@ import (
 
 	"familiar/model"
 	"familiar/ward/ledger"
-	"familiar/ward/store"
 )
 
-// originsOf reads only the memory file and the files that the person has promoted or moved notes to,
-// since a workspace can have thousands of others.
-func originsOf(view store.View) (map[string]model.Provenance, error) {
+// Provenance returns where each note that was promoted came from, by its id. It reads only the memory
+// file and those that the person has promoted or moved notes to, since there can be thousands of others.
+func (c Curator) Provenance() (map[string]model.Provenance, error) {
+	view := c.Store.View()
 	layout := view.Layout()
 	files := map[string]bool{layout.Main: true}
 	for _, kind := range []model.Kind{model.KindPromotion, model.KindPrune} {

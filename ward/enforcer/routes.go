@@ -24,7 +24,7 @@ func (e *enforcer) agentRoutes() routes {
 	add(r, wire.Acknowledge, writes, withParams(e.sessions.Acknowledge))
 	add(r, wire.Habits, reads, noParams(e.sessions.Habits))
 	add(r, wire.Identity, reads, noParams(briefer.Identity))
-	add(r, wire.Recall, reads, withParams(curation.Curator{Store: e.store}.Recall))
+	add(r, wire.Recall, reads, waiting(e.recaller.Recall))
 
 	add(r, wire.KitStatus, reads, noParams(e.kitStatus))
 	addEncoded(r, wire.ExecuteTool, writes, e.executeTool)
@@ -77,6 +77,6 @@ func (e *enforcer) personRoutes() routes {
 	add(r, wire.Promote, writes, withParams(curator.Promote))
 	add(r, wire.Prune, writes, withParams(curator.Prune))
 	add(r, wire.Curate, writes, withParams(curator.Curate))
-	add(r, wire.Origins, reads, noParams(curator.Origins))
+	add(r, wire.Origins, reads, noParams(curator.Provenance))
 	return r
 }
