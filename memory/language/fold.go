@@ -1,7 +1,6 @@
 package language
 
 import (
-	"encoding/binary"
 	"slices"
 	"sync"
 	"unicode"
@@ -9,9 +8,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 )
-
-// TopBits and LowBits are the top and the bottom bit of each byte in a word of eight.
-const TopBits, LowBits = 0x8080808080808080, 0x0101010101010101
 
 // Fold returns text in the form that is compared: without letter case, accents, width or invisible characters.
 func Fold(text string) string { return string(AppendFolded(nil, []byte(text))) }
@@ -55,33 +51,18 @@ func AppendFolded(dst, text []byte) []byte {
 	return dst
 }
 
-// lowerASCII copies text in lower case up to its first other character, and
-// returns how far. It is the inner loop of loading, so it takes 16 bytes at a time.
+// lowerASCII copies text in lower case up to its first other character, and returns how far.
 func lowerASCII(dst, text []byte) int {
-	lower := func(word uint64) uint64 {
-		// Each sum carries into a byte's top bit: the first from "A" on, the second past "Z".
-		capitals := (word + (0x80-'A')*LowBits) &^ (word + (0x80-'Z'-1)*LowBits) & TopBits
-		return word | capitals>>2
-	}
-	n := 0
-	for ; n+16 <= len(text); n += 16 {
-		from := (*[16]byte)(text[n:])
-		to := (*[16]byte)(dst[n:])
-		a := binary.LittleEndian.Uint64(from[:8])
-		b := binary.LittleEndian.Uint64(from[8:])
-		if (a|b)&TopBits != 0 {
-			break
+	for n, c := range text {
+		if c >= utf8.RuneSelf {
+			return n
 		}
-		binary.LittleEndian.PutUint64(to[:8], lower(a))
-		binary.LittleEndian.PutUint64(to[8:], lower(b))
-	}
-	for ; n < len(text) && text[n] < utf8.RuneSelf; n++ {
-		dst[n] = text[n]
-		if 'A' <= text[n] && text[n] <= 'Z' {
-			dst[n] += 'a' - 'A'
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
 		}
+		dst[n] = c
 	}
-	return n
+	return len(text)
 }
 
 // pairTable holds the folded form of 128 two-byte characters: Latin, Greek, Cyrillic, Hebrew or Arabic.

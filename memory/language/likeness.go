@@ -103,7 +103,7 @@ func (g Grams) Likeness(other Grams) float64 {
 func Cluster(sets []Grams, threshold float64, bands int) []int {
 	const remembered = 4
 	keys := make([]uint64, len(sets)*bands)
-	signs := make([]Signature, len(sets))
+	signs := make([]signature, len(sets))
 	memory.ForEach(len(sets), func(i int) {
 		for band := range bands {
 			keys[i*bands+band] = sets[i].band(band)

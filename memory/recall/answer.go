@@ -1,7 +1,12 @@
 package recall
 
 import (
+	"slices"
+	"time"
+
 	"familiar/memory"
+	"familiar/memory/index"
+	"familiar/memory/terms"
 	"familiar/model"
 	"familiar/model/redact"
 )
@@ -28,7 +33,18 @@ type Query struct {
 
 // Highlights returns the byte ranges of a text that match the query, in order and apart.
 func (q Query) Highlights(text string) []redact.Span {
+	if !q.Exact {
+		if spans := terms.Parse(q.Text, time.Now()).Highlights(text); len(spans) > 0 {
+			return spans
+		}
+	}
 	return Highlights(text, q.Text)
+}
+
+// wants reports whether entries of this kind and day may be results.
+func (q Query) wants(kind index.Kind, day, since index.Day) bool {
+	isKind := func(from memory.SourceKind) bool { return index.KindOf(from) == kind }
+	return (day == 0 || day >= since) && (len(q.From) == 0 || slices.ContainsFunc(q.From, isKind))
 }
 
 // Answer is what a search found.
@@ -55,4 +71,7 @@ type Result struct {
 	Newer *memory.Entry
 	// Before and After are its neighbours in its section, or nil.
 	Before, After *memory.Entry
+
+	// lastDay is when it or a repeat was last logged.
+	lastDay index.Day
 }

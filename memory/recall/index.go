@@ -19,25 +19,24 @@ import (
 // progressSteps is about how many times Load reports progress.
 const progressSteps = 100
 
-// Index holds every file of memory, parsed, for search as you type. It never changes, so
+// Index holds files of memory, parsed, for the review queue and suggestions. It never changes, so
 // it is safe to share: Reload and WithMemory return another. The zero value is empty.
 type Index struct {
 	// files are in the order of search results.
 	files []*File
 }
 
-// File is a parsed file that is ready to be searched.
+// File is a parsed file that is ready to be compared with others.
 type File struct {
 	memory.Parsed
 	// Folded has, for each entry, its heading, a line feed and its text, after [language.Fold].
-	Folded     []string
-	signatures []language.Signature
-	rank       int
+	Folded []string
+	rank   int
 }
 
 func newFile(parsed memory.Parsed, rank int) *File {
 	count := len(parsed.Entries)
-	// One string for the whole file, so that a search reads memory in order.
+	// One string for the whole file, which is quicker to make and to read.
 	buffer := make([]byte, 0, len(parsed.Text)*5/4)
 	ends := make([]int, count)
 	for i := range parsed.Entries {
@@ -46,11 +45,10 @@ func newFile(parsed memory.Parsed, rank int) *File {
 	}
 	folded := string(buffer)
 
-	f := &File{Parsed: parsed, Folded: make([]string, count), signatures: make([]language.Signature, count), rank: rank}
+	f := &File{Parsed: parsed, Folded: make([]string, count), rank: rank}
 	start := 0
 	for i, end := range ends {
 		f.Folded[i] = folded[start:end]
-		f.signatures[i] = language.Sign(f.Folded[i])
 		start = end
 	}
 	return f
@@ -184,35 +182,6 @@ func (x *Index) Logs() []*logs.Log {
 	for _, f := range x.files {
 		if f.From == memory.FromLog {
 			found = append(found, &f.Parsed)
-		}
-	}
-	return found
-}
-
-// Search returns every match, in the order of the function [Search].
-func (x *Index) Search(search string) []*memory.Entry {
-	const filesAtOnce = 64
-	q := parseQuery(search)
-	shares := slices.Collect(slices.Chunk(x.files, filesAtOnce))
-	found := make([][]*memory.Entry, len(shares))
-	memory.InParallel(len(shares), func() func(int) bool {
-		var matches []*memory.Entry
-		return func(i int) bool {
-			matches = matches[:0]
-			for _, f := range shares[i] {
-				matches = f.appendMatches(matches, &q)
-			}
-			found[i] = slices.Clone(matches)
-			return true
-		}
-	})
-	return slices.Concat(found...)
-}
-
-func (f *File) appendMatches(found []*memory.Entry, q *query) []*memory.Entry {
-	for i := range f.signatures {
-		if f.signatures[i].MayHold(q.probe) && q.matches(f.Folded[i]) {
-			found = append(found, &f.Entries[i])
 		}
 	}
 	return found

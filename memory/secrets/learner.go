@@ -1,7 +1,7 @@
 // Package secrets learns the values that a workspace's files show to be secret, so that the masker
 // of package redact can hide them wherever they recur.
 //
-// Start with [Learner]. files.go decides which files it reads, and places.go is its cache.
+// Start with [Learner]. Package survey decides which files it reads, and places.go is its cache.
 package secrets
 
 import (
@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"familiar/memory"
+	"familiar/memory/survey"
 	"familiar/model"
 	"familiar/model/redact"
 )
@@ -26,7 +27,7 @@ type Learner struct {
 	mu     sync.Mutex
 	places places
 	// read holds the values of the files that this process has already read.
-	read   map[fileStamp][]string
+	read   map[survey.Stamp][]string
 	values []string
 	masker redact.Masker
 	// freshUntil is when Recent looks again.
@@ -35,7 +36,17 @@ type Learner struct {
 
 // NewLearner touches no file.
 func NewLearner(paths model.Paths) *Learner {
-	return &Learner{workspace: paths.Workspace, cacheFile: filepath.Join(paths.State, "secret-places"), now: time.Now}
+	s := &Learner{workspace: paths.Workspace, now: time.Now}
+	if paths.State != "" {
+		s.cacheFile = filepath.Join(paths.State, "secret-places")
+	}
+	return s
+}
+
+// WithClock gives a new learner another clock, by which it tells whether a file is still changing.
+func (s *Learner) WithClock(now func() time.Time) *Learner {
+	s.now = now
+	return s
 }
 
 // Current returns a masker for one job. It looks at the workspace when a text first calls for that.
@@ -52,25 +63,18 @@ func (s *Learner) Recent() redact.Masker {
 }
 
 // Learn looks at the workspace now. The masker equals the last one unless the values have changed.
-func (s *Learner) Learn() redact.Masker {
-	s.Values()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.masker
+func (s *Learner) Learn() redact.Masker { return s.Look().Masker }
+
+// Look is a workspace's files at one moment, and the secrets that they hold. It never changes.
+type Look struct {
+	survey.Survey
+	// Values are in order.
+	Values []string
+	Masker redact.Masker
 }
 
 // Values looks at the workspace now, and returns its secrets in order.
-func (s *Learner) Values() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	began := s.now()
-	if values := s.look(); !slices.Equal(values, s.values) {
-		s.values = values
-		s.masker = redact.MaskerOf(func() []string { return values })
-	}
-	s.freshUntil = s.now().Add(min(100*s.now().Sub(began), 10*time.Second))
-	return s.values
-}
+func (s *Learner) Values() []string { return s.Look().Values }
 
 // Known is Values as of the last look, for a process that ends soon. It looks if it never has.
 func (s *Learner) Known() []string {
@@ -84,35 +88,51 @@ func (s *Learner) Known() []string {
 	return s.Values()
 }
 
-func (s *Learner) look() []string {
+// Look looks at the workspace now.
+func (s *Learner) Look() *Look {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	began := s.now()
+	seen := survey.Take(s.workspace, began)
+	if values := s.valuesIn(seen.Files); !slices.Equal(values, s.values) {
+		s.values = values
+		s.masker = redact.MaskerOf(func() []string { return values })
+	}
+	s.freshUntil = s.now().Add(min(100*s.now().Sub(began), 10*time.Second))
+	return &Look{seen, s.values, s.masker}
+}
+
+func (s *Learner) valuesIn(files []survey.File) []string {
 	if s.places == nil {
 		s.places = loadPlaces(s.cacheFile)
 	}
-	files := stampedFiles(s.workspace, s.now())
-	findings := make([]finding, len(files))
-	memory.ForEach(len(files), func(i int) {
-		findings[i] = s.examine(files[i])
+	// Nearly every file is known to hold no secret.
+	var others []survey.File
+	for _, file := range files {
+		if spans, seen := s.places[file.Stamp]; !seen || len(spans) > 0 {
+			others = append(others, file)
+		}
+	}
+	findings := make([]finding, len(others))
+	memory.ForEach(len(others), func(i int) {
+		findings[i] = s.examine(others[i])
 	})
 	var all []string
-	current := make(places, len(files))
-	read := map[fileStamp][]string{}
+	s.read = map[survey.Stamp][]string{}
 	grew := false
 	for i, found := range findings {
 		all = append(all, found.values...)
-		if stamp := files[i].stamp; found.lasting {
+		if stamp := others[i].Stamp; found.lasting {
 			_, had := s.places[stamp]
 			grew = grew || !had
-			current[stamp] = found.spans
-			if len(found.values) > 0 {
-				read[stamp] = found.values
-			}
+			s.places[stamp] = found.spans
+			s.read[stamp] = found.values
 		}
 	}
-	if grew || len(current) != len(s.places) {
-		current.save(s.cacheFile)
+	if grew || len(s.places) > len(files) {
+		s.places = s.places.of(files)
+		s.places.save(s.cacheFile)
 	}
-	s.places = current
-	s.read = read
 	slices.Sort(all)
 	return slices.Compact(all)
 }
@@ -125,12 +145,12 @@ type finding struct {
 	lasting bool
 }
 
-func (s *Learner) examine(file stampedFile) finding {
-	spans, seen := s.places[file.stamp]
-	if values := s.read[file.stamp]; seen && len(values) == len(spans) {
+func (s *Learner) examine(file survey.File) finding {
+	spans, seen := s.places[file.Stamp]
+	if values := s.read[file.Stamp]; seen && len(values) == len(spans) {
 		return finding{values, spans, true}
 	}
-	path := filepath.Join(file.folder, file.name)
+	path := filepath.Join(s.workspace, file.Path)
 	if seen {
 		if values, ok := valuesAt(path, spans); ok {
 			return finding{values, spans, true}
@@ -142,7 +162,7 @@ func (s *Learner) examine(file stampedFile) finding {
 	}
 	text := model.Text(content)
 	// The places are read back as bytes of the file, which UTF-16's are not.
-	found := finding{lasting: file.stable}
+	found := finding{lasting: file.Stable}
 	mark := len(content) - len(text)
 	for _, span := range redact.Learnable(text, redact.Find(text)) {
 		value := []byte(text[span.Start:span.End])

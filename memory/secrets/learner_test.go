@@ -30,9 +30,7 @@ func secretsIn(t testing.TB, files map[string]string) model.Paths {
 
 // later is a Learner at a time when every file has stable.
 func later(paths model.Paths) *Learner {
-	s := NewLearner(paths)
-	s.now = func() time.Time { return time.Now().Add(time.Hour) }
-	return s
+	return NewLearner(paths).WithClock(func() time.Time { return time.Now().Add(time.Hour) })
 }
 
 func TestSecretsAreLearntAndNeverCached(t *testing.T) {

@@ -6,13 +6,25 @@ import (
 	"os"
 	"path/filepath"
 
+	"familiar/memory/survey"
 	"familiar/model"
 	"familiar/model/redact"
 )
 
 // places says where each file that was read holds a secret, which for most is nowhere.
 // It is what the cache keeps: no value, and no hash of one that guesses could be tried against.
-type places map[fileStamp][]redact.Span
+type places map[survey.Stamp][]redact.Span
+
+// of returns the places of these files alone.
+func (p places) of(files []survey.File) places {
+	kept := make(places, len(files))
+	for _, file := range files {
+		if spans, seen := p[file.Stamp]; seen {
+			kept[file.Stamp] = spans
+		}
+	}
+	return kept
+}
 
 // On disk it is records of one size, then their checksum. A file with no secret has one empty record.
 const placeBytes = 8 + 4 + 2
@@ -27,7 +39,7 @@ func loadPlaces(file string) places {
 	}
 	loaded := make(places, end/placeBytes)
 	for at := 0; at < end; at += placeBytes {
-		stamp := fileStamp(order.Uint64(content[at:]))
+		stamp := survey.Stamp(order.Uint64(content[at:]))
 		start := int(order.Uint32(content[at+8:]))
 		if length := int(order.Uint16(content[at+12:])); length > 0 {
 			loaded[stamp] = append(loaded[stamp], redact.Span{Start: start, End: start + length})
@@ -40,6 +52,9 @@ func loadPlaces(file string) places {
 
 // save does nothing where there is no state folder, or no room: the cache only spares time.
 func (p places) save(file string) {
+	if file == "" {
+		return
+	}
 	order := binary.LittleEndian
 	content := make([]byte, 0, len(p)*placeBytes+crc32.Size)
 	for stamp, spans := range p {
