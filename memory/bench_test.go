@@ -42,9 +42,9 @@ func BenchmarkMegabyte(b *testing.B) {
 	memtest.Run(b, "log", func() { memtest.Must(logs.Read(workspace, memtest.SomeLog)) })
 	content := []byte(text)
 	doc := notes.Parse(content)
-	added := memtest.Must(notes.Add(content, "New", "a fact")).Content
-	later := memtest.Must(notes.Add(added, "New", "another")).Content
-	memtest.Run(b, "add", func() { memtest.Must(notes.Add(content, "", "a fact")) })
+	added := memtest.Must(notes.File{}.Add(content, "New", "a fact")).Content
+	later := memtest.Must(notes.File{}.Add(added, "New", "another")).Content
+	memtest.Run(b, "add", func() { memtest.Must(notes.File{}.Add(content, "", "a fact")) })
 	memtest.Run(b, "undo", func() { memtest.Must(textdiff.Rebase(added, content, later)) })
 	memtest.Run(b, "similar", func() { suggest.Similar(doc, "a fact") })
 	memtest.Run(b, "duplicates", func() { suggest.Duplicates(doc) })

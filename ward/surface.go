@@ -16,7 +16,8 @@ type Surface struct {
 // NewSurface returns the surface of a ward, or the default one if w is nil.
 func NewSurface(w *Ward, memoryFile string) *Surface {
 	protected := append(coreFiles(),
-		memoryFile, model.UserFile, model.HabitsDir, model.ConstitutionFile, model.PolicyFile)
+		model.UserFile, model.HabitsDir, model.ConstitutionFile, model.PolicyFile)
+	protected = append(protected, model.MemoryFiles(memoryFile)...)
 	for _, h := range harness.All() {
 		protected = append(protected, h.HookFiles...)
 	}

@@ -41,8 +41,8 @@ func TestClassUnderAWard(t *testing.T) {
 	s := NewSurface(w, model.MemoryFile)
 	checkClasses(t, s.Class, map[model.Class]string{
 		model.Protected: "SOUL.md USER.md notes/café.md notes/CAFE\u0301.md skills/a/keys/b/c vault vault/a a.PEM",
-		model.Editable:  "TOOLS.md AGENTS.md notes/cafe.md skills/a/keys.md skills/a/b/c memory/topic.md",
-		model.Ordinary:  "HEARTBEAT.md skills/README.md sub/a.pem memory/2026-03-04-shed.md",
+		model.Editable:  "TOOLS.md AGENTS.md notes/cafe.md skills/a/keys.md skills/a/b/c memory/topic.md memory/2026-03-04/CLAUDE.md",
+		model.Ordinary:  "HEARTBEAT.md skills/README.md sub/a.pem memory/2026-03-04-shed.md memory/2026/03/04.md memory/2026-W10.md memory/HISTORY.md",
 	})
 	checkClasses(t, s.Below, map[model.Class]string{
 		model.Protected: ". .agent .agent/habits .claude Notes skills skills/a skills/a/keys vault/deep",

@@ -104,7 +104,7 @@ func jsonRecords(file, text string) (records []record, problems []model.Problem)
 			problems = append(problems, model.Problem{
 				File: file, Line: number,
 				Message: "is not a JSON object with a timestamp and content, so it and any line like it are not read",
-				Fix:     "mend the line, or delete it",
+				Fix:     "mend the line, with a timestamp such as 2026-03-04 09:15, or delete it",
 			})
 		}
 	}

@@ -39,9 +39,12 @@ func entryOffers(workspace, typed string) (offers []cobra.Completion) {
 }
 
 func noteOffers(workspace, _ string) (offers []cobra.Completion) {
-	doc, _ := notes.Read(workspace, model.MemoryPath(workspace))
-	for _, note := range notes.Parse(doc).Notes {
-		offers = append(offers, cli.Completion(note.ID, excerpt(note.Masked(), "")))
+	layout := notes.LayoutOf(workspace, model.MemoryPath(workspace))
+	for _, file := range layout.Files() {
+		doc, _ := notes.Read(workspace, file)
+		for _, note := range layout.File(file).Parse(doc).Notes {
+			offers = append(offers, cli.Completion(note.ID, excerpt(note.Masked(), "")))
+		}
 	}
 	return offers
 }

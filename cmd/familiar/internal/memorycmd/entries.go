@@ -5,7 +5,6 @@ import (
 	"familiar/memory/recall"
 	"familiar/model"
 	"familiar/model/redact"
-	"familiar/model/words"
 )
 
 // entryReport is a log entry with what the person decided about it.
@@ -30,7 +29,7 @@ func reportEntry(entry *memory.Entry, review model.Review) entryReport {
 func (r entryReport) stateName() string {
 	switch {
 	case r.InMemory():
-		return "memory"
+		return string(r.From)
 	case r.Queued:
 		return "queued"
 	}
@@ -49,7 +48,7 @@ func (r entryReport) line(search string) string {
 	}
 }
 
-func printEntries(c curator, reports []entryReport, search, none string) error {
+func printEntries(c curator, reports []entryReport, none string) error {
 	switch {
 	case c.out.WantsJSON:
 		for i, report := range reports {
@@ -62,7 +61,7 @@ func printEntries(c curator, reports []entryReport, search, none string) error {
 	}
 	rows := make([][]string, len(reports))
 	for i, report := range reports {
-		rows[i] = []string{report.ID, report.stateName(), report.line(search)}
+		rows[i] = []string{report.ID, report.stateName(), report.line("")}
 	}
 	c.out.Table([]string{"ID", "STATE", "ENTRY"}, rows)
 	return nil
@@ -71,20 +70,5 @@ func printEntries(c curator, reports []entryReport, search, none string) error {
 // excerpt returns text for one row, from a little before its first match. It
 // masks before it cuts, since half a secret is no longer recognised.
 func excerpt(text, search string) string {
-	const lead, most = 30, 240
-	text = words.OneLine(redact.Mask(text))
-	if len(text) > 2*lead && search != "" {
-		if matches := recall.Highlights(text, search); len(matches) > 0 {
-			if before := []rune(text[:matches[0].Start]); len(before) > 2*lead {
-				text = "…" + string(before[len(before)-lead:]) + text[matches[0].Start:]
-			}
-		}
-	}
-	count := 0
-	for at := range text {
-		if count++; count > most {
-			return text[:at] + "…"
-		}
-	}
-	return text
+	return recall.Query{Text: search, Exact: true}.Excerpt(redact.Mask(text), textCharacters)
 }

@@ -39,15 +39,15 @@ func runList(c curator, day string, queued bool) error {
 		for _, entry := range onDays(c.index(days).Queue(review), days) {
 			reports = append(reports, reportEntry(entry, review))
 		}
-		return printEntries(c, reports, "", "Nothing waits for review.")
+		return printEntries(c, reports, "Nothing waits for review.")
 	}
 	for _, entry := range entriesOf(c, days) {
 		reports = append(reports, reportEntry(entry, review))
 	}
 	if day != "" {
-		return printEntries(c, reports, "", "No log entries for "+day+".")
+		return printEntries(c, reports, "No log entries for "+day+".")
 	}
-	return printEntries(c, reports, "", "No log entries yet. The familiar writes them in memory/YYYY-MM-DD.md.")
+	return printEntries(c, reports, "No log entries yet. The familiar writes them in memory/YYYY-MM-DD.md.")
 }
 
 // entriesOf returns the log entries of these days, the newest day first.

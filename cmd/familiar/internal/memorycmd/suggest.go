@@ -42,7 +42,7 @@ func runSuggest(c curator, limit int) error {
 		reports = append(reports, report)
 	}
 	if c.out.WantsJSON || len(reports) == 0 {
-		return printEntries(c, reports, "",
+		return printEntries(c, reports,
 			"Nothing stands out. `familiar memory list --queued` shows all that waits for review.")
 	}
 	var rows [][]string
