@@ -1,46 +1,112 @@
 package curation
 
 import (
-	"maps"
-	"slices"
+	"context"
+	"errors"
+	"sync"
 
-	"familiar/memory/notes"
+	"familiar/memory"
 	"familiar/memory/recall"
-	"familiar/model"
+	"familiar/model/redact"
 	"familiar/ward/store"
 	"familiar/ward/wire"
 )
 
-// Origins returns where each note that was promoted came from, by its id.
-func (c Curator) Origins() (map[string]model.Provenance, error) {
-	view := c.Store.View()
-	doc, err := view.Disk.Read(view.Policy.MemoryFile)
-	if err != nil {
-		return nil, err
-	}
-	return view.Ledger.Origins(slices.Collect(maps.Keys(notes.Parse(doc).IDs())))
+// How many matches the agent gets, and how many characters of each text.
+const (
+	usualMatches      = 10
+	mostMatches       = 200
+	matchCharacters   = 700
+	contextCharacters = 160
+)
+
+// Recaller searches memory for the agent, and mends the index in the background when a search finds it behind.
+type Recaller struct {
+	store    *store.Store
+	searcher *recall.Searcher
+	// updating is held during an update of the index, and for good once the Recaller is closed.
+	updating sync.Mutex
+	lifetime context.Context
+	end      context.CancelFunc
 }
 
-// Recall searches the logs and the committed memory for the agent.
-func (c Curator) Recall(p wire.RecallParams) ([]wire.Recalled, error) {
-	view := c.Store.View()
+// NewRecaller touches no file.
+func NewRecaller(s *store.Store) *Recaller {
+	view := s.View()
+	r := &Recaller{store: s}
+	r.searcher = recall.NewSearcher(recall.Options{Paths: view.Paths, Secrets: view.Secrets, Now: s.Now})
+	r.lifetime, r.end = context.WithCancel(context.Background())
+	return r
+}
+
+// Close ends any update, and lets go of the index.
+func (r *Recaller) Close() {
+	r.end()
+	r.updating.Lock()
+	r.searcher.Close()
+}
+
+// Recall searches the logs, the topic files and the committed memory.
+func (r *Recaller) Recall(ctx context.Context, p wire.RecallParams) ([]wire.Recalled, error) {
+	if err := wire.CheckQuery(p.Query); err != nil {
+		return nil, err
+	}
+	view := r.store.View()
 	inForce := view.Policy
 	doc, err := view.Ledger.Exact(inForce.Committed[inForce.MemoryFile])
 	if err != nil {
 		return nil, err
 	}
-	limit := 20
-	if p.Limit > 0 {
-		limit = min(p.Limit, 200)
+	query := recall.Query{
+		Text: p.Query, Exact: p.Exact, Limit: usualMatches,
+		MemoryFile: inForce.MemoryFile, Memory: append([]byte{}, doc...),
 	}
-	entries, _ := recall.Search(view.Paths.Workspace, inForce.MemoryFile, doc, p.Query, limit)
-	found := []wire.Recalled{}
-	for _, entry := range entries {
-		found = append(found, wire.Recalled{
-			File: entry.File, Line: entry.Line, Day: entry.Day,
-			Heading: store.Excerpt(entry.Heading, store.MaxListedCall),
-			Text:    store.Excerpt(entry.Masked(), 4*store.MaxListedCall),
-		})
+	if p.Limit > 0 {
+		query.Limit = min(p.Limit, mostMatches)
+	}
+	answer, err := r.searcher.Search(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	if answer.Behind && r.updating.TryLock() {
+		go r.update()
+	}
+	masker := redact.MaskerOf(view.Secrets.Known) // as of the search's own look
+	found := make([]wire.Recalled, len(answer.Results))
+	for i, result := range answer.Results {
+		found[i] = recalled(result, query, masker)
 	}
 	return found, nil
+}
+
+func (r *Recaller) update() {
+	defer r.store.LogCrash()
+	defer r.updating.Unlock()
+	if err := r.searcher.Update(r.lifetime); err != nil && !errors.Is(err, context.Canceled) {
+		r.store.LogFault("cannot update the search index", err)
+	}
+}
+
+func recalled(result recall.Result, query recall.Query, masker redact.Masker) wire.Recalled {
+	excerpt := func(e *memory.Entry, characters int) string {
+		if e == nil {
+			return ""
+		}
+		return query.Excerpt(masker.Mask(e.Masked()), characters)
+	}
+	match := wire.Recalled{
+		File: result.File, Line: result.Line, EndLine: result.EndLine, Day: result.Day,
+		Heading: query.Excerpt(masker.Mask(result.Heading), contextCharacters),
+		Speaker: result.Speaker, Text: excerpt(&result.Entry, matchCharacters),
+		// Any other file is read from the disk, where the agent may have changed it.
+		Source: string(result.From), Curated: result.File == query.MemoryFile,
+		Before: excerpt(result.Before, contextCharacters), After: excerpt(result.After, contextCharacters),
+		Repeats: result.Repeats,
+	}
+	if newer := result.Newer; newer != nil {
+		match.Newer = &wire.NewerMatch{
+			File: newer.File, Line: newer.Line, Day: newer.Day, Text: excerpt(newer, contextCharacters),
+		}
+	}
+	return match
 }
