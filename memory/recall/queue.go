@@ -37,7 +37,7 @@ func (x *Index) waiting(review model.Review) iter.Seq[*memory.Entry] {
 				continue
 			}
 			for i := range f.Entries {
-				if e := &f.Entries[i]; review.Queued(e.ID, e.Day) && !yield(e) {
+				if e := &f.Entries[i]; e.Queued(review) && !yield(e) {
 					return
 				}
 			}

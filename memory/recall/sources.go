@@ -11,7 +11,7 @@ import (
 // sources lists every place where memory is kept, in the order of search results.
 // A new source is one more line here. The memory file stays first.
 func sources(workspace, memoryFile string, days []logs.Day) []memory.Source {
-	return append([]memory.Source{notes.Source{File: memoryFile}}, logs.Sources(workspace, days)...)
+	return append([]memory.Source{notes.LayoutOf(workspace, memoryFile)}, logs.Sources(workspace, days)...)
 }
 
 // sourceFile is a file that is yet to be read.
