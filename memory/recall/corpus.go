@@ -10,6 +10,7 @@ import (
 	"familiar/memory"
 	"familiar/memory/index"
 	"familiar/memory/logs"
+	"familiar/memory/notes"
 	"familiar/memory/secrets"
 	"familiar/memory/survey"
 	"familiar/model"
@@ -108,7 +109,7 @@ func (f files) of(seen survey.File) (_ file, isMemory bool) {
 
 // parseNotes parses the content that a query has for the memory file.
 func (f files) parseNotes(q Query) memory.Parsed {
-	return sources(f.workspace, q.MemoryFile, nil)[memoryRank].Parse(q.MemoryFile, q.Memory)
+	return notes.LayoutOf(f.workspace, q.MemoryFile).Parse(q.MemoryFile, q.Memory)
 }
 
 // content returns a file's bytes, or why they cannot be had.

@@ -11,8 +11,10 @@ import (
 	"sync"
 
 	"familiar/memory"
+	"familiar/memory/index"
 	"familiar/memory/language"
 	"familiar/memory/logs"
+	"familiar/memory/notes"
 	"familiar/model"
 )
 
@@ -22,7 +24,8 @@ const progressSteps = 100
 // Index holds files of memory, parsed, for the review queue and suggestions. It never changes, so
 // it is safe to share: Reload and WithMemory return another. The zero value is empty.
 type Index struct {
-	// files are in the order of search results.
+	workspace string
+	// files has the memory file, then the logs from the newest back.
 	files []*File
 }
 
@@ -31,10 +34,9 @@ type File struct {
 	memory.Parsed
 	// Folded has, for each entry, its heading, a line feed and its text, after [language.Fold].
 	Folded []string
-	rank   int
 }
 
-func newFile(parsed memory.Parsed, rank int) *File {
+func newFile(parsed memory.Parsed) *File {
 	count := len(parsed.Entries)
 	// One string for the whole file, which is quicker to make and to read.
 	buffer := make([]byte, 0, len(parsed.Text)*5/4)
@@ -45,7 +47,7 @@ func newFile(parsed memory.Parsed, rank int) *File {
 	}
 	folded := string(buffer)
 
-	f := &File{Parsed: parsed, Folded: make([]string, count), rank: rank}
+	f := &File{Parsed: parsed, Folded: make([]string, count)}
 	start := 0
 	for i, end := range ends {
 		f.Folded[i] = folded[start:end]
@@ -54,22 +56,37 @@ func newFile(parsed memory.Parsed, rank int) *File {
 	return f
 }
 
+// sourceFile is a log that is yet to be read.
+type sourceFile struct {
+	path   string
+	source memory.Source
+}
+
+func logFiles(workspace string, days []logs.Day) (files []sourceFile) {
+	for _, source := range logs.Sources(workspace, days) {
+		for _, path := range source.Files() {
+			files = append(files, sourceFile{path, source})
+		}
+	}
+	return files
+}
+
 // load reads and indexes a file. The problem is nil unless it cannot be read.
 func (f sourceFile) load(workspace string) (*File, *model.Problem) {
 	content, err := model.ReadFile(filepath.Join(workspace, f.path), model.MaxDocumentBytes)
 	if err != nil {
 		return nil, new(logs.Unreadable(f.path, err))
 	}
-	return newFile(f.source.Parse(f.path, content), f.rank), nil
+	return newFile(f.source.Parse(f.path, content)), nil
 }
 
-// Load indexes the logs of these days and every other source, but for the memory file, which
-// [Index.WithMemory] adds. It calls progress, if not nil, one call at a time. When ctx ends it
+// Load parses the logs of these days. [Index.WithMemory] adds the memory file.
+// It calls progress, if not nil, one call at a time. When ctx ends it
 // returns what it has. Logs that the caller has already read are not read again.
 func Load(
 	ctx context.Context, workspace string, days []logs.Day, progress func(done, total int), read ...*logs.Log,
 ) (*Index, []model.Problem) {
-	wanted := filesOf(sources(workspace, "", days))
+	wanted := logFiles(workspace, days)
 	files := make([]*File, len(wanted))
 	failures := make([]*model.Problem, len(wanted))
 	counter := progressCounter{report: progress, total: len(wanted)}
@@ -77,7 +94,7 @@ func Load(
 		return func(i int) bool {
 			isWhole := func(log *logs.Log) bool { return log.File == wanted[i].path && !log.Partial }
 			if at := slices.IndexFunc(read, isWhole); at >= 0 {
-				files[i] = newFile(*read[at], wanted[i].rank)
+				files[i] = newFile(*read[at])
 			} else {
 				files[i], failures[i] = wanted[i].load(workspace)
 			}
@@ -86,17 +103,17 @@ func Load(
 		}
 	})
 
-	index := &Index{files: make([]*File, 0, len(files))}
+	loaded := &Index{workspace: workspace, files: make([]*File, 0, len(files))}
 	var problems []model.Problem
 	for i, file := range files {
 		if file != nil {
-			index.files = append(index.files, file)
+			loaded.files = append(loaded.files, file)
 			problems = append(problems, file.Warnings...)
 		} else if failures[i] != nil {
 			problems = append(problems, *failures[i])
 		}
 	}
-	return index, problems
+	return loaded, problems
 }
 
 type progressCounter struct {
@@ -117,12 +134,12 @@ func (c *progressCounter) add() {
 // Reload returns the index with one file read again, added or dropped. The index is
 // good even with an error: that is the file's first warning, or why the index lacks it.
 func (x *Index) Reload(workspace, path string) (*Index, error) {
-	all := sources(workspace, "", nil)
-	rank := slices.IndexFunc(all, func(source memory.Source) bool { return source.Has(path) })
-	if rank < 0 {
+	all := logs.Sources(workspace, nil)
+	at := slices.IndexFunc(all, func(source memory.Source) bool { return source.Has(path) })
+	if at < 0 {
 		return x, nil
 	}
-	next, err := x.reload(workspace, sourceFile{path, all[rank], rank})
+	next, err := x.reload(workspace, sourceFile{path, all[at]})
 	// What a conflict copy has of its own depends on the day's other logs.
 	day, isLog := logs.DayOf(path)
 	for _, other := range x.files {
@@ -130,7 +147,7 @@ func (x *Index) Reload(workspace, path string) (*Index, error) {
 			continue
 		}
 		if original, _ := logs.OriginalOf(other.File); original != "" {
-			next, _ = next.reload(workspace, sourceFile{other.File, all[other.rank], other.rank})
+			next, _ = next.reload(workspace, sourceFile{other.File, all[at]})
 		}
 	}
 	return next, err
@@ -154,19 +171,20 @@ func (x *Index) reload(workspace string, wanted sourceFile) (*Index, error) {
 
 // WithMemory returns the index with this content for the memory file.
 func (x *Index) WithMemory(path string, content []byte) *Index {
-	next := x.without(func(f *File) bool { return f.rank == memoryRank })
-	next.insert(newFile(sources("", path, nil)[memoryRank].Parse(path, content), memoryRank))
+	next := x.without(func(f *File) bool { return f.From != memory.FromLog })
+	next.insert(newFile(notes.LayoutOf(x.workspace, path).Parse(path, content)))
 	return next
 }
 
 func (x *Index) without(unwanted func(*File) bool) *Index {
-	return &Index{files: slices.DeleteFunc(slices.Clone(x.files), unwanted)}
+	return &Index{workspace: x.workspace, files: slices.DeleteFunc(slices.Clone(x.files), unwanted)}
 }
 
 // insert is only for an index that is not yet shared.
 func (x *Index) insert(file *File) {
 	at, _ := slices.BinarySearchFunc(x.files, file, func(a, b *File) int {
-		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(b.Day, a.Day), logs.ReadingOrder(a.File, b.File))
+		byKind := cmp.Compare(index.KindOf(a.From), index.KindOf(b.From))
+		return cmp.Or(byKind, cmp.Compare(b.Day, a.Day), logs.ReadingOrder(a.File, b.File))
 	})
 	x.files = slices.Insert(x.files, at, file)
 }

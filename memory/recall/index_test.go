@@ -21,9 +21,9 @@ func TestReloadChangesOneFileOfANewIndex(t *testing.T) {
 	if err := os.Remove(filepath.Join(workspace, memtest.SomeLog)); err != nil {
 		t.Fatal(err)
 	}
-	memtest.Expect(t, memtest.Each(memtest.Must(second.Reload(workspace, memtest.SomeLog)).Search("word"), memtest.Place), "2026-03-05.md:2")
-	memtest.Expect(t, memtest.Each(second.Search("word"), memtest.Place), "2026-03-05.md:2", "2026-03-04.md:1")
-	memtest.Expect(t, memtest.Each(first.Search("word"), memtest.Place), "2026-03-04.md:1")
+	memtest.Expect(t, memtest.Each(memtest.Matches(memtest.Must(second.Reload(workspace, memtest.SomeLog)), "word"), memtest.Place), "2026-03-05.md:2")
+	memtest.Expect(t, memtest.Each(memtest.Matches(second, "word"), memtest.Place), "2026-03-05.md:2", "2026-03-04.md:1")
+	memtest.Expect(t, memtest.Each(memtest.Matches(first, "word"), memtest.Place), "2026-03-04.md:1")
 }
 
 func TestLoadReportsProgressToTheEnd(t *testing.T) {
@@ -35,7 +35,7 @@ func TestLoadReportsProgressToTheEnd(t *testing.T) {
 
 func TestRememberLinesLeadTheQueue(t *testing.T) {
 	index := memtest.Load(t, memtest.Garden)
-	review := model.Review{Since: "2026-03-03", Marks: map[string]model.Mark{index.Search("compost")[0].ID: model.MarkSkipped}}
+	review := model.Review{Since: "2026-03-03", Marks: map[string]model.Mark{memtest.Matches(index, "compost")[0].ID: model.MarkSkipped}}
 	queue := index.Queue(review)
 	memtest.Expect(t, memtest.Each(queue[:3], memtest.Place), "2026-03-03.md:15", "2026-03-04_errands.md:1", "2026-03-04_errands.md:4")
 	if days := index.Queued(review); len(queue) != 11 || days["2026-03-04"] != 3 || days["2026-03-02"] != 0 {

@@ -18,6 +18,8 @@ type hit struct {
 	text, heading, label float32
 }
 
+func (h hit) uses() float32 { return h.text + h.heading + h.label }
+
 // found is where one shelf has one word of the query.
 type found struct {
 	hits []hit

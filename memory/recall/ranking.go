@@ -11,33 +11,41 @@ import (
 )
 
 // An entry's score is BM25 over its own words, those of its headings and those of its neighbours.
-// To that come the BM25 of its section and of its day or file, and then the bonuses, which are
-// shares of what the query's words are worth together.
-var (
-	saturation   float32 = 1.2
-	lengthShare  float32 = 0.3
-	headingShare float32 = 0.7
-	// A word counts for the next two entries of its section, and less for the two before.
-	nextShare     float32 = 0.5
-	previousShare float32 = 0.25
-	fade          float32 = 0.5
+// To that come the BM25 of its section and of its run, which is a day's log or a whole file of notes.
+// The figures were tuned on the tuning part of the recall benchmark.
+const (
+	// saturation is BM25's k1. The length shares are its b, for an entry and for a section or a run.
+	saturation       = 0.8
+	entryLengthShare = 0.4
+	groupLengthShare = 0.75
+	usualSection     = 5 // entries
+	sectionWeight    = 0.15
+	runWeight        = 0.8
 
-	sectionWeight float32 = 0.2
-	runWeight     float32 = 0.3
-	runLength     float32 = 0.75
+	// A word counts for the entries that follow it in its section, and less for those before.
+	// The word of a question counts in full for the reply.
+	reach         = 2
+	nextShare     = 0.4
+	previousShare = 0.25
+	fade          = 0.5
 
-	speakerBonus float32 = 0.4
-	dateBonus    float32 = 0.4
-	lengthBonus  float32 = 0.2
-	noteFactor   float32 = 1.1
-	topicFactor  float32 = 1
+	// The bonuses are shares of what the query's words are worth together.
+	speakerBonus = 0.5
+	dateBonus    = 0.7
+	lengthBonus  = 0.2
+	// halfLength is the words that earn half of lengthBonus. A very short entry seldom answers anything.
+	halfLength = 15
+
+	noteFactor     = 1.1
+	openingFactor  = 1.1
+	questionFactor = 0.85
+	// Each of the first few better entries of its section lowers an entry, so that one list cannot fill the answer.
+	crowdFactor = 0.9
+	mostCrowd   = 4
+
 	// fewestTurns is how many entries a word must lead to be a speaker.
-	fewestTurns   float32 = 10
-	speakerRarity float32 = 1
+	fewestTurns = 10
 )
-
-// reach is how many entries on each side are neighbours.
-const reach = 2
 
 // weighed is a word of the query, with what all of memory says of it.
 type weighed struct {
@@ -90,11 +98,8 @@ func newRanking(asked *terms.Query, shelves []*shelf, finds [][]found, wants fun
 		w := weighed{
 			inEntry:   float32(word.Weight * rarity(cmp.Or(sum.whole, hits), entries)),
 			inRun:     float32(word.Weight * rarity(sum.runs, runs)),
-			isSpeaker: float32(sum.labels) >= fewestTurns && 3*sum.labels >= sum.whole,
+			isSpeaker: sum.labels >= fewestTurns && 3*sum.labels >= sum.whole,
 			isQuoted:  quoted[word.Text],
-		}
-		if w.isSpeaker {
-			w.inEntry *= speakerRarity
 		}
 		if hits > 0 {
 			r.worth += w.inEntry
@@ -133,133 +138,6 @@ func (r *ranking) concerns(s *shelf, finds []found) bool {
 		len(r.dates) > 0 && slices.ContainsFunc(s.Runs, func(run index.Run) bool { return nearness(r.dates, run.Day) == 1 })
 }
 
-// tally is what the words of a query have added to one entry.
-type tally struct {
-	// uses is those of the word that is being added.
-	uses  float32
-	score float32
-	// section is the score of the section that it opens.
-	section float32
-	quoted  uint8
-	// matches means that the entry itself has a word. spoken means that its speaker is named.
-	matches, spoken bool
-}
-
-// scorer scores shelf after shelf, with buffers that it keeps.
-type scorer struct {
-	*ranking
-	shapes  index.Shapes
-	entries []tally
-	runs    []float32
-}
-
-// score offers each entry of a shelf that answers the query.
-func (s *scorer) score(on *shelf, finds []found, to *selection) (err error) {
-	if s.shapes, err = on.Shapes(); err != nil {
-		return err
-	}
-	s.entries = append(s.entries[:0], make([]tally, on.Len())...)
-	s.runs = append(s.runs[:0], make([]float32, len(on.Runs))...)
-	for i, word := range s.words {
-		s.addToEntries(word, finds[i].hits)
-		s.addToGroups(word, finds[i].hits, on.Runs)
-	}
-	for i := range on.Runs {
-		if on.files[i] != nil && s.wants(&on.Runs[i]) {
-			s.offerRun(on, int32(i), to)
-		}
-	}
-	return nil
-}
-
-func (s *scorer) addToEntries(word weighed, hits []hit) {
-	for _, h := range hits {
-		t := &s.entries[h.entry]
-		t.matches = true
-		t.spoken = t.spoken || word.isSpeaker && h.label > terms.Partial
-		if word.isQuoted {
-			t.quoted++
-		}
-		t.uses += h.text + h.label + headingShare*h.heading
-		shape := s.shapes.At(h.entry)
-		share := h.text
-		if !word.isSpeaker {
-			share += h.label
-		}
-		for step := int32(1); step <= reach; step++ {
-			if step <= int32(shape.After) {
-				s.entries[h.entry+step].uses += nextShare * share
-			}
-			if step <= int32(shape.Before) {
-				s.entries[h.entry-step].uses += previousShare * share
-			}
-			share *= fade
-		}
-	}
-	next := int32(0)
-	for _, h := range hits {
-		end := min(h.entry+reach+1, int32(len(s.entries)))
-		for entry := max(next, h.entry-reach); entry < end; entry++ {
-			if t := &s.entries[entry]; t.uses > 0 {
-				t.score += word.inEntry * saturated(t.uses, float32(s.shapes.At(entry).Words)/s.entryWords, lengthShare)
-				t.uses = 0
-			}
-		}
-		next = end
-	}
-}
-
-// addToGroups scores the sections and the runs, in which the hits come together.
-func (s *scorer) addToGroups(word weighed, hits []hit, runs []index.Run) {
-	var inSection, inRun float32
-	for i, h := range hits {
-		uses := h.text + h.label + headingShare*h.heading
-		inSection += uses
-		inRun += uses
-		shape := s.shapes.At(h.entry)
-		isLast := i == len(hits)-1
-		if isLast || hits[i+1].entry > h.entry+int32(shape.After) {
-			const usualEntries = 5
-			length := float32(1+int(shape.Before)+int(shape.After)) / usualEntries
-			s.entries[h.entry-int32(shape.Before)].section += word.inEntry * saturated(inSection, length, runLength)
-			inSection = 0
-		}
-		if isLast || hits[i+1].run != h.run {
-			s.runs[h.run] += word.inRun * saturated(inRun, float32(runs[h.run].Words)/s.runWords, runLength)
-			inRun = 0
-		}
-	}
-}
-
-func (s *scorer) offerRun(on *shelf, number int32, to *selection) {
-	run := &on.Runs[number]
-	near := nearness(s.dates, run.Day)
-	isDated := near == 1
-	if s.runs[number] == 0 && !isDated {
-		return
-	}
-	shared := runWeight*s.runs[number] + dateBonus*s.worth*near
-	factor := [...]float32{index.Note: noteFactor, index.Topic: topicFactor, index.Log: 1}[run.Kind]
-	for entry := run.Start; entry < run.End; entry++ {
-		t := &s.entries[entry]
-		if !t.matches && !isDated || int(t.quoted) < min(s.quoted, math.MaxUint8) {
-			continue
-		}
-		shape := s.shapes.At(entry)
-		score := t.score + shared + sectionWeight*s.entries[entry-int32(shape.Before)].section
-		score += lengthBonus * s.worth * substance(shape.Words)
-		if t.spoken {
-			score += speakerBonus * s.worth
-		}
-		to.offer(candidate{place{on, number, entry}, factor * score, shape.Print})
-	}
-}
-
-// substance grows from 0 to 1 with an entry's words, since a very short one seldom answers anything.
-func substance(words uint16) float32 { return float32(words) / (float32(words) + half) }
-
-var half float32 = 15
-
 // nearness is 1 for a day that the query names. It is less for the days after, which may tell of it,
 // and less again for those before, which may plan it.
 func nearness(dates []terms.Period, day index.Day) (best float32) {
@@ -271,12 +149,10 @@ func nearness(dates []terms.Period, day index.Day) (best float32) {
 		case outside == 0:
 			return 1
 		case outside > 0 && outside <= 3:
-			best = max(best, near1)
+			best = max(best, 0.5)
 		case outside >= -7 && outside <= 10:
-			best = max(best, near2)
+			best = max(best, 0.3)
 		}
 	}
 	return best
 }
-
-var near1, near2 float32 = 0.7, 0.4

@@ -55,9 +55,9 @@ func (r *request) answer(ctx context.Context) (Answer, error) {
 	}
 	since := index.DayOf(r.Since)
 	ranking := newRanking(r.asked, r.shelves, finds, func(run *index.Run) bool { return r.wants(run.Kind, run.Day, since) })
-	limit := cmp.Or(max(r.Limit, 0), math.MaxInt32)
+	limit := cmp.Or(min(max(r.Limit, 0), math.MaxInt32), math.MaxInt32)
 	// Only an entry's text tells whether it has a phrase, so it may take more candidates to fill the answer.
-	for count := min(limit, math.MaxInt32) + 1; ; count *= 8 {
+	for count := limit + 1; ; count *= 8 {
 		folds, err := r.choose(ctx, ranking, finds, count)
 		if err != nil {
 			return Answer{}, err
@@ -144,15 +144,14 @@ func (r *request) choose(ctx context.Context, ranking *ranking, finds [][]found,
 	failures := make([]error, len(r.shelves))
 	scored := make([]*shelf, len(r.shelves))
 	memory.InParallel(len(r.shelves), func() func(int) bool {
-		s := scorer{ranking: ranking}
-		own := newSelection(count)
+		s := scorer{ranking: ranking, best: newSelection(count)}
 		mu.Lock()
 		defer mu.Unlock()
-		selections = append(selections, own)
+		selections = append(selections, s.best)
 		return func(i int) bool {
 			if ranking.concerns(r.shelves[i], finds[i]) {
 				scored[i] = r.shelves[i]
-				failures[i] = s.score(r.shelves[i], finds[i], own)
+				failures[i] = s.score(r.shelves[i], finds[i])
 			}
 			return failures[i] == nil && ctx.Err() == nil
 		}

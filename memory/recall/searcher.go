@@ -195,7 +195,7 @@ func (s *Searcher) look(always bool) {
 	}
 	workspace := s.options.Paths.Workspace
 	memoryFile := model.MemoryPath(workspace)
-	s.files = files{s.options.Secrets.Look(), workspace, memoryFile, sources(workspace, memoryFile, nil)}
+	s.files = files{s.options.Secrets.Look(), workspace, memoryFile, sources(workspace, memoryFile)}
 	s.corpus = nil
 }
 

@@ -30,7 +30,7 @@ func TestSuggestionsSayWhy(t *testing.T) {
 	}
 	memtest.Expect(t, memtest.Each(suggest.Rank(index, review, 0), show),
 		"2026-03-04.md:5 asks to be remembered", "2026-03-04.md:4 states a preference", "2026-03-03.md:1 comes up on 2 days", "2026-03-03.md:3 records a decision")
-	review.Marks[index.Search("gate")[0].ID] = model.MarkSkipped
+	review.Marks[memtest.Matches(index, "gate")[0].ID] = model.MarkSkipped
 	memtest.Expect(t, memtest.Each(suggest.Rank(index, review, 1), show), "2026-03-04.md:4 states a preference")
 }
 
