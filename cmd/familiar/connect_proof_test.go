@@ -233,7 +233,8 @@ func stopEnforcerAt(t testing.TB, paths model.Paths) {
 	defer cancel()
 	if status, err := wire.KitStatus.Call(ctx, wire.Socket(paths.AgentSocket), wire.None{}); err == nil && status.PID > 0 {
 		_ = syscall.Kill(status.PID, syscall.SIGTERM)
-		for _, err = os.Stat(paths.AgentSocket); err == nil && ctx.Err() == nil; _, err = os.Stat(paths.AgentSocket) {
+		// It still writes to its state folder after its sockets have gone.
+		for syscall.Kill(status.PID, 0) == nil && ctx.Err() == nil {
 			time.Sleep(5 * time.Millisecond)
 		}
 	}
