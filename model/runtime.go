@@ -103,7 +103,8 @@ func isHermesHome(dir string) bool {
 }
 
 func isCodexMemory(dir string) bool {
-	return exists(filepath.Join(dir, CodexSummaryFile)) && !hasFamiliarFile(dir)
+	return exists(filepath.Join(dir, CodexSummaryFile)) &&
+		(!hasFamiliarFile(dir) || !HasLogs(dir) && exists(filepath.Join(dir, "rollout_summaries")))
 }
 
 // isClaudeMemory knows Claude Code's memory folder by its place or, wherever it was moved, by its files.
@@ -113,13 +114,17 @@ func isClaudeMemory(dir string) bool {
 	if filepath.Base(dir) == LogsDir && (inProjects || filepath.Base(parent) == ".claude") {
 		return exists(dir)
 	}
-	if !exists(filepath.Join(dir, MemoryFile)) || hasFamiliarFile(dir) || HasLogs(dir) ||
-		filepath.Base(dir) == LogsDir && hasFamiliarFile(parent) {
+	if !exists(filepath.Join(dir, MemoryFile)) || HasLogs(dir) || filepath.Base(dir) == LogsDir && hasFamiliarFile(parent) {
 		return false
 	}
 	const mostSampled = 20
 	files, _ := os.ReadDir(dir)
-	files = slices.DeleteFunc(files, func(file os.DirEntry) bool { return !IsMarkdown(file.Name()) })
+	index := sample(dir, MemoryFile)
+	// A folder that `familiar init` has adopted is still Claude Code's if the index lists its topic files.
+	adopted := hasFamiliarFile(dir)
+	files = slices.DeleteFunc(files, func(file os.DirEntry) bool {
+		return !IsMarkdown(file.Name()) || adopted && !strings.Contains(index, "]("+file.Name()+")")
+	})
 	return slices.ContainsFunc(files[:min(len(files), mostSampled)], func(file os.DirEntry) bool {
 		return isClaudeTopic(sample(dir, file.Name()))
 	})

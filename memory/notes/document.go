@@ -52,6 +52,7 @@ type Note struct {
 	Cites   *Place `json:"cites,omitempty"`
 	// start and end bound its text; a machine's marker lines begin at markers.
 	markers, start, end int
+	outline             string
 }
 
 // Masked returns Text without its secrets, as Entry.Masked does.
@@ -73,6 +74,8 @@ type Section struct {
 	Machine bool
 	// block is the index of its heading.
 	block int
+	// outline is the headings down to it, without the file's title.
+	outline string
 }
 
 // Parse returns the sections and entries of the memory file.
@@ -112,6 +115,7 @@ func (f File) parse(source string) Document {
 			i += count - 1
 			n := Note{File: f.Path, Section: section.Name, Kind: kind, markers: b.Start, start: b.Start}
 			n.end = d.blocks[i].End
+			n.outline = section.outline
 			n.Text = blocks.UnitText(model.UnixLines(source[n.start:n.end]), kind)
 			if markers >= 0 {
 				n.markers = markers
@@ -147,9 +151,14 @@ func (d *Document) readSections() {
 		}
 		above = above.Enter(b)
 		s := Section{Name: b.Title, Level: b.Level, Line: lines.Line(b.Start), block: i}
+		var titles []string
 		for _, h := range above {
 			s.Machine = s.Machine || isMachineSection(h.Title)
+			if h.Level > 1 || len(d.Sections) > 0 && h.Start > d.blocks[d.Sections[0].block].Start {
+				titles = append(titles, h.Title)
+			}
 		}
+		s.outline = strings.Join(titles, memory.HeadingSeparator)
 		if parent := len(above) - 2; parent >= 0 && above[parent].Level > 1 && (uses[b.Title] > 1 || s.Machine) {
 			s.Name = above[parent].Title + memory.HeadingSeparator + b.Title
 		}

@@ -54,9 +54,6 @@ func (f File) edit(doc []byte) (editor, error) {
 
 func (e editor) content(text string) []byte { return append(append([]byte{}, e.mark...), text...) }
 
-// Add is [File.Add] for the memory file.
-func Add(doc []byte, section, text string) (Edited, error) { return File{}.Add(doc, section, text) }
-
 // Add puts text into a section as a bullet in the file's own style. The section
 // is created if missing; empty means the likeliest. With ErrAlreadyThere, Edited names the note that says it.
 func (f File) Add(doc []byte, section, text string) (Edited, error) {

@@ -93,9 +93,12 @@ func (l Layout) IsTopic(file string) bool {
 	if l.TopicFolder() == model.LogsDir || strings.HasPrefix(file, model.LogsDir+"/") {
 		return logs.IsTopic(file)
 	}
-	own := []string{model.SoulFile, model.IdentityFile, model.UserFile, model.AgentsFile}
-	return model.IsMarkdown(file) && !slices.Contains(own, file) &&
-		!slices.ContainsFunc(strings.Split(file, "/"), isPassedOver)
+	return model.IsMarkdown(file) && !isAgentsOwn(file) && !slices.ContainsFunc(strings.Split(file, "/"), isPassedOver)
+}
+
+// isAgentsOwn knows the files that say who the agent is and how it works, which are not its memory.
+func isAgentsOwn(file string) bool {
+	return slices.Contains([]string{model.SoulFile, model.IdentityFile, model.UserFile, model.AgentsFile}, file)
 }
 
 func isPassedOver(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }

@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -50,6 +51,9 @@ func (l Layout) Parse(file string, content []byte) memory.Parsed {
 		parsed.From = memory.FromTopic
 	}
 	for _, n := range d.Notes {
+		if d.file.isTopic {
+			n.Section = cmp.Or(n.outline, n.Section)
+		}
 		parsed.Entries = append(parsed.Entries, memory.Entry{
 			From: parsed.From, ID: n.ID, File: file, Line: n.Line, EndLine: n.EndLine,
 			Heading: n.Section, Text: n.Text, Raw: model.UnixLines(d.Text[n.start:n.end]), Kind: n.Kind,
@@ -83,8 +87,12 @@ func (d Document) statements() []Section {
 	}
 	for i, s := range d.Sections {
 		isBare := s.block+1 == len(d.blocks) || d.blocks[s.block+1].IsHeading() || d.blocks[s.block+1].Kind == blocks.Rule
-		isTitle := i == 0 && s.Level == 1
-		if isBare && !isTitle && !s.Machine && len(s.Name) >= leastBytes {
+		// The memory file's title says nothing. A topic file's entries carry all headings above them but its title.
+		isSaidElsewhere := i == 0 && s.Level == 1
+		if d.file.isTopic {
+			isSaidElsewhere = !isSaidElsewhere && i+1 < len(d.Sections) && d.Sections[i+1].Level > s.Level
+		}
+		if isBare && !isSaidElsewhere && !s.Machine && len(s.Name) >= leastBytes {
 			found = append(found, s)
 		}
 	}

@@ -44,7 +44,7 @@ func (l Layout) Target(name string) (string, error) {
 	}
 	// A name such as SOUL.md means that file, and no namesake among the topics.
 	inFolder := path.Join(l.TopicFolder(), file)
-	if !l.IsTopic(file) && !filepath.IsAbs(name) && (l.exists(inFolder) || !l.exists(file)) {
+	if !l.IsTopic(file) && !filepath.IsAbs(name) && (l.exists(inFolder) || !l.exists(file) && !isAgentsOwn(file)) {
 		file = inFolder
 	}
 	if !l.IsTopic(file) {

@@ -55,6 +55,11 @@ func (s *step) promote(change curate.Change, sources []model.Citation) (outcome,
 		SourceAttestation: string(authority.Type) + ":" + authority.ID,
 	}}
 	message := strings.TrimSuffix("Promoted to "+first.File+" › "+first.Section, " › ")
+	for _, edit := range made.Edits {
+		if edit.Before == nil && edit.File != first.File {
+			message += ", with the new file " + edit.File
+		}
+	}
 	receipt := wire.Receipt{Item: first.ID, Message: message}
 	return outcome{receipt: receipt, event: entry, files: filesOf(made), link: func() {
 		for _, edit := range added {
