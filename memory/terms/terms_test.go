@@ -95,11 +95,12 @@ func TestFormsOfAWord(t *testing.T) {
 	for want, pairs := range map[float64]string{
 		terms.Same: "cafe=Café 猫=猫粮",
 		terms.Inflected: `switching=switched studies=study hope=hoping buying=bought went=goes children=child
-			принтера=принтер новый=новая людей=человек warum+löschen=gelöscht welche+Häuser=Haus wer+Mueller=Müller
+			принтера=принтер новый=новая людей=человек ошибок=ошибка ошибки=ошибок писем=письма
+			 warum+löschen=gelöscht welche+Häuser=Haus wer+Mueller=Müller
 			cuál+configuración=configurar qual+versões=versão quem+configuração=configurado quand+arrivée=arriver`,
 		terms.Foreign: "Rechnungen=Rechnung facturas=facturar",
-		terms.Partial: "port=portugal repository=repo wik=wiki",
-		0:             "port=exported cat?=catalog 86?=8642 the+plane=plano 字体=字典",
+		terms.Partial: "port=portugal repository=repo wik=wiki cuál+concentración=concentration",
+		0:             "port=exported cat?=catalog 86?=8642 the+plane=plano the+contract=control 字体=字典",
 	} {
 		for pair := range strings.FieldsSeq(pairs) {
 			query, text, _ := strings.Cut(strings.ReplaceAll(pair, "+", " "), "=")

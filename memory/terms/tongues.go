@@ -68,6 +68,7 @@ var tongues = sync.OnceValue(func() []*tongue {
 		{
 			script: unicode.Cyrillic, snowball: russian.Stem, always: true, common: russianCommon,
 			accented: []string{"ай", "ей", "ой", "уй", "ый", "яй"}, irregular: russianIrregular,
+			derive: russianRelatives,
 		},
 	}
 	for _, t := range all {
@@ -151,6 +152,27 @@ func portugueseRelatives(term string) []string {
 		}
 	}
 	return found
+}
+
+// russianRelatives connects "ошибка" with "ошибок", whose last vowel comes and goes.
+func russianRelatives(term string) []string {
+	const vowels, finals = "аеиоуыэюя", "клмнц"
+	letters := []rune(strings.TrimRight(term, vowels))
+	last := len(letters) - 1
+	if last < 3 || !strings.ContainsRune(finals, letters[last]) {
+		return nil
+	}
+	root := string(letters[:last-1])
+	final := string(letters[last])
+	switch before := letters[last-1]; {
+	case before == 'ь':
+		return []string{root + "е" + final}
+	case !strings.ContainsRune(vowels, before):
+		return []string{root + string(before) + "о" + final, root + string(before) + "е" + final}
+	case (before == 'о' || before == 'е') && strings.HasSuffix(term, final):
+		return []string{root + final + "а", root + "ь" + final + "а"}
+	}
+	return nil
 }
 
 // reading is a language in which a query is read, and how well a form of a word in it matches.

@@ -13,12 +13,16 @@ const (
 	Inflected = 0.9
 	// Foreign is another form of it in a language that the query may or may not be in.
 	Foreign = 0.6
-	// Partial is a term that begins with the word, or with which the word begins.
+	// Partial is a term that begins with the word, is its beginning, or begins in much the same way.
 	Partial = 0.3
 )
 
-// shortestPart is the fewest letters that can stand for a longer word, as "repo" does.
-const shortestPart = 4
+const (
+	// shortestPart is the fewest letters that can stand for a longer word, as "repo" does.
+	shortestPart = 4
+	// shortestRoot is the fewest that show two words to be related, as "concentration" and "concentración" are.
+	shortestRoot = 6
+)
 
 // Word is one thing that a query looks for.
 type Word struct {
@@ -32,8 +36,9 @@ type Word struct {
 	forms []form
 	// longer is how well a term that only begins with Text matches.
 	longer float64
-	// head begins the shorter terms that match. It is empty if none does.
-	head string
+	// head begins the shorter terms that match, and root any other, such as the same word of another language.
+	// Each is empty if Text is too short for it.
+	head, root string
 }
 
 // form stands for the terms that have one stem in one language.
@@ -52,7 +57,8 @@ func (w Word) Match(term string) float64 {
 	best := 0.0
 	if strings.HasPrefix(term, w.Text) {
 		best = w.longer
-	} else if w.head != "" && len(term) >= len(w.head) && strings.HasPrefix(w.Text, term) {
+	} else if w.head != "" && len(term) >= len(w.head) && strings.HasPrefix(w.Text, term) ||
+		w.root != "" && strings.HasPrefix(term, w.root) {
 		best = Partial
 	}
 	for _, f := range w.forms {
@@ -80,6 +86,9 @@ func newWord(term string, weight float64, readings []reading, unfinished bool) W
 	if plain && len(letters) > shortestPart {
 		w.head = string(letters[:shortestPart])
 		prefixes = append(prefixes, w.head)
+	}
+	if plain && len(letters) > shortestRoot {
+		w.root = string(letters[:max(shortestRoot, 2*len(letters)/3)])
 	}
 	for _, r := range readings {
 		if plain && r.tongue.writes(letters[0]) {
