@@ -74,15 +74,18 @@ func (r resultReport) print(out *output.Printer, query recall.Query) {
 		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 		return out.Paint(style, out.Masker.SafeLine(strings.Join(parts, " · ")))
 	}
+	excerpt := func(text string, characters int) string {
+		return out.Masker.SafeLine(query.Excerpt(out.Masker.Mask(text), characters))
+	}
 	var repeats string
 	if r.Repeats > 0 {
 		repeats = "said " + words.Count(r.Repeats, "more time")
 	}
-	heading := query.Excerpt(out.Masker.Mask(r.Heading), headingCharacters)
+	heading := excerpt(r.Heading, headingCharacters)
 	fmt.Fprintf(out, "%s  %s\n", paint(output.Cyan, placeOf(r.Day, r.File, r.Line), heading),
 		paint(output.Faint, r.ID, r.stateName(), repeats))
 
-	text := query.Excerpt(out.Masker.SafeLine(r.Text), textCharacters)
+	text := excerpt(r.Text, textCharacters)
 	if r.Speaker != "" {
 		text = out.Masker.SafeLine(r.Speaker) + ": " + text
 	}
@@ -95,7 +98,7 @@ func (r resultReport) print(out *output.Printer, query recall.Query) {
 	fmt.Fprintln(out, text[at:])
 	if newer := r.Newer; newer != nil {
 		out.SayIn(output.Yellow, "  Newer, %s: %s", out.Masker.SafeLine(placeOf(newer.Day, newer.File, newer.Line)),
-			query.Excerpt(out.Masker.SafeLine(newer.Text), textCharacters/2))
+			excerpt(newer.Text, textCharacters/2))
 	}
 }
 
