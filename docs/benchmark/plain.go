@@ -62,11 +62,9 @@ func entriesOf(workspace string) (entries []memory.Entry) {
 			}
 		}
 	}
-	tree := logs.Walk(workspace)
-	for _, file := range append(tree.Topics, model.MemoryPath(workspace)) {
-		read(notes.Source{File: file})
-	}
-	for _, source := range logs.Sources(workspace, tree.Days) {
+	read(notes.LayoutOf(workspace, model.MemoryPath(workspace)))
+	days, _ := logs.List(workspace)
+	for _, source := range logs.Sources(workspace, days) {
 		read(source)
 	}
 	return entries
