@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"familiar/memory/recall"
 	"familiar/model"
 	"familiar/model/redact"
 	"familiar/model/words"
@@ -34,7 +35,7 @@ func (h History) Forget(p wire.ForgetParams) (wire.Forgetting, error) {
 		return result, nil
 	}
 	if err == nil {
-		err = errors.Join(saveDrafts(f.drafts), h.Store.Shred())
+		err = errors.Join(saveDrafts(f.drafts), h.Store.Shred(), recall.Purge(h.Store.View().Paths))
 	}
 	result.Receipt = receipt
 	return result, err
