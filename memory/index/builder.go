@@ -1,9 +1,9 @@
 package index
 
 import (
+	"cmp"
 	"encoding/binary"
 	"hash/crc32"
-	"maps"
 	"math"
 	"path"
 	"slices"
@@ -18,7 +18,8 @@ import (
 )
 
 const (
-	pageBytes = 4 << 10
+	pageBytes  = 4 << 10
+	longestKey = 80
 	// longestLabel and labelWords bound what counts as a label before a colon.
 	longestLabel = 40
 	labelWords   = 3
@@ -42,6 +43,7 @@ type Builder struct {
 
 // list is the postings of a word so far.
 type list struct {
+	key      string
 	postings Postings
 	last     int32
 	// use is how the entry that is being added uses the word.
@@ -188,8 +190,9 @@ func (b *Builder) number(word []byte) int32 {
 	number, known := b.numbers[string(word)]
 	if !known {
 		number = int32(len(b.lists))
-		b.numbers[string(word)] = number
-		b.lists = append(b.lists, list{})
+		key := keyOf(string(word))
+		b.numbers[key[1:]] = number
+		b.lists = append(b.lists, list{key: key})
 	}
 	return number
 }
@@ -214,18 +217,41 @@ func (b *Builder) endEntry() {
 	b.entries++
 }
 
+// sortable is a list, with the start of its key as a number, which is much quicker to compare.
+type sortable struct {
+	start  uint64
+	number int
+}
+
+func (b *Builder) inOrder() []sortable {
+	order := make([]sortable, len(b.lists))
+	for i := range b.lists {
+		var start [8]byte
+		copy(start[:], b.lists[i].key)
+		order[i] = sortable{binary.BigEndian.Uint64(start[:]), i}
+	}
+	slices.SortFunc(order, func(x, y sortable) int {
+		if x.start != y.start {
+			return cmp.Compare(x.start, y.start)
+		}
+		return strings.Compare(b.lists[x.number].key, b.lists[y.number].key)
+	})
+	return order
+}
+
 // Segment returns the index of all that was added.
 func (b *Builder) Segment() *Segment {
 	s := &Segment{Runs: b.runs, shapes: b.shapes, pages: map[int][]byte{}}
 	var page []byte
-	for _, word := range slices.Sorted(maps.Keys(b.numbers)) {
-		postings := b.lists[b.numbers[word]].postings
+	for _, next := range b.inOrder() {
+		word := b.lists[next.number].key
+		postings := b.lists[next.number].postings
 		if page == nil || len(page)+len(postings) > pageBytes {
-			page = nil
-			s.firstWords = append(s.firstWords, word)
+			page = make([]byte, 0, pageBytes+longestKey)
+			s.firstKeys = append(s.firstKeys, word)
 		}
 		page = appendBytes(appendBytes(page, word), []byte(postings))
-		s.pages[len(s.firstWords)] = page
+		s.pages[len(s.firstKeys)] = page
 	}
 	return s
 }

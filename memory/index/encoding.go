@@ -62,8 +62,8 @@ func (s *Segment) head() []byte {
 			head = binary.AppendUvarint(head, uint64(number))
 		}
 	}
-	head = binary.AppendUvarint(head, uint64(len(s.firstWords)))
-	for _, word := range s.firstWords {
+	head = binary.AppendUvarint(head, uint64(len(s.firstKeys)))
+	for _, word := range s.firstKeys {
 		head = appendBytes(head, word)
 	}
 	return head
@@ -85,9 +85,9 @@ func decodeHead(r reader) *Segment {
 		run.Kind = Kind(flags >> 1)
 		run.Warns = flags&1 != 0
 	}
-	s.firstWords = make([]string, r.number())
-	for i := range s.firstWords {
-		s.firstWords[i] = string(r.bytes())
+	s.firstKeys = make([]string, r.number())
+	for i := range s.firstKeys {
+		s.firstKeys[i] = string(r.bytes())
 	}
 	return s
 }

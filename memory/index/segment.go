@@ -20,8 +20,8 @@ const cachedPages = 256
 // Its first page has a [Shape] for each entry. The others have its words in order, each with its postings.
 type Segment struct {
 	Runs []Run
-	// firstWords has the first word of each page of words.
-	firstWords []string
+	// firstKeys has the first key of each page of words.
+	firstKeys []string
 
 	id int64
 	// load reads a page. It is nil if the segment was never stored, and so has all its pages.
@@ -153,11 +153,57 @@ func (s *Segment) Shapes() (_ Shapes, err error) {
 	return s.shapes, err
 }
 
-// Words calls visit with each word that starts with prefix, in order, until it returns false.
-func (s *Segment) Words(prefix string, visit func(word []byte, postings Postings) bool) error {
-	after := sort.Search(len(s.firstWords), func(i int) bool { return s.firstWords[i] > prefix })
-	for at := max(after-1, 0); at < len(s.firstWords); at++ {
-		if at >= after && !strings.HasPrefix(s.firstWords[at], prefix) {
+// Words calls visit with each word that starts with prefix.
+func (s *Segment) Words(prefix string, visit func(word []byte, postings Postings)) error {
+	if err := s.ShortWords(prefix, visit); err != nil {
+		return err
+	}
+	return s.keys(string(longClass)+prefix, visit)
+}
+
+// ShortWords is Words for those of at most five bytes. It reads far less where a prefix is short.
+func (s *Segment) ShortWords(prefix string, visit func(word []byte, postings Postings)) error {
+	if len(prefix) > shortBytes {
+		return nil
+	}
+	return s.keys(string(shortClass)+prefix, visit)
+}
+
+// A word is kept under a key that starts with its class, so that the short words lie together.
+const (
+	shortClass = 'a'
+	longClass  = 'b'
+	shortBytes = 5
+)
+
+func keyOf(word string) string {
+	if len(word) <= shortBytes {
+		return string(shortClass) + word
+	}
+	return string(longClass) + word
+}
+
+// Word returns the postings of one word.
+func (s *Segment) Word(word string) (Postings, error) {
+	key := keyOf(word)
+	after := sort.Search(len(s.firstKeys), func(i int) bool { return s.firstKeys[i] > key })
+	if after == 0 {
+		return nil, nil
+	}
+	page, err := s.page(after)
+	for r := reader(page); len(r) > 0; {
+		other := r.bytes()
+		if postings := r.bytes(); string(other) == key {
+			return postings, nil
+		}
+	}
+	return nil, err
+}
+
+func (s *Segment) keys(prefix string, visit func(word []byte, postings Postings)) error {
+	after := sort.Search(len(s.firstKeys), func(i int) bool { return s.firstKeys[i] > prefix })
+	for at := max(after-1, 0); at < len(s.firstKeys); at++ {
+		if at >= after && !strings.HasPrefix(s.firstKeys[at], prefix) {
 			break
 		}
 		page, err := s.page(1 + at)
@@ -167,8 +213,8 @@ func (s *Segment) Words(prefix string, visit func(word []byte, postings Postings
 		for r := reader(page); len(r) > 0; {
 			word := r.bytes()
 			postings := r.bytes()
-			if len(word) >= len(prefix) && string(word[:len(prefix)]) == prefix && !visit(word, postings) {
-				return nil
+			if len(word) >= len(prefix) && string(word[:len(prefix)]) == prefix {
+				visit(word[1:], postings)
 			}
 		}
 	}
@@ -177,7 +223,7 @@ func (s *Segment) Words(prefix string, visit func(word []byte, postings Postings
 
 // WordsHolding calls visit with each word that has part after its first byte. It reads every page.
 func (s *Segment) WordsHolding(part []byte, visit func(Postings)) error {
-	for at := range s.firstWords {
+	for at := range s.firstKeys {
 		page, err := s.page(1 + at)
 		if err != nil {
 			return err
@@ -187,7 +233,7 @@ func (s *Segment) WordsHolding(part []byte, visit func(Postings)) error {
 		}
 		for r := reader(page); len(r) > 0; {
 			word := r.bytes()
-			if postings := r.bytes(); bytes.Contains(word[1:], part) {
+			if postings := r.bytes(); bytes.Contains(word[2:], part) {
 				visit(postings)
 			}
 		}

@@ -225,7 +225,7 @@ func insert(tx *sql.Tx, segment *Segment) error {
 		return err
 	}
 	defer statement.Close()
-	for number := range 1 + len(segment.firstWords) {
+	for number := range 1 + len(segment.firstKeys) {
 		id := segment.id + int64(number)
 		page := segment.pages[number]
 		if number == 0 {

@@ -2,6 +2,7 @@ package recall
 
 import (
 	"math/bits"
+	"strings"
 	"unicode/utf8"
 
 	"familiar/memory/index"
@@ -60,23 +61,28 @@ func (f *finder) find(s *shelf, number int, word terms.Word, also breadth) (foun
 		f.whole = make([]uint64, size/64+1)
 	}
 	count := 0
+	visit := func(term []byte, postings index.Postings) {
+		match := f.match(number, word, term)
+		if match == 0 && also.begun && strings.HasPrefix(string(term), word.Text) {
+			match = terms.Partial
+		}
+		if match > 0 {
+			count += f.merge(postings, match)
+		}
+	}
 	for _, prefix := range word.Prefixes {
+		var err error
 		// One or two letters begin too many words to try each, and no form of theirs is long.
-		const shortBytes, shortEnding = 2, 3
-		isShort := len(prefix) <= shortBytes && utf8.RuneStart(prefix[len(prefix)-1])
-		err := s.Words(prefix, func(term []byte, postings index.Postings) bool {
-			var match float32
-			if !isShort || len(term) <= len(prefix)+shortEnding {
-				match = f.match(number, word, term)
-			}
-			if also.begun && match == 0 && prefix == word.Text {
-				match = terms.Partial
-			}
-			if match > 0 {
-				count += f.merge(postings, match)
-			}
-			return also.begun || len(prefix) > 1
-		})
+		switch isLatin := prefix[0] < utf8.RuneSelf; {
+		case also.begun || !isLatin || len(prefix) > 2:
+			err = s.Words(prefix, visit)
+		case len(prefix) == 2:
+			err = s.ShortWords(prefix, visit)
+		default:
+			var postings index.Postings
+			postings, err = s.Word(prefix)
+			visit([]byte(prefix), postings)
+		}
 		if err != nil {
 			return found{}, err
 		}

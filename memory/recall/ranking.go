@@ -31,7 +31,7 @@ const (
 
 	// The bonuses are shares of what the query's words are worth together.
 	speakerBonus = 0.5
-	dateBonus    = 0.7
+	dateBonus    = 1
 	lengthBonus  = 0.2
 	// halfLength is the words that earn half of lengthBonus. A very short entry seldom answers anything.
 	halfLength = 15
@@ -149,9 +149,9 @@ func nearness(dates []terms.Period, day index.Day) (best float32) {
 		case outside == 0:
 			return 1
 		case outside > 0 && outside <= 3:
-			best = max(best, 0.5)
+			best = max(best, 0.4)
 		case outside >= -7 && outside <= 10:
-			best = max(best, 0.3)
+			best = max(best, 0.25)
 		}
 	}
 	return best

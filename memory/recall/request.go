@@ -54,7 +54,8 @@ func (r *request) answer(ctx context.Context) (Answer, error) {
 		return Answer{}, err
 	}
 	since := index.DayOf(r.Since)
-	ranking := newRanking(r.asked, r.shelves, finds, func(run *index.Run) bool { return r.wants(run.Kind, run.Day, since) })
+	wants := func(run *index.Run) bool { return r.wants(run.Kind, run.Day, since) }
+	ranking := newRanking(r.asked, r.shelves, finds, wants)
 	limit := cmp.Or(min(max(r.Limit, 0), math.MaxInt32), math.MaxInt32)
 	// Only an entry's text tells whether it has a phrase, so it may take more candidates to fill the answer.
 	for count := limit + 1; ; count *= 8 {
@@ -142,7 +143,7 @@ func (r *request) choose(ctx context.Context, ranking *ranking, finds [][]found,
 	var mu sync.Mutex
 	var selections []*selection
 	failures := make([]error, len(r.shelves))
-	scored := make([]*shelf, len(r.shelves))
+	matches := make([][]match, len(r.shelves))
 	memory.InParallel(len(r.shelves), func() func(int) bool {
 		s := scorer{ranking: ranking, best: newSelection(count)}
 		mu.Lock()
@@ -150,8 +151,7 @@ func (r *request) choose(ctx context.Context, ranking *ranking, finds [][]found,
 		selections = append(selections, s.best)
 		return func(i int) bool {
 			if ranking.concerns(r.shelves[i], finds[i]) {
-				scored[i] = r.shelves[i]
-				failures[i] = s.score(r.shelves[i], finds[i])
+				matches[i], failures[i] = s.score(r.shelves[i], finds[i])
 			}
 			return failures[i] == nil && ctx.Err() == nil
 		}
@@ -169,7 +169,8 @@ func (r *request) choose(ctx context.Context, ranking *ranking, finds [][]found,
 	for _, c := range all.best() {
 		folds = append(folds, fold{candidate: c})
 	}
-	return folds, foldRepeats(folds, slices.DeleteFunc(scored, func(s *shelf) bool { return s == nil }), ranking.wants)
+	foldRepeats(folds, r.shelves, matches)
+	return folds, nil
 }
 
 // read takes the candidates' entries from their files, and keeps those that have the query's phrases.

@@ -64,7 +64,8 @@ func (f files) searchExactly(ctx context.Context, q Query) (Answer, error) {
 	slices.SortStableFunc(entries, func(a, b memory.Entry) int {
 		return cmp.Or(cmp.Compare(index.KindOf(a.From), index.KindOf(b.From)), cmp.Compare(b.Day, a.Day))
 	})
-	answer := Answer{More: q.Limit > 0 && len(entries) > q.Limit, Problems: append(f.faults(), slices.Concat(warnings...)...)}
+	answer := Answer{More: q.Limit > 0 && len(entries) > q.Limit}
+	answer.Problems = append(f.faults(), slices.Concat(warnings...)...)
 	if answer.More {
 		entries = entries[:q.Limit]
 	}

@@ -30,13 +30,15 @@ type scorer struct {
 	entries []tally
 	runs    []float32
 	section []candidate
+	matches []match
 }
 
-// score offers each entry of a shelf that answers the query.
-func (s *scorer) score(on *shelf, finds []found) (err error) {
+// score offers each entry of a shelf that answers the query, and returns them all.
+func (s *scorer) score(on *shelf, finds []found) (_ []match, err error) {
 	if s.shapes, err = on.Shapes(); err != nil {
-		return err
+		return nil, err
 	}
+	s.matches = s.matches[:0]
 	s.entries = append(s.entries[:0], make([]tally, on.Len())...)
 	s.runs = append(s.runs[:0], make([]float32, len(on.Runs))...)
 	for i, word := range s.words {
@@ -49,7 +51,7 @@ func (s *scorer) score(on *shelf, finds []found) (err error) {
 			s.offerRun(on, int32(i))
 		}
 	}
-	return nil
+	return slices.Clone(s.matches), nil
 }
 
 // spread counts a word's uses for each entry that has it, and for their neighbours.
@@ -136,6 +138,7 @@ func (s *scorer) offerRun(on *shelf, number int32) {
 			continue
 		}
 		shape := s.shapes.At(entry)
+		s.matches = append(s.matches, match{shape.Print, number, entry})
 		if opening := entry - int32(shape.Before); opening != section {
 			s.offerSection()
 			section = opening

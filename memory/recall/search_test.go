@@ -72,6 +72,7 @@ func TestAQuestionFindsItsAnswerFirst(t *testing.T) {
 		"Fenster":                          "2026-03-01.md:6",
 		"what colour is the boat?":         "2026-03-01.md:9",
 		"ferns":                            "2026-03-10.md:1",
+		"wiki on March 1":                  "2026-03-01.md:3",
 		"ferns last week":                  "2026-03-02.md:2",
 		"what happened yesterday":          "2026-03-10.md:1",
 		"how would the assistant paint it": "2026-01-15-chat.md:3",
@@ -222,6 +223,33 @@ func TestABadLogHidesNoOther(t *testing.T) {
 			"memory/2026-03-07.md", "memory/2026-03-06.md", "memory/2026-03-05.md")
 		if !strings.Contains(answer.Problems[2].Message, "32 MiB") || answer.Behind {
 			t.Errorf("behind %v: %v", answer.Behind, answer.Problems[2])
+		}
+	}
+}
+
+func TestEverySourceIsSearched(t *testing.T) {
+	for name, c := range map[string]struct {
+		files map[string]string
+		want  []string
+	}{
+		"topic files and histories": {map[string]string{
+			"memory/topics/food.md": "- Mira avoids walnuts.\n",
+			"memory/history.jsonl":  `{"cursor":1,"timestamp":"2026-03-01 10:00","content":"Bought w\u0061lnuts."}` + "\n",
+		}, []string{"topic memory/topics/food.md", "log memory/history.jsonl"}},
+		"Claude Code": {map[string]string{
+			"MEMORY.md":      "- [Diet](diet.md) — what she eats\n",
+			"diet.md":        "---\nname: diet\ndescription: what she eats\ntype: user\n---\nNo meat.\n",
+			"people/mira.md": "Mira avoids walnuts.\n",
+		}, []string{"topic people/mira.md"}},
+	} {
+		f := newFixture(t, c.files)
+		f.check(f.searcher(false).Update(t.Context()))
+		for _, exact := range []bool{false, true} {
+			t.Run(name, func(t *testing.T) {
+				results := f.ask(recall.Query{Text: "walnuts", Exact: exact}).Results
+				got := memtest.Each(results, func(r recall.Result) string { return string(r.From) + " " + r.File })
+				memtest.Expect(t, slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(c.want))...)
+			})
 		}
 	}
 }

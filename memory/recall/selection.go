@@ -85,32 +85,27 @@ type fold struct {
 	lastDay index.Day
 }
 
-// foldRepeats counts each candidate's repeats on a shelf. One that is more curated takes its place.
-func foldRepeats(folds []fold, shelves []*shelf, wants func(*index.Run) bool) error {
-	var likely [1 << 14]bool // spares nearly every entry the map
+// match is an entry of some shelf that answers a query, however poorly.
+type match struct {
+	print         uint32
+	number, entry int32
+}
+
+// foldRepeats counts each candidate's repeats among each shelf's matches. One that is more curated takes its place.
+func foldRepeats(folds []fold, shelves []*shelf, matches [][]match) {
+	var likely [1 << 14]bool // spares nearly every match the map
 	byPrint := make(map[uint32]*fold, len(folds))
 	for i := range folds {
 		likely[folds[i].print%uint32(len(likely))] = true
 		byPrint[folds[i].print] = &folds[i]
 	}
-	for _, s := range shelves {
-		shapes, err := s.Shapes()
-		if err != nil {
-			return err
-		}
-		for i := range s.Runs {
-			run := &s.Runs[i]
-			if s.files[i] == nil || !wants(run) {
-				continue
-			}
-			for entry := run.Start; entry < run.End; entry++ {
-				if print := shapes.At(entry).Print; likely[print%uint32(len(likely))] && byPrint[print] != nil {
-					byPrint[print].add(place{s, int32(i), entry})
-				}
+	for i, s := range shelves {
+		for _, m := range matches[i] {
+			if likely[m.print%uint32(len(likely))] && byPrint[m.print] != nil {
+				byPrint[m.print].add(place{s, m.number, m.entry})
 			}
 		}
 	}
-	return nil
 }
 
 func (f *fold) add(repeat place) {

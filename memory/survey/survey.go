@@ -52,6 +52,8 @@ type Survey struct {
 // Take lists the notes and settings at the top of a workspace and in the familiar's own folders.
 func Take(workspace string, now time.Time) Survey {
 	w := walk{Survey: Survey{Build: buildStamp()}, workspace: workspace, now: now, walked: map[folderID]bool{}}
+	kind := model.RuntimeOf(workspace, model.MemoryPath(workspace))
+	w.isAllMemory = kind == model.ClaudeCode || kind == model.Codex
 	w.folder("")
 	return w.Survey
 }
@@ -70,6 +72,8 @@ type walk struct {
 	workspace string
 	now       time.Time
 	walked    map[folderID]bool
+	// isAllMemory means that the runtime keeps topic files in any folder.
+	isAllMemory bool
 }
 
 // listing is some of what a folder holds.
@@ -152,7 +156,7 @@ func (w *walk) list(prefix string) ([]*listing, error) {
 func (w *walk) examine(into *listing, folder int, prefix, name string) {
 	notes := isNotes(name)
 	wanted := notes || isSettings(name)
-	if !wanted && !enters(prefix, name) {
+	if !wanted && !w.enters(prefix, name) {
 		return
 	}
 	path := prefix + name
@@ -163,7 +167,7 @@ func (w *walk) examine(into *listing, folder int, prefix, name string) {
 		err = unix.Fstatat(folder, name, &stat, 0)
 	}
 	switch kind := stat.Mode & unix.S_IFMT; {
-	case kind == unix.S_IFDIR && !enters(prefix, name):
+	case kind == unix.S_IFDIR && !w.enters(prefix, name):
 	case kind == unix.S_IFDIR && isLink:
 		into.links = append(into.links, path)
 	case kind == unix.S_IFDIR:
@@ -174,9 +178,9 @@ func (w *walk) examine(into *listing, folder int, prefix, name string) {
 	}
 }
 
-func enters(prefix, name string) bool {
-	if prefix == "" {
-		own := []string{model.LogsDir, model.AgentDir, "skills", "memories", "rollout_summaries"}
+func (w *walk) enters(prefix, name string) bool {
+	if prefix == "" && !w.isAllMemory {
+		own := []string{model.LogsDir, model.AgentDir, "skills", "memories"}
 		return slices.Contains(own, strings.ToLower(name))
 	}
 	return !slices.Contains([]string{".git", "node_modules", ".venv", "venv"}, name)
