@@ -71,16 +71,6 @@ func (l Layout) Files() []string {
 	return files
 }
 
-// Folders returns the folders that hold its files.
-func (l Layout) Folders() []string {
-	folders := []string{l.TopicFolder()}
-	for _, file := range l.Files() {
-		folders = append(folders, path.Dir(file))
-	}
-	slices.Sort(folders)
-	return slices.Compact(folders)
-}
-
 // Has reports whether a path would be a kept file. It looks at the name only.
 func (l Layout) Has(file string) bool { return slices.Contains(l.Loaded(), file) || l.IsTopic(file) }
 

@@ -23,25 +23,6 @@ func Read(workspace, file string) ([]byte, error) {
 	return content, nil
 }
 
-// Source is one notes file, such as MEMORY.md, as a [memory.Source]. The zero value has no file.
-type Source struct{ File string }
-
-// Files returns the one file.
-func (s Source) Files() []string {
-	if s.File == "" {
-		return nil
-	}
-	return []string{s.File}
-}
-
-// Has reports whether a path is the file's.
-func (s Source) Has(file string) bool { return file == s.File }
-
-// Parse returns each note as an entry with the note's id.
-func (Source) Parse(file string, content []byte) memory.Parsed {
-	return Layout{Main: file}.Parse(file, content)
-}
-
 // Parse returns each note of a kept file as an entry with the note's id. What the file says
 // outside its notes, in a description or in a heading with nothing below it, is an entry too.
 func (l Layout) Parse(file string, content []byte) memory.Parsed {
