@@ -114,7 +114,8 @@ func isClaudeMemory(dir string) bool {
 	if filepath.Base(dir) == LogsDir && (inProjects || filepath.Base(parent) == ".claude") {
 		return exists(dir)
 	}
-	if !exists(filepath.Join(dir, MemoryFile)) || HasLogs(dir) || filepath.Base(dir) == LogsDir && hasFamiliarFile(parent) {
+	if !exists(filepath.Join(dir, MemoryFile)) || HasLogs(dir) ||
+		filepath.Base(dir) == LogsDir && hasFamiliarFile(parent) {
 		return false
 	}
 	const mostSampled = 20

@@ -184,7 +184,8 @@ type previewReport struct {
 func preview(c curator, bullets []curate.Outcome) error {
 	var reports []previewReport
 	for _, bullet := range bullets {
-		changes := append([]model.Change{{Path: bullet.File, Before: bullet.Before, After: bullet.Content}}, bullet.Also...)
+		asked := model.Change{Path: bullet.File, Before: bullet.Before, After: bullet.Content}
+		changes := append([]model.Change{asked}, bullet.Also...)
 		switch {
 		case c.out.WantsJSON:
 			var diff string
