@@ -71,12 +71,20 @@ func (r *Recaller) Recall(ctx context.Context, p wire.RecallParams) ([]wire.Reca
 	if answer.Behind && r.updating.TryLock() {
 		go r.update()
 	}
+	ids := make([]string, len(answer.Results))
+	for i, result := range answer.Results {
+		ids[i] = result.ID
+	}
+	promoted, err := view.Ledger.Origins(ids)
 	masker := redact.MaskerOf(view.Secrets.Known) // as of the search's own look
 	found := make([]wire.Recalled, len(answer.Results))
 	for i, result := range answer.Results {
 		found[i] = recalled(result, query, masker)
+		// The agent may write any other file, and with no ward the memory file too.
+		_, wasPromoted := promoted[result.ID]
+		found[i].Curated = wasPromoted || inForce.HasWard() && result.File == inForce.MemoryFile
 	}
-	return found, nil
+	return found, err
 }
 
 func (r *Recaller) update() {
@@ -98,10 +106,8 @@ func recalled(result recall.Result, query recall.Query, masker redact.Masker) wi
 		File: result.File, Line: result.Line, EndLine: result.EndLine, Day: result.Day,
 		Heading: query.Excerpt(masker.Mask(result.Heading), contextCharacters),
 		Speaker: result.Speaker, Text: excerpt(&result.Entry, matchCharacters),
-		// Any other file is read from the disk, where the agent may have changed it.
-		Source: string(result.From), Curated: result.File == query.MemoryFile,
 		Before: excerpt(result.Before, contextCharacters), After: excerpt(result.After, contextCharacters),
-		Repeats: result.Repeats,
+		Source: string(result.From), Repeats: result.Repeats,
 	}
 	if newer := result.Newer; newer != nil {
 		match.Newer = &wire.NewerMatch{
