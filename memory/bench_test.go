@@ -9,7 +9,6 @@ import (
 	"familiar/memory/logs"
 	"familiar/memory/memtest"
 	"familiar/memory/notes"
-	"familiar/memory/recall"
 	"familiar/memory/suggest"
 	"familiar/model"
 	"familiar/model/textdiff"
@@ -20,13 +19,8 @@ func BenchmarkLogs(b *testing.B) {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			workspace := memtest.InventedWorkspace(b, count)
 			memtest.Run(b, "list", func() { logs.List(workspace) })
-			memtest.Run(b, "search/absent", func() { recall.Search(workspace, model.MemoryFile, nil, "hornbeam", 50) })
-			memtest.Run(b, "search/common", func() { recall.Search(workspace, model.MemoryFile, nil, "rato", 50) })
 			memtest.Run(b, "load", func() { memtest.Load(b, workspace) })
 			index := memtest.Load(b, workspace)
-			for _, query := range []string{"a", "ra", "rat", "ratome", "ra to me", "hornbeam"} {
-				memtest.Run(b, "keystroke/"+query, func() { index.Search(query) })
-			}
 			id := index.Logs()[count/2].Entries[0].ID
 			memtest.Run(b, "find", func() { memtest.Must(logs.Find(workspace, []string{id})) })
 			memtest.Run(b, "suggest", func() { suggest.Rank(index, model.Review{}, 20) })

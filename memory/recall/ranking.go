@@ -20,25 +20,25 @@ const (
 	groupLengthShare = 0.75
 	usualSection     = 5 // entries
 	sectionWeight    = 0.15
-	runWeight        = 0.8
+	runWeight        = 1
 
 	// A word counts for the entries that follow it in its section, and less for those before.
 	// The word of a question counts in full for the reply.
 	reach         = 2
 	nextShare     = 0.4
 	previousShare = 0.25
-	fade          = 0.5
+	fade          = 0.7
 
 	// The bonuses are shares of what the query's words are worth together.
-	speakerBonus = 0.5
+	speakerBonus = 0.35
 	dateBonus    = 1
-	lengthBonus  = 0.2
+	lengthBonus  = 0.35
 	// halfLength is the words that earn half of lengthBonus. A very short entry seldom answers anything.
 	halfLength = 15
 
 	noteFactor     = 1.1
 	openingFactor  = 1.1
-	questionFactor = 0.85
+	questionFactor = 0.92
 	// Each of the first few better entries of its section lowers an entry, so that one list cannot fill the answer.
 	crowdFactor = 0.9
 	mostCrowd   = 4
