@@ -26,6 +26,7 @@ const (
 	ChoseQuit ChoiceKind = iota
 	ChoseDemo
 	ChoseCreate
+	ChoseMemory
 )
 
 // Choice is the person's answer. Name, Person and the absolute Folder are set for ChoseCreate.
@@ -35,7 +36,8 @@ type Choice struct {
 }
 
 // Welcome is the screen for when there is no workspace: it offers the demo, or creating one.
-func Welcome(ctx context.Context) (Choice, error) {
+// With hasMemory it first offers to open the memory that Claude Code keeps for this project.
+func Welcome(ctx context.Context, hasMemory bool) (Choice, error) {
 	settings, err := prepare()
 	if err != nil {
 		return Choice{}, err
@@ -45,7 +47,7 @@ func Welcome(ctx context.Context) (Choice, error) {
 		return Choice{}, err
 	}
 	home, _ := os.UserHomeDir()
-	w := newWelcome(settings, here, home)
+	w := newWelcome(settings, here, home, hasMemory)
 	err = runProgram(ctx, newProgram(ctx, w))
 	return w.choice, err
 }
@@ -75,7 +77,7 @@ type way struct {
 	key, label, about string
 }
 
-func newWelcome(c config.Config, here, home string) *welcome {
+func newWelcome(c config.Config, here, home string, hasMemory bool) *welcome {
 	w := &welcome{Look: ui.NewLook(c.Dark, c.Keys), here: here, home: home}
 	w.appearance = appearance{look: w.Look, themes: c.ThemePair}
 	w.fields = [...]ui.Field{
@@ -86,6 +88,10 @@ func newWelcome(c config.Config, here, home string) *welcome {
 		{ChoseCreate, "c", "Create a familiar", "A new folder with a soul, a ward and habits"},
 		{ChoseQuit, "q", "Quit", "To open one elsewhere: familiar -C DIR"},
 	}}
+	if hasMemory {
+		w.ways.Items = slices.Insert(w.ways.Items, 0,
+			way{ChoseMemory, "m", "Open Claude Code's memory", "Read and prune what it keeps of this project"})
+	}
 	return w
 }
 
@@ -206,7 +212,8 @@ func (w *welcome) draw() string {
 }
 
 func (w *welcome) menuBox(width, room int) []string {
-	return w.ways.Boxed(w.Look, ui.Frame{Title: "No workspace here", Focused: true}, width, min(room, 8),
+	height := min(room, 2*len(w.ways.Items)+2)
+	return w.ways.Boxed(w.Look, ui.Frame{Title: "No workspace here", Focused: true}, width, height,
 		func(way way, width int) []string {
 			return []string{ui.Spread(w.Strong.Render(way.label), w.Key.Render(way.key), width), w.Muted.Render(way.about)}
 		})

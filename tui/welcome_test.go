@@ -22,10 +22,12 @@ func TestWelcomeOffersTheDemoOrCreatesAFamiliar(t *testing.T) {
 	for names, want := range map[string]Choice{
 		"enter":   {Kind: ChoseDemo},
 		"c esc q": {},
+		"m":       {Kind: ChoseMemory},
 		"j enter Q i enter enter enter M enter enter": {ChoseCreate, "Qi", "M", "/here/qi"},
 		"c W enter M enter ~ / w enter":               {ChoseCreate, "W", "M", "/home/w"},
 	} {
-		w := newWelcome(config.Config{ThemePair: skin, Keys: keys.Default()}, "/here", "/home")
+		w := newWelcome(config.Config{ThemePair: skin, Keys: keys.Default()}, "/here", "/home",
+			want.Kind == ChoseMemory)
 		var last tea.Cmd
 		for key := range strings.FieldsSeq(names) {
 			_, last = w.Update(welcomeKey(key))

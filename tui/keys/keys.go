@@ -158,7 +158,7 @@ func Default() Map {
 		{Skip, InLogs, k("s"), "skip", "Skip the entry, or the selected ones", decides},
 		{Unskip, InLogs, k("u"), "unskip", "Put a skipped entry back in review", decides},
 		{Fold, InLogs, k("o"), "", "Unfold or fold a conversation; read a folded block", 0},
-		{SkipSection, InLogs, k("S"), "skip section", "Skip the rest of the section", decides},
+		{SkipSection, InLogs, k("S"), "skip section", "Skip the rest of the group, up to the next heading", decides},
 		{Select, InLogs, k("space"), "select", "Select the entry, to merge or skip several", LeadsOn},
 		{Earlier, InLogs, k("["), "earlier", "The day before", 0},
 		{Later, InLogs, k("]"), "later", "The day after", 0},

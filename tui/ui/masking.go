@@ -1,11 +1,9 @@
 package ui
 
 import (
-	"cmp"
 	"strings"
 
 	"familiar/model/redact"
-	"familiar/model/words"
 )
 
 // Masking is what stands between untrusted text and the screen. A command may take it along.
@@ -50,24 +48,3 @@ func (v Masking) PlainLine(text string) string {
 	// Masking sees far more than is kept, so the cut cannot leave half a secret.
 	return FirstBytes(Flattened(v.Safe(FirstBytes(text, MaxPiece))), PlainLineBytes)
 }
-
-// Flattened runs the lines of Markdown together, without the marks that would only be noise on one row.
-func Flattened(text string) string {
-	var flat strings.Builder
-	for line := range strings.Lines(text) {
-		line = strings.TrimPrefix(strings.TrimSpace(line), "> ")
-		if strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") {
-			line = line[len("- "):]
-			if flat.Len() > 0 && !strings.HasSuffix(flat.String(), ": ") {
-				flat.WriteString("· ")
-			}
-		}
-		if strings.Trim(line, "|-: ") != "" {
-			flat.WriteString(Unbolded(line) + " ")
-		}
-	}
-	return cmp.Or(words.OneLine(flat.String()), words.OneLine(text))
-}
-
-// Unbolded drops Markdown's marks for bold text.
-func Unbolded(text string) string { return strings.ReplaceAll(text, "**", "") }

@@ -221,3 +221,17 @@ func TestAHeldKeySkipsOneDayOrSection(t *testing.T) {
 		r.Sees(left)
 	}
 }
+
+func TestSkippingAGroupStopsAtTheNextHeadingOnScreen(t *testing.T) {
+	for _, list := range []string{"4", "4 r"} {
+		r := tuitest.New(t, tuitest.Having(t,
+			tuitest.NewestLog, "## Garden\n**Done:**\n- task one\n- task two\n\n**Problems:**\n- Drain the hose.\n",
+			"memory/2026-03-04-shed.md", "- Felt ordered.\n"))
+		r.Press(list + " S")
+		r.Sees("Skipped 2 entries")
+		r.IsOn("Drain the hose")
+		r.Press("S")
+		r.Sees("Skipped “Drain the hose.”")
+		r.IsOn("Felt ordered")
+	}
+}

@@ -77,22 +77,42 @@ func (p *pane) skip(row logRow, act keys.Action) tea.Cmd {
 	if act == keys.Skip {
 		return p.mark(p.picked.chosen(row, p.progress.isNew), model.MarkSkipped)
 	}
-	l := &p.split.List
-	here := l.Items[l.Cursor].entries()
+	rows := p.split.List.Items[p.split.List.Cursor:]
+	here := row.entries()
+	if len(here) == 0 {
+		return p.mark(nil, model.MarkSkipped)
+	}
+	belongs := func(e *memory.Entry) bool { return e.Day == here[0].Day }
+	switch {
+	case act == keys.SkipDay:
+	case row.isTranscript():
+		rows = rows[:1]
+	case p.mode == modeDay || p.mode == modeQueue:
+		rows = restOfGroup(rows)
+		belongs = func(*memory.Entry) bool { return true }
+	default: // a ranked list shows no groups
+		belongs = func(e *memory.Entry) bool { return e.File == here[0].File && e.Heading == here[0].Heading }
+	}
 	var rest []*memory.Entry
-	for i, row := range l.Items[l.Cursor:] {
-		if len(here) == 0 || i > 0 && row.isTranscript() && row.aside.open {
+	for i, row := range rows {
+		if i > 0 && row.isTranscript() && row.aside.open {
 			continue
 		}
 		for _, e := range row.entries() {
-			inSection := e.File == here[0].File &&
-				(e.SectionLine == here[0].SectionLine || l.Items[l.Cursor].isTranscript())
-			if p.progress.isNew(e) && (inSection || act == keys.SkipDay && e.Day == here[0].Day) {
+			if p.progress.isNew(e) && belongs(e) {
 				rest = append(rest, e)
 			}
 		}
 	}
 	return p.mark(rest, model.MarkSkipped)
+}
+
+// restOfGroup cuts rows before the next heading or conversation.
+func restOfGroup(rows []logRow) []logRow {
+	if end := slices.IndexFunc(rows, func(r logRow) bool { return r.isHeading() || r.isTranscript() }); end >= 0 {
+		return rows[:end]
+	}
+	return rows
 }
 
 // mark moves on at once and tells the enforcer meanwhile, so that keys typed ahead land on the next entries.

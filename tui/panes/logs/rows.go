@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -178,8 +179,8 @@ func (l *listing) addLog(log *logs.Log) {
 	for i := range log.Entries {
 		e := &log.Entries[i]
 		foldsBefore(e.Line)
-		if e.Heading != heading && e.Heading != "" {
-			l.beside(logAside{kind: asideHeading, label: e.Heading})
+		if e.Heading != heading {
+			l.beside(headingOf(e))
 		}
 		heading = e.Heading
 		l.add(e)
@@ -187,10 +188,16 @@ func (l *listing) addLog(log *logs.Log) {
 	foldsBefore(len(log.Text) + 2)
 }
 
+// headingOf starts an entry's group. One with no heading goes by its file, so that it is not taken
+// for a part of the group above.
+func headingOf(e *memory.Entry) logAside {
+	return logAside{kind: asideHeading, label: cmp.Or(e.Heading, path.Base(e.File))}
+}
+
 // queue lists what had not been reviewed when this run began, so that a decision moves no row.
 func (s *logSet) queue(earlier model.Review) listing {
 	l := listing{logs: s.logs}
-	var last memory.Entry
+	last := &memory.Entry{}
 	queue := s.index.Queue(earlier)
 	asked := s.leading(queue)
 	if asked > 0 {
@@ -202,13 +209,13 @@ func (s *logSet) queue(earlier model.Review) listing {
 	for _, e := range queue[asked:] {
 		if e.Day != last.Day {
 			l.beside(logAside{kind: asideDay, label: ui.LongDay(e.Day)})
+			last = &memory.Entry{File: e.File}
 		}
-		if e.Heading != "" && (e.Heading != last.Heading || e.Day != last.Day) {
-			l.beside(logAside{kind: asideHeading, label: e.Heading})
+		if e.Heading != last.Heading || e.File != last.File {
+			l.beside(headingOf(e))
 		}
 		l.add(e)
-		last.Day = e.Day
-		last.Heading = e.Heading
+		last = e
 	}
 	l.report(s.problems)
 	return l

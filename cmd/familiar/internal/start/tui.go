@@ -59,7 +59,7 @@ func OpenApp(ctx context.Context, env *cli.Env, wantDemo bool) error {
 }
 
 func welcome(ctx context.Context, env *cli.Env) error {
-	choice, err := tui.Welcome(ctx)
+	choice, err := tui.Welcome(ctx, false)
 	switch {
 	case err != nil || choice.Kind == tui.ChoseQuit:
 		return err
