@@ -167,6 +167,9 @@ func (r *Model) perform(b keys.Binding) tea.Cmd {
 		return r.tabs.step(1)
 	case keys.PrevPane:
 		return r.tabs.step(-1)
+	case keys.Search:
+		// Not by GoTo, since the next key must find the field open.
+		return r.handle(core.Jump{To: keys.InLogs, Msg: core.OpenSearch{From: r.Front}})
 	case keys.Undo:
 		return r.Writes.Undo()
 	case keys.Reveal:

@@ -42,9 +42,10 @@ func Run(ctx context.Context, o Options) error {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
+	r := NewModel(ctx, o, settings)
+	defer r.Searcher.Close()
 	defer cancel()
 
-	r := NewModel(ctx, o, settings)
 	program := newProgram(ctx, r)
 	// These run as commands so that the terminal is restored if one panics.
 	r.feeds = tea.Batch(func() tea.Msg {

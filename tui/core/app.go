@@ -9,6 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"familiar/memory/recall"
 	"familiar/memory/secrets"
 	"familiar/model"
 	"familiar/model/redact"
@@ -29,6 +30,8 @@ type App struct {
 	Writes  *writes
 	Secrets *Secrets
 	Memory  *Memory
+	// Searcher hears of changed files before the panes do. Close it when the app has ended.
+	Searcher *recall.Searcher
 
 	Paths model.Paths
 	// Demo labels the workspace as a throwaway one.
@@ -76,6 +79,9 @@ func NewApp(ctx context.Context, paths model.Paths, look *ui.Look) *App {
 	a.Writes = &writes{app: a}
 	a.Secrets = &Secrets{app: a, learner: secrets.NewLearner(paths)}
 	a.Memory = &Memory{app: a}
+	a.Searcher = recall.NewSearcher(recall.Options{
+		Paths: paths, Secrets: a.Secrets.learner, Now: func() time.Time { return a.Now() }, Watched: true,
+	})
 	a.Listen(a.Memory.follow)
 	a.Listen(a.Dialogs.Update)
 	return a

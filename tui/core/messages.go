@@ -46,8 +46,16 @@ func GoTo(to keys.Scope, msg tea.Msg) tea.Cmd { return send(Jump{to, msg}) }
 // ShowSource asks the Logs pane to select the entry that a note came from.
 type ShowSource struct{ Source model.Citation }
 
-// ShowNote asks the Memory pane to select a note.
-type ShowNote struct{ ID string }
+// OpenSearch asks the Logs pane for a new search, which ends in the pane that it came from.
+type OpenSearch struct{ From keys.Scope }
+
+// ShowNote asks the Memory pane to select a note of a file or, if none has that id, the one nearest to a line.
+// Going back from there leads to the pane From.
+type ShowNote struct {
+	ID, File string
+	Line     int
+	From     keys.Scope
+}
 
 // MemoryRead follows each reading of App.Memory, also one that found nothing new.
 type MemoryRead struct{}

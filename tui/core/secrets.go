@@ -44,6 +44,9 @@ func (s *Secrets) lookAgain() tea.Cmd {
 // Learn looks for secrets, and only then tells the panes of changed files, so that no new secret shows first.
 func (s *Secrets) Learn(changes ...FilesChanged) tea.Cmd {
 	a := s.app
+	if len(changes) > 0 {
+		a.Searcher.Changed()
+	}
 	s.unlearnt = append(s.unlearnt, changes...)
 	covered := s.heardOf + len(s.unlearnt)
 	look := func(context.Context) (redact.Masker, error) { return s.learner.Learn(), nil }

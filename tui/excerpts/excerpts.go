@@ -6,35 +6,71 @@ import (
 	"unicode/utf8"
 
 	"familiar/memory/recall"
+	"familiar/model/redact"
 	"familiar/tui/ui"
 )
 
 // MaxBytes is how far into a text a list looks for the match to show.
 const MaxBytes = 4 * ui.MaxPiece
 
-// excerpt is PlainLine from just before the first match of a query, if that would lie beyond width.
-func excerpt(l *ui.Look, text, query string, width int) string {
-	if query == "" {
+// Query is the words to mark: as they are typed if Exact, and else in any of their forms.
+type Query struct {
+	Text  string
+	Exact bool
+}
+
+// Recall is the query as a search takes it.
+func (q Query) Recall() recall.Query { return recall.Query{Text: q.Text, Exact: q.Exact, Typing: true} }
+
+// excerpt is PlainLine from just before the stretch of width cells that has the most of a query's words.
+func excerpt(l *ui.Look, text string, query Query, width int) string {
+	if query.Text == "" {
 		return l.PlainLine(text)
 	}
-	const lead = 16
+	const lead, mostHits = 16, 32
 	flat := ui.Flattened(l.Safe(ui.FirstBytes(text, MaxBytes)))
-	hits := recall.Highlights(flat, query)
-	if len(hits) > 0 && hits[0].Start > lead && ui.Width(flat[:min(hits[0].End, ui.PlainLineBytes)]) >= width {
-		from := ui.RuneStart(flat, hits[0].Start-lead)
-		flat = "…" + flat[from+strings.IndexByte(flat[from:hits[0].Start], ' ')+1:]
+	hits := query.Recall().Highlights(flat)
+	hits = hits[:min(len(hits), mostHits)]
+	start := 0
+	most := wordsWithin(flat, hits, 0, width)
+	for i, hit := range hits {
+		if hit.Start <= lead {
+			continue
+		}
+		from := ui.RuneStart(flat, hit.Start-lead)
+		from += strings.IndexByte(flat[from:hit.Start], ' ') + 1
+		if found := wordsWithin(flat, hits[i:], from, width); found > most {
+			start = from
+			most = found
+		}
+	}
+	if start > 0 {
+		flat = "…" + flat[start:]
 	}
 	return ui.FirstBytes(flat, ui.PlainLineBytes)
 }
 
+// wordsWithin counts the different words among the hits that end within width cells of an offset.
+func wordsWithin(text string, hits []redact.Span, from, width int) int {
+	seen := map[string]bool{}
+	for _, hit := range hits {
+		if width -= ui.Width(ui.FirstBytes(text[from:hit.End], ui.PlainLineBytes)); width <= 0 {
+			break
+		}
+		seen[strings.ToLower(text[hit.Start:hit.End])] = true
+		from = hit.End
+	}
+	return len(seen)
+}
+
 // Highlighted draws safe text with the words of a query marked.
-func Highlighted(l *ui.Look, in ui.Style, text, query string) string {
-	if query == "" {
+func Highlighted(l *ui.Look, in ui.Style, text string, query Query) string {
+	if query.Text == "" {
 		return in.Render(text)
 	}
 	var styled strings.Builder
 	at := 0
-	for _, hit := range recall.Highlights(text, query) {
+	for _, hit := range query.Recall().Highlights(text) {
 		styled.WriteString(in.Render(text[at:hit.Start]))
 		styled.WriteString(l.Match.Render(text[hit.Start:hit.End]))
 		at = hit.End
@@ -45,7 +81,7 @@ func Highlighted(l *ui.Look, in ui.Style, text, query string) string {
 // Cache remembers the rows of a list, so that a frame masks, searches and wraps only those that came into sight.
 type Cache struct {
 	rows    map[Entry][]string
-	query   string
+	query   Query
 	room    Room
 	edition int
 }
@@ -57,7 +93,7 @@ type Entry struct {
 }
 
 // Rows returns an entry's rows, and asks for its text only if they have to be drawn.
-func (c *Cache) Rows(look *ui.Look, entry Entry, query string, room Room, text func() string) []string {
+func (c *Cache) Rows(look *ui.Look, entry Entry, query Query, room Room, text func() string) []string {
 	const most = 1024
 	if c.rows == nil || c.query != query || c.room != room || c.edition != look.Edition || len(c.rows) >= most {
 		*c = Cache{map[Entry][]string{}, query, room, look.Edition}
@@ -70,7 +106,7 @@ func (c *Cache) Rows(look *ui.Look, entry Entry, query string, room Room, text f
 	return rows
 }
 
-func (e Entry) draw(look *ui.Look, text, query string, room Room) []string {
+func (e Entry) draw(look *ui.Look, text string, query Query, room Room) []string {
 	indent := ui.Width(e.Mark) + 1
 	width := room.Width
 	if width < 30 {

@@ -33,6 +33,7 @@ const (
 
 	Undo    Action = "undo"
 	Filter  Action = "filter"
+	Search  Action = "search"
 	Copy    Action = "copy"
 	Reveal  Action = "reveal"
 	Source  Action = "source"
@@ -76,6 +77,7 @@ const (
 	Suggest     Action = "suggestions"
 	Fold        Action = "fold"
 	WholeFile   Action = "whole_file"
+	Exact       Action = "exact_search"
 
 	Reword        Action = "reword"
 	Move          Action = "move"
@@ -85,6 +87,9 @@ const (
 	ClearMachine  Action = "clear_machine"
 	RestoreMemory Action = "restore_memory"
 	Budget        Action = "budget"
+	NextKept      Action = "next_memory_file"
+	PrevKept      Action = "previous_memory_file"
+	FindKept      Action = "memory_files"
 
 	Kind      Action = "filter_kind"
 	UndoEvent Action = "undo_event"
@@ -153,6 +158,7 @@ func Default() Map {
 		{Edit, InSoul | InHolds | InMemory, k("e"), "edit", "Edit the file in $EDITOR, on the record", decides},
 		{NewHabit, InHolds, k("n"), "new habit", "Write a new habit", NeedsEnforcer | LeadsOn},
 
+		{Exact, InLogs, k("ctrl+x"), "", "Search for every word as typed, or for the best answers", Yields},
 		{Promote, InLogs, k("p"), "promote", "Promote the entry, or merge the selected ones, into memory",
 			NeedsEnforcer | LeadsOn},
 		{Skip, InLogs, k("s"), "skip", "Skip the entry, or the selected ones", decides},
@@ -171,9 +177,12 @@ func Default() Map {
 		{RestoreMemory, InMemory, k("R"), "restore",
 			"Restore the file after an outside change, such as a sharp shrink", decides},
 		{Reword, InMemory, k("r"), "reword", "Reword the note", NeedsEnforcer | LeadsOn},
-		{Move, InMemory, k("m"), "move", "Move the note to another section", NeedsEnforcer | LeadsOn},
+		{Move, InMemory, k("m"), "move", "Move the note to another section or file", NeedsEnforcer | LeadsOn},
 		{Retire, InMemory, k("x"), "retire", "Retire the note; History keeps its text", decides},
-		{ToSource, InMemory, k("o"), "source", "Open the log entry that the note came from", 0},
+		{FindKept, InMemory, k("t"), "files", "Find a topic file by name, or start a new one", Yields},
+		{NextKept, InMemory, k("]"), "", "Next file", Yields},
+		{PrevKept, InMemory, k("["), "", "Previous file", Yields},
+		{ToSource, InMemory, k("o"), "source", "Open the topic file that the note names, or the log entry that it came from", 0},
 		{Duplicates, InMemory, k("d"), "duplicates", "List the notes that say much the same", 0},
 		{ClearMachine, InMemory, k("C"), "clear machine",
 			"Clear OpenClaw's own promotions, with their markers", decides},
@@ -219,6 +228,7 @@ func Default() Map {
 		{Refresh, Everywhere, k("ctrl+r"), "", "Read everything again", 0},
 		{Theme, Everywhere, k("T"), "", "Choose a theme", LeadsOn},
 		{Palette, Everywhere, k(":"), "", "Find a command by name", 0},
+		{Search, Everywhere, k("F"), "search", "Search the logs, the memory and the topic files", Yields},
 		{Help, Everywhere, k("?"), "help", "Show the keys", 0},
 		{Suspend, Everywhere, k("ctrl+z"), "", "Suspend; agents carry on", 0},
 		{Quit, Everywhere, k("q"), "quit", "Quit; ctrl+c does too", 0},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"familiar/model"
 	"familiar/model/mdscan"
 	"familiar/model/redact"
 	"familiar/model/words"
@@ -202,18 +203,19 @@ func cutParts(text string) []docPart {
 	}
 	var fence mdscan.Fence
 	afterBlank := false
-	afterHeading := false
+	afterAlone := false
 	for line := range strings.Lines(text) {
 		kind := partMarkdown
 		if fence.Open() {
 			kind = partCode
 		}
-		isHeading := !fence.Open() && mdscan.HeadingLevel(mdscan.TrimEnd(line)) > 0
-		if current.end-current.start+len(line) > ui.MaxPiece || isHeading ||
-			!fence.Open() && startsBlock(line, afterBlank || afterHeading) {
+		standsAlone := !fence.Open() && mdscan.HeadingLevel(mdscan.TrimEnd(line)) > 0
+		standsAlone = standsAlone || !fence.Open() && mdscan.TrimEnd(line) == model.EntrySeparator
+		if current.end-current.start+len(line) > ui.MaxPiece || standsAlone ||
+			!fence.Open() && startsBlock(line, afterBlank || afterAlone) {
 			cut(kind)
 		}
-		afterHeading = isHeading
+		afterAlone = standsAlone
 		if len(line) > ui.MaxPiece {
 			for _, piece := range ui.Pieces(line) {
 				current.end += len(piece)

@@ -24,11 +24,13 @@ import (
 // MaxTyped is the longest text that the dialog's own field stays quick with.
 const MaxTyped = 4096
 
-// promotion is the dialog that turns log entries into one note of the memory file.
+// promotion is the dialog that turns log entries into one note of a kept file.
 type promotion struct {
 	app     *core.App
 	entries []memory.Entry
-	file    *core.MemoryFile
+	// path is the file that was chosen, and file the last reading of it or of the one chosen before.
+	path string
+	file *core.MemoryFile
 	// damage reads the entries' logs, so it is for commands only.
 	damage func() logs.Damage
 	// done runs after the promotion, and undone after it is reversed.
@@ -53,6 +55,7 @@ type promotion struct {
 type outcome struct {
 	curate.Outcome
 	err           error
+	file          *core.MemoryFile
 	before, after notes.Budget
 	// preview is the lines around the new note.
 	preview []previewLine
@@ -62,7 +65,8 @@ type outcome struct {
 // promotion, and undone if that is reversed.
 func Open(a *core.App, entries []*memory.Entry, done, undone func() tea.Cmd) tea.Cmd {
 	d := &promotion{
-		app: a, file: a.Memory.File, done: done, undone: undone, area: ui.NewArea("What should be remembered?", ""),
+		app: a, path: a.Memory.File.Path, file: a.Memory.File, done: done, undone: undone,
+		area: ui.NewArea("What should be remembered?", ""),
 	}
 	for _, e := range entries {
 		masked := *e
@@ -104,25 +108,31 @@ func (d *promotion) unaccepted() bool {
 	return d.redacted && !d.accepted && strings.Contains(d.text(), redact.Redacted)
 }
 
-// Update follows a change of the memory file while the dialog is open.
+// Update follows a change of the files while the dialog is open.
 func (d *promotion) Update(msg tea.Msg) tea.Cmd {
-	if _, read := msg.(core.MemoryRead); !read || d.file == d.app.Memory.File {
+	if _, read := msg.(core.MemoryRead); !read || d.busy {
 		return nil
 	}
-	d.file = d.app.Memory.File
 	return d.check()
 }
 
 // check plans the promotion as it now stands, in the background.
 func (d *promotion) check() tea.Cmd {
-	file := d.file
+	path := d.path
+	open := d.app.Memory.Opener(path, d.file)
+	layout := d.app.Memory.Layout
 	replace := d.replace
 	change := curate.Promotion(d.text(), d.section, replace, d.entries)
+	change.File = path
 	masker := d.app.Masker
 	return core.LoadLatest(d.app, &d.checking, func(context.Context) (outcome, error) {
-		return plan(file, change, curate.Options{Masker: masker, Redact: true, Damage: d.damage()}), nil
+		return plan(layout, open(), change, curate.Options{Masker: masker, Redact: true, Damage: d.damage()}), nil
 	}, func(o outcome, _ error) tea.Cmd {
+		if path != d.path {
+			return nil
+		}
 		d.outcome = o
+		d.file = o.file
 		if d.section == "" && replace == "" && o.err == nil {
 			d.section = o.Section
 		}
@@ -130,12 +140,12 @@ func (d *promotion) check() tea.Cmd {
 	})
 }
 
-func plan(file *core.MemoryFile, change curate.Change, options curate.Options) outcome {
-	o := outcome{err: file.Err, before: file.Budget}
+func plan(layout notes.Layout, file *core.MemoryFile, change curate.Change, options curate.Options) outcome {
+	o := outcome{err: file.Err, file: file, before: file.Budget}
 	if o.err != nil || change.Text == "" {
 		return o
 	}
-	o.Outcome, o.err = curate.Plan(file.Content, change, options)
+	o.Outcome, o.err = curate.NewStep(layout, nil).Plan(change, options)
 	if o.err != nil || o.AlreadyThere {
 		return o
 	}
@@ -151,6 +161,7 @@ func plan(file *core.MemoryFile, change curate.Change, options curate.Options) o
 // The dialog's keys. Letters are for typing, so these are fixed.
 const (
 	keySection = "tab"
+	keyFile    = "ctrl+f"
 	keyReplace = "ctrl+r"
 	keyDates   = "ctrl+t"
 	keyEditor  = "ctrl+o"
@@ -170,6 +181,9 @@ func (d *promotion) Input(msg tea.Msg) tea.Cmd {
 			d.refusal = nil
 			return d.check()
 		})
+		return nil
+	case keyFile:
+		ChooseFile(d.app, "Promote to which file?", d.path, d.choose)
 		return nil
 	case keyEditor:
 		return editor.Text(d.app, "promotion.md", []byte(d.text()+"\n"), 0, func(edited []byte) tea.Cmd {
@@ -202,6 +216,19 @@ func (d *promotion) Input(msg tea.Msg) tea.Cmd {
 	return d.check()
 }
 
+// choose sends the promotion to another file, whose likeliest section is yet to be found.
+func (d *promotion) choose(file string) tea.Cmd {
+	if file == d.path {
+		return nil
+	}
+	d.path = file
+	d.section = ""
+	d.replace = ""
+	d.refusal = nil
+	d.outcome = outcome{}
+	return d.check()
+}
+
 func (d *promotion) submit() tea.Cmd {
 	a := d.app
 	text := d.text()
@@ -216,7 +243,9 @@ func (d *promotion) submit() tea.Cmd {
 		d.accepted = true
 		return nil
 	}
-	params := wire.PromoteParams{Sources: memory.Citations(d.entries), Text: text, Section: d.section, Replace: d.replace}
+	params := wire.PromoteParams{
+		Sources: memory.Citations(d.entries), Text: text, File: d.path, Section: d.section, Replace: d.replace,
+	}
 	if d.replace != "" {
 		params.Section = ""
 	}
@@ -243,8 +272,8 @@ func (d *promotion) Hints() []ui.Hint {
 		verb = "replace"
 	}
 	return []ui.Hint{
-		{Key: "enter", Does: verb}, {Key: keySection, Does: "section"}, {Key: keyEditor, Does: "$EDITOR"},
-		{Key: "ctrl+j", Does: "new line"},
+		{Key: "enter", Does: verb}, {Key: keySection, Does: "section"}, {Key: keyFile, Does: "file"},
+		{Key: keyEditor, Does: "$EDITOR"}, {Key: "ctrl+j", Does: "new line"},
 	}
 }
 

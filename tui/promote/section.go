@@ -10,7 +10,7 @@ import (
 
 // ChooseSection offers the file's sections, and whatever is typed as a new one.
 func ChooseSection(a *core.App, title string, file *core.MemoryFile, current string,
-	then func(section string) tea.Cmd) {
+	then func(section string) tea.Cmd, more ...dialog.Option) {
 	notes := map[string]int{}
 	for i := range file.Parsed.Notes {
 		notes[file.Parsed.Notes[i].Section]++
@@ -35,7 +35,7 @@ func ChooseSection(a *core.App, title string, file *core.MemoryFile, current str
 		a.Dialogs.Ask(&dialog.Prompt{Title: "New section", Placeholder: "Its heading", Verb: "use it", Submit: named})
 		return nil
 	}})
-	a.Dialogs.Choose(&dialog.Menu{Title: title, Options: options, Current: a.PlainLine(current),
+	a.Dialogs.Choose(&dialog.Menu{Title: title, Options: append(options, more...), Current: a.PlainLine(current),
 		Other: func(typed string) dialog.Option {
 			fresh := to(typed, "new section")
 			fresh.Label = "+ " + fresh.Label

@@ -56,11 +56,12 @@ func (d *promotion) View(width, height int) []string {
 	room := height - 2
 
 	advice := d.advice(inner)
-	below := append([]string{d.sectionRow(inner)}, advice...)
+	where := d.whereRows(inner)
+	below := slices.Concat(where, advice)
 	typed := len(ui.WrapStyled(ui.FirstBytes(d.text(), MaxTyped), inner-ui.Gutter-1)) + 1
 	rows := d.field(inner, max(min(max(typed, 3), 10, room-len(below)-6), 1))
 	if room < len(rows)+len(below)+1 { // what stands in the way matters more than the section
-		return a.Dialogs.Box(d.title(), slices.Concat(rows, advice, below[:1]), width, height)
+		return a.Dialogs.Box(d.title(), slices.Concat(rows, advice, where), width, height)
 	}
 	rows = slices.Concat(rows, []string{""}, below)
 	cost := d.costRows(inner)
@@ -72,7 +73,7 @@ func (d *promotion) View(width, height int) []string {
 }
 
 func (d *promotion) title() string {
-	to := d.app.SafeLine(d.file.Path)
+	to := records.FileName(d.app, d.path)
 	if len(d.entries) > 1 {
 		return fmt.Sprintf("Merge %s into %s", words.Count(len(d.entries), "entry"), to)
 	}
@@ -87,15 +88,21 @@ func (d *promotion) field(width, height int) []string {
 	return rows[:min(len(rows), height)]
 }
 
-func (d *promotion) sectionRow(width int) string {
+// whereRows names the file and the section, each with the key that changes it.
+func (d *promotion) whereRows(width int) []string {
 	a := d.app
 	o := d.outcome
-	name := a.Section.Render(cmp.Or(a.PlainLine(cmp.Or(o.Section, d.section)), "none"))
-	if o.NewSection {
-		name += a.Muted.Render(" (new)")
+	row := func(label, name string, isNew bool, key string) string {
+		name = a.Section.Render(name)
+		if isNew {
+			name += a.Muted.Render(" (new)")
+		}
+		return ui.Spread(a.Muted.Render(label)+name, a.Hints([]ui.Hint{{Key: key, Does: "change"}}, width), width)
 	}
-	return ui.Spread(a.Muted.Render("Section  ")+name,
-		a.Hints([]ui.Hint{{Key: keySection, Does: "change"}}, width), width)
+	return []string{
+		row("File     ", a.SafeLine(d.path), o.file != nil && o.file.Content == nil && o.file.Err == nil, keyFile),
+		row("Section  ", cmp.Or(a.PlainLine(cmp.Or(o.Section, d.section)), "none"), o.NewSection, keySection),
+	}
 }
 
 // advice is what the person should know before promoting, each with the key that deals with it.
@@ -177,11 +184,11 @@ func (d *promotion) costRows(width int) []string {
 	if o.after.Limit == 0 {
 		return nil
 	}
-	cost := words.Thousands(o.Cost)
+	cost := words.Thousands(o.after.Used - o.before.Used)
 	if !strings.HasPrefix(cost, "-") {
 		cost = "+" + cost
 	}
-	caption := a.Strong.Render(cost) + a.Muted.Render(fmt.Sprintf(" units · %d%% → ", o.before.Percent())) +
+	caption := a.Strong.Render(cost) + a.Muted.Render(fmt.Sprintf(" %s · %d%% → ", o.after.Unit, o.before.Percent())) +
 		records.LevelStyle(a, o.after).Render(fmt.Sprintf("%d%%", o.after.Percent())) +
 		a.Muted.Render(" of "+words.Thousands(o.after.Limit))
 	return []string{ui.Joined("  ", records.Gauge(a, o.after, width-ui.Width(caption)-2), caption)}

@@ -75,15 +75,25 @@ func NewOffline(t testing.TB, prepare ...func(workspace string)) *Rig {
 	}
 	paths := model.LocateIn(filepath.Join(home, "state"), workspace)
 	t.Cleanup(func() { _ = os.RemoveAll(paths.Sockets) })
-	settings, err := config.Load(filepath.Join(home, "config"), "")
-	Must(t, err)
-
-	r := &Rig{
-		TB: t, Model: tui.NewModel(t.Context(), tui.Options{Paths: paths}, settings),
-		Agent: wire.Socket(paths.AgentSocket),
-	}
+	r := &Rig{TB: t, Agent: wire.Socket(paths.AgentSocket), ConfigDir: filepath.Join(home, "config")}
 	r.nanos.Store(time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC).UnixNano())
-	r.ConfigDir = settings.Dir
+	r.launch(paths, 100, 30)
+	t.Cleanup(func() { r.Searcher.Close() })
+	return r
+}
+
+// Restart opens the app anew on the same workspace and state, and lets it settle.
+func (r *Rig) Restart() {
+	r.Searcher.Close()
+	r.Timers = nil
+	r.launch(r.Paths, r.Width, r.Height)
+	r.Wait(time.Second)
+}
+
+func (r *Rig) launch(paths model.Paths, width, height int) {
+	settings, err := config.Load(r.ConfigDir, "")
+	Must(r, err)
+	r.Model = tui.NewModel(r.Context(), tui.Options{Paths: paths}, settings)
 	r.Now = func() time.Time { return time.Unix(0, r.nanos.Load()).UTC() }
 	r.Client = r
 	r.Timer = func(d time.Duration, fire func(time.Time) tea.Msg) tea.Cmd {
@@ -91,9 +101,8 @@ func NewOffline(t testing.TB, prepare ...func(workspace string)) *Rig {
 		return nil
 	}
 	r.HandOver = func(c *exec.Cmd, back tea.ExecCallback) tea.Cmd { return func() tea.Msg { return back(c.Run()) } }
-	r.Resize(100, 30)
+	r.Resize(width, height)
 	r.Run(r.Init())
-	return r
 }
 
 // Must ends the test on an error.

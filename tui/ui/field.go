@@ -163,12 +163,19 @@ func (f *Filter) Clear() bool {
 func (f *Filter) Caption(look *Look, usual string) string {
 	switch {
 	case f.Active:
-		return look.Key.Render("/") + " " +
-			f.field.View(look, min(max(Width(f.field.Value()), Width(f.field.input.Placeholder))+1, 24))
+		return f.Line(look, Gutter+min(max(Width(f.field.Value()), Width(f.field.input.Placeholder))+1, 24))
 	case f.Query() != "":
-		return look.Key.Render("/") + " " + look.Text.Render(look.SafeLine(f.Query()))
+		return f.Line(look, MaxPiece)
 	}
 	return usual
+}
+
+// Line is the query after a slash, with the cursor while it is being typed.
+func (f *Filter) Line(look *Look, width int) string {
+	if f.Active {
+		return look.Key.Render("/") + " " + f.field.View(look, width-Gutter)
+	}
+	return look.Key.Render("/") + " " + look.Text.Render(Clip(look.SafeLine(f.Query()), width-Gutter))
 }
 
 // visiblePaste spells out what a paste hides, since a field draws its text as it is.

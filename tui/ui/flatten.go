@@ -2,7 +2,9 @@ package ui
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
+	"sync"
 
 	"familiar/model/words"
 )
@@ -29,9 +31,19 @@ func Flattened(text string) string {
 		if (isItem || inTable) && flat.Len() > 0 && !strings.HasSuffix(flat.String(), ": ") {
 			flat.WriteString("· ")
 		}
-		flat.WriteString(Unbolded(line) + " ")
+		flat.WriteString(withoutTargets(Unbolded(line)) + " ")
 	}
 	return cmp.Or(words.OneLine(flat.String()), words.OneLine(text))
+}
+
+var link = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[([^\[\]]+)\]\([^()\s]*\.md\)`) })
+
+// withoutTargets leaves only the words of a link to another Markdown file.
+func withoutTargets(line string) string {
+	if !strings.Contains(line, ".md)") {
+		return line
+	}
+	return link().ReplaceAllString(line, "$1")
 }
 
 func isTableRule(line string) bool {

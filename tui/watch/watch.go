@@ -15,6 +15,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/fsnotify/fsnotify"
 
+	"familiar/memory/notes"
 	"familiar/model"
 	"familiar/tui/core"
 )
@@ -37,11 +38,12 @@ func Budget() int {
 	return kqueueBudget
 }
 
-// Watcher follows the workspace's top folder and its logs. It watches folders,
+// Watcher follows the workspace's top folder, its logs and its kept files. It watches folders,
 // not files, so that it survives save-by-rename. A folder that is past the
 // budget, or that the system will not watch, is polled instead.
 type Watcher struct {
 	root                   string
+	layout                 notes.Layout
 	budget                 int
 	pollEvery, settleAfter time.Duration
 	events                 *fsnotify.Watcher
@@ -122,18 +124,22 @@ func (w *Watcher) classify(event string) (path string, reshaped bool) {
 		return "", true
 	}
 	path, inside := strings.CutPrefix(name, w.root+"/")
-	if !inside || !matters(path) {
+	if !inside || !w.matters(path) {
 		return "", false
 	}
 	info, err := os.Lstat(name)
 	return path, err == nil && (info.IsDir() || info.Mode()&os.ModeSymlink != 0)
 }
 
-func matters(path string) bool {
-	return path == model.LogsDir || strings.HasPrefix(path, model.LogsDir+"/") || isMarkdown(path)
+// matters is true of what may hold memory in this workspace's layout, or would give it another.
+func (w *Watcher) matters(path string) bool {
+	top, _, _ := strings.Cut(path, "/")
+	if model.IsMarkdown(path) || top == model.LogsDir || top == filepath.Dir(model.HermesMemoryFile) ||
+		path == model.HermesConfigFile {
+		return true
+	}
+	return w.layout.TopicFolder() == "." && w.layout.IsTopic(path+"/any.md")
 }
-
-func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
 
 // arm follows the folders as they now are.
 func (w *Watcher) arm() {
@@ -142,6 +148,7 @@ func (w *Watcher) arm() {
 			_ = w.events.Remove(dir)
 		}
 	}
+	w.layout = notes.LayoutOf(w.root, model.MemoryPath(w.root))
 	w.folders = map[string]string{}
 	w.polled = nil
 	w.links = map[string][]string{}
@@ -151,7 +158,7 @@ func (w *Watcher) arm() {
 	// Real folders went first, so that a second name for one does not claim its events.
 	var files []string
 	for i := 0; i < len(links); i++ {
-		if link := links[i]; isMarkdown(link) {
+		if link := links[i]; model.IsMarkdown(link) {
 			files = append(files, link)
 		} else if link == model.LogsDir || w.leadsToLogs(link) {
 			links = append(links, w.followTree(link, strings.Count(link, "/")+1)...)
@@ -172,7 +179,7 @@ func (w *Watcher) followTree(rel string, depth int) (links []string) {
 			continue
 		}
 		switch path := filepath.Join(rel, entry.Name()); {
-		case !matters(path):
+		case !w.matters(path):
 		case entry.Type()&os.ModeSymlink != 0:
 			links = append(links, path)
 		case entry.IsDir() && depth <= maxLogDepth:
@@ -243,7 +250,8 @@ func fingerprint(dir string) string {
 		if name[0] <= '9' {
 			dated++
 		}
-		if isMarkdown(name) && dated <= polledFiles {
+		mayMatter := model.IsMarkdown(name) || filepath.Ext(name) == ".jsonl" || name == model.HermesConfigFile
+		if mayMatter && dated <= polledFiles {
 			paths = append(paths, filepath.Join(dir, name))
 		}
 	}

@@ -136,6 +136,18 @@ func TestTheWatcherKeepsUp(t *testing.T) {
 			w.comesToSee("✗ memory/2026-03-04-loop.md")
 			w.follows(tuitest.NewestLog)
 		},
+		"a topic file that is new": func(w *watched) {
+			w.Press("5")
+			w.write("memory/topics/boat.md")
+			w.comesToSee("topics/boat.md")
+			w.Press("]")
+			w.follows("memory/topics/boat.md")
+		},
+		"a folder that becomes Hermes's": func(w *watched) {
+			w.Press("5")
+			tuitest.Lacking(w, model.MemoryFile)(w.Paths.Workspace)
+			w.follows(model.HermesMemoryFile)
+		},
 		"a linked memory file": func(w *watched) {
 			w.Press("5")
 			w.write("../kept/memory.md")

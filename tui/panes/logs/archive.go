@@ -16,7 +16,7 @@ import (
 	"familiar/tui/core"
 )
 
-// archive keeps parsed logs up to date: those of the review queue, and all of them once search or suggestions ask.
+// archive keeps parsed logs up to date: those of the review queue, and all of them once suggestions ask.
 type archive struct {
 	app *core.App
 	*logSet

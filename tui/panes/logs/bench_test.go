@@ -47,7 +47,7 @@ func BenchmarkLogsFirstScreen(b *testing.B) {
 	}
 }
 
-// pressAll reports the 99th percentile from a key to its frame, and to the frame with all its background work done.
+// pressAll reports the 95th percentile from a key to its frame, and to the frame with all its background work done.
 func pressAll(b *testing.B, r *tuitest.Rig, keys string) {
 	names := strings.Fields(keys)
 	var frames, settled []time.Duration
@@ -60,7 +60,7 @@ func pressAll(b *testing.B, r *tuitest.Rig, keys string) {
 	}
 	for name, times := range map[string][]time.Duration{"frame": frames, "settled": settled} {
 		slices.Sort(times)
-		b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms/"+name)
+		b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "p95-ms/"+name)
 	}
 }
 
@@ -69,11 +69,7 @@ func BenchmarkLogsKeys(b *testing.B) {
 	b.Run("3650 logs", func(b *testing.B) {
 		r := tuitest.New(b, generatedLogs(b, 3650, 4<<10)...)
 		r.Resize(120, 40)
-		r.Press("4 /")
-		b.Run("search", func(b *testing.B) { pressAll(b, r, "h e r o n space t i backspace backspace ctrl+u") })
-		r.Press("ctrl+u e enter")
-		b.Run("results", func(b *testing.B) { pressAll(b, r, "j j j j j j j pgdown") })
-		r.Press("d")
+		r.Press("4")
 		b.Run("days", func(b *testing.B) { pressAll(b, r, "j j j [") })
 	})
 	b.Run("one log", func(b *testing.B) {
@@ -94,4 +90,27 @@ func BenchmarkMemoryKeys(b *testing.B) {
 
 func hasDrawn(p core.Pane, text string) bool {
 	return strings.Contains(strings.Join(p.View(120, 37), ""), text)
+}
+
+// BenchmarkSearch has 36,500 logs with their index built. "first" is from the key that opens the search in a
+// new app to the results of a pasted question. "keys" types questions; its settled time includes the results.
+func BenchmarkSearch(b *testing.B) {
+	r := tuitest.New(b, generatedLogs(b, 36_500, 2<<10)...)
+	r.Resize(120, 40)
+	r.Press("F esc")
+	b.Run("first", func(b *testing.B) {
+		for b.Loop() {
+			b.StopTimer()
+			r.Restart()
+			b.StartTimer()
+			r.Tap("F")
+			r.Deliver(tea.PasteMsg{Content: "when did we count herons at the north gate"})
+			r.Sees("found")
+		}
+	})
+	b.Run("keys", func(b *testing.B) {
+		r.Press("ctrl+u")
+		typed := strings.Join(strings.Split("when did we count herons at the north gate", ""), ",")
+		pressAll(b, r, strings.NewReplacer(" ", "space", ",", " ").Replace(typed)+" ctrl+u")
+	})
 }

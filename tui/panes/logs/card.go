@@ -3,15 +3,18 @@ package logs
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"familiar/memory"
 	"familiar/memory/blocks"
 	"familiar/memory/curate"
 	"familiar/memory/logs"
+	"familiar/memory/notes"
 	"familiar/memory/suggest"
 	"familiar/tui/core"
 	"familiar/tui/excerpts"
@@ -49,14 +52,19 @@ type insight struct {
 	of       logRow
 	log      *logs.Log
 	document *markdown.Document
+	// retold is where the row is in a document that was made for it, since its file is no Markdown.
+	retold *lineRange
 	// section is where the entry would go, and similar a note that says much the same.
 	section, similar string
 }
 
+type lineRange struct{ first, last int }
+
 type cardKey struct {
 	row             logRow
+	at              lineRange
 	document        *markdown.Document
-	query           string
+	query           excerpts.Query
 	whole           bool
 	edition, height int
 }
@@ -72,11 +80,18 @@ func (c *logCard) prepare(row logRow) tea.Cmd {
 	known := c.insight
 	log := c.list.logs[file]
 	kept := c.app.Memory.File
+	layout := c.app.Memory.Layout
+	workspace := c.app.Paths.Workspace
 	return core.LoadLatest(c.app, &c.finding, func(context.Context) (insight, error) {
+		if row.result != nil {
+			log = fileOf(row.entry, workspace, layout)
+		}
 		found := insight{of: row, log: log}
-		switch log {
-		case nil:
-		case known.log:
+		switch {
+		case log == nil:
+		case path.Ext(file) == ".jsonl":
+			found.document, found.retold = retell(log, row)
+		case known.log != nil && known.log.Text == log.Text:
 			found.document = known.document
 		default:
 			found.document = markdown.New(log.Text)
@@ -95,6 +110,41 @@ func (c *logCard) prepare(row logRow) tea.Cmd {
 	})
 }
 
+// fileOf reads the file that a result is from. One that has gone since leaves the result with no context.
+func fileOf(e *memory.Entry, workspace string, layout notes.Layout) *memory.Parsed {
+	if !e.InMemory() {
+		if log, err := logs.Read(workspace, e.File); err == nil {
+			return &log
+		}
+	} else if content, err := notes.Read(workspace, e.File); err == nil {
+		return new(layout.Parse(e.File, content))
+	}
+	return nil
+}
+
+// retell writes out the entries of the row's line of JSON as Markdown, and says where the row is among them.
+func retell(log *logs.Log, row logRow) (*markdown.Document, *lineRange) {
+	if row.entry == nil {
+		return markdown.New(row.aside.text), &lineRange{}
+	}
+	var text strings.Builder
+	at := &lineRange{}
+	line := 1
+	for _, e := range log.Entries {
+		if e.Line != row.entry.Line {
+			continue
+		}
+		said := strings.TrimSpace(e.Raw)
+		last := line + strings.Count(said, "\n")
+		if e.ID == row.entry.ID {
+			at = &lineRange{line, last}
+		}
+		text.WriteString(said + "\n\n")
+		line = last + 2
+	}
+	return markdown.New(text.String()), at
+}
+
 func (c *logCard) clear() {
 	c.shown = cardKey{}
 	c.pager.Show("", nil)
@@ -104,21 +154,21 @@ func (c *logCard) clear() {
 func (c *logCard) show(row logRow, height int) ui.Frame {
 	a := c.app
 	file, first, last := row.lines()
-	key := cardKey{row: row, query: c.list.subject.query, edition: a.Edition, height: height}
-	if c.log != nil && c.log.File == file {
+	key := cardKey{row: row, at: lineRange{first, last}, query: c.list.subject.query, edition: a.Edition, height: height}
+	if c.log != nil && c.log.File == file && (c.retold == nil || c.of == row) {
 		key.document = c.document
 		key.whole = c.whole
-	} else if c.app.Memory.File != nil && c.app.Memory.File.Path == file {
-		key.document = c.app.Memory.File.Markdown
-		key.whole = c.whole
+		if c.retold != nil {
+			key.at = *c.retold
+		}
 	}
 	if key != c.shown {
 		c.shown = key
 		c.pager.Show(fmt.Sprint(row.id(), key.whole), c.page(key, func(from, to int) (string, bool) {
-			if from <= last && to >= first {
-				return a.Accent.Render("┃"), false
+			if from <= key.at.last && to >= key.at.first {
+				return c.bar(), false
 			}
-			return " ", !key.whole && first > 0
+			return " ", !key.whole && key.at.first > 0
 		}))
 	}
 	f := ui.Frame{Title: a.SafeLine(file)}
@@ -153,23 +203,21 @@ func (c *logCard) page(key cardKey, mark markdown.Margin) ui.Page {
 		}
 		content := ui.Page{ui.Live(func(width int) []string { return append(a.Prose(about, width), "") })}
 		if key.document != nil {
-			content = append(content, key.document.Marked(a.Look, key.document.PartAt(key.row.aside.line), mark))
+			content = append(content, key.document.Marked(a.Look, key.document.PartAt(key.at.first), mark))
 		}
 		return content
 	}
 	content := ui.Page{
 		ui.Live(func(width int) []string { return slices.Concat(c.head(e, width), c.outlook(key.row, width)) }),
 	}
-	inPlace := key.document != nil && key.document.StartsPart(e.Line)
+	inPlace := key.document != nil && key.document.StartsPart(key.at.first)
 	switch {
-	case key.query != "" && !a.Source:
-		text := a.Safe(a.EntryText(e.Heading, ui.FirstBytes(e.Text, 2*ui.MaxPiece)))
-		text = strings.ReplaceAll(ui.Unbolded(text), "\t", ui.TabStop)
-		content = append(content, ui.Fixed(""), ui.Blocks{N: 1, Draw: func(_, width int) []string {
-			return ui.WrapStyled(excerpts.Highlighted(a.Look, a.Text, ui.FirstBytes(text, ui.MaxPiece),
-				key.query), width)
-		}})
-	case !inPlace && len(e.Text) <= ui.MaxPiece:
+	case inPlace:
+	case key.query.Text != "":
+		c.text = markdown.New(a.EntryText(e.Heading, e.Text))
+		content = append(content, ui.Fixed(""), c.highlighted(c.text.Marked(a.Look, 0,
+			func(int, int) (string, bool) { return c.bar(), false }), key.query))
+	case len(e.Text) <= ui.MaxPiece:
 		c.text = markdown.New(a.EntryText(e.Heading, e.Text))
 		content = append(content, ui.Fixed(""), c.text.Blocks(a.Look))
 	}
@@ -178,11 +226,35 @@ func (c *logCard) page(key cardKey, mark markdown.Margin) ui.Page {
 		if e.InMemory() {
 			where = "In the file"
 		}
+		heading := e.SectionLine
+		if c.retold != nil {
+			heading = 0
+		}
+		around := key.document.Around(a.Look, heading, key.at.first, excerpts.LeadFor(key.height), mark)
 		content = append(content,
 			ui.Live(func(width int) []string { return []string{"", a.Heading(where, width)} }),
-			key.document.Around(a.Look, e.SectionLine, e.Line, excerpts.LeadFor(key.height), mark))
+			c.highlighted(around, key.query))
 	}
 	return content
+}
+
+// bar is the margin of the selected entry's rows.
+func (c *logCard) bar() string { return c.app.Accent.Render("┃") }
+
+// highlighted marks a query's words in the rows that have the bar.
+func (c *logCard) highlighted(drawn ui.Blocks, query excerpts.Query) ui.Blocks {
+	if query.Text == "" {
+		return drawn
+	}
+	return ui.Blocks{N: drawn.N, Draw: func(i, width int) []string {
+		rows := drawn.Draw(i, width)
+		for y, row := range rows {
+			if text, selected := strings.CutPrefix(row, c.bar()); selected {
+				rows[y] = c.bar() + excerpts.Highlighted(c.app.Look, c.app.Text, ansi.Strip(text), query)
+			}
+		}
+		return rows
+	}}
 }
 
 func (c *logCard) head(e *memory.Entry, width int) []string {
@@ -203,14 +275,15 @@ func (c *logCard) outlook(row logRow, width int) []string {
 	a := c.app
 	e := row.entry
 	var rows []string
+	if row.result != nil {
+		rows = c.relatives(row.result, width)
+	}
 	if reasons := c.list.reasons[e.ID]; len(reasons) > 0 {
 		rows = append(rows, ui.Hang(a.Second.Render("✦ "), a.Second,
 			ui.Sentence(strings.Join(reasons, "; ")), width)...)
 	}
 	switch {
-	case e.InMemory():
-		return append(rows, a.Hints([]ui.Hint{{Key: a.Keys.For(keys.Open), Does: "shows it in Memory"}}, width))
-	case !c.progress.isPromotable(e) || !a.Connected():
+	case e.InMemory() || !c.progress.isPromotable(e) || !a.Connected() || a.Memory.ReadOnly != nil:
 		return rows
 	case c.of != row:
 		return append(rows, "")

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"familiar/memory"
-	"familiar/memory/recall"
 	"familiar/model/words"
 	"familiar/tui/core"
 	"familiar/tui/excerpts"
@@ -33,7 +32,6 @@ func (p *rowPainter) draw(row logRow, room excerpts.Room) []string {
 	}
 	mark, _ := p.progress.markAndState(e)
 	text := a.Text
-	tail := ""
 	switch {
 	case p.picked[e.ID] != nil:
 		mark = a.Key.Render("◆")
@@ -41,20 +39,15 @@ func (p *rowPainter) draw(row logRow, room excerpts.Room) []string {
 	case !p.progress.isNew(e):
 		text = a.Muted
 	}
+	if row.result != nil {
+		return p.drawResult(row.result, mark, room)
+	}
 	if e.Kind == memory.KindTurn {
 		mark += " " + a.Info.Render(ui.Fit(strings.TrimSuffix(speakerWords(e.Speaker), " said"), len("you")))
 	}
-	if p.list.subject.mode == modeSearch {
-		tail = a.Muted.Render(a.ShortDay(e.Day))
-	}
-	query := p.list.subject.query
-	entry := excerpts.Entry{ID: e.ID, Mark: mark, Tail: tail, Style: text}
-	rows := p.excerpts.Rows(a.Look, entry, query, room, func() string {
-		shown := a.EntryText(e.Heading, ui.FirstBytes(e.Text, excerpts.MaxBytes))
-		if query != "" && e.Heading != "" && len(recall.Highlights(shown, query)) == 0 {
-			return e.Heading + ": " + shown // it was found by its heading
-		}
-		return shown
+	entry := excerpts.Entry{ID: e.ID, Mark: mark, Style: text}
+	rows := p.excerpts.Rows(a.Look, entry, excerpts.Query{}, room, func() string {
+		return a.EntryText(e.Heading, ui.FirstBytes(e.Text, excerpts.MaxBytes))
 	})
 	if reasons, ok := p.list.reasons[e.ID]; ok {
 		rows = append(rows, ui.Spread("  "+a.Second.Render(strings.Join(reasons, "; ")),

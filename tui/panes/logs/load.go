@@ -45,6 +45,10 @@ func (p *pane) list(reread bool) tea.Cmd {
 }
 
 func (p *pane) filesChanged(change core.FilesChanged) tea.Cmd {
+	var cmds []tea.Cmd
+	if p.mode == modeSearch {
+		cmds = append(cmds, p.arrange())
+	}
 	touched := change.All
 	reread := change.All
 	if change.All {
@@ -53,14 +57,14 @@ func (p *pane) filesChanged(change core.FilesChanged) tea.Cmd {
 	for _, path := range change.Paths {
 		if label, isLog := logs.DayOf(path); isLog {
 			touched = true
-			reread = reread || label == p.dayLabel()
+			reread = reread || label == p.dayLabel() || label == ""
 			p.archive.changed[path] = true
 		}
 	}
-	if !touched {
-		return nil
+	if touched {
+		cmds = append(cmds, p.list(reread))
 	}
-	return p.list(reread)
+	return tea.Batch(cmds...)
 }
 
 // arrange builds the rows of the current list in the background.
@@ -70,6 +74,8 @@ func (p *pane) arrange() tea.Cmd {
 	earlier := p.progress.earlier
 	var build func() listing
 	switch {
+	case p.mode == modeSearch:
+		return p.fetch(subject, p.search.ask(subject.query))
 	case !p.listed:
 		return nil
 	case p.mode == modeDay:
@@ -86,17 +92,21 @@ func (p *pane) arrange() tea.Cmd {
 		return nil
 	case p.mode == modeQueue:
 		build = func() listing { return set.queue(earlier) }
-	case p.mode == modeSuggested:
-		build = func() listing { return set.suggestions(earlier) }
 	default:
-		build = func() listing { return set.search(subject.query) }
+		build = func() listing { return set.suggestions(earlier) }
 	}
 	p.shown.stale = false
-	return tea.Batch(p.measureDays(), core.LoadLatest(p.app, &p.arranging, func(context.Context) (listing, error) {
-		l := build()
+	return tea.Batch(p.measureDays(), p.fetch(subject, func(context.Context) (listing, error) { return build(), nil }))
+}
+
+func (p *pane) fetch(subject logSubject, build func(context.Context) (listing, error)) tea.Cmd {
+	return core.LoadLatest(p.app, &p.arranging, build, func(l listing, err error) tea.Cmd {
+		if err != nil {
+			return nil // a later search took its place
+		}
 		l.subject = subject
-		return l, nil
-	}, func(l listing, _ error) tea.Cmd { return p.arrived(l) }))
+		return p.arrived(l)
+	})
 }
 
 func (p *pane) arrived(l listing) tea.Cmd {
@@ -122,6 +132,9 @@ func (p *pane) arrived(l listing) tea.Cmd {
 		if place := p.places[l.subject]; place != "" {
 			rows.SelectID(place)
 		}
+		if l.subject.mode == modeSearch {
+			delete(p.places, l.subject) // asked again, it starts at the best
+		}
 	}
 	if l.target != (model.Citation{}) && l.target == p.target {
 		p.selectSource(p.target)
@@ -129,6 +142,9 @@ func (p *pane) arrived(l listing) tea.Cmd {
 	}
 	if l.partial {
 		return tea.Batch(p.describe(), p.arrange())
+	}
+	if l.behind {
+		return tea.Batch(p.describe(), p.search.index())
 	}
 	return tea.Batch(p.describe(), p.syncArchive())
 }
@@ -153,7 +169,7 @@ func (p *pane) selectSource(source model.Citation) {
 func (p *pane) fetchReview() tea.Cmd {
 	return p.progress.fetch(func(reopened bool) tea.Cmd {
 		cmds := []tea.Cmd{p.tally(), p.syncArchive()}
-		if reopened && p.mode != modeDay {
+		if reopened && p.mode.readsArchive() {
 			cmds = append(cmds, p.arrange())
 		}
 		return tea.Batch(cmds...)
@@ -187,7 +203,7 @@ func (p *pane) syncArchive() tea.Cmd {
 	}
 	return p.archive.sync(want, func() tea.Cmd {
 		cmds := []tea.Cmd{p.tally(), p.syncArchive()}
-		if p.mode != modeDay {
+		if p.mode.readsArchive() {
 			cmds = append(cmds, p.arrange())
 		}
 		return tea.Batch(cmds...)
@@ -201,12 +217,15 @@ func (p *pane) measureDays() tea.Cmd {
 	return p.calendar.measure(p.days, p.dayIndex())
 }
 
-// describe starts on the card of the selected row.
+// describe starts on the card of the selected row, and on the results below it.
 func (p *pane) describe() tea.Cmd {
 	p.card.whole = p.card.whole && p.split.Reading
 	row, ok := p.split.List.Selected()
 	if !ok {
 		return nil
+	}
+	if p.mode == modeSearch && p.search.widen(&p.shown, p.split.List.Cursor) {
+		return tea.Batch(p.card.prepare(row), p.arrange())
 	}
 	return p.card.prepare(row)
 }

@@ -10,6 +10,7 @@ import (
 	"familiar/model"
 	"familiar/model/words"
 	"familiar/tui/core"
+	"familiar/tui/excerpts"
 	"familiar/tui/keys"
 	"familiar/tui/ui"
 )
@@ -29,10 +30,13 @@ func (m logMode) action() keys.Action {
 	return [...]keys.Action{keys.Day, keys.Queue, keys.Suggest, keys.Filter}[m]
 }
 
+func (m logMode) readsArchive() bool { return m == modeQueue || m == modeSuggested }
+
 // logSubject says what a list of log rows is of.
 type logSubject struct {
-	mode       logMode
-	day, query string
+	mode  logMode
+	day   string
+	query excerpts.Query
 }
 
 // pane is the daily logs: a day, the review queue, suggestions or search results.
@@ -45,9 +49,9 @@ type pane struct {
 	unlisted []model.Problem
 	listed   bool
 	// mode and day are what was asked for; shown is what has arrived. No day means the newest.
-	mode, beforeSearch logMode
-	day                string
-	shown              listing
+	mode  logMode
+	day   string
+	shown listing
 	// target is the entry to select when its list arrives.
 	target model.Citation
 	// places remembers the selection of each list that has been left.
@@ -59,6 +63,7 @@ type pane struct {
 	memory *core.MemoryFile
 
 	archive  archive
+	search   search
 	progress progress
 	card     logCard
 	rows     rowPainter
@@ -74,15 +79,15 @@ type pane struct {
 // New returns the Logs pane.
 func New(a *core.App) *pane {
 	p := &pane{
-		app: a, Filter: ui.NewFilter("words in any log"),
+		app: a, Filter: ui.NewFilter("a question, or keywords"),
 		places: map[logSubject]string{}, flipped: map[string]bool{}, picked: pickedEntries{},
 	}
 	p.archive = archive{app: a, changed: map[string]bool{}}
+	p.search = search{app: a}
 	p.progress = progress{app: a}
 	p.card = logCard{app: a, progress: &p.progress, list: &p.shown, pager: &p.split.Detail}
 	p.rows = rowPainter{app: a, progress: &p.progress, list: &p.shown, picked: p.picked}
 	p.calendar = calendar{app: a, progress: &p.progress}
-	p.split.Share = 50
 	p.split.List.ID = logRow.id
 	p.split.List.Inert = logRow.isHeading
 	return p
@@ -103,6 +108,8 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 			p.memory = p.app.Memory.File
 			return tea.Batch(p.syncArchive(), p.describe())
 		}
+	case core.OpenSearch:
+		return p.openSearch(msg.From)
 	case core.ShowSource:
 		return p.showDay(msg.Source.Day, msg.Source)
 	}
@@ -128,7 +135,7 @@ func (p *pane) subject() logSubject {
 	case modeDay:
 		return logSubject{day: p.dayLabel()}
 	case modeSearch:
-		return logSubject{mode: modeSearch, query: p.Query()}
+		return logSubject{mode: modeSearch, query: excerpts.Query{Text: p.Query(), Exact: p.search.exact}}
 	}
 	return logSubject{mode: p.mode}
 }
@@ -162,13 +169,12 @@ func (p *pane) Act(act keys.Action) tea.Cmd {
 	case act == keys.Suggest:
 		return p.toggle(modeSuggested)
 	case act == keys.Filter:
-		p.Active = true
-		p.split.Reading = false
-		return p.switchTo(modeSearch)
-	case row.entry != nil && row.entry.InMemory() && (act == keys.Day || act == keys.Open):
-		return core.GoTo(keys.InMemory, core.ShowNote{ID: row.entry.ID})
-	case act == keys.Day && row.entry != nil:
-		return p.showDay(row.entry.Day, row.entry.Citation())
+		return p.openSearch(keys.InLogs)
+	case act == keys.Exact:
+		p.search.exact = !p.search.exact
+		return p.arrange()
+	case row.entry != nil && (act == keys.Day || act == keys.Open && p.mode == modeSearch):
+		return p.visit(row)
 	case act == keys.Day:
 		return p.switchTo(modeDay)
 	case row.isTranscript() && (act == keys.Fold || act == keys.Open):
@@ -198,16 +204,23 @@ func (p *pane) back() tea.Cmd {
 		clear(p.picked)
 		return p.describe()
 	case p.mode == modeSearch:
-		return p.switchTo(p.beforeSearch)
+		return p.leaveSearch()
+	case p.Query() != "": // a result led here
+		return p.switchTo(modeSearch)
 	}
 	return p.switchTo(modeDay)
 }
 
 func (p *pane) Typed(msg tea.Msg) tea.Cmd {
+	if key, ok := msg.(tea.KeyPressMsg); ok && key.Text == "" {
+		if b, _ := p.app.Keys.Lookup(keys.InLogs, key.String()); b.Action == keys.Exact {
+			return p.Act(keys.Exact)
+		}
+	}
 	changed := p.Take(msg, p.split.List.Act)
 	switch {
 	case !p.Active && p.Query() == "":
-		return p.switchTo(p.beforeSearch)
+		return p.leaveSearch()
 	case changed:
 		return p.arrange()
 	}
@@ -224,12 +237,10 @@ func (p *pane) toggle(mode logMode) tea.Cmd {
 func (p *pane) switchTo(mode logMode) tea.Cmd {
 	if mode != modeSearch {
 		p.Clear()
-	} else if p.mode != modeSearch {
-		p.beforeSearch = p.mode
 	}
 	p.mode = mode
 	p.split.Reading = false
-	p.archive.wantAll = p.archive.wantAll || mode == modeSearch || mode == modeSuggested
+	p.archive.wantAll = p.archive.wantAll || mode == modeSuggested
 	return tea.Batch(p.syncArchive(), p.arrange())
 }
 
@@ -276,6 +287,10 @@ func (p *pane) Disabled(act keys.Action) string {
 		case p.mode == modeDay && act == keys.Later && p.dayIndex() == 0:
 			return "This is the newest day"
 		}
+	case keys.Exact:
+		if p.mode != modeSearch {
+			return "No search is open"
+		}
 	case keys.Queue, keys.Suggest:
 		if p.progress.review == nil {
 			return "The enforcer keeps what has been reviewed, and it is not connected"
@@ -302,11 +317,21 @@ func (p *pane) Label(act keys.Action, usual string) string {
 		return "deselect"
 	case act == keys.Back && (p.split.Reading || p.mode != modeDay):
 		return "back"
+	case act == keys.Back && p.Query() != "":
+		return "results"
+	case act == keys.Open && row.result != nil:
+		return "go to it"
+	case act == keys.Right && row.result != nil && !p.split.Reading:
+		return "read"
+	case p.mode == modeSearch && slices.Contains([]keys.Action{
+		keys.Day, keys.SkipSection, keys.SkipDay, keys.Select, keys.Widen, keys.WholeFile,
+	}, act):
+		return ""
 	case act == keys.Fold && row.isTranscript():
 		return "fold/unfold"
 	case act == keys.Day && row.entry != nil && p.mode != modeDay:
 		return "show in place"
-	case act == keys.Filter, act == keys.Open && p.split.Reading:
+	case act == keys.Filter, act == keys.Search, act == keys.Open && p.split.Reading:
 		return ""
 	case p.mode != modeDay && (act == keys.Earlier || act == keys.Later):
 		return ""
@@ -316,6 +341,8 @@ func (p *pane) Label(act keys.Action, usual string) string {
 
 func (p *pane) Point(at ui.Pointer) tea.Cmd {
 	switch {
+	case at.Y == p.top-1 && p.mode == modeSearch:
+		p.Active = p.Active || at.Wheel == 0
 	case at.Y < p.top:
 		mode := slices.IndexFunc(p.modeEnds[:], func(end int) bool { return at.X < end })
 		if mode >= 0 && at.Wheel == 0 && logMode(mode) != p.mode && p.Disabled(logMode(mode).action()) == "" {

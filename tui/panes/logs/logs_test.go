@@ -111,24 +111,6 @@ func TestOnlyTheLastSevenDaysAreNewButOlderOnesAreSuggestedAndFound(t *testing.T
 	if !strings.Contains(r.File(model.MemoryFile), "ring every ЖУРАВЛЬ") {
 		t.Errorf("memory is\n%s", r.File(model.MemoryFile))
 	}
-	r.Sees("2 found")
-	r.Press("g enter")
-	r.Sees("▸5 Memory")
-	r.IsOn("We decided to ring")
-}
-
-func TestLeavingASearchReturnsToThePlace(t *testing.T) {
-	r := tuitest.New(t)
-	r.Press("4 j /")
-	r.TypeText("q1 nothing")
-	r.Sees("Nothing found")
-	r.Press("esc")
-	r.IsOn("Three fetches")
-	r.Press("/")
-	r.TypeText("herons")
-	r.Press("enter d")
-	r.Sees("Tue 3 Mar 2026")
-	r.IsOn("Counted 14 herons")
 }
 
 func TestMachineBlocksAndConversationsAreFoldedButReadable(t *testing.T) {

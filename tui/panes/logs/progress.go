@@ -41,7 +41,7 @@ func (g *progress) markOf(e *memory.Entry) model.Mark {
 }
 
 func (g *progress) isQueued(e *memory.Entry) bool {
-	return g.review != nil && !e.InMemory() && g.review.Queued(e.ID, e.Day)
+	return g.review != nil && !e.InMemory() && e.Queued(*g.review)
 }
 
 func (g *progress) isNew(e *memory.Entry) bool { return g.markOf(e) == model.MarkNew }
@@ -64,7 +64,7 @@ func (g *progress) fetch(then func(reopened bool) tea.Cmd) tea.Cmd {
 		}
 		standing := maps.Clone(earlier.Marks)
 		maps.DeleteFunc(standing, func(id string, mark model.Mark) bool { return now.Mark(id) != mark })
-		return marks{now, model.Review{Since: now.Since, Marks: standing}}, err
+		return marks{now, model.Review{Since: now.Since, UnusualSince: now.UnusualSince, Marks: standing}}, err
 	}, func(m marks, err error) tea.Cmd {
 		if err != nil {
 			return nil // the link reports it, and asks again when it is back
@@ -110,7 +110,7 @@ func (g *progress) markAndState(e *memory.Entry) (mark, state string) {
 	a := g.app
 	switch {
 	case e.InMemory():
-		return a.Second.Render("✦"), "in memory"
+		return a.Second.Render("✦"), "curated"
 	case g.markOf(e) == model.MarkPromoted:
 		return a.Good.Render("✓"), "promoted"
 	case g.markOf(e) == model.MarkSkipped:

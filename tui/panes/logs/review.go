@@ -45,6 +45,8 @@ func (p *pane) cannotReview(act keys.Action, row logRow) string {
 		return "Promoted already; reword it in Memory"
 	case act == keys.Promote && p.memory == nil:
 		return "The memory file is still being read"
+	case act == keys.Promote && p.app.Memory.ReadOnly != nil:
+		return p.app.Memory.WhyReadOnly()
 	case act == keys.Skip && !p.picked.offers(row, p.progress.isNew):
 		return "Reviewed already"
 	case act == keys.Unskip && !p.picked.offers(row, p.progress.isSkipped):
@@ -63,11 +65,18 @@ func (p *pane) Selection() (restore func()) {
 
 // sectionOf returns all of a row's section, also the entries that this list does not show.
 func (p *pane) sectionOf(row logRow) []*memory.Entry {
-	if row.entry == nil || p.shown.logs[row.entry.File] == nil {
+	if row.entry == nil {
+		return row.entries()
+	}
+	log := p.shown.logs[row.entry.File]
+	if row.result != nil && p.card.of == row {
+		log = p.card.log
+	}
+	if log == nil {
 		return row.entries()
 	}
 	var section []*memory.Entry
-	for _, e := range p.shown.logs[row.entry.File].Section(*row.entry) {
+	for _, e := range log.Section(*row.entry) {
 		section = append(section, &e)
 	}
 	return section

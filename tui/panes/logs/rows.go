@@ -29,12 +29,16 @@ type listing struct {
 	target model.Citation
 	// partial means that only the head of a log is here yet; stale, that a log has changed since.
 	partial, stale bool
+	// cutAt is the limit that left some results out, or zero. behind means that the index is due an update.
+	cutAt  int
+	behind bool
 }
 
-// logRow is an entry or something beside the entries. It is small, since a search can list every entry there is.
+// logRow is an entry or something beside the entries. In a search, an entry comes with its result.
 type logRow struct {
-	entry *memory.Entry
-	aside *logAside
+	entry  *memory.Entry
+	aside  *logAside
+	result *result
 }
 
 type asideKind int
@@ -126,20 +130,24 @@ func (r dayReader) read(d logs.Day) listing {
 	}
 	l := listing{logs: map[string]*logs.Log{}, target: r.target}
 	l.report(r.unlisted)
+	// A history holds many days in one file.
+	ofDay := map[string]*logs.Log{}
 	onlyTranscripts := true
 	for _, file := range d.Files {
-		log, err := read(r.workspace, file)
+		whole, err := read(r.workspace, file)
 		if problem, failed := errors.AsType[model.Problem](err); failed {
 			l.report([]model.Problem{problem})
 			continue
 		}
-		l.logs[file] = &log
+		log := whole.On(d.Label)
+		l.logs[file] = &whole
+		ofDay[file] = &log
 		l.partial = l.partial || log.Partial
 		l.report(log.Warnings)
 		onlyTranscripts = onlyTranscripts && (log.Transcript || len(log.Entries) == 0)
 	}
 	for _, file := range d.Files {
-		log := l.logs[file]
+		log := ofDay[file]
 		name := strings.TrimPrefix(file, model.LogsDir+"/")
 		switch {
 		case log == nil:
@@ -243,18 +251,6 @@ func (s *logSet) suggestions(earlier model.Review) listing {
 	for _, suggestion := range suggest.Rank(s.index, earlier, maxSuggestions) {
 		l.add(&suggestion.Entry)
 		l.reasons[suggestion.ID] = suggestion.Reasons
-	}
-	return l
-}
-
-func (s *logSet) search(query string) listing {
-	found := s.index.Search(query)
-	l := listing{logs: s.logs, rows: make([]logRow, 0, len(found)+len(s.problems))}
-	for _, e := range found {
-		l.add(e)
-	}
-	if query != "" {
-		l.report(s.problems)
 	}
 	return l
 }

@@ -19,16 +19,20 @@ const (
 	calendarHeight      = 16
 	stripHeight         = 9
 
-	// progressFrame is how often the gauge is drawn while the logs are being read.
+	// progressFrame is how often the gauge is drawn while the logs are being read or indexed.
 	progressFrame = 80 * time.Millisecond
 )
 
 func (p *pane) View(width, height int) []string {
 	var above, below []string
-	if height >= stripHeight && len(p.days) > 0 {
+	if height >= stripHeight && (len(p.days) > 0 || p.mode == modeSearch) {
 		above = []string{ui.FitBy(p.app.Cells, p.strip(width), width)}
 	}
-	if height >= calendarHeight && len(p.days) > 0 {
+	p.split.Share = 50
+	if p.mode == modeSearch {
+		above = append(above, ui.FitBy(p.app.Cells, p.queryRow(width), width))
+		p.split.Share = 56
+	} else if height >= calendarHeight && len(p.days) > 0 {
 		below = p.calendar.rows(p.days, p.dayInSight(), width, height >= boxedCalendarHeight)
 	}
 	height -= len(above) + len(below)
@@ -41,7 +45,7 @@ func (p *pane) View(width, height int) []string {
 	}
 	listWidth, _ := p.split.Widths(width)
 	room := excerpts.RoomIn(listWidth, height)
-	if mode := p.shown.subject.mode; mode == modeSearch || mode == modeSuggested {
+	if p.shown.subject.mode == modeSuggested {
 		room.Height = max(room.Height-1, 1)
 	}
 	draw := func(row logRow, _ int) []string { return p.rows.draw(row, room) }
@@ -66,13 +70,20 @@ func (p *pane) strip(width int) string {
 	row := names.String()
 	var caption string
 	var share float64
+	indexed, toIndex := a.Searcher.Progress()
+	if p.search.indexing {
+		a.RedrawAt(a.Now().Add(progressFrame))
+	}
 	switch done := g.promoted + g.skipped; {
+	case p.search.indexing && toIndex > 0:
+		share = float64(indexed) / float64(toIndex)
+		caption = fmt.Sprintf("indexing %d%%", int(100*share))
 	case p.archive.loading():
 		read := int(p.archive.read.Load())
 		caption = fmt.Sprintf("reading %s of %s", words.Thousands(read), words.Count(p.archive.total, "log"))
 		share = float64(read) / float64(p.archive.total)
 		a.RedrawAt(a.Now().Add(progressFrame))
-	case !g.counted:
+	case !g.counted || p.mode == modeSearch:
 		return " " + row
 	case g.waiting == 0:
 		return ui.Spread(" "+row, a.Good.Render("✓ all reviewed")+" ", width)
@@ -112,10 +123,7 @@ func (p *pane) listFrame() ui.Frame {
 		f.Title = "Suggested"
 		f.Note = "best first"
 	case modeSearch:
-		f.Title = p.Caption(a.Look, "Search")
-		if l.subject.query != "" {
-			f.Note = words.Thousands(l.entries) + " found"
-		}
+		f = p.resultsFrame()
 	}
 	if len(p.picked) > 0 {
 		f.Foot = words.Thousands(len(p.picked)) + " selected"
@@ -134,17 +142,14 @@ func (p *pane) instead(width, height int) []string {
 	switch {
 	case p.caughtUp():
 		return p.summary(width, height)
-	case p.mode == modeSearch && p.Query() == "":
-		return empty("Search every log and the memory", "Type words in any letter case or script, "+
-			"or a \"phrase in quotes\". Whatever is found can be promoted.")
+	case p.mode == modeSearch:
+		return p.insteadOfResults(width, height)
 	case p.archive.loading() && p.mode != modeDay && (p.shown.subject.mode != p.mode || rows == 0):
 		return empty("Reading the logs…", "")
 	case !p.listed || p.shown.subject != p.subject() && rows == 0:
 		return []string{}
 	case rows > 0:
 		return nil
-	case p.mode == modeSearch:
-		return empty("Nothing found", "No entry has all of these words. Machine blocks are not searched.")
 	case len(p.days) == 0:
 		return empty("No logs yet", "What the familiar writes in `%s/%s.md` appears here, "+
 			"for you to choose what it remembers.", model.LogsDir, a.Now().Format(time.DateOnly))
@@ -169,7 +174,7 @@ func (p *pane) summary(width, height int) []string {
 		advice = fmt.Sprintf("`%s` promoted and `%s` skipped in this sitting.", words.Thousands(g.promoted),
 			words.Thousands(g.skipped))
 	}
-	if m := p.memory; m != nil && m.Content != nil {
+	if m := p.memory; m != nil && m.Content != nil && m.Budget.Limit > 0 {
 		advice += fmt.Sprintf("\n%s takes `%d%%` of what the agent loads.", a.SafeLine(m.Path), m.Budget.Percent())
 	}
 	if p.archive.logSet != nil && len(p.archive.problems) > 0 {

@@ -9,16 +9,18 @@ import (
 
 	"familiar/memory/logs"
 	"familiar/memory/notes"
+	"familiar/memory/recall"
 	"familiar/model"
 	"familiar/tui/core"
 	"familiar/tui/editor"
 	"familiar/tui/excerpts"
 	"familiar/tui/keys"
+	"familiar/tui/promote"
 	"familiar/tui/ui"
 	"familiar/ward/wire"
 )
 
-// noteRow is a note of the memory file, or the heading above some.
+// noteRow is a note of the open file, or the heading above some.
 type noteRow struct {
 	note    *notes.Note
 	heading string
@@ -33,38 +35,45 @@ func (r noteRow) id() string {
 	return r.note.ID
 }
 
-// pane is the memory file by section and note, for pruning.
+// pane is a kept file by section and note, for pruning.
 type pane struct {
 	app *core.App
 	ui.Filter
 	split ui.Split[noteRow]
 
-	// file is nil until it has been read.
+	shelf shelf
+	// file is the one whose notes are listed. It is nil until one has been read.
 	file *core.MemoryFile
 	// duplicates lists only the notes that say much the same.
 	duplicates bool
 	// whole shows the file from its top in place of the selected note.
 	whole bool
 	// wanted is the note to select as soon as it is listed.
-	wanted string
+	wanted core.ShowNote
+	// from is the pane to go back to, if another led here.
+	from keys.Scope
+	// places remembers the selection of each file that has been left.
+	places map[string]string
 	listed int
 
 	// drift is the waiting outside change of the file, if it has an id.
 	drift model.Item
+	// atRisk means that an outside change of some kept file has lost something.
+	atRisk bool
 	// These keep a key from retiring or restoring what has only just come under it.
 	underCursor, underRestore core.CursorGuard
-	arranged                  *core.MemoryFile
 
-	top      int
-	shown    noteKey
-	excerpts excerpts.Cache
+	// top and filesTop are the rows on which the boxes began in the last frame.
+	top, filesTop int
+	shown         noteKey
+	excerpts      excerpts.Cache
 
 	arranging core.Slot
 }
 
 // New returns the Memory pane.
 func New(a *core.App) *pane {
-	p := &pane{app: a, Filter: ui.NewFilter("words in a note")}
+	p := &pane{app: a, Filter: ui.NewFilter("words in a note"), shelf: shelf{app: a}, places: map[string]string{}}
 	p.split.Share = 46
 	p.split.List.ID = noteRow.id
 	p.split.List.Inert = func(r noteRow) bool { return r.note == nil }
@@ -74,36 +83,59 @@ func New(a *core.App) *pane {
 func (p *pane) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case core.Entered:
+		p.from = 0
 		return p.app.Memory.Read()
 	case core.MemoryRead:
-		if p.file != p.app.Memory.File {
-			p.file = p.app.Memory.File
-			return p.arrange()
-		}
+		return p.shelf.read(p.arrange)
 	case core.SnapshotChanged:
 		if p.noticeDrift() {
 			return p.app.Memory.Read()
 		}
 	case core.ShowNote:
-		p.Clear()
-		p.wanted = msg.ID
-		p.duplicates = false
-		p.split.Reading = false
-		return p.arrange()
+		p.from = msg.From
+		return p.show(msg)
 	}
 	return nil
 }
 
-// noticeDrift finds the waiting outside change of the memory file, and reports whether that is news.
+// show selects a note, in whichever file it is.
+func (p *pane) show(note core.ShowNote) tea.Cmd {
+	p.Clear()
+	p.wanted = note
+	p.duplicates = false
+	return tea.Batch(p.open(note.File), p.arrange())
+}
+
+// open shows another file. A filter stays, so that it can be tried on one file after another.
+func (p *pane) open(file string) tea.Cmd {
+	p.shelf.asked = file
+	if file == p.app.Memory.Layout.Main {
+		p.shelf.asked = ""
+	}
+	p.split.Reading = false
+	return p.shelf.read(p.arrange)
+}
+
+// noticeDrift finds the waiting outside change of the open file, and reports whether that is news.
 func (p *pane) noticeDrift() bool {
 	a := p.app
 	was := p.drift
 	p.drift = model.Item{}
+	p.atRisk = false
+	file := a.Snapshot.MemoryFile
+	if p.file != nil && p.file.Path != a.Memory.Layout.Main {
+		file = p.file.Path
+	}
 	for i := range a.Snapshot.Items {
-		if item := &a.Snapshot.Items[i]; a.Connected() && item.Kind == model.KindDrift &&
-			slices.Contains(item.Files, a.Snapshot.MemoryFile) {
+		item := &a.Snapshot.Items[i]
+		if !a.Connected() || item.Kind != model.KindDrift {
+			continue
+		}
+		isOpen := slices.Contains(item.Files, file)
+		if isOpen {
 			p.drift = *item
 		}
+		p.atRisk = p.atRisk || len(item.Alerts) > 0 && (isOpen || slices.ContainsFunc(item.Files, a.Memory.Layout.Has))
 	}
 	p.underRestore.Refreshed(a, core.RevisionOf(p.drift), a.Front == keys.InMemory)
 	return core.RevisionOf(p.drift) != core.RevisionOf(was)
@@ -111,34 +143,66 @@ func (p *pane) noticeDrift() bool {
 
 // arrange lists the notes in the background, since finding duplicates in a large file takes a while.
 func (p *pane) arrange() tea.Cmd {
-	if p.file == nil {
+	file := p.shelf.latest
+	if file == nil {
 		return nil
 	}
-	file := p.file
 	query := p.Query()
 	duplicates := p.duplicates
 	return core.LoadLatest(p.app, &p.arranging, func(context.Context) ([]noteRow, error) {
 		return noteRows(file, query, duplicates), nil
 	}, func(rows []noteRow, _ error) tea.Cmd {
-		if query != p.Query() || duplicates != p.duplicates {
-			return nil
+		if query == p.Query() && duplicates == p.duplicates {
+			p.list(file, rows)
 		}
-		p.underCursor.Moved(p.selectedID())
-		p.split.List.Set(rows)
-		p.listed = 0
-		for _, row := range rows {
-			if row.note != nil {
-				p.listed++
-			}
-		}
-		if p.wanted != "" && p.split.List.SelectID(p.wanted) {
-			p.wanted = ""
-		}
-		p.underCursor.Refreshed(p.app, p.selectedID(),
-			p.app.Front == keys.InMemory && p.arranged != nil && file != p.arranged)
-		p.arranged = file
 		return nil
 	})
+}
+
+// list puts a file's rows on screen.
+func (p *pane) list(file *core.MemoryFile, rows []noteRow) {
+	l := &p.split.List
+	was := p.file
+	p.file = file
+	p.underCursor.Moved(p.selectedID())
+	sameFile := was != nil && was.Path == file.Path
+	if was != nil && !sameFile {
+		p.places[was.Path] = p.selectedID()
+		l.Items = nil
+		l.Top = 0
+		p.noticeDrift()
+	}
+	l.Set(rows)
+	if place := p.places[file.Path]; place != "" && !sameFile {
+		l.SelectID(place)
+	}
+	p.listed = 0
+	for _, row := range rows {
+		if row.note != nil {
+			p.listed++
+		}
+	}
+	if p.wanted.File == file.Path && p.selectWanted() {
+		p.wanted = core.ShowNote{}
+	}
+	p.underCursor.Refreshed(p.app, p.selectedID(), p.app.Front == keys.InMemory && sameFile && file != was)
+}
+
+// selectWanted goes by the line for what a search finds that is no note, such as a lone heading.
+func (p *pane) selectWanted() bool {
+	l := &p.split.List
+	if p.wanted.ID != "" && l.SelectID(p.wanted.ID) {
+		return true
+	}
+	if p.wanted.Line == 0 {
+		return false
+	}
+	at := slices.IndexFunc(l.Items, func(r noteRow) bool { return r.note != nil && r.note.EndLine >= p.wanted.Line })
+	if at < 0 {
+		at = len(l.Items)
+	}
+	l.MoveTo(at)
+	return true
 }
 
 // noteRows lists the notes that match a query, by section or in groups of duplicates.
@@ -146,7 +210,7 @@ func noteRows(f *core.MemoryFile, query string, duplicates bool) []noteRow {
 	var matching map[string]bool
 	if query != "" {
 		matching = map[string]bool{}
-		for _, found := range f.Index().Search(query) {
+		for _, found := range recall.Filter(f.Entries(), query) {
 			matching[found.ID] = true
 		}
 	}
@@ -182,7 +246,9 @@ func noteRows(f *core.MemoryFile, query string, duplicates bool) []noteRow {
 	return rows
 }
 
-func (p *pane) Loading() bool { return p.app.Memory.IsReading() || p.arranging.Busy }
+func (p *pane) Loading() bool {
+	return p.app.Memory.IsReading() || p.shelf.reading.Busy || p.arranging.Busy
+}
 
 func (p *pane) note() *notes.Note {
 	row, _ := p.split.List.Selected()
@@ -197,7 +263,7 @@ func (p *pane) selectedID() string {
 func (p *pane) Act(act keys.Action) tea.Cmd {
 	a := p.app
 	note := p.note()
-	p.wanted = ""
+	p.wanted = core.ShowNote{}
 	p.underCursor.Moved(p.selectedID())
 	switch act {
 	case keys.Reword:
@@ -213,8 +279,18 @@ func (p *pane) Act(act keys.Action) tea.Cmd {
 	case keys.Budget:
 		p.askBudget()
 	case keys.ToSource:
+		if file, named := p.shelf.namedBy(note); named {
+			p.Clear()
+			return p.open(file)
+		}
 		source, _ := p.sourceOf(note)
 		return core.GoTo(keys.InLogs, core.ShowSource{Source: source})
+	case keys.NextKept:
+		return p.open(p.shelf.neighbour(1))
+	case keys.PrevKept:
+		return p.open(p.shelf.neighbour(-1))
+	case keys.FindKept:
+		promote.ChooseFile(a, "Open which file?", p.file.Path, p.open)
 	case keys.Duplicates:
 		p.duplicates = !p.duplicates
 		p.split.Reading = false
@@ -227,7 +303,7 @@ func (p *pane) Act(act keys.Action) tea.Cmd {
 		if note != nil {
 			line = note.Line
 		}
-		return editor.File(a, p.file.Path, line, "# Memory\n")
+		return editor.File(a, p.file.Path, line, p.template())
 	case keys.Copy:
 		return a.CopyText("the note", a.EntryText(note.Section, note.Text))
 	case keys.Filter:
@@ -235,13 +311,32 @@ func (p *pane) Act(act keys.Action) tea.Cmd {
 		p.split.Reading = false
 	default:
 		if !p.split.Act(act) && act == keys.Back {
-			if !p.Clear() {
-				p.duplicates = false
-			}
-			return p.arrange()
+			return p.back()
 		}
 	}
 	return nil
+}
+
+// back undoes the last step that narrowed the list or led here.
+func (p *pane) back() tea.Cmd {
+	switch {
+	case p.Clear():
+	case p.duplicates:
+		p.duplicates = false
+	case p.from != 0:
+		return core.GoTo(p.from, nil)
+	default:
+		return p.open("")
+	}
+	return p.arrange()
+}
+
+// template is what a file that does not exist yet starts as in the editor.
+func (p *pane) template() string {
+	if layout := p.app.Memory.Layout; p.file.Path == layout.Main && layout.Runtime != model.Hermes {
+		return "# Memory\n"
+	}
+	return ""
 }
 
 func (p *pane) Typed(msg tea.Msg) tea.Cmd {
@@ -265,21 +360,32 @@ func (p *pane) sourceOf(note *notes.Note) (model.Citation, bool) {
 
 func (p *pane) Disabled(act keys.Action) string {
 	note := p.note()
+	changes := []keys.Action{keys.Reword, keys.Move, keys.Retire, keys.Edit, keys.ClearMachine, keys.Budget}
+	if p.app.Memory.ReadOnly != nil && slices.Contains(changes, act) {
+		return p.app.Memory.WhyReadOnly()
+	}
 	switch act {
 	case keys.Reword, keys.Move, keys.Retire, keys.Copy, keys.Open, keys.ToSource:
 		if note == nil {
 			return "No note is selected"
 		}
-		if _, known := p.sourceOf(note); act == keys.ToSource && !known {
-			return "This note was not promoted from a log"
+		if _, known := p.sourceOf(note); act == keys.ToSource && !known && !p.namesFile(note) {
+			return "This note was not promoted from a log, and names no topic file"
 		}
-	case keys.Edit, keys.Budget:
+	case keys.Edit, keys.Budget, keys.FindKept:
 		if p.file == nil {
 			return "The memory file is still being read"
 		}
+		if act == keys.Budget && p.file.Path != p.app.Memory.Layout.Main {
+			return "The budget is set for " + p.app.SafeLine(p.app.Memory.Layout.Main)
+		}
+	case keys.NextKept, keys.PrevKept:
+		if len(p.shelf.files) < 2 {
+			return "There are no topic files yet; " + p.app.Keys.For(keys.FindKept) + " starts one"
+		}
 	case keys.Duplicates, keys.WholeFile, keys.Filter:
 		if p.file == nil || len(p.file.Content) == 0 {
-			return "The memory is empty"
+			return "The file is empty"
 		}
 	case keys.ClearMachine:
 		if p.file == nil || p.file.Machine == 0 {
@@ -293,10 +399,19 @@ func (p *pane) Disabled(act keys.Action) string {
 	return ""
 }
 
+func (p *pane) namesFile(note *notes.Note) bool {
+	_, named := p.shelf.namedBy(note)
+	return named
+}
+
 func (p *pane) Label(act keys.Action, usual string) string {
 	switch {
-	case act == keys.Back && (p.split.Reading || p.duplicates || p.Query() != ""):
+	case act == keys.Back && (p.split.Reading || p.duplicates || p.Query() != "" || p.from != 0 || p.shelf.asked != ""):
 		return "back"
+	case act == keys.ToSource && p.note() != nil && p.namesFile(p.note()):
+		return "open file"
+	case act == keys.FindKept && p.split.UnderList != nil:
+		return ""
 	case act == keys.Open && p.split.Reading, act == keys.Duplicates && p.duplicates:
 		return ""
 	}
@@ -304,6 +419,15 @@ func (p *pane) Label(act keys.Action, usual string) string {
 }
 
 func (p *pane) Point(at ui.Pointer) tea.Cmd {
+	if row := at.Y - p.filesTop - 1; p.split.UnderList != nil && at.X < p.split.ListWidth && row >= -1 {
+		if at.Wheel != 0 {
+			return p.open(p.shelf.neighbour(at.Wheel))
+		}
+		if i := p.shelf.top + row; row >= 0 && row < len(p.split.UnderList)-2 && i < len(p.shelf.files) {
+			return p.open(p.shelf.files[i])
+		}
+		return nil
+	}
 	at.Y -= p.top
 	if at.Y >= 0 {
 		p.split.Point(at)
@@ -311,12 +435,14 @@ func (p *pane) Point(at ui.Pointer) tea.Cmd {
 	return nil
 }
 
+// Badge is about the memory file, whichever is open.
 func (p *pane) Badge() (string, bool) {
+	main := p.app.Memory.File
 	switch {
-	case len(p.drift.Alerts) > 0:
+	case p.atRisk:
 		return "! at risk", true
-	case p.file == nil || p.file.Content == nil:
+	case main == nil || main.Content == nil || main.Budget.Limit == 0:
 		return "", false
 	}
-	return fmt.Sprintf("%d%%", p.file.Budget.Percent()), p.file.Budget.FirstLost > 0
+	return fmt.Sprintf("%d%%", main.Budget.Percent()), main.Budget.Percent() > 100
 }

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/memory/notes"
+	"familiar/model"
 	"familiar/model/redact"
 	"familiar/model/words"
 	"familiar/tui/core"
@@ -23,6 +25,8 @@ import (
 // prune makes an edit of the notes. Undoing it selects the first of them again.
 func (p *pane) prune(params wire.PruneParams, finish func(error)) tea.Cmd {
 	a := p.app
+	file := p.file.Path
+	params.File = cmp.Or(params.File, file)
 	return core.Write(a, wire.Prune, params, func(receipt wire.Receipt, err error) tea.Cmd {
 		p.underCursor.Expected = p.underCursor.Expected && err == nil
 		if finish != nil {
@@ -34,11 +38,11 @@ func (p *pane) prune(params wire.PruneParams, finish func(error)) tea.Cmd {
 		a.Writes.Report(receipt, err)
 		if err == nil && len(params.IDs) > 0 {
 			a.Writes.AfterUndo(receipt, func() tea.Cmd {
-				p.wanted = params.IDs[0]
-				return p.arrange()
+				p.wanted = core.ShowNote{ID: params.IDs[0], File: file}
+				return tea.Batch(p.open(file), p.arrange())
 			})
 		}
-		p.wanted = receipt.Item // a reworded note has a new id
+		p.wanted = core.ShowNote{ID: receipt.Item, File: file} // a reworded note has a new id
 		return tea.Batch(forget.OfferSecret(a, receipt), p.app.Memory.Read(), p.arrange())
 	})
 }
@@ -57,7 +61,7 @@ func (p *pane) reword(note notes.Note) tea.Cmd {
 	}
 	intro := "`ctrl+j` starts a new line."
 	switch {
-	case p.app.Memory.HoldsSecret(note):
+	case p.file.HoldsSecret(p.app.Masker, note):
 		intro = "Saving takes the secret out of the file, and leaves " + redact.Redacted +
 			" unless you delete that too."
 	case note.Machine:
@@ -73,9 +77,21 @@ func (p *pane) reword(note notes.Note) tea.Cmd {
 }
 
 func (p *pane) move(note notes.Note) {
-	promote.ChooseSection(p.app, "Move to which section?", p.file, note.Section, func(section string) tea.Cmd {
-		return p.prune(wire.PruneParams{Op: wire.PruneMove, IDs: []string{note.ID}, Section: section}, nil)
-	})
+	a := p.app
+	moveTo := func(file, section string) tea.Cmd {
+		return p.prune(wire.PruneParams{Op: wire.PruneMove, IDs: []string{note.ID}, File: file, Section: section}, nil)
+	}
+	chooseFile := func() tea.Cmd {
+		promote.ChooseFile(a, "Move to which file?", p.file.Path, func(file string) tea.Cmd { return moveTo(file, "") })
+		return nil
+	}
+	if a.Memory.Layout.Runtime == model.Hermes { // its files have no sections
+		chooseFile()
+		return
+	}
+	promote.ChooseSection(a, "Move to which section?", p.file, note.Section,
+		func(section string) tea.Cmd { return moveTo("", section) },
+		dialog.Option{Label: "→ Another file…", Run: chooseFile})
 }
 
 // restore vetoes the outside change, as it was shown.
@@ -90,11 +106,11 @@ func (p *pane) restore() tea.Cmd {
 func (p *pane) askBudget() {
 	a := p.app
 	now := p.file.Allowance
+	unit := cmp.Or(now.Unit, "UTF-16 units: about one for each character")
 	a.Dialogs.Ask(&dialog.Prompt{
 		Title: "Load budget", Verb: "set", Optional: true, Placeholder: words.Thousands(now.Limit),
-		Intro: fmt.Sprintf("How much of the memory your agent loads, in UTF-16 units: "+
-			"about one for each character. Now `%s`, %s. "+
-			"Leave it empty to have it worked out.", words.Thousands(now.Limit), a.SafeLine(now.Source)),
+		Intro: fmt.Sprintf("How much of the memory your agent loads, in %s. Now `%s`, %s. "+
+			"Leave it empty to have it worked out.", unit, words.Thousands(now.Limit), a.SafeLine(now.Source)),
 		Submit: func(asked *dialog.Prompt, text string) tea.Cmd {
 			limit, err := strconv.Atoi("0" + strings.NewReplacer(",", "", "_", "", " ", "").Replace(text))
 			if err != nil {

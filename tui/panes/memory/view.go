@@ -30,7 +30,7 @@ func (p *pane) View(width, height int) []string {
 		return a.Box(ui.Frame{}, nil, width, height)
 	}
 	var top []string
-	if height >= budgetHeight && p.file.Content != nil {
+	if height >= budgetHeight && (p.file.Content != nil || len(p.shelf.files) > 1) {
 		top = append(top, p.budgetRow(width))
 	}
 	alerts := p.driftRows(width - 2)
@@ -47,16 +47,18 @@ func (p *pane) View(width, height int) []string {
 	p.whole = p.whole && p.split.Reading
 	height -= p.top
 
-	left := ui.Frame{Title: p.Caption(a.Look, a.SafeLine(p.file.Path)), Note: words.Count(p.listed, "note")}
+	left := ui.Frame{Title: p.Caption(a.Look, records.FileName(a, p.file.Path)), Note: words.Count(p.listed, "note")}
 	if p.duplicates {
 		left.Title = p.Caption(a.Look, "Duplicates")
 	}
-	if rows := p.instead(width-ui.BoxInset, height-2); rows != nil {
+	listWidth, detailWidth := p.split.Widths(width)
+	p.split.UnderList = p.shelf.box(listWidth, height)
+	p.filesTop = p.top + height - len(p.split.UnderList)
+	if p.listed == 0 && !p.whole || p.file.Err != nil {
 		left.Focused = true
 		left.Note = ""
-		return append(top, a.Box(left, rows, width, height)...)
+		return append(top, p.emptyBoxes(left, listWidth, detailWidth, height)...)
 	}
-	listWidth, _ := p.split.Widths(width)
 	room := excerpts.RoomIn(listWidth, height)
 	if !p.duplicates {
 		room.Height = 1 // the file beside it has every word
@@ -66,17 +68,46 @@ func (p *pane) View(width, height int) []string {
 	return append(top, p.split.View(a.Look, width, height, left, p.showNote(height), draw)...)
 }
 
+// emptyBoxes says why no notes are listed, and keeps the list of files in its place.
+func (p *pane) emptyBoxes(left ui.Frame, listWidth, detailWidth, height int) []string {
+	a := p.app
+	files := p.split.UnderList
+	explained := func(f ui.Frame, width, height int) []string {
+		return a.Box(f, p.instead(width-ui.BoxInset, height-2), width, height)
+	}
+	if files == nil || detailWidth == 0 {
+		return append(explained(left, listWidth+detailWidth, height-len(files)), files...)
+	}
+	column := append(a.Box(left, nil, listWidth, height-len(files)), files...)
+	return ui.Beside(column, explained(ui.Frame{}, detailWidth, height))
+}
+
+// budgetRow says how much of the open file the agent loads.
 func (p *pane) budgetRow(width int) string {
 	a := p.app
 	b := p.file.Budget
-	about := a.Muted.Render(a.SafeLine(p.file.Allowance.Source))
-	if b.FirstLost > 0 {
-		about = a.Bad.Render(fmt.Sprintf("✂ lines %d–%d are not loaded", b.FirstLost, b.LastLost))
+	var parts []string
+	if b.Limit > 0 {
+		parts = append(parts, ui.Joined(" ", records.Gauge(a, b, min(width/6, 32)),
+			records.LevelStyle(a, b).Render(fmt.Sprintf("%d%%", b.Percent())))+"  "+
+			a.Text.Render(words.Thousands(b.Used))+a.Muted.Render(" of "+words.Thousands(b.Limit)+" "+string(b.Unit)))
 	}
-	row := " " + ui.Joined(" ", records.Gauge(a, b, min(width/5, 32)),
-		records.LevelStyle(a, b).Render(fmt.Sprintf("%d%%", b.Percent()))) +
-		"  " + a.Text.Render(words.Thousands(b.Used)) + a.Muted.Render(" of "+words.Thousands(b.Limit)+" units")
-	return ui.Joined(a.Faint.Render(" · "), row, about)
+	if a.Memory.ReadOnly != nil {
+		parts = append(parts, a.Warn.Render("read-only"))
+	}
+	switch {
+	case b.FirstLost > 0:
+		parts = append(parts, a.Bad.Render(fmt.Sprintf("✂ lines %d–%d are not loaded", b.FirstLost, b.LastLost)))
+	case b.Limit > 0:
+		parts = append(parts, a.Muted.Render(a.SafeLine(p.file.Allowance.Source)))
+	default:
+		kind := "No limit"
+		if a.Memory.Layout.IsTopic(p.file.Path) {
+			kind = "Topic file"
+		}
+		parts = append(parts, a.Second.Render(kind), a.Muted.Render(a.SafeLine(p.file.Allowance.Source)))
+	}
+	return " " + ui.Joined(a.Faint.Render(" · "), parts...)
 }
 
 // driftRows calls out a change that someone else made to the file.
@@ -112,16 +143,20 @@ func (p *pane) instead(width, height int) []string {
 	case p.file.Err != nil:
 		return a.EmptyState(a.SafeLine(p.file.Path)+" cannot be read",
 			a.Safe(p.file.Err.Error())+"\n\nNothing is written to it until it can be.", width, height)
-	case p.listed > 0 || p.whole:
-		return nil
 	case p.arranging.Busy:
 		return []string{}
 	case p.Query() != "":
 		return a.EmptyState("No note matches",
-			fmt.Sprintf("`%s` in Logs searches the logs as well.", key(keys.Filter)), width, height)
+			fmt.Sprintf("`%s` searches every file, and the logs as well.", key(keys.Search)), width, height)
 	case p.duplicates:
 		return a.EmptyState("No duplicates",
 			fmt.Sprintf("No two notes say the same. `%s` goes back.", key(keys.Back)), width, height)
+	case a.Memory.ReadOnly != nil:
+		return a.EmptyState("No notes in this file", a.Memory.WhyReadOnly(), width, height)
+	case p.file.Path != a.Memory.Layout.Main:
+		return a.EmptyState("No notes in this file",
+			fmt.Sprintf("`%s` writes it yourself. To promote or move a note here, choose this file in the dialog.",
+				key(keys.Edit)), width, height)
 	}
 	return a.EmptyState("Nothing remembered yet",
 		fmt.Sprintf("What you keep here is given to the familiar at the start of every session. "+
@@ -141,7 +176,7 @@ func (p *pane) drawRow(row noteRow, room excerpts.Room) []string {
 	tail := ""
 	origin, promoted := p.app.Memory.Origins[note.ID]
 	switch {
-	case a.Memory.HoldsSecret(*note):
+	case p.file.HoldsSecret(a.Masker, *note):
 		mark = a.Bad.Render("!")
 		tail = a.Bad.Render("secret")
 	case p.file.Budget.Outside(note.Line, note.EndLine):
@@ -157,7 +192,7 @@ func (p *pane) drawRow(row noteRow, room excerpts.Room) []string {
 		tail = a.Muted.Render(strings.TrimSuffix(a.Ago(origin.At), " ago"))
 	}
 	entry := excerpts.Entry{ID: note.ID, Mark: mark, Tail: tail, Style: text}
-	return p.excerpts.Rows(a.Look, entry, p.Query(), room, func() string {
+	return p.excerpts.Rows(a.Look, entry, excerpts.Query{Text: p.Query(), Exact: true}, room, func() string {
 		return a.EntryText(note.Section, ui.FirstBytes(note.Text, excerpts.MaxBytes))
 	})
 }
@@ -187,7 +222,7 @@ func (p *pane) showNote(height int) ui.Frame {
 		return " ", false
 	}
 	if p.whole || note == nil {
-		p.split.Detail.Show("whole", ui.Page{file.Markdown.Marked(a.Look, 0, mark)})
+		p.split.Detail.Show(file.Path, ui.Page{file.Markdown.Marked(a.Look, 0, mark)})
 		return f
 	}
 	p.split.Detail.Show(note.ID, ui.Page{
@@ -238,7 +273,7 @@ func (p *pane) noteFacts(note *notes.Note, width int) []string {
 	default:
 		tell(a.Faint.Render("·"), ui.Dotted("Written directly", cost))
 	}
-	if a.Memory.HoldsSecret(*note) {
+	if p.file.HoldsSecret(a.Masker, *note) {
 		tell(a.Bad.Render("!"),
 			fmt.Sprintf("It holds a secret, which goes to the model on every call. `%s` redacts it; "+
 				"`%s` retires it.", key(keys.Reword), key(keys.Retire)))

@@ -1,6 +1,7 @@
 package start
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"familiar/cmd/familiar/internal/output"
 	"familiar/cmd/familiar/internal/service"
 	"familiar/cmd/familiar/scaffold"
+	"familiar/memory/notes"
 	"familiar/model"
 	"familiar/tui"
 	"familiar/ward/enforcer"
@@ -59,12 +61,20 @@ func OpenApp(ctx context.Context, env *cli.Env, wantDemo bool) error {
 }
 
 func welcome(ctx context.Context, env *cli.Env) error {
-	choice, err := tui.Welcome(ctx, false)
+	memory, hasMemory := notes.ClaudeCodeMemory(cmp.Or(env.Dir, "."))
+	choice, err := tui.Welcome(ctx, hasMemory)
 	switch {
 	case err != nil || choice.Kind == tui.ChoseQuit:
 		return err
 	case choice.Kind == tui.ChoseDemo:
 		return openDemo(ctx, env.Version)
+	case choice.Kind == tui.ChoseMemory:
+		env.Dir = memory
+		paths, err := env.Paths()
+		if err != nil {
+			return err
+		}
+		return openWorkspace(ctx, paths)
 	}
 	if err := scaffold.Create(choice.Folder, scaffold.Options{Name: choice.Name, Person: choice.Person}); err != nil {
 		return err
