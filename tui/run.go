@@ -12,6 +12,7 @@ import (
 	"familiar/model"
 	"familiar/tui/config"
 	"familiar/tui/core"
+	"familiar/tui/keys"
 	"familiar/tui/watch"
 	"familiar/ward/wire"
 )
@@ -46,6 +47,10 @@ func Run(ctx context.Context, o Options) error {
 	defer r.Searcher.Close()
 	defer cancel()
 
+	if kept := model.RuntimeOf(o.Paths.Workspace, model.MemoryPath(o.Paths.Workspace)); kept == model.ClaudeCode ||
+		kept == model.Codex {
+		r.Front = keys.InMemory // such a folder holds nothing else
+	}
 	program := newProgram(ctx, r)
 	// These run as commands so that the terminal is restored if one panics.
 	r.feeds = tea.Batch(func() tea.Msg {

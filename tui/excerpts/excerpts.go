@@ -44,6 +44,14 @@ func excerpt(l *ui.Look, text string, query Query, width int) string {
 			most = found
 		}
 	}
+	// Near the end of the text, the room that is left goes to the words before.
+	for start > 0 {
+		earlier := strings.LastIndexByte(flat[:start-1], ' ') + 1
+		if len(flat)-earlier > ui.PlainLineBytes || ui.Width(flat[earlier:]) > width {
+			break
+		}
+		start = earlier
+	}
 	if start > 0 {
 		flat = "…" + flat[start:]
 	}
@@ -115,7 +123,7 @@ func (e Entry) draw(look *ui.Look, text string, query Query, room Room) []string
 		width -= ui.Width(e.Tail) + 1
 	}
 	inner := max(width-indent, 1)
-	shown := ui.FirstBytes(excerpt(look, text, query, inner*room.Height*3/4), utf8.UTFMax*inner*room.Height+1)
+	shown := ui.FirstBytes(excerpt(look, text, query, inner*room.Height-min(inner/4, 10)*room.Height), utf8.UTFMax*inner*room.Height+1)
 	rows := ui.WrapStyled(Highlighted(look, e.Style, shown, query), inner)
 	if last := room.Height - 1; len(rows) > room.Height {
 		// The last row runs on to the edge, and so ends in an ellipsis.

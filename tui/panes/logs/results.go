@@ -46,8 +46,8 @@ func (p *pane) insteadOfResults(width, height int) []string {
 	toggle := a.Keys.For(keys.Exact)
 	switch {
 	case p.Query() == "":
-		return a.EmptyState("Search all of memory", "Ask a question or type keywords, in any language. "+
-			"Put a \"phrase in quotes\".\nThe logs, the memory file and the topic files are all searched.", width, height)
+		return a.EmptyState("Search the logs, the memory and the topic files",
+			"Ask a question or type keywords, in any language.\nWords in \"double quotes\" are a phrase.", width, height)
 	case p.shown.subject.mode == modeSearch && len(p.shown.rows) > 0:
 		return nil
 	case p.shown.subject.query.Text == "":

@@ -1,10 +1,13 @@
 package memory
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"strings"
 
 	"familiar/memory/notes"
+	"familiar/model"
 	"familiar/model/words"
 	"familiar/tui/core"
 	"familiar/tui/excerpts"
@@ -60,7 +63,8 @@ func (p *pane) View(width, height int) []string {
 		return append(top, p.emptyBoxes(left, listWidth, detailWidth, height)...)
 	}
 	room := excerpts.RoomIn(listWidth, height)
-	if !p.duplicates {
+	spare := height - len(p.split.UnderList) - 2 - 2*(len(p.split.List.Items)-p.listed)
+	if !p.duplicates && p.listed*room.Height > spare {
 		room.Height = 1 // the file beside it has every word
 	}
 	draw := func(row noteRow, _ int) []string { return p.drawRow(row, room) }
@@ -245,7 +249,12 @@ func (p *pane) noteFacts(note *notes.Note, width int) []string {
 			mark = " "
 		}
 	}
-	cost := words.Count(notes.Units(note.Text), "unit")
+	cost := ""
+	if allowance := p.file.Allowance; allowance.Limit > 0 {
+		unit := cmp.Or(allowance.Unit, model.CodeUnits)
+		cost = words.Count(notes.BudgetOf([]byte(note.Text), model.Allowance{Limit: math.MaxInt32, Unit: unit}).Used,
+			strings.TrimSuffix(string(unit), "s"))
+	}
 	source, cited := p.sourceOf(note)
 	origin, promoted := p.app.Memory.Origins[note.ID]
 	switch {
