@@ -146,6 +146,9 @@ func (d *promotion) advice(width int) []string {
 		tell(a.Warn.Render("≈"), "Memory has “"+ui.Clip(a.PlainLine(o.Similar.Masked()), 2*width-40)+"”",
 			ui.Hint{Key: keyReplace, Does: "replace it"})
 	}
+	for _, other := range o.Also {
+		tell(a.Muted.Render("+"), "It also writes "+a.SafeLine(other.Path)+".")
+	}
 	if len(o.Dates) > 0 {
 		offer := "write " + o.Dates[0].Date
 		if len(o.Dates) > 1 {
