@@ -173,7 +173,7 @@ func (c *chrome) footer(width int) string {
 		}
 		word := c.tabs.FooterWord(b)
 		switch h := (ui.Hint{Key: b.Keys[0], Does: word}); {
-		case word == "" || c.tabs.WhyNot(b) != "":
+		case word == "" || c.tabs.WhyNot(b) != "" || b.Action == keys.Search && c.width < ui.NarrowWidth:
 		case b.Action == keys.Search || b.Action == keys.Help || b.Action == keys.Quit:
 			right = append(right, h)
 		default:

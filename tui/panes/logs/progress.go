@@ -109,6 +109,8 @@ func (g *progress) count(index *recall.Index, then func(resumed bool) tea.Cmd) t
 func (g *progress) markAndState(e *memory.Entry) (mark, state string) {
 	a := g.app
 	switch {
+	case e.From == memory.FromTopic:
+		return a.Second.Render("✦"), "curated, in a topic file"
 	case e.InMemory():
 		return a.Second.Render("✦"), "curated"
 	case g.markOf(e) == model.MarkPromoted:

@@ -150,8 +150,8 @@ func TestAMemoryThatCannotBeReadIsNotTakenForEmpty(t *testing.T) {
 // curationTour visits each list and dialog of the two panes.
 func curationTour(r *tuitest.Rig, look func(name string)) {
 	for _, stop := range [][2]string{
-		{"queue", "4 r s"}, {"promote", "p"}, {"sections", "tab"}, {"suggested", "esc esc i"}, {"search", "/ m a r a"},
-		{"whole log", "esc d f"}, {"summary", "esc r X X"}, {"notes", "esc 5 j"}, {"reword", "r"}, {"budget", "esc b"},
+		{"queue", "4 r s"}, {"promote", "p"}, {"sections", "tab"}, {"suggested", "esc esc i"},
+		{"search", "/ ctrl+x m a r a"}, {"whole log", "esc d f"}, {"summary", "esc r X X"}, {"notes", "esc 5 j"}, {"reword", "r"}, {"budget", "esc b"},
 		{"duplicates", "esc d"}, {"whole memory", "esc f"},
 	} {
 		r.Press(stop[1])
