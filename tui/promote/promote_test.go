@@ -89,7 +89,7 @@ func TestASecretThatOnlyItsHeadingGivesAwayIsMaskedToo(t *testing.T) {
 	password := "Tr0ub4" + "dor&3xK9"
 	text := "## Router\n\n**Password:**\n- " + password + "\n"
 	r := tuitest.New(t, tuitest.Having(t, tuitest.NewestLog, text, model.MemoryFile, text))
-	for _, keys := range []string{"4", "v", "v p", "esc s", "/ x", "down", "esc 5", "r"} {
+	for _, keys := range []string{"4", "v", "v p", "esc s", "/ p a s s", "down", "esc 5", "r"} {
 		r.Press(keys)
 		r.Sees(redact.Redacted)
 		r.Lacks(password[:6])
