@@ -2,7 +2,6 @@ package curate
 
 import (
 	"cmp"
-	"os"
 	"slices"
 
 	"familiar/memory/logs"
@@ -37,12 +36,6 @@ type Outcome struct {
 	Dates []RelativeDate
 	// NewSection means that the edit creates its section.
 	NewSection bool
-}
-
-// Plan is [Step.Plan] for a workspace whose only kept file is the memory file, with doc as its content.
-func Plan(doc []byte, change Change, options Options) (Outcome, error) {
-	read := func(string) ([]byte, error) { return doc, nil }
-	return NewStep(notes.Layout{Workspace: os.DevNull, Main: model.MemoryFile}, read).Plan(change, options)
 }
 
 // Plan makes a change, and says what the person should know of it. If the words are sound
