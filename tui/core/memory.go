@@ -118,7 +118,10 @@ func (m *Memory) IsLoaded(file string) bool {
 }
 
 // WhyReadOnly says, fit to show, why nothing can be changed.
-func (m *Memory) WhyReadOnly() string { return ui.Sentence(m.app.SafeLine(m.ReadOnly.Error())) }
+func (m *Memory) WhyReadOnly() string {
+	why, wayOut, _ := strings.Cut(m.app.Safe(m.ReadOnly.Error()), "\n")
+	return ui.Joined(". ", ui.Sentence(why), ui.Sentence(wayOut))
+}
 
 // IsReading reports whether a newer File may be on its way.
 func (m *Memory) IsReading() bool { return m.reading.Busy }

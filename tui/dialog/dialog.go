@@ -97,7 +97,7 @@ func (s *Stack) Box(title string, rows []string, width, height int) []string {
 	f := ui.Frame{Title: title, Focused: true}
 	// On a tall screen the footer is far from the eye.
 	if top := s.Top(); top != nil && height >= 28 {
-		f.Foot = s.look.Hints(top.Hints(), width-2*ui.BoxInset)
+		f.Foot = s.look.Hints(top.Hints(), width-2*ui.BoxInset-1)
 	}
 	return s.look.Box(f, rows, width, min(len(rows)+2, height))
 }

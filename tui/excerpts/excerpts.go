@@ -164,5 +164,13 @@ func (r Room) Heading(row string, first bool) []string {
 	return []string{row}
 }
 
+// Gap is how many blank rows part two texts that each have a heading.
+func (r Room) Gap() int {
+	if r.airy {
+		return 1
+	}
+	return 0
+}
+
 // LeadFor is how many bytes may show above a selection, with that still in the upper half of a box.
 func LeadFor(height int) int { return height * height / 3 }

@@ -317,8 +317,6 @@ func (p *pane) Label(act keys.Action, usual string) string {
 		return "deselect"
 	case act == keys.Back && (p.split.Reading || p.mode != modeDay):
 		return "back"
-	case act == keys.Back && p.Query() != "":
-		return "results"
 	case act == keys.Open && row.result != nil:
 		return "go to it"
 	case act == keys.Right && row.result != nil && !p.split.Reading:

@@ -49,7 +49,12 @@ func (p *pane) View(width, height int) []string {
 		room.Height = max(room.Height-1, 1)
 	}
 	draw := func(row logRow, _ int) []string { return p.rows.draw(row, room) }
-	p.split.List.Tall = func(row logRow) int { return len(draw(row, 0)) }
+	p.split.List.Tall = func(row logRow) int {
+		if row.result != nil {
+			return len(draw(row, 0)) + room.Gap()
+		}
+		return len(draw(row, 0))
+	}
 	return slices.Concat(above, p.split.View(p.app.Look, width, height, left, p.cardFrame(height), draw), below)
 }
 
@@ -127,6 +132,8 @@ func (p *pane) listFrame() ui.Frame {
 	}
 	if len(p.picked) > 0 {
 		f.Foot = words.Thousands(len(p.picked)) + " selected"
+	} else if p.mode == modeDay && p.Query() != "" {
+		f.Foot = a.Key.Render(a.Keys.For(keys.Back)) + a.Muted.Render(" back to the results")
 	}
 	return f
 }

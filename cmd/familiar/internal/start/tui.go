@@ -1,10 +1,10 @@
 package start
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -61,7 +61,11 @@ func OpenApp(ctx context.Context, env *cli.Env, wantDemo bool) error {
 }
 
 func welcome(ctx context.Context, env *cli.Env) error {
-	memory, hasMemory := notes.ClaudeCodeMemory(cmp.Or(env.Dir, "."))
+	here, err := filepath.Abs(env.Dir)
+	if err != nil {
+		return err
+	}
+	memory, hasMemory := notes.ClaudeCodeMemory(here)
 	choice, err := tui.Welcome(ctx, hasMemory)
 	switch {
 	case err != nil || choice.Kind == tui.ChoseQuit:
