@@ -22,7 +22,7 @@ func (b Briefer) Budget() (wire.Allowance, error) {
 	view := b.Store.View()
 	layout := view.Layout()
 	allowance := wire.Allowance(layout.Allowance(layout.Main))
-	if layout.Runtime == model.OpenClaw {
+	if layout.Runtime == model.OpenClaw || layout.Runtime == model.Nanobot && hasHarness(view.Paths) {
 		var err error
 		if allowance, err = leftByHarnesses(view); err != nil {
 			return allowance, err
@@ -34,6 +34,13 @@ func (b Briefer) Budget() (wire.Allowance, error) {
 		allowance.Source = "your setting"
 	}
 	return allowance, err
+}
+
+// hasHarness reports whether an agent that we know of runs in the workspace. A nested memory
+// file is nanobot's layout, but then it is that agent that decides how much of it is loaded.
+func hasHarness(paths model.Paths) bool {
+	_, configured := openclaw.Load().AgentIn(paths.Workspace)
+	return configured || len(connect.Wired(paths)) > 0
 }
 
 // leftByHarnesses returns the least that any harness of this workspace leaves for MEMORY.md.
