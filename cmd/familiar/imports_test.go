@@ -44,8 +44,9 @@ func importRules() []importRule {
 		{"memory/notes", parsing + " memory/logs"},
 		{"memory/inspect", parsing + " memory/logs memory/notes"},
 		{"memory/recall", parsing + " memory/logs memory/notes " + search},
-		{"memory/suggest", parsing + " memory/logs memory/notes memory/recall"},
+		{"memory/suggest", parsing + " memory/terms memory/logs memory/notes memory/recall"},
 		{"memory/curate", parsing + " memory/logs memory/notes memory/recall memory/suggest"},
+		{"memory/upkeep", parsing + " memory/terms memory/logs memory/notes memory/suggest memory/curate"},
 		{"memory/memtest", "memory memory/*"},
 
 		{"ward", "ward/harness"},
