@@ -90,6 +90,14 @@ const (
 	NextKept      Action = "next_memory_file"
 	PrevKept      Action = "previous_memory_file"
 	FindKept      Action = "memory_files"
+	CheckMemory   Action = "check_memory"
+	ReplaceNote   Action = "replace_note"
+	ConfirmNote   Action = "confirm_note"
+	Archive       Action = "archive"
+	FitMemory     Action = "fit_memory"
+	Sections      Action = "sections"
+	SelectNote    Action = "select_note"
+	SelectNotes   Action = "select_notes_of_section"
 
 	Kind      Action = "filter_kind"
 	UndoEvent Action = "undo_event"
@@ -176,9 +184,23 @@ func Default() Map {
 
 		{RestoreMemory, InMemory, k("R"), "restore",
 			"Restore the file after an outside change, such as a sharp shrink", decides},
+		{FitMemory, InMemory, k("p"), "", "Propose what to archive so that the memory fits its budget",
+			NeedsEnforcer | LeadsOn | Yields},
+		{ReplaceNote, InMemory, k("u"), "", "In the check, replace the note with the later line",
+			decides | Yields},
+		{ConfirmNote, InMemory, k("s"), "", "In the check, confirm that the note is still true",
+			decides | Yields},
+		{CheckMemory, InMemory, k("c"), "",
+			"Check for outdated notes, duplicates, secrets and what is not loaded", Yields},
 		{Reword, InMemory, k("r"), "reword", "Reword the note", NeedsEnforcer | LeadsOn},
 		{Move, InMemory, k("m"), "move", "Move the note to another section or file", NeedsEnforcer | LeadsOn},
-		{Retire, InMemory, k("x"), "retire", "Retire the note; History keeps its text", decides},
+		{Retire, InMemory, k("x"), "retire", "Retire the note, or the selected ones; History keeps the text", decides},
+		{Archive, InMemory, k("a"), "",
+			"Archive the note, or the selected ones, to a topic file, and leave a pointer",
+			NeedsEnforcer | LeadsOn | Yields},
+		{SelectNote, InMemory, k("space"), "", "Select the note, table row or section", LeadsOn | Yields},
+		{Sections, InMemory, k("S"), "", "List the sections with their size and age", Yields},
+		{SelectNotes, InMemory, k("w"), "", "Select the note's whole section", LeadsOn | Yields},
 		{FindKept, InMemory, k("t"), "files", "Find a topic file by name, or start a new one", Yields},
 		{NextKept, InMemory, k("]"), "", "Next file", Yields},
 		{PrevKept, InMemory, k("["), "", "Previous file", Yields},
@@ -269,7 +291,7 @@ func (b Binding) Steers() bool {
 
 // Selects reports whether the key adds rows to a selection, or takes them out.
 func (b Binding) Selects() bool {
-	return slices.Contains([]Action{Select, Widen, SelectItem, SelectAlike}, b.Action)
+	return slices.Contains([]Action{Select, Widen, SelectItem, SelectAlike, SelectNote, SelectNotes}, b.Action)
 }
 
 // Global reports whether the key means the same in (nearly) every pane.
