@@ -51,7 +51,7 @@ func TestTheJudgesListMatchesTheCommands(t *testing.T) {
 		"tui", "init", "approve", "veto", "undo", "edit", "restore", "forget", "backup", "relocate",
 		"connect", "disconnect", "run", "enforcer",
 		"memory promote", "memory skip", "memory unskip", "memory reword", "memory move",
-		"memory retire", "memory clear-machine",
+		"memory retire", "memory clear-machine", "memory confirm", "memory archive", "memory fit",
 	}
 	var check func(parent *cobra.Command)
 	check = func(parent *cobra.Command) {

@@ -60,7 +60,11 @@ func (m *making) checkCap(made Edit) error {
 	}
 	allowance := m.layout.Allowance(made.File)
 	after := notes.BudgetOf(made.Content, allowance)
-	if after.Limit == 0 || after.Used <= max(after.Limit, notes.BudgetOf(made.Before, allowance).Used) {
+	before := made.Before
+	if at := m.placeOf(made.File); at >= 0 {
+		before = m.files[at].Before
+	}
+	if after.Limit == 0 || after.Used <= max(after.Limit, notes.BudgetOf(before, allowance).Used) {
 		return nil
 	}
 	return model.Errorf("%s would have %d characters, and Hermes allows it %d", made.File, after.Used, after.Limit).
@@ -130,15 +134,24 @@ func (m *making) archive(named []notes.Note, file, section string) Edit {
 		return Edit{}
 	}
 	for _, note := range named {
+		if note.InMachineSection() {
+			note.Section = ""
+		}
 		m.carry(note, file, cmp.Or(section, note.Section))
 	}
-	first := named[0]
-	made := m.takeOut(named)
 	if m.layout.Runtime == model.ClaudeCode { // its index has the pointer
-		return made
+		return m.takeOut(named)
 	}
-	if first.Machine {
-		first.Section = ""
+	from := named[0].File
+	together := slices.DeleteFunc(slices.Clone(named), func(note notes.Note) bool { return note.File != from })
+	pointer := Change{Op: OpAdd, Text: notes.MoreIn(file)}
+	pointer.Section = m.layout.File(from).Parse(m.open(from)).Around(together)
+	if m.layout.Runtime == model.Hermes { // it has no room for the pointer until the notes have gone
+		m.takeOut(named)
+		return m.edit(from, pointer)
 	}
-	return m.edit(first.File, Change{Op: OpAdd, Text: "More in `" + file + "`", Section: first.Section})
+	// The pointer goes in first, so that its heading stays.
+	made := m.edit(from, pointer)
+	m.takeOut(named)
+	return made
 }

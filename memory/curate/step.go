@@ -144,11 +144,36 @@ func (s *Step) resolve(change Change) (_ Change, named []notes.Note, err error) 
 	case (change.Op == OpRetire || change.Op == OpArchive) && len(change.Notes) == 0:
 		return change, nil, notes.ErrNoSuchNote
 	}
-	if named, err = s.Find(change.Notes, change.File); err != nil {
+	if named, err = s.Find(s.renamed(change.Notes), change.File); err != nil {
 		return change, nil, err
 	}
 	change.Notes = idsOf(named)
 	return change, named, nil
+}
+
+// renamed returns the ids that notes of the memory file have now. An earlier change of the step
+// gives a repeated line another id if it takes out the line's first use.
+func (s *Step) renamed(ids []string) []string {
+	at := s.placeOf(s.layout.Main)
+	if at < 0 || len(ids) == 0 {
+		return ids
+	}
+	file := s.layout.File(s.layout.Main)
+	before := file.Parse(s.files[at].Before)
+	now := file.Parse(s.files[at].After)
+	present := now.IDs()
+	ids = slices.Clone(ids)
+	for i, id := range ids {
+		if present[id] {
+			continue
+		}
+		if earlier, err := before.Note(id); err == nil {
+			if note, ok := now.Counterpart(earlier); ok {
+				ids[i] = note.ID
+			}
+		}
+	}
+	return ids
 }
 
 func idsOf(named []notes.Note) (ids []string) {

@@ -47,7 +47,7 @@ func BudgetOf(doc []byte, allowance model.Allowance) Budget {
 	b := Budget{Limit: allowance.Limit, Unit: cmp.Or(allowance.Unit, model.CodeUnits)}
 	count := 0
 	for _, line := range lines {
-		b.Used += size(line, b.Unit)
+		b.Used += Size(line, b.Unit)
 		count++
 	}
 	if !allowance.Whole {
@@ -79,16 +79,19 @@ func (b *Budget) findLost(lines iter.Seq2[int, string], allowance model.Allowanc
 	for number, line := range lines {
 		count++
 		isPastLines := allowance.Lines > 0 && count > allowance.Lines
-		if isPastLines || at < to && at+size(mdscan.TrimEnd(line), b.Unit) > from {
+		if isPastLines || at < to && at+Size(mdscan.TrimEnd(line), b.Unit) > from {
 			b.FirstLost = cmp.Or(b.FirstLost, number)
 			b.LastLost = number
 		}
-		at += size(line, b.Unit)
+		at += Size(line, b.Unit)
 	}
 }
 
-func size(text string, unit model.Unit) int {
+// Size returns the length of text in a unit of a budget.
+func Size(text string, unit model.Unit) int {
 	switch unit {
+	case model.Lines:
+		return strings.Count(text, "\n")
 	case model.Bytes:
 		return len(text)
 	case model.Characters: // Python reads "\r\n" as one

@@ -50,6 +50,11 @@ type Note struct {
 	// Machine means that OpenClaw promoted it; Cites is then the log that it names.
 	Machine bool   `json:"machine"`
 	Cites   *Place `json:"cites,omitempty"`
+	// Rows are those of its table. Each can be edited by its own id.
+	Rows []Note `json:"rows,omitempty"`
+	// table is the id of the note that a row is in.
+	table            string
+	inMachineSection bool
 	// start and end bound its text; a machine's marker lines begin at markers.
 	markers, start, end int
 	outline             string
@@ -92,6 +97,7 @@ func (f File) parse(source string) Document {
 	d.readSections()
 	lines := mdscan.LineCounter{Text: source}
 	names := memory.NewNamer(notePrefix, f.scope, len(d.blocks))
+	rowNames := memory.NewNamer(notePrefix, f.scope+"|", 0)
 	var section Section
 	sections := d.Sections
 	markers := -1
@@ -116,6 +122,7 @@ func (f File) parse(source string) Document {
 			n := Note{File: f.Path, Section: section.Name, Kind: kind, markers: b.Start, start: b.Start}
 			n.end = d.blocks[i].End
 			n.outline = section.outline
+			n.inMachineSection = section.Machine
 			n.Text = blocks.UnitText(model.UnixLines(source[n.start:n.end]), kind)
 			if markers >= 0 {
 				n.markers = markers
@@ -129,6 +136,7 @@ func (f File) parse(source string) Document {
 			n.ID = names.Name(n.Section, n.Text)
 			n.Line = lines.Line(n.start)
 			n.EndLine = lines.Line(n.end)
+			n.Rows = d.rowsOf(n, rowNames)
 			d.Notes = append(d.Notes, n)
 		}
 		markers = -1
@@ -194,7 +202,7 @@ func withoutCitation(text string) (string, *Place) {
 func (d Document) Note(id string) (Note, error) {
 	prefix := notePrefix + strings.TrimPrefix(strings.ToLower(id), notePrefix)
 	var found Note
-	for _, n := range d.Notes {
+	for n := range d.all() {
 		if id == "" || !strings.HasPrefix(n.ID, prefix) {
 			continue
 		}

@@ -101,8 +101,14 @@ func (f File) Reword(doc []byte, id, text string) (Edited, error) {
 	if e.separated {
 		return e.replaceEntries([]Note{n}, text), nil
 	}
-	if n.Machine || e.inMachineSection(n) {
+	if n.Machine || n.InMachineSection() {
 		return e.relocate(n, "", text, true)
+	}
+	if n.table != "" {
+		if edited, ok := e.rewordRow(n, text); ok {
+			return edited, nil
+		}
+		return e.relocate(n, n.Section, text, true)
 	}
 	text = withOwnComments(text, n.Text)
 	written := text
@@ -127,7 +133,7 @@ func (f File) Move(doc []byte, id, section string) (Edited, error) {
 	if e.separated {
 		return Edited{}, ErrNoSections
 	}
-	if s, ok := e.section(section); ok && s.Name == n.Section && !s.Machine {
+	if s, ok := e.Section(section); ok && s.Name == n.Section && !s.Machine {
 		return Edited{Content: doc, ID: n.ID, Section: n.Section, Line: n.Line}, nil
 	}
 	return e.relocate(n, section, n.Text, n.isItem())
@@ -144,12 +150,8 @@ func (f File) editNote(doc []byte, id string) (editor, Note, error) {
 	return e, n, err
 }
 
-func (e editor) inMachineSection(n Note) bool {
-	return slices.ContainsFunc(e.Sections, func(s Section) bool { return s.Machine && s.Name == n.Section })
-}
-
 func (e editor) relocate(n Note, section, text string, asItem bool) (Edited, error) {
-	without := e.remove([]Note{n}, false)
+	without := e.remove([]Note{n}, machineHeadings)
 	rest, err := e.file.edit(without.Content)
 	if err != nil {
 		return Edited{}, err
@@ -160,7 +162,7 @@ func (e editor) relocate(n Note, section, text string, asItem bool) (Edited, err
 	return edited, err
 }
 
-// Retire removes notes, a machine's with its markers.
+// Retire removes notes, a machine's with its markers, and the headings that this leaves empty.
 func (f File) Retire(doc []byte, ids []string) (Edited, error) {
 	e, err := f.edit(doc)
 	if err != nil {
@@ -176,7 +178,7 @@ func (f File) Retire(doc []byte, ids []string) (Edited, error) {
 	if e.separated {
 		return e.replaceEntries(notes, ""), nil
 	}
-	return e.remove(notes, false), nil
+	return e.remove(notes, emptiedHeadings), nil
 }
 
 // ClearMachine removes every machine promotion with its markers, and the sections that this empties.
@@ -185,7 +187,8 @@ func (f File) ClearMachine(doc []byte) (Edited, error) {
 	if err != nil {
 		return Edited{}, err
 	}
-	edited := e.remove(slices.DeleteFunc(slices.Clone(e.Notes), func(n Note) bool { return !n.Machine }), true)
+	machines := slices.DeleteFunc(slices.Clone(e.Notes), func(n Note) bool { return !n.Machine })
+	edited := e.remove(machines, allMachineMarks)
 	if len(edited.Removed) == 0 {
 		return Edited{}, ErrNoMachineNotes
 	}

@@ -82,7 +82,7 @@ func TestPruning(t *testing.T) {
 		return memtest.Must(memoryFile.Retire(doc, memtest.Each(parts, func(part string) string { return memtest.NoteID(doc, part) }))).Content
 	}
 	memtest.ExpectBytes(t, retire("two"), "## A\r\n\r\n* one\r\n\r\n## B\r\n\r\n* three")
-	memtest.ExpectBytes(t, retire("one", "two", "three"), "## A\r\n\r\n## B")
+	memtest.ExpectBytes(t, retire("one", "two", "three"), "")
 	memtest.ExpectBytes(t, memtest.Must(memoryFile.Reword(doc, memtest.NoteID(doc, "two"), "2")).Content, "## A\r\n\r\n* one\r\n* 2\r\n\r\n## B\r\n\r\n* three")
 	steps := []byte("Causes\n1. one\n2. two\n")
 	memtest.ExpectBytes(t, memtest.Must(memoryFile.Retire(steps, []string{memtest.NoteID(steps, "one")})).Content, "Causes\n\n2. two\n")

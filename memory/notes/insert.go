@@ -57,7 +57,7 @@ func (e editor) places(name string) ([]place, error) {
 	if name == "" {
 		return e.placesIn(-1), nil
 	}
-	if s, ok := e.section(name); ok {
+	if s, ok := e.Section(name); ok {
 		if s.Machine {
 			return nil, ErrMachineSection
 		}
@@ -70,8 +70,8 @@ func (e editor) places(name string) ([]place, error) {
 	return e.placesForSection("## " + cmp.Or(title, defaultSection)), nil
 }
 
-// section finds a section by name, then without regard to letter case, emoji and punctuation.
-func (d Document) section(name string) (Section, bool) {
+// Section finds a section by name, then without regard to letter case, emoji and punctuation.
+func (d Document) Section(name string) (Section, bool) {
 	wanted := language.Words(name)
 	for _, same := range []func(Section) bool{
 		func(s Section) bool { return s.Name == name },

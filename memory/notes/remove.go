@@ -9,9 +9,22 @@ import (
 	"familiar/model/mdscan"
 )
 
-// remove takes out notes with their markers, and any machine section that this
-// leaves empty. With sweep, stray markers and sections that were empty already go too.
-func (e editor) remove(notes []Note, sweep bool) Edited {
+// tidying is what goes with the notes that are removed.
+type tidying int
+
+const (
+	// machineHeadings is each machine section that is left empty.
+	machineHeadings tidying = iota
+	// emptiedHeadings is any section that is left empty, but for the file's title.
+	emptiedHeadings
+	// allMachineMarks is every marker, and also the machine sections that were empty already.
+	allMachineMarks
+)
+
+// remove takes out notes with their markers.
+func (e editor) remove(named []Note, tidy tidying) Edited {
+	sweep := tidy == allMachineMarks
+	notes, rows := e.splitRows(named)
 	gone := make([]bool, len(e.blocks))
 	for _, n := range notes {
 		i := sort.Search(len(e.blocks), func(i int) bool { return e.blocks[i].Start >= n.markers })
@@ -24,13 +37,18 @@ func (e editor) remove(notes []Note, sweep bool) Edited {
 			gone[i] = true
 		}
 	}
-	for _, s := range slices.Backward(e.Sections) {
-		if s.Machine {
+	for i, s := range slices.Backward(e.Sections) {
+		if s.Machine || tidy == emptiedHeadings && (i > 0 || s.Level > 1) {
 			e.dropIfEmptied(s, gone, sweep)
 		}
 	}
 
 	var kept, removed strings.Builder
+	keep := func(from, to int) {
+		text, lines := e.withoutRows(from, to, rows)
+		kept.WriteString(text)
+		removed.WriteString(lines)
+	}
 	at := 0
 	for first := 0; first < len(gone); first++ {
 		if !gone[first] {
@@ -41,7 +59,7 @@ func (e editor) remove(notes []Note, sweep bool) Edited {
 			last++
 		}
 		start, end := e.cut(first, last)
-		kept.WriteString(e.raw[at:start])
+		keep(at, start)
 		removed.WriteString(e.raw[start:end])
 		if e.wouldJoin(first-1, last+1) {
 			kept.WriteString(e.eol)
@@ -49,9 +67,10 @@ func (e editor) remove(notes []Note, sweep bool) Edited {
 		at = end
 		first = last
 	}
-	edited := Edited{Content: e.content(kept.String() + e.raw[at:]), Removed: []byte(removed.String())}
-	if len(notes) > 0 {
-		edited.Section = notes[0].Section
+	keep(at, len(e.raw))
+	edited := Edited{Content: e.content(kept.String()), Removed: []byte(removed.String())}
+	if len(named) > 0 {
+		edited.Section = named[0].Section
 	}
 	return edited
 }
@@ -63,13 +82,16 @@ func (e editor) dropIfEmptied(s Section, gone []bool, sweep bool) {
 	for ; end < footer && (!e.blocks[end].IsHeading() || e.blocks[end].Level > s.Level); end++ {
 		b := e.blocks[end]
 		isProjectTag := b.Kind == blocks.Comment && strings.HasPrefix(e.Text[b.Start:], "<!-- project:")
-		if !gone[end] && b.Kind != blocks.Rule && !isProjectTag {
+		isBareName := b.IsHeading() && len(b.Title) < leastStatement
+		if !gone[end] && b.Kind != blocks.Rule && !isProjectTag && !isBareName {
 			return
 		}
 		touched = touched || gone[end]
 	}
+	// Of two rules around the section, one is enough.
+	followsRule := !s.Machine && s.block > 0 && e.blocks[s.block-1].Kind == blocks.Rule
 	for i := s.block; touched && i < end; i++ {
-		gone[i] = gone[i] || e.blocks[i].Kind != blocks.Rule
+		gone[i] = gone[i] || e.blocks[i].Kind != blocks.Rule || followsRule
 	}
 }
 

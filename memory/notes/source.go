@@ -58,10 +58,11 @@ func (l Layout) Parse(file string, content []byte) memory.Parsed {
 	return parsed
 }
 
+// leastStatement is the bytes below which a heading only names a section that is still empty.
+const leastStatement = 20
+
 // statements returns the description, and each heading that says something and has nothing below it.
 func (d Document) statements() []Section {
-	// A heading shorter than this only names a section that is still empty.
-	const leastBytes = 20
 	var found []Section
 	if description, line := d.description(); description != "" {
 		found = append(found, Section{Name: description, Line: line})
@@ -73,7 +74,7 @@ func (d Document) statements() []Section {
 		if d.file.isTopic {
 			isSaidElsewhere = !isSaidElsewhere && i+1 < len(d.Sections) && d.Sections[i+1].Level > s.Level
 		}
-		if isBare && !isSaidElsewhere && !s.Machine && len(s.Name) >= leastBytes {
+		if isBare && !isSaidElsewhere && !s.Machine && len(s.Name) >= leastStatement {
 			found = append(found, s)
 		}
 	}

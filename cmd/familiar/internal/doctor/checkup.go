@@ -112,6 +112,7 @@ func (c *checkup) checkFiles(ctx context.Context, person wire.Caller) {
 		c.addProblem("workspace", healthFault, problem, "mend it with "+c.command("edit "+words.Shell(problem.File)))
 	}
 	c.checkMemory()
+	c.checkBudget(ctx, person)
 	c.checkOpenClaw()
 	c.checkSecrets(ctx, person)
 	c.checkWard(misdirected)

@@ -1,13 +1,16 @@
 package doctor
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
+	"familiar/cmd/familiar/internal/cli"
 	"familiar/memory/inspect"
 	"familiar/memory/logs"
 	"familiar/model"
 	"familiar/model/words"
+	"familiar/ward/wire"
 )
 
 // mostAlike is how many files get a finding each for one and the same problem.
@@ -36,6 +39,13 @@ func (c *checkup) checkMemory() {
 			c.add("files", healthWarning, "the same is true of "+words.Count(more, "more file"),
 				c.command("validate")+" names them all")
 		}
+	}
+}
+
+func (c *checkup) checkBudget(ctx context.Context, person wire.Caller) {
+	if budget := cli.MemoryBudget(ctx, person, c.now); budget.FirstLost > 0 {
+		c.add("memory", healthWarning, c.now.MemoryFile+" is "+cli.DescribeCut(budget),
+			c.command("memory fit")+" proposes what to archive")
 	}
 }
 

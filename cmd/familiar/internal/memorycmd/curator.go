@@ -179,12 +179,14 @@ func (c curator) measure(doc []byte) (notes.Budget, model.Allowance) {
 
 func (c curator) warnOverBudget() {
 	doc, err := notes.Read(c.workspace, c.memoryFile)
-	if err != nil {
-		return
+	if err == nil {
+		c.warnIfCut(doc, "is")
 	}
+}
+
+// warnIfCut says which lines of the memory file the agent does not get. verb is "is" or "would be".
+func (c curator) warnIfCut(doc []byte, verb string) {
 	if budget, _ := c.measure(doc); budget.FirstLost > 0 {
-		c.out.Note("%s is over its budget (%d of %d %s): the agent does not get lines %d to %d. "+
-			"See `familiar memory budget`.",
-			c.memoryFile, budget.Used, budget.Limit, budget.Unit, budget.FirstLost, budget.LastLost)
+		c.out.Note("%s %s %s. See `familiar memory fit`.", c.memoryFile, verb, cli.DescribeCut(budget))
 	}
 }

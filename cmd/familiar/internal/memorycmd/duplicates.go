@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"familiar/cmd/familiar/internal/cli"
-	"familiar/memory/suggest"
+	"familiar/memory/upkeep"
 	"familiar/model/words"
 )
 
@@ -25,7 +25,7 @@ func runDuplicates(c curator, _ []string) error {
 	if err != nil {
 		return err
 	}
-	groups := suggest.Duplicates(c.layout.File(c.memoryFile).Parse(doc))
+	groups := upkeep.Duplicates(c.layout.File(c.memoryFile).Parse(doc))
 	for _, group := range groups {
 		maskNotes(group)
 	}

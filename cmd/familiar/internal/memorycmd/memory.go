@@ -23,6 +23,7 @@ Logs are only ever read. Every change to MEMORY.md can be undone.`,
 		promoteCommand(env), skipCommand(env), unskipCommand(env),
 		showCommand(env), filesCommand(env), rewordCommand(env), moveCommand(env), retireCommand(env),
 		duplicatesCommand(env), clearCommand(env), budgetCommand(env),
+		checkCommand(env), confirmCommand(env), sectionsCommand(env), archiveCommand(env), fitCommand(env),
 	)
 	return cli.Parent(cmd)
 }

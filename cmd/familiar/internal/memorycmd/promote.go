@@ -183,9 +183,15 @@ type previewReport struct {
 
 func preview(c curator, bullets []curate.Outcome) error {
 	var reports []previewReport
+	var memoryAfter []byte
 	for _, bullet := range bullets {
 		asked := model.Change{Path: bullet.File, Before: bullet.Before, After: bullet.Content}
 		changes := append([]model.Change{asked}, bullet.Also...)
+		for _, change := range changes {
+			if change.Path == c.memoryFile {
+				memoryAfter = change.After
+			}
+		}
 		switch {
 		case c.out.WantsJSON:
 			var diff string
@@ -205,6 +211,7 @@ func preview(c curator, bullets []curate.Outcome) error {
 			advise(c, bullet, "")
 		}
 	}
+	c.warnIfCut(memoryAfter, "would be")
 	if c.out.WantsJSON {
 		return printOneOrAll(c.env, reports, len(bullets))
 	}

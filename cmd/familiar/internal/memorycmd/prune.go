@@ -30,13 +30,12 @@ func pruneCommand(env *cli.Env, params *wire.PruneParams, cmd *cobra.Command) *c
 }
 
 func retireCommand(env *cli.Env) *cobra.Command {
-	return pruneCommand(env, &wire.PruneParams{Op: wire.PruneRetire}, &cobra.Command{
-		Use:   "retire ID...",
+	return sectionCommand(env, &wire.PruneParams{Op: wire.PruneRetire}, &cobra.Command{
+		Use:   "retire ID... | --section SECTION",
 		Short: "Take entries out of memory",
-		Long: "Take entries out of MEMORY.md or a topic file.\n" +
+		Long: "Take entries or table rows out of MEMORY.md or a topic file, with any heading that this empties.\n" +
 			"`familiar undo` brings them back, until `familiar forget` erases them.",
 		Example: `  familiar memory retire m-41d0 m-9b2e`,
-		Args:    cli.SomeIDs(whereNotesAre),
 	})
 }
 

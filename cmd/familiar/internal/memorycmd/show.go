@@ -54,6 +54,7 @@ func (r noteReport) remarks() string {
 func maskNotes(notes []notes.Note) {
 	for i, note := range notes {
 		notes[i].Text = note.Masked()
+		maskNotes(note.Rows)
 	}
 }
 
@@ -100,6 +101,7 @@ func runShow(c curator, name string, ids []string) error {
 		reports[i] = noteReport{Note: note, Loaded: !budget.Outside(note.Line, note.EndLine),
 			Event: origin.Event, Sources: output.OrEmpty(origin.Sources)}
 		reports[i].Text = c.out.Masker.Mask(note.Masked())
+		maskNotes(note.Rows)
 		reports[i].Secret = reports[i].Text != note.Text
 		if promoted {
 			reports[i].Promoted = &origin.At
@@ -127,6 +129,9 @@ func printBySection(c curator, reports []noteReport) {
 	var rows [][]string
 	for i, report := range reports {
 		rows = append(rows, []string{"  " + report.ID, report.remarks() + excerpt(report.Text, "")})
+		for _, row := range report.Rows {
+			rows = append(rows, []string{"  " + row.ID, "  row: " + excerpt(row.Text, "")})
+		}
 		if i+1 == len(reports) || reports[i+1].Section != report.Section {
 			c.out.SayIn(output.Bold, "%s", cmp.Or(report.Section, report.File))
 			c.out.Table(nil, rows)

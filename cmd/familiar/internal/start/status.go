@@ -15,6 +15,7 @@ import (
 	"familiar/cmd/familiar/internal/cli"
 	"familiar/cmd/familiar/internal/output"
 	"familiar/cmd/familiar/internal/service"
+	"familiar/memory/notes"
 	"familiar/model"
 	"familiar/model/redact"
 	"familiar/model/words"
@@ -40,6 +41,7 @@ type StatusReport struct {
 	Callers     []wire.LastCall    `json:"callers"`
 	Problems    []model.Problem    `json:"problems"`
 	Secrets     []model.Problem    `json:"secrets"`
+	Memory      notes.Budget       `json:"memory"`
 }
 
 // Status is `familiar status`.
@@ -70,9 +72,10 @@ func Status(env *cli.Env) *cobra.Command {
 			if err != nil {
 				env.Out.Note("familiar: warning: the guarded files were not searched for secrets: %v", err)
 			}
+			budget := cli.MemoryBudget(cmd.Context(), env.PersonAt(paths), now)
 			if !env.Out.WantsJSON {
 				now.Problems = append(now.Problems, exposed...)
-				printStatus(env, now)
+				printStatus(env, now, budget)
 				return nil
 			}
 			return env.Out.JSON(StatusReport{
@@ -80,7 +83,7 @@ func Status(env *cli.Env) *cobra.Command {
 				Enforcer: now.Enforcer, PID: now.PID, AgentSocket: paths.AgentSocket,
 				Waiting: len(now.Items), Kinds: countKinds(now.Items),
 				Connected: output.OrEmpty(now.Connected), Callers: output.OrEmpty(now.Callers),
-				Problems: output.OrEmpty(now.Problems), Secrets: output.OrEmpty(exposed),
+				Problems: output.OrEmpty(now.Problems), Secrets: output.OrEmpty(exposed), Memory: budget,
 			})
 		},
 	}
@@ -88,7 +91,7 @@ func Status(env *cli.Env) *cobra.Command {
 	return cmd
 }
 
-func printStatus(env *cli.Env, now wire.Snapshot) {
+func printStatus(env *cli.Env, now wire.Snapshot, budget notes.Budget) {
 	who := cmp.Or(now.Identity.Emoji, "✦") + " " + cmp.Or(now.Identity.Name, "A familiar with no name yet")
 	if now.Identity.Person != "" {
 		who += " · belongs to " + now.Identity.Person
@@ -112,6 +115,9 @@ func printStatus(env *cli.Env, now wire.Snapshot) {
 		waiting = describeWaiting(now.Items) + "; see `familiar inbox`"
 	}
 	env.Out.Fields(append(rows, []string{"waiting", waiting}))
+	if budget.FirstLost > 0 {
+		env.Out.SayIn(output.Yellow, "! %s is %s; see `familiar memory fit`", now.MemoryFile, cli.DescribeCut(budget))
+	}
 	for _, problem := range now.Problems[:min(len(now.Problems), mostProblems)] {
 		env.Out.SayIn(output.Yellow, "! %s", problem.Error())
 	}
@@ -169,9 +175,16 @@ func printPrompt(ctx context.Context, env *cli.Env) error {
 			waiting++
 		}
 	}
+	var needs []string
 	if waiting > 0 {
+		needs = append(needs, fmt.Sprintf("%d waiting", waiting))
+	}
+	if budget := cli.MemoryBudget(ctx, env.QuickPersonAt(paths), now); budget.FirstLost > 0 {
+		needs = append(needs, fmt.Sprintf("memory cut (%d/%d)", budget.Used, budget.Limit))
+	}
+	if len(needs) > 0 {
 		who := strings.TrimSpace("✦ " + ansi.Truncate(output.Inert(now.Identity.Name), 20, "…"))
-		env.Out.Say("%s %d waiting", who, waiting)
+		env.Out.Say("%s %s", who, strings.Join(needs, ", "))
 	}
 	return nil
 }

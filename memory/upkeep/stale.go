@@ -1,0 +1,168 @@
+package upkeep
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"familiar/memory"
+	"familiar/memory/blocks"
+	"familiar/memory/notes"
+)
+
+const (
+	// leastScore is the score from which a line flags a note, and confidentScore that of a confident finding.
+	leastScore     = 0.17
+	confidentScore = 0.42
+	mostSources    = 3
+	// mostClaims is how many claims a word may be in, and still say what one of them is about.
+	mostClaims = 60
+)
+
+// subject is a note, with the lines that bear on it.
+type subject struct {
+	note notes.Note
+	// whole is all that the note says, as one clause.
+	whole clause
+	// since is the day that the note is from.
+	since string
+	hits  []hit
+}
+
+// claim is one clause of a note.
+type claim struct {
+	clause
+	subject *subject
+	signs   sign
+	weight  float64
+	// label is the words before a colon, as in "Default model: …".
+	label []string
+	// rarest are the words that best say what it is about.
+	rarest []string
+	// repeated is the last day on which a line said the same.
+	repeated string
+}
+
+// hit is a line that may change a note.
+type hit struct {
+	entry *memory.Entry
+	claim *claim
+	verdict
+}
+
+// Stale pairs notes with the later lines that change or contradict them, the likeliest first.
+func (m Memory) Stale(entries []memory.Entry) []Finding {
+	said := make([][]clause, len(entries))
+	memory.ForEach(len(entries), func(i int) {
+		if e := entries[i]; !e.InMemory() && e.Kind != memory.KindCode && e.Speaker != blocks.SpeakerSystem {
+			said[i] = clausesOf(e.Text)
+		}
+	})
+	var weights rarity
+	lastDay := ""
+	for i, text := range said {
+		weights.count(text)
+		lastDay = max(lastDay, entries[i].Day)
+	}
+	subjects, claims := m.claims(&weights, lastDay)
+	for i, text := range said {
+		for _, line := range text {
+			weigh(&entries[i], daysBetween(entries[i].Day, lastDay), line, claims, &weights)
+		}
+	}
+	confirmed := m.confirmations()
+	var found []Finding
+	for _, s := range subjects {
+		s.hits = slices.DeleteFunc(s.hits, func(h hit) bool {
+			_, isAnswered := m.Marks[s.note.ID+confirmedAgainst+h.entry.ID]
+			return isAnswered || h.entry.Day <= s.since || h.entry.Day < max(h.claim.repeated, confirmed[s.note.ID])
+		})
+		if len(s.hits) > 0 {
+			found = append(found, s.finding())
+		}
+	}
+	return likeliestFirst(found)
+}
+
+// claims returns the notes, a table's by row, and their claims by word.
+func (m Memory) claims(weights *rarity, lastDay string) ([]*subject, map[string][]*claim) {
+	var subjects []*subject
+	var all []*claim
+	for _, whole := range m.Doc.Notes {
+		parts := whole.Rows
+		if len(parts) == 0 {
+			parts = []notes.Note{whole}
+		}
+		for _, note := range parts {
+			s := &subject{note: note, whole: clauseOf(note.Text[:min(len(note.Text), mostRead)]), since: m.dayOf(note)}
+			if _, isPromoted := m.Origins[note.ID]; !isPromoted && s.since > lastDay {
+				s.since = "" // a day to come is a deadline, and not when the note was written
+			}
+			subjects = append(subjects, s)
+			text := clausesOf(note.Text)
+			weights.count(text)
+			for _, c := range text {
+				all = append(all, &claim{clause: c, subject: s, signs: c.signs(), label: c.label()})
+			}
+		}
+	}
+	byWord := map[string][]*claim{}
+	for _, c := range all {
+		c.weight = weights.sum(c.words)
+		c.rarest = slices.SortedStableFunc(slices.Values(c.words), func(a, b string) int {
+			return cmp.Compare(weights.of(b), weights.of(a))
+		})[:(len(c.words)+2)/3]
+		for _, word := range c.words {
+			byWord[word] = append(byWord[word], c)
+		}
+	}
+	return subjects, byWord
+}
+
+// weigh holds one clause of an entry against each claim with which it shares a word.
+func weigh(entry *memory.Entry, daysOld float64, line clause, claims map[string][]*claim, weights *rarity) {
+	shared := map[*claim]float64{}
+	for _, word := range line.words {
+		if having := claims[word]; len(having) > 0 && len(having) <= mostClaims {
+			weight := weights.of(word)
+			for _, c := range having {
+				shared[c] += weight
+			}
+		}
+	}
+	if len(shared) == 0 {
+		return
+	}
+	later := laterLineOf(line, weights, daysOld)
+	for c, weight := range shared {
+		if later.repeats(c, weight) {
+			c.repeated = max(c.repeated, entry.Day)
+		} else if v := later.judge(c, weight); v.score >= leastScore {
+			c.subject.hits = append(c.subject.hits, hit{entry, c, v})
+		}
+	}
+}
+
+func (s *subject) finding() Finding {
+	slices.SortFunc(s.hits, func(a, b hit) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.entry.Day, a.entry.Day),
+			cmp.Compare(a.entry.ID, b.entry.ID), cmp.Compare(a.reason, b.reason))
+	})
+	best := s.hits[0]
+	f := Finding{
+		Kind: KindStale, Note: s.note, Score: math.Min(best.score, 0.99), Reason: best.reason,
+		Confident: best.score >= confidentScore, Ended: best.ends,
+	}
+	seen := map[string]bool{}
+	for _, h := range s.hits {
+		if seen[h.entry.ID] {
+			continue
+		}
+		seen[h.entry.ID] = true
+		f.lines = append(f.lines, h.entry.ID)
+		if len(f.Sources) < mostSources {
+			f.Sources = append(f.Sources, *h.entry)
+		}
+	}
+	return f
+}
