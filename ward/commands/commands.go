@@ -50,6 +50,7 @@ func Open() []Command {
 		{Name: "memory suggest", Access: Reads},
 		{Name: "memory show", Access: Reads},
 		{Name: "memory duplicates", Access: Reads},
+		{Name: "memory files", Access: Reads},
 		{Name: "memory check", Access: Reads},
 		{Name: "memory sections", Access: Reads},
 		{Name: "memory budget", Access: Reads, PersonFlags: []string{"set"}},
