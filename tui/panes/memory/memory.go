@@ -1,15 +1,17 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
+	"familiar/memory"
 	"familiar/memory/logs"
 	"familiar/memory/notes"
-	"familiar/memory/recall"
+	"familiar/memory/upkeep"
 	"familiar/model"
 	"familiar/tui/core"
 	"familiar/tui/editor"
@@ -20,21 +22,6 @@ import (
 	"familiar/ward/wire"
 )
 
-// noteRow is a note of the open file, or the heading above some.
-type noteRow struct {
-	note    *notes.Note
-	heading string
-	// line is that of the note's section.
-	line int
-}
-
-func (r noteRow) id() string {
-	if r.note == nil {
-		return ""
-	}
-	return r.note.ID
-}
-
 // pane is a kept file by section and note, for pruning.
 type pane struct {
 	app *core.App
@@ -44,8 +31,11 @@ type pane struct {
 	shelf shelf
 	// file is the one whose notes are listed. It is nil until one has been read.
 	file *core.MemoryFile
-	// duplicates lists only the notes that say much the same.
-	duplicates bool
+	// listing is what is asked for, and showing what the list has until that has been made.
+	listing, showing listing
+	// checker is nil until the check is opened.
+	checker *checker
+	picked  selection
 	// whole shows the file from its top in place of the selected note.
 	whole bool
 	// wanted is the note to select as soon as it is listed.
@@ -68,15 +58,18 @@ type pane struct {
 	shown         noteKey
 	excerpts      excerpts.Cache
 
-	arranging core.Slot
+	// dated is how many origins the list was made with.
+	dated               int
+	arranging, planning core.Slot
 }
 
 // New returns the Memory pane.
 func New(a *core.App) *pane {
 	p := &pane{app: a, Filter: ui.NewFilter("words in a note"), shelf: shelf{app: a}, places: map[string]string{}}
+	p.picked = selection{}
 	p.split.Share = 46
 	p.split.List.ID = noteRow.id
-	p.split.List.Inert = func(r noteRow) bool { return r.note == nil }
+	p.split.List.Inert = noteRow.isHeading
 	return p
 }
 
@@ -86,7 +79,14 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 		p.from = 0
 		return p.app.Memory.Read()
 	case core.MemoryRead:
+		if p.listing == byFindings || p.dated != len(p.app.Memory.Origins) {
+			return tea.Batch(p.shelf.read(p.arrange), p.arrange())
+		}
 		return p.shelf.read(p.arrange)
+	case core.FilesChanged:
+		if msg.All || slices.ContainsFunc(msg.Paths, isLog) {
+			p.checker = nil
+		}
 	case core.SnapshotChanged:
 		if p.noticeDrift() {
 			return p.app.Memory.Read()
@@ -98,11 +98,16 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
+func isLog(file string) bool {
+	_, ok := logs.DayOf(file)
+	return ok
+}
+
 // show selects a note, in whichever file it is.
 func (p *pane) show(note core.ShowNote) tea.Cmd {
 	p.Clear()
 	p.wanted = note
-	p.duplicates = false
+	p.listing = byNotes
 	return tea.Batch(p.open(note.File), p.arrange())
 }
 
@@ -141,22 +146,55 @@ func (p *pane) noticeDrift() bool {
 	return core.RevisionOf(p.drift) != core.RevisionOf(was)
 }
 
-// arrange lists the notes in the background, since finding duplicates in a large file takes a while.
+// arrange makes the list in the background, since the check, or finding duplicates, takes a while.
 func (p *pane) arrange() tea.Cmd {
+	a := p.app
 	file := p.shelf.latest
 	if file == nil {
 		return nil
 	}
 	query := p.Query()
-	duplicates := p.duplicates
-	return core.LoadLatest(p.app, &p.arranging, func(context.Context) ([]noteRow, error) {
-		return noteRows(file, query, duplicates), nil
+	asked := p.listing
+	if p.checker == nil || p.checker.file != file.Path {
+		p.checker = &checker{workspace: a.Paths.Workspace, file: file.Path}
+	}
+	check := p.checker
+	today := a.Now()
+	askReview := core.Request(a, wire.Review, wire.None{})
+	m := upkeep.Memory{Doc: file.Parsed, Budget: file.Budget, Masker: a.Masker, Origins: a.Memory.Origins}
+	p.dated = len(m.Origins)
+	return core.LoadLatest(a, &p.arranging, func(ctx context.Context) ([]noteRow, error) {
+		switch asked {
+		case byDuplicates:
+			return duplicateRows(file, query), nil
+		case bySections:
+			return sectionRows(m.Sections(), query), nil
+		case byFindings:
+			review, _ := askReview(ctx) // without the enforcer, confirmed notes are listed too
+			m.Marks = review.Marks
+			return findingRows(check.findings(m, today), query), nil
+		}
+		return noteRows(file, m.Sections(), query), nil
 	}, func(rows []noteRow, _ error) tea.Cmd {
-		if query == p.Query() && duplicates == p.duplicates {
+		if query == p.Query() && asked == p.listing {
 			p.list(file, rows)
 		}
 		return nil
 	})
+}
+
+// switchTo lists the file in another way or, if it is listed in that way, by notes again.
+func (p *pane) switchTo(asked listing) tea.Cmd {
+	if p.listing == asked {
+		asked = byNotes
+	}
+	if row := p.row(); asked == byNotes && row.isSection() {
+		p.wanted = core.ShowNote{File: p.file.Path, Line: row.line}
+	}
+	p.listing = asked
+	p.checker = nil
+	p.split.Reading = false
+	return p.arrange()
 }
 
 // list puts a file's rows on screen.
@@ -172,26 +210,37 @@ func (p *pane) list(file *core.MemoryFile, rows []noteRow) {
 		l.Top = 0
 		p.noticeDrift()
 	}
+	if p.showing != p.listing && (p.listing == bySections || p.listing == byFindings) {
+		l.Items = nil
+		l.Top = 0
+	}
+	p.showing = p.listing
+	p.picked.keepOnly(file.Parsed)
 	l.Set(rows)
 	if place := p.places[file.Path]; place != "" && !sameFile {
 		l.SelectID(place)
 	}
-	p.listed = 0
-	for _, row := range rows {
-		if row.note != nil {
-			p.listed++
-		}
-	}
+	p.count()
 	if p.wanted.File == file.Path && p.selectWanted() {
 		p.wanted = core.ShowNote{}
 	}
 	p.underCursor.Refreshed(p.app, p.selectedID(), p.app.Front == keys.InMemory && sameFile && file != was)
 }
 
+func (p *pane) count() {
+	p.listed = 0
+	for _, row := range p.split.List.Items {
+		if !row.isHeading() {
+			p.listed++
+		}
+	}
+}
+
 // selectWanted goes by the line for what a search finds that is no note, such as a lone heading.
 func (p *pane) selectWanted() bool {
 	l := &p.split.List
-	if p.wanted.ID != "" && l.SelectID(p.wanted.ID) {
+	if at := slices.IndexFunc(l.Items, func(r noteRow) bool { return slices.Contains(r.noteIDs(), p.wanted.ID) }); at >= 0 {
+		l.MoveTo(at)
 		return true
 	}
 	if p.wanted.Line == 0 {
@@ -205,60 +254,18 @@ func (p *pane) selectWanted() bool {
 	return true
 }
 
-// noteRows lists the notes that match a query, by section or in groups of duplicates.
-func noteRows(f *core.MemoryFile, query string, duplicates bool) []noteRow {
-	var matching map[string]bool
-	if query != "" {
-		matching = map[string]bool{}
-		for _, found := range recall.Filter(f.Entries(), query) {
-			matching[found.ID] = true
-		}
-	}
-	var rows []noteRow
-	if duplicates {
-		for _, group := range f.Duplicates() {
-			if query == "" || slices.ContainsFunc(group, func(n notes.Note) bool { return matching[n.ID] }) {
-				rows = append(rows, noteRow{heading: fmt.Sprintf("%d notes alike", len(group)), line: group[0].Line})
-				for i := range group {
-					rows = append(rows, noteRow{note: &group[i]})
-				}
-			}
-		}
-		return rows
-	}
-	sections := f.Parsed.Sections
-	section := notes.Section{}
-	listed := 0
-	for i := range f.Parsed.Notes {
-		note := &f.Parsed.Notes[i]
-		for ; len(sections) > 0 && sections[0].Line < note.Line; sections = sections[1:] {
-			section = sections[0]
-		}
-		if query != "" && !matching[note.ID] {
-			continue
-		}
-		if section.Line != listed {
-			rows = append(rows, noteRow{heading: section.Name, line: section.Line})
-			listed = section.Line
-		}
-		rows = append(rows, noteRow{note: note, line: section.Line})
-	}
-	return rows
-}
-
 func (p *pane) Loading() bool {
-	return p.app.Memory.IsReading() || p.shelf.reading.Busy || p.arranging.Busy
+	return p.app.Memory.IsReading() || p.shelf.reading.Busy || p.arranging.Busy || p.planning.Busy
 }
 
-func (p *pane) note() *notes.Note {
+func (p *pane) row() noteRow {
 	row, _ := p.split.List.Selected()
-	return row.note
+	return row
 }
 
-func (p *pane) selectedID() string {
-	row, _ := p.split.List.Selected()
-	return row.id()
-}
+func (p *pane) note() *notes.Note { return p.row().note }
+
+func (p *pane) selectedID() string { return p.row().id() }
 
 func (p *pane) Act(act keys.Action) tea.Cmd {
 	a := p.app
@@ -271,7 +278,24 @@ func (p *pane) Act(act keys.Action) tea.Cmd {
 	case keys.Move:
 		p.move(*note)
 	case keys.Retire:
-		return p.retire(*note)
+		return p.retire()
+	case keys.Archive:
+		return p.archive()
+	case keys.SelectNote:
+		p.picked.toggle(p.row().noteIDs())
+		p.split.List.Move(1)
+	case keys.SelectNotes:
+		p.selectSection()
+	case keys.ReplaceNote:
+		return p.replace(p.row().finding)
+	case keys.ConfirmNote:
+		return p.confirm(p.row().finding)
+	case keys.FitMemory:
+		return proposeFit(a, &p.planning)
+	case keys.CheckMemory:
+		return p.switchTo(byFindings)
+	case keys.Sections:
+		return p.switchTo(bySections)
 	case keys.ClearMachine:
 		return p.prune(wire.PruneParams{Op: wire.PruneMachine}, nil)
 	case keys.RestoreMemory:
@@ -292,9 +316,7 @@ func (p *pane) Act(act keys.Action) tea.Cmd {
 	case keys.FindKept:
 		promote.ChooseFile(a, "Open which file?", p.file.Path, p.open)
 	case keys.Duplicates:
-		p.duplicates = !p.duplicates
-		p.split.Reading = false
-		return p.arrange()
+		return p.switchTo(byDuplicates)
 	case keys.WholeFile:
 		p.whole = !p.whole
 		p.split.Reading = p.whole
@@ -320,9 +342,11 @@ func (p *pane) Act(act keys.Action) tea.Cmd {
 // back undoes the last step that narrowed the list or led here.
 func (p *pane) back() tea.Cmd {
 	switch {
+	case len(p.picked) > 0:
+		clear(p.picked)
 	case p.Clear():
-	case p.duplicates:
-		p.duplicates = false
+	case p.listing != byNotes:
+		return p.switchTo(byNotes)
 	case p.from != 0:
 		return core.GoTo(p.from, nil)
 	default:
@@ -346,8 +370,16 @@ func (p *pane) Typed(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-// sourceOf returns the log entry that a note came from, by the ledger or by a machine's citation.
+// sourceOf returns the log entry to go to from the selected note: the one that outdates it, or else its origin.
 func (p *pane) sourceOf(note *notes.Note) (model.Citation, bool) {
+	if f := p.row().finding; f != nil && f.Kind == upkeep.KindStale {
+		return memory.Citations(f.Sources)[0], true
+	}
+	return p.originOf(note)
+}
+
+// originOf returns the log entry that a note came from, by the ledger or by a machine's citation.
+func (p *pane) originOf(note *notes.Note) (model.Citation, bool) {
 	if sources := p.app.Memory.Origins[note.ID].Sources; len(sources) > 0 {
 		return sources[0], true
 	}
@@ -360,12 +392,32 @@ func (p *pane) sourceOf(note *notes.Note) (model.Citation, bool) {
 
 func (p *pane) Disabled(act keys.Action) string {
 	note := p.note()
-	changes := []keys.Action{keys.Reword, keys.Move, keys.Retire, keys.Edit, keys.ClearMachine, keys.Budget}
+	changes := []keys.Action{
+		keys.Reword, keys.Move, keys.Retire, keys.Edit, keys.ClearMachine, keys.Budget,
+		keys.Archive, keys.ReplaceNote, keys.FitMemory,
+	}
 	if p.app.Memory.ReadOnly != nil && slices.Contains(changes, act) {
 		return p.app.Memory.WhyReadOnly()
 	}
 	switch act {
-	case keys.Reword, keys.Move, keys.Retire, keys.Copy, keys.Open, keys.ToSource:
+	case keys.Retire, keys.Archive, keys.SelectNote, keys.SelectNotes:
+		if len(p.row().noteIDs())+len(p.picked) == 0 || p.listed == 0 {
+			return "No note is selected"
+		}
+		if act == keys.SelectNotes && p.showing != byNotes {
+			return "This selects a section in the list of notes"
+		}
+	case keys.ReplaceNote, keys.ConfirmNote:
+		return p.whyNoAnswer(act, p.row().finding)
+	case keys.FitMemory:
+		if p.file == nil || p.file.Path != p.app.Memory.Layout.Main || p.file.Budget.Percent() <= 100 {
+			return "This is for a memory file that is over its budget"
+		}
+	case keys.Open:
+		if p.row().isHeading() {
+			return "No note is selected"
+		}
+	case keys.Reword, keys.Move, keys.Copy, keys.ToSource:
 		if note == nil {
 			return "No note is selected"
 		}
@@ -383,7 +435,7 @@ func (p *pane) Disabled(act keys.Action) string {
 		if len(p.shelf.files) < 2 {
 			return "There are no topic files yet; " + p.app.Keys.For(keys.FindKept) + " starts one"
 		}
-	case keys.Duplicates, keys.WholeFile, keys.Filter:
+	case keys.Duplicates, keys.CheckMemory, keys.Sections, keys.WholeFile, keys.Filter:
 		if p.file == nil || len(p.file.Content) == 0 {
 			return "The file is empty"
 		}
@@ -405,17 +457,28 @@ func (p *pane) namesFile(note *notes.Note) bool {
 }
 
 func (p *pane) Label(act keys.Action, usual string) string {
+	aboutOne := []keys.Action{keys.Reword, keys.Move, keys.ToSource, keys.CheckMemory, keys.FitMemory}
 	switch {
-	case act == keys.Back && (p.split.Reading || p.duplicates || p.Query() != "" || p.from != 0 || p.shelf.asked != ""):
+	case len(p.picked) > 0 && act == keys.Back && !p.split.Reading:
+		return "unselect"
+	case len(p.picked) > 0 && slices.Contains(aboutOne, act):
+		return ""
+	case p.listing == byFindings && (act == keys.Move || act == keys.Archive || act == keys.SelectNote):
+		return ""
+	case act == keys.Back && (p.split.Reading || p.listing != byNotes || p.Query() != "" || p.from != 0 || p.shelf.asked != ""):
 		return "back"
 	case act == keys.ToSource && p.note() != nil && p.namesFile(p.note()):
 		return "open file"
 	case act == keys.FindKept && p.split.UnderList != nil:
 		return ""
-	case act == keys.Open && p.split.Reading, act == keys.Duplicates && p.duplicates:
+	case act == keys.Open && p.split.Reading, act == keys.Duplicates && p.listing != byNotes,
+		act == keys.CheckMemory && p.listing != byNotes, act == keys.Sections && p.listing != byNotes:
 		return ""
 	}
-	return usual
+	return cmp.Or(usual, map[keys.Action]string{
+		keys.FitMemory: "make it fit", keys.ReplaceNote: "replace", keys.ConfirmNote: "still true",
+		keys.CheckMemory: "check", keys.Archive: "archive", keys.SelectNote: "select", keys.Sections: "sections",
+	}[act])
 }
 
 func (p *pane) Point(at ui.Pointer) tea.Cmd {

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/memory/notes"
+	"familiar/memory/upkeep"
 	"familiar/model"
 	"familiar/model/redact"
 	"familiar/model/words"
@@ -37,22 +39,52 @@ func (p *pane) prune(params wire.PruneParams, finish func(error)) tea.Cmd {
 		}
 		a.Writes.Report(receipt, err)
 		if err == nil && len(params.IDs) > 0 {
-			a.Writes.AfterUndo(receipt, func() tea.Cmd {
-				p.wanted = core.ShowNote{ID: params.IDs[0], File: file}
-				return tea.Batch(p.open(file), p.arrange())
-			})
+			a.Writes.AfterUndo(receipt, func() tea.Cmd { return p.returnTo(file, params.IDs[0]) })
 		}
 		p.wanted = core.ShowNote{ID: receipt.Item, File: file} // a reworded note has a new id
 		return tea.Batch(forget.OfferSecret(a, receipt), p.app.Memory.Read(), p.arrange())
 	})
 }
 
-func (p *pane) retire(note notes.Note) tea.Cmd {
+// returnTo selects a note that an undo has brought back.
+func (p *pane) returnTo(file, id string) tea.Cmd {
+	p.wanted = core.ShowNote{ID: id, File: file}
+	return tea.Batch(p.open(file), p.arrange())
+}
+
+func (p *pane) retire() tea.Cmd {
 	if !p.underCursor.Allows(p.app, keys.Retire) {
 		return nil
 	}
 	p.underCursor.Expected = true
-	return p.prune(wire.PruneParams{Op: wire.PruneRetire, IDs: []string{note.ID}}, nil)
+	return p.prune(wire.PruneParams{Op: wire.PruneRetire, IDs: idsOf(p.targets())}, nil)
+}
+
+// archive asks for the topic file, and offers the one that suits the notes' section.
+func (p *pane) archive() tea.Cmd {
+	a := p.app
+	layout := a.Memory.Layout
+	doc := p.file.Parsed
+	moved := p.targets()
+	submit := func(asked *dialog.Prompt, name string) tea.Cmd {
+		find := func(context.Context) (string, error) { return layout.Target(name) }
+		return core.Load(a, find, func(file string, err error) tea.Cmd {
+			if err != nil {
+				asked.Finish(err)
+				return nil
+			}
+			p.underCursor.Expected = true
+			return p.prune(wire.PruneParams{Op: wire.PruneArchive, IDs: idsOf(moved), File: file}, asked.Finish)
+		})
+	}
+	suggest := func(context.Context) (string, error) { return upkeep.FileFor(layout, doc.Around(moved)), nil }
+	return core.LoadLatest(a, &p.planning, suggest, func(file string, _ error) tea.Cmd {
+		a.Dialogs.Ask(&dialog.Prompt{
+			Title: "Archive " + words.Count(len(moved), "note"), Text: a.SafeLine(file), Verb: "archive", Submit: submit,
+			Intro: "To which topic file? It is made if it is missing, and a one-line pointer to it stays here.",
+		})
+		return nil
+	})
 }
 
 func (p *pane) reword(note notes.Note) tea.Cmd {

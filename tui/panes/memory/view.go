@@ -3,9 +3,9 @@ package memory
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"strings"
 
+	"familiar/memory"
 	"familiar/memory/notes"
 	"familiar/model"
 	"familiar/model/words"
@@ -21,7 +21,7 @@ const budgetHeight = 9
 
 // noteKey is what the pager was last given.
 type noteKey struct {
-	note            *notes.Note
+	row             noteRow
 	file            *core.MemoryFile
 	whole           bool
 	edition, height int
@@ -50,26 +50,60 @@ func (p *pane) View(width, height int) []string {
 	p.whole = p.whole && p.split.Reading
 	height -= p.top
 
-	left := ui.Frame{Title: p.Caption(a.Look, records.FileName(a, p.file.Path)), Note: words.Count(p.listed, "note")}
-	if p.duplicates {
-		left.Title = p.Caption(a.Look, "Duplicates")
-	}
+	left := p.listFrame()
 	listWidth, detailWidth := p.split.Widths(width)
 	p.split.UnderList = p.shelf.box(listWidth, height)
 	p.filesTop = p.top + height - len(p.split.UnderList)
-	if p.listed == 0 && !p.whole || p.file.Err != nil {
+	if p.listed == 0 && !p.whole || p.listing == byFindings && p.showing != byFindings || p.file.Err != nil {
 		left.Focused = true
 		left.Note = ""
 		return append(top, p.emptyBoxes(left, listWidth, detailWidth, height)...)
 	}
 	room := excerpts.RoomIn(listWidth, height)
 	spare := height - len(p.split.UnderList) - 2 - 2*(len(p.split.List.Items)-p.listed)
-	if !p.duplicates && p.listed*room.Height > spare {
+	if p.showing == byNotes && p.listed*room.Height > spare {
 		room.Height = 1 // the file beside it has every word
 	}
 	draw := func(row noteRow, _ int) []string { return p.drawRow(row, room) }
 	p.split.List.Tall = func(row noteRow) int { return len(draw(row, 0)) }
 	return append(top, p.split.View(a.Look, width, height, left, p.showNote(height), draw)...)
+}
+
+// listFrame names the list, and says how much it has or how much of that is selected.
+func (p *pane) listFrame() ui.Frame {
+	a := p.app
+	title := records.FileName(a, p.file.Path)
+	counted := "note"
+	switch p.listing {
+	case byDuplicates:
+		title = "Duplicates"
+	case bySections:
+		title = "Sections"
+		counted = "section"
+	case byFindings:
+		title = "Check"
+		counted = "finding"
+	}
+	f := ui.Frame{Title: p.Caption(a.Look, title), Note: words.Count(p.listed, counted)}
+	if picked := p.picked.in(p.file.Parsed); len(picked) > 0 {
+		f.Note = a.Accent.Render(fmt.Sprintf("%d selected", len(picked)))
+		f.Foot = p.cost(picked...)
+	}
+	return f
+}
+
+func (p *pane) unit() model.Unit { return cmp.Or(p.file.Budget.Unit, model.CodeUnits) }
+
+// cost is how much of the budget some notes take. It is empty if the file has none.
+func (p *pane) cost(kept ...notes.Note) string {
+	if p.file.Allowance.Limit == 0 {
+		return ""
+	}
+	size := 0
+	for _, note := range kept {
+		size += notes.Size(note.Text, p.unit())
+	}
+	return words.Count(size, strings.TrimSuffix(string(p.unit()), "s"))
 }
 
 // emptyBoxes says why no notes are listed, and keeps the list of files in its place.
@@ -147,12 +181,20 @@ func (p *pane) instead(width, height int) []string {
 	case p.file.Err != nil:
 		return a.EmptyState(a.SafeLine(p.file.Path)+" cannot be read",
 			a.Safe(p.file.Err.Error())+"\n\nNothing is written to it until it can be.", width, height)
-	case p.arranging.Busy:
+	case p.listing == byFindings && p.showing != byFindings:
+		return a.EmptyState("Holding each note against the logs…", "", width, height)
+	case p.arranging.Busy && p.listing != byFindings:
 		return []string{}
 	case p.Query() != "":
 		return a.EmptyState("No note matches",
 			fmt.Sprintf("`%s` searches every file, and the logs as well.", key(keys.Search)), width, height)
-	case p.duplicates:
+	case p.listing == byFindings:
+		return a.EmptyState("Nothing needs attention", fmt.Sprintf("The check found no outdated note, no duplicate "+
+			"and no secret, and nothing is cut off. `%s` goes back.", key(keys.Back)), width, height)
+	case p.listing == bySections:
+		return a.EmptyState("No sections",
+			fmt.Sprintf("This file has no headings. `%s` goes back.", key(keys.Back)), width, height)
+	case p.listing == byDuplicates:
 		return a.EmptyState("No duplicates",
 			fmt.Sprintf("No two notes say the same. `%s` goes back.", key(keys.Back)), width, height)
 	case a.Memory.ReadOnly != nil:
@@ -171,9 +213,13 @@ func (p *pane) instead(width, height int) []string {
 func (p *pane) drawRow(row noteRow, room excerpts.Room) []string {
 	a := p.app
 	note := row.note
-	if note == nil {
-		return room.Heading(a.Section.Render(ui.Clip(a.PlainLine(row.heading), room.Width+ui.Gutter)),
-			row == p.split.List.Items[0])
+	switch first := row == p.split.List.Items[0]; {
+	case row.isSection():
+		return []string{p.drawSection(row.section, room.Width)}
+	case row.section != nil:
+		return room.Heading(p.withFacts(a.PlainLine(row.heading), a.Section, row.section, room.Width+ui.Gutter), first)
+	case note == nil:
+		return room.Heading(a.Section.Render(ui.Clip(a.PlainLine(row.heading), room.Width+ui.Gutter)), first)
 	}
 	mark := a.Faint.Render("·")
 	text := a.Text
@@ -195,8 +241,20 @@ func (p *pane) drawRow(row noteRow, room excerpts.Room) []string {
 		mark = a.Second.Render("✦")
 		tail = a.Muted.Render(strings.TrimSuffix(a.Ago(origin.At), " ago"))
 	}
+	if p.picked[note.ID] {
+		mark = a.Accent.Render("●")
+	}
+	if row.inTable {
+		mark = "  " + mark
+	}
+	if row.finding != nil {
+		tail = "" // the heading says it
+	}
 	entry := excerpts.Entry{ID: note.ID, Mark: mark, Tail: tail, Style: text}
 	return p.excerpts.Rows(a.Look, entry, excerpts.Query{Text: p.Query(), Exact: true}, room, func() string {
+		if len(note.Rows) > 0 && note.Kind == memory.KindTable {
+			return "Table of " + words.Count(len(note.Rows), "row")
+		}
 		return a.EntryText(note.Section, ui.FirstBytes(note.Text, excerpts.MaxBytes))
 	})
 }
@@ -205,13 +263,13 @@ func (p *pane) drawRow(row noteRow, room excerpts.Room) []string {
 func (p *pane) showNote(height int) ui.Frame {
 	a := p.app
 	file := p.file
-	row, _ := p.split.List.Selected()
+	row := p.row()
 	note := row.note
 	f := ui.Frame{Title: a.SafeLine(file.Path), Foot: file.Markdown.Notice(a.Look)}
 	if note != nil && !p.whole {
 		f.Title += fmt.Sprintf(":%d", note.Line)
 	}
-	key := noteKey{note, file, p.whole, a.Edition, height}
+	key := noteKey{row, file, p.whole, a.Edition, height}
 	if key == p.shown {
 		return f
 	}
@@ -224,6 +282,20 @@ func (p *pane) showNote(height int) ui.Frame {
 			return a.Bad.Render("✂"), true
 		}
 		return " ", false
+	}
+	switch {
+	case p.whole:
+	case row.finding != nil:
+		p.split.Detail.Show(row.id(), ui.Page{
+			ui.Live(func(width int) []string { return p.findingPage(row.finding, width) }),
+		})
+		return f
+	case row.isSection():
+		p.split.Detail.Show(row.id(), ui.Page{
+			ui.Live(func(width int) []string { return append(p.sectionFacts(row.section, width), "") }),
+			file.Markdown.Around(a.Look, row.line, row.line, 0, mark),
+		})
+		return f
 	}
 	if p.whole || note == nil {
 		p.split.Detail.Show(file.Path, ui.Page{file.Markdown.Marked(a.Look, 0, mark)})
@@ -249,13 +321,8 @@ func (p *pane) noteFacts(note *notes.Note, width int) []string {
 			mark = " "
 		}
 	}
-	cost := ""
-	if allowance := p.file.Allowance; allowance.Limit > 0 {
-		unit := cmp.Or(allowance.Unit, model.CodeUnits)
-		cost = words.Count(notes.BudgetOf([]byte(note.Text), model.Allowance{Limit: math.MaxInt32, Unit: unit}).Used,
-			strings.TrimSuffix(string(unit), "s"))
-	}
-	source, cited := p.sourceOf(note)
+	cost := p.cost(*note)
+	source, cited := p.originOf(note)
 	origin, promoted := p.app.Memory.Origins[note.ID]
 	switch {
 	case promoted && cited:
@@ -289,7 +356,7 @@ func (p *pane) noteFacts(note *notes.Note, width int) []string {
 	}
 	if p.file.Budget.Outside(note.Line, note.EndLine) {
 		tell(a.Bad.Render("✂"),
-			"It falls outside the budget, so the agent does not get it. Retire other notes, or move this one.")
+			"It falls outside the budget, so the agent does not get it. "+p.wayToFit()+".")
 	}
 	return rows
 }
