@@ -2,6 +2,7 @@ package recall
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"familiar/memory"
@@ -37,6 +38,8 @@ func (q Query) Highlights(text string) []redact.Span {
 		if spans := terms.Parse(q.Text, time.Now()).Highlights(text); len(spans) > 0 {
 			return spans
 		}
+		// A last word that is only begun, or that lies inside another, is no term of the text.
+		return Highlights(text, q.Text[strings.LastIndexByte(q.Text, ' ')+1:])
 	}
 	return Highlights(text, q.Text)
 }
