@@ -43,11 +43,23 @@ func LogDay(file string) (day string, isLog bool) {
 
 // HasLogs reports whether there is a log right in a folder's memory/.
 func HasLogs(dir string) bool {
-	items, _ := os.ReadDir(filepath.Join(dir, LogsDir))
-	return slices.ContainsFunc(items, func(item os.DirEntry) bool {
-		_, isLog := LogDay(LogsDir + "/" + item.Name())
+	folder, err := os.OpenFile(filepath.Join(dir, LogsDir), ReadFlags, 0)
+	if err != nil {
+		return false
+	}
+	defer folder.Close()
+	isLog := func(name string) bool {
+		_, isLog := LogDay(LogsDir + "/" + name)
 		return isLog
-	})
+	}
+	// The first names nearly always tell, and there may be many thousands.
+	for err == nil {
+		var names []string
+		if names, err = folder.Readdirnames(16); slices.ContainsFunc(names, isLog) {
+			return true
+		}
+	}
+	return false
 }
 
 // IsHistory is true of the path of a log that holds many days.

@@ -12,10 +12,13 @@ import (
 )
 
 func (l *lab) searching(many workspace) {
+	many.cli("", "memory", "search", "--index")()
 	within("`memory search` over 3,650 logs", "`rg -i`", many.searchAgainstRipgrep(needle), 2)
 	most := l.newWorkspace(36_500, 4<<10, 8<<10)
 	first := fmt.Sprintf("%.0f ms", most.cli(needle, "memory", "search", needle)())
-	row("The first `memory search` over 36,500 logs, until its index is built", "", "", first, "", "")
+	row("The first `memory search` over 36,500 logs, with no index", "", "", first, "", "")
+	rest := fmt.Sprintf("%.0f ms", most.cli("", "memory", "search", "--index")())
+	row("The building of its index, in the background after that", "", "", rest, "", "")
 	faster("`memory search` over 36,500 logs", "`rg -i`", most.searchAgainstRipgrep(needle), 3)
 	under("In the app over 36,500 logs, from `/` and a word to its results", medians(l.runs, most.toResults)[0], 100)
 	under("The search behind each keystroke after that, at the 95th percentile", most.keystrokes(), 16)

@@ -96,6 +96,9 @@ func erase(folder, kept string) error {
 	return err
 }
 
+// IsShared reports whether the store has a file.
+func (s *Store) IsShared() bool { return s.db != nil }
+
 // Gone reports whether the store's file has been deleted or replaced.
 func (s *Store) Gone() bool {
 	if s.file == nil {

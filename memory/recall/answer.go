@@ -56,8 +56,8 @@ type Answer struct {
 	Results []Result
 	// More means that the limit left some out.
 	More bool
-	// Behind means that much of memory is not yet indexed. The answer was found the slow way,
-	// and [Searcher.Update] is due.
+	// Behind means that much of memory is not yet indexed. The answer is ranked among the likeliest files,
+	// so it may count too few repeats, and [Searcher.Update] is due.
 	Behind bool
 	// Problems are about the files that cannot be read, or not well.
 	Problems []model.Problem

@@ -22,64 +22,129 @@ type tally struct {
 	spoken bool
 }
 
-// scorer scores shelf after shelf, with buffers that it keeps.
+// scorer scores run after run, with buffers that it keeps.
 type scorer struct {
 	*ranking
 	best    *selection
-	shapes  index.Shapes
-	entries []tally
-	runs    []float32
-	section []candidate
 	matches []match
+
+	// The rest is of the run at hand. hits has those of each word, and entries a tally for each entry.
+	shelf   *shelf
+	shapes  index.Shapes
+	number  int32
+	run     *index.Run
+	hits    [][]hit
+	entries []tally
+	section []candidate
 }
 
-// score offers each entry of a shelf that answers the query, and returns them all.
+// score offers each entry of a shelf that could be among the best, and returns all that answer the query.
 func (s *scorer) score(on *shelf, finds []found) (_ []match, err error) {
 	if s.shapes, err = on.Shapes(); err != nil {
 		return nil, err
 	}
+	s.shelf = on
 	s.matches = s.matches[:0]
-	s.entries = append(s.entries[:0], make([]tally, on.Len())...)
-	s.runs = append(s.runs[:0], make([]float32, len(on.Runs))...)
-	for i, word := range s.words {
-		s.spread(word, finds[i].hits)
-		s.addToEntries(word, finds[i].hits)
-		s.addToGroups(word, finds[i].hits, on.Runs)
-	}
+	s.hits = make([][]hit, len(finds))
+	taken := make([]int, len(finds))
 	for i := range on.Runs {
-		if on.files[i] != nil && s.wants(&on.Runs[i]) {
-			s.offerRun(on, int32(i))
+		s.number = int32(i)
+		s.run = &on.Runs[i]
+		count := 0
+		for n := range finds {
+			all := finds[n].hits
+			start := taken[n]
+			for taken[n] < len(all) && all[taken[n]].run == s.number {
+				taken[n]++
+			}
+			s.hits[n] = all[start:taken[n]]
+			count += len(s.hits[n])
+		}
+		near := nearness(s.dates, s.run.Day)
+		if (count > 0 || near == 1) && on.files[i] != nil && s.wants(s.run) {
+			s.scoreRun(near)
 		}
 	}
 	return slices.Clone(s.matches), nil
 }
 
-// spread counts a word's uses for each entry that has it, and for their neighbours.
-func (s *scorer) spread(word weighed, hits []hit) {
+func (s *scorer) at(entry int32) *tally { return &s.entries[entry-s.run.Start] }
+
+func (s *scorer) scoreRun(near float32) {
+	s.entries = append(s.entries[:0], make([]tally, s.run.End-s.run.Start)...)
+	// shared is what each entry gets from the run, and most is the most that one could add to that.
+	shared := dateBonus * s.worth * near
+	most := lengthBonus * s.worth
+	for n, word := range s.words {
+		uses := s.mark(word, s.hits[n])
+		if uses == 0 {
+			continue
+		}
+		shared += runWeight * word.inRun * saturated(uses, float32(s.run.Words)/s.runWords, groupLengthShare)
+		most += word.inEntry * (saturated(uses, 0, entryLengthShare) + sectionWeight*saturated(uses, 0, groupLengthShare))
+		if word.isSpeaker {
+			most += speakerBonus * s.worth
+		}
+	}
+	first := len(s.matches)
+	quoted := uint8(min(s.quoted, math.MaxUint8))
+	for i := range s.entries {
+		if t := &s.entries[i]; (t.matches || near == 1) && t.quoted >= quoted {
+			entry := s.run.Start + int32(i)
+			s.matches = append(s.matches, match{s.shapes.At(entry).Print, s.number, entry})
+		}
+	}
+	if (shared+most)*factorOf(s.run.Kind, index.Shape{}) < s.best.floor.score {
+		return
+	}
+	for n, word := range s.words {
+		s.spread(word, s.hits[n])
+		s.addToEntries(word, s.hits[n])
+		s.addToSections(word, s.hits[n])
+	}
+	s.offer(s.matches[first:], shared)
+}
+
+// mark notes which entries match a word, and returns the run's uses of it.
+func (s *scorer) mark(word weighed, hits []hit) (uses float32) {
 	for _, h := range hits {
-		t := &s.entries[h.entry]
-		t.uses += h.uses()
+		uses += h.uses()
+		t := s.at(h.entry)
 		t.matches = true
 		t.spoken = t.spoken || word.isSpeaker && h.label > terms.Partial
 		if word.isQuoted {
 			t.quoted++
 		}
-		share := h.text
-		if !word.isSpeaker {
-			share += h.label
+		if shape := s.shapes.At(h.entry); shape.Asks && shape.After > 0 && word.lent(h) > 0 {
+			s.at(h.entry + 1).matches = true
 		}
+	}
+	return uses
+}
+
+// lent is the uses that also count for an entry's neighbours, which have their own speakers and share its heading.
+func (w weighed) lent(h hit) float32 {
+	if w.isSpeaker {
+		return h.text
+	}
+	return h.text + h.label
+}
+
+// spread counts a word's uses for each entry that has it, and for their neighbours.
+func (s *scorer) spread(word weighed, hits []hit) {
+	for _, h := range hits {
+		s.at(h.entry).uses += h.uses()
+		share := word.lent(h)
 		shape := s.shapes.At(h.entry)
-		if shape.Asks && shape.After > 0 && share > 0 {
-			reply := &s.entries[h.entry+1]
-			reply.uses += (1 - nextShare) * share
-			reply.matches = true
+		if shape.Asks && shape.After > 0 {
+			s.at(h.entry + 1).uses += (1 - nextShare) * share
 		}
 		for step := int32(1); step <= reach; step++ {
 			if step <= int32(shape.After) {
-				s.entries[h.entry+step].uses += nextShare * share
+				s.at(h.entry + step).uses += nextShare * share
 			}
 			if step <= int32(shape.Before) {
-				s.entries[h.entry-step].uses += previousShare * share
+				s.at(h.entry - step).uses += previousShare * share
 			}
 			share *= fade
 		}
@@ -88,58 +153,40 @@ func (s *scorer) spread(word weighed, hits []hit) {
 
 // addToEntries turns the uses that were spread into scores.
 func (s *scorer) addToEntries(word weighed, hits []hit) {
-	next := int32(0)
+	next := s.run.Start
 	for _, h := range hits {
-		end := min(h.entry+reach+1, int32(len(s.entries)))
+		end := min(h.entry+reach+1, s.run.End)
 		for entry := max(next, h.entry-reach); entry < end; entry++ {
-			t := &s.entries[entry]
-			length := float32(s.shapes.At(entry).Words) / s.entryWords
-			t.score += word.inEntry * saturated(t.uses, length, entryLengthShare)
+			t := s.at(entry)
+			if t.uses > 0 {
+				length := float32(s.shapes.At(entry).Words) / s.entryWords
+				t.score += word.inEntry * saturated(t.uses, length, entryLengthShare)
+			}
 			t.uses = 0
 		}
 		next = end
 	}
 }
 
-// addToGroups scores the sections and the runs, in which the hits come together.
-func (s *scorer) addToGroups(word weighed, hits []hit, runs []index.Run) {
-	var inSection, inRun float32
+func (s *scorer) addToSections(word weighed, hits []hit) {
+	var uses float32
 	for i, h := range hits {
-		inSection += h.uses()
-		inRun += h.uses()
+		uses += h.uses()
 		shape := s.shapes.At(h.entry)
-		isLast := i == len(hits)-1
-		if isLast || hits[i+1].entry > h.entry+int32(shape.After) {
+		if i == len(hits)-1 || hits[i+1].entry > h.entry+int32(shape.After) {
 			length := float32(1+int(shape.Before)+int(shape.After)) / usualSection
-			opening := &s.entries[h.entry-int32(shape.Before)]
-			opening.section += word.inEntry * saturated(inSection, length, groupLengthShare)
-			inSection = 0
-		}
-		if isLast || hits[i+1].run != h.run {
-			length := float32(runs[h.run].Words) / s.runWords
-			s.runs[h.run] += word.inRun * saturated(inRun, length, groupLengthShare)
-			inRun = 0
+			s.at(h.entry - int32(shape.Before)).section += word.inEntry * saturated(uses, length, groupLengthShare)
+			uses = 0
 		}
 	}
 }
 
-func (s *scorer) offerRun(on *shelf, number int32) {
-	run := &on.Runs[number]
-	near := nearness(s.dates, run.Day)
-	isDated := near == 1
-	if s.runs[number] == 0 && !isDated {
-		return
-	}
-	shared := runWeight*s.runs[number] + dateBonus*s.worth*near
-	section := run.Start
-	for entry := run.Start; entry < run.End; entry++ {
-		t := &s.entries[entry]
-		if !t.matches && !isDated || int(t.quoted) < min(s.quoted, math.MaxUint8) {
-			continue
-		}
-		shape := s.shapes.At(entry)
-		s.matches = append(s.matches, match{shape.Print, number, entry})
-		if opening := entry - int32(shape.Before); opening != section {
+func (s *scorer) offer(matches []match, shared float32) {
+	section := s.run.Start
+	for _, m := range matches {
+		t := s.at(m.entry)
+		shape := s.shapes.At(m.entry)
+		if opening := m.entry - int32(shape.Before); opening != section {
 			s.offerSection()
 			section = opening
 		}
@@ -147,9 +194,9 @@ func (s *scorer) offerRun(on *shelf, number int32) {
 		if t.spoken {
 			bonus += speakerBonus
 		}
-		score := t.score + sectionWeight*s.entries[section].section + shared + bonus*s.worth
-		if score *= factorOf(run.Kind, shape); score >= s.best.floor.score {
-			s.section = append(s.section, candidate{place{on, number, entry}, score, shape.Print})
+		score := t.score + sectionWeight*s.at(section).section + shared + bonus*s.worth
+		if score *= factorOf(s.run.Kind, shape); score >= s.best.floor.score {
+			s.section = append(s.section, candidate{place{s.shelf, s.number, m.entry}, score, m.print})
 		}
 	}
 	s.offerSection()
@@ -179,7 +226,7 @@ func (s *scorer) offerSection() {
 		c.score *= factor
 		s.best.offer(c)
 		// A speaker's turns are no list.
-		if i < mostCrowd && !s.entries[c.entry].spoken {
+		if i < mostCrowd && !s.at(c.entry).spoken {
 			factor *= crowdFactor
 		}
 	}

@@ -86,6 +86,21 @@ func (s *Searcher) Progress() (done, total int) {
 	return min(int(s.progress.done.Load()), total), total
 }
 
+// AwaitsUpdate reports whether an Update in another process would help: the last search had
+// a stored index, and nobody is adding to it.
+func (s *Searcher) AwaitsUpdate() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.store == nil || !s.store.IsShared() {
+		return false
+	}
+	unlock, isFree := s.store.TryLock()
+	if isFree {
+		unlock()
+	}
+	return isFree
+}
+
 // Close lets go of the index.
 func (s *Searcher) Close() {
 	s.mu.Lock()

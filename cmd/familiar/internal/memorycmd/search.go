@@ -3,9 +3,11 @@ package memorycmd
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"runtime/debug"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,6 +16,7 @@ import (
 	"familiar/cmd/familiar/internal/output"
 	"familiar/memory/recall"
 	"familiar/memory/secrets"
+	"familiar/model"
 	"familiar/model/redact"
 	"familiar/ward/wire"
 )
@@ -21,6 +24,7 @@ import (
 func searchCommand(env *cli.Env) *cobra.Command {
 	const best, screenful = 10, 50
 	var query recall.Query
+	var index bool
 	cmd := &cobra.Command{
 		Use:   "search QUERY...",
 		Short: "Ask a question of MEMORY.md, the topic files and every log",
@@ -34,6 +38,11 @@ the notes first, then the logs from the newest day back.`,
   familiar memory search '"early train"' last week --json
   familiar memory search --exact felt`,
 		Args: func(_ *cobra.Command, args []string) error {
+			if index && len(args) > 0 {
+				return cli.Usagef("--index takes no QUERY").WithHint("leave out one or the other")
+			} else if index {
+				return nil
+			}
 			query.Text = strings.Join(args, " ")
 			if strings.Trim(query.Text, " \t\n\"") == "" {
 				return cli.Usagef("QUERY is missing").
@@ -44,6 +53,8 @@ the notes first, then the logs from the newest day back.`,
 	}
 	cmd.RunE = withCurator(env, func(c curator, _ []string) error {
 		switch {
+		case index:
+			return runIndex(c)
 		case query.Limit < 0:
 			return cli.Usagef("--limit is %d", query.Limit).WithHint("give a count, or 0 for all")
 		case !query.Exact || cmd.Flags().Changed("limit"):
@@ -57,6 +68,7 @@ the notes first, then the logs from the newest day back.`,
 	cmd.Flags().IntVarP(&query.Limit, "limit", "n", best,
 		"show at most `N` results, or all for 0; --exact shows 50, or all with --json")
 	cmd.Flags().BoolVar(&query.Exact, "exact", false, "list every literal match, the newest first")
+	cmd.Flags().BoolVar(&index, "index", false, "search for nothing, and wait until the index is up to date")
 	return cmd
 }
 
@@ -88,14 +100,42 @@ func runSearch(c curator, query recall.Query) error {
 		return err
 	}
 	if answer.Behind {
-		c.warned("the next search will be as slow", catchUp(c, searcher))
+		c.out.Note("Memory is not all indexed yet, so this took longer. " +
+			"`familiar memory search --index` shows how far that is.")
+		if searcher.AwaitsUpdate() {
+			c.warned("the next search will be as slow", indexInBackground(paths))
+		}
 	}
 	return nil
 }
 
-// catchUp brings the index up to date once the answer is out, and shows a person how far it is.
-func catchUp(c curator, searcher *recall.Searcher) error {
-	if err := c.out.Flush(); err != nil || !output.IsTerminal(os.Stderr) {
+// indexInBackground starts a process that outlives this one, and that gives way to other work.
+func indexInBackground(paths model.Paths) error {
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	child := exec.Command(program, "memory", "search", "--index", "-C", paths.Workspace)
+	child.Dir = "/"
+	child.Env = append(os.Environ(), "FAMILIAR_STATE="+paths.StateRoot)
+	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := child.Start(); err != nil {
+		return err
+	}
+	const niceness = 10
+	_ = syscall.Setpriority(syscall.PRIO_PGRP, child.Process.Pid, niceness) // it works at any priority
+	return child.Process.Release()
+}
+
+// runIndex brings the index up to date, and shows a person how far it is.
+func runIndex(c curator) error {
+	paths, err := c.env.Paths()
+	if err != nil {
+		return err
+	}
+	searcher := recall.NewSearcher(recall.Options{Paths: paths})
+	defer searcher.Close()
+	if !output.IsTerminal(os.Stderr) {
 		return searcher.Update(c.ctx)
 	}
 	finished := make(chan error, 1)
@@ -104,7 +144,7 @@ func catchUp(c curator, searcher *recall.Searcher) error {
 		select {
 		case <-ticks:
 			done, total := searcher.Progress()
-			const indexing = "Indexing memory for the next search; it is safe to interrupt: %3d%%"
+			const indexing = "Indexing memory; it is safe to interrupt: %3d%%"
 			shown = fmt.Sprintf(indexing, 100*done/max(total, 1))
 			fmt.Fprint(os.Stderr, shown, "\r")
 		case err := <-finished:
