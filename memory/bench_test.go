@@ -23,7 +23,7 @@ func BenchmarkLogs(b *testing.B) {
 			index := memtest.Load(b, workspace)
 			id := index.Logs()[count/2].Entries[0].ID
 			memtest.Run(b, "find", func() { memtest.Must(logs.Find(workspace, []string{id})) })
-			memtest.Run(b, "suggest", func() { suggest.Rank(index, model.Review{}, 20) })
+			memtest.Run(b, "suggest", func() { suggest.Rank(suggest.Unreviewed(index, model.Review{}, nil), 20) })
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package curate
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,7 +10,9 @@ import (
 	"familiar/memory/blocks"
 	"familiar/memory/language"
 	"familiar/memory/notes"
+	"familiar/memory/suggest"
 	"familiar/model/mdscan"
+	"familiar/model/wordlist"
 )
 
 // Draft returns the text to offer for promotion: of one entry, a whole section
@@ -75,11 +78,41 @@ func subjectOf(e memory.Entry) string {
 	}
 	var subjects []string
 	for title := range strings.SplitSeq(e.Heading, memory.HeadingSeparator) {
-		if title = notes.Topic(title); title != "" && !notes.IsGeneralHeading(title) {
+		if title = subjectIn(notes.Topic(title)); title != "" {
 			subjects = append(subjects, title)
 		}
 	}
 	return strings.Join(subjects[max(len(subjects)-2, 0):], ", ")
+}
+
+// activities are headings that say what the agent was doing, or what kind of lines follow.
+const activities = "|maintenance|housekeeping|work|work done|done|completed|progress|changes|fixes|results|result|" +
+	"outcome|actions|actions taken|activity|activities|highlights|key events|findings|problem|solution|issues|" +
+	"erledigt|ergebnis|losung|wartung|abends|morgens|resumen|resumo|cambios|problema|solucion|resultado|" +
+	"итоги|сделано|что сделано|проблема|результат|完成|总结|總結|问题|問題|结果|結果|作業|作業内容|やったこと|成果|まとめ|"
+
+// subjectIn returns the part of a heading that names a subject, or "" if it names none.
+func subjectIn(title string) string {
+	const mostWords, mostForAKind = 6, 3
+	for _, separator := range []string{" — ", " – ", " - ", ": ", "：", " (", "（"} {
+		if before, after, found := strings.Cut(title, separator); found && suggest.Length(title) > mostWords {
+			return cmp.Or(subjectIn(before), subjectIn(strings.TrimRight(after, ")）")))
+		}
+	}
+	const kinds = language.CuesOfWorth&^language.CueFact | language.CueFleeting
+	namesAKind := language.HeadingCues(language.Fold(title))&kinds != 0 && suggest.Length(title) <= mostForAKind &&
+		!slices.ContainsFunc(strings.Fields(title), namesSomething)
+	if namesAKind || suggest.Length(title) > mostWords || notes.IsGeneralHeading(title) ||
+		strings.Contains(activities, "|"+language.Words(title)+"|") {
+		return ""
+	}
+	return title
+}
+
+// namesSomething is true of "Deploy" in "Deploy rules", and false of both words of "Key decisions".
+func namesSomething(word string) bool {
+	const fillers = "key new important made main next steps step open items and the to do"
+	return language.HeadingCues(language.Fold(word)) == 0 && !wordlist.Among(language.Words(word), fillers)
 }
 
 // draftOf puts an entry on one line, unless it has a form that would not survive that.

@@ -49,7 +49,7 @@ func allPhrases() []phrases {
 			"correct me|corrected|correction|~actually|i was wrong|was wrong|i had it wrong|" +
 				"got it wrong|wrongly|my mistake|mistaken|misunderst|i assumed|i had assumed|not what|" +
 				"~no longer|that's wrong|that is wrong|~pointed out|~clarified|~, not |korrigiert|" +
-				"korrektur|nicht mehr|corrig|correg|en realidad|na verdade|en fait|поправил|исправлени|" +
+				"korrektur|nicht mehr|corrig|correg|en realidad|na verdade|en fait|поправил|исправление:|" +
 				"на самом деле|ошибся|ошиблась|больше не|~а не |纠正|更正|其实|搞错|弄错|~而不是|~不再|" +
 				"訂正|実は|ではなく|間違|정정|사실은|아니라",
 			"correction|korrektur|correc|исправлен|поправк|纠正|更正|訂正"},
@@ -73,7 +73,7 @@ func allPhrases() []phrases {
 				"~cause:|~fix:|the fix|the trick|gotcha|pitfall|workaround|next time|takeaway|realised|" +
 				"realized|~discovered|only works|works only|~silently|~otherwise|~caused by|gelernt|" +
 				"lektion|ursache|nächstes mal|lección|aprend|lição|leçon|урок|вывод|оказал|~причина|" +
-				"в следующий раз|教训|教訓|~经验|~原因|踩坑|下次|~发现|学び|学んだ|次回|わかった|교훈|원인",
+				"в следующий раз|教训|教訓|~经验|~原因|踩坑|下次|~发现|学び|学んだ|次回から|次回は|わかった|교훈|원인",
 			"lesson|learn|takeaway|insight|gotcha|mistake|gelernt|aprend|lecci|урок|вывод|教训|教訓|经验|学び|교훈"},
 		{CueRule,
 			"from now on|going forward|from here on|in future|always|never|~must |~do not |~don't |" +
@@ -105,9 +105,9 @@ func allPhrases() []phrases {
 				"might |probably|remind|today|tonight|tomorrow|this morning|this afternoon|this evening|" +
 				"this week|last night|yesterday|heute|gestern|hoy |ayer |hoje |ontem|aujourd'hui|demain|" +
 				"сегодня|завтра |вчера|возможно|今天|今晚|明天|昨天|待办|可能|今日|本日|今夜|明日|昨日|" +
-				"오늘|내일|어제",
+				"오늘|내일|어제|в процессе|в работе|in arbeit|en curso|em andamento|en cours|进行中|進行中|작업 중",
 			"todo|to do|next step|today's plan|tomorrow|priority|blocker|待了解|pending|open item|" +
-				"tasks|задачи|待办"},
+				"tasks|задачи|待办|待辦|待处理|待處理|下一步|未完|次回|次の|pendient|pendenc|proximos|offene|nachste|следующ"},
 	}
 }
 
@@ -152,6 +152,10 @@ var (
 
 // CuesIn returns what a text says outright, and what it only hints at.
 func CuesIn(folded string) (said, hinted Cue) {
+	// These two characters forbid in Chinese, but mean "not needed" in Japanese.
+	if strings.Contains(folded, "不要") && strings.ContainsAny(folded, "のはをがにで") {
+		folded = strings.ReplaceAll(folded, "不要", " ")
+	}
 	for p := range matching(textPhrases(), folded) {
 		if p.hint {
 			hinted |= p.cue

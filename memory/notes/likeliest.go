@@ -10,10 +10,11 @@ import (
 	"familiar/memory/language"
 	"familiar/model"
 	"familiar/model/mdscan"
+	"familiar/model/wordlist"
 	"familiar/model/words"
 )
 
-// defaultSection takes what fits nowhere else.
+// defaultSection takes what fits nowhere else, in a file in English or French.
 const defaultSection = "Notes"
 
 // Targets returns the names of the sections that a note can go to, in the file's order.
@@ -76,7 +77,48 @@ func (d Document) Likeliest(text string) string {
 	if at := slices.IndexFunc(targets, IsGeneralHeading); at >= 0 {
 		return targets[at]
 	}
-	return defaultSection
+	return notesHeading(d.Text + "\n" + text)
+}
+
+// notesHeading returns the word for "Notes" in the language that most of a text is in.
+func notesHeading(text string) string {
+	const sampleBytes, lettersToAWord = 8000, 3
+	text = text[:min(len(text), sampleBytes)]
+	letters := func(script *unicode.RangeTable) (count int) {
+		for _, r := range text {
+			if unicode.Is(script, r) {
+				count++
+			}
+		}
+		return count
+	}
+	kana := letters(unicode.Hiragana) + letters(unicode.Katakana)
+	han := letters(unicode.Han)
+	switch latin := letters(unicode.Latin); {
+	case kana*10 > han && (kana+han)*lettersToAWord > latin:
+		return "メモ"
+	case han*lettersToAWord > latin:
+		return "备注"
+	case letters(unicode.Hangul)*lettersToAWord > latin:
+		return "메모"
+	case letters(unicode.Cyrillic)*2 > latin:
+		return "Заметки"
+	}
+	best := defaultSection
+	most := 1
+	said := strings.Fields(language.Words(text))
+	for _, l := range []struct{ heading, common string }{
+		{defaultSection, "the and is of to for with not le les est et pour"},
+		{"Notizen", "der das und ist nicht mit fur ein eine auf"},
+		{"Notas", "el los las para por con com nao uma una del"},
+	} {
+		count := len(slices.DeleteFunc(slices.Clone(said), func(w string) bool { return !wordlist.Among(w, l.common) }))
+		if count > most {
+			best = l.heading
+			most = count
+		}
+	}
+	return best
 }
 
 // fits returns, for each section, the cosine between wanted and all of it, title included, plus
@@ -140,7 +182,7 @@ const generalHeadings = "|notes|note|misc|miscellaneous|general|other|facts|key 
 	"events|today|morning|afternoon|evening|night|later|updates|update|" +
 	"this morning|this afternoon|this evening|tonight|overnight|midday|earlier|" +
 	"details|context|what happened|remember|to remember|things to remember|memory|long term memory|" +
-	"notizen|sonstiges|notas|заметки|разное|笔记|其他|备注|记录|メモ|その他|"
+	"notizen|sonstiges|notas|заметки|разное|笔记|其他|备注|记录|メモ|その他|메모|"
 
 // IsGeneralHeading is true of a heading that names no subject, such as "Notes".
 func IsGeneralHeading(title string) bool {

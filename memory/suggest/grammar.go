@@ -103,6 +103,9 @@ func standing(text string) float64 {
 	return (stands - happened) / (stands + happened + 0.5)
 }
 
+// ReportsEvent reports whether a text's grammar is mostly that of what happened.
+func ReportsEvent(text string) bool { return standing(text) < 0 }
+
 func (t *grammarTable) aspectOf(previous, word string) aspect {
 	a := t.words[word]
 	const longestEnding = 4

@@ -11,6 +11,7 @@ import (
 	"familiar/memory"
 	"familiar/memory/logs"
 	"familiar/memory/memtest"
+	"familiar/memory/notes"
 	"familiar/memory/recall"
 	"familiar/memory/suggest"
 	"familiar/model"
@@ -28,16 +29,21 @@ func TestSuggestionsSayWhy(t *testing.T) {
 	show := func(s suggest.Suggestion) string {
 		return memtest.Place(&s.Entry) + " " + strings.Join(s.Reasons, "; ")
 	}
-	memtest.Expect(t, memtest.Each(suggest.Rank(index, review, 0), show),
-		"2026-03-04.md:5 asks to be remembered", "2026-03-04.md:4 states a preference", "2026-03-03.md:1 comes up on 2 days", "2026-03-03.md:3 records a decision")
+	ranked := func() []string { return memtest.Each(suggest.Rank(suggest.Unreviewed(index, review, nil), 0), show) }
+	all := ranked()
+	memtest.Expect(t, all[:1], "2026-03-04.md:5 asks to be remembered")
+	memtest.Expect(t, slices.Sorted(slices.Values(all[1:])),
+		"2026-03-03.md:1 comes up on 2 days", "2026-03-03.md:3 records a decision", "2026-03-04.md:4 states a preference")
 	review.Marks[memtest.Matches(index, "gate")[0].ID] = model.MarkSkipped
-	memtest.Expect(t, memtest.Each(suggest.Rank(index, review, 1), show), "2026-03-04.md:4 states a preference")
+	memtest.Expect(t, slices.Sorted(slices.Values(ranked())), slices.Sorted(slices.Values(all[1:]))...)
+	queued := suggest.Unreviewed(index, review, nil).Only(func(e memory.Entry) bool { return e.Queued(review) })
+	memtest.Expect(t, memtest.Each(suggest.Rank(queued, 1), show), "2026-03-04.md:4 states a preference")
 }
 
 func TestAShortDecisionIsSuggested(t *testing.T) {
 	workspace := t.TempDir()
 	memtest.Write(t, workspace, memtest.SomeLog, "- Felt ordered\n- We decided to use slate\n- Checked mail\n")
-	memtest.Expect(t, memtest.Each(suggest.Rank(memtest.Load(t, workspace), model.Review{}, 0), func(s suggest.Suggestion) string { return s.Text }), "We decided to use slate")
+	memtest.Expect(t, memtest.Each(suggest.Rank(suggest.Unreviewed(memtest.Load(t, workspace), model.Review{}, nil), 0), func(s suggest.Suggestion) string { return s.Text }), "We decided to use slate")
 }
 
 func TestPlainFactsOutrankLongerEventsAndRoutine(t *testing.T) {
@@ -53,7 +59,7 @@ func TestPlainFactsOutrankLongerEventsAndRoutine(t *testing.T) {
 		}
 		memtest.Write(t, workspace, "memory/2026-02-28.md", "- "+c.event+"\n- "+c.fact+"\n")
 		show := func(s suggest.Suggestion) string { return s.Text + ": " + strings.Join(s.Reasons, "; ") }
-		memtest.Expect(t, memtest.Each(suggest.Rank(memtest.Load(t, workspace), model.Review{}, 0), show), c.fact+": reads as how things are, not as an event")
+		memtest.Expect(t, memtest.Each(suggest.Rank(suggest.Unreviewed(memtest.Load(t, workspace), model.Review{}, nil), 0), show), c.fact+": reads as how things are, not as an event")
 	}
 }
 
@@ -69,7 +75,7 @@ func TestRoutineIsLearnedInAnyLanguage(t *testing.T) {
 	}
 	memtest.Write(t, workspace, "memory/2026-02-28.md", "- Kaivo kuivuu elokuussa kokonaan\n")
 	show := func(s suggest.Suggestion) string { return s.Text + ": " + strings.Join(s.Reasons, "; ") }
-	memtest.Expect(t, memtest.Each(suggest.Rank(memtest.Load(t, workspace), model.Review{}, 0), show), "Kaivo kuivuu elokuussa kokonaan: is unlike the routine lines")
+	memtest.Expect(t, memtest.Each(suggest.Rank(suggest.Unreviewed(memtest.Load(t, workspace), model.Review{}, nil), 0), show), "Kaivo kuivuu elokuussa kokonaan: is unlike the routine lines")
 }
 
 // TestPrecisionAtTen reads the sets that testdata/memory-ranking/README.md describes.
@@ -81,7 +87,7 @@ func TestPrecisionAtTen(t *testing.T) {
 			index := memtest.Load(t, filepath.Dir(file))
 			all := newestFirst(index)
 			labels := readLabels(t, file, all)
-			ours := kept(memtest.Each(suggest.Rank(index, model.Review{}, top), func(s suggest.Suggestion) string { return s.Raw }), labels)
+			ours := kept(memtest.Each(suggest.Rank(suggest.Unreviewed(index, model.Review{}, nil), top), func(s suggest.Suggestion) string { return s.Raw }), labels)
 			theirs := kept(all[:min(top, len(all))], labels)
 			t.Logf("%s/%s: %d of %d, newest first %d (%d labels, %d entries)", filepath.Base(set), filepath.Base(filepath.Dir(file)), ours, top, theirs, len(labels), len(all))
 			ranked += ours
@@ -134,4 +140,41 @@ func kept(entries, labels []string) (count int) {
 		}
 	}
 	return count
+}
+
+func suggested(t *testing.T, files map[string]string) []string {
+	workspace := t.TempDir()
+	for file, content := range files {
+		memtest.Write(t, workspace, file, content)
+	}
+	known := suggest.Known(notes.LayoutOf(workspace, model.MemoryFile))
+	in := suggest.Unreviewed(memtest.Load(t, workspace), model.Review{}, known)
+	return memtest.Each(suggest.Rank(in, 0), func(s suggest.Suggestion) string { return s.Text })
+}
+
+func TestWhatAnyKeptFileSaysIsLeftOut(t *testing.T) {
+	memtest.Expect(t, suggested(t, map[string]string{
+		"MEMORY.md":      "- Never change recipe cards without explicit permission each time.\n",
+		"USER.md":        "- Mira prefers answers in French.\n",
+		"memory/kiln.md": "- Печь нельзя топить сырыми дровами\n",
+		memtest.SomeLog: "- Mira set a standing recipe rule: the agent may read the recipe cards, but must not modify any of them without her permission.\n" +
+			"- Mira prefers answers in French.\n- Сырые дрова в печь нельзя\n- Mira prefers the early train.\n",
+	}), "Mira prefers the early train.")
+}
+
+func TestAChangeToANoteIsSuggested(t *testing.T) {
+	got := suggested(t, map[string]string{
+		"MEMORY.md":     "## Schedule\n- Mon and Fri 07:00: fern watering reminder\n## Setup\n- Default model: alpha-1\n",
+		memtest.SomeLog: "## Maintenance\n- Deleted all fern watering reminders at Mira's request.\n- Default model changed to beta-2.\n",
+	})
+	slices.Sort(got)
+	memtest.Expect(t, got, "Default model changed to beta-2.", "Deleted all fern watering reminders at Mira's request.")
+}
+
+func TestFactsOutrankStrayCueWords(t *testing.T) {
+	got := suggested(t, map[string]string{memtest.SomeLog: "## Removed rules\n- \"Always round prices.\" (duplicate, removed)\n" +
+		"## 次回の買い物のメモ\n- 追加の注文は不要\n## Сад\n- `Pump.py` в процессе исправления\n" +
+		"## Notes\n- This should be kept as a lasting preference.\n- Mira's wife is Ana.\n" +
+		"- Mira only uses the blue bicycle; the other one is for guests.\n", "USER.md": "- **Name:** Mira\n"})
+	memtest.Expect(t, slices.Sorted(slices.Values(got[:2])), "Mira only uses the blue bicycle; the other one is for guests.", "Mira's wife is Ana.")
 }

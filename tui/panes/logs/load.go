@@ -93,7 +93,8 @@ func (p *pane) arrange() tea.Cmd {
 	case p.mode == modeQueue:
 		build = func() listing { return set.queue(earlier) }
 	default:
-		build = func() listing { return set.suggestions(earlier) }
+		workspace := p.app.Paths.Workspace
+		build = func() listing { return set.suggestions(earlier, set.known(workspace)) }
 	}
 	p.shown.stale = false
 	return tea.Batch(p.measureDays(), p.fetch(subject, func(context.Context) (listing, error) { return build(), nil }))

@@ -9,6 +9,7 @@ import (
 
 	"familiar/memory"
 	"familiar/memory/logs"
+	"familiar/memory/notes"
 	"familiar/memory/suggest"
 	"familiar/model"
 	"familiar/tui/ui"
@@ -246,9 +247,17 @@ func (s *logSet) leading(queue []*memory.Entry) int {
 	return 0
 }
 
-func (s *logSet) suggestions(earlier model.Review) listing {
+// known reads what the workspace already says.
+func (s *logSet) known(workspace string) []memory.Entry {
+	if s.memory == nil {
+		return nil
+	}
+	return suggest.Known(notes.LayoutOf(workspace, s.memory.Path))
+}
+
+func (s *logSet) suggestions(earlier model.Review, known []memory.Entry) listing {
 	l := listing{logs: s.logs, reasons: map[string][]string{}}
-	for _, suggestion := range suggest.Rank(s.index, earlier, maxSuggestions) {
+	for _, suggestion := range suggest.Rank(suggest.Unreviewed(s.index, earlier, known), maxSuggestions) {
 		l.add(&suggestion.Entry)
 		l.reasons[suggestion.ID] = suggestion.Reasons
 	}

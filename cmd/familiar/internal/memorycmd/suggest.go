@@ -6,27 +6,31 @@ import (
 	"github.com/spf13/cobra"
 
 	"familiar/cmd/familiar/internal/cli"
+	"familiar/memory"
 	"familiar/memory/suggest"
 )
 
 func suggestCommand(env *cli.Env) *cobra.Command {
 	var limit int
+	var queued bool
 	cmd := &cobra.Command{
 		Use:   "suggest",
 		Short: "List the entries that look worth keeping, each with its reason",
 		Long: `Rank the entries of every day that you have not promoted or skipped: "remember"
 lines, corrections, preferences, decisions, lessons and statements of how things
-are come first; events and the lines that are logged every day come last.
+are come first; events and the lines that are logged every day come last. What your
+memory, identity or topic files already say is left out.
 It is only an order; any entry can be promoted.`,
 		Example: `  familiar memory suggest -n 5`,
 		Args:    cobra.NoArgs,
-		RunE:    withCurator(env, func(c curator, _ []string) error { return runSuggest(c, limit) }),
+		RunE:    withCurator(env, func(c curator, _ []string) error { return runSuggest(c, limit, queued) }),
 	}
 	cmd.Flags().IntVarP(&limit, "limit", "n", 20, "show at most `N` entries; 0 shows all")
+	cmd.Flags().BoolVar(&queued, "queued", false, "only the entries that wait for review")
 	return cmd
 }
 
-func runSuggest(c curator, limit int) error {
+func runSuggest(c curator, limit int, queued bool) error {
 	days, err := c.days("")
 	if err != nil {
 		return err
@@ -34,8 +38,12 @@ func runSuggest(c curator, limit int) error {
 	doc, err := c.document()
 	c.warned("what it already says may be suggested", err)
 	review := c.review()
+	in := suggest.Unreviewed(c.index(days).WithMemory(c.memoryFile, doc), review, suggest.Known(c.layout))
+	if queued {
+		in = in.Only(func(e memory.Entry) bool { return e.Queued(review) })
+	}
 	var reports []entryReport
-	for _, suggestion := range suggest.Rank(c.index(days).WithMemory(c.memoryFile, doc), review, limit) {
+	for _, suggestion := range suggest.Rank(in, limit) {
 		report := reportEntry(&suggestion.Entry, review)
 		report.Score = suggestion.Score
 		report.Reasons = suggestion.Reasons
