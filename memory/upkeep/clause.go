@@ -15,6 +15,8 @@ import (
 const (
 	// stemLetters lets the forms of a word count as one.
 	stemLetters = 6
+	// longSentence is the bytes from which a sentence likely speaks of several things.
+	longSentence = 160
 	// mostRead is how many bytes of a note or an entry are compared.
 	mostRead = 4 << 10
 )
@@ -46,8 +48,14 @@ type shift struct{ from, to string }
 
 func clausesOf(text string) (all []clause) {
 	for _, part := range clauseEnd().Split(text[:min(len(text), mostRead)], -1) {
-		if c := clauseOf(part); len(c.words) > 0 {
-			all = append(all, c)
+		pieces := []string{part}
+		if len(part) > longSentence {
+			pieces = strings.Split(part, ", ")
+		}
+		for _, piece := range pieces {
+			if c := clauseOf(piece); len(c.words) > 0 {
+				all = append(all, c)
+			}
 		}
 	}
 	return all

@@ -95,7 +95,7 @@ func (m Memory) duplicates() (found []Finding) {
 		if confirmed[group[last].ID] == "" {
 			found = append(found, Finding{
 				Kind: KindDuplicate, Note: group[last], Sources: asEntries(group[:last]),
-				Score: leastScore, Reason: "another note says much the same",
+				Score: doubtfulScore, Reason: "another note says much the same",
 			})
 		}
 	}

@@ -12,9 +12,12 @@ import (
 
 const (
 	// leastScore is the score from which a line flags a note, and confidentScore that of a confident finding.
-	leastScore     = 0.17
+	leastScore     = 0.13
 	confidentScore = 0.42
 	mostSources    = 3
+	// A finding below doubtfulScore is worth the reading only in a short list.
+	doubtfulScore = 0.2
+	shortList     = 10
 	// mostClaims is how many claims a word may be in, and still say what one of them is about.
 	mostClaims = 60
 )
@@ -81,7 +84,11 @@ func (m Memory) Stale(entries []memory.Entry) []Finding {
 			found = append(found, s.finding())
 		}
 	}
-	return likeliestFirst(found)
+	found = likeliestFirst(found)
+	for len(found) > shortList && found[len(found)-1].Score < doubtfulScore {
+		found = found[:len(found)-1]
+	}
+	return found
 }
 
 // claims returns the notes, a table's by row, and their claims by word.

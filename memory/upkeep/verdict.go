@@ -13,6 +13,8 @@ type laterLine struct {
 	clause
 	signs  sign
 	weight float64
+	// names are what it sets in backticks: a program, a table or a file.
+	names []string
 	// outcome is what it says that something has changed to.
 	outcome clause
 	// freshness is 1 on the last day that has a log, and falls with age: a note with no date is
@@ -21,9 +23,14 @@ type laterLine struct {
 }
 
 func laterLineOf(line clause, weights *rarity, daysOld float64) laterLine {
-	const fortnight = 14
+	const fortnight, shortestName = 14, 6
 	l := laterLine{clause: line, weight: weights.sum(line.words), signs: line.signs()}
 	l.freshness = 0.6 + 0.4*math.Exp(-daysOld/fortnight)
+	for i, part := range strings.Split(line.text, "`") {
+		if i%2 == 1 && len(part) >= shortestName {
+			l.names = append(l.names, part)
+		}
+	}
 	if l.signs&signChanged != 0 {
 		l.outcome = clauseOf(outcomeIn(language.Fold(line.text)))
 	}
@@ -56,6 +63,9 @@ func (l laterLine) judge(c *claim, shared float64) verdict {
 	lacks := func(word string) bool { return !l.hasWord(word) }
 	if len(c.label) > 1 && !slices.ContainsFunc(c.label, lacks) && 3*shared >= l.weight {
 		sameSubject = max(sameSubject, 0.8)
+	}
+	if slices.ContainsFunc(l.names, func(name string) bool { return strings.Contains(c.text, name) }) {
+		sameSubject = max(min(1, 1.2*sameSubject), 0.6*math.Pow(shared/l.weight, 0.25))
 	}
 	var v verdict
 	doubt := 1.0

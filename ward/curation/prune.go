@@ -46,7 +46,10 @@ func (s *step) prune(change curate.Change) (outcome, error) {
 	if entry.Label == "" && len(removed) > 0 {
 		entry.Label = s.masker.Mask(removed[0].Masked())
 	}
-	holdsSecret := func(n notes.Note) bool { return s.masker.Mask(n.Masked()) != n.Text }
+	// An archived secret is still in a file, so erasing the ledger's copy would not help.
+	holdsSecret := func(n notes.Note) bool {
+		return change.Op != curate.OpArchive && s.masker.Mask(n.Masked()) != n.Text
+	}
 	receipt := wire.Receipt{Item: made.ID, Message: entry.Summary, HeldSecret: slices.ContainsFunc(removed, holdsSecret)}
 	return outcome{receipt: receipt, event: entry, files: filesOf(made), link: func() {
 		for _, edit := range made.Edits {
