@@ -69,7 +69,11 @@ func findingRows(found []upkeep.Finding, query string) (rows []noteRow) {
 	} {
 		start := len(rows)
 		for i := range found {
-			if f := &found[i]; f.Kind == group.kind && ui.Matches(f.Note.Text, query) {
+			switch f := &found[i]; {
+			case f.Kind != group.kind || !ui.Matches(f.Note.Text, query):
+			case f.Kind == upkeep.KindUnloaded: // it is about many notes, so no key may take it for one
+				rows = append(rows, noteRow{finding: f})
+			default:
 				rows = append(rows, noteRow{note: &f.Note, finding: f})
 			}
 		}
@@ -140,7 +144,7 @@ func (p *pane) confirm(f *upkeep.Finding) tea.Cmd {
 		},
 		Work: core.Request(a, wire.SetMarks, wire.MarkParams{IDs: ids, Mark: model.MarkNew}),
 	}
-	// The list is made again when the enforcer says that the marks have changed.
+	// It goes at once, without waiting for the enforcer to say that the marks have changed.
 	p.split.List.Set(withoutFinding(p.split.List.Items, f))
 	p.count()
 	p.underCursor.Refreshed(a, p.selectedID(), true)
@@ -175,7 +179,7 @@ func (p *pane) findingPage(f *upkeep.Finding, width int) []string {
 	}
 	sources := f.Sources
 	if p.whyNoAnswer(keys.ReplaceNote, f) == "" {
-		rows = append(rows, "", a.Heading("In its place, from "+placeOf(a, sources[0]), width))
+		rows = append(rows, "", a.Heading(ui.Clip("From "+placeOf(a, sources[0]), width-2), width))
 		rows = append(rows, ui.Hang(a.Good.Render("+ "), a.Text, a.SafeLine(p.replacement(f)), width)...)
 		sources = sources[1:]
 	}
@@ -218,7 +222,7 @@ func (p *pane) advice(f *upkeep.Finding) string {
 	case f.Ended || p.whyNoAnswer(keys.ReplaceNote, f) != "":
 		offers = []string{retire, offer(keys.Reword, "rewords it"), stillTrue}
 	default:
-		offers = []string{offer(keys.ReplaceNote, "replaces it"), retire, stillTrue}
+		offers = []string{offer(keys.ReplaceNote, "replaces it with the + text"), retire, stillTrue}
 	}
 	return strings.Join(offers, "; ") + "."
 }

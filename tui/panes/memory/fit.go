@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -30,26 +31,28 @@ type fitting struct {
 	refusal  error
 }
 
-// proposeFit plans in the background, and then opens the dialog.
-func proposeFit(a *core.App, slot *core.Slot) tea.Cmd {
+// proposeFit opens the dialog at once, and plans in the background.
+func proposeFit(a *core.App) tea.Cmd {
 	file := a.Memory.File
 	layout := a.Memory.Layout
 	origins := a.Memory.Origins
-	return core.LoadLatest(a, slot, func(context.Context) (upkeep.Plan, error) {
+	d := &fitting{app: a, doc: file.Parsed, declined: map[string]bool{}, busy: true}
+	d.moves.ID = func(move upkeep.Move) string { return move.Notes[0] }
+	a.Dialogs.Open(d)
+	return core.Load(a, func(context.Context) (upkeep.Plan, error) {
 		return upkeep.Fit(layout, file.Content, file.Allowance, origins)
 	}, func(plan upkeep.Plan, err error) tea.Cmd {
-		switch {
-		case a.Front != keys.InMemory || a.Dialogs.Depth() > 0:
-		case err != nil:
-			a.Toast.Fail(err)
-		case len(plan.Moves) == 0:
-			a.Toast.Notice("There is nothing that could be archived")
-		default:
-			d := &fitting{app: a, doc: file.Parsed, plan: plan, declined: map[string]bool{}}
-			d.moves.ID = func(move upkeep.Move) string { return move.Notes[0] }
-			d.moves.Set(plan.Moves)
-			a.Dialogs.Open(d)
+		if err == nil && len(plan.Moves) == 0 {
+			err = errors.New("there is nothing that could be archived")
 		}
+		if err != nil {
+			a.Dialogs.Close(d)
+			a.Toast.Fail(err)
+			return nil
+		}
+		d.plan = plan
+		d.moves.Set(plan.Moves)
+		d.busy = false
 		return nil
 	})
 }
@@ -95,7 +98,9 @@ func (d *fitting) Input(msg tea.Msg) tea.Cmd {
 func (d *fitting) submit() tea.Cmd {
 	a := d.app
 	var params wire.CurateParams
+	archived := 0
 	for _, move := range d.accepted() {
+		archived += len(move.Notes)
 		params.Changes = append(params.Changes, wire.MemoryChange{
 			Prune: &wire.PruneParams{Op: wire.PruneArchive, IDs: move.Notes, File: move.File},
 		})
@@ -110,6 +115,7 @@ func (d *fitting) submit() tea.Cmd {
 		d.refusal = err
 		a.Dialogs.Finish(d, err)
 		if err == nil {
+			receipt.Message = "Archived " + words.Count(archived, "note")
 			a.Writes.Report(receipt, nil)
 		}
 		return a.Memory.Read()
@@ -117,10 +123,18 @@ func (d *fitting) submit() tea.Cmd {
 }
 
 func (d *fitting) View(width, height int) []string {
-	const chrome, leastList, mostPreview = 4, 5, 8
+	const (
+		title       = "Make the memory fit"
+		chrome      = 4
+		leastList   = 5
+		mostPreview = 8
+	)
 	a := d.app
 	width = min(width, 96)
 	inner := width - ui.BoxInset
+	if len(d.plan.Moves) == 0 {
+		return a.Dialogs.Box(title, a.Prose("Weighing the sections…", inner), width, height)
+	}
 	rows := []string{d.gauge(inner)}
 	if d.refusal != nil {
 		rows = append(rows, ui.Hang("", a.Bad, ui.Sentence(a.SafeLine(d.refusal.Error())), inner)...)
@@ -132,7 +146,7 @@ func (d *fitting) View(width, height int) []string {
 	listed := min(len(d.plan.Moves), max(room-leastList, min(room, leastList)))
 	rows = append(rows, d.moves.View(a.Look, inner, listed, d.drawMove)...)
 	rows = append(rows, d.preview(inner, min(room-listed, mostPreview))...)
-	return a.Dialogs.Box("Make the memory fit", rows, width, height)
+	return a.Dialogs.Box(title, rows, width, height)
 }
 
 func (d *fitting) gauge(width int) string {
@@ -178,7 +192,10 @@ func (d *fitting) preview(width, height int) []string {
 }
 
 func (d *fitting) Hints() []ui.Hint {
-	move, _ := d.moves.Selected()
+	move, planned := d.moves.Selected()
+	if !planned {
+		return nil
+	}
 	toggle := "leave this out"
 	if d.isDeclined(move) {
 		toggle = "put this back"

@@ -1,10 +1,10 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -58,9 +58,12 @@ type pane struct {
 	shown         noteKey
 	excerpts      excerpts.Cache
 
-	// dated is how many origins the list was made with.
-	dated               int
-	arranging, planning core.Slot
+	// sections are those of the file weighed, as dated by that many origins. A filter does not weigh them again.
+	sections func() []upkeep.Section
+	weighed  *core.MemoryFile
+	dated    int
+
+	arranging, suggesting core.Slot
 }
 
 // New returns the Memory pane.
@@ -162,19 +165,24 @@ func (p *pane) arrange() tea.Cmd {
 	today := a.Now()
 	askReview := core.Request(a, wire.Review, wire.None{})
 	m := upkeep.Memory{Doc: file.Parsed, Budget: file.Budget, Masker: a.Masker, Origins: a.Memory.Origins}
-	p.dated = len(m.Origins)
+	if p.weighed != file || p.dated != len(m.Origins) {
+		p.sections = sync.OnceValue(m.Sections)
+		p.weighed = file
+		p.dated = len(m.Origins)
+	}
+	sections := p.sections
 	return core.LoadLatest(a, &p.arranging, func(ctx context.Context) ([]noteRow, error) {
 		switch asked {
 		case byDuplicates:
 			return duplicateRows(file, query), nil
 		case bySections:
-			return sectionRows(m.Sections(), query), nil
+			return sectionRows(sections(), query), nil
 		case byFindings:
 			review, _ := askReview(ctx) // without the enforcer, confirmed notes are listed too
 			m.Marks = review.Marks
 			return findingRows(check.findings(m, today), query), nil
 		}
-		return noteRows(file, m.Sections(), query), nil
+		return noteRows(file, sections(), query), nil
 	}, func(rows []noteRow, _ error) tea.Cmd {
 		if query == p.Query() && asked == p.listing {
 			p.list(file, rows)
@@ -188,8 +196,12 @@ func (p *pane) switchTo(asked listing) tea.Cmd {
 	if p.listing == asked {
 		asked = byNotes
 	}
-	if row := p.row(); asked == byNotes && row.isSection() {
+	switch row := p.row(); {
+	case asked != byNotes:
+	case row.isSection():
 		p.wanted = core.ShowNote{File: p.file.Path, Line: row.line}
+	case row.finding != nil:
+		p.wanted = core.ShowNote{File: p.file.Path, ID: row.finding.Note.ID}
 	}
 	p.listing = asked
 	p.checker = nil
@@ -239,7 +251,8 @@ func (p *pane) count() {
 // selectWanted goes by the line for what a search finds that is no note, such as a lone heading.
 func (p *pane) selectWanted() bool {
 	l := &p.split.List
-	if at := slices.IndexFunc(l.Items, func(r noteRow) bool { return slices.Contains(r.noteIDs(), p.wanted.ID) }); at >= 0 {
+	isWanted := func(r noteRow) bool { return slices.Contains(r.noteIDs(), p.wanted.ID) }
+	if at := slices.IndexFunc(l.Items, isWanted); at >= 0 {
 		l.MoveTo(at)
 		return true
 	}
@@ -255,7 +268,7 @@ func (p *pane) selectWanted() bool {
 }
 
 func (p *pane) Loading() bool {
-	return p.app.Memory.IsReading() || p.shelf.reading.Busy || p.arranging.Busy || p.planning.Busy
+	return p.app.Memory.IsReading() || p.shelf.reading.Busy || p.arranging.Busy || p.suggesting.Busy
 }
 
 func (p *pane) row() noteRow {
@@ -291,7 +304,7 @@ func (p *pane) Act(act keys.Action) tea.Cmd {
 	case keys.ConfirmNote:
 		return p.confirm(p.row().finding)
 	case keys.FitMemory:
-		return proposeFit(a, &p.planning)
+		return proposeFit(a)
 	case keys.CheckMemory:
 		return p.switchTo(byFindings)
 	case keys.Sections:
@@ -388,97 +401,6 @@ func (p *pane) originOf(note *notes.Note) (model.Citation, bool) {
 	}
 	label, isLog := logs.DayOf(note.Cites.File)
 	return model.Citation{Day: label, File: note.Cites.File, Line: note.Cites.Line}, isLog
-}
-
-func (p *pane) Disabled(act keys.Action) string {
-	note := p.note()
-	changes := []keys.Action{
-		keys.Reword, keys.Move, keys.Retire, keys.Edit, keys.ClearMachine, keys.Budget,
-		keys.Archive, keys.ReplaceNote, keys.FitMemory,
-	}
-	if p.app.Memory.ReadOnly != nil && slices.Contains(changes, act) {
-		return p.app.Memory.WhyReadOnly()
-	}
-	switch act {
-	case keys.Retire, keys.Archive, keys.SelectNote, keys.SelectNotes:
-		if len(p.row().noteIDs())+len(p.picked) == 0 || p.listed == 0 {
-			return "No note is selected"
-		}
-		if act == keys.SelectNotes && p.showing != byNotes {
-			return "This selects a section in the list of notes"
-		}
-	case keys.ReplaceNote, keys.ConfirmNote:
-		return p.whyNoAnswer(act, p.row().finding)
-	case keys.FitMemory:
-		if p.file == nil || p.file.Path != p.app.Memory.Layout.Main || p.file.Budget.Percent() <= 100 {
-			return "This is for a memory file that is over its budget"
-		}
-	case keys.Open:
-		if p.row().isHeading() {
-			return "No note is selected"
-		}
-	case keys.Reword, keys.Move, keys.Copy, keys.ToSource:
-		if note == nil {
-			return "No note is selected"
-		}
-		if _, known := p.sourceOf(note); act == keys.ToSource && !known && !p.namesFile(note) {
-			return "This note was not promoted from a log, and names no topic file"
-		}
-	case keys.Edit, keys.Budget, keys.FindKept:
-		if p.file == nil {
-			return "The memory file is still being read"
-		}
-		if act == keys.Budget && p.file.Path != p.app.Memory.Layout.Main {
-			return "The budget is set for " + p.app.SafeLine(p.app.Memory.Layout.Main)
-		}
-	case keys.NextKept, keys.PrevKept:
-		if len(p.shelf.files) < 2 {
-			return "There are no topic files yet; " + p.app.Keys.For(keys.FindKept) + " starts one"
-		}
-	case keys.Duplicates, keys.CheckMemory, keys.Sections, keys.WholeFile, keys.Filter:
-		if p.file == nil || len(p.file.Content) == 0 {
-			return "The file is empty"
-		}
-	case keys.ClearMachine:
-		if p.file == nil || p.file.Machine == 0 {
-			return "There are no machine promotions"
-		}
-	case keys.RestoreMemory:
-		if p.drift.ID == "" {
-			return "No outside change is waiting; History restores any older version"
-		}
-	}
-	return ""
-}
-
-func (p *pane) namesFile(note *notes.Note) bool {
-	_, named := p.shelf.namedBy(note)
-	return named
-}
-
-func (p *pane) Label(act keys.Action, usual string) string {
-	aboutOne := []keys.Action{keys.Reword, keys.Move, keys.ToSource, keys.CheckMemory, keys.FitMemory}
-	switch {
-	case len(p.picked) > 0 && act == keys.Back && !p.split.Reading:
-		return "unselect"
-	case len(p.picked) > 0 && slices.Contains(aboutOne, act):
-		return ""
-	case p.listing == byFindings && (act == keys.Move || act == keys.Archive || act == keys.SelectNote):
-		return ""
-	case act == keys.Back && (p.split.Reading || p.listing != byNotes || p.Query() != "" || p.from != 0 || p.shelf.asked != ""):
-		return "back"
-	case act == keys.ToSource && p.note() != nil && p.namesFile(p.note()):
-		return "open file"
-	case act == keys.FindKept && p.split.UnderList != nil:
-		return ""
-	case act == keys.Open && p.split.Reading, act == keys.Duplicates && p.listing != byNotes,
-		act == keys.CheckMemory && p.listing != byNotes, act == keys.Sections && p.listing != byNotes:
-		return ""
-	}
-	return cmp.Or(usual, map[keys.Action]string{
-		keys.FitMemory: "make it fit", keys.ReplaceNote: "replace", keys.ConfirmNote: "still true",
-		keys.CheckMemory: "check", keys.Archive: "archive", keys.SelectNote: "select", keys.Sections: "sections",
-	}[act])
 }
 
 func (p *pane) Point(at ui.Pointer) tea.Cmd {

@@ -78,7 +78,7 @@ func (p *pane) archive() tea.Cmd {
 		})
 	}
 	suggest := func(context.Context) (string, error) { return upkeep.FileFor(layout, doc.Around(moved)), nil }
-	return core.LoadLatest(a, &p.planning, suggest, func(file string, _ error) tea.Cmd {
+	return core.LoadLatest(a, &p.suggesting, suggest, func(file string, _ error) tea.Cmd {
 		a.Dialogs.Ask(&dialog.Prompt{
 			Title: "Archive " + words.Count(len(moved), "note"), Text: a.SafeLine(file), Verb: "archive", Submit: submit,
 			Intro: "To which topic file? It is made if it is missing, and a one-line pointer to it stays here.",

@@ -24,8 +24,8 @@ const (
 // noteRow is a note of the open file, a whole section, or a heading above some notes.
 type noteRow struct {
 	note *notes.Note
-	// inTable means that the note is a row of the table above it.
-	inTable bool
+	// table is the id of the note that this one is a row of, if any.
+	table string
 	// finding is what the check has against the note.
 	finding *upkeep.Finding
 	heading string
@@ -37,12 +37,12 @@ type noteRow struct {
 
 func (r noteRow) isSection() bool { return r.section != nil && r.heading == "" }
 
-func (r noteRow) isHeading() bool { return r.note == nil && !r.isSection() }
+func (r noteRow) isHeading() bool { return r.heading != "" }
 
 func (r noteRow) id() string {
 	switch {
 	case r.finding != nil:
-		return string(r.finding.Kind) + " " + r.note.ID
+		return string(r.finding.Kind) + " " + r.finding.Note.ID
 	case r.note != nil:
 		return r.note.ID
 	case r.isSection():
@@ -94,7 +94,7 @@ func noteRows(f *core.MemoryFile, sections []upkeep.Section, query string) (rows
 		var inside []noteRow
 		for j := range note.Rows {
 			if ui.Matches(note.Rows[j].Text, query) {
-				inside = append(inside, noteRow{note: &note.Rows[j], inTable: true, line: section.Line})
+				inside = append(inside, noteRow{note: &note.Rows[j], table: note.ID, line: section.Line})
 			}
 		}
 		// A key that is meant for the row that matched must not take the whole table.
@@ -121,9 +121,8 @@ func duplicateRows(f *core.MemoryFile, query string) (rows []noteRow) {
 
 // sectionRows leaves out a title that has the whole file below it.
 func sectionRows(sections []upkeep.Section, query string) (rows []noteRow) {
-	if len(sections) > 1 && !slices.ContainsFunc(sections[1:], func(s upkeep.Section) bool {
-		return s.Level <= sections[0].Level
-	}) && sections[0].Level == 1 {
+	isTitle := func(s upkeep.Section) bool { return s.Level == 1 }
+	if len(sections) > 1 && isTitle(sections[0]) && !slices.ContainsFunc(sections[1:], isTitle) {
 		sections = sections[1:]
 	}
 	for i, section := range sections {

@@ -65,6 +65,10 @@ func TestSeveralNotesARowOrASectionGoInOneStep(t *testing.T) {
 	r.Press("enter x")
 	r.HasForgotten("Skua")
 	r.Remembers("| Tern | north |")
+	r.Press("z r")
+	r.TypeText("west")
+	r.Press("enter")
+	r.Remembers("| Tern | north |\n| Skua | southwest |\n")
 
 	r.Press("z esc S")
 	r.Sees("3 sections", "3 Feb")
@@ -101,6 +105,8 @@ func overBudgetRig(t *testing.T) *tuitest.Rig {
 func TestAPlanThatFitsIsAcceptedWholeOrInPartAndUndoneAtOnce(t *testing.T) {
 	r := overBudgetRig(t)
 	before := r.File(model.MemoryFile)
+	r.Press("c x")
+	r.Sees("notes, from line", "No note is selected")
 	r.Press("p")
 	r.Sees("it fits")
 	r.Press("enter")

@@ -52,7 +52,10 @@ func (p *pane) View(width, height int) []string {
 
 	left := p.listFrame()
 	listWidth, detailWidth := p.split.Widths(width)
-	p.split.UnderList = p.shelf.box(listWidth, height)
+	p.split.UnderList = nil
+	if p.listing == byNotes || p.listing == byDuplicates {
+		p.split.UnderList = p.shelf.box(listWidth, height)
+	}
 	p.filesTop = p.top + height - len(p.split.UnderList)
 	if p.listed == 0 && !p.whole || p.listing == byFindings && p.showing != byFindings || p.file.Err != nil {
 		left.Focused = true
@@ -218,6 +221,9 @@ func (p *pane) drawRow(row noteRow, room excerpts.Room) []string {
 		return []string{p.drawSection(row.section, room.Width)}
 	case row.section != nil:
 		return room.Heading(p.withFacts(a.PlainLine(row.heading), a.Section, row.section, room.Width+ui.Gutter), first)
+	case row.finding != nil && note == nil:
+		lost := words.Count(len(row.finding.Sources), "note") + fmt.Sprintf(", from line %d", row.finding.Note.Line)
+		return []string{a.Bad.Render("✂ ") + a.Text.Render(lost)}
 	case note == nil:
 		return room.Heading(a.Section.Render(ui.Clip(a.PlainLine(row.heading), room.Width+ui.Gutter)), first)
 	}
@@ -241,10 +247,10 @@ func (p *pane) drawRow(row noteRow, room excerpts.Room) []string {
 		mark = a.Second.Render("✦")
 		tail = a.Muted.Render(strings.TrimSuffix(a.Ago(origin.At), " ago"))
 	}
-	if p.picked[note.ID] {
+	if p.picked[note.ID] || p.picked[row.table] {
 		mark = a.Accent.Render("●")
 	}
-	if row.inTable {
+	if row.table != "" {
 		mark = "  " + mark
 	}
 	if row.finding != nil {
