@@ -1,6 +1,6 @@
 // Command benchmark times the built programs against the peers that it finds on
 // PATH, on workspaces that it generates. Run it from the top of the checkout.
-// With -recall it measures how well search answers questions instead.
+// With -recall it measures how well search answers questions instead, and with -digest how good a digest is.
 package main
 
 import (
@@ -31,9 +31,14 @@ func main() {
 	sweep := flag.Bool("sweep", false, "time every command, pane, socket method and MCP tool at three sizes instead")
 	e := exam{lab: l}
 	flag.StringVar(&e.data, "recall", "", "measure search's answers instead, on the data in this `folder`")
-	flag.StringVar(&e.part, "part", "", "with -recall, use only the data to tune on (tune) or the rest (held)")
+	flag.StringVar(&e.part, "part", "", "with -recall or -digest, use only the data to tune on (tune) or the rest (held)")
 	flag.BoolVar(&e.misses, "misses", false, "with -recall, list the questions that find no answer")
+	d := digestExam{lab: l}
+	flag.StringVar(&d.data, "digest", "", "measure the digest instead, on the labelled weeks in this `folder`")
+	flag.StringVar(&d.prompts, "prompts", "", "with -digest, write each week's request to NAME.txt in this `folder`")
+	flag.StringVar(&d.replies, "replies", "", "with -digest, also mark a drafter's NAME.json in this `folder`")
 	flag.Parse()
+	d.part = e.part
 	log.SetFlags(0)
 	if !e.takes("tune") && !e.takes("held") {
 		log.Fatalf("-part is tune or held, not %q", e.part)
@@ -54,9 +59,12 @@ func main() {
 	build.Stderr = os.Stderr
 	check(build.Run())
 	check(os.Mkdir(l.dir+"/home", 0o700))
-	if *sweep {
+	switch {
+	case d.data != "":
+		d.run()
+	case *sweep:
 		l.sweep()
-	} else {
+	default:
 		l.compare()
 	}
 }

@@ -183,9 +183,13 @@ func compare(candidates []*candidate, known []memory.Entry) {
 
 // holdAgainst decides whether the entry restates the note that is nearest to it, or changes it.
 func (c *candidate) holdAgainst(note string, roots bag) {
+	const mostlySaid = 0.6
 	shared := c.bag.shared(roots)
+	if shared < 2 || 3*shared < len(roots) && c.like.note < mostlySaid {
+		return
+	}
 	folded := language.Fold(note)
-	if language.Words(folded) == language.Words(c.folded) {
+	if shared == len(c.bag) && language.Words(folded) == language.Words(c.folded) {
 		c.like.restates = true
 		return
 	}
@@ -194,15 +198,15 @@ func (c *candidate) holdAgainst(note string, roots bag) {
 		enough = 0.35 // two rules about the same things
 	}
 	holdsNote := shared >= 3 && float64(shared) >= enough*float64(len(roots)) && 5*shared >= len(c.bag)
-	if !holdsNote && (shared < 2 || c.like.note < 0.6) && 3*shared < 2*len(roots) {
+	if !holdsNote && c.like.note < mostlySaid && 3*shared < 2*len(roots) {
 		return
 	}
 	figures := strings.FieldsFunc(c.body(), func(r rune) bool { return !unicode.IsDigit(r) })
 	otherFigure := strings.ContainsFunc(folded, unicode.IsDigit) &&
 		slices.ContainsFunc(figures, func(figure string) bool { return !strings.Contains(folded, figure) })
 	overturns := c.said&(language.CueCorrection|language.CueDecision) != 0 && shared < min(len(roots), len(c.bag))
-	c.like.changes = shared >= 2 && (otherFigure || overturns || denies(c.opening()) != denies(folded))
-	c.like.restates = !c.like.changes && (holdsNote || c.like.note >= 0.6)
+	c.like.changes = otherFigure || overturns || denies(c.opening()) != denies(folded)
+	c.like.restates = !c.like.changes && (holdsNote || c.like.note >= mostlySaid)
 }
 
 func denies(text string) bool {

@@ -13,7 +13,6 @@ import (
 	"familiar/memory/blocks"
 	"familiar/memory/language"
 	"familiar/model/mdscan"
-	"familiar/model/wordlist"
 )
 
 // signal is one thing that is weighed about an entry, mostly from 0 to 1.
@@ -115,12 +114,13 @@ func (c *candidate) setting() []signal {
 
 // speaksOfChange finds the words for setting something up or making it otherwise.
 func speaksOfChange(folded string) bool {
-	const beginnings = "switch chang replac migrat renam disabl enabl instal config default set up " +
+	const beginnings = "switch chang replac migrat renam disabl enabl instal config default set " +
 		"umgestellt geandert eingerichtet konfig cambi mudan mudou trocad padrao " +
 		"переключ замен измен настро установ перенес отключ " +
 		"切换 切換 改 配置 设置 設定 安装 安裝 默认 預設 迁移 変更 導入 移行 변경 설정"
 	for beginning := range strings.FieldsSeq(beginnings) {
-		if language.IndexWord(folded, beginning, 0, wordlist.Among(beginning, "set up")) >= 0 {
+		isWhole := beginning == "set"
+		if strings.Contains(folded, beginning) && language.IndexWord(folded, beginning, 0, isWhole) >= 0 {
 			return true
 		}
 	}

@@ -178,3 +178,11 @@ func TestFactsOutrankStrayCueWords(t *testing.T) {
 		"- Mira only uses the blue bicycle; the other one is for guests.\n", "USER.md": "- **Name:** Mira\n"})
 	memtest.Expect(t, slices.Sorted(slices.Values(got[:2])), "Mira only uses the blue bicycle; the other one is for guests.", "Mira's wife is Ana.")
 }
+
+func BenchmarkBest(b *testing.B) {
+	in := suggest.Input{Known: logs.Parse(memtest.SomeLog, []byte(memtest.InventedLog(1, 200<<10))).Entries}
+	in.Entries = logs.Parse(memtest.SomeLog, []byte(memtest.InventedLog(2, 60<<10))).Entries
+	for b.Loop() {
+		suggest.Best(in)
+	}
+}
