@@ -18,7 +18,7 @@ const (
 	// CardWords is about how long a card's text is, so that a full digest is 600 words.
 	CardWords = 40
 	// leastForCard and leastForList are the scores below which an entry is too doubtful for [Best] and for [Rank].
-	leastForCard = 0.35
+	leastForCard = 0.4
 	leastForList = 0.08
 	// maxCompared bounds the entries that are weighed against each other.
 	maxCompared = 10_000
@@ -135,8 +135,8 @@ func (g group) suggestion() Suggestion {
 	return s
 }
 
-// ranked scores the candidates and folds their repeats. Each better entry of
-// the same section lowers a score, so that one long list cannot fill the top.
+// ranked scores the candidates and folds their repeats. Each better entry under
+// the same heading lowers a score, so that one long list cannot fill the top.
 func ranked(candidates []*candidate, w weights) []group {
 	const alike, bands, fade = 0.6, 16, 0.7
 	sets := make([]language.Grams, len(candidates))
@@ -167,7 +167,9 @@ func ranked(candidates []*candidate, w weights) []group {
 	better := map[*section]float64{}
 	for i, g := range groups {
 		groups[i].score *= math.Pow(fade, min(better[g.best.section], 4))
-		better[g.best.section]++
+		if g.best.entry.Heading != "" {
+			better[g.best.section]++
+		}
 	}
 	slices.SortStableFunc(groups, byScore)
 	return groups
