@@ -56,6 +56,9 @@ func LocateIn(stateRoot, workspace string) Paths {
 	return p
 }
 
+// SettingsFile is the name of the person's settings in [ConfigDir].
+const SettingsFile = "config.toml"
+
 // ConfigDir returns the folder of the person's optional settings and themes.
 func ConfigDir() string {
 	if base := os.Getenv("XDG_CONFIG_HOME"); filepath.IsAbs(base) {

@@ -6,20 +6,19 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/pelletier/go-toml/v2"
 
 	"familiar/model"
+	"familiar/model/settings"
 	"familiar/model/tomlerr"
 	"familiar/tui/keys"
 )
 
-const configFile = "config.toml"
+const configFile = model.SettingsFile
 
 // Config is the person's settings, with defaults filled in.
 type Config struct {
@@ -36,6 +35,8 @@ type configText struct {
 	Notify bool                    `toml:"notify"`
 	Bell   bool                    `toml:"bell"`
 	Keys   map[keys.Action]keyList `toml:"keys"`
+	// Drafter is read by package drafter, and only allowed here.
+	Drafter []string `toml:"drafter"`
 }
 
 // keyList is a list of keys, which may be written as one string.
@@ -61,7 +62,7 @@ func Load(dir, theme string) (Config, error) {
 	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&written); err != nil {
 		fix := `write settings as theme = "nord" or mouse = false, and keys under [keys] as veto = ["x", "d"]`
 		if tomlerr.IsUnknownKey(err) {
-			fix = "use theme, mouse, notify, bell or [keys]"
+			fix = "use theme, mouse, notify, bell, drafter or [keys]"
 		}
 		return Config{}, tomlerr.Problem(path, text, err, fix)
 	}
@@ -119,32 +120,5 @@ func rebind(table keys.Map, wanted map[keys.Action]keyList,
 
 // SaveTheme sets the theme in the config file, keeping every other line, and returns the file's path.
 func SaveTheme(dir, name string) (string, error) {
-	path := filepath.Join(dir, configFile)
-	content, err := model.ReadFile(path, model.MaxConfigBytes)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
-	}
-	text := model.Text(content)
-	setting := fmt.Sprintf("theme = %q\n", name)
-	if strings.Contains(text, "\r\n") {
-		setting = strings.Replace(setting, "\n", "\r\n", 1)
-	}
-	// Past the first table, `theme` would be the key that opens the picker.
-	lines := strings.SplitAfter(text, "\n")
-	at := slices.IndexFunc(lines, func(line string) bool {
-		return tomlerr.KeyOf(line) == "theme" || strings.HasPrefix(tomlerr.KeyOf(line), "[")
-	})
-	if at >= 0 && tomlerr.KeyOf(lines[at]) == "theme" {
-		lines[at] = setting
-	} else {
-		lines = slices.Insert(lines, 0, setting)
-	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	target := path
-	if linked, err := filepath.EvalSymlinks(path); err == nil {
-		target = linked
-	}
-	return path, renameio.WriteFile(target, []byte(strings.Join(lines, "")), 0o600)
+	return settings.Set(dir, "theme", fmt.Sprintf("%q", name))
 }

@@ -22,6 +22,8 @@ type Config struct {
 	Guarded []string
 	// Programs are the absolute paths of our own executables.
 	Programs []string
+	// ConfigDir holds the person's settings, which name programs to run. The usual one is guarded too.
+	ConfigDir string
 	// PID is the enforcer's process.
 	PID   int
 	Rules []model.Rule

@@ -18,7 +18,7 @@ type places struct {
 	config *Config
 	// private are the folders that the agent may not even read.
 	private []string
-	// wiring are the user's hook files and our programs.
+	// wiring are the user's hook files, our programs and our settings.
 	wiring []string
 	homes  []string
 	// projectHooks are the hook files of any project, each with a leading slash.
@@ -40,6 +40,9 @@ func newPlaces(config *Config) *places {
 		p.private = append(p.private, "/proc/"+strconv.Itoa(config.PID))
 	}
 	p.wiring = withRealNames(config.Programs...)
+	for _, dir := range withRealNames(config.ConfigDir, path.Join(config.Home, ".config", "familiar")) {
+		p.wiring = append(p.wiring, withRealNames(dir, path.Join(dir, model.SettingsFile))...)
+	}
 	for _, harness := range harness.All() {
 		for _, rel := range harness.HookFiles {
 			p.projectHooks = append(p.projectHooks, "/"+strings.ToLower(rel))

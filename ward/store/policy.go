@@ -105,8 +105,8 @@ func (s *Store) newJudge(p *Policy) *judge.Judge {
 		Paths: s.options.Paths, Home: homeDir(), Programs: programs, PID: os.Getpid(),
 		Class: p.Surface.Class, Below: p.Surface.Below,
 		MemoryFile: p.MemoryFile, MemoryFree: !p.HasWard(),
-		Guarded: guarded,
-		Rules:   p.Habits().Rules, Allowed: p.Habits().Allowed,
+		Guarded: guarded, ConfigDir: model.ConfigDir(),
+		Rules: p.Habits().Rules, Allowed: p.Habits().Allowed,
 	})
 }
 
