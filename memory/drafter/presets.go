@@ -29,12 +29,6 @@ func presets() []preset {
 			"--settings", `{"disableAllHooks":true}`, "--no-session-persistence",
 		},
 	}, {
-		// Only ignoring its config.toml keeps every MCP server off.
-		program: "codex",
-		service: "OpenAI with your Codex login, whatever provider Codex's own settings name",
-		command: "exec",
-		flags:   codexFlags(),
-	}, {
 		program: "gemini",
 		service: "the model that Gemini CLI is set up to use",
 		flags: []string{
@@ -47,13 +41,6 @@ func presets() []preset {
 			".gemini/no-tools.toml": "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n",
 		},
 	}, {
-		program: "opencode",
-		service: "the model that opencode is set up to use",
-		command: "run",
-		flags:   []string{"--pure", "--agent", "familiar-drafter", "--title", "familiar digest"},
-		env: []string{`OPENCODE_CONFIG_CONTENT={"share":"disabled","autoupdate":false,` +
-			`"agent":{"familiar-drafter":{"mode":"primary","permission":{"*":"deny"}}}}`},
-	}, {
 		program: "ollama",
 		service: "your Ollama server, which passes it on only for a cloud model",
 		command: "run",
@@ -64,18 +51,6 @@ func presets() []preset {
 		command: "prompt",
 		flags:   []string{"--no-log", "--database", "logs.db"},
 	}}
-}
-
-func codexFlags() []string {
-	flags := []string{
-		"--skip-git-repo-check", "--ephemeral", "--ignore-user-config", "--ignore-rules", "--sandbox", "read-only",
-	}
-	const features = "hooks shell_tool unified_exec view_image multi_agent apps plugins goals sleep_tool " +
-		"image_generation browser_use computer_use tool_suggest"
-	for feature := range strings.FieldsSeq(features) {
-		flags = append(flags, "-c", "features."+feature+"=false")
-	}
-	return append(flags, "-c", `web_search="disabled"`)
 }
 
 // Find returns the presets whose programs are on PATH. Ollama is offered once for each of its first models.
