@@ -65,7 +65,7 @@ func (e Entry) Masked() string { return redact.MaskLabelled(e.Heading, e.Text) }
 
 // Citation returns the record of the entry that a promotion keeps.
 func (e Entry) Citation() model.Citation {
-	return model.Citation{ID: e.ID, Day: e.Day, File: e.File, Line: e.Line, Text: e.Masked()}
+	return model.Citation{ID: e.ID, Day: e.Day, File: e.File, Line: e.Line, Text: e.Masked(), Speaker: e.Speaker}
 }
 
 // Citations returns the Source of each entry.

@@ -29,6 +29,7 @@ const (
 	KindEdit       Kind = "edit"
 	KindRestore    Kind = "restore"
 	KindUndo       Kind = "undo"
+	KindDigest     Kind = "digest"
 	KindForget     Kind = "forget"
 	// KindObserved is the agent's own write to MEMORY.md where no ward forbids it.
 	KindObserved Kind = "observed"

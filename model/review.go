@@ -44,6 +44,8 @@ type Citation struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
 	Text string `json:"text"`
+	// Speaker is who said it, if it is a turn of a conversation.
+	Speaker string `json:"speaker,omitempty"`
 }
 
 // Provenance says how an entry of MEMORY.md got there.

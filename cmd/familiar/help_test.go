@@ -50,6 +50,7 @@ func TestTheJudgesListMatchesTheCommands(t *testing.T) {
 	persons := []string{
 		"tui", "init", "approve", "veto", "undo", "edit", "restore", "forget", "backup", "relocate",
 		"connect", "disconnect", "run", "enforcer",
+		"memory accept", "memory dismiss",
 		"memory promote", "memory skip", "memory unskip", "memory reword", "memory move",
 		"memory retire", "memory clear-machine", "memory confirm", "memory archive", "memory fit",
 	}

@@ -31,6 +31,7 @@ func importRules() []importRule {
 		{"model/mdscan", "model/words"},
 		{"model/words", ""},
 		{"model/redact", "model/mdscan"},
+		{"model/settings", "model model/tomlerr"},
 		{"model/*", "model model/mdscan model/words"},
 
 		{"memory", ""},
@@ -47,6 +48,8 @@ func importRules() []importRule {
 		{"memory/suggest", parsing + " memory/terms memory/logs memory/notes memory/recall"},
 		{"memory/curate", parsing + " memory/logs memory/notes memory/recall memory/suggest"},
 		{"memory/upkeep", parsing + " memory/terms memory/logs memory/notes memory/suggest memory/curate"},
+		{"memory/drafter", parsing + " memory/logs memory/notes memory/recall memory/terms ward/sandbox"},
+		{"memory/digest", "memory memory/* ward/wire"},
 		{"memory/memtest", "memory memory/*"},
 
 		{"ward", "ward/harness"},
@@ -91,7 +94,8 @@ func importRules() []importRule {
 		{"cmd/familiar/demo", client + " ward/gates ward/enforcer"},
 		{"cmd/familiar/internal/*", "* */* */*/* cmd/familiar/internal/*"},
 		{"cmd/familiar", "* */* */*/* cmd/familiar/internal/*"},
-		{"docs/benchmark", client + " ward/ledger"},
+		{"docs/benchmark/weeks", ""},
+		{"docs/benchmark", client + " ward/ledger docs/benchmark/weeks memory/suggest"},
 	}
 }
 

@@ -45,6 +45,7 @@ func Open() []Command {
 		{Name: "help", Access: Reads},
 		{Name: "completion", Access: Reads},
 		{Name: "memory", Access: Reads},
+		{Name: "memory digest", Access: Reads, PersonFlags: []string{"from", "finish"}},
 		{Name: "memory list", Access: Reads},
 		{Name: "memory search", Access: Reads},
 		{Name: "memory suggest", Access: Reads},

@@ -30,30 +30,23 @@ func (c Curator) Curate(p wire.CurateParams) (wire.Receipt, error) {
 	plans := make([]plan, len(p.Changes))
 	for i, change := range p.Changes {
 		var err error
-		switch {
-		case (change.Promote == nil) == (change.Prune == nil):
-			err = errors.New("a change to memory has either promote or prune")
-		case change.Promote != nil:
-			plans[i], err = vetPromotion(view.Paths.Workspace, masker, *change.Promote)
-		default:
-			plans[i], err = vetPruning(masker, *change.Prune)
-		}
-		if err != nil {
+		if plans[i], err = vetChange(view.Paths.Workspace, masker, change); err != nil {
 			return wire.Receipt{}, err
 		}
 	}
 	return c.Store.UpdateWithReceipt(func(t *store.FileTx) (wire.Receipt, error) {
-		s := newStep(t, masker)
-		var outcomes []outcome
-		for _, plan := range plans {
-			made, err := plan(s)
-			if err != nil {
-				return wire.Receipt{}, err
-			}
-			outcomes = append(outcomes, made)
-		}
-		return s.finish(outcomes), nil
+		return newStep(t, masker).run(plans)
 	})
+}
+
+func vetChange(workspace string, masker redact.Masker, change wire.MemoryChange) (plan, error) {
+	switch {
+	case (change.Promote == nil) == (change.Prune == nil):
+		return nil, errors.New("a change to memory has either promote or prune")
+	case change.Promote != nil:
+		return vetPromotion(workspace, masker, *change.Promote)
+	}
+	return vetPruning(masker, *change.Prune)
 }
 
 // plan makes one change, whose words have been vetted, within a step.
@@ -75,6 +68,8 @@ type step struct {
 	*store.FileTx
 	masker          redact.Masker
 	onDisk, inForce *curate.Step
+	// ofCards means that each change is a card's, and two of those may cite the same entry.
+	ofCards bool
 }
 
 func newStep(t *store.FileTx, masker redact.Masker) *step {
@@ -83,7 +78,22 @@ func newStep(t *store.FileTx, masker redact.Masker) *step {
 		_, content, err := t.Both(file)
 		return content, err
 	}
-	return &step{t, masker, curate.NewStep(layout, t.Disk.Read), curate.NewStep(layout, committed)}
+	return &step{
+		FileTx: t, masker: masker,
+		onDisk: curate.NewStep(layout, t.Disk.Read), inForce: curate.NewStep(layout, committed),
+	}
+}
+
+func (s *step) run(plans []plan) (wire.Receipt, error) {
+	var outcomes []outcome
+	for _, plan := range plans {
+		made, err := plan(s)
+		if err != nil {
+			return wire.Receipt{}, err
+		}
+		outcomes = append(outcomes, made)
+	}
+	return s.finish(outcomes), nil
 }
 
 // apply returns the change as it was made on disk, and its edits of the committed versions.

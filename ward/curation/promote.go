@@ -79,7 +79,7 @@ func (s *step) markPromoted(sources []model.Citation, by *ledger.Entry) {
 // promoted and are still in file, both on disk and as committed.
 func (s *step) sourcesOf(sources []model.Citation, file string) (ledger.Details, bool, error) {
 	var details ledger.Details
-	promoted := len(sources) > 0
+	promoted := len(sources) > 0 && !s.ofCards
 	onDisk := presentIn(s.onDisk, file)
 	inForce := presentIn(s.inForce, file)
 	for _, source := range sources {

@@ -103,7 +103,7 @@ func needsLook(req request) bool {
 	if req.Method == string(wire.Events) && json.Unmarshal(req.Params, &page) == nil {
 		return page.After == "" && page.Before == ""
 	}
-	return req.Method != string(wire.Review)
+	return req.Method != string(wire.Review) && req.Method != string(wire.Digest)
 }
 
 // untilUnlocked repeats try while it finds the workspace locked, unless an orphaned enforcer holds it.

@@ -73,6 +73,8 @@ func (e *enforcer) personRoutes() routes {
 
 	curator := curation.Curator{Store: e.store}
 	add(r, wire.Review, reads, noParams(curator.Review))
+	add(r, wire.Digest, reads, noParams(curator.Digest))
+	add(r, wire.DecideDigest, writes, withParams(curator.DecideDigest))
 	add(r, wire.SetMarks, writes, withParams(curator.SetMarks))
 	add(r, wire.Promote, writes, withParams(curator.Promote))
 	add(r, wire.Prune, writes, withParams(curator.Prune))

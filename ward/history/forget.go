@@ -107,6 +107,11 @@ func (f *forgetting) plan() (result wire.Forgetting, err error) {
 	}}
 	f.RecordByPerson(f.entry)
 	store.LastInjection.Set(&f.Batch, wire.Injection{})
+	digest, err := store.Get(f.View, store.DigestState)
+	if err != nil {
+		return result, err
+	}
+	store.DigestState.Set(&f.Batch, digest.WithoutWords())
 	f.include(f.target)
 	if result.Also, err = f.includeItem(); err != nil {
 		return result, err

@@ -123,6 +123,10 @@ func (h History) undoEvent(t *store.FileTx, undone ledger.Entry) (wire.Receipt, 
 		}
 		t.SetMark(source.ID, mark, nil)
 	}
+	for _, id := range undone.Details.Marked {
+		t.SetMark(id, model.MarkNew, nil)
+		t.Announce(wire.Update{Memory: true})
+	}
 	return wire.Receipt{Item: undone.Item, Message: entry.Summary}, h.Inbox.Reopen(t, undone)
 }
 

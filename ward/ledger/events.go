@@ -28,6 +28,8 @@ type Details struct {
 	Sources []model.Citation
 	// Skipped lists the sources that were marked skipped before, for undo.
 	Skipped []string
+	// Marked lists the cards and entries that the event marked, and that undo makes new again.
+	Marked []string
 	// Links has the target, before and after, of each symlink that was made or removed.
 	Links map[string]model.Step
 	// Modes has the permissions of each removed file that had unusual ones.

@@ -153,13 +153,14 @@ type stepRow struct {
 type detailsRow struct {
 	Sources []sourceRow            `json:"sources,omitempty"`
 	Skipped []string               `json:"skipped,omitempty"`
+	Marked  []string               `json:"marked,omitempty"`
 	Links   map[string]stepRow     `json:"links,omitempty"`
 	Modes   map[string]fs.FileMode `json:"modes,omitempty"`
 }
 
 func detailsRowOf(d Details) detailsRow {
 	return detailsRow{
-		Skipped: d.Skipped, Modes: d.Modes,
+		Skipped: d.Skipped, Marked: d.Marked, Modes: d.Modes,
 		Sources: convert(d.Sources, func(s model.Citation) sourceRow { return sourceRow(s) }),
 		Links:   convertValues(d.Links, func(s model.Step) stepRow { return stepRow(s) }),
 	}
@@ -167,18 +168,19 @@ func detailsRowOf(d Details) detailsRow {
 
 func (r detailsRow) details() Details {
 	return Details{
-		Skipped: r.Skipped, Modes: r.Modes,
+		Skipped: r.Skipped, Marked: r.Marked, Modes: r.Modes,
 		Sources: convert(r.Sources, func(s sourceRow) model.Citation { return model.Citation(s) }),
 		Links:   convertValues(r.Links, func(s stepRow) model.Step { return model.Step(s) }),
 	}
 }
 
 type sourceRow struct {
-	ID   string `json:"id"`
-	Day  string `json:"day"`
-	File string `json:"file"`
-	Line int    `json:"line"`
-	Text string `json:"text"`
+	ID      string `json:"id"`
+	Day     string `json:"day"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Text    string `json:"text"`
+	Speaker string `json:"speaker,omitempty"`
 }
 
 // convert keeps nil apart from empty, as JSON does.

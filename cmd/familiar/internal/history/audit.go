@@ -23,7 +23,7 @@ func eventKinds() []string {
 	for _, kind := range []model.Kind{
 		model.KindProposal, model.KindAction, model.KindDrift, model.KindBlocked, model.KindHold,
 		model.KindFirstSight, model.KindPromotion, model.KindPrune, model.KindEdit, model.KindRestore,
-		model.KindUndo, model.KindForget, model.KindObserved,
+		model.KindUndo, model.KindForget, model.KindDigest, model.KindObserved,
 	} {
 		names = append(names, string(kind))
 	}

@@ -18,6 +18,7 @@ Logs are only ever read. Every change to MEMORY.md can be undone.`,
   familiar memory skip --day 2026-03-04    and pass over the rest of that day
   familiar memory budget                   how much of MEMORY.md the agent loads`,
 	}
+	cmd.AddCommand(digestCommand(env), acceptCommand(env), dismissCommand(env))
 	cmd.AddCommand(
 		listCommand(env), searchCommand(env), suggestCommand(env),
 		promoteCommand(env), skipCommand(env), unskipCommand(env),

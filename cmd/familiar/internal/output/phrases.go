@@ -42,7 +42,11 @@ func DescribeEvent(event model.Event) string {
 // SourceFields returns, for Printer.Fields, the log entries that a note came from.
 func SourceFields(sources []model.Citation) (fields [][]string) {
 	for _, source := range sources {
-		fields = append(fields, []string{"source", fmt.Sprintf("%s:%d\n%s", source.File, source.Line, source.Text)})
+		place := fmt.Sprintf("%s:%d", source.File, source.Line)
+		if source.Speaker != "" {
+			place += ", said by " + source.Speaker
+		}
+		fields = append(fields, []string{"source", place + "\n" + source.Text})
 	}
 	return fields
 }
