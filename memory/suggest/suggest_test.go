@@ -186,3 +186,17 @@ func BenchmarkBest(b *testing.B) {
 		suggest.Best(in)
 	}
 }
+
+func TestADigestFoldsRepeatsAndLeavesOutChatAndRoutine(t *testing.T) {
+	var in suggest.Input
+	for day, log := range []string{
+		"- Remember: the gate code changes monthly\n- Inbox checked, nothing new\n",
+		"- Remember: the gate code changes monthly\n- Inbox checked, nothing new\n",
+		"# Session: 2026-03-03 10:00:00 UTC\n\n## Conversation Summary\nuser: why is the bread flat?\n" +
+			"assistant: Two causes.\n\n## The dough\nAlways use fresh yeast.\n\nThen:\n\n### The oven\n- never open it early\n",
+	} {
+		in.Entries = append(in.Entries, logs.Parse(fmt.Sprintf("memory/2026-03-0%d.md", day+1), []byte(log)).Entries...)
+	}
+	show := func(s suggest.Suggestion) string { return fmt.Sprint(s.Text, " +", len(s.Repeats)) }
+	memtest.Expect(t, memtest.Each(suggest.Best(in), show), "Remember: the gate code changes monthly +1")
+}
