@@ -203,6 +203,9 @@ func (p *pane) switchTo(asked listing) tea.Cmd {
 	case row.finding != nil:
 		p.wanted = core.ShowNote{File: p.file.Path, ID: row.finding.Note.ID}
 	}
+	if asked == byFindings {
+		clear(p.picked) // there, a key answers the finding that is shown
+	}
 	p.listing = asked
 	p.checker = nil
 	p.split.Reading = false

@@ -19,7 +19,8 @@ func outdatedRig(t *testing.T) *tuitest.Rig {
 
 func TestOneKeyReplacesRetiresOrConfirmsAnOutdatedNote(t *testing.T) {
 	r := outdatedRig(t)
-	r.Press("5 c")
+	r.Press("5 j space c")
+	r.Lacks("1 selected")
 	r.Sees("May be out of date", "firmware is version 4.6", "+ Upgraded the heron")
 	r.Press("u")
 	r.Remembers("to 4.7")
