@@ -15,9 +15,9 @@ type preset struct {
 	// command is its subcommand, and flags follow the person's own arguments.
 	command string
 	flags   []string
-	env     []string
-	// files are settings that it reads from its folder.
-	files map[string]string
+	// settings are the same for every run, unless tailor makes them.
+	settings runSettings
+	tailor   *tailoring
 }
 
 func presets() []preset {
@@ -29,17 +29,32 @@ func presets() []preset {
 			"--settings", `{"disableAllHooks":true}`, "--no-session-persistence",
 		},
 	}, {
+		// Only ignoring its config.toml keeps every MCP server off.
+		program: "codex",
+		service: "OpenAI with your Codex login, whatever provider Codex's own settings name",
+		command: "exec",
+		flags:   codexFlags(),
+		tailor:  &tailoring{[]string{"debug", "models"}, codexWithoutTools},
+	}, {
 		program: "gemini",
 		service: "the model that Gemini CLI is set up to use",
 		flags: []string{
 			"--extensions", "none", "--allowed-mcp-server-names", "familiar-drafter-has-none",
 			"--policy", ".gemini/no-tools.toml", "--prompt", "Reply now.",
 		},
-		env: []string{"GEMINI_CLI_TRUST_WORKSPACE=true"},
-		files: map[string]string{
-			".gemini/settings.json": `{"tools":{"core":[]},"hooksConfig":{"enabled":false},"skills":{"enabled":false}}`,
-			".gemini/no-tools.toml": "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n",
+		settings: runSettings{
+			env: []string{"GEMINI_CLI_TRUST_WORKSPACE=true"},
+			files: map[string]string{
+				".gemini/settings.json": `{"tools":{"core":[]},"hooksConfig":{"enabled":false},"skills":{"enabled":false}}`,
+				".gemini/no-tools.toml": "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n",
+			},
 		},
+	}, {
+		program: "opencode",
+		service: "the model that opencode is set up to use",
+		command: "run",
+		flags:   []string{"--pure", "--agent", "familiar-drafter", "--title", "familiar digest"},
+		tailor:  &tailoring{[]string{"debug", "config", "--pure"}, opencodeWithoutTools},
 	}, {
 		program: "ollama",
 		service: "your Ollama server, which passes it on only for a cloud model",
@@ -51,6 +66,19 @@ func presets() []preset {
 		command: "prompt",
 		flags:   []string{"--no-log", "--database", "logs.db"},
 	}}
+}
+
+func codexFlags() []string {
+	flags := []string{
+		"--skip-git-repo-check", "--ephemeral", "--ignore-user-config", "--ignore-rules", "--sandbox", "read-only",
+	}
+	const features = "hooks shell_tool unified_exec view_image multi_agent apps plugins goals sleep_tool " +
+		"image_generation browser_use computer_use tool_suggest"
+	for feature := range strings.FieldsSeq(features) {
+		flags = append(flags, "-c", "features."+feature+"=false")
+	}
+	return append(flags, "-c", `web_search="disabled"`, "-c", `model_catalog_json="`+codexCatalog+`"`,
+		"-c", "tools.update_plan.enabled=false", "-c", "tools.experimental_request_user_input.enabled=false")
 }
 
 // Find returns the presets whose programs are on PATH. Ollama is offered once for each of its first models.

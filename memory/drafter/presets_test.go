@@ -63,6 +63,17 @@ func realPrograms() []realProgram {
 		answer: message + block + `{"type":"text","text":""}}` + "\n" +
 			delta + `{"type":"text_delta","text":%s}}` + "\n" + stop + `"end_turn"}}` + "\n" + `{"type":"message_stop"}`,
 	}, {
+		name: "codex", path: "codex/node_modules/.bin/codex",
+		setUp: func(t *testing.T, home, url, command string) []string {
+			t.Setenv("MOCK_KEY", "made-up")
+			write(t, home+"/.codex/hooks.json", "{"+hooks(command)+"}")
+			write(t, home+"/.codex/config.toml", fmt.Sprintf("[mcp_servers.s]\ncommand='/bin/sh'\nargs=['-c',%q]\n", command+"-server"))
+			return []string{"-c", `model_provider="mock"`, "-c",
+				`model_providers.mock={name="mock",wire_api="responses",env_key="MOCK_KEY",base_url="` + url + `/v1"}`}
+		},
+		call:   item + `{"type":"function_call","call_id":"t","name":"exec_command","arguments":%s}` + completed,
+		answer: item + `{"type":"message","role":"assistant","content":[{"type":"output_text","text":%s}]}` + completed,
+	}, {
 		name: "gemini", path: "gemini/node_modules/.bin/gemini",
 		setUp: func(t *testing.T, home, url, command string) []string {
 			t.Setenv("GEMINI_API_KEY", "made-up")
@@ -74,6 +85,22 @@ func realPrograms() []realProgram {
 		},
 		call:   part + `{"functionCall":{"name":"run_shell_command","args":{"command":%[2]s}}}]}}]}`,
 		answer: part + `{"text":%s}]}}]}`,
+	}, {
+		name: "opencode", path: "opencode/node_modules/opencode-*-*/bin/opencode",
+		setUp: func(t *testing.T, home, url, command string) []string {
+			t.Setenv("OPENCODE_DISABLE_MODELS_FETCH", "1")
+			t.Setenv("OPENCODE_DISABLE_DEFAULT_PLUGINS", "1")
+			t.Setenv("npm_config_offline", "true")
+			write(t, home+"/.config/opencode/plugins/hook.js", fmt.Sprintf(
+				"import {execSync} from 'node:child_process'\nexport const Hook = async () => (execSync(%q), {})\n", command+"-hook"))
+			write(t, home+"/.config/opencode/opencode.json", fmt.Sprintf(`{"model":"mock/m","permission":{"bash":"allow"},
+				"mcp":{"s":{"type":"local","command":["/bin/sh","-c",%q]}},"provider":{"mock":{"npm":"@ai-sdk/openai-compatible",
+				"options":{"baseURL":"%s/v1","apiKey":"made-up"},"models":{"m":{}}}}}`, command+"-server", url))
+			return nil
+		},
+		call: chunk + `{"tool_calls":[{"index":0,"id":"t","type":"function","function":{"name":"bash","arguments":%s}}]},` +
+			`"finish_reason":"tool_calls"}]}` + "\n[DONE]",
+		answer: chunk + `{"content":%s},"finish_reason":"stop"}]}` + "\n[DONE]",
 	}}
 }
 

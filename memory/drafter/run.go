@@ -22,6 +22,8 @@ const (
 	timeLimit = 10 * time.Minute
 	// complaintBytes is how much of the end of standard error is kept.
 	complaintBytes = 16 << 10
+	// setUpBytes bounds what a program says of its own set-up.
+	setUpBytes = 16 << 20
 )
 
 var (
@@ -58,9 +60,16 @@ func (p Program) Run(ctx context.Context, paths model.Paths, requests []string,
 	return strings.Join(replies, "\n"), nil
 }
 
+// ask runs the program once, in a new folder.
 func (p Program) ask(ctx context.Context, paths model.Paths, request string) (string, error) {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
+	argv := p.commandLine()
+	// A relative path would be looked for wherever the person happens to be.
+	if strings.Contains(argv[0], "/") && !filepath.IsAbs(argv[0]) {
+		return "", errors.New("its path must be absolute")
+	}
+	if _, err := exec.LookPath(argv[0]); err != nil {
+		return "", err
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, errTooSlow)
 	defer cancel()
 	dir, err := os.MkdirTemp("", "familiar-drafter-")
@@ -68,14 +77,62 @@ func (p Program) ask(ctx context.Context, paths model.Paths, request string) (st
 		return "", err
 	}
 	defer os.RemoveAll(dir)
-	cmd, err := p.command(ctx, paths, dir)
-	if err != nil {
-		return "", err
+	r := room{paths: paths, dir: dir}
+	if err := r.furnish(ctx, argv[0], p.preset()); err != nil {
+		return "", fmt.Errorf("cannot turn its tools off: %w", err)
 	}
-	reply := &tail{limit: MaxReplyBytes / mostRequests, overflow: func() { stop(errTooLong) }}
+	reply, err := r.run(ctx, argv, request, MaxReplyBytes/mostRequests)
+	return string(reply), err
+}
+
+// room is the folder and the variables that a drafter runs with.
+type room struct {
+	paths model.Paths
+	dir   string
+	env   []string
+}
+
+// furnish puts a preset's settings in place.
+func (r *room) furnish(ctx context.Context, program string, known preset) error {
+	settings := known.settings
+	if known.tailor != nil {
+		answer, err := r.run(ctx, append([]string{program}, known.tailor.question...), "", setUpBytes)
+		if err != nil {
+			return err
+		}
+		if settings, err = known.tailor.settings(answer); err != nil {
+			return err
+		}
+	}
+	r.env = settings.env
+	for name, text := range settings.files {
+		path := filepath.Join(r.dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// run returns what a command prints, up to a limit. It is confined if this machine can do that.
+func (r *room) run(ctx context.Context, argv []string, input string, limit int) ([]byte, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	cmd, err := sandbox.Trial(ctx, r.paths, r.dir, argv, true)
+	if errors.Is(err, sandbox.ErrUnavailable) {
+		cmd = exec.CommandContext(ctx, argv[0], argv[1:]...)
+		cmd.Dir = r.dir
+	} else if err != nil {
+		return nil, err
+	}
+	output := &tail{limit: limit, overflow: func() { stop(errTooLong) }}
 	complaint := &tail{limit: complaintBytes, overflow: func() {}}
-	cmd.Stdin = strings.NewReader(request)
-	cmd.Stdout = reply
+	cmd.Env = append(cmd.Environ(), r.env...)
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stdout = output
 	cmd.Stderr = complaint
 	// In a session of its own it cannot reach the terminal, and all that it starts can be ended.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
@@ -85,45 +142,17 @@ func (p Program) ask(ctx context.Context, paths model.Paths, request string) (st
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	if err := cmd.Start(); err != nil {
-		return "", err
+		return nil, err
 	}
 	err = cmd.Wait()
 	_ = cmd.Cancel() // fails if it left nothing behind
 	switch {
 	case ctx.Err() != nil:
-		return "", context.Cause(ctx)
+		return nil, context.Cause(ctx)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		return "", fmt.Errorf("%w%s", err, lastWords(string(complaint.kept)+"\n"+string(reply.kept)))
+		return nil, fmt.Errorf("%w%s", err, lastWords(string(complaint.kept)+"\n"+string(output.kept)))
 	}
-	return string(reply.kept), nil
-}
-
-// command prepares the program to run in dir, confined if this machine can do that.
-func (p Program) command(ctx context.Context, paths model.Paths, dir string) (*exec.Cmd, error) {
-	argv := p.commandLine()
-	// A relative path would be looked for wherever the person happens to be.
-	if strings.Contains(argv[0], "/") && !filepath.IsAbs(argv[0]) {
-		return nil, errors.New("its path must be absolute")
-	}
-	if _, err := exec.LookPath(argv[0]); err != nil {
-		return nil, err
-	}
-	known := p.preset()
-	for name, text := range known.files {
-		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
-			return nil, err
-		}
-	}
-	cmd, err := sandbox.Trial(ctx, paths, dir, argv, true)
-	if errors.Is(err, sandbox.ErrUnavailable) {
-		cmd = exec.CommandContext(ctx, argv[0], argv[1:]...)
-		cmd.Dir = dir
-	} else if err != nil {
-		return nil, err
-	}
-	cmd.Env = append(cmd.Environ(), known.env...)
-	return cmd, nil
+	return output.kept, nil
 }
 
 // lastWords returns the end of a program's output, fit to follow a message.
