@@ -13,10 +13,10 @@ import (
 //go:embed prompt.txt
 var prompt string
 
-// The most bytes of each part of a request. Together they come to about 70,000 tokens.
+// The most bytes of each part of a request. A real week and memory come to about a third of their sum.
 const (
 	weekBytes  = 140 << 10
-	notesBytes = 64 << 10
+	notesBytes = 128 << 10
 	laterBytes = 40 << 10
 	knownBytes = 32 << 10
 )
@@ -48,7 +48,7 @@ type line struct {
 func (l line) size() int { return len(l.entry.ID) + len(l.text) + len("[] \n") }
 
 // Requests returns the text for a drafter: one request, or a few if the week is large.
-// Each has the whole memory, and the first has the later lines.
+// Each has the memory, and the first has the later lines.
 func (m Material) Requests() []string {
 	notes := section("MEMORY: the memory file", take(m.lines(m.Notes, noteLetters), notesBytes), true)
 	known := section("ALREADY SAID: excerpts of the identity and topic files, which need no note",
