@@ -98,7 +98,8 @@ func printCards(c curator, d digest.Digest) error {
 }
 
 func printCard(c curator, r cardReport) {
-	c.out.Say("%s  %s  %s", r.ID, r.Op, strings.TrimSuffix(r.File+memory.HeadingSeparator+r.Section, memory.HeadingSeparator))
+	place := strings.TrimSuffix(r.File+memory.HeadingSeparator+r.Section, memory.HeadingSeparator)
+	c.out.Say("%s  %s  %s", r.ID, r.Op, place)
 	if r.Note != nil {
 		c.out.Say("  - %s", strings.ReplaceAll(r.Note.Text, "\n", "\n  - "))
 	}
