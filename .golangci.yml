@@ -15,7 +15,7 @@ linters:
     - usetesting
   settings:
     misspell:
-      ignore-rules: [familiars, conflit] # the second is French
+      ignore-rules: [familiars, conflit, decembre, eles, nto] # all but the first are from other languages
   exclusions:
     presets: [std-error-handling]
 formatters:

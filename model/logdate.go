@@ -44,8 +44,8 @@ func (p datePart) namesWeek() bool {
 func dayInPath(stem string) string {
 	parts := dateParts(stem)
 	month := ""
-	for start := len(parts) - 1; start >= 0; start-- {
-		if !parts[start].opensName {
+	for start, part := range slices.Backward(parts) {
+		if !part.opensName {
 			continue
 		}
 		for _, read := range []func(a, b, c, d datePart) string{yearFirst, yearLast} {

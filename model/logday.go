@@ -105,7 +105,7 @@ func withoutConflictMark(stem string) string {
 	folder, name := path.Split(stem)
 	name, _, _ = strings.Cut(name, ".sync-conflict-")
 	name, _, _ = strings.Cut(name, "conflict-2")
-	for _, word := range strings.Fields("confli konflikt конфликт 冲突 衝突 競合 충돌") {
+	for word := range strings.FieldsSeq("confli konflikt конфликт 冲突 衝突 競合 충돌") {
 		if at := strings.IndexAny(name, "([（"); at >= 0 && strings.Contains(name[at:], word) {
 			name = name[:at]
 		}

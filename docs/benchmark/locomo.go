@@ -34,7 +34,8 @@ func (e exam) locomo() {
 	header("LoCoMo: evidence found", "Questions", "In the first 5", "In the first 10", "In 2,000 characters")
 	file := filepath.Join(e.data, "locomo10.json")
 	content, err := os.ReadFile(file)
-	if err != nil || !strings.Contains("locomo", e.only) {
+	const name = "locomo"
+	if err != nil || !strings.Contains(name, e.only) {
 		row(file+" is not read", "", "", "", "")
 		return
 	}

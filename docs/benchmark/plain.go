@@ -45,11 +45,11 @@ func plainRanker(entries []memory.Entry) (_ ranker, done func()) {
 func inPairs(text string) string {
 	return unspacedPattern.ReplaceAllStringFunc(text, func(run string) string {
 		characters := []rune(run)
-		pairs := " "
+		var pairs []string
 		for i := range max(len(characters)-1, 1) {
-			pairs += string(characters[i:min(i+2, len(characters))]) + " "
+			pairs = append(pairs, string(characters[i:min(i+2, len(characters))]))
 		}
-		return pairs
+		return " " + strings.Join(pairs, " ") + " "
 	})
 }
 

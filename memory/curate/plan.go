@@ -50,9 +50,10 @@ func (s *Step) Plan(change Change, options Options) (Outcome, error) {
 		return Outcome{}, err
 	}
 	outcome := Outcome{Dates: RelativeDates(change.Text, change.Sources)}
-	if change.Op == OpReword {
+	switch change.Op {
+	case OpReword:
 		outcome.Similar = &named[0]
-	} else if change.Op == OpAdd {
+	case OpAdd:
 		target, _ := s.Document(cmp.Or(change.File, s.layout.Main)) // the edit reports a file that cannot be read
 		if matches := suggest.Similar(target, change.Text); len(matches) > 0 {
 			outcome.Similar = &matches[0].Note

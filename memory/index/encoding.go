@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"slices"
 
 	"familiar/memory/survey"
 )
@@ -13,7 +14,7 @@ var errDamaged = errors.New("the search index is damaged")
 // sealed adds a checksum, since SQLite does not notice damage inside a value.
 // It covers the row's id too, so that no row can stand in for another.
 func sealed(id int64, content []byte) []byte {
-	return binary.LittleEndian.AppendUint32(content[:len(content):len(content)], checksum(id, content))
+	return binary.LittleEndian.AppendUint32(slices.Clip(content), checksum(id, content))
 }
 
 func unsealed(id int64, row []byte) ([]byte, error) {

@@ -50,9 +50,10 @@ func tokenLength(text string) int {
 		return through("*/")
 	case text[0] == '"' || text[0] == '\'':
 		for i := 1; i < len(text); i++ {
-			if text[i] == '\\' {
+			switch text[i] {
+			case '\\':
 				i++
-			} else if text[i] == text[0] {
+			case text[0]:
 				return i + 1
 			}
 		}

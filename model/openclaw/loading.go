@@ -146,7 +146,8 @@ func CutOf(file string, length, limit int) Cut {
 		over := c.Head + notice(c.Head, c.Tail) + c.Tail - limit
 		if over <= 0 {
 			break
-		} else if c.Tail > 0 {
+		}
+		if c.Tail > 0 {
 			c.Tail = max(c.Tail-over, 0)
 		} else {
 			c.Head = max(c.Head-over, 0)

@@ -69,7 +69,7 @@ func (s Service) Installed() ([]byte, error) { return readSettings(s.Path) }
 // and the variables by which OpenClaw's folders are found.
 func (s Service) Definition(argv, environ []string) []byte {
 	pinned := []string{"FAMILIAR_STATE=" + s.paths.StateRoot}
-	needed := append(openclaw.Load().Variables, "PATH")
+	needed := slices.Concat(openclaw.Load().Variables, []string{"PATH"})
 	for _, variable := range slices.Sorted(slices.Values(environ)) {
 		name, _, _ := strings.Cut(variable, "=")
 		if slices.Contains(needed, name) || strings.HasPrefix(name, "ACK_") {

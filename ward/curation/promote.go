@@ -54,13 +54,13 @@ func (s *step) promote(change curate.Change, sources []model.Citation) (outcome,
 		Summary: "Promoted an entry to " + first.File, Label: change.Text, EntryHash: s.Keep(first.Added),
 		SourceAttestation: string(authority.Type) + ":" + authority.ID,
 	}}
-	message := strings.TrimSuffix("Promoted to "+first.File+" › "+first.Section, " › ")
+	said := []string{strings.TrimSuffix("Promoted to "+first.File+" › "+first.Section, " › ")}
 	for _, edit := range made.Edits {
 		if edit.Before == nil && edit.File != first.File {
-			message += ", with the new file " + edit.File
+			said = append(said, "with the new file "+edit.File)
 		}
 	}
-	receipt := wire.Receipt{Item: first.ID, Message: message}
+	receipt := wire.Receipt{Item: first.ID, Message: strings.Join(said, ", ")}
 	return outcome{receipt: receipt, event: entry, files: filesOf(made), link: func() {
 		for _, edit := range added {
 			s.SetOrigin(edit.ID, entry)

@@ -194,11 +194,13 @@ func preview(c curator, bullets []curate.Outcome) error {
 		}
 		switch {
 		case c.out.WantsJSON:
-			var diff string
+			var diff strings.Builder
 			for _, change := range changes {
-				diff += textdiff.Unified(change, c.out.Masker.Safe)
+				diff.WriteString(textdiff.Unified(change, c.out.Masker.Safe))
 			}
-			reports = append(reports, previewReport{bullet.File, bullet.Section, bullet.Change.Text, bullet.Cost, diff})
+			reports = append(reports, previewReport{
+				bullet.File, bullet.Section, bullet.Change.Text, bullet.Cost, diff.String(),
+			})
 		case bullet.AlreadyThere:
 			c.out.Say("%s already says this, as %s.", bullet.File, bullet.ID)
 		default:
