@@ -60,12 +60,14 @@ func (e digestExam) run() {
 			w := weekExam{e, week, filepath.Join(e.dir, part, week.Name)}
 			w.copyWorkspace()
 			w.writePrompt()
-			marks := w.mark("--offline")
+			marks := w.mark(w.cards("--offline"))
 			marks.add(w.markCheck())
 			marks.print(week.Name)
 			offline.add(marks)
 			if reply := w.reply(); reply != "" {
-				marks = w.mark("--from", reply)
+				cards := w.cards("--from", reply)
+				marks = w.mark(cards)
+				marks.add(w.markFlags(notesChangedBy(cards)))
 				marks.print(week.Name + ", drafted")
 				drafted.add(marks)
 			}
@@ -121,9 +123,24 @@ func (w weekExam) reply() string {
 	return path
 }
 
-func (w weekExam) mark(args ...string) tally {
+func (w weekExam) cards(args ...string) []weeks.Card {
 	var cards []weeks.Card
 	check(json.Unmarshal(w.digest(append(args, "--json")...), &cards))
+	return cards
+}
+
+// notesChangedBy returns the first notes that cards replace or retire, each as a card with nothing else.
+func notesChangedBy(cards []weeks.Card) []weeks.Card {
+	var flagged []weeks.Card
+	for _, card := range cards {
+		if card.Note.File != "" && len(flagged) < flagsRead {
+			flagged = append(flagged, weeks.Card{Note: card.Note})
+		}
+	}
+	return flagged
+}
+
+func (w weekExam) mark(cards []weeks.Card) tally {
 	t := tally{Marks: w.week.Mark(cards)}
 	for _, card := range cards {
 		t.words += suggest.Length(card.Text)
@@ -143,6 +160,10 @@ func (w weekExam) markCheck() tally {
 			flagged = append(flagged, weeks.Card{Note: f.Note})
 		}
 	}
+	return w.markFlags(flagged)
+}
+
+func (w weekExam) markFlags(flagged []weeks.Card) tally {
 	return tally{
 		flagged: w.week.Mark(flagged).Right, findings: len(flagged), findable: min(len(w.week.Outdated), flagsRead),
 	}
