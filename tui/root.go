@@ -43,6 +43,8 @@ type Model struct {
 func NewModel(ctx context.Context, o Options, c config.Config) *Model {
 	a := core.NewApp(ctx, o.Paths, ui.NewLook(c.Dark, c.Keys))
 	a.Demo = o.Demo
+	a.Drafter = o.Drafter
+	a.ConfigDir = c.Dir
 	r := &Model{App: a, config: c, tabs: newTabSet(a)}
 	r.Keyboard = keyboard.New(a, r.tabs, r.route)
 	r.chrome = &chrome{App: a, tabs: r.tabs}

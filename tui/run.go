@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"golang.org/x/term"
 
+	"familiar/memory/drafter"
 	"familiar/model"
 	"familiar/tui/config"
 	"familiar/tui/core"
@@ -24,6 +25,8 @@ type Options struct {
 	StartEnforcer func(context.Context) error
 	// Demo labels the workspace as a throwaway one.
 	Demo bool
+	// Drafter, if set, is the only drafter on offer.
+	Drafter *drafter.Program
 }
 
 // ErrNoTerminal means that input or output is not a terminal.

@@ -9,6 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"familiar/memory/drafter"
 	"familiar/memory/recall"
 	"familiar/memory/secrets"
 	"familiar/model"
@@ -36,12 +37,18 @@ type App struct {
 	Paths model.Paths
 	// Demo labels the workspace as a throwaway one.
 	Demo bool
+	// Drafter, if set, is the only drafter on offer, in place of those on PATH and in config.toml.
+	Drafter *drafter.Program
 	// Snapshot is the last one received; it is out of date unless connected.
 	Snapshot wire.Snapshot
 	// Identity is the committed one while connected, and else what the files say.
 	Identity model.Identity
 	// Unreviewed is how many log entries wait for review, as far as they have been counted.
 	Unreviewed int
+	// Cards is how many cards wait in the digest.
+	Cards int
+	// ConfigDir holds config.toml.
+	ConfigDir string
 
 	// Front is the pane on screen.
 	Front keys.Scope

@@ -13,7 +13,6 @@ import (
 	"familiar/memory/inspect"
 	"familiar/memory/logs"
 	"familiar/memory/notes"
-	"familiar/memory/suggest"
 	"familiar/model"
 	"familiar/model/redact"
 	"familiar/tui/markdown"
@@ -38,8 +37,7 @@ type MemoryFile struct {
 	secret  map[string]bool
 
 	// Entries is the notes as a filter takes them.
-	Entries    func() []memory.Entry
-	Duplicates func() [][]notes.Note
+	Entries func() []memory.Entry
 }
 
 // Memory keeps the memory file, and the list of the other kept files, up to date for every pane and dialog that needs it.
@@ -208,7 +206,6 @@ func readMemoryFile(
 		}
 	}
 	f.Entries = sync.OnceValue(func() []memory.Entry { return layout.Parse(rel, f.Content).Entries })
-	f.Duplicates = sync.OnceValue(func() [][]notes.Note { return suggest.Duplicates(f.Parsed) })
 	return f
 }
 

@@ -99,6 +99,15 @@ const (
 	SelectNote    Action = "select_note"
 	SelectNotes   Action = "select_notes_of_section"
 
+	Accept     Action = "accept"
+	Dismiss    Action = "dismiss"
+	RewordCard Action = "reword_card"
+	Sentences  Action = "pick_sentences"
+	Finish     Action = "finish_digest"
+	Draft      Action = "draft"
+	Drafter    Action = "choose_drafter"
+	ToLog      Action = "go_to_log"
+
 	Kind      Action = "filter_kind"
 	UndoEvent Action = "undo_event"
 	Restore   Action = "restore"
@@ -218,6 +227,16 @@ func Default() Map {
 		{Forget, InHistory, k("D"), "", "Erase the event's stored content for good, " +
 			"after listing the other events that hold the same text", NeedsEnforcer | LeadsOn},
 		{Verify, InHistory, k("V"), "", "Verify the whole ledger", NeedsEnforcer},
+
+		{Accept, InDigest, k("a"), "accept", "Accept the card: make its change to memory", decides | Yields},
+		{RewordCard, InDigest, k("r"), "reword", "Change the card's words or their place, and accept it",
+			NeedsEnforcer | LeadsOn | Yields},
+		{Dismiss, InDigest, k("x"), "dismiss", "Dismiss the card for good", decides | Yields},
+		{Finish, InDigest, k("W"), "finish week", "Finish: mark the rest of the period as reviewed", decides | Yields},
+		{Draft, InDigest, k("d"), "draft", "Have your own model draft the cards, or cancel that", decides | Yields},
+		{Sentences, InDigest, k("s"), "sentences", "Pick which sentences to keep", NeedsEnforcer | LeadsOn | Yields},
+		{ToLog, InDigest, k("o"), "log", "Show the card's source in its log", Yields},
+		{Drafter, InDigest, k("D"), "", "Choose another drafter", NeedsEnforcer | LeadsOn | Yields},
 
 		{NextHunk, diffs, k("n"), "", "Next change in the diff", 0},
 		{PrevHunk, diffs, k("N"), "", "Previous change in the diff", 0},

@@ -17,13 +17,14 @@ const (
 	InLogs
 	InMemory
 	InHistory
+	InDigest
 
 	Everywhere = ^Scope(0)
 )
 
 // PaneNames follows the order of the scopes above.
 func PaneNames() []string {
-	return []string{"Soul", "Proposals", "Holds", "Logs", "Memory", "History"}
+	return []string{"Soul", "Proposals", "Holds", "Logs", "Memory", "History", "Digest"}
 }
 
 // Name is what one pane is called on screen.
@@ -32,12 +33,15 @@ func (s Scope) Name() string { return PaneNames()[bits.TrailingZeros32(uint32(s)
 // Action brings one pane to the front.
 func (s Scope) Action() Action { return Action(strings.ToLower(s.Name())) }
 
-// paneKeys gives each of the first nine panes its digit.
+// paneKeys gives each of the first nine panes its digit. The digest, which comes last, has 0.
 func paneKeys() Map {
 	var rows Map
 	for i, name := range PaneNames() {
 		row := Binding{Action: Scope(1 << i).Action(), Scope: Everywhere, Help: "Go to " + name, traits: showsPane}
-		if i < 9 {
+		if Scope(1<<i) == InDigest {
+			row.Keys = []string{"0"}
+			row.traits |= Yields
+		} else if i < 9 {
 			row.Keys = []string{strconv.Itoa(i + 1)}
 		}
 		rows = append(rows, row)

@@ -1,6 +1,7 @@
 package promote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -27,14 +28,13 @@ const MaxTyped = 4096
 // promotion is the dialog that turns log entries into one note of a kept file.
 type promotion struct {
 	app     *core.App
+	start   Start
 	entries []memory.Entry
 	// path is the file that was chosen, and file the last reading of it or of the one chosen before.
 	path string
 	file *core.MemoryFile
 	// damage reads the entries' logs, so it is for commands only.
 	damage func() logs.Damage
-	// done runs after the promotion, and undone after it is reversed.
-	done, undone func() tea.Cmd
 
 	area *ui.Area
 	// long holds the text in place of area when it is over MaxTyped.
@@ -54,30 +54,59 @@ type promotion struct {
 // outcome is the plan for a text, with what the dialog shows of it.
 type outcome struct {
 	curate.Outcome
-	err           error
-	file          *core.MemoryFile
-	before, after notes.Budget
-	// preview is the lines around the new note.
-	preview []previewLine
+	Preview
+	err  error
+	file *core.MemoryFile
+	// nearest is the note that is most like a new one, if any is much like it.
+	nearest *notes.Note
+}
+
+// Start is what the dialog opens with.
+type Start struct {
+	Entries []memory.Entry
+	// Text is drafted from the entries if it is empty. File is the memory file if it is empty,
+	// and Section the likeliest. Replace is the id of the note that the text takes the place of.
+	Text, File, Section, Replace string
+	// Picking opens the choice of sentences at once.
+	Picking bool
+	// Save sends the promotion as the person left it, and gives then the answer.
+	Save func(params wire.PromoteParams, then func(wire.Receipt, error) tea.Cmd) tea.Cmd
+	// Done runs after the promotion, and Undone if that is reversed.
+	Done, Undone func() tea.Cmd
 }
 
 // Open shows the dialog for some entries, once App.Memory has been read. Done runs after the
 // promotion, and undone if that is reversed.
 func Open(a *core.App, entries []*memory.Entry, done, undone func() tea.Cmd) tea.Cmd {
-	d := &promotion{
-		app: a, path: a.Memory.File.Path, file: a.Memory.File, done: done, undone: undone,
-		area: ui.NewArea("What should be remembered?", ""),
-	}
+	start := Start{Done: done, Undone: undone}
 	for _, e := range entries {
-		masked := *e
+		start.Entries = append(start.Entries, *e)
+	}
+	start.Save = func(params wire.PromoteParams, then func(wire.Receipt, error) tea.Cmd) tea.Cmd {
+		return core.Write(a, wire.Promote, params, then)
+	}
+	return OpenWith(a, start)
+}
+
+// OpenWith is Open for a promotion that has been drafted already.
+func OpenWith(a *core.App, start Start) tea.Cmd {
+	d := &promotion{
+		app: a, start: start, path: cmp.Or(start.File, a.Memory.File.Path), file: a.Memory.File,
+		section: start.Section, replace: start.Replace, area: ui.NewArea("What should be remembered?", ""),
+	}
+	for _, e := range start.Entries {
+		masked := e
 		masked.Text = e.Masked()
 		d.entries = append(d.entries, masked)
 		d.redacted = d.redacted || masked.Text != e.Text
 	}
 	d.damage = sync.OnceValue(func() logs.Damage { return logs.DamageOf(a.Paths.Workspace, memory.Citations(d.entries)) })
-	d.write(curate.Draft(d.entries...))
+	d.write(cmp.Or(start.Text, curate.Draft(d.entries...)))
 	d.offered = d.text()
 	a.Dialogs.Open(d)
+	if start.Picking {
+		d.pickSentences()
+	}
 	return d.check()
 }
 
@@ -141,20 +170,15 @@ func (d *promotion) check() tea.Cmd {
 }
 
 func plan(layout notes.Layout, file *core.MemoryFile, change curate.Change, options curate.Options) outcome {
-	o := outcome{err: file.Err, file: file, before: file.Budget}
+	o := outcome{err: file.Err, file: file}
 	if o.err != nil || change.Text == "" {
 		return o
 	}
 	o.Outcome, o.err = curate.NewStep(layout, nil).Plan(change, options)
-	if o.err != nil || o.AlreadyThere {
-		return o
+	o.nearest = nearest(file.Parsed.Notes, change.Text)
+	if o.err == nil && !o.AlreadyThere {
+		o.Preview = NewPreview(options.Masker, o.Before, o.Content, file.Allowance)
 	}
-	replaced := ""
-	if change.Op == curate.OpReword {
-		replaced = o.Similar.Masked()
-	}
-	o.after = notes.BudgetOf(o.Content, file.Allowance)
-	o.preview = previewOf(options.Masker, o.Edited, replaced)
 	return o
 }
 
@@ -165,6 +189,7 @@ const (
 	keyReplace = "ctrl+r"
 	keyDates   = "ctrl+t"
 	keyEditor  = "ctrl+o"
+	keyPick    = "ctrl+s"
 )
 
 func (d *promotion) Input(msg tea.Msg) tea.Cmd {
@@ -190,12 +215,11 @@ func (d *promotion) Input(msg tea.Msg) tea.Cmd {
 			d.write(model.Text(edited))
 			return d.check()
 		})
+	case keyPick:
+		d.pickSentences()
+		return nil
 	case keyReplace:
-		if d.replace != "" || d.outcome.Similar == nil {
-			d.replace = ""
-		} else {
-			d.replace = d.outcome.Similar.ID
-		}
+		return d.toggleReplace()
 	case keyDates:
 		text, err := curate.ResolveDates(d.text(), d.entries)
 		if err != nil {
@@ -250,7 +274,7 @@ func (d *promotion) submit() tea.Cmd {
 		params.Section = ""
 	}
 	d.busy = true
-	return core.Write(a, wire.Promote, params, func(receipt wire.Receipt, err error) tea.Cmd {
+	return d.start.Save(params, func(receipt wire.Receipt, err error) tea.Cmd {
 		d.busy = false
 		d.refusal = err
 		a.Dialogs.Finish(d, err)
@@ -258,8 +282,8 @@ func (d *promotion) submit() tea.Cmd {
 			return nil
 		}
 		a.Writes.Report(receipt, nil)
-		a.Writes.AfterUndo(receipt, d.undone)
-		return tea.Batch(forget.OfferSecret(a, receipt), d.done())
+		a.Writes.AfterUndo(receipt, d.start.Undone)
+		return tea.Batch(forget.OfferSecret(a, receipt), d.start.Done())
 	})
 }
 
@@ -272,7 +296,7 @@ func (d *promotion) Hints() []ui.Hint {
 		verb = "replace"
 	}
 	return []ui.Hint{
-		{Key: "enter", Does: verb}, {Key: keySection, Does: "section"}, {Key: keyFile, Does: "file"},
+		{Key: "enter", Does: verb}, {Key: keyPick, Does: "sentences"}, {Key: keyReplace, Does: "replace…"},
 		{Key: keyEditor, Does: "$EDITOR"}, {Key: "ctrl+j", Does: "new line"},
 	}
 }

@@ -41,7 +41,7 @@ func TestWideningAndMergingMakeOneNote(t *testing.T) {
 	r.Sees("Merge 3 entries")
 	r.Press("enter")
 	r.Remembers("Counted 14 herons at the north pool. Mara decided to move the survey to dawn. Three fetches")
-	r.Sees("Logs 2 new")
+	r.LeftToReview(2)
 	r.Lacks("selected")
 }
 
@@ -167,4 +167,26 @@ func TestACommentMasksNoCode(t *testing.T) {
 	r.Sees("python3")
 	r.Press("j")
 	r.Sees("python3 login.py")
+}
+
+func TestAnyNoteCanBeReplacedAndTheNearestComesFirst(t *testing.T) {
+	r := tuitest.New(t, tuitest.Having(t,
+		model.MemoryFile, "## Boat\n\n- Lunch is at noon.\n- The boat is moored at the east jetty all year.\n",
+		tuitest.NewestLog, "- Since the storm we keep the boat up in the shed behind the church\n"))
+	r.Press("4 p ctrl+r")
+	r.Sees("Replace which note?")
+	r.Press("enter")
+	r.Sees("- - The boat is moored", "+ - Since the storm")
+	r.Press("enter")
+	r.Remembers("Lunch is at noon.", "in the shed")
+	r.HasForgotten("east jetty")
+}
+
+func TestSentencesCanBePicked(t *testing.T) {
+	r := tuitest.New(t, tuitest.Having(t, tuitest.NewestLog, "- It rained. The gate code is on the card. We left early.\n"))
+	r.Press("4 p ctrl+s 1 2 3 enter")
+	r.Sees("Pick a sentence first")
+	r.Press("2 enter enter")
+	r.Remembers("- The gate code is on the card.\n")
+	r.HasForgotten("It rained")
 }

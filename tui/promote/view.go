@@ -6,48 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"familiar/memory/notes"
-	"familiar/model"
 	"familiar/model/redact"
 	"familiar/model/words"
 	"familiar/tui/dialog"
 	"familiar/tui/records"
 	"familiar/tui/ui"
 )
-
-// previewLine is a line of the memory file as it would be, with '+' if it is new and '-' if it goes.
-type previewLine struct {
-	sign byte
-	text string
-}
-
-// previewOf returns the new lines with the last two before them. Those are masked while the whole file is at hand.
-func previewOf(masker redact.Masker, edited notes.Edited, replaced string) []previewLine {
-	const before, most = 2, 12
-	lines := strings.Split(masker.Safe(model.UnixLines(model.Text(edited.Content))), "\n")
-	added := strings.Split(strings.TrimSpace(model.UnixLines(string(edited.Added))), "\n")
-	first := edited.Line - 1
-	if strings.HasPrefix(added[0], "#") { // a new section, whose heading comes before the note
-		for first > 0 && strings.TrimSpace(lines[first]) != strings.TrimSpace(added[0]) &&
-			edited.Line-first < len(added) {
-			first--
-		}
-	}
-	first = min(max(first, 0), len(lines))
-	var preview []previewLine
-	for i := first - 1; i >= 0 && len(preview) < before; i-- {
-		if strings.TrimSpace(lines[i]) != "" {
-			preview = slices.Insert(preview, 0, previewLine{' ', lines[i]})
-		}
-	}
-	if replaced != "" {
-		preview = append(preview, previewLine{'-', "- " + words.OneLine(masker.Safe(replaced))})
-	}
-	for _, line := range lines[first:min(first+min(len(added), most), len(lines))] {
-		preview = append(preview, previewLine{'+', line})
-	}
-	return preview
-}
 
 func (d *promotion) View(width, height int) []string {
 	a := d.app
@@ -64,10 +28,10 @@ func (d *promotion) View(width, height int) []string {
 		return a.Dialogs.Box(d.title(), slices.Concat(rows, advice, where), width, height)
 	}
 	rows = slices.Concat(rows, []string{""}, below)
-	cost := d.costRows(inner)
-	if spare := room - len(rows) - len(cost) - 3; spare > 0 && len(d.outcome.preview) > 0 {
+	cost := d.outcome.costRows(a, inner)
+	if spare := room - len(rows) - len(cost) - 3; spare > 0 && len(d.outcome.lines) > 0 {
 		rows = slices.Concat(rows, []string{"", a.Heading("Preview", inner)},
-			d.previewRows(inner, min(spare, 12)), []string{""})
+			d.outcome.Diff(a, inner, min(spare, 12), nil), []string{""})
 	}
 	return a.Dialogs.Box(d.title(), append(rows, cost...), width, height)
 }
@@ -141,10 +105,13 @@ func (d *promotion) advice(width int) []string {
 	}
 	switch {
 	case d.replace != "":
-		tell(a.Good.Render("≈"), "Takes the place of the note like it.", ui.Hint{Key: keyReplace, Does: "keep both"})
+		tell(a.Good.Render("≈"), "Takes the place of a note.", ui.Hint{Key: keyReplace, Does: "keep both"})
 	case o.Similar != nil && !already:
 		tell(a.Warn.Render("≈"), "Memory has “"+ui.Clip(a.PlainLine(o.Similar.Masked()), 2*width-40)+"”",
 			ui.Hint{Key: keyReplace, Does: "replace it"})
+	case o.nearest != nil && !already:
+		tell(a.Muted.Render("≈"), "Nearest: “"+ui.Clip(a.PlainLine(o.nearest.Masked()), width-34)+"”",
+			ui.Hint{Key: keyReplace, Does: "replace…"})
 	}
 	for _, other := range o.Also {
 		tell(a.Muted.Render("+"), "It also writes "+a.SafeLine(other.Path)+".")
@@ -156,43 +123,8 @@ func (d *promotion) advice(width int) []string {
 		}
 		tell(warning, "“"+o.Dates[0].Word+"” will mislead later.", ui.Hint{Key: keyDates, Does: offer})
 	}
-	if o.err == nil && o.after.Outside(o.Line, o.Line) {
+	if o.Unloaded() {
 		tell(warning, "It lands where the agent does not load. Make room in Memory.")
 	}
 	return rows
-}
-
-// previewRows gives up the lines before the change first.
-func (d *promotion) previewRows(width, height int) []string {
-	a := d.app
-	var context, changed []string
-	for _, line := range d.outcome.preview {
-		text := ui.FirstBytes(line.text, ui.PlainLineBytes)
-		switch line.sign {
-		case '+':
-			changed = append(changed, ui.Hang(a.Good.Render("+ "), a.Good, text, width)...)
-		case '-':
-			changed = append(changed, a.Bad.Render(ui.Clip("- "+words.OneLine(text), width)))
-		default:
-			context = append(context, a.Muted.Render(ui.Clip("  "+words.OneLine(text), width)))
-		}
-	}
-	changed = changed[:min(len(changed), height)]
-	return append(context[max(len(context)+len(changed)-height, 0):], changed...)
-}
-
-func (d *promotion) costRows(width int) []string {
-	a := d.app
-	o := d.outcome
-	if o.after.Limit == 0 {
-		return nil
-	}
-	cost := words.Thousands(o.after.Used - o.before.Used)
-	if !strings.HasPrefix(cost, "-") {
-		cost = "+" + cost
-	}
-	caption := a.Strong.Render(cost) + a.Muted.Render(fmt.Sprintf(" %s · %d%% → ", o.after.Unit, o.before.Percent())) +
-		records.LevelStyle(a, o.after).Render(fmt.Sprintf("%d%%", o.after.Percent())) +
-		a.Muted.Render(" of "+words.Thousands(o.after.Limit))
-	return []string{ui.Joined("  ", records.Gauge(a, o.after, width-ui.Width(caption)-2), caption)}
 }

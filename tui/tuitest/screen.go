@@ -79,3 +79,11 @@ func (r *Rig) IsOn(text string) {
 	}
 	r.Fatalf("the cursor is not on %q:\n%s", text, r.Shown())
 }
+
+// LeftToReview checks how many log entries wait for review.
+func (r *Rig) LeftToReview(n int) {
+	r.Helper()
+	if r.Unreviewed != n {
+		r.Fatalf("%d entries wait for review, want %d:\n%s", r.Unreviewed, n, r.Shown())
+	}
+}

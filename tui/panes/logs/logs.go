@@ -8,7 +8,6 @@ import (
 
 	"familiar/memory/logs"
 	"familiar/model"
-	"familiar/model/words"
 	"familiar/tui/core"
 	"familiar/tui/excerpts"
 	"familiar/tui/keys"
@@ -359,9 +358,5 @@ func (p *pane) Point(at ui.Pointer) tea.Cmd {
 	return p.describe()
 }
 
-func (p *pane) Badge() (string, bool) {
-	if p.progress.waiting == 0 {
-		return "", false
-	}
-	return words.Thousands(p.progress.waiting) + " new", true
-}
+// Badge is empty, since the digest counts what is worth a look.
+func (p *pane) Badge() (string, bool) { return "", false }

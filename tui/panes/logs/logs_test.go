@@ -17,7 +17,7 @@ import (
 
 func TestLogsOpenOnTheNewestDayAndStepThroughDays(t *testing.T) {
 	r := tuitest.New(t)
-	r.Sees("Logs 5 new")
+	r.LeftToReview(5)
 	r.Press("4")
 	r.IsOn("Remember: Mara prefers")
 	r.Press("j [")
@@ -38,7 +38,8 @@ func TestReviewRunsAcrossDaysToASummary(t *testing.T) {
 	r.IsOn("north gate")
 	r.Press("p enter")
 	r.IsOn("Three fetches")
-	r.Sees("2 of 5 reviewed", "Logs 3 new")
+	r.Sees("2 of 5 reviewed")
+	r.LeftToReview(3)
 	r.Press("X")
 	r.IsOn("Counted 14 herons")
 	r.Press("s")
@@ -56,15 +57,18 @@ func TestMarksOutliveTheEnforcerAndEditsAbove(t *testing.T) {
 	r := tuitest.New(t)
 	r.Press("4 S")
 	r.IsOn("報告書")
-	r.Sees("Skipped 2 entries", "Logs 3 new")
+	r.Sees("Skipped 2 entries")
+	r.LeftToReview(3)
 	r.StopEnforcer()
 	r.StartEnforcer()
 	r.WriteFile(tuitest.NewestLog,
 		strings.Replace(r.File(tuitest.NewestLog), "- Remember", "- Written later, above.\n- Remember", 1))
 	r.IsOn("報告書")
-	r.Sees("– Three fetches", "• Written later", "Logs 4 new")
+	r.Sees("– Three fetches", "• Written later")
+	r.LeftToReview(4)
 	r.Press("k u")
-	r.Sees("• Three fetches", "Logs 5 new")
+	r.Sees("• Three fetches")
+	r.LeftToReview(5)
 }
 
 func TestKeysTypedAheadLandOnSuccessiveEntries(t *testing.T) {
@@ -82,14 +86,16 @@ func TestAppendsAndNewDaysLeaveTheSelectionAlone(t *testing.T) {
 	tuitest.Having(t, tuitest.NewestLog, r.File(tuitest.NewestLog)+"- An otter crossed the path.\n",
 		"memory/2026-03-05.md", "- A new day.\n")(r.Paths.Workspace)
 	r.Deliver(core.FilesChanged{Paths: []string{tuitest.NewestLog, "memory/2026-03-05.md"}})
-	r.Sees("An otter crossed", "Logs 7 new")
+	r.Sees("An otter crossed")
+	r.LeftToReview(7)
 	r.IsOn("Three fetches")
 	r.Press("]")
 	r.IsOn("A new day")
 
 	tuitest.Must(t, os.Remove(filepath.Join(r.Paths.Workspace, "memory/2026-03-05.md")))
 	r.Deliver(core.FilesChanged{Paths: []string{"memory/2026-03-05.md"}})
-	r.Sees("Wed 4 Mar 2026", "Logs 6 new")
+	r.Sees("Wed 4 Mar 2026")
+	r.LeftToReview(6)
 }
 
 func TestOnlyTheLastSevenDaysAreNewButOlderOnesAreSuggestedAndFound(t *testing.T) {
@@ -98,7 +104,7 @@ func TestOnlyTheLastSevenDaysAreNewButOlderOnesAreSuggestedAndFound(t *testing.T
 		files = append(files, fmt.Sprintf("memory/2026-02-%d.md", 10+i), fmt.Sprintf("- Tide at %d cm.\n", i))
 	}
 	r := tuitest.New(t, tuitest.Having(t, files...))
-	r.Sees("Logs 10 new")
+	r.LeftToReview(10)
 	r.Press("4 i")
 	r.Sees("We decided to ring", "records a decision")
 	r.Press("/")
@@ -139,7 +145,8 @@ func TestALogThatCannotBeReadHidesNoOther(t *testing.T) {
 		tuitest.Must(t, os.Truncate(filepath.Join(workspace, "memory/2026-03-04-huge.md"), model.MaxDocumentBytes+1))
 	})
 	r.Press("4")
-	r.Sees("Logs 5 new", "needs a look")
+	r.Sees("needs a look")
+	r.LeftToReview(5)
 	r.IsOn("Remember")
 	r.Press("g")
 	r.Sees("32 MiB")
@@ -191,7 +198,7 @@ func TestClicksChooseADayOrAList(t *testing.T) {
 }
 
 func TestAHeldKeySkipsOneDayOrSection(t *testing.T) {
-	for key, left := range map[string]string{"X": "Logs 2 new", "S": "Logs 3 new"} {
+	for key, left := range map[string]int{"X": 2, "S": 3} {
 		r := tuitest.New(t)
 		r.Press("4 r " + key)
 		r.Wait(keyboard.RepeatGap)
@@ -200,7 +207,7 @@ func TestAHeldKeySkipsOneDayOrSection(t *testing.T) {
 			r.Tap(key)
 		}
 		r.Settle()
-		r.Sees(left)
+		r.LeftToReview(left)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"familiar/model"
 	"familiar/model/words"
 	"familiar/tui/core"
+	"familiar/tui/keys"
 	"familiar/tui/records"
 	"familiar/tui/ui"
 	"familiar/ward/wire"
@@ -106,7 +107,10 @@ func (p *pane) waitingRows(width int) []string {
 	if len(holds) > 0 {
 		line(p.Second.Render("‖"), words.Count(len(holds), "hold"), holds[0].Created)
 	}
-	if p.Unreviewed > 0 {
+	if p.Cards > 0 {
+		cards := p.Info.Render("✎") + " " + p.Strong.Render(words.Count(p.Cards, "card")) + p.Text.Render(" to digest")
+		rows = append(rows, ui.Spread(cards, p.Key.Render(p.Keys.For(keys.InDigest.Action())), width))
+	} else if p.Unreviewed > 0 {
 		rows = append(rows, p.Info.Render("✎")+" "+p.Text.Render(words.Thousands(p.Unreviewed)+" new in the logs"))
 	}
 	if problems := p.Snapshot.Problems; len(problems) > 0 {

@@ -258,6 +258,9 @@ func (p *pane) Label(act keys.Action, usual string) string {
 	if act == keys.InProposals.Action() && p.Connected() && len(p.Snapshot.Items) > 0 {
 		return "review"
 	}
+	if act == keys.InDigest.Action() && p.Cards > 0 {
+		return "digest"
+	}
 	return usual
 }
 

@@ -116,5 +116,5 @@ func openDemo(ctx context.Context, version string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, running.Stop()) }()
-	return tui.Run(ctx, tui.Options{Paths: running.Paths, Demo: true})
+	return tui.Run(ctx, tui.Options{Paths: running.Paths, Demo: true, Drafter: new(demo.Drafter())})
 }
