@@ -172,6 +172,7 @@ func TestTheAppAndTheCommandWriteTheSameDates(t *testing.T) {
 	app.sees("Dentist tomorrow")
 	app.press("/")
 	app.press("dentist")
+	app.press("\x18") // exact, since the ranked search folds repeats
 	app.sees("2 found")
 	app.press("\r")
 	for _, step := range []struct{ key, shows string }{
