@@ -64,7 +64,9 @@ func TestEachDecisionIsOneKeyAndIsUndone(t *testing.T) {
 	if notesIn(r) != 3 {
 		t.Errorf("one note should be new:\n%s", r.File(model.MemoryFile))
 	}
-	r.Press("W")
+	r.Press("4")
+	r.Sees(" 1 of ")
+	r.Press("0 W")
 	r.Sees("The week is done")
 	r.LeftToReview(0)
 	r.Press("z")

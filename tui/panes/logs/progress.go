@@ -3,6 +3,8 @@ package logs
 import (
 	"context"
 	"maps"
+	"strings"
+	"unicode"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -88,7 +90,7 @@ func (g *progress) count(index *recall.Index, then func(resumed bool) tea.Cmd) t
 		}
 		for id, mark := range review.Marks {
 			switch {
-			case mark == earlier.Mark(id):
+			case mark == earlier.Mark(id), !isEntryID(id):
 			case mark == model.MarkPromoted:
 				counts.promoted++
 			case mark == model.MarkSkipped:
@@ -104,6 +106,9 @@ func (g *progress) count(index *recall.Index, then func(resumed bool) tea.Cmd) t
 		return then(resumed)
 	})
 }
+
+// isEntryID tells a log entry's id, which starts with its day, from that of a note or a card. Those are marked too.
+func isEntryID(id string) bool { return strings.IndexFunc(id, unicode.IsDigit) == 0 }
 
 // markAndState is an entry's mark for the margin, and the same in words.
 func (g *progress) markAndState(e *memory.Entry) (mark, state string) {

@@ -109,7 +109,8 @@ func (p *pane) waitingRows(width int) []string {
 	}
 	if p.Cards > 0 {
 		cards := p.Info.Render("✎") + " " + p.Strong.Render(words.Count(p.Cards, "card")) + p.Text.Render(" to digest")
-		rows = append(rows, ui.Spread(cards, p.Key.Render(p.Keys.For(keys.InDigest.Action())), width))
+		key := p.Muted.Render("key ") + p.Key.Render(p.Keys.For(keys.InDigest.Action()))
+		rows = append(rows, ui.Spread(cards, key, width))
 	} else if p.Unreviewed > 0 {
 		rows = append(rows, p.Info.Render("✎")+" "+p.Text.Render(words.Thousands(p.Unreviewed)+" new in the logs"))
 	}
