@@ -23,7 +23,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 REPO = Path(__file__).resolve().parent.parent
 README_PICTURES = [
-    (False, ["@soul.png", "2", "@proposals.png", "3", "@holds.png", "4", "@logs.png", "p", "@promote.png"]),
+    (False, ["@soul.png", "0", "@digest.png", "2", "@proposals.png", "3", "@holds.png", "4", "@logs.png", "p", "@promote.png"]),
     (True, ["5", "@memory-light.png"]),
 ]
 

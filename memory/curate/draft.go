@@ -95,9 +95,14 @@ const activities = "|maintenance|housekeeping|work|work done|done|completed|prog
 func subjectIn(title string) string {
 	const mostWords, mostForAKind = 6, 3
 	for _, separator := range []string{" — ", " – ", " - ", ": ", "：", " (", "（"} {
-		if before, after, found := strings.Cut(title, separator); found && suggest.Length(title) > mostWords {
-			return cmp.Or(subjectIn(before), subjectIn(strings.TrimRight(after, ")）")))
+		before, after, found := strings.Cut(title, separator)
+		if !found || suggest.Length(title) <= mostWords || openBrackets(before) > 0 {
+			continue
 		}
+		if openBrackets(after) < 0 {
+			after = strings.TrimRight(after, ")）")
+		}
+		return cmp.Or(subjectIn(before), subjectIn(after))
 	}
 	const kinds = language.CuesOfWorth&^language.CueFact | language.CueFleeting
 	namesAKind := language.HeadingCues(language.Fold(title))&kinds != 0 && suggest.Length(title) <= mostForAKind &&
@@ -107,6 +112,11 @@ func subjectIn(title string) string {
 		return ""
 	}
 	return title
+}
+
+// openBrackets is how many more round brackets text opens than it closes.
+func openBrackets(text string) int {
+	return strings.Count(text, "(") + strings.Count(text, "（") - strings.Count(text, ")") - strings.Count(text, "）")
 }
 
 // namesSomething is true of "Deploy" in "Deploy rules", and false of both words of "Key decisions".

@@ -17,9 +17,11 @@ func TestAHeadingIsKeptOnlyIfItNamesTheSubject(t *testing.T) {
 	headings := []string{
 		"決定事項", "Maintenance", "Key decisions", "Spent the whole day going through the old quotes",
 		"Roof rules", "Barn roof — what we went through with the builder",
+		"Work done — the old barn roof (north side)", "Barn roof (north side: what the builder said)",
 	}
 	memtest.Expect(t, memtest.Each(headings, draft),
-		"Use slate", "Use slate", "Use slate", "Use slate", "Roof rules: Use slate", "Barn roof: Use slate")
+		"Use slate", "Use slate", "Use slate", "Use slate", "Roof rules: Use slate", "Barn roof: Use slate",
+		"the old barn roof (north side): Use slate", "Barn roof: Use slate")
 }
 
 func TestAProposalIsShortDatedAndInTheFilesLanguage(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -152,7 +153,7 @@ func TestRealPreset(t *testing.T) {
 				ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 				defer cancel()
 				m := sample()
-				argv := append(found[:1], p.setUp(t, home, server.URL, command)...)
+				argv := slices.Concat(found[:1], p.setUp(t, home, server.URL, command))
 				reply, err := programOf(argv...).Run(ctx, paths, m.Requests(), nil)
 				if r, _ := Parse(reply, m.Find); err != nil || len(r.Changes) != 1 || asked.Load() < 2 {
 					t.Errorf("after %d requests, %q: %v", asked.Load(), reply, err)

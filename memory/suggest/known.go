@@ -235,9 +235,9 @@ func (s *sectionBags) add(e *memory.Entry, b bag, v vocabulary) int {
 	s.last = e
 	s.size += len(b)
 	at := len(s.bags) - 1
-	merged := append(s.bags[at], b...)
-	slices.Sort(merged)
-	s.bags[at] = slices.Compact(merged)
+	s.bags[at] = append(s.bags[at], b...)
+	slices.Sort(s.bags[at])
+	s.bags[at] = slices.Compact(s.bags[at])
 	return at
 }
 
