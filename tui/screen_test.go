@@ -161,7 +161,7 @@ func TestRandomKeysNeverPanicOrDecideByAccident(t *testing.T) {
 			keys = harmless
 		}
 		if !careful {
-			keys = slices.Concat(keys, strings.Fields(strings.Repeat("esc x s ", 8)))
+			keys = slices.Concat(keys, strings.Fields(strings.Repeat("esc x s 2 ", 12)))
 		}
 		keys = slices.Concat(keys, strings.Fields("enter enter esc esc space backspace 2 2 3 é 日"))
 		r := tuitest.New(t).Busy()
