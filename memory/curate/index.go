@@ -85,7 +85,7 @@ func (m *making) removeIfEmptied(file string) {
 	}
 	m.rewrite(file, nil)
 	if lines := m.pointersTo(file); len(lines) > 0 {
-		m.edit(m.layout.Main, Change{Op: OpRetire, Notes: idsOf(lines)})
+		m.edit(m.layout.Main, Change{Op: OpRetire, Notes: notes.IDs(lines)})
 	}
 }
 

@@ -147,7 +147,7 @@ func (s *Step) resolve(change Change) (_ Change, named []notes.Note, err error) 
 	if named, err = s.Find(s.renamed(change.Notes), change.File); err != nil {
 		return change, nil, err
 	}
-	change.Notes = idsOf(named)
+	change.Notes = notes.IDs(named)
 	return change, named, nil
 }
 
@@ -172,13 +172,6 @@ func (s *Step) renamed(ids []string) []string {
 				ids[i] = note.ID
 			}
 		}
-	}
-	return ids
-}
-
-func idsOf(named []notes.Note) (ids []string) {
-	for _, note := range named {
-		ids = append(ids, note.ID)
 	}
 	return ids
 }

@@ -11,6 +11,7 @@ import (
 
 	"familiar/memory"
 	"familiar/model"
+	"familiar/model/words"
 )
 
 const (
@@ -160,7 +161,7 @@ func (w writtenChange) resolve(find func(id string) (memory.Entry, bool)) (Chang
 	case Add:
 	case Replace, Retire:
 		note, ok := find(strings.Trim(w.Note, "[] "))
-		if !ok || !note.InMemory() || note.Kind == memory.KindHeading || oneLine(note.Text) == c.Text && c.Op == Replace {
+		if !ok || !note.InMemory() || note.Kind == memory.KindHeading || words.OneLine(note.Text) == c.Text && c.Op == Replace {
 			return Change{}, false
 		}
 		c.Note = &note
@@ -180,7 +181,7 @@ func (w writtenChange) resolve(find func(id string) (memory.Entry, bool)) (Chang
 
 // restored puts a drafter's text on one line, and undoes [inert].
 func restored(text string) string {
-	return strings.NewReplacer("<\\/", "</", fullWidthAt, "@").Replace(oneLine(text))
+	return strings.NewReplacer("<\\/", "</", fullWidthAt, "@").Replace(words.OneLine(text))
 }
 
 func (c Change) repeats(other Change) bool {

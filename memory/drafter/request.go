@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"familiar/memory"
+	"familiar/model/words"
 )
 
 //go:embed prompt.txt
@@ -120,7 +121,7 @@ func (m Material) linesUpTo(entries []memory.Entry, letters, bytes int) []line {
 func (m Material) line(e *memory.Entry, letters int) line {
 	// Masking comes first, since half a secret would not be recognised.
 	clean := func(text string, letters int) string {
-		text = m.Masker.SafeLine(oneLine(m.Masker.Mask(text)))
+		text = m.Masker.SafeLine(words.OneLine(m.Masker.Mask(text)))
 		return inert(cut(text, letters))
 	}
 	text := e.Masked()

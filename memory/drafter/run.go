@@ -14,6 +14,7 @@ import (
 
 	"familiar/model"
 	"familiar/model/redact"
+	"familiar/model/words"
 	"familiar/ward/sandbox"
 )
 
@@ -158,7 +159,7 @@ func (r *room) run(ctx context.Context, argv []string, input string, limit int) 
 // lastWords returns the end of a program's output, fit to follow a message.
 func lastWords(output string) string {
 	const most = 240
-	said := []rune(redact.SafeLine(oneLine(redact.Mask(output))))
+	said := []rune(redact.SafeLine(words.OneLine(redact.Mask(output))))
 	if len(said) == 0 {
 		return ""
 	}

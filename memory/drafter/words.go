@@ -79,9 +79,6 @@ func endsName(r rune) bool {
 		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
-// oneLine joins the lines of a text.
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 // cut shortens a text to so many letters.
 func cut(text string, letters int) string {
 	for at := range text {

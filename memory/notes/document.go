@@ -60,6 +60,15 @@ type Note struct {
 	outline             string
 }
 
+// IDs returns the id of each note.
+func IDs(kept []Note) []string {
+	ids := make([]string, len(kept))
+	for i, note := range kept {
+		ids[i] = note.ID
+	}
+	return ids
+}
+
 // Masked returns Text without its secrets, as Entry.Masked does.
 func (n Note) Masked() string { return redact.MaskLabelled(n.Section, n.Text) }
 

@@ -94,7 +94,7 @@ func usedIn(unit model.Unit, doc []byte, allowance model.Allowance) int {
 
 // moveOf takes all of a candidate, or only its first notes if it is far more than is needed.
 func (m Memory) moveOf(c candidate, excess int) Move {
-	move := Move{Section: c.section, Reason: c.reason, Notes: idsOf(c.notes)}
+	move := Move{Section: c.section, Reason: c.reason, Notes: notes.IDs(c.notes)}
 	spare := m.Budget.Limit / 20
 	if c.size <= excess+2*spare {
 		return move

@@ -28,7 +28,7 @@ func (m Memory) Sections() []Section {
 	for i, s := range m.Doc.Sections {
 		text, within := m.Doc.Below(s)
 		size := notes.Size(text, cmp.Or(m.Budget.Unit, model.CodeUnits))
-		sections[i] = Section{Name: s.Name, Level: s.Level, Line: s.Line, Size: size, Notes: idsOf(within)}
+		sections[i] = Section{Name: s.Name, Level: s.Level, Line: s.Line, Size: size, Notes: notes.IDs(within)}
 		sections[i].Day = m.newestDay(within)
 	}
 	return sections
@@ -49,12 +49,4 @@ func (m Memory) newestDay(kept []notes.Note) (day string) {
 		day = max(day, m.dayOf(note))
 	}
 	return day
-}
-
-func idsOf(kept []notes.Note) []string {
-	ids := make([]string, len(kept))
-	for i, note := range kept {
-		ids[i] = note.ID
-	}
-	return ids
 }

@@ -57,7 +57,7 @@ func (p *pane) retire() tea.Cmd {
 		return nil
 	}
 	p.underCursor.Expected = true
-	return p.prune(wire.PruneParams{Op: wire.PruneRetire, IDs: idsOf(p.targets())}, nil)
+	return p.prune(wire.PruneParams{Op: wire.PruneRetire, IDs: notes.IDs(p.targets())}, nil)
 }
 
 // archive asks for the topic file, and offers the one that suits the notes' section.
@@ -74,7 +74,7 @@ func (p *pane) archive() tea.Cmd {
 				return nil
 			}
 			p.underCursor.Expected = true
-			return p.prune(wire.PruneParams{Op: wire.PruneArchive, IDs: idsOf(moved), File: file}, asked.Finish)
+			return p.prune(wire.PruneParams{Op: wire.PruneArchive, IDs: notes.IDs(moved), File: file}, asked.Finish)
 		})
 	}
 	suggest := func(context.Context) (string, error) { return upkeep.FileFor(layout, doc.Around(moved)), nil }

@@ -47,17 +47,9 @@ func (s selection) in(doc notes.Document) (picked []notes.Note) {
 
 // keepOnly lets go of the notes that a file does not have.
 func (s selection) keepOnly(doc notes.Document) {
-	kept := idsOf(s.in(doc))
+	kept := notes.IDs(s.in(doc))
 	clear(s)
 	s.toggle(kept)
-}
-
-func idsOf(kept []notes.Note) []string {
-	ids := make([]string, len(kept))
-	for i, note := range kept {
-		ids[i] = note.ID
-	}
-	return ids
 }
 
 func (p *pane) Selection() (restore func()) {
