@@ -15,13 +15,17 @@ const (
 	ToolDiscovery ToolKind = "discovery"
 	// ToolFamiliar is one of our own MCP tools.
 	ToolFamiliar ToolKind = "familiar"
-	ToolOther    ToolKind = "other"
+	// ToolControl asks the person, stops or finishes. It is judged, but never counted or held.
+	ToolControl ToolKind = "control"
+	ToolOther   ToolKind = "other"
 )
 
 // Call is a tool call that an agent is about to make, in no harness's dialect.
 type Call struct {
 	Harness string `json:"harness,omitempty"`
 	Session string `json:"session,omitempty"`
+	// Agent tells a subagent from the others of its session. It is empty for the main agent.
+	Agent string `json:"agent,omitempty"`
 	// ID is the harness's call id. One action can fire the hook twice with it, and counts once.
 	ID string `json:"id,omitempty"`
 	// Cwd is what relative paths are relative to; the workspace if empty.
@@ -101,6 +105,10 @@ type Verdict struct {
 	Reason string `json:"reason,omitempty"`
 	// Item is the proposal, action or hold that the call became.
 	Item string `json:"item,omitempty"`
+	// Approved means that the person allowed this very call, so the harness need not ask again.
+	Approved bool `json:"approved,omitempty"`
+	// HandOver, with Ask, leaves the question to the harness's own prompt.
+	HandOver bool `json:"hand_over,omitempty"`
 }
 
 // RuleCheck is how a rule is tested against a call.

@@ -6,6 +6,12 @@ import "familiar/model"
 const (
 	// Check judges a call. It may file a proposal or an action, or raise a hold.
 	Check Method[model.Call, model.Verdict] = "check"
+	// Wait holds a call that Check put to the person, and returns its last verdict.
+	Wait Method[WaitParams, model.Verdict] = "wait"
+	// Remember appends to today's log.
+	Remember Method[RememberParams, Remembered] = "remember"
+	// EndTurn returns what to ask of an agent that is about to end its turn, which is mostly nothing.
+	EndTurn Method[EndTurnParams, ContextReply] = "end_turn"
 	// Context returns what the model is told at the start of a session.
 	Context Method[ContextParams, ContextReply] = "context"
 	// Propose answers once Gate 3 has run.
@@ -23,10 +29,52 @@ const (
 // SelfTest is the session of the read that proves a hook. It does not count as its harness calling in.
 const SelfTest = "familiar-self-test"
 
+// WaitParams is a call, and the item that Check made of it.
+type WaitParams struct {
+	Call    model.Call `json:"call"`
+	Item    string     `json:"item"`
+	Seconds int        `json:"seconds"`
+	// CanAsk means that the harness would put the question to a person, and not answer it itself.
+	CanAsk bool `json:"can_ask,omitempty"`
+}
+
+// RememberParams is a note, and where it was made.
+type RememberParams struct {
+	Text    string `json:"text"`
+	Harness string `json:"harness,omitempty"`
+	Session string `json:"session,omitempty"`
+	Cwd     string `json:"cwd,omitempty"`
+}
+
+// Remembered is where a note was put.
+type Remembered struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+// EndTurnParams says whose turn ends.
+type EndTurnParams struct {
+	Harness string `json:"harness"`
+	Session string `json:"session,omitempty"`
+}
+
+// Moment is when a harness takes context.
+type Moment string
+
+// At a prompt, only a session that has had no context is given any.
+const (
+	AtStart    Moment = ""
+	AtPrompt   Moment = "prompt"
+	AtSubagent Moment = "subagent"
+)
+
 // ContextParams says whose session starts.
 type ContextParams struct {
 	Harness string `json:"harness"`
 	Session string `json:"session,omitempty"`
+	Cwd     string `json:"cwd,omitempty"`
+	Moment  Moment `json:"moment,omitempty"`
 	// Shared means that the harness keeps memory from this session, as OpenClaw does in a group chat.
 	Shared bool `json:"shared,omitempty"`
 }
