@@ -9,19 +9,30 @@ import (
 	"familiar/model"
 )
 
-// Dialect is how a harness and the hook talk. A refusal is the same for all: exit status 2, and a reason.
+// Dialect is how a harness and the hook talk. Every reply goes to standard output with exit status 0,
+// and has no key but the harness's own, since some take any other for a failure.
 type Dialect struct {
 	Tools Tools
 	// Read finds the parts of a payload. Write makes the payload of a call, for trying the hook.
 	Read  func(payload Object) Message
 	Write func(Message) Object
-	// StartEvent is the event at which it takes context.
-	StartEvent string
-	// Context is the reply to a start event. It has no key but the harness's own,
-	// since some take any other for a failure.
+
+	// These are its names for each Occasion but a tool call. One that it lacks is empty.
+	StartEvent, PromptEvent, SubagentEvent, EndEvent string
+	// Context gives the model text at a start, a prompt or the start of a subagent.
 	Context func(event, text string) []byte
-	// Pass is the reply that lets a call run. Most harnesses want silence.
+	// Continue, at the end of a turn, makes the agent go on with text. It is set if EndEvent is.
+	Continue func(text string) []byte
+
+	// Pass lets a call go on to the harness's own checks. Most harnesses want silence.
 	Pass string
+	// Approve lets a call run with no prompt from the harness. If it is empty, Pass must do.
+	Approve string
+	// Ask, if set, has the harness put the call to its person. See Message.CanAsk.
+	Ask func(reason string) []byte
+	// Refuse, if set, refuses a call more plainly than exit status 2 with a reason, which all obey.
+	Refuse func(reason string) []byte
+
 	// PlainPath, if set, undoes other ways in which its file tools take a path.
 	PlainPath func(path string) string
 }
@@ -39,16 +50,52 @@ func (h Harness) Sender(payload Object) Harness {
 	return h
 }
 
-// StartsSession reports whether an event asks for context. Any harness's name
-// for it counts, since they run one another's hook files.
-func StartsSession(event string) bool {
-	return slices.ContainsFunc(All(), func(h Harness) bool { return h.Dialect().StartEvent == event })
+// Occasion is why a harness runs the hook.
+type Occasion int
+
+// The occasions. Only a tool call can be refused.
+const (
+	ToolCall Occasion = iota
+	SessionStart
+	Prompt
+	SubagentStart
+	TurnEnd
+)
+
+// OccasionOf classes an event. Any harness's name for it counts, since they run one another's
+// hook files. An event that none knows is taken for a tool call, so that it is judged or refused.
+func OccasionOf(m Message) Occasion {
+	if m.Tool != "" || m.Event == "" {
+		return ToolCall
+	}
+	for _, h := range All() {
+		switch d := h.Dialect(); m.Event {
+		case d.StartEvent:
+			return SessionStart
+		case d.PromptEvent:
+			return Prompt
+		case d.SubagentEvent:
+			return SubagentStart
+		case d.EndEvent:
+			return TurnEnd
+		}
+	}
+	return ToolCall
 }
 
 // Message is a payload, with the harness's own layout taken off.
 type Message struct {
 	Event   string
 	Session string
+	// Agent tells a subagent from the others of its session. It is empty for the main agent.
+	Agent string
+	// CanAsk means that Dialect.Ask would reach a person or end in a refusal, and never in a silent yes.
+	CanAsk bool
+	// Continuing means that the turn which ends was itself asked for by a hook.
+	Continuing bool
+	// Unjudged means that the call passes uncounted, with no word to the enforcer:
+	// it only carries calls that fire the hook themselves.
+	Unjudged bool
 	// Shared means that the harness keeps memory from this session, as from a group chat.
 	Shared bool
 	// CallID is the same each time that one action fires the hook.
@@ -66,6 +113,8 @@ type Tools struct {
 	Typing []string
 	// Discovery tools only find other tools.
 	Discovery []string
+	// Control tools ask the person, stop or finish, so a hold never falls on them.
+	Control []string
 	// EditVerbs is for an Edit tool that does more: it gives the kind for a value of its `command`.
 	EditVerbs map[string]model.ToolKind
 	// OurPrefix is what the harness puts before the name of one of our MCP tools.
@@ -88,6 +137,8 @@ func (t Tools) Kind(tool string, args Object) model.ToolKind {
 		return model.ToolRead
 	case in(t.Discovery):
 		return model.ToolDiscovery
+	case in(t.Control):
+		return model.ToolControl
 	}
 	return model.ToolOther
 }
@@ -95,12 +146,14 @@ func (t Tools) Kind(tool string, args Object) model.ToolKind {
 // readCommon reads the payload that Claude Code brought in, and that most others follow.
 func readCommon(payload Object) Message {
 	return Message{
-		Event:   payload.Text("hook_event_name"),
-		Session: payload.Text("session_id"),
-		CallID:  payload.Text("tool_use_id"),
-		Cwd:     payload.Text("cwd"),
-		Tool:    payload.Text("tool_name"),
-		Args:    payload.Child("tool_input"),
+		Event:      payload.Text("hook_event_name"),
+		Session:    payload.Text("session_id"),
+		CallID:     payload.Text("tool_use_id"),
+		Cwd:        payload.Text("cwd"),
+		Tool:       payload.Text("tool_name"),
+		Args:       payload.Child("tool_input"),
+		Agent:      payload.Text("agent_id"),
+		Continuing: payload["stop_hook_active"] == true,
 	}
 }
 

@@ -42,8 +42,8 @@ type Harness struct {
 	Program     string
 	ProgramArgs []string
 
-	// Timeout is how long it is told to wait for the hook. Most harnesses run the call after
-	// that, so the hook must give up well before.
+	// Timeout is how long it is told to wait for the hook before a tool call. Most harnesses
+	// run the call after that, so the hook must give up well before: see Wait.
 	Timeout time.Duration
 	// FiresTwice means that one call can reach the hook twice with the same id and the same tool.
 	FiresTwice bool
@@ -72,6 +72,15 @@ type Harness struct {
 	WorkspaceVariable string
 
 	definition definition
+}
+
+// ContextTimeout is how long a harness is told to wait for the hook when there is no call to judge.
+const ContextTimeout = 15 * time.Second
+
+// Wait is how long the hook may hold a question open. Zero means that it must answer at once.
+func (h Harness) Wait() time.Duration {
+	const margin = 30 * time.Second
+	return max(h.Timeout-margin, 0)
 }
 
 // Named finds a harness by the name that the person types.

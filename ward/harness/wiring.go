@@ -12,9 +12,13 @@ type Site struct {
 	Home string
 	// Project is the folder whose sessions are wired. Empty means every session of this user.
 	Project string
-	// HookLine is the shell command that runs the hook, and Server the command that runs `familiar mcp`.
+	// HookLine is the shell command that judges a tool call, and refuses it if the hook fails.
 	HookLine string
-	Server   []string
+	// ContextLine is the one for every other event. It always exits with 0, since a refusal
+	// there would discard the person's prompt, or keep a turn from ending.
+	ContextLine string
+	// Server is the command that runs `familiar mcp`.
+	Server []string
 
 	timeout time.Duration
 }

@@ -12,12 +12,16 @@ import (
 
 const byteOrderMark = "\xef\xbb\xbf"
 
-// Request is what a payload asks: a verdict on Call or, if StartEvent is set, context for Call's session.
+// Request is what a payload asks: a verdict on Call or, on any other occasion, text for Call's session.
 type Request struct {
-	Call       model.Call
+	Occasion harness.Occasion
+	Call     model.Call
+	// Dialect is that of the harness that sent it, which need not be the one that was wired.
+	Dialect harness.Dialect
+	// StartEvent is the harness's name for an occasion other than a tool call.
 	StartEvent string
-	// Shared is as in harness.Message.
-	Shared bool
+	// These are as in harness.Message.
+	Shared, CanAsk, Continuing, Unjudged bool
 }
 
 // Decode reads the payload of a hook that was wired for the named harness.
@@ -33,24 +37,36 @@ func Decode(name string, payload []byte) (Request, error) {
 	sender := wired.Sender(object)
 	dialect := sender.Dialect()
 	message := dialect.Read(object)
-	call := model.Call{
-		Harness: sender.Name,
-		Session: message.Session,
-		ID:      message.CallID,
-		Cwd:     message.Cwd,
-		Tool:    message.Tool,
+	request := Request{
+		Occasion: harness.OccasionOf(message),
+		Call: model.Call{
+			Harness: sender.Name,
+			Session: message.Session,
+			Agent:   message.Agent,
+			ID:      message.CallID,
+			Cwd:     message.Cwd,
+			Tool:    message.Tool,
+		},
+		Dialect:    dialect,
+		Shared:     message.Shared,
+		CanAsk:     message.CanAsk && dialect.Ask != nil,
+		Continuing: message.Continuing,
+		Unjudged:   message.Unjudged,
 	}
-	if call.Tool == "" && harness.StartsSession(message.Event) {
-		return Request{Call: call, StartEvent: message.Event, Shared: message.Shared}, nil
-	}
-	if call.Tool == "" {
+	switch {
+	case request.Occasion != harness.ToolCall:
+		request.StartEvent = message.Event
+	case message.Unjudged:
+		request.Call.Kind = model.ToolOther
+	case message.Tool == "":
 		return Request{}, errors.New("the payload names no tool; " +
 			"check that the hook is given the right harness, with `familiar doctor`")
+	default:
+		if err := (toolUse{dialect, message.Args}).describe(&request.Call); err != nil {
+			return Request{}, fmt.Errorf("%s: %w", message.Tool, err)
+		}
 	}
-	if err := (toolUse{dialect, message.Args}).describe(&call); err != nil {
-		return Request{}, fmt.Errorf("%s: %w", call.Tool, err)
-	}
-	return Request{Call: call}, nil
+	return request, nil
 }
 
 // parseObject reads JSON that is no object as an empty one.

@@ -64,7 +64,7 @@ func TestDecode(t *testing.T) {
 		if test.want.Harness == "" {
 			test.want.Harness = test.harness
 		}
-		if got, err := Decode(test.harness, []byte(test.payload)); err != nil || !reflect.DeepEqual(got, Request{Call: test.want}) {
+		if got, err := Decode(test.harness, []byte(test.payload)); err != nil || !reflect.DeepEqual(got.Call, test.want) {
 			t.Errorf("%s\n got %+v, %v\nwant %+v", test.payload, got.Call, err, test.want)
 		}
 	}
@@ -110,13 +110,14 @@ func TestCapturedPayloads(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
+	const toolCall = harness.ToolCall
 	f.Add(`{"tool_name":"Edit","tool_input":{"file_path":"a","edits":[{"old_string":"a"}]}}`)
 	f.Add(`{"event":{"toolName":"tool_call","params":{"id":"apply_patch","args":{"input":"*** Begin Patch\n*** Add File: a\n*** End Patch"}}}}`)
 	f.Fuzz(func(t *testing.T, payload string) {
 		for _, harness := range harness.Names() {
 			got, err := Decode(harness, []byte(payload))
 			changes := got.Call.Kind == model.ToolWrite || got.Call.Kind == model.ToolEdit || got.Call.Kind == model.ToolPatch
-			if err == nil && (changes && got.Call.Edits == nil || got.StartEvent == "" && got.Call.Kind == "") {
+			if err == nil && (changes && got.Call.Edits == nil || got.Occasion == toolCall && got.Call.Kind == "") {
 				t.Errorf("%s: the enforcer would have nothing to judge in %+v", harness, got)
 			}
 		}
