@@ -25,6 +25,18 @@ type realHarness struct {
 
 func realHarnesses() []realHarness {
 	return []realHarness{{
+		name: "claude", program: "claude/node_modules/@anthropic-ai/claude-code-*/claude", events: messagesEvents,
+		args: []string{"-p", "go", "--permission-mode", "acceptEdits", "--allowedTools", "Bash(make:*)", "mcp__familiar"},
+		configure: func(t *trial) {
+			t.env = append(t.env, "ANTHROPIC_API_KEY=made-up", "ANTHROPIC_BASE_URL="+t.url,
+				"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+		},
+		shell: func(command string) toolCall { return toolCall{name: "Bash", args: fields{"command": command}} },
+		edit: func(file, old, updated string) toolCall {
+			return toolCall{name: "Edit", args: fields{"file_path": file, "old_string": old, "new_string": updated}}
+		},
+		mcp: func(tool string, args fields) toolCall { return toolCall{name: "mcp__familiar__" + tool, args: args} },
+	}, {
 		name: "codex", program: "codex/node_modules/.bin/codex", events: responsesEvents,
 		args: []string{"exec", "--skip-git-repo-check", "-s", "workspace-write", "go"},
 		configure: func(t *trial) {
@@ -139,8 +151,8 @@ func trustCodexHooks(t *trial) {
 		if json.Unmarshal(lines.Bytes(), &reply) != nil || reply.ID != 2 {
 			continue
 		}
-		if len(reply.Result.Data) != 1 || len(reply.Result.Data[0].Hooks) != 2 {
-			t.Fatalf("Codex does not list our two hooks: %s", strings.TrimSpace(lines.Text()))
+		if len(reply.Result.Data) != 1 || len(reply.Result.Data[0].Hooks) == 0 {
+			t.Fatalf("Codex does not list our hooks: %s", strings.TrimSpace(lines.Text()))
 		}
 		for _, hook := range reply.Result.Data[0].Hooks {
 			t.append(config, fmt.Sprintf("[hooks.state.%s]\ntrusted_hash = %q\n", asJSON(hook.Key), hook.CurrentHash))

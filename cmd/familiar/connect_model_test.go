@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync/atomic"
 )
 
 // toolCall is what the scripted model answers with. One with no name ends the turn.
@@ -14,14 +15,19 @@ type toolCall struct {
 	args map[string]any
 	// namespace and input are for Codex: an MCP server, and a tool that takes raw text.
 	namespace, input string
+	// beside are further calls of the same answer, for Claude Code and Codex.
+	beside []toolCall
 }
+
+func (c toolCall) batch() []toolCall { return append([]toolCall{c}, c.beside...) }
 
 // scriptedModel stands in for a model's API. It hands each request of the agent's loop to the test, and answers as told.
 type scriptedModel struct {
 	heard chan string
 	next  chan toolCall
 	// events spells one answer in the API's dialect.
-	events func(id string, call toolCall) []any
+	events  func(id string, call toolCall) []any
+	answers atomic.Int64
 }
 
 type fields = map[string]any
@@ -47,10 +53,13 @@ func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	for _, event := range m.events(fmt.Sprint("call", len(body)), call) {
+	for _, event := range m.events(fmt.Sprint("call", m.answers.Add(1)), call) {
 		line, isText := event.(string)
 		if !isText {
 			line = asJSON(event)
+		}
+		if named, ok := event.(fields); ok && named["type"] != nil {
+			fmt.Fprintf(w, "event: %s\n", named["type"])
 		}
 		fmt.Fprintf(w, "data: %s\n\n", line)
 	}
@@ -61,21 +70,46 @@ func asJSON(value any) string {
 	return strings.TrimSpace(string(encoded))
 }
 
-func responsesEvents(id string, call toolCall) []any {
-	item := fields{"type": "function_call", "call_id": id, "name": call.name, "arguments": asJSON(call.args)}
-	switch {
-	case call.name == "":
-		item = fields{"type": "message", "role": "assistant", "content": []any{fields{"type": "output_text", "text": "Done."}}}
-	case call.input != "":
-		item = fields{"type": "custom_tool_call", "call_id": id, "name": call.name, "input": call.input}
-	case call.namespace != "":
-		item["namespace"] = call.namespace
+func messagesEvents(id string, first toolCall) []any {
+	usage := fields{"input_tokens": 1, "output_tokens": 1}
+	message := fields{"id": id, "type": "message", "role": "assistant", "content": []any{}, "usage": usage}
+	events := []any{fields{"type": "message_start", "message": message}}
+	reason := "tool_use"
+	for i, call := range first.batch() {
+		block := fields{"type": "tool_use", "id": fmt.Sprint(id, "-", i), "name": call.name, "input": fields{}}
+		delta := fields{"type": "input_json_delta", "partial_json": asJSON(call.args)}
+		if call.name == "" {
+			block = fields{"type": "text", "text": ""}
+			delta = fields{"type": "text_delta", "text": "Done."}
+			reason = "end_turn"
+		}
+		events = append(events,
+			fields{"type": "content_block_start", "index": i, "content_block": block},
+			fields{"type": "content_block_delta", "index": i, "delta": delta},
+			fields{"type": "content_block_stop", "index": i})
 	}
-	return []any{
-		fields{"type": "response.created", "response": fields{"id": id}},
-		fields{"type": "response.output_item.done", "item": item},
-		fields{"type": "response.completed", "response": fields{"id": id}},
+	return append(events,
+		fields{"type": "message_delta", "delta": fields{"stop_reason": reason}, "usage": usage},
+		fields{"type": "message_stop"})
+}
+
+func responsesEvents(id string, first toolCall) []any {
+	events := []any{fields{"type": "response.created", "response": fields{"id": id}}}
+	for i, call := range first.batch() {
+		callID := fmt.Sprint(id, "-", i)
+		item := fields{"type": "function_call", "call_id": callID, "name": call.name, "arguments": asJSON(call.args)}
+		switch {
+		case call.name == "":
+			text := fields{"type": "output_text", "text": "Done."}
+			item = fields{"type": "message", "role": "assistant", "content": []any{text}}
+		case call.input != "":
+			item = fields{"type": "custom_tool_call", "call_id": callID, "name": call.name, "input": call.input}
+		case call.namespace != "":
+			item["namespace"] = call.namespace
+		}
+		events = append(events, fields{"type": "response.output_item.done", "item": item})
 	}
+	return append(events, fields{"type": "response.completed", "response": fields{"id": id}})
 }
 
 func geminiEvents(_ string, call toolCall) []any {
