@@ -34,10 +34,11 @@ func (c cursor) dialect() Dialect {
 			Read:      []string{"Read", "Grep", "Glob"},
 			OurPrefix: "MCP:",
 		},
-		Read:       c.read,
-		Write:      writeCommon,
-		StartEvent: "sessionStart",
-		Context:    func(_, text string) []byte { return jsonLine(Object{"additional_context": text}) },
+		Read:         c.read,
+		Write:        writeCommon,
+		StartEvent:   "sessionStart",
+		Context:      func(_, text string) []byte { return jsonLine(Object{"additional_context": text}) },
+		HereDocument: true,
 		// With failClosed, it takes silence for a failure.
 		Pass: `{"permission":"allow"}` + "\n",
 	}

@@ -33,6 +33,8 @@ type Dialect struct {
 	// Refuse, if set, refuses a call more plainly than exit status 2 with a reason, which all obey.
 	Refuse func(reason string) []byte
 
+	// HereDocument means that it gives the payload as a here-document at the end of the hook's line.
+	HereDocument bool
 	// PlainPath, if set, undoes other ways in which its file tools take a path.
 	PlainPath func(path string) string
 }
@@ -96,6 +98,8 @@ type Message struct {
 	// Unjudged means that the call passes uncounted, with no word to the enforcer:
 	// it only carries calls that fire the hook themselves.
 	Unjudged bool
+	// Refusal, if set, is why the call is refused with no word to the enforcer.
+	Refusal string
 	// Shared means that the harness keeps memory from this session, as from a group chat.
 	Shared bool
 	// CallID is the same each time that one action fires the hook.

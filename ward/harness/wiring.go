@@ -10,6 +10,8 @@ import (
 // Site is where a harness is to be wired, and to what.
 type Site struct {
 	Home string
+	// Workspace is the familiar's folder.
+	Workspace string
 	// Project is the folder whose sessions are wired. Empty means every session of this user.
 	Project string
 	// HookLine is the shell command that judges a tool call, and refuses it if the hook fails.
@@ -27,6 +29,10 @@ type Site struct {
 type Wiring struct {
 	// Files are in an order that is safe to write in. The first one runs the hook.
 	Files []File
+	// Former are files that an earlier release wired, with our part then, which is to be taken out.
+	Former []File
+	// Local are those of Files that the harness means for one machine, and that git should ignore.
+	Local []string
 	// OffSwitches are the person's own settings that make the harness skip the hook.
 	// Each is looked for in every one of Folders.
 	OffSwitches []Setting
@@ -54,7 +60,7 @@ type File struct {
 // Part is a JSONPart, a TOMLTable, a WholeFile or a Plugin.
 type Part interface{ isPart() }
 
-// JSONPart merges into a JSON file: its objects into the file's objects, and the one element
+// JSONPart merges into a JSON file: its objects into the file's objects, and the elements
 // of each of its lists into the file's list. What lies under the key "familiar" is ours alone.
 type JSONPart struct {
 	// For returns the part, which may depend on what the file has.

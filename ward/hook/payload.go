@@ -22,6 +22,7 @@ type Request struct {
 	StartEvent string
 	// These are as in harness.Message.
 	Shared, CanAsk, Continuing, Unjudged bool
+	Refusal                              string
 }
 
 // Decode reads the payload of a hook that was wired for the named harness.
@@ -51,6 +52,7 @@ func Decode(name string, payload []byte) (Request, error) {
 		Shared:     message.Shared,
 		CanAsk:     message.CanAsk && dialect.Ask != nil,
 		Continuing: message.Continuing,
+		Refusal:    message.Refusal,
 		Unjudged:   message.Unjudged,
 	}
 	switch {
