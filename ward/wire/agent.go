@@ -67,14 +67,18 @@ const (
 	AtStart    Moment = ""
 	AtPrompt   Moment = "prompt"
 	AtSubagent Moment = "subagent"
+	// BetweenBatches says that the calls of one model reply are over. It is given no context.
+	BetweenBatches Moment = "batch"
 )
 
 // ContextParams says whose session starts.
 type ContextParams struct {
 	Harness string `json:"harness"`
 	Session string `json:"session,omitempty"`
-	Cwd     string `json:"cwd,omitempty"`
-	Moment  Moment `json:"moment,omitempty"`
+	// Agent is as in model.Call.
+	Agent  string `json:"agent,omitempty"`
+	Cwd    string `json:"cwd,omitempty"`
+	Moment Moment `json:"moment,omitempty"`
 	// Shared means that the harness keeps memory from this session, as OpenClaw does in a group chat.
 	Shared bool `json:"shared,omitempty"`
 }
