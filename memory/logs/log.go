@@ -204,7 +204,7 @@ func (r *logReader) add(kind memory.Kind, text string, start, end int) {
 		r.fold("empty", start, end)
 		return
 	}
-	e := r.entry(kind, text, start, end)
+	e := withoutOrigin(r.entry(kind, text, start, end))
 	e.ID = r.names.entries.Name(r.heading, text)
 	r.Entries = append(r.Entries, e)
 }

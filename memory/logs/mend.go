@@ -27,7 +27,7 @@ func withLineBreaks(source string) string {
 	var text strings.Builder
 	var fence mdscan.Fence
 	for line := range strings.Lines(source) {
-		if !fence.Read(line) && strings.Contains(line, escapedBreak) {
+		if !fence.Read(line) && strings.Contains(line, escapedBreak) && !IsRemembered(line) {
 			line = brokenLine(line)
 		}
 		text.WriteString(line)

@@ -14,6 +14,7 @@ import (
 )
 
 const instructions = "These tools reach the enforcer that guards your identity, limits and memory for your person.\n" +
+	"To keep something for later sessions, use remember. " +
 	"To change an editable file such as TOOLS.md, use propose, then status. " +
 	"When a habit hold stops your work, use acknowledge.\n" +
 	"Only your person can approve anything."
@@ -24,6 +25,8 @@ type Options struct {
 	Version  string
 	// Harness is named on proposals. Empty means the name that the client gives.
 	Harness string
+	// Cwd is the folder that the harness started the server in.
+	Cwd string
 }
 
 // Serve speaks MCP on standard input and output until the client leaves.
@@ -50,8 +53,8 @@ func newServer(o Options) *sdk.Server {
 		readOnly: true,
 	})
 	add(server, wire.AcknowledgeTool, t.acknowledge, listing{
-		title: "Acknowledge a habit",
-		description: "Acknowledge one habit, to lift a hold. " +
+		title: "Acknowledge habits",
+		description: "Lift a habit hold by acknowledging its habits, all in one call. " +
 			"The refusal that announced the hold has its id and the form of a statement.",
 	})
 	add(server, wire.HabitsTool, t.habits, listing{
@@ -68,6 +71,14 @@ func newServer(o Options) *sdk.Server {
 		title:       "Search memory",
 		description: searchDescription,
 		readOnly:    true,
+	})
+	add(server, wire.RememberTool, t.remember, listing{
+		title: "Remember something",
+		description: "Add a note to today's log, from any project. Use it for what a later session should know: " +
+			"a decision and its reason, a preference of your person's, a lesson, or where work stands. " +
+			"Give one fact to a call, and name the project or person that it is about. " +
+			"Your person reviews these notes first, and chooses which go into long-term memory. " +
+			"Use this in place of editing MEMORY.md.",
 	})
 	return server
 }
@@ -86,6 +97,7 @@ func add[In, Out any](server *sdk.Server, name wire.Tool[In], handle handler[In,
 		Name:        string(name),
 		Title:       about.title,
 		Description: about.description,
+		InputSchema: plainSchema[In](),
 		Annotations: &sdk.ToolAnnotations{
 			Title:           about.title,
 			ReadOnlyHint:    about.readOnly,

@@ -81,11 +81,11 @@ func TestToolsAreAnnotatedAndNoneDecides(t *testing.T) {
 			t.Fatal(err)
 		}
 		names = append(names, tool.Name)
-		if writes := tool.Name == "propose" || tool.Name == "acknowledge"; tool.Annotations.ReadOnlyHint == writes || *tool.Annotations.DestructiveHint {
+		if writes := tool.Name == "propose" || tool.Name == "acknowledge" || tool.Name == "remember"; tool.Annotations.ReadOnlyHint == writes || *tool.Annotations.DestructiveHint {
 			t.Errorf("%s: %+v", tool.Name, tool.Annotations)
 		}
 	}
-	if want := []string{"acknowledge", "habits", "identity", "memory_search", "propose", "status"}; !slices.Equal(names, want) {
+	if want := []string{"acknowledge", "habits", "identity", "memory_search", "propose", "remember", "status"}; !slices.Equal(names, want) {
 		t.Errorf("tools %q", names)
 	}
 }

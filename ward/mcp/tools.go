@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -50,10 +51,7 @@ func editOf(f wire.FileChange) (model.Edit, error) {
 }
 
 func (t tools) propose(ctx context.Context, call *toolCall, in wire.ProposeArgs) (wire.Outcome, error) {
-	params := wire.ProposeParams{Why: in.Why, Title: in.Title, Harness: t.Harness, Session: session(call)}
-	if client := call.ClientInfo(); client != nil {
-		params.Harness = cmp.Or(t.Harness, client.Name)
-	}
+	params := wire.ProposeParams{Why: in.Why, Title: in.Title, Harness: t.harness(call), Session: session(call)}
 	for _, file := range in.Files {
 		edit, err := editOf(file)
 		if err != nil {
@@ -67,6 +65,18 @@ func (t tools) propose(ctx context.Context, call *toolCall, in wire.ProposeArgs)
 		err = fmt.Errorf("%s: %s", outcome.State, cmp.Or(outcome.Message, outcome.Note))
 	}
 	return outcome, err
+}
+
+func (t tools) remember(ctx context.Context, call *toolCall, in wire.RememberArgs) (wire.Remembered, error) {
+	params := wire.RememberParams{Text: in.Text, Harness: t.harness(call), Session: session(call), Cwd: t.Cwd}
+	return ask(ctx, t.Enforcer, wire.Remember, params, 0)
+}
+
+func (t tools) harness(call *toolCall) string {
+	if client := call.ClientInfo(); client != nil {
+		return cmp.Or(t.Harness, client.Name)
+	}
+	return t.Harness
 }
 
 // session is the id that the hook knows the caller by. Few harnesses send one.
@@ -91,7 +101,8 @@ func (t tools) status(ctx context.Context, _ *toolCall, in wire.StatusArgs) (out
 }
 
 func (t tools) acknowledge(ctx context.Context, call *toolCall, in wire.AcknowledgeArgs) (wire.AckReply, error) {
-	params := wire.AckParams{Hold: in.Hold, Statement: in.Statement}
+	statements := strings.TrimSpace(strings.Join(append(in.Statements, in.Statement), "\n"))
+	params := wire.AckParams{Hold: in.Hold, Statement: statements}
 	if in.Hold == "" {
 		params.Session = session(call)
 	}

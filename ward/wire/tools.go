@@ -17,6 +17,7 @@ const (
 	HabitsTool      Tool[None]            = "habits"
 	IdentityTool    Tool[None]            = "identity"
 	SearchTool      Tool[SearchArgs]      = "memory_search"
+	RememberTool    Tool[RememberArgs]    = "remember"
 )
 
 // kitAcknowledgeTool is the Agent Character Kit's name for AcknowledgeTool.
@@ -42,6 +43,8 @@ func ToolNamed(name string) (AnyTool, bool) {
 		return IdentityTool, true
 	case string(SearchTool):
 		return SearchTool, true
+	case string(RememberTool):
+		return RememberTool, true
 	}
 	return nil, false
 }
@@ -78,10 +81,11 @@ type StatusArgs struct {
 	WaitSeconds int    `json:"wait_seconds,omitempty" jsonschema:"how long to wait while it is undecided; at most 50"`
 }
 
-// AcknowledgeArgs is one acknowledgment.
+// AcknowledgeArgs is the acknowledgments for one hold.
 type AcknowledgeArgs struct {
-	Hold      string `json:"hold,omitempty" jsonschema:"the hold's id, such as h-6"`
-	Statement string `json:"statement" jsonschema:"one statement, in the form that the hold asks for"`
+	Hold       string   `json:"hold,omitempty" jsonschema:"the hold's id, such as h-6"`
+	Statements []string `json:"statements,omitempty" jsonschema:"each as: Habit: NAME because REASON"`
+	Statement  string   `json:"statement,omitempty" jsonschema:"one statement, in place of statements"`
 }
 
 // SearchArgs is a search of memory.
@@ -89,4 +93,9 @@ type SearchArgs struct {
 	Query string `json:"query" jsonschema:"a question or a few keywords"`
 	Limit int    `json:"limit,omitempty" jsonschema:"the most matches to return; 10 unless given"`
 	Exact bool   `json:"exact,omitempty" jsonschema:"list the entries that have every word as typed, newest first"`
+}
+
+// RememberArgs is a note for today's log.
+type RememberArgs struct {
+	Text string `json:"text" jsonschema:"one fact, in a sentence or two that make sense by themselves"`
 }

@@ -14,8 +14,8 @@ func MCP(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve the agent's tools over MCP",
-		Long: `Serve MCP on standard input and output, with the tools propose, status,
-acknowledge, habits, identity and memory_search. None of them decides anything.
+		Long: `Serve MCP on standard input and output, with the tools remember, memory_search,
+propose, status, acknowledge, habits and identity. None of them decides anything.
 A harness starts this itself, once ` + "`familiar connect`" + ` has told it to.`,
 		Example: `  familiar -C ~/wren mcp`,
 		Args:    cobra.NoArgs,
@@ -24,7 +24,8 @@ A harness starts this itself, once ` + "`familiar connect`" + ` has told it to.`
 			if err != nil {
 				return err
 			}
-			return mcp.Serve(cmd.Context(), mcp.Options{Enforcer: enforcer, Version: env.Version, Harness: harness})
+			options := mcp.Options{Enforcer: enforcer, Version: env.Version, Harness: harness, Cwd: workingFolder()}
+			return mcp.Serve(cmd.Context(), options)
 		},
 	}
 	socketFlag(cmd, &socket)
