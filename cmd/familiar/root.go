@@ -55,6 +55,7 @@ func addCommands(root *cobra.Command, env *cli.Env) {
 		service.Command(env),
 	)
 	addGroup(root, "For the agent:",
+		agent.Remember(env),
 		agent.Propose(env),
 		agent.Await(env),
 		agent.Ack(env),

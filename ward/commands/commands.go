@@ -31,6 +31,7 @@ func Open() []Command {
 	return []Command{
 		{Name: "ack", Access: Acknowledges},
 		{Name: "await", Access: Acknowledges},
+		{Name: "remember", Access: Acknowledges},
 
 		{Name: "propose", Access: Works},
 		{Name: "mcp", Access: Works},

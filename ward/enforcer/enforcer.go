@@ -12,6 +12,7 @@ import (
 	"familiar/ward/gates"
 	"familiar/ward/inbox"
 	"familiar/ward/ledger"
+	"familiar/ward/logbook"
 	"familiar/ward/sessions"
 	"familiar/ward/store"
 	"familiar/ward/store/disk"
@@ -61,6 +62,7 @@ type enforcer struct {
 	sessions *sessions.Table
 	recorder *sessions.Recorder
 	guard    sessions.Guard
+	logbook  *logbook.Book
 	recaller *curation.Recaller
 	allowed  allowedReply
 	started  time.Time
@@ -88,6 +90,7 @@ func open(o Options, lock *disk.Lock, log *slog.Logger) (*enforcer, error) {
 		return nil, errors.Join(err, s.Close())
 	}
 	e.inbox = inbox.New(s, inbox.Options{Holds: e.sessions, Runner: o.Runner, Resident: o.Mode != inCommand})
+	e.logbook = logbook.New(s)
 	e.guard = sessions.Guard{Store: s, Inbox: e.inbox, Sessions: e.sessions, Recorder: e.recorder}
 	e.recaller = curation.NewRecaller(s)
 	return e, nil

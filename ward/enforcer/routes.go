@@ -18,6 +18,8 @@ func (e *enforcer) agentRoutes() routes {
 	add(r, wire.Context, writes, func(from peer, p wire.ContextParams) (wire.ContextReply, error) {
 		return briefer.Context(from.Caller, p)
 	})
+	add(r, wire.Remember, writes, withParams(e.logbook.Remember))
+	add(r, wire.EndTurn, writes, withParams(e.logbook.EndTurn))
 	add(r, wire.Propose, writes, waiting(e.inbox.Propose))
 	add(r, wire.Await, reads, waiting(e.inbox.Await))
 	add(r, wire.Outcomes, reads, noParams(e.inbox.Outcomes))
