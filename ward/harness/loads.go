@@ -2,7 +2,13 @@ package harness
 
 import (
 	"cmp"
+	"encoding/json"
 	"os"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"familiar/model"
 )
 
 // Loads is what a harness feeds to the model, or runs for it, beyond its Instructions.
@@ -12,31 +18,56 @@ type Loads struct {
 	Project []string
 	// Once is the part of Project that the agent is meant to delete when it has read it.
 	Once []string
-	// Importers are the names of the files and folders, in a project or in Folder, in whose
-	// Markdown @path brings in another file.
-	Importers []string
+	// Importers are those of its instruction files and folders, in a project, in whose Markdown
+	// @path brings in another file. UserImporters are the same in Folder.
+	Importers, UserImporters []string
 
-	// Folder is the harness's own folder, as this process's environment has it.
-	Folder string
+	// Folder returns the harness's own folder, as this process's environment has it.
+	Folder func(home string) string
 	// User is loaded in every project. It is relative to Folder, or with ~/ to the home folder.
 	User []string
 	// Memory lists, in the same way, where the agent keeps notes for its later sessions in a project.
-	// An empty project means every one.
-	Memory func(project string) []string
+	// An empty project means every one. A place that a setting has moved may be absolute.
+	Memory func(folder, project string) []string
 	// Servers are files in the home folder that name MCP servers, and that the harness itself rewrites.
 	Servers []string
 }
 
-// Loads returns what the harness loads for the user with this home folder.
-func (h Harness) Loads(home string) Loads {
-	if d, ok := h.definition.(interface{ loads(home string) Loads }); ok {
-		return d.loads(home)
+// Loads returns what the harness loads. It looks at neither the environment nor the disk.
+func (h Harness) Loads() Loads {
+	if d, ok := h.definition.(interface{ loads() Loads }); ok {
+		return d.loads()
 	}
-	return Loads{}
+	return Loads{Folder: func(home string) string { return home }}
 }
 
 // sharedSkills is where several harnesses look for skills, in a project and in the home folder.
 const sharedSkills = ".agents/skills/"
 
-// movedOr returns the folder that an environment variable names, or else the usual one.
-func movedOr(variable, usual string) string { return cmp.Or(os.Getenv(variable), usual) }
+// inHome is a Folder that lies in the home folder, unless the environment variable names another.
+func inHome(name, variable string) func(home string) string {
+	return func(home string) string { return cmp.Or(os.Getenv(variable), home+"/"+name) }
+}
+
+// readSettings returns a JSON file, or nil if it cannot be read.
+func readSettings(path string) Object {
+	var settings Object
+	if content, err := model.ReadFile(path, model.MaxDocumentBytes); err == nil {
+		_ = json.Unmarshal([]byte(model.Text(content)), &settings) // the harness ignores a broken one too
+	}
+	return settings
+}
+
+// dashed puts a dash for each UTF-16 unit that is no ASCII letter or digit, as harnesses do to name
+// a folder after a project.
+func dashed(text string) string {
+	var name []byte
+	for _, unit := range utf16.Encode([]rune(text)) {
+		if r := rune(unit); r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			name = append(name, byte(r))
+		} else {
+			name = append(name, '-')
+		}
+	}
+	return string(name)
+}
