@@ -100,14 +100,7 @@ func (d document) mergeOne(have, wanted *hujson.Value, name string, ours bool) (
 			return d.replace(have, wanted), nil
 		}
 	case kind == '[' && have.Value.Kind() == kind:
-		element := items(wanted)[0]
-		current := slices.IndexFunc(items(have), func(it item) bool {
-			return canonical(it.value) == canonical(element.value)
-		})
-		if edited := d.dropOurs(have, element.value, current); edited != "" || current >= 0 {
-			return edited, nil
-		}
-		return d.insert(have, element), nil
+		return d.mergeList(have, wanted), nil
 	case kind == '{':
 		return "", fmt.Errorf("line %d: %s should be an object, in { }", d.lineOf(have), name)
 	case kind == '[':
@@ -116,14 +109,33 @@ func (d document) mergeOne(have, wanted *hujson.Value, name string, ours bool) (
 	return "", nil
 }
 
-// dropOurs deletes one element of ours from a list, sparing the one at index spare.
+// mergeList makes the first edit that leaves a list with each wanted element once, and no older one of ours.
+func (d document) mergeList(list, wanted *hujson.Value) string {
+	var current []int
+	var missing []item
+	for _, element := range items(wanted) {
+		if i := slices.IndexFunc(items(list), element.equals); i >= 0 {
+			current = append(current, i)
+		} else {
+			missing = append(missing, element)
+		}
+	}
+	if edited := d.dropOurs(list, wanted, current); edited != "" || missing == nil {
+		return edited
+	}
+	return d.insert(list, missing[0])
+}
+
+func (it item) equals(other item) bool { return canonical(it.value) == canonical(other.value) }
+
+// dropOurs deletes one element of ours from a list, sparing those at some indexes.
 // From a group that also has hooks of the person's, it deletes only ours.
-func (d document) dropOurs(list, element *hujson.Value, spare int) string {
+func (d document) dropOurs(list, wanted *hujson.Value, spare []int) string {
 	isOurs := func(it item) bool {
-		return hookMention().MatchString(compact(it.value)) || canonical(it.value) == canonical(element)
+		return hookMention().MatchString(compact(it.value)) || slices.ContainsFunc(items(wanted), it.equals)
 	}
 	for i, it := range items(list) {
-		if i == spare || !isOurs(it) {
+		if slices.Contains(spare, i) || !isOurs(it) {
 			continue
 		}
 		if group := items(it.value); member(group, "hooks") >= 0 {
@@ -143,7 +155,7 @@ func (d document) removeOne(have, wanted *hujson.Value) string {
 		return ""
 	}
 	if wanted.Value.Kind() == '[' {
-		return d.dropOurs(have, items(wanted)[0].value, -1)
+		return d.dropOurs(have, wanted, nil)
 	}
 	all := items(have)
 	for _, it := range items(wanted) {

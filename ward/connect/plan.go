@@ -26,6 +26,7 @@ type Plan struct {
 
 // Connect plans the wiring of c. Known is the workspace's record.
 func Connect(c Connection, known []Connection) (Plan, error) {
+	c.Edition = edition
 	plan := Plan{Connection: c}
 	if i := slices.IndexFunc(known, c.SameSpot); i >= 0 {
 		plan.Connection.Folders = known[i].Folders

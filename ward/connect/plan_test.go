@@ -166,7 +166,7 @@ func TestWriteRefusesAFileThatChanged(t *testing.T) {
 func TestGuardDeniesWhenTheHookCannot(t *testing.T) {
 	s := newSite(t)
 	c := s.connection("gemini", "")
-	for script, want := range map[string]int{"exit 0": 0, "exit 1": 2, "exit 2": 2, "kill -9 $$": 2, "": 2} {
+	for script, want := range map[string]int{"exit 0": 0, "exit 1": 2, "exit 3": 2, "kill -9 $$": 2, "": 2} {
 		if s.put(c.Programs.Hook, "#!/bin/sh\n"+script); script == "" {
 			s.check(os.Remove(c.Programs.Hook))
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"familiar/model"
+	"familiar/model/wired"
 )
 
 const recordFile = "connections.json"
@@ -24,6 +25,10 @@ type Connection struct {
 	Project  string   `json:"project,omitempty"`
 	Programs Programs `json:"programs"`
 	Socket   string   `json:"socket"`
+	// State is the workspace's state folder, if the socket is not in it.
+	State string `json:"state,omitempty"`
+	// Edition is that of the wiring which was written.
+	Edition int `json:"edition,omitempty"`
 	// Shared means that Socket is the one for another Unix user, which the person named.
 	Shared bool `json:"shared,omitempty"`
 	// Origins, one for each file, and Folders are what it takes to put things back as they were.
@@ -91,7 +96,12 @@ func (c *Connection) follow(workspace string) {
 }
 
 // Record adds the connection to the record, in place of any in the same spot.
-func Record(paths model.Paths, c Connection) error { return rewriteRecord(paths, c, c) }
+func Record(paths model.Paths, c Connection) error {
+	if err := recordRevival(paths, c.Programs); err != nil {
+		return err
+	}
+	return rewriteRecord(paths, c, c)
+}
 
 // Forget takes the connection off the record.
 func Forget(paths model.Paths, c Connection) error { return rewriteRecord(paths, c) }
@@ -102,16 +112,24 @@ func (c Connection) SameSpot(other Connection) bool {
 }
 
 func rewriteRecord(paths model.Paths, drop Connection, add ...Connection) error {
-	if err := os.MkdirAll(paths.State, 0o700); err != nil {
-		return err
-	}
 	connections, err := Connections(paths)
 	if err != nil {
 		return err
 	}
-	content, err := json.MarshalIndent(append(slices.DeleteFunc(connections, drop.SameSpot), add...), "", "  ")
+	connections = append(slices.DeleteFunc(connections, drop.SameSpot), add...)
+	if err := writeState(paths, recordFile, connections); err != nil {
+		return err
+	}
+	return updateRevival(paths, connections)
+}
+
+func writeState[T []Connection | wired.Record](paths model.Paths, name string, value T) error {
+	content, err := json.MarshalIndent(value, "", "  ")
 	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(filepath.Join(paths.State, recordFile), content, 0o600, renameio.WithTempDir(paths.State))
+	if err := os.MkdirAll(paths.State, 0o700); err != nil {
+		return err
+	}
+	return renameio.WriteFile(filepath.Join(paths.State, name), content, 0o600, renameio.WithTempDir(paths.State))
 }

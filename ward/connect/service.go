@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"familiar/model"
-	"familiar/model/openclaw"
 	"familiar/model/words"
 )
 
@@ -64,18 +62,9 @@ func launchdLog(paths model.Paths) string { return filepath.Join(paths.State, "s
 // Installed returns the service's file, or nil if it has none.
 func (s Service) Installed() ([]byte, error) { return readSettings(s.Path) }
 
-// Definition is the file that runs argv. It pins the state folder, so that the service and
-// a shell agree on the sockets. From environ it pins what a service would lack: PATH, the ACK_* settings,
-// and the variables by which OpenClaw's folders are found.
+// Definition is the file that runs argv, with what it needs of environ.
 func (s Service) Definition(argv, environ []string) []byte {
-	pinned := []string{"FAMILIAR_STATE=" + s.paths.StateRoot}
-	needed := slices.Concat(openclaw.Load().Variables, []string{"PATH"})
-	for _, variable := range slices.Sorted(slices.Values(environ)) {
-		name, _, _ := strings.Cut(variable, "=")
-		if slices.Contains(needed, name) || strings.HasPrefix(name, "ACK_") {
-			pinned = append(pinned, variable)
-		}
-	}
+	pinned := pinnedVariables(s.paths, environ)
 	if s.launchd {
 		return s.plist(argv, pinned)
 	}

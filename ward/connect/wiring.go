@@ -19,8 +19,12 @@ var askSource string
 // pluginMargin is how long before the harness's time-out a plugin gives up on the hook and refuses.
 const pluginMargin = 2 * time.Second
 
+// edition goes up when a connection that an earlier release made should be made again.
+const edition = 1
+
 // denyOnFailure turns a hook that crashed, was killed or is missing into a denial.
-const denyOnFailure = " || { echo 'familiar: not cleared' >&2; exit 2; }"
+// With status 2, the hook has given its own reason.
+const denyOnFailure = " || { [ $? = 2 ] || echo 'familiar: not cleared' >&2; exit 2; }"
 
 // Programs are the absolute paths of familiar and familiar-hook.
 type Programs struct {
@@ -34,12 +38,27 @@ type part struct {
 	editor
 }
 
+func (c Connection) contextArgs() []string {
+	args := []string{c.Programs.Hook, c.Harness, "--socket", c.Socket}
+	if c.State != "" {
+		args = append(args, "--state", c.State)
+	}
+	return args
+}
+
 func (c Connection) hookArgs() []string {
-	return []string{c.Programs.Hook, c.Harness, "--socket", c.Socket}
+	h, _ := harness.Named(c.Harness)
+	if h.Wait() == 0 {
+		return c.contextArgs()
+	}
+	return append(c.contextArgs(), "--wait", strconv.Itoa(int(h.Wait().Seconds())))
 }
 
 // HookLine is the shell command that the harness runs before each tool call.
-func (c Connection) HookLine() string { return words.Shell(c.hookArgs()...) + denyOnFailure }
+func (c Connection) HookLine() string { return grouped(words.Shell(c.hookArgs()...) + denyOnFailure) }
+
+// grouped gives the whole of a line any here-document that is added to it, as Cursor adds the payload.
+func grouped(line string) string { return "{ " + line + "; }" }
 
 // wiring is empty for a harness that this build does not know, as a record may name.
 func (c Connection) wiring() harness.Wiring {
@@ -49,10 +68,12 @@ func (c Connection) wiring() harness.Wiring {
 	}
 	home, _ := os.UserHomeDir()
 	return h.Wiring(harness.Site{
-		Home:     home,
-		Project:  c.Project,
-		HookLine: c.HookLine(),
-		Server:   unexpandable(c.Programs.Familiar, "mcp", "--socket", c.Socket, "--harness", c.Harness),
+		Home:        home,
+		Project:     c.Project,
+		Workspace:   c.Workspace,
+		HookLine:    c.HookLine(),
+		ContextLine: grouped(words.Shell(c.contextArgs()...) + " || true"),
+		Server:      unexpandable(c.Programs.Familiar, "mcp", "--socket", c.Socket, "--harness", c.Harness),
 	})
 }
 

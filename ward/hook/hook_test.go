@@ -55,7 +55,7 @@ func answerAt(t *testing.T, socket, reply string) <-chan string {
 	return asked
 }
 
-func run(t *testing.T, reply string, stdin io.Reader, args ...string) (status int, stdout, stderr string) {
+func runHook(t *testing.T, reply string, stdin io.Reader, args ...string) (status int, stdout, stderr string) {
 	socket := filepath.Join(shortDir(t), "sock")
 	answerAt(t, socket, reply)
 	var out, errs bytes.Buffer
@@ -100,7 +100,7 @@ func TestEveryFailureDenies(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			status, stdout, stderr := run(t, test.reply, test.stdin, strings.Fields(test.args)...)
+			status, stdout, stderr := runHook(t, test.reply, test.stdin, strings.Fields(test.args)...)
 			if status != 2 || stdout != "" || !strings.Contains(stderr, test.want) {
 				t.Errorf("status %d, stdout %q, stderr %q; want 2, nothing and %q", status, stdout, stderr, test.want)
 			}
@@ -111,7 +111,7 @@ func TestEveryFailureDenies(t *testing.T) {
 func TestAPassIsSilentExceptForCursor(t *testing.T) {
 	for _, harness := range harness.Names() {
 		want := map[string]string{"cursor": `{"permission":"allow"}` + "\n"}[harness]
-		if status, stdout, stderr := run(t, allowed, bytes.NewReader(SelfTest(harness, "/w")), harness); status != 0 || stdout != want || stderr != "" {
+		if status, stdout, stderr := runHook(t, allowed, bytes.NewReader(SelfTest(harness, "/w")), harness); status != 0 || stdout != want || stderr != "" {
 			t.Errorf("%s: status %d, stdout %q, stderr %q", harness, status, stdout, stderr)
 		}
 	}
@@ -126,7 +126,7 @@ func TestContextComesInTheHarnessesShape(t *testing.T) {
 		{"openhands", `{"event_type":"UserPromptSubmit","tool_name":null}`, `{"additionalContext":"<Wren>"}`},
 		{"opencode", `{"hook_event_name":"SessionStart"}`, "<Wren>"},
 	} {
-		if status, stdout, _ := run(t, `{"text":"<Wren>"}`+"\n", strings.NewReader(test[1]), test[0]); status != 0 || strings.TrimSpace(stdout) != test[2] {
+		if status, stdout, _ := runHook(t, `{"text":"<Wren>"}`+"\n", strings.NewReader(test[1]), test[0]); status != 0 || strings.TrimSpace(stdout) != test[2] {
 			t.Errorf("%s: status %d, stdout %q", test[0], status, stdout)
 		}
 	}

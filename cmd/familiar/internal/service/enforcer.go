@@ -81,6 +81,7 @@ the new one.`,
 	cmd.Flags().BoolVar(&trial, enforcer.TakeOverFlag, false, "only show that this program can take over from another")
 	_ = cmd.Flags().MarkHidden(enforcer.TakeOverFlag)
 	cmd.AddCommand(stopCommand(env))
+	cmd.AddCommand(reviveCommand(env))
 	cmd.AddCommand(installCommand(env))
 	cmd.AddCommand(uninstallCommand(env))
 	return cmd

@@ -61,6 +61,8 @@ func runConnect(
 		if c.Socket, err = filepath.Abs(sharedSocket); err != nil {
 			return err
 		}
+	} else if paths.Sockets != paths.State {
+		c.State = paths.State
 	}
 	if c.Programs, err = service.InstalledPrograms(); err != nil {
 		return err

@@ -1,0 +1,39 @@
+package hook
+
+import (
+	"context"
+
+	"familiar/ward/harness"
+	"familiar/ward/wire"
+)
+
+// giveContext answers the start of a session or of a subagent, or a prompt.
+func (r *run) giveContext(ctx context.Context) ([]byte, error) {
+	params := wire.ContextParams{
+		Harness: r.Call.Harness, Session: r.Call.Session, Agent: r.Call.Agent, Cwd: r.Call.Cwd, Shared: r.Shared,
+	}
+	switch r.Occasion {
+	case harness.Prompt:
+		params.Moment = wire.AtPrompt
+	case harness.SubagentStart:
+		params.Moment = wire.AtSubagent
+	}
+	told, err := wire.Context.Call(ctx, r.enforcer(), params)
+	if err != nil || told.Text == "" {
+		return nil, withAdvice(err)
+	}
+	return r.Dialect.Context(r.StartEvent, told.Text), nil
+}
+
+// endTurn never extends a turn that a hook asked for, so it cannot loop. Nor is it worth starting an enforcer for.
+func (r *run) endTurn(ctx context.Context) ([]byte, error) {
+	if r.Continuing || r.Dialect.Continue == nil {
+		return nil, nil
+	}
+	told, _ := wire.EndTurn.Call(ctx, withToken(wire.Socket(r.socket)), // a failure asks for nothing
+		wire.EndTurnParams{Harness: r.Call.Harness, Session: r.Call.Session})
+	if told.Text == "" {
+		return nil, nil
+	}
+	return r.Dialect.Continue(told.Text), nil
+}
