@@ -66,6 +66,9 @@ type JSONPart struct {
 	// For returns the part, which may depend on what the file has.
 	For   func(JSONFile) string
 	JSON5 bool
+	// OffUnderWard are settings, with dots between nested keys, with which the harness would go round
+	// a ward. Where there is one, connecting sets them to false, and disconnecting puts them back.
+	OffUnderWard []string
 }
 
 // JSONFile answers what a JSON file has under nested keys.

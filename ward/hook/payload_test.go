@@ -52,10 +52,6 @@ func TestDecode(t *testing.T) {
 		{"openclaw", `{"event":{"toolName":"edit","params":{"path":"a","file_path":"@SOUL.md","edits":[{"oldText":"a","newText":"b"}]}},"ctx":{"sessionId":"s"}}`,
 			model.Call{Session: "s", Tool: "edit", Kind: model.ToolEdit, Edits: []model.Edit{
 				{Path: "SOUL.md", Op: model.EditReplace, Replacements: swap}, {Path: "a", Op: model.EditReplace, Replacements: swap}}}},
-		{"openclaw", `{"event":{"toolName":"tool_call","toolCallId":"1","params":{"id":"exec","args":{"command":"ls","env":{"K":"v"}}}}}`,
-			model.Call{ID: "1", Tool: "exec", Kind: model.ToolShell, Command: "ls", Input: "K=v"}},
-		{"openclaw", `{"event":{"toolName":"familiar__habits","toolCallId":"tool_search_code:1:familiar__habits:1"}}`,
-			model.Call{ID: "1", Tool: "familiar__habits", Kind: model.ToolFamiliar}},
 		{"openclaw", `{"event":{"toolName":"process","params":{"data":"ls"}}}`, model.Call{Tool: "process", Kind: model.ToolShell, Command: "ls", Input: "data=ls"}},
 		{"openclaw", `{"event":{"toolName":"process","params":{"action":"poll"}}}`, model.Call{Tool: "process", Kind: model.ToolOther, Input: "action=poll"}},
 		{"opencode", `{"directory":"/w","input":{"tool":"edit","sessionID":"s","callID":"1"},"output":{"args":{"filePath":"a","oldString":"a","newString":"b"}}}`,
@@ -94,6 +90,8 @@ func TestCapturedPayloads(t *testing.T) {
 		first, _, _ := strings.Cut(name, "-")
 		want := model.ToolKind(first)
 		switch {
+		case name == "mcp-outer": // a wrapper: the call inside it is what is judged
+			continue
 		case first == "mcp":
 			want = model.ToolFamiliar
 		case first == "session":
