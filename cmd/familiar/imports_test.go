@@ -20,7 +20,7 @@ func importRules() []importRule {
 	const (
 		parsing  = "memory memory/language memory/blocks"
 		policy   = "ward ward/harness ward/habits ward/judge ward/ledger ward/wire ward/connect"
-		features = "ward/inbox ward/sessions ward/curation ward/history ward/logbook"
+		features = "ward/inbox ward/sessions ward/curation ward/history ward/logbook ward/questions"
 		widgets  = "themes tui/keys tui/ui tui/markdown tui/diffview tui/dialog"
 		shared   = "tui/core tui/records tui/excerpts tui/editor tui/forget tui/promote"
 		search   = "memory/terms memory/survey memory/secrets memory/index"
@@ -75,6 +75,8 @@ func importRules() []importRule {
 		{"ward/inbox", policy + " ward/store ward/store/* ward/gates ward/patch ward/sandbox memory memory/*"},
 		{"ward/logbook", policy + " ward/store ward/patch memory memory/*"},
 		{"ward/sessions", policy + " ward/logbook ward/store ward/inbox ward/gates memory memory/*"},
+		{"ward/sessions", policy + " ward/store ward/inbox ward/gates memory memory/*"},
+		{"ward/questions", policy + " ward/store ward/inbox ward/sessions"},
 		{"ward/curation", policy + " ward/store memory memory/*"},
 		{"ward/history", policy + " ward/store ward/inbox memory memory/*"},
 		{"ward/enforcer/logfile", ""},

@@ -31,6 +31,8 @@ type Options struct {
 	// SharedSocket is a second agent socket that its folder's group may use,
 	// for an agent under another Unix user.
 	SharedSocket string
+	// ConfigDir holds the person's config.toml. With none, no notify_command is run.
+	ConfigDir string
 	// Runner replaces the sandbox that regression and probe commands run in.
 	Runner gates.Runner
 	// Getenv supplies the kit's ACK_* overrides.
