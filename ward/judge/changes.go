@@ -8,6 +8,7 @@ import (
 	"familiar/model"
 	"familiar/ward/judge/programs"
 	"familiar/ward/judge/shell"
+	"familiar/ward/patch"
 )
 
 func (g *guard) Write(word string) { g.Change(word, programs.Writing) }
@@ -206,7 +207,7 @@ func (g *guard) Revert(word, verb string) {
 // Edit judges one change that a tool spells out. A change to an editable file becomes a proposal.
 func (g *guard) Edit(edit model.Edit) {
 	g.Work()
-	g.found.lookForSecret(addedText(edit))
+	g.found.lookForSecret(patch.Added(edit)) // taking a credential out asks nothing
 	source := g.env.ExpandHome(edit.Path)
 	target := g.env.ExpandHome(edit.MoveTo)
 	from, fromEditable := g.editable(source)
@@ -219,27 +220,12 @@ func (g *guard) Edit(edit model.Edit) {
 		return
 	}
 	g.found.direct = true
+	edit.Path = g.state.Abs(source)
+	g.found.spelled = append(g.found.spelled, edit)
 	if edit.Op == model.EditDelete || target != "" {
 		g.Change(source, programs.RemovingTree)
 	} else {
 		g.Write(source)
 	}
 	g.Write(target)
-}
-
-// addedText is the text that an edit brings in, so that taking a credential out asks nothing.
-func addedText(edit model.Edit) string {
-	if edit.Op != model.EditPatch && edit.Op != model.EditDiff && len(edit.Replacements) == 0 {
-		return edit.Content
-	}
-	var added strings.Builder
-	for line := range strings.Lines(edit.Content) {
-		if rest, isAdded := strings.CutPrefix(line, "+"); isAdded {
-			added.WriteString(rest)
-		}
-	}
-	for _, replacement := range edit.Replacements {
-		added.WriteString("\n" + replacement.New)
-	}
-	return added.String()
 }

@@ -143,6 +143,7 @@ func (x *examination) denial() (ruling Ruling, denied bool) {
 	case denied:
 	case x.found.denial.Effect != "":
 		ruling.Verdict = x.found.denial
+		ruling.Offered = x.offered()
 	case len(x.found.proposed) > 0:
 		ruling.Verdict, ruling.Propose = x.proposal()
 	default:

@@ -23,6 +23,8 @@ type findings struct {
 	// proposed are its edits of editable files, and direct is set if it edits other files too.
 	proposed []model.Edit
 	direct   bool
+	// spelled are those other edits, with absolute paths.
+	spelled []model.Edit
 }
 
 // add notes that the call breaks a rule that is always on. Subjects fill the places in its reason.

@@ -36,6 +36,8 @@ type Ruling struct {
 	model.Verdict
 	// Blocked lists the protected files that the call tried to change.
 	Blocked []string
+	// Offered holds the call's refused edits of memory, with absolute paths.
+	Offered []model.Edit
 	// Propose holds the call's edits of editable files, with workspace-relative
 	// paths. It is set only when nothing else denies the call.
 	Propose []model.Edit

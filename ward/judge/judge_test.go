@@ -68,7 +68,8 @@ func TestWhatARulingCarries(t *testing.T) {
 	if !reflect.DeepEqual(got.Propose, []model.Edit{edit}) || !strings.Contains(got.Reason, "send the rest") {
 		t.Errorf("a patch of an editable and an ordinary file: %+v", got)
 	}
-	if got = j.Judge(shell("echo x >> MEMORY.md")); !strings.Contains(got.Reason, `"remember:"`) {
+	if got = j.Judge(shell("echo x >> MEMORY.md")); !strings.Contains(got.Reason, "familiar remember") ||
+		len(got.Offered) != 1 || got.Offered[0].Content != "x\n" {
 		t.Errorf("a write to memory is not sent to the log: %+v", got)
 	}
 	got = j.Judge(shell("echo x > TOOLS.md; rm work/identity-hard USER.md; echo > work/soul-link"))

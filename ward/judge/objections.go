@@ -150,8 +150,7 @@ func changesProtected() objection {
 
 func changesMemory() objection {
 	return denyByWard(ruleProtected, "%s is protected: your person chooses what goes into it. "+
-		"Put the fact in today's log, "+model.LogsDir+"/YYYY-MM-DD.md, "+
-		`as a line that starts with "remember:", and it will lead their review.`)
+		"To offer them a fact, use the tool `remember` or run `familiar remember TEXT`.")
 }
 
 func changesEditable() objection {
