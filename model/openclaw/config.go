@@ -25,6 +25,9 @@ type Config struct {
 	Variables []string
 	// ListsPlugins means that only the plugins in plugins.allow are loaded.
 	ListsPlugins bool
+	// Dreams means that it adds to MEMORY.md by itself each night. DreamingKey is the setting for that.
+	Dreams      bool
+	DreamingKey string
 	// Err says why the configuration cannot be read. The agents are then those of an empty one.
 	Err error
 }
@@ -42,7 +45,7 @@ type Agent struct {
 
 type settings struct {
 	Env     map[string]any
-	Plugins struct{ Allow []string }
+	Plugins plugins
 	Agents  roster
 }
 
@@ -68,6 +71,8 @@ func Load() Config {
 			WithHint("mend it; `openclaw config validate` says more")
 	}
 	c.ListsPlugins = len(read.Plugins.Allow) > 0
+	c.Dreams = read.Plugins.dreams()
+	c.DreamingKey = "plugins.entries." + read.Plugins.memoryPlugin() + ".config.dreaming.enabled"
 	env.addSettings(read.Env)
 	c.addAgents(read.Agents, env)
 	return c

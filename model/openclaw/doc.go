@@ -3,6 +3,6 @@
 //
 // Start at Load in config.go. places.go finds the folders, and loading.go has the caps and the cut.
 //
-// The hook links this package for IsShared, and the linker drops the rest.
+// The hook links this package for sessions.go, and the linker drops the rest.
 // So keep package variables and libraries out of it.
 package openclaw

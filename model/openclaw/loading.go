@@ -103,11 +103,11 @@ func (a Agent) cost(file string, limit int) int {
 	case err != nil && (file == model.UserFile || file == bootstrapFile):
 		return 0
 	case err != nil:
-		return units("[MISSING] Expected at: " + path)
+		return Units("[MISSING] Expected at: " + path)
 	case file == model.UserFile:
 		limit = min(limit, userCap)
 	}
-	length := units(strings.TrimRightFunc(string(content), unicode.IsSpace))
+	length := Units(strings.TrimRightFunc(string(content), unicode.IsSpace))
 	// A long AGENTS.md becomes a digest of its rules, which the limit bounds.
 	if length <= limit || file == model.AgentsFile {
 		return min(length, limit)
@@ -116,7 +116,8 @@ func (a Agent) cost(file string, limit int) int {
 	return cut.Head + cut.Notice + cut.Tail
 }
 
-func units(text string) int { return len(utf16.Encode([]rune(text))) }
+// Units is the length of a text as OpenClaw counts it.
+func Units(text string) int { return len(utf16.Encode([]rune(text))) }
 
 // Cut is what stands in for a file that is over its limit: the start of it, a notice, and the end of it.
 type Cut struct {
@@ -127,13 +128,13 @@ type Cut struct {
 func CutOf(file string, length, limit int) Cut {
 	const leastText = 16
 	long := func(head, tail int) int {
-		return min(head, 1) + min(tail, 1) + units(fmt.Sprintf(
+		return min(head, 1) + min(tail, 1) + Units(fmt.Sprintf(
 			"\n[...truncated, read %s for full content...]\n…(truncated %[1]s: kept %d+%d chars of %d)…\n",
 			file, head, tail, length))
 	}
 	notice := long
 	if limit-long(1, 1) < leastText {
-		notice = func(head, tail int) int { return units(fmt.Sprintf("[…truncated %d+%d/%d]", head, tail, length)) }
+		notice = func(head, tail int) int { return Units(fmt.Sprintf("[…truncated %d+%d/%d]", head, tail, length)) }
 	}
 	// The notice states the two lengths, so its own depends on them. OpenClaw settles that in three rounds.
 	var c Cut
@@ -155,17 +156,4 @@ func CutOf(file string, length, limit int) Cut {
 	}
 	c.Notice = min(notice(c.Head, c.Tail), max(limit, 0))
 	return c
-}
-
-// IsShared reports whether OpenClaw keeps MEMORY.md from the session with this key:
-// one in a group or a channel, a subagent's, or a scheduled job's.
-func IsShared(sessionKey string) bool {
-	parts := strings.Split(strings.ToLower(sessionKey), ":")
-	if len(parts) > 2 && parts[0] == "agent" {
-		parts = parts[2:]
-	}
-	return slices.ContainsFunc(parts, func(part string) bool {
-		return part == "group" || part == "channel" || part == "subagent" || part == "cron" ||
-			strings.HasSuffix(part, "@g.us")
-	})
 }

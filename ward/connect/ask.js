@@ -4,14 +4,18 @@ import { spawn } from "node:child_process";
 const [program, ...args] = HOOK_COMMAND;
 
 // Never rejects: whatever goes wrong is a refusal with a reason.
-function ask(payload) {
+// The signal ends the hook, which tells the enforcer that the agent no longer waits.
+function ask(payload, signal) {
   return new Promise((resolve) => {
     const input = JSON.stringify(payload);
-    const hook = spawn(program, args, { timeout: HOOK_TIMEOUT, killSignal: "SIGKILL" });
+    const hook = spawn(program, args, { signal, timeout: HOOK_TIMEOUT, killSignal: "SIGKILL" });
     let out = "";
     let err = "";
     hook.on("error", (error) => resolve(refusal(error)));
-    hook.on("close", (code) => resolve(code === 0 ? { ok: true, text: out } : { ok: false, text: err.trim() || refusal("it gave no answer").text }));
+    hook.on("close", (code) => {
+      if (code === 0) resolve({ ok: true, text: out });
+      else resolve(err.trim() ? { ok: false, text: err.trim() } : refusal("it gave no answer"));
+    });
     hook.stdout.setEncoding("utf8").on("data", (text) => (out += text));
     hook.stderr.setEncoding("utf8").on("data", (text) => (err += text));
     hook.stdin.on("error", () => {}).end(input);
@@ -19,5 +23,6 @@ function ask(payload) {
 }
 
 function refusal(why) {
-  return { ok: false, text: `familiar: the hook did not run (${why}). Ask your person to run \`familiar doctor\`.` };
+  const text = `familiar: the hook did not run (${why}). Ask your person to run \`familiar doctor\`.`;
+  return { ok: false, text };
 }

@@ -2,11 +2,10 @@ package harness
 
 import (
 	"cmp"
+	_ "embed"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
-	"time"
 
 	"familiar/model/openclaw"
 )
@@ -16,13 +15,11 @@ type openClaw struct{}
 
 func (openClaw) facts() Harness {
 	return Harness{
-		Name:        "openclaw",
-		Title:       "OpenClaw",
-		Program:     "openclaw",
-		ProgramArgs: []string{"gateway"},
-		Timeout:     10 * time.Second,
-		// A call through tool_call fires once for the wrapper, and once for the tool inside.
-		FiresTwice:    true,
+		Name:          "openclaw",
+		Title:         "OpenClaw",
+		Program:       "openclaw",
+		ProgramArgs:   []string{"gateway"},
+		Timeout:       pluginTimeout,
 		ContextCap:    10_000,
 		LoadsMarkdown: true,
 		UserHookFiles: []string{
@@ -35,62 +32,6 @@ func (openClaw) facts() Harness {
 	}
 }
 
-func (o openClaw) dialect() Dialect {
-	return Dialect{
-		Tools: Tools{
-			Shell:     []string{"exec", "bash"},
-			Typing:    []string{"process", "terminal"},
-			Write:     []string{"write"},
-			Edit:      []string{"edit"},
-			Patch:     []string{"apply_patch"},
-			Read:      []string{"read", "ls", "memory_search", "memory_get"},
-			Discovery: []string{"tool_search", "tool_describe"},
-			OurPrefix: "familiar__",
-		},
-		Read:       o.read,
-		Write:      o.write,
-		StartEvent: "SessionStart",
-		Context:    plainContext,
-		PlainPath: func(path string) string {
-			return strings.TrimPrefix(strings.TrimPrefix(path, "@"), "file://")
-		},
-	}
-}
-
-func (openClaw) read(payload Object) Message {
-	event := payload.Child("event")
-	session := payload.Child("ctx")
-	m := Message{
-		Event:   payload.Text("hook_event_name"),
-		Session: cmp.Or(session.Text("sessionId"), session.Text("sessionKey")),
-		Shared:  openclaw.IsShared(session.Text("sessionKey")),
-		CallID:  event.Text("toolCallId"),
-		Cwd:     payload.Text("directory"),
-		Tool:    event.Text("toolName"),
-		Args:    event.Child("params"),
-	}
-	// tool_call only carries another tool, and is judged as that one.
-	if m.Tool == "tool_call" && m.Args.Text("id") != "" {
-		m.Tool = m.Args.Text("id")
-		m.Args = m.Args.Child("args")
-	}
-	// The carried tool's own event follows, with the id tool_search_code:WRAPPER_ID:TOOL:1.
-	if rest, found := strings.CutPrefix(m.CallID, "tool_search_code:"); found {
-		if wrapperID, found := strings.CutSuffix(rest, ":"+m.Tool+":1"); found {
-			m.CallID = wrapperID
-		}
-	}
-	return m
-}
-
-func (openClaw) write(m Message) Object {
-	return Object{
-		"directory": m.Cwd,
-		"event":     Object{"toolName": m.Tool, "params": m.Args},
-		"ctx":       Object{"sessionId": m.Session},
-	}
-}
-
 func (o openClaw) wiring(s Site) Wiring {
 	config := openclaw.Load()
 	plugin := filepath.Join(config.State, "familiar-plugin")
@@ -98,11 +39,14 @@ func (o openClaw) wiring(s Site) Wiring {
 		For: func(file JSONFile) string {
 			return o.settings(config.ListsPlugins || file.HasItems("plugins", "allow"), plugin, s.serverEntry())
 		},
-		JSON5: true,
+		JSON5:        true,
+		OffUnderWard: []string{config.DreamingKey},
 	}
+	constants := fmt.Sprintf("\nconst WORKSPACE = %s;\nconst TIMEOUT_MS = %d;\n",
+		Quote(s.Workspace), s.timeout.Milliseconds())
 	return Wiring{
 		Files: []File{
-			{filepath.Join(plugin, "index.js"), Plugin(fmt.Sprintf(openClawPlugin, s.timeout.Milliseconds()))},
+			{filepath.Join(plugin, "index.js"), Plugin(constants + openClawPlugin)},
 			{filepath.Join(plugin, "package.json"), WholeFile(openClawPackage)},
 			{filepath.Join(plugin, "openclaw.plugin.json"), WholeFile(openClawManifest)},
 			{config.File, settings},
@@ -117,8 +61,9 @@ func (o openClaw) wiring(s Site) Wiring {
 		Caveats: []string{
 			"OpenClaw reads SOUL.md, IDENTITY.md, USER.md and MEMORY.md from disk itself, " +
 				"so drift is live there until you restore it.",
-			"The plugin sees every agent of this OpenClaw. " +
-				"If SOUL.md invites the agent to edit it, as the stock one does, take that line out.",
+			"Only the agents whose `workspace` is this folder are judged. OpenClaw's others are left alone.",
+			"Its nightly dreaming writes MEMORY.md unasked, so under a ward it is turned off until you disconnect.",
+			"If SOUL.md invites the agent to edit it, as the stock one does, take that line out.",
 		},
 	}
 }
@@ -140,26 +85,8 @@ const openClawPackage = `{"name": "familiar", "version": "1.0.0", "type": "modul
 const openClawManifest = `{"id": "familiar", "activation": {"onStartup": true}, ` +
 	`"configSchema": {"type": "object", "additionalProperties": false}}` + "\n"
 
-const openClawPlugin = `
-export default {
-  id: "familiar",
-  name: "familiar",
-  register(api) {
-    // A tool call does not say which folder its paths are relative to; a prompt does.
-    const folders = new Map();
-    const session = ({ sessionId, sessionKey }) => ({ sessionId, sessionKey });
-    api.on("before_prompt_build", async (_, ctx) => {
-      if (ctx.workspaceDir) folders.set(ctx.agentId, ctx.workspaceDir);
-      const answer = await ask({ hook_event_name: "SessionStart", ctx: session(ctx) });
-      return { appendSystemContext: answer.text };
-    });
-    api.on("before_tool_call", async (event, ctx) => {
-      const answer = await ask({ directory: folders.get(ctx.agentId), event, ctx: session(ctx) });
-      if (!answer.ok) return { block: true, blockReason: answer.text };
-    }, { timeoutMs: %d });
-  },
-};
-`
+//go:embed openclaw.js
+var openClawPlugin string
 
 func (openClaw) confinement() Confinement {
 	home, _ := os.UserHomeDir()

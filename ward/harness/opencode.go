@@ -2,9 +2,9 @@ package harness
 
 import (
 	"cmp"
+	_ "embed"
 	"os"
 	"path/filepath"
-	"time"
 
 	"familiar/model"
 )
@@ -17,7 +17,7 @@ func (opencode) facts() Harness {
 		Name:       "opencode",
 		Title:      "opencode",
 		Program:    "opencode",
-		Timeout:    10 * time.Second,
+		Timeout:    pluginTimeout,
 		ContextCap: 50_000,
 		HookFiles:  []string{".opencode/plugins/familiar.js", "opencode.json", "opencode.jsonc"},
 		UserHookFiles: []string{
@@ -37,19 +37,26 @@ func (o opencode) dialect() Dialect {
 			Write:     []string{"write"},
 			Edit:      []string{"edit", "multiedit"},
 			Patch:     []string{"apply_patch", "patch"},
-			Read:      []string{"read", "glob", "grep", "list"},
+			Read:      []string{"read", "glob", "grep", "list", "lsp"},
+			Discovery: []string{"list_mcp_resources", "list_mcp_resource_templates"},
+			// execute is its Code Mode, which can only call MCP tools. Those fire the hook themselves.
+			Control:   []string{"question", "plan_exit", "StructuredOutput", "invalid", "execute"},
 			OurPrefix: "familiar_",
 		},
-		Read:       o.read,
-		Write:      o.write,
-		StartEvent: "SessionStart",
-		Context:    plainContext,
+		Read:          o.read,
+		Write:         o.write,
+		StartEvent:    pluginStart,
+		SubagentEvent: pluginSubagent,
+		EndEvent:      pluginEnd,
+		Continue:      plainText,
+		Approve:       opencodeApproved,
+		Context:       plainContext,
 	}
 }
 
 func (opencode) read(payload Object) Message {
 	input := payload.Child("input")
-	return Message{
+	m := Message{
 		Event:   payload.Text("hook_event_name"),
 		Session: input.Text("sessionID"),
 		CallID:  input.Text("callID"),
@@ -57,6 +64,12 @@ func (opencode) read(payload Object) Message {
 		Tool:    input.Text("tool"),
 		Args:    payload.Child("output").Child("args"),
 	}
+	// A subagent has a session of its own, and the plugin names the one that it works for.
+	if root := payload.Text("root"); root != "" {
+		m.Agent = m.Session
+		m.Session = root
+	}
+	return m
 }
 
 func (opencode) write(m Message) Object {
@@ -73,31 +86,21 @@ func (opencode) wiring(s Site) Wiring {
 	if _, err := os.Stat(settings); err != nil {
 		settings = filepath.Join(filepath.Dir(settings), "opencode.json")
 	}
+	plugin := Plugin("\nconst APPROVED = " + Quote(opencodeApproved) + ";\n" + opencodePlugin)
 	return Wiring{
 		Files: []File{
-			{filepath.Join(s.folder(".opencode", user), "plugins", "familiar.js"), Plugin(opencodePlugin)},
+			{filepath.Join(s.folder(".opencode", user), "plugins", "familiar.js"), plugin},
 			{settings, fixedJSON(`{"mcp":{"familiar":{"type":"local","command":%s}}}`, Quote(s.Server))},
 		},
 		TrustStep: restartStep,
 	}
 }
 
-const opencodePlugin = `
-export const Familiar = async ({ directory }) => {
-  const contexts = new Map();
-  return {
-    "tool.execute.before": async (input, output) => {
-      const answer = await ask({ directory, input, output });
-      if (!answer.ok) throw new Error(answer.text);
-    },
-    "experimental.chat.system.transform": async ({ sessionID }, output) => {
-      const answer = contexts.get(sessionID) ?? (await ask({ hook_event_name: "SessionStart", input: { sessionID } }));
-      if (answer.ok) contexts.set(sessionID, answer);
-      output.system.push(answer.text);
-    },
-  };
-};
-`
+//go:embed opencode.js
+var opencodePlugin string
+
+// opencodeApproved tells the plugin to answer opencode's own prompt about the call.
+const opencodeApproved = "approved"
 
 func (opencode) confinement() Confinement {
 	return Confinement{

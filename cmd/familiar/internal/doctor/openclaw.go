@@ -1,6 +1,8 @@
 package doctor
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 
 	"familiar/model"
@@ -17,11 +19,16 @@ func (c *checkup) checkOpenClaw() {
 	case config.Err != nil && (connected || livesHere):
 		c.addError(check, healthWarning, config.Err, "")
 	case connected && !livesHere:
-		c.add(check, healthWarning, "none of its agents lives here, so it loads none of this workspace's files",
+		c.add(check, healthWarning,
+			"none of its agents lives here, so none is judged and none loads this workspace's files",
 			"name this folder as an agent's `workspace` in "+config.File)
 	}
 	if !livesHere {
 		return
+	}
+	if _, err := os.Stat(filepath.Join(c.paths.Workspace, model.WardFile)); err == nil && config.Dreams {
+		c.add(check, healthWarning, "its nightly dreaming writes MEMORY.md unasked, which will show as drift",
+			"run "+c.command("connect openclaw")+", which turns that off")
 	}
 	for _, file := range []string{model.AgentsFile, model.SoulFile, model.IdentityFile, model.UserFile, c.now.MemoryFile} {
 		reason := agent.Skips(file)

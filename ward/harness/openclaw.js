@@ -1,0 +1,78 @@
+
+import { realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+
+const MOST_TURNS = 1000;
+const OUR_TOOL = /^(mcp__)?(openclaw__)?familiar__/;
+
+function realPath(folder) {
+  try {
+    return realpathSync(folder);
+  } catch {
+    return undefined;
+  }
+}
+
+// An agent is left alone only if it is known to live elsewhere. If the workspace has been
+// moved, that cannot be known, and the hook says what to do.
+function livesElsewhere(homes) {
+  const ours = realPath(WORKSPACE);
+  return ours !== undefined && homes.length > 0 && homes.every((home) => realPath(home) !== ours);
+}
+
+// Where an agent lives, and the folder that its relative paths start from. A tool call names neither.
+function locate(api, { agentId, sessionKey }, turn) {
+  const config = api.runtime?.config?.current?.() ?? api.config ?? {};
+  const runtime = agentId ? api.runtime?.agent : undefined;
+  const homes = [turn?.workspaceDir, runtime?.resolveAgentWorkspaceDir(config, agentId)].filter(Boolean);
+  if (livesElsewhere(homes)) return { elsewhere: true };
+
+  const { entries = {}, list = [], defaults } = config.agents ?? {};
+  const agents = [...Object.entries(entries).map(([id, entry]) => ({ ...entry, id })), ...list];
+  const agent = agents.find(({ id }) => id?.toLowerCase() === agentId);
+  const session = sessionKey ? runtime?.session?.getSessionEntry?.({ agentId, sessionKey }) : undefined;
+  const folder = [session?.spawnedCwd, agent?.cwd, defaults?.cwd, ...homes].find((path) => path?.trim());
+  const home = process.env.OPENCLAW_HOME || homedir();
+  return { directory: folder && resolve(folder.trim().replace(/^~(?=\/|$)/, () => home)) };
+}
+
+export default {
+  id: "familiar",
+  name: "familiar",
+  register(api) {
+    // What the latest prompt of each session said of its turn, oldest first.
+    const turns = new Map();
+    const keyOf = (ctx) => `${ctx.agentId} ${ctx.sessionKey}`;
+    const session = ({ sessionId, sessionKey }, turn) => ({ sessionId, sessionKey, ...turn });
+
+    api.on("before_prompt_build", async (_, ctx) => {
+      const turn = { workspaceDir: ctx.workspaceDir, trigger: ctx.trigger, channel: ctx.channel };
+      turns.delete(keyOf(ctx));
+      turns.set(keyOf(ctx), turn);
+      if (turns.size > MOST_TURNS) turns.delete(turns.keys().next().value);
+
+      const { elsewhere, directory } = locate(api, ctx, turn);
+      if (elsewhere) return;
+      const tell = (event) => ask({ hook_event_name: event, directory, ctx: session(ctx) });
+      const context = await tell("SessionStart");
+      // OpenClaw lets no plugin prolong a turn that has changed anything,
+      // so what the last turn's end asks for comes with this prompt.
+      const request = await tell("Stop");
+      return { appendSystemContext: context.text, appendContext: request.ok ? request.text : undefined };
+    });
+
+    api.on("before_tool_call", async (event, ctx) => {
+      const turn = turns.get(keyOf(ctx));
+      const { elsewhere, directory } = locate(api, ctx, turn);
+      if (elsewhere) {
+        // OpenClaw offers an MCP server to all its agents.
+        if (!OUR_TOOL.test(event.toolName)) return;
+        return { block: true, blockReason: "familiar: these tools are another agent's." };
+      }
+      const answer = await ask({ directory, event, ctx: session(ctx, turn) }, ctx.abortSignal);
+      if (!answer.ok) return { block: true, blockReason: answer.text };
+      if (answer.text) return JSON.parse(answer.text);
+    }, { timeoutMs: TIMEOUT_MS });
+  },
+};

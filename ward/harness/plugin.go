@@ -1,0 +1,16 @@
+package harness
+
+import "time"
+
+// The events that a plugin of ours sends, apart from tool calls.
+const (
+	pluginStart    = "SessionStart"
+	pluginSubagent = "SubagentStart"
+	pluginEnd      = "Stop"
+)
+
+// pluginTimeout is the most that OpenClaw lets its operator give a hook. opencode sets no limit.
+const pluginTimeout = 600 * time.Second
+
+// plainText is the reply to a plugin of ours.
+func plainText(text string) []byte { return []byte(text) }
