@@ -90,3 +90,18 @@ func (claude) confinement() Confinement {
 		ProjectFiles: []string{".mcp.json"},
 	}
 }
+
+func (claude) loads() Loads {
+	return Loads{
+		Project: []string{
+			".claude/agents/", ".claude/commands/", ".claude/output-styles/", ".claude/rules/",
+			".claude/skills/", ".mcp.json",
+		},
+		Importers:     []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/rules/"},
+		UserImporters: []string{"CLAUDE.md", "rules/"},
+		Folder:        inHome(".claude", "CLAUDE_CONFIG_DIR"),
+		User:          []string{"CLAUDE.md", "agents/", "commands/", "output-styles/", "rules/", "skills/"},
+		Memory:        claudeMemory,
+		Servers:       []string{".claude.json"},
+	}
+}

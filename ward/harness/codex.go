@@ -110,3 +110,15 @@ func (codex) confinement() Confinement {
 			"run as another user, or give it `-s danger-full-access`",
 	}
 }
+
+func (codex) loads() Loads {
+	return Loads{
+		Project: []string{".codex/agents/", ".codex/skills/", sharedSkills},
+		Folder:  inHome(".codex", "CODEX_HOME"),
+		// It unpacks its own skills into skills/.system at each update.
+		User: []string{
+			"AGENTS.md", "AGENTS.override.md", "agents/", "prompts/", "skills/[!.]*/", "~/" + sharedSkills,
+		},
+		Memory: func(_, _ string) []string { return []string{"memories/MEMORY.md", "memories/memory_summary.md"} },
+	}
+}

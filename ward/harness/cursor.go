@@ -90,3 +90,15 @@ func (cursor) confinement() Confinement {
 		Copied: []string{"cli-config.json"},
 	}}}
 }
+
+func (cursor) loads() Loads {
+	return Loads{
+		Project: []string{
+			".cursorrules", ".cursor/agents/", ".cursor/commands/", ".cursor/mcp.json", ".cursor/rules/",
+			".cursor/skills/", sharedSkills,
+		},
+		Folder:  inHome(".cursor", ""),
+		User:    []string{"agents/", "commands/", "rules/", "skills/", "~/" + sharedSkills},
+		Servers: []string{".cursor/mcp.json"},
+	}
+}

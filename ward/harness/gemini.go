@@ -97,3 +97,17 @@ func (gemini) confinement() Confinement {
 		},
 	}}}
 }
+
+func (gemini) loads() Loads {
+	return Loads{
+		Project:       []string{".gemini/agents/", ".gemini/commands/", ".gemini/skills/", sharedSkills},
+		Importers:     []string{"GEMINI.md"},
+		UserImporters: []string{"GEMINI.md"},
+		Folder:        func(home string) string { return inHome("", "GEMINI_CLI_HOME")(home) + "/.gemini" },
+		User: []string{
+			"GEMINI.md", "agents/", "commands/", "skills/", "extensions/*/GEMINI.md", "extensions/*/skills/",
+			"~/" + sharedSkills,
+		},
+		Memory: geminiMemory,
+	}
+}

@@ -100,3 +100,12 @@ func (openHands) confinement() Confinement {
 		Copied: []string{"agent_settings.json", "cli_config.json"},
 	}}}
 }
+
+func (openHands) loads() Loads {
+	return Loads{
+		Project: []string{".openhands/microagents/", ".openhands/skills/", sharedSkills},
+		Folder:  inHome(".openhands", ""),
+		User:    []string{"SOUL.md", "microagents/", "skills/", "~/" + sharedSkills},
+		Servers: []string{".openhands/mcp.json"},
+	}
+}
