@@ -121,3 +121,17 @@ func (opencode) confinement() Confinement {
 		},
 	}
 }
+
+func (opencode) loads() Loads {
+	loads := Loads{
+		Project: []string{sharedSkills},
+		Folder:  func(string) string { return filepath.Join(filepath.Dir(model.ConfigDir()), "opencode") },
+		User:    []string{"AGENTS.md", "~/.claude/CLAUDE.md", "~/.claude/skills/", "~/" + sharedSkills},
+	}
+	// It takes the name of each folder with or without an s.
+	for _, kind := range []string{"agent", "command", "mode", "plugin", "skill", "tool"} {
+		loads.Project = append(loads.Project, ".opencode/"+kind+"/", ".opencode/"+kind+"s/")
+		loads.User = append(loads.User, kind+"/", kind+"s/")
+	}
+	return loads
+}
