@@ -40,10 +40,15 @@ func Connect(c Connection, known []Connection) (Plan, error) {
 		if err != nil {
 			return Plan{}, p.fault(err)
 		}
+		earlier, _ := originOf(p.path, known)
+		after, switches, err := c.switchOff(p, after, earlier.Switches)
+		if err != nil {
+			return Plan{}, p.fault(err)
+		}
 		if after != string(before) {
 			plan.Changes = append(plan.Changes, model.Change{Path: p.path, Before: before, After: []byte(after)})
 		}
-		plan.Connection.Origins = append(plan.Connection.Origins, p.origin(before, after, known))
+		plan.Connection.Origins = append(plan.Connection.Origins, p.origin(before, after, switches, known))
 		plan.Connection.Folders = addMissingFolders(plan.Connection.Folders, p.path)
 	}
 	return plan, nil
@@ -58,8 +63,8 @@ func addMissingFolders(folders []string, file string) []string {
 }
 
 // origin works out what disconnecting should leave, given that the file goes from before to after now.
-func (p part) origin(before []byte, after string, known []Connection) Origin {
-	origin := Origin{Path: p.path, Created: before == nil, Wired: digest(after)}
+func (p part) origin(before []byte, after string, switches []Switch, known []Connection) Origin {
+	origin := Origin{Path: p.path, Created: before == nil, Wired: digest(after), Switches: switches}
 	original := string(before)
 	if earlier, found := originOf(p.path, known); found && before != nil {
 		origin.Created = earlier.Created
@@ -70,7 +75,7 @@ func (p part) origin(before []byte, after string, known []Connection) Origin {
 		origin.Created = restored == nil
 		original = string(restored)
 	}
-	if rest, _, _ := p.remove(after); rest != original && (original != "" || !origin.Created) {
+	if rest, _, _ := p.without(after, switches); rest != original && (original != "" || !origin.Created) {
 		origin.Content = &original
 	}
 	return origin
@@ -92,7 +97,7 @@ func (p part) restore(content []byte, origin Origin) ([]byte, error) {
 	if origin.Content != nil && origin.Wired == digest(string(content)) {
 		return append([]byte{}, *origin.Content...), nil
 	}
-	rest, blank, err := p.remove(string(content))
+	rest, blank, err := p.without(string(content), origin.Switches)
 	if err != nil || blank && origin.Created {
 		return nil, err
 	}

@@ -42,8 +42,9 @@ type Origin struct {
 	Created bool   `json:"created,omitempty"`
 	// Content is kept only if taking our entries out would not give it back.
 	// It holds for as long as the file has the SHA-256 in Wired.
-	Content *string `json:"content,omitempty"`
-	Wired   string  `json:"wired,omitempty"`
+	Content  *string  `json:"content,omitempty"`
+	Wired    string   `json:"wired,omitempty"`
+	Switches []Switch `json:"switches,omitempty"`
 }
 
 // Wired returns the names of the harnesses that are connected to the workspace.
