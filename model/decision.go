@@ -20,6 +20,7 @@ const (
 	DecisionKept         Decision = "kept"
 	DecisionRestored     Decision = "restored"
 	DecisionReleased     Decision = "released"
+	DecisionWithdrawn    Decision = "withdrawn"
 	DecisionAcknowledged Decision = "acknowledged"
 	DecisionPromoted     Decision = "promoted"
 )

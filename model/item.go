@@ -94,6 +94,13 @@ type Item struct {
 	// Lists cut it short; an item's detail has all of it.
 	Call string `json:"call,omitempty"`
 	Cwd  string `json:"cwd,omitempty"`
+	// Project is the top folder of the project that an action was made in.
+	Project string `json:"project,omitempty"`
+	// Stopped is since when an agent has been waiting for the answer to an action. Gone means that none is.
+	Stopped *time.Time `json:"stopped,omitempty"`
+	Gone    bool       `json:"gone,omitempty"`
+	// Scope is how far the approval of an action reaches.
+	Scope Scope `json:"scope,omitempty"`
 	// Pattern is what approving an action "from now on" would allow; empty if it cannot be.
 	Pattern string `json:"pattern,omitempty"`
 	Hold    *Hold  `json:"hold,omitempty"`

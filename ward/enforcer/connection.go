@@ -74,6 +74,10 @@ func (s *server) converse(ctx context.Context, conn *net.UnixConn, d gateway) {
 		case req.CheckProtocol() != nil:
 			reply = failure(req.CheckProtocol())
 		case d.streams && req.Method == string(wire.Subscribe):
+			s.apps.Add(1)
+			defer s.apps.Add(-1)
+			fallthrough
+		case d.streams && req.Method == string(wire.Stay):
 			s.stream(ctx, conn)
 			return
 		default:

@@ -26,8 +26,10 @@ var ErrRunning = errors.New("an enforcer is already running for this workspace")
 type server struct {
 	*enforcer
 	stop context.CancelFunc
-	// subscribers counts the open TUIs; left is signalled when one goes.
+	// subscribers counts the open apps and confined agents; left is signalled when one goes.
 	subscribers atomic.Int64
+	// apps counts the subscribers in which the person can answer a question.
+	apps        atomic.Int64
 	left        chan struct{}
 	connections sync.WaitGroup
 }
@@ -79,6 +81,7 @@ func serve(ctx context.Context, o Options, next *handover, log *slog.Logger) (er
 	defer s.connections.Wait()
 	defer s.stop()
 	defer e.store.LogCrash()
+	known := e.inbox.List()
 	if err := e.tick(true); err != nil {
 		return err
 	}
@@ -102,6 +105,7 @@ func serve(ctx context.Context, o Options, next *handover, log *slog.Logger) (er
 			}
 		})
 	}
+	s.connections.Go(func() { e.notifier().Run(ctx, known) })
 	s.run(ctx, files)
 	return nil
 }
@@ -137,6 +141,7 @@ func (s *server) listenAll(ctx context.Context) error {
 	}
 	agent := gateway{routes: s.agentRoutes().needing(s.store.CheckFooting), token: s.Token}
 	person := gateway{routes: s.personRoutes().needing(s.store.CheckFooting), streams: true}
+	s.addWait(agent.routes)
 	add(person.routes, wire.Retire, reads, noParams(s.retire))
 	err := cmp.Or(
 		s.listen(ctx, s.Paths.AgentSocket, 0o600, agent),

@@ -1,153 +1,201 @@
 package inbox
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"familiar/model"
 	"familiar/model/words"
-	"familiar/ward/habits"
 	"familiar/ward/judge"
 	"familiar/ward/ledger"
 	"familiar/ward/store"
-	"familiar/ward/wire"
 )
 
-// decisionLasts is how long an approval waits to be used, and how long a veto answers retries.
-const decisionLasts = time.Hour
+const (
+	// vetoLasts is how long a veto answers the retries of its session.
+	vetoLasts = time.Hour
+	// echoWithin is how soon the second firing of one call follows the first.
+	echoWithin = 5 * time.Second
+)
 
-// echoWithin is how soon the second firing of one call follows the first.
-const echoWithin = 5 * time.Second
-
-// actionKey is the same for a retry: that call, in that folder and session.
-func actionKey(call model.Call) string {
-	call.ID = ""
-	if call.Command != "" {
-		// The rest of a shell call's input is the agent's description of it, which varies.
-		call.Input = ""
-	}
-	return "action:" + fingerprint(call)
+// Question is a call that a rule puts to the person. Making one is slow, so it comes before any lock.
+type Question struct {
+	call   model.Call
+	ruling judge.Ruling
+	shown  ShownCall
+	// key is the same for that call in that folder, whoever makes it; asker is the same for one session.
+	key, asker string
+	project    string
+	// socket is where the agent can wait for the answer.
+	socket string
 }
 
-// HasGrant reports whether the person has approved this call, and it has not run yet.
-func (in *Inbox) HasGrant(call model.Call) bool {
-	view := in.store.View()
-	item, _ := view.LiveItem(actionKey(call))
-	return item.GrantedUntil.After(view.Now)
+// NewQuestion prepares a call for [Inbox.Ask] and [Inbox.Resume].
+func (in *Inbox) NewQuestion(call model.Call, ruling judge.Ruling, socket string) Question {
+	dir := in.folderOf(call)
+	return Question{
+		call: call, ruling: ruling, shown: ShowCall(call), socket: socket,
+		key: actionKey(call, dir), asker: askerOf(call), project: model.ProjectOf(dir),
+	}
+}
+
+func (in *Inbox) folderOf(call model.Call) string {
+	if filepath.IsAbs(call.Cwd) {
+		return filepath.Clean(call.Cwd)
+	}
+	return filepath.Join(in.store.View().Paths.Workspace, call.Cwd)
+}
+
+func actionKey(call model.Call, dir string) string {
+	same := model.Call{
+		Cwd: dir, Tool: call.Tool, Kind: call.Kind, Command: call.Command, Edits: call.Edits, Paths: call.Paths,
+	}
+	if call.Kind == model.ToolShell {
+		same.Tool = ""
+		same.Command = judge.Gist(call.Command, dir)
+	}
+	// The rest of a command's input is the agent's description of it, which varies.
+	if call.Command == "" {
+		same.Input = call.Input
+	}
+	return "action:" + fingerprint(same)
+}
+
+func askerOf(call model.Call) string { return fingerprint([]string{call.Harness, call.Session}) }
+
+// HasPass reports whether the person has approved this call once, and it has not run yet.
+func (in *Inbox) HasPass(q Question) bool {
+	_, found := passFor(in.store.View(), q)
+	return found
+}
+
+func passFor(view store.View, q Question) (ledger.Item, bool) {
+	for _, item := range view.Live() {
+		if item.Key == q.key && !item.Scope.IsStanding() && item.GrantedUntil.After(view.Now) {
+			return item, true
+		}
+	}
+	return ledger.Item{}, false
 }
 
 // Ask lets a call through on the person's one pass, or else puts it to them.
-// socket is where the agent can wait for the answer.
-func (in *Inbox) Ask(call model.Call, ruling judge.Ruling, socket string) (model.Verdict, error) {
-	key := actionKey(call)
-	shown := ShowCall(call)
-	var verdict model.Verdict
-	err := in.store.UpdateRecords(func(t *store.Tx) error {
-		item, _, err := t.Ledger.LastItem(key)
-		taken := t.IsTaken(item.ID)
-		echoes := CallID{item.UsedBy, call.Tool}.EchoedBy(call) && t.Now.Sub(item.Updated) < echoWithin
-		switch {
-		case err != nil:
-			return err
-		case taken && item.Live():
-			// The person is deciding it, or taking their approval back, at this moment.
-			verdict = waitVerdict(item, ruling, socket)
-		case item.GrantedUntil.After(t.Now):
-			usePass(t, &item, call.ID)
-			verdict = passOnce(t.Put(item), ruling)
-		case echoes && !taken:
-			item.UsedBy = ""
-			verdict = passOnce(t.Put(item), ruling)
-		case item.State == model.Vetoed && t.Now.Sub(item.Updated) < decisionLasts:
-			verdict = ruling.Verdict
-			verdict.Effect = model.Deny
-			verdict.Item = item.ID
-			verdict.Reason = OutcomeOf(item, t.Now).Message
-		case item.State == model.Waiting:
-			item.Repeats++
-			verdict = waitVerdict(t.Put(item), ruling, socket)
-		default:
-			expireGrants(t)
-			verdict = waitVerdict(listAction(t, key, shown, ruling), ruling, socket)
-		}
-		return nil
+func (in *Inbox) Ask(q Question) (model.Verdict, error) { return in.Resume(q, "") }
+
+// Resume is Ask for a call that has been waiting as an item. Its ruling may by now allow it.
+func (in *Inbox) Resume(q Question, id string) (verdict model.Verdict, err error) {
+	err = in.store.UpdateRecords(func(t *store.Tx) (err error) {
+		verdict, err = q.answer(t, id)
+		return err
 	})
 	return verdict, err
 }
 
-func waitVerdict(item ledger.Item, ruling judge.Ruling, socket string) model.Verdict {
-	verdict := ruling.Verdict
+func (q Question) answer(t *store.Tx, waitedAs string) (model.Verdict, error) {
+	item, _, err := t.Ledger.LastItem(q.key)
+	if err != nil {
+		return model.Verdict{}, err
+	}
+	if pass, found := passFor(t.View, q); found {
+		item = pass
+	}
+	taken := t.IsTaken(item.ID)
+	isOwn := item.Asker == q.asker
+	age := t.Now.Sub(item.Updated)
+	switch {
+	case taken && item.Live():
+		// The person is deciding it, or taking their approval back, at this moment.
+	case item.GrantedUntil.After(t.Now) && !item.Scope.IsStanding():
+		usePass(t, &item, q.call.ID)
+		item.Asker = q.asker
+		return q.passOnce(t.Put(item)), nil
+	case !taken && isOwn && age < echoWithin && CallID{item.UsedBy, q.call.Tool}.EchoedBy(q.call):
+		item.UsedBy = ""
+		return q.passOnce(t.Put(item)), nil
+	case item.State == model.Vetoed && (item.ID == waitedAs || isOwn && age < vetoLasts):
+		verdict := q.ruling.Verdict
+		verdict.Effect = model.Deny
+		verdict.Item = item.ID
+		verdict.Approved = false
+		verdict.Reason = OutcomeOf(item, t.Now).Message
+		return verdict, nil
+	case q.ruling.Effect == model.Allow:
+		settleAllowed(t, item)
+		return q.ruling.Verdict, nil
+	case item.State == model.Waiting && waitedAs != "":
+	case item.State == model.Waiting:
+		item.Repeats++
+		item.Asker = q.asker
+		item.Harness = q.shown.harness
+		item.Session = q.shown.session
+		t.Put(item)
+	default:
+		expireGrants(t)
+		item = q.list(t)
+	}
+	return q.waits(item), nil
+}
+
+// settleAllowed ends the question of a call that a grant or the policy now lets through.
+func settleAllowed(t *store.Tx, item ledger.Item) {
+	switch phaseOf(item) {
+	case waiting:
+		closeAction(t, item, "you have since allowed such calls")
+	case granted:
+		item.Served = true
+		t.Put(item)
+	default:
+	}
+}
+
+func (q Question) waits(item ledger.Item) model.Verdict {
+	verdict := q.ruling.Verdict
+	verdict.Effect = model.Ask
+	verdict.Approved = false
 	verdict.Item = item.ID
 	verdict.Reason = fmt.Sprintf("This call is waiting for your person as %s. %s\n"+
-		"Tell them, or go on with other work. "+
-		"To wait, call the familiar MCP tool `status` with that id and a wait, "+
-		"or run `familiar await --socket %s %[1]s`. "+
-		"Once it is approved, retry exactly this call from the same folder.",
-		item.ID, ruling.Reason, words.Shell(socket))
+		"Tell them, and retry it once they approve. To wait, use the MCP tool `status` "+
+		"or `familiar await --socket %s %[1]s`.",
+		item.ID, q.ruling.Reason, words.Shell(q.socket))
 	return verdict
 }
 
-func passOnce(item ledger.Item, ruling judge.Ruling) model.Verdict {
-	return model.Verdict{Effect: model.Allow, Layer: ruling.Layer, Rule: "approved once", Item: item.ID}
+func (q Question) passOnce(item ledger.Item) model.Verdict {
+	return model.Verdict{
+		Effect: model.Allow, Layer: q.ruling.Layer, Rule: "approved once", Item: item.ID, Approved: true,
+	}
 }
 
-func listAction(t *store.Tx, key string, call ShownCall, ruling judge.Ruling) ledger.Item {
+func (q Question) list(t *store.Tx) ledger.Item {
 	t.Fail(checkRoom(t.View, model.KindAction))
-	item := listCall(t, model.KindAction, key, call)
-	item.Why = ruling.Reason
-	item.Pattern = ruling.Pattern
+	item := listCall(t, model.KindAction, q.key, q.shown)
+	item.Why = q.ruling.Reason
+	item.Pattern = q.ruling.Pattern
+	item.Project = store.Excerpt(q.project, store.MaxListedCall)
+	item.Asker = q.asker
 	t.Record(itemEvent(item, model.ProposalSubmitted, model.DecisionAsked))
 	return t.Put(item)
 }
 
-func grant(t *store.FileTx, item ledger.Item, d wire.DecideParams) (string, error) {
-	entry := itemEvent(item, model.ProposalApproved, model.DecisionApproved)
-	entry.Note = d.Note
-	message := "Approved " + item.ID + "; it may run once in the next hour"
-	var changes []store.FileChange
-	if d.Always {
-		change, err := allowFromNowOn(t, item)
-		if err != nil {
-			return "", err
+// HandOver closes an action that a harness will put to the person itself. It reports false
+// for one that no longer waits.
+func (in *Inbox) HandOver(id, harnessTitle string) (handed bool, err error) {
+	err = in.store.UpdateRecords(func(t *store.Tx) error {
+		item, _, err := t.Item(id)
+		if handed = phaseOf(item) == waiting; handed {
+			closeAction(t, item, "it was left to "+harnessTitle+"'s own prompt")
 		}
-		changes = append(changes, change)
-		entry.Type = model.PrincipalWrite
-		entry.Summary += " and allowed its pattern"
-		message = fmt.Sprintf("Approved %s and allowed %q from now on", item.ID, item.Pattern)
-	}
-	t.ApplyByPerson(entry, changes...)
-	end(t.Tx, item, moveApprove, d.Note)
-	return message, nil
+		return err
+	})
+	return handed, err
 }
 
-func allowFromNowOn(t *store.FileTx, item ledger.Item) (store.FileChange, error) {
-	if item.Pattern == "" {
-		err := model.Errorf("%s has no pattern that could be allowed from now on", item.ID).
-			WithHint("approve it once instead")
-		return store.FileChange{}, err
-	}
-	path := t.Policy.Path(model.PolicyFile)
-	disk, committed, err := t.Both(path)
-	if err != nil {
-		return store.FileChange{}, err
-	}
-	onDisk, diskErr := habits.AllowPattern(disk, item.Pattern)
-	inForce, committedErr := habits.AllowPattern(committed, item.Pattern)
-	return store.FileChange{
-		Path:      path,
-		Disk:      store.Sides{Before: disk, After: onDisk},
-		Committed: store.Sides{Before: committed, After: inForce},
-	}, cmp.Or(diskErr, committedErr)
-}
-
-func expireGrants(t *store.Tx) {
-	for _, item := range t.Live() {
-		if phaseOf(item) == granted && !item.GrantedUntil.After(t.Now) && !t.IsTaken(item.ID) {
-			end(t, item, moveClose, "the approval expired unused")
-		}
-	}
+func closeAction(t *store.Tx, item ledger.Item, why string) {
+	entry := itemEvent(item, model.ProposalRejected, model.DecisionClosed)
+	entry.Summary += ": " + why
+	t.Record(entry)
+	end(t, item, moveClose, why)
 }
 
 // HasRun reports whether an item is an action whose pass has been used.

@@ -40,7 +40,7 @@ func (in *Inbox) Decide(d wire.DecideParams) (wire.Receipt, error) {
 }
 
 func (in *Inbox) decideAll(t *store.FileTx, choices []wire.Choice, d wire.DecideParams) (wire.Receipt, error) {
-	if d.Always {
+	if d.Reach() == model.Always {
 		return wire.Receipt{}, model.Errorf("--always takes one action, so nothing was decided").
 			WithHint("allow each pattern by itself")
 	}
@@ -96,8 +96,8 @@ func (in *Inbox) decideOne(t *store.FileTx, item ledger.Item, files []string, d 
 		in.stopTrial(t.Tx, item.ID)
 	}
 	switch {
-	case d.Always && item.Kind != model.KindAction:
-		return "", model.Errorf("--always is for actions, and %s is not one, so nothing was decided", item.ID).
+	case d.Reach() != model.Once && item.Kind != model.KindAction:
+		return "", model.Errorf("--%s is for actions, and %s is not one, so nothing was decided", d.Reach(), item.ID).
 			WithHint("leave it out to approve this item alone")
 	case item.Kind == model.KindDrift:
 		return decideDrift(t, item, files, d)

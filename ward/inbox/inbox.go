@@ -1,6 +1,8 @@
 package inbox
 
 import (
+	"time"
+
 	"familiar/ward/gates"
 	"familiar/ward/store"
 )
@@ -22,11 +24,13 @@ type Inbox struct {
 	runner   gates.Runner
 	resident bool
 	trials   *trials
+	presence presence
 }
 
 // New returns the inbox of a store that was opened with [ListDrift].
 func New(s *store.Store, o Options) *Inbox {
 	in := &Inbox{store: s, holds: o.Holds, runner: o.Runner, resident: o.Resident, trials: newTrials()}
+	in.presence.stopped = map[string][]time.Time{}
 	if in.runner == nil {
 		in.runner = confined(s.View().Paths)
 	}

@@ -31,7 +31,7 @@ const (
 	// waiting is any item that only the person, or the end of its cause, can settle.
 	waiting phase = "waiting"
 
-	// granted is an approved action whose one pass has not been used.
+	// granted is an approved action whose one pass has not been used, or whose grant still stands.
 	granted  phase = "granted"
 	approved phase = "approved"
 	vetoed   phase = "vetoed"
@@ -76,6 +76,7 @@ const (
 	moveRetime       move = "have its window changed"
 	moveHandOver     move = "be handed to the person"
 	moveApprove      move = "be approved"
+	moveRegrant      move = "be granted again"
 	moveUsePass      move = "use its pass"
 	moveVeto         move = "be vetoed"
 	moveReject       move = "be rejected"
@@ -116,7 +117,8 @@ func rulesOf(kind model.Kind) map[move]rule {
 			moveApprove: {in(waiting), in(granted)},
 			moveUsePass: {in(granted), in(approved)},
 			moveVeto:    {in(waiting), in(vetoed)},
-			moveClose:   {in(granted), in(closed)},
+			moveClose:   {in(waiting, granted), in(closed)},
+			moveRegrant: {in(closed), in(granted)},
 			moveReopen:  {in(granted, vetoed, closed), in(waiting)},
 		}
 	case model.KindDrift:
@@ -240,7 +242,8 @@ func handOver(t *store.Tx, item *ledger.Item) {
 // note is what the person said, or else why it ended.
 func end(t *store.Tx, item ledger.Item, m move, note string) ledger.Item {
 	states := map[move]model.State{
-		moveApprove: model.Approved, moveVeto: model.Vetoed, moveReject: model.Rejected,
+		moveApprove: model.Approved, moveRegrant: model.Approved,
+		moveVeto: model.Vetoed, moveReject: model.Rejected,
 		moveBlock: model.Blocked, moveClose: model.Closed,
 	}
 	advance(t, &item, m, func() {
@@ -250,8 +253,8 @@ func end(t *store.Tx, item ledger.Item, m move, note string) ledger.Item {
 		item.Checking = false
 		item.Expired = false
 		item.GrantedUntil = time.Time{}
-		if m == moveApprove && item.Kind == model.KindAction {
-			item.GrantedUntil = t.Now.Add(decisionLasts)
+		if item.State == model.Approved && item.Kind == model.KindAction {
+			item.GrantedUntil = grantEnds(item.Scope, t.Now)
 		}
 	})
 	return t.Put(item)
@@ -270,6 +273,7 @@ func reopen(t *store.Tx, item *ledger.Item) {
 	advance(t, item, moveReopen, func() {
 		item.State = model.Waiting
 		item.Note = ""
+		item.Scope = ""
 		item.GrantedUntil = time.Time{}
 		item.Expired = false
 		if item.Kind == model.KindProposal {

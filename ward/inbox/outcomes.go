@@ -82,6 +82,7 @@ func (in *Inbox) Await(ctx context.Context, p wire.AwaitParams) (wire.Outcome, e
 	if err == nil && p.Seconds > 0 && item.Kind != model.KindBlocked {
 		ctx, cancel := context.WithTimeout(ctx, time.Duration(min(p.Seconds, wire.MaxAwaitSeconds))*time.Second)
 		defer cancel()
+		defer in.Stopped(item.ID, in.store.Now())()
 		item, err = in.waitFor(ctx, item.ID, func(i ledger.Item) bool { return i.State != model.Waiting })
 	}
 	if err != nil {

@@ -19,6 +19,14 @@ func (in *Inbox) Reopen(t *store.FileTx, undone ledger.Entry) error {
 	case item.Kind == model.KindDrift:
 		driftAgain(t, item, undone)
 		return nil
+	case undone.Decision == model.DecisionWithdrawn:
+		end(t.Tx, item, moveRegrant, "")
+		return nil
+	case item.Served:
+		if phaseOf(item) == granted {
+			end(t.Tx, item, moveClose, "its approval was undone")
+		}
+		return nil
 	case HasRun(item) && len(undone.Versions) > 0:
 		return nil // the undo still takes back the pattern that was allowed with it
 	case HasRun(item):

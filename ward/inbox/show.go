@@ -14,7 +14,7 @@ import (
 func (in *Inbox) List() []model.Item {
 	items := []model.Item{}
 	for _, item := range in.store.View().Waiting() {
-		listed := shown(item)
+		listed := in.shown(item)
 		listed.Call = words.Shorten(listed.Call, store.MaxListedCall)
 		listed.Why = words.Shorten(listed.Why, store.MaxListedCall)
 		items = append(items, listed)
@@ -23,7 +23,11 @@ func (in *Inbox) List() []model.Item {
 }
 
 // shown is an item as the person sees it, with the alerts that follow from its state.
-func shown(item ledger.Item) model.Item {
+func (in *Inbox) shown(item ledger.Item) model.Item {
+	if item.Kind == model.KindAction && item.State == model.Waiting {
+		item.Stopped = in.presence.since(item.ID)
+		item.Gone = item.Stopped == nil
+	}
 	if item.Stale && item.State == model.Waiting {
 		item.Alerts = append(slices.Clone(item.Alerts),
 			words.Few(item.Files)+" changed after this was proposed, so it cannot apply.")
@@ -51,7 +55,7 @@ func (in *Inbox) ShowFiles(choice wire.Choice) (wire.Detail, error) {
 		return wire.Detail{}, err
 	}
 	detail := wire.Detail{
-		Item: shown(item), Listing: []wire.ListedFile{}, Changes: []model.Change{},
+		Item: in.shown(item), Listing: []wire.ListedFile{}, Changes: []model.Change{},
 		Evidence: append([]model.Evidence{}, item.Evidence...),
 	}
 	if item.Oversized {

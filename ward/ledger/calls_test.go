@@ -135,6 +135,9 @@ func filled[T any]() (value T) {
 func TestEveryFieldIsStored(t *testing.T) {
 	r := newRig(t)
 	item := filled[Item]()
+	// Only a running enforcer knows whether an agent waits.
+	item.Stopped = nil
+	item.Gone = false
 	details := filled[Details]()
 	call := filled[model.Activity]()
 	r.commit(func(b *Batch) {

@@ -15,10 +15,14 @@ type Item struct {
 	// Versions holds the change as Offered steps.
 	Versions []model.Version
 	Evidence []model.Evidence
-	// GrantedUntil is when an approved action's one pass expires; zero once it is used.
+	// GrantedUntil is when an approved action's grant expires; zero once its one pass is used.
 	GrantedUntil time.Time
 	// UsedBy is the id of the call that used the pass.
 	UsedBy string
+	// Asker is a fingerprint of the session that last made an action's call.
+	Asker string
+	// Served means that the call which waited has run, under a grant that still stands.
+	Served bool
 	// Expired means that its window has ended and its evidence is being replayed.
 	Expired bool
 	// PersonOnly means that no revision of a proposal may apply by itself.

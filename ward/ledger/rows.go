@@ -42,6 +42,10 @@ type itemRow struct {
 	Evidence     []evidenceRow       `json:"evidence,omitempty"`
 	GrantedUntil time.Time           `json:"granted_until,omitzero"`
 	UsedBy       string              `json:"used_by,omitempty"`
+	Project      string              `json:"project,omitempty"`
+	Scope        model.Scope         `json:"scope,omitempty"`
+	Asker        string              `json:"asker,omitempty"`
+	Served       bool                `json:"served,omitempty"`
 	Expired      bool                `json:"expired,omitempty"`
 	PersonOnly   bool                `json:"person_only,omitempty"`
 	LastEdit     string              `json:"last_edit,omitempty"`
@@ -61,6 +65,7 @@ func itemRowOf(i Item) itemRow {
 		Key: i.Key, GrantedUntil: i.GrantedUntil, UsedBy: i.UsedBy, Expired: i.Expired, LastEdit: i.LastEdit,
 		Executable: i.Executable, Arrived: i.Arrived, FileAlerts: i.FileAlerts, Link: i.Link, Oversized: i.Oversized,
 		Hold: holdRowOf(i.Hold), PersonOnly: i.PersonOnly,
+		Project: i.Project, Scope: i.Scope, Asker: i.Asker, Served: i.Served,
 		Versions: convert(i.Versions, changeRowOf),
 		Evidence: convert(i.Evidence, func(e model.Evidence) evidenceRow { return evidenceRow(e) }),
 	}
@@ -73,13 +78,13 @@ func (r itemRow) item() Item {
 			Tier: r.Tier, Deadline: r.Deadline, Files: r.Files, Created: r.Created, Updated: r.Updated,
 			Harness: r.Harness, Session: r.Session, Repeats: r.Repeats, Stale: r.Stale, Checking: r.Checking,
 			NeedsRun: r.NeedsRun, Alerts: r.Alerts, Call: r.Call, Cwd: r.Cwd, Pattern: r.Pattern, Note: r.Note,
-			Hold: r.Hold.hold(),
+			Hold: r.Hold.hold(), Project: r.Project, Scope: r.Scope,
 		},
 		Key: r.Key, GrantedUntil: r.GrantedUntil, UsedBy: r.UsedBy, Expired: r.Expired, LastEdit: r.LastEdit,
 		Executable: r.Executable, Arrived: r.Arrived, FileAlerts: r.FileAlerts, Link: r.Link, Oversized: r.Oversized,
-		PersonOnly: r.PersonOnly,
-		Versions:   convert(r.Versions, changeRow.version),
-		Evidence:   convert(r.Evidence, func(e evidenceRow) model.Evidence { return model.Evidence(e) }),
+		PersonOnly: r.PersonOnly, Asker: r.Asker, Served: r.Served,
+		Versions: convert(r.Versions, changeRow.version),
+		Evidence: convert(r.Evidence, func(e evidenceRow) model.Evidence { return model.Evidence(e) }),
 	}
 }
 

@@ -36,7 +36,7 @@ func (g Guard) Check(from Caller, call model.Call) model.Verdict {
 	return verdict
 }
 
-// Rule is what the files say of a call, before holds and the person's passes. It changes nothing.
+// Rule is what the files say of a call, with the standing grants, before holds and passes. It changes nothing.
 func (g Guard) Rule(call model.Call) judge.Ruling {
 	if err := g.Store.CheckFooting(); err != nil {
 		verdict := failClosed(err)
@@ -59,7 +59,10 @@ func (g Guard) Rule(call model.Call) judge.Ruling {
 			}}
 		}
 	}
-	if ruling.Effect == model.Allow {
+	if ruling.Effect == model.Ask {
+		ruling = g.Inbox.Lift(view, call, ruling)
+	}
+	if ruling.Effect == model.Allow && !ruling.Approved {
 		return g.guardElsewhere(view, call, ruling)
 	}
 	return ruling
@@ -87,7 +90,11 @@ func (g Guard) enforce(from Caller, call model.Call, ruling judge.Ruling, counte
 		return ruling.Verdict, nil
 	}
 	passes := ruling.Effect == model.Allow && len(ruling.Propose) == 0
-	granted := ruling.Effect == model.Ask && g.Inbox.HasGrant(call)
+	var question inbox.Question
+	if ruling.Effect == model.Ask {
+		question = g.Inbox.NewQuestion(call, ruling, from.Socket)
+	}
+	granted := ruling.Effect == model.Ask && g.Inbox.HasPass(question)
 	if !ruling.Free && !g.Store.Policy().Habits().Exempt(call.Tool) {
 		hold, held, err := g.Sessions.countCall(from, call, counted && (passes || granted))
 		if err != nil || held {
@@ -98,9 +105,27 @@ func (g Guard) enforce(from Caller, call model.Call, ruling judge.Ruling, counte
 	case passes:
 		return ruling.Verdict, nil
 	case ruling.Effect == model.Ask:
-		return g.Inbox.Ask(call, ruling, from.Socket)
+		return g.Inbox.Ask(question)
 	}
 	return g.proposeEdit(call, ruling)
+}
+
+// Resume judges anew a call that has been waiting as an item, since the rules may have changed too.
+func (g Guard) Resume(from Caller, call model.Call, item string) model.Verdict {
+	ruling := g.Rule(call)
+	if ruling.Effect == model.Deny {
+		return g.Enforce(from, call, ruling, true)
+	}
+	verdict, err := g.Inbox.Resume(g.Inbox.NewQuestion(call, ruling, from.Socket), item)
+	if err == nil && verdict.Effect == model.Allow && !g.Store.Policy().Habits().Exempt(call.Tool) {
+		// It counts now. A hold that this raises falls on the next call, as the person has just let this one go.
+		_, _, err = g.Sessions.countCall(from, call, true)
+	}
+	if err != nil {
+		g.Store.LogFault("a verdict failed, so the call was denied", err)
+		return failClosed(err)
+	}
+	return verdict
 }
 
 // proposeEdit files an agent's own edit of editable files as a proposal, and denies the write.

@@ -34,7 +34,14 @@ func (s Socket) Exchange(ctx context.Context, request []byte) ([]byte, error) {
 // Subscribe calls each for every update until ctx ends or the enforcer goes
 // away. The first update comes at once. An embedded enforcer lives while it has a subscriber.
 func (s Socket) Subscribe(ctx context.Context, each func(Update)) error {
-	request, err := Subscribe.request(None{})
+	return s.follow(ctx, Subscribe, each)
+}
+
+// Stay keeps an embedded enforcer alive as Subscribe does, without counting as an open app.
+func (s Socket) Stay(ctx context.Context) error { return s.follow(ctx, Stay, func(Update) {}) }
+
+func (s Socket) follow(ctx context.Context, method Method[None, Update], each func(Update)) error {
+	request, err := method.request(None{})
 	if err != nil {
 		return err
 	}

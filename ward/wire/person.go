@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"time"
 
 	"familiar/model"
@@ -13,6 +14,8 @@ const (
 	Overview  Method[None, Snapshot]        = "overview"
 	Show      Method[Ref, Detail]           = "show"
 	Decide    Method[DecideParams, Receipt] = "decide"
+	// Stay is Subscribe for a program that only keeps the enforcer running, and answers no question.
+	Stay Method[None, Update] = "stay"
 	// ShowFiles is Show with the changes of the named files only.
 	ShowFiles Method[Choice, Detail] = "show_files"
 	// RunChecks runs, unconfined, the commands of a proposal that needs the person's key.
@@ -146,8 +149,18 @@ type DecideParams struct {
 
 	Approve bool   `json:"approve"`
 	Note    string `json:"note,omitempty"`
-	// Always also allows an action's Pattern from now on.
+	// Scope is how far the approval of an action reaches; once, if it is empty.
+	Scope model.Scope `json:"scope,omitempty"`
+	// Always is short for the scope that allows an action's Pattern from now on.
 	Always bool `json:"always,omitempty"`
+}
+
+// Reach returns the scope of an approval.
+func (d DecideParams) Reach() model.Scope {
+	if d.Always {
+		return model.Always
+	}
+	return cmp.Or(d.Scope, model.Once)
 }
 
 // Choices returns all that the decision is about.

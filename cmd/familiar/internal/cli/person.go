@@ -77,7 +77,8 @@ func Change[P any](env *Env, cmd *cobra.Command, method wire.Method[P, wire.Rece
 // EnforcerOptions returns the options of any enforcer that runs in this process.
 func (env *Env) EnforcerOptions(paths model.Paths) enforcer.Options {
 	return enforcer.Options{
-		Paths: paths, Version: env.Version, Getenv: os.Getenv,
+		ConfigDir: model.ConfigDir(),
+		Paths:     paths, Version: env.Version, Getenv: os.Getenv,
 		OnUpgrade: UpgradeProgress(context.Background()),
 		OnFirstSight: func() {
 			env.Out.Note("First sight of %s: its files, as they are on disk now, are taken as the committed ones.",

@@ -1,0 +1,149 @@
+package inbox
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"familiar/model"
+	"familiar/ward/habits"
+	"familiar/ward/judge"
+	"familiar/ward/ledger"
+	"familiar/ward/store"
+	"familiar/ward/wire"
+)
+
+// grantEnds is when an approval that is given now lapses.
+func grantEnds(scope model.Scope, now time.Time) time.Time {
+	switch scope {
+	case model.ForProject:
+		return now.AddDate(1000, 0, 0)
+	case model.ForSession:
+		return now.AddDate(0, 0, 7)
+	default:
+		return now.AddDate(0, 0, 1)
+	}
+}
+
+func grant(t *store.FileTx, item ledger.Item, d wire.DecideParams) (string, error) {
+	entry := itemEvent(item, model.ProposalApproved, model.DecisionApproved)
+	entry.Note = d.Note
+	item.Scope = d.Reach()
+	var changes []store.FileChange
+	var message string
+	switch item.Scope {
+	case model.Once:
+		message = "Approved " + item.ID + "; it may run once, within a day"
+	case model.ForSession:
+		if item.Session == "" || item.Asker == "" {
+			return "", model.Errorf("%s names no session", item.ID).WithHint("approve it once instead")
+		}
+		entry.Summary += " for its session"
+	case model.ForProject:
+		if item.Project == "" {
+			return "", model.Errorf("%s names no project", item.ID).WithHint("approve it once instead")
+		}
+		entry.Summary += " for the project " + filepath.Base(item.Project)
+	case model.Always:
+		if item.Pattern == "" {
+			return "", model.Errorf("%s has no pattern that could be allowed from now on", item.ID).
+				WithHint("approve it once, or for its session or project")
+		}
+		change, err := editPolicy(t, func(policy []byte) ([]byte, error) {
+			return habits.AllowPattern(policy, item.Pattern)
+		})
+		if err != nil {
+			return "", err
+		}
+		changes = append(changes, change)
+		entry.Type = model.PrincipalWrite
+		entry.Summary += " and allowed its pattern"
+		message = fmt.Sprintf("Approved %s and allowed %q from now on", item.ID, item.Pattern)
+	default:
+		return "", model.Errorf("%q is not a scope", item.Scope).WithHint("use once, session, project or always")
+	}
+	t.ApplyByPerson(entry, changes...)
+	end(t.Tx, item, moveApprove, d.Note)
+	return cmp.Or(message, entry.Summary), nil
+}
+
+// editPolicy makes one edit to the policy file on disk, and again to its committed version.
+func editPolicy(t *store.FileTx, edit func([]byte) ([]byte, error)) (store.FileChange, error) {
+	path := t.Policy.Path(model.PolicyFile)
+	disk, committed, err := t.Both(path)
+	if err != nil {
+		return store.FileChange{}, err
+	}
+	onDisk, diskErr := edit(disk)
+	inForce, committedErr := edit(committed)
+	return store.FileChange{
+		Path:      path,
+		Disk:      store.Sides{Before: disk, After: onDisk},
+		Committed: store.Sides{Before: committed, After: inForce},
+	}, cmp.Or(diskErr, committedErr)
+}
+
+func expireGrants(t *store.Tx) {
+	for _, item := range t.Live() {
+		if phaseOf(item) != granted || item.GrantedUntil.After(t.Now) || t.IsTaken(item.ID) {
+			continue
+		}
+		end(t, item, moveClose, "the approval expired")
+	}
+}
+
+// Lift returns the ruling on a call that a rule asks about, given the grants for its session and its
+// project. Only the very call that the person saw counts as Approved.
+func (in *Inbox) Lift(view store.View, call model.Call, asked judge.Ruling) judge.Ruling {
+	standing := slices.DeleteFunc(slices.Clone(view.Live()), func(item ledger.Item) bool {
+		return !item.Scope.IsStanding() || !item.GrantedUntil.After(view.Now)
+	})
+	if len(standing) == 0 {
+		return asked
+	}
+	dir := in.folderOf(call)
+	key := actionKey(call, dir)
+	asker := askerOf(call)
+	project := model.ProjectOf(dir)
+	standing = slices.DeleteFunc(standing, func(item ledger.Item) bool {
+		return item.Scope == model.ForSession && item.Asker != asker ||
+			item.Scope == model.ForProject && item.Project != project
+	})
+	if at := slices.IndexFunc(standing, func(item ledger.Item) bool { return item.Key == key }); at >= 0 {
+		ruling := grantedBy(standing[at], asked)
+		ruling.Approved = true
+		return ruling
+	}
+	standing = slices.DeleteFunc(standing, func(item ledger.Item) bool { return item.Pattern == "" })
+	lifted, dirs := liftBy(view, call, asked, standing)
+	if slices.ContainsFunc(dirs, func(dir string) bool { return model.ProjectOf(dir) != project }) {
+		standing = slices.DeleteFunc(standing, func(item ledger.Item) bool { return item.Scope == model.ForProject })
+		lifted, _ = liftBy(view, call, asked, standing)
+	}
+	return lifted
+}
+
+// liftBy judges a call with the patterns of some grants allowed, and returns where it would work.
+func liftBy(view store.View, call model.Call, asked judge.Ruling, grants []ledger.Item) (judge.Ruling, []string) {
+	at := slices.IndexFunc(grants, func(item ledger.Item) bool { return item.Pattern == asked.Pattern })
+	if at < 0 {
+		return asked, nil
+	}
+	var patterns []string
+	for _, item := range grants {
+		patterns = append(patterns, item.Pattern)
+	}
+	ruling, dirs := view.Policy.Judge().JudgeAllowing(call, patterns)
+	if ruling.Effect == model.Allow {
+		ruling = grantedBy(grants[at], asked)
+	}
+	return ruling, dirs
+}
+
+func grantedBy(item ledger.Item, asked judge.Ruling) judge.Ruling {
+	return judge.Ruling{Verdict: model.Verdict{
+		Effect: model.Allow, Layer: asked.Layer, Rule: "approved for this " + string(item.Scope), Item: item.ID,
+	}}
+}
