@@ -50,6 +50,8 @@ type Entry struct {
 	// Unusual means that it is a heading, comes from a mended line, or is in a log whose name does not
 	// start with its date. A ledger may be older than the reading of those: see [model.Review].
 	Unusual bool `json:"-"`
+	// Offered means that the agent had the enforcer log it, as a note for memory.
+	Offered bool `json:"-"`
 }
 
 // InMemory reports whether the entry is a note that is kept, in the memory file or in a topic file.

@@ -61,7 +61,7 @@ func (d *dealer) waiting(hand model.Hand) (cards []Card) {
 			cards = append(cards, card)
 		}
 	}
-	return cards
+	return offeredFirst(cards)
 }
 
 // open holds a card against the files. It no longer applies if a line or note that it

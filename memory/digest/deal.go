@@ -46,27 +46,42 @@ func (d *dealer) extend(hand model.Hand) model.Hand {
 		hand.Cards = hand.Cards[hand.Spent:]
 		hand.Spent = len(hand.Cards)
 	}
-	cards := slices.DeleteFunc(d.deal(fresh), func(card model.Card) bool {
+	cards, left := d.deal(fresh)
+	cards = slices.DeleteFunc(cards, func(card model.Card) bool {
 		return slices.ContainsFunc(waiting, func(other Card) bool { return alike(card.Text, other.Text) })
 	})
 	if room := MaxCards - len(hand.Cards[hand.Spent:]); len(cards) <= room {
-		hand.Entries = idsOf(d.period.waiting)
+		hand.Entries = idsOf(without(d.period.waiting, left))
 		hand.Cards = slices.Concat(hand.Cards, cards)
 	}
 	return hand
 }
 
-// deal makes the offline cards: new notes first, and then corrections of old ones.
-func (d *dealer) deal(entries []memory.Entry) (cards []model.Card) {
+// deal makes the offline cards: the notes that the agent offered, the best of the rest, and corrections
+// of old notes. If the first kind alone overflows, all that has no card is left for the next digest.
+func (d *dealer) deal(entries []memory.Entry) (cards []model.Card, left []memory.Entry) {
 	entries = slices.DeleteFunc(entries, func(e memory.Entry) bool { return d.dismissed.cite(e.ID) })
 	corrections := d.correct(entries)
 	entries = slices.DeleteFunc(entries, func(e memory.Entry) bool { return citedBy(corrections, e.ID) })
-	input := suggest.Input{Entries: entries, Earlier: d.period.earlier, Known: d.known}
+	others := slices.DeleteFunc(slices.Clone(entries), isOffered)
+	offered := without(entries, others)
+	if cards, left = d.offer(corrections, offered); len(left) > 0 {
+		return cards, append(left, others...)
+	}
+	input := suggest.Input{Entries: others, Earlier: d.period.earlier, Known: slices.Concat(d.known, offered)}
 	for _, p := range curate.Propose(input, d.doc) {
 		card := model.Card{Op: model.CardAdd, Text: p.Text, Section: p.Section, Reasons: p.Reasons}
 		cards = d.add(cards, card, p.Sources)
 	}
-	return append(cards[:min(len(cards), MaxCards-len(corrections))], corrections...)
+	return slices.Concat(cards[len(corrections):], corrections), nil
+}
+
+func without(entries, unwanted []memory.Entry) []memory.Entry {
+	ids := map[string]bool{}
+	for _, e := range unwanted {
+		ids[e.ID] = true
+	}
+	return slices.DeleteFunc(slices.Clone(entries), func(e memory.Entry) bool { return ids[e.ID] })
 }
 
 // correct makes the cards that replace or retire a note which one of the entries outdates.
@@ -80,10 +95,7 @@ func (d *dealer) correct(entries []memory.Entry) (cards []model.Card) {
 		card := model.Card{Op: model.CardRetire, Note: finding.Note.ID, Reasons: []string{finding.Reason}}
 		if !finding.Ended {
 			card.Op = model.CardReplace
-			card.Text = curate.Draft(source...)
-			if dated, err := curate.ResolveDates(card.Text, source); err == nil {
-				card.Text = dated
-			}
+			card.Text = worded(source[0])
 		}
 		cards = d.add(cards, card, source)
 	}

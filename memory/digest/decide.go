@@ -69,7 +69,7 @@ func (d Digest) Draft(reply, drafterName string) (_ wire.DigestParams, dropped i
 	if err != nil {
 		return wire.DigestParams{}, 0, err
 	}
-	hand := model.Hand{Drafted: true, Days: d.period.chosenDays, Entries: idsOf(d.Entries)}
+	hand := model.Hand{Drafted: true, Days: d.period.chosenDays}
 	for _, change := range parsed.Changes {
 		card := model.Card{Op: model.CardOp(change.Op), Drafter: drafterName, Unsupported: change.Unsupported}
 		if card.Op != model.CardRetire {
@@ -85,6 +85,10 @@ func (d Digest) Draft(reply, drafterName string) (_ wire.DigestParams, dropped i
 		}
 		hand.Cards = d.add(hand.Cards, card, change.Sources)
 	}
+	// An offered note that the drafter passed over stays unseen, and so is dealt a card of its own.
+	hand.Entries = idsOf(slices.DeleteFunc(slices.Clone(d.Entries), func(e memory.Entry) bool {
+		return e.Offered && !citedBy(hand.Cards, e.ID)
+	}))
 	count := len(d.waiting(hand))
 	dropped = parsed.Dropped + len(parsed.Changes) - count
 	if count == 0 {

@@ -65,5 +65,6 @@ func withoutOrigin(e memory.Entry) memory.Entry {
 	e.Text = text + below
 	e.Heading, _, _ = strings.Cut(origin, originJoint)
 	e.Speaker = ""
+	e.Offered = true
 	return e
 }

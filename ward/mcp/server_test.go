@@ -154,3 +154,30 @@ func TestTheHookKnowsEveryToolAndArgument(t *testing.T) {
 		}
 	}
 }
+
+func TestRememberWritesTodaysLog(t *testing.T) {
+	client, paths, _ := serve(t)
+	var reply wire.Remembered
+	if err := json.Unmarshal([]byte(call(t, client, "remember", `{"text": "Ivo rows"}`)), &reply); err != nil {
+		t.Fatal(err)
+	}
+	log, err := os.ReadFile(filepath.Join(paths.Workspace, reply.File))
+	if err != nil || !strings.Contains(string(log), "remember: Ivo rows") {
+		t.Errorf("%s: %q, %v", reply.File, log, err)
+	}
+}
+
+func TestSchemasArePlain(t *testing.T) {
+	client, _, _ := serve(t)
+	for tool, err := range client.Tools(t.Context(), nil) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		encoded, _ := json.Marshal(tool.InputSchema)
+		schema := string(encoded)
+		if strings.Contains(schema, `"type":[`) ||
+			strings.Count(schema, `"type":"object"`) != strings.Count(schema, `"properties":`) {
+			t.Errorf("%s: %s", tool.Name, schema)
+		}
+	}
+}
