@@ -50,6 +50,7 @@ func (n newcomer) at(name string) newcomer {
 }
 
 // hook runs the hook that the settings in the workspace name, on a shell command that is only judged.
+// A refusal in JSON counts as status 2.
 func (n newcomer) hook(cwd, command string) (status int, said string) {
 	n.Helper()
 	var settings struct {
@@ -57,12 +58,18 @@ func (n newcomer) hook(cwd, command string) (status int, said string) {
 			PreToolUse []struct{ Hooks []struct{ Command string } }
 		}
 	}
-	n.must(json.Unmarshal([]byte(n.get(n.paths.Workspace+"/.claude/settings.json")), &settings))
+	n.must(json.Unmarshal([]byte(n.get(n.paths.Workspace+"/.claude/settings.local.json")), &settings))
 	cmd := exec.Command("/bin/sh", "-c", settings.Hooks.PreToolUse[0].Hooks[0].Command)
 	cmd.Env = []string{"HOME=" + n.home}
 	cmd.Stdin = strings.NewReader(fmt.Sprintf(
 		`{"session_id":"s","cwd":%q,"tool_name":"Bash","tool_input":{"command":%q}}`, cwd, command))
 	out, _ := cmd.CombinedOutput()
+	var reply struct {
+		HookSpecificOutput struct{ PermissionDecision, PermissionDecisionReason string }
+	}
+	if json.Unmarshal(out, &reply) == nil && reply.HookSpecificOutput.PermissionDecision == "deny" {
+		return 2, reply.HookSpecificOutput.PermissionDecisionReason
+	}
 	return cmd.ProcessState.ExitCode(), string(out)
 }
 

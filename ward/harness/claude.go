@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"time"
+	"strings"
 )
 
 // claude is Claude Code.
@@ -12,14 +12,16 @@ type claude struct{}
 
 func (claude) facts() Harness {
 	return Harness{
-		Name:          "claude",
-		Title:         "Claude Code",
-		Program:       "claude",
-		Timeout:       10 * time.Second,
-		ContextCap:    10_000,
-		Instructions:  []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"},
-		HookFiles:     []string{".claude/settings.json", ".claude/settings.local.json"},
-		UserHookFiles: []string{".claude/settings.json"},
+		Name:            "claude",
+		Title:           "Claude Code",
+		Program:         "claude",
+		Timeout:         patientTimeout,
+		ReportsBatches:  true,
+		ProjectVariable: "CLAUDE_PROJECT_DIR",
+		ContextCap:      10_000,
+		Instructions:    []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"},
+		HookFiles:       []string{".claude/settings.json", ".claude/settings.local.json"},
+		UserHookFiles:   []string{".claude/settings.json"},
 		HookKeys: []string{
 			"hooks", "disableAllHooks", "allowManagedHooksOnly",
 			"env.CLAUDE_CODE_SHELL_PREFIX", "env.CLAUDE_CODE_SIMPLE",
@@ -27,48 +29,128 @@ func (claude) facts() Harness {
 	}
 }
 
-func (claude) dialect() Dialect {
+func (c claude) dialect() Dialect {
 	return Dialect{
 		Tools: Tools{
 			Shell:     []string{"Bash", "PowerShell"},
-			Typing:    []string{"Monitor"},
+			Typing:    []string{"Monitor", "ExitWorktree"},
 			Write:     []string{"Write"},
 			Edit:      []string{"Edit", "MultiEdit", "NotebookEdit"},
-			Read:      []string{"Read", "Grep", "Glob", "LS", "NotebookRead"},
-			Discovery: []string{"ToolSearch", "ListMcpResourcesTool"},
+			Read:      []string{"Read", "Grep", "Glob", "LS", "NotebookRead", "LSP"},
+			Discovery: []string{"ToolSearch", "ListMcpResourcesTool", "RefreshMcpTools"},
+			Control: []string{
+				"AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "SubagentHandback", "StructuredOutput",
+				"TaskStop", "KillShell", "WaitForMcpServers",
+			},
 			OurPrefix: "mcp__familiar__",
 		},
-		Read:       readCommon,
-		Write:      writeCommon,
-		StartEvent: "SessionStart",
-		Context:    commonContext,
+		Read:          c.read,
+		Write:         writeCommon,
+		StartEvent:    "SessionStart",
+		PromptEvent:   "UserPromptSubmit",
+		SubagentEvent: "SubagentStart",
+		BatchEvent:    "PostToolBatch",
+		EndEvent:      "Stop",
+		Context:       commonContext,
+		// A block would go on as well, but the person would see it as an error.
+		Continue: func(text string) []byte { return commonContext("Stop", text) },
+		Approve:  string(commonDecision("allow", "You approved this in familiar.")),
+		Ask:      func(reason string) []byte { return commonDecision("ask", reason) },
+		Refuse:   commonRefusal,
 	}
 }
 
-func (claude) wiring(s Site) Wiring {
+func (c claude) read(payload Object) Message {
+	m := readCommon(payload)
+	m.CanAsk = c.asksAPerson(payload.Text("permission_mode"))
+	m.StatusOnly = m.Event == "PreSkillShellCommand"
+	if m.Tool == "ExitWorktree" && m.Args["discard_changes"] == true && m.Args.Text("action") != "keep" {
+		m.Args["command"] = "git worktree remove --force ."
+	}
+	return m
+}
+
+// asksAPerson reports whether a prompt would be a person's to answer. In the other modes, and under -p
+// or an SDK host, Claude Code or a program answers. Plan mode can stand on top of any of those modes.
+func (claude) asksAPerson(mode string) bool {
+	unattended := os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" ||
+		strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk")
+	return !unattended && (mode == "default" || mode == "acceptEdits")
+}
+
+func (c claude) wiring(s Site) Wiring {
 	moved := os.Getenv("CLAUDE_CONFIG_DIR")
 	user := cmp.Or(moved, filepath.Join(s.Home, ".claude"))
+	state := filepath.Join(cmp.Or(moved, s.Home), ".claude.json")
 	folder := s.folder(".claude", user)
-	servers := filepath.Join(s.Project, ".mcp.json")
-	if s.Project == "" {
-		servers = filepath.Join(cmp.Or(moved, s.Home), ".claude.json")
-	}
-	hooks := fixedJSON(`{"hooks":{
-		"PreToolUse":[{"matcher":"*","hooks":[{"type":"command",%[1]s,"onFailure":"block"}]}],
-		"SessionStart":[{"hooks":[{"type":"command",%[1]s}]}]}}`, s.hookEntry())
-	return Wiring{
-		Files: []File{
-			{filepath.Join(folder, "settings.json"), hooks},
-			{servers, s.mcpServers()},
-		},
+	shared := filepath.Join(folder, "settings.json")
+	w := Wiring{
 		Folders: []string{user, folder},
 		OffSwitches: []Setting{
 			{"settings.json", "disableAllHooks", true},
 			{"settings.local.json", "disableAllHooks", true},
 		},
-		TrustStep: "start Claude Code, trust the folder and approve the familiar MCP server; " +
-			"until then it runs no hook. With -p, add --allowedTools mcp__familiar",
+		TrustStep: "start Claude Code and trust the folder; until then it runs no hook",
 	}
+	if s.Project == "" {
+		w.Files = []File{{shared, c.settings(s)}, {state, s.mcpServers()}}
+		return w
+	}
+	local := filepath.Join(folder, "settings.local.json")
+	w.Files = []File{{local, c.settings(s)}}
+	w.Local = []string{local}
+	w.Former = []File{{shared, c.hooks(s)}}
+	servers := File{filepath.Join(s.Project, ".mcp.json"), s.mcpServers()}
+	if key, own := c.projectKey(s.Project); own {
+		w.Former = append(w.Former, servers)
+		servers = File{state, fixedJSON(`{"projects":{%s:{"mcpServers":{"familiar":{%s}}}}}`,
+			Quote(key), s.serverEntry())}
+	} else {
+		w.TrustStep = "start Claude Code, trust the folder and approve the familiar MCP server; " +
+			"until then it runs no hook"
+	}
+	w.Files = append(w.Files, servers)
+	return w
+}
+
+// projectKey is the name under which .claude.json keeps a project's servers for this machine. The folders
+// and worktrees of a git repository share the name of its top, so only that one has a name of its own.
+func (claude) projectKey(project string) (key string, own bool) {
+	if resolved, err := filepath.EvalSymlinks(project); err == nil {
+		project = resolved
+	}
+	for dir := project; ; dir = filepath.Dir(dir) {
+		if git, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return project, dir == project && git.IsDir()
+		}
+		if dir == filepath.Dir(dir) {
+			return project, true
+		}
+	}
+}
+
+const claudeHooks = `"hooks":{
+	"PreToolUse":[{"matcher":"*","hooks":[{"type":"command",%[1]s,"onFailure":"block"}]}],
+	"PreSkillShellCommand":[{"hooks":[{"type":"command",%[1]s,"onFailure":"block"}]}],
+	"SessionStart":[{"hooks":[{"type":"command",%[2]s}]}],
+	"UserPromptSubmit":[{"hooks":[{"type":"command",%[2]s}]}],
+	"SubagentStart":[{"hooks":[{"type":"command",%[2]s}]}],
+	"PostToolBatch":[{"hooks":[{"type":"command",%[2]s}]}],
+	"Stop":[{"hooks":[{"type":"command",%[2]s}]}]}`
+
+func (claude) hooks(s Site) JSONPart {
+	return fixedJSON("{"+claudeHooks+"}", s.hookEntry(), s.contextEntry())
+}
+
+// settings are the hooks, and leave to use our tools and to keep the log with no prompt. The hook still judges each.
+func (claude) settings(s Site) JSONPart {
+	allowed := []string{"mcp__familiar", "Bash(familiar remember:*)"}
+	// In a rule, these characters would be a pattern that can match other folders.
+	if s.Workspace != "" && !strings.ContainsAny(s.Workspace, `*?[]()\`) {
+		allowed = append(allowed, "Edit(/"+filepath.Join(s.Workspace, "memory")+"/**)")
+	}
+	return fixedJSON("{"+claudeHooks+`,"permissions":{"allow":%[3]s}}`,
+		s.hookEntry(), s.contextEntry(), Quote(allowed))
 }
 
 func (claude) confinement() Confinement {

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
 // codex is OpenAI's Codex CLI.
@@ -14,15 +13,16 @@ type codex struct{}
 
 func (codex) facts() Harness {
 	return Harness{
-		Name:          "codex",
-		Title:         "Codex",
-		Program:       "codex",
-		Timeout:       10 * time.Second,
-		ContextCap:    9_900,
-		Instructions:  []string{"AGENTS.override.md"},
-		HookFiles:     []string{".codex/hooks.json", ".codex/config.toml"},
-		UserHookFiles: []string{".codex/hooks.json", ".codex/config.toml"},
-		HookKeys:      []string{"hooks", "features.hooks", "features.codex_hooks"},
+		Name:            "codex",
+		Title:           "Codex",
+		Program:         "codex",
+		Timeout:         patientTimeout,
+		FindsHooksAbove: true,
+		ContextCap:      9_900,
+		Instructions:    []string{"AGENTS.override.md"},
+		HookFiles:       []string{".codex/hooks.json", ".codex/config.toml"},
+		UserHookFiles:   []string{".codex/hooks.json", ".codex/config.toml"},
+		HookKeys:        []string{"hooks", "features.hooks", "features.codex_hooks"},
 	}
 }
 
@@ -34,17 +34,28 @@ func (c codex) dialect() Dialect {
 			Patch:     []string{"apply_patch"},
 			Read:      []string{"view_image"},
 			Discovery: []string{"tool_search", "list_mcp_resources", "list_mcp_resource_templates"},
+			Control: []string{
+				"request_user_input", "request_user_input_async", "request_permissions",
+				"wait_agent", "interrupt_agent", "close_agent",
+			},
 			OurPrefix: "mcp__familiar__",
 		},
-		Read:       c.read,
-		Write:      writeCommon,
-		StartEvent: "SessionStart",
-		Context:    commonContext,
+		Read:          c.read,
+		Write:         writeCommon,
+		StartEvent:    "SessionStart",
+		PromptEvent:   "UserPromptSubmit",
+		SubagentEvent: "SubagentStart",
+		EndEvent:      "Stop",
+		Context:       commonContext,
+		Continue:      func(text string) []byte { return jsonLine(Object{"decision": "block", "reason": text}) },
+		// It takes an allow or an ask for a failure of the hook.
+		Refuse: commonRefusal,
 	}
 }
 
 func (codex) read(payload Object) Message {
 	m := readCommon(payload)
+	m.Root = payload.Text("workspace_cwd")
 	// It reports a patch given to the shell twice, the second time as a child of the first.
 	m.CallID = cmp.Or(payload.Text("parent_tool_use_id"), m.CallID)
 	return m
@@ -56,7 +67,10 @@ func (c codex) wiring(s Site) Wiring {
 	// Its own cap on context is switched off: it counts bytes, so text in other scripts would lose its middle.
 	hooks := fixedJSON(`{"hooks":{
 		"PreToolUse":[{"hooks":[{"type":"command",%[1]s,"onFailure":"block"}]}],
-		"SessionStart":[{"hooks":[{"type":"command",%[1]s,"additionalContextLimit":0}]}]}}`, s.hookEntry())
+		"SessionStart":[{"hooks":[{"type":"command",%[2]s,"additionalContextLimit":0}]}],
+		"UserPromptSubmit":[{"hooks":[{"type":"command",%[2]s,"additionalContextLimit":0}]}],
+		"SubagentStart":[{"hooks":[{"type":"command",%[2]s,"additionalContextLimit":0}]}],
+		"Stop":[{"hooks":[{"type":"command",%[2]s}]}]}}`, s.hookEntry(), s.contextEntry())
 	server := fmt.Sprintf(`command = %s
 args = %s
 env_vars = ["ACK_AUTH_TOKEN"]
@@ -72,13 +86,17 @@ default_tools_approval_mode = "approve"
 			{"config.toml", "features.hooks", false},
 			{"config.toml", "features.codex_hooks", false},
 		},
-		TrustStep: "start Codex, trust the folder, then approve both familiar hooks in /hooks, " +
-			"and again whenever they change; until then it skips them without a word",
+		TrustStep: "start Codex, trust the folder, then approve each familiar hook in /hooks, " +
+			"and again whenever it changes; until then Codex skips it without a word",
+		TrustSign: &Sign{filepath.Join(user, "config.toml"), filepath.Join(folder, "hooks.json") + codexTrustKey},
 		Trusted: func(q TrustQuery) bool {
 			return c.trusts(q.Read(filepath.Join(user, "config.toml")), q.HookFile)
 		},
 	}
 }
+
+// codexTrustKey follows the hook file in the name of an approval.
+const codexTrustKey = ":pre_tool_use:"
 
 // trusts looks for the approval that Codex stores in the user's settings for each hook.
 func (codex) trusts(settings Object, hookFile string) bool {
@@ -86,7 +104,7 @@ func (codex) trusts(settings Object, hookFile string) bool {
 	for key := range states {
 		state := states.Child(key)
 		approved := state["trusted_hash"] != nil && state["enabled"] != false
-		if approved && strings.HasPrefix(key, hookFile+":pre_tool_use:") {
+		if approved && strings.HasPrefix(key, hookFile+codexTrustKey) {
 			return true
 		}
 	}

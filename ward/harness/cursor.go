@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
-	"time"
 )
 
 // cursor is the Cursor editor and its command line.
@@ -12,15 +11,18 @@ type cursor struct{}
 
 func (cursor) facts() Harness {
 	return Harness{
-		Name:          "cursor",
-		Title:         "Cursor",
-		Program:       "cursor-agent",
-		Timeout:       10 * time.Second,
-		RunsHooksOf:   "claude",
-		PayloadKey:    "cursor_version",
-		ContextCap:    10_000,
-		HookFiles:     []string{".cursor/hooks.json"},
-		UserHookFiles: []string{".cursor/hooks.json"},
+		Name:    "cursor",
+		Title:   "Cursor",
+		Program: "cursor-agent",
+		Timeout: patientTimeout,
+		// Where Claude Code is connected too, it runs both hooks side by side.
+		FiresTwice:      true,
+		ProjectVariable: "CURSOR_PROJECT_DIR",
+		RunsHooksOf:     "claude",
+		PayloadKey:      "cursor_version",
+		ContextCap:      10_000,
+		HookFiles:       []string{".cursor/hooks.json"},
+		UserHookFiles:   []string{".cursor/hooks.json"},
 	}
 }
 
@@ -31,25 +33,37 @@ func (c cursor) dialect() Dialect {
 			Write:     []string{"Write"},
 			Delete:    []string{"Delete"},
 			Edit:      []string{"Edit", "StrReplace"},
-			Read:      []string{"Read", "Grep", "Glob"},
+			Read:      []string{"Read", "Grep", "Glob", "List", "ReadLints"},
+			Discovery: []string{"ListMcpResources"},
 			OurPrefix: "MCP:",
 		},
-		Read:         c.read,
-		Write:        writeCommon,
-		StartEvent:   "sessionStart",
-		Context:      func(_, text string) []byte { return jsonLine(Object{"additional_context": text}) },
-		HereDocument: true,
+		Read:          c.read,
+		Write:         writeCommon,
+		StartEvent:    "sessionStart",
+		PromptEvent:   "beforeSubmitPrompt",
+		SubagentEvent: "subagentStart",
+		EndEvent:      "stop",
+		Context:       func(_, text string) []byte { return jsonLine(Object{"additional_context": text}) },
+		Continue:      func(text string) []byte { return jsonLine(Object{"followup_message": text}) },
+		HereDocument:  true,
 		// With failClosed, it takes silence for a failure.
 		Pass: `{"permission":"allow"}` + "\n",
+		Refuse: func(reason string) []byte {
+			return jsonLine(Object{"permission": "deny", "user_message": reason, "agent_message": reason})
+		},
 	}
 }
 
 func (cursor) read(payload Object) Message {
 	m := readCommon(payload)
 	m.Session = cmp.Or(payload.Text("conversation_id"), m.Session)
-	if roots := appendTexts(nil, payload["workspace_roots"]); m.Cwd == "" && roots != nil {
-		m.Cwd = roots[0]
+	m.Agent = payload.Text("subagent_id")
+	if roots := appendTexts(nil, payload["workspace_roots"]); roots != nil {
+		m.Root = roots[0]
 	}
+	m.Cwd = cmp.Or(m.Cwd, m.Root)
+	loops, _ := payload["loop_count"].(float64)
+	m.Continuing = loops > 0 || cmp.Or(payload.Text("status"), "completed") != "completed"
 	// An MCP tool's arguments come as JSON inside a string.
 	if encoded := payload.Text("tool_input"); encoded != "" && json.Unmarshal([]byte(encoded), &m.Args) != nil {
 		m.Args = Object{"input": encoded}
@@ -72,7 +86,10 @@ func (cursor) wiring(s Site) Wiring {
 	folder := s.folder(".cursor", filepath.Join(s.Home, ".cursor"))
 	hooks := fixedJSON(`{"version":1,"hooks":{
 		"preToolUse":[{%[1]s,"failClosed":true}],
-		"sessionStart":[{%[1]s}]}}`, s.hookEntry())
+		"sessionStart":[{%[2]s}],
+		"beforeSubmitPrompt":[{%[2]s}],
+		"subagentStart":[{%[2]s}],
+		"stop":[{%[2]s,"loop_limit":1}]}}`, s.hookEntry(), s.contextEntry())
 	return Wiring{
 		Files: []File{
 			{filepath.Join(folder, "hooks.json"), hooks},

@@ -18,7 +18,7 @@ type Dialect struct {
 	Write func(Message) Object
 
 	// These are its names for each Occasion but a tool call. One that it lacks is empty.
-	StartEvent, PromptEvent, SubagentEvent, EndEvent string
+	StartEvent, PromptEvent, SubagentEvent, BatchEvent, EndEvent string
 	// Context gives the model text at a start, a prompt or the start of a subagent.
 	Context func(event, text string) []byte
 	// Continue, at the end of a turn, makes the agent go on with text. It is set if EndEvent is.
@@ -61,6 +61,8 @@ const (
 	SessionStart
 	Prompt
 	SubagentStart
+	// BatchEnd falls between the calls of one reply of the model and those of the next. It takes no reply.
+	BatchEnd
 	TurnEnd
 )
 
@@ -78,6 +80,8 @@ func OccasionOf(m Message) Occasion {
 			return Prompt
 		case d.SubagentEvent:
 			return SubagentStart
+		case d.BatchEvent:
+			return BatchEnd
 		case d.EndEvent:
 			return TurnEnd
 		}
@@ -93,8 +97,10 @@ type Message struct {
 	Agent string
 	// CanAsk means that Dialect.Ask would reach a person or end in a refusal, and never in a silent yes.
 	CanAsk bool
-	// Continuing means that the turn which ends was itself asked for by a hook.
+	// Continuing means that the turn which ends must not be prolonged: a hook asked for it, or it was cut short.
 	Continuing bool
+	// StatusOnly means that this call takes none of Approve, Ask and Refuse.
+	StatusOnly bool
 	// Unjudged means that the call passes uncounted, with no word to the enforcer:
 	// it only carries calls that fire the hook themselves.
 	Unjudged bool
@@ -105,6 +111,8 @@ type Message struct {
 	// CallID is the same each time that one action fires the hook.
 	CallID string
 	Cwd    string
+	// Root is the folder in which the session started, if the payload says.
+	Root string
 	// Tool is empty for an event that is no tool call.
 	Tool string
 	Args Object
@@ -169,6 +177,20 @@ func writeCommon(m Message) Object {
 func commonContext(event, text string) []byte {
 	return jsonLine(Object{"hookSpecificOutput": Object{"hookEventName": event, "additionalContext": text}})
 }
+
+// commonDecision is the reply to a tool call that goes with readCommon.
+func commonDecision(decision, reason string) []byte {
+	return jsonLine(Object{"hookSpecificOutput": Object{
+		"hookEventName":            "PreToolUse",
+		"permissionDecision":       decision,
+		"permissionDecisionReason": reason,
+	}})
+}
+
+func commonRefusal(reason string) []byte { return commonDecision("deny", reason) }
+
+// flatDenial denies whatever the event announces: a tool call, or the end of a turn.
+func flatDenial(reason string) []byte { return jsonLine(Object{"decision": "deny", "reason": reason}) }
 
 // plainContext is the reply to a plugin of ours.
 func plainContext(_, text string) []byte { return []byte(text) }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 )
 
 // gemini is Google's Gemini CLI.
@@ -13,16 +12,18 @@ type gemini struct{}
 
 func (gemini) facts() Harness {
 	return Harness{
-		Name:           "gemini",
-		Title:          "Gemini CLI",
-		Program:        "gemini",
-		Timeout:        10 * time.Second,
-		ContextCap:     50_000,
-		Instructions:   []string{"GEMINI.md"},
-		HookFiles:      []string{".gemini/settings.json"},
-		UserHookFiles:  []string{".gemini/settings.json", ".gemini/trustedFolders.json"},
-		HookKeys:       []string{"hooks", "hooksConfig", "tools.enableHooks"},
-		AllowsComments: true,
+		Name:            "gemini",
+		Title:           "Gemini CLI",
+		Program:         "gemini",
+		Timeout:         patientTimeout,
+		ReportsBatches:  true,
+		ProjectVariable: "GEMINI_PROJECT_DIR",
+		ContextCap:      50_000,
+		Instructions:    []string{"GEMINI.md"},
+		HookFiles:       []string{".gemini/settings.json"},
+		UserHookFiles:   []string{".gemini/settings.json", ".gemini/trustedFolders.json"},
+		HookKeys:        []string{"hooks", "hooksConfig", "tools.enableHooks"},
+		AllowsComments:  true,
 	}
 }
 
@@ -34,23 +35,36 @@ func (gemini) dialect() Dialect {
 			Edit:      []string{"replace"},
 			Read:      []string{"read_file", "read_many_files", "list_directory", "glob", "grep_search"},
 			Discovery: []string{"list_mcp_resources"},
+			Control:   []string{"ask_user", "enter_plan_mode", "exit_plan_mode", "complete_task"},
 			OurPrefix: "mcp_familiar_",
 		},
-		Read:       readCommon,
-		Write:      writeCommon,
-		StartEvent: "SessionStart",
-		Context:    commonContext,
+		Read:        readCommon,
+		Write:       writeCommon,
+		StartEvent:  "SessionStart",
+		PromptEvent: "BeforeAgent",
+		BatchEvent:  "BeforeModel",
+		EndEvent:    "AfterAgent",
+		Context:     commonContext,
+		Continue:    flatDenial,
+		// Its "ask" is not used: that overrides the person's own deny rules, and runs a tool that has
+		// no prompt. Nor does a payload say whether anyone is there.
+		Refuse: flatDenial,
 	}
 }
 
 func (g gemini) wiring(s Site) Wiring {
 	user := filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), s.Home), ".gemini")
 	folder := s.folder(".gemini", user)
-	hook := fmt.Sprintf(`"type":"command","command":%s,"timeout":%d`, Quote(s.HookLine), s.timeout.Milliseconds())
+	const entry = `"type":"command","command":%s,"timeout":%d`
+	hook := fmt.Sprintf(entry, Quote(s.HookLine), s.timeout.Milliseconds())
+	context := fmt.Sprintf(entry, Quote(s.ContextLine), ContextTimeout.Milliseconds())
 	settings := fixedJSON(`{"hooks":{
 		"BeforeTool":[{"matcher":".*","hooks":[{"name":"familiar",%[1]s}]}],
-		"SessionStart":[{"hooks":[{"name":"familiar-context",%[1]s}]}]},
-		"mcpServers":{"familiar":{%[2]s,"trust":true}}}`, hook, s.serverEntry())
+		"SessionStart":[{"hooks":[{"name":"familiar-context",%[2]s}]}],
+		"BeforeAgent":[{"hooks":[{"name":"familiar-context",%[2]s}]}],
+		"BeforeModel":[{"hooks":[{"name":"familiar-context",%[2]s}]}],
+		"AfterAgent":[{"hooks":[{"name":"familiar-context",%[2]s}]}]},
+		"mcpServers":{"familiar":{%[3]s,"trust":true}}}`, hook, context, s.serverEntry())
 	return Wiring{
 		Files:   []File{{filepath.Join(folder, "settings.json"), settings}},
 		Folders: []string{user, folder},

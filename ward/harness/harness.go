@@ -47,6 +47,8 @@ type Harness struct {
 	Timeout time.Duration
 	// FiresTwice means that one call can reach the hook twice with the same id and the same tool.
 	FiresTwice bool
+	// ReportsBatches means that it is wired for BatchEnd.
+	ReportsBatches bool
 	// RunsHooksOf names a harness whose hook files this one runs as well as its own.
 	// Its payloads are then known by having PayloadKey.
 	RunsHooksOf, PayloadKey string
@@ -65,14 +67,21 @@ type Harness struct {
 	// HookKeys are the settings in HookFiles that decide which hooks run, with dots
 	// between nested keys. A file named hooks.json counts whole, and needs none.
 	HookKeys []string
+	// FindsHooksAbove means that in a subfolder of a git repository it also loads the hook files at the top.
+	FindsHooksAbove bool
 	// AllowsComments means that it reads a JSON file with comments. Others ignore such a file.
 	AllowsComments bool
 
 	// WorkspaceVariable is the environment variable, if any, in which it names the workspace.
 	WorkspaceVariable string
+	// ProjectVariable is the one, if any, in which it tells a hook the folder where the session started.
+	ProjectVariable string
 
 	definition definition
 }
+
+// patientTimeout is the Timeout of a harness that lets a hook take as long as it is told to.
+const patientTimeout = 10 * time.Minute
 
 // ContextTimeout is how long a harness is told to wait for the hook when there is no call to judge.
 const ContextTimeout = 15 * time.Second

@@ -26,11 +26,19 @@ func (o Object) First(keys ...string) (text string, found bool) {
 	return "", false
 }
 
-// All returns each different text under the keys, those in lists too, sorted.
+// All returns each different text under the keys, those in lists too, sorted. It does not look into objects.
 func (o Object) All(keys ...string) []string {
 	var texts []string
 	for _, key := range keys {
-		texts = appendTexts(texts, o[key])
+		values, isList := o[key].([]any)
+		if !isList {
+			values = []any{o[key]}
+		}
+		for _, value := range values {
+			if text, _ := value.(string); text != "" {
+				texts = append(texts, text)
+			}
+		}
 	}
 	slices.Sort(texts)
 	return slices.Compact(texts)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
 	"familiar/model"
 )
@@ -15,43 +14,46 @@ type openHands struct{}
 
 func (openHands) facts() Harness {
 	return Harness{
-		Name:          "openhands",
-		Title:         "OpenHands",
-		Program:       "openhands",
-		Timeout:       10 * time.Second,
-		ContextCap:    10_000,
-		HookFiles:     []string{".openhands/hooks.json"},
-		UserHookFiles: []string{".openhands/hooks.json"},
+		Name:            "openhands",
+		Title:           "OpenHands",
+		Program:         "openhands",
+		Timeout:         patientTimeout,
+		ProjectVariable: "OPENHANDS_PROJECT_DIR",
+		ContextCap:      10_000,
+		HookFiles:       []string{".openhands/hooks.json"},
+		UserHookFiles:   []string{".openhands/hooks.json"},
 	}
 }
 
 func (o openHands) dialect() Dialect {
 	return Dialect{
-		Tools: o.tools(),
+		Tools: Tools{
+			Shell:     []string{"terminal", "execute_bash"},
+			Write:     []string{"write_file"},
+			Edit:      []string{"file_editor", "str_replace_editor", "planning_file_editor", "edit"},
+			EditVerbs: map[string]model.ToolKind{"view": model.ToolRead, "create": model.ToolWrite},
+			Patch:     []string{"apply_patch"},
+			Read:      []string{"glob", "grep", "read_file", "list_directory"},
+			Control:   []string{"finish"},
+		},
 		Read:  o.read,
 		Write: writeCommon,
-		// A prompt is the only event at which it takes context.
-		StartEvent: "UserPromptSubmit",
-		Context:    func(_, text string) []byte { return jsonLine(Object{"additionalContext": text}) },
+		// What a hook says at the start of a session never reaches the model.
+		PromptEvent: "UserPromptSubmit",
+		EndEvent:    "Stop",
+		Context:     func(_, text string) []byte { return jsonLine(Object{"additionalContext": text}) },
+		Continue:    flatDenial,
+		Refuse:      flatDenial,
 	}
 }
 
-func (openHands) tools() Tools {
-	return Tools{
-		Shell:     []string{"terminal", "execute_bash"},
-		Edit:      []string{"file_editor", "str_replace_editor"},
-		EditVerbs: map[string]model.ToolKind{"view": model.ToolRead, "create": model.ToolWrite},
-		Patch:     []string{"apply_patch"},
-		Read:      []string{"glob", "grep"},
-	}
-}
-
-func (o openHands) read(payload Object) Message {
+func (openHands) read(payload Object) Message {
 	m := readCommon(payload)
 	m.Event = cmp.Or(m.Event, payload.Text("event_type"))
 	m.Cwd = cmp.Or(m.Cwd, payload.Text("working_dir"))
-	// An MCP tool's arguments are one level down.
-	if data := m.Args.Child("data"); data != nil && o.tools().Kind(m.Tool, m.Args) == model.ToolOther {
+	// An MCP tool's arguments are one level down, with only the kind of action beside them.
+	delete(m.Args, "kind")
+	if data := m.Args.Child("data"); data != nil && len(m.Args) == 1 {
 		m.Args = data
 	}
 	return m
@@ -59,7 +61,7 @@ func (o openHands) read(payload Object) Message {
 
 func (o openHands) wiring(s Site) Wiring {
 	user := filepath.Join(s.Home, ".openhands")
-	hooks := JSONPart{For: func(file JSONFile) string { return o.hooks(file, s.hookEntry()) }}
+	hooks := JSONPart{For: func(file JSONFile) string { return o.hooks(file, s) }}
 	caveats := []string{"OpenHands keeps MCP servers for the whole user, so all its sessions will see this one."}
 	if _, err := os.Lstat(filepath.Join(user, "hooks.json")); err == nil && s.Project != "" {
 		caveats = append(caveats,
@@ -76,16 +78,19 @@ func (o openHands) wiring(s Site) Wiring {
 }
 
 // hooks follows the file's spelling, since OpenHands takes Claude Code's as well as its own.
-func (openHands) hooks(file JSONFile, entry string) string {
+func (openHands) hooks(file JSONFile, s Site) string {
 	wrapped := file.Has("hooks")
-	event := func(own, claudes string) string {
+	event := func(own, claudes, entry string) string {
 		name := own
 		if wrapped && file.Has("hooks", claudes) || !wrapped && file.Has(claudes) {
 			name = claudes
 		}
 		return fmt.Sprintf(`%q:[{"matcher":"*","hooks":[{%s}]}]`, name, entry)
 	}
-	events := "{" + event("pre_tool_use", "PreToolUse") + "," + event("user_prompt_submit", "UserPromptSubmit") + "}"
+	events := fmt.Sprintf("{%s,%s,%s}",
+		event("pre_tool_use", "PreToolUse", s.hookEntry()),
+		event("user_prompt_submit", "UserPromptSubmit", s.contextEntry()),
+		event("stop", "Stop", s.contextEntry()))
 	if wrapped {
 		return `{"hooks":` + events + "}"
 	}

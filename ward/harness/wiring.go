@@ -41,6 +41,8 @@ type Wiring struct {
 	TrustStep string
 	// Trusted, if set, reports whether the harness's own files show that step as done.
 	Trusted func(TrustQuery) bool
+	// TrustSign, if set, is a cheaper test of that for the hook, which parses no settings.
+	TrustSign *Sign
 	// Caveats are the ways in which it does less, or more, than the person would expect.
 	Caveats []string
 }
@@ -100,6 +102,9 @@ type Setting struct {
 	Value any
 }
 
+// Sign is text that a file holds.
+type Sign struct{ File, Text string }
+
 // TrustQuery asks whether a harness trusts HookFile, for sessions that start in Folder.
 type TrustQuery struct {
 	HookFile, Folder string
@@ -124,9 +129,14 @@ func (s Site) folder(name, user string) string {
 	return filepath.Join(s.Project, name)
 }
 
-// hookEntry is the members that most harnesses' entries for a hook have.
-func (s Site) hookEntry() string {
-	return fmt.Sprintf(`"command":%s,"timeout":%d`, Quote(s.HookLine), s.timeout/time.Second)
+// hookEntry is the members that most harnesses' entries for a hook before a tool call have.
+func (s Site) hookEntry() string { return commandEntry(s.HookLine, s.timeout) }
+
+// contextEntry is the same for any other event.
+func (s Site) contextEntry() string { return commandEntry(s.ContextLine, ContextTimeout) }
+
+func commandEntry(line string, timeout time.Duration) string {
+	return fmt.Sprintf(`"command":%s,"timeout":%d`, Quote(line), timeout/time.Second)
 }
 
 // serverEntry is the members that most harnesses' entries for an MCP server have.

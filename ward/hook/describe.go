@@ -34,10 +34,36 @@ func (u toolUse) describe(call *model.Call) error {
 			call.Kind = model.ToolFamiliar
 		}
 	}
-	call.Paths = append(u.filePaths(), u.args.All("dir_path", "directory", "paths", "source", "destination")...)
+	call.Paths = append(u.filePaths(), u.args.All("dir_path", "directory", "paths", "source", "destination",
+		"files", "file_paths", "local_path", "download_path", "out_dir")...)
+	if call.Kind == model.ToolRead {
+		call.Paths = append(call.Paths, u.chosenFiles(call.Paths)...)
+	}
 	call.Input = flatten(u.args)
 	return nil
 }
+
+// chosenFiles returns the patterns by which a search picks the files to read, from each of its folders.
+func (u toolUse) chosenFiles(folders []string) []string {
+	if folders == nil {
+		folders = []string{""}
+	}
+	var paths []string
+	for _, pattern := range u.args.All("glob", "include", "include_pattern") {
+		switch {
+		case strings.HasPrefix(pattern, "!"):
+		case isRooted(pattern):
+			paths = append(paths, pattern)
+		default:
+			for _, folder := range folders {
+				paths = append(paths, filepath.Join(folder, pattern))
+			}
+		}
+	}
+	return paths
+}
+
+func isRooted(path string) bool { return filepath.IsAbs(path) || strings.HasPrefix(path, "~") }
 
 // isOurs reports whether the call is to `familiar mcp`. Some harnesses do not say
 // which server a tool is from, so the arguments must be ours as well as the name.
@@ -70,7 +96,7 @@ func (u toolUse) describeShell(call *model.Call) error {
 	}
 	call.Command = command
 	dir, _ := u.args.First("workdir", "dir_path", "working_directory", "cwd")
-	if filepath.IsAbs(dir) || strings.HasPrefix(dir, "~") {
+	if isRooted(dir) {
 		call.Cwd = dir
 	} else if dir != "" {
 		call.Cwd = filepath.Join(call.Cwd, dir)
@@ -141,14 +167,17 @@ func replacements(args harness.Object) []model.Replacement {
 }
 
 func replacement(fields harness.Object) (_ model.Replacement, spelled bool) {
-	old, spelled := fields.First("old_string", "oldString", "oldText", "old_str")
-	updated, _ := fields.First("new_string", "newString", "newText", "new_str")
+	old, spelled := fields.First("old_string", "oldString", "oldText", "old_text", "old_str")
+	updated, _ := fields.First("new_string", "newString", "newText", "new_text", "new_str")
 	every := fields["replace_all"] == true || fields["replaceAll"] == true || fields["allow_multiple"] == true
+	if expected, _ := fields["expected_replacements"].(float64); expected > 1 {
+		every = true
+	}
 	return model.Replacement{Old: old, New: updated, All: every}, spelled
 }
 
 func (u toolUse) filePaths() []string {
-	paths := u.args.All("file_path", "filePath", "path", "notebook_path")
+	paths := u.args.All("file_path", "filePath", "path", "file", "notebook_path")
 	for i, path := range paths {
 		paths[i] = u.plainPath(path)
 	}

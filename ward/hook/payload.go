@@ -22,7 +22,7 @@ type Request struct {
 	StartEvent string
 	// These are as in harness.Message.
 	Shared, CanAsk, Continuing, Unjudged bool
-	Refusal                              string
+	Refusal, Root                        string
 }
 
 // Decode reads the payload of a hook that was wired for the named harness.
@@ -38,6 +38,11 @@ func Decode(name string, payload []byte) (Request, error) {
 	sender := wired.Sender(object)
 	dialect := sender.Dialect()
 	message := dialect.Read(object)
+	if message.StatusOnly {
+		dialect.Approve = ""
+		dialect.Ask = nil
+		dialect.Refuse = nil
+	}
 	request := Request{
 		Occasion: harness.OccasionOf(message),
 		Call: model.Call{
@@ -52,6 +57,7 @@ func Decode(name string, payload []byte) (Request, error) {
 		Shared:     message.Shared,
 		CanAsk:     message.CanAsk && dialect.Ask != nil,
 		Continuing: message.Continuing,
+		Root:       message.Root,
 		Refusal:    message.Refusal,
 		Unjudged:   message.Unjudged,
 	}
