@@ -15,9 +15,9 @@ import (
 // maxKept bounds the notes of one refused call, so that a rewrite of all memory does not bury the log.
 const maxKept = 200
 
-// KeepRefused logs what refused edits would have added to files of memory, whose paths are absolute.
+// keepRefused logs what refused edits would have added to files of memory, whose paths are absolute.
 // It returns a sentence that tells the agent so, or "" if they add nothing or it could not be kept.
-func (b *Book) KeepRefused(call model.Call, edits []model.Edit) string {
+func (b *Book) keepRefused(call model.Call, edits []model.Edit) string {
 	view := b.store.View()
 	masker := view.Secrets.Current()
 	var notes []string
@@ -45,8 +45,8 @@ func (b *Book) KeepRefused(call model.Call, edits []model.Edit) string {
 		return ""
 	}
 	b.watch.noted(call.Session)
-	told := fmt.Sprintf("Your new lines were kept in %s (%s) and will lead their review, so do not write them again.",
-		at.file, words.Count(len(notes), "note"))
+	told := fmt.Sprintf("This call's new lines of memory were kept for your person's review, as %s in %s. "+
+		"Do not write them again.", words.Count(len(notes), "note"), at.file)
 	if passedOver > 0 {
 		told += fmt.Sprintf(" Not kept, as too many or too long: %d.", passedOver)
 	}

@@ -11,6 +11,7 @@ import (
 	"familiar/memory/logs"
 	"familiar/model"
 	"familiar/model/words"
+	"familiar/ward/judge"
 	"familiar/ward/wire"
 )
 
@@ -45,18 +46,24 @@ type effort struct {
 	last  time.Time
 }
 
-// Witness hears of each call that is not denied. isWork is false for one that only reads.
-func (b *Book) Witness(call model.Call, isWork bool) {
+// Witness hears of each judged call. It returns the verdict, which says so if lines of memory were kept.
+func (b *Book) Witness(call model.Call, ruling judge.Ruling, verdict model.Verdict) model.Verdict {
 	now := b.store.Now()
 	switch {
+	case len(ruling.Offered) > 0:
+		if told := b.keepRefused(call, ruling.Offered); told != "" {
+			verdict.Reason += " " + told
+		}
+	case verdict.Effect == model.Deny:
 	case remembers(call):
 		b.watch.announce(call, now)
-	case !isWork || call.Kind == model.ToolControl:
+	case ruling.Free || verdict.Effect != model.Allow || call.Kind == model.ToolControl:
 	case writesLog(call, today(now)):
 		b.watch.noted(call.Session)
 	default:
 		b.watch.worked(call.Session, now)
 	}
+	return verdict
 }
 
 func remembers(call model.Call) bool {
