@@ -12,6 +12,7 @@ import (
 
 	"familiar/model"
 	"familiar/model/wired"
+	"familiar/ward/harness"
 )
 
 const recordFile = "connections.json"
@@ -31,6 +32,8 @@ type Connection struct {
 	Edition int `json:"edition,omitempty"`
 	// Shared means that Socket is the one for another Unix user, which the person named.
 	Shared bool `json:"shared,omitempty"`
+	// Folder is the harness's own folder, as the person's environment had it. The enforcer's may differ.
+	Folder string `json:"harness_folder,omitempty"`
 	// Origins, one for each file, and Folders are what it takes to put things back as they were.
 	Origins []Origin `json:"origins,omitempty"`
 	Folders []string `json:"created_folders,omitempty"`
@@ -100,6 +103,10 @@ func (c *Connection) follow(workspace string) {
 func Record(paths model.Paths, c Connection) error {
 	if err := recordRevival(paths, c.Programs); err != nil {
 		return err
+	}
+	if h, known := harness.Named(c.Harness); known {
+		home, _ := os.UserHomeDir()
+		c.Folder = h.Loads().Folder(home)
 	}
 	return rewriteRecord(paths, c, c)
 }

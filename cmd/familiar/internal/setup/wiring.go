@@ -15,6 +15,7 @@ import (
 	"familiar/cmd/familiar/internal/output"
 	"familiar/cmd/familiar/internal/service"
 	"familiar/model"
+	"familiar/ward"
 	"familiar/ward/connect"
 	"familiar/ward/harness"
 	"familiar/ward/wire"
@@ -45,8 +46,9 @@ func writeWiring(
 			}
 		}
 	}()
+	surface := ward.NewSurface(nil, model.MemoryFile)
 	for i, short := range output.ShortPaths(paths, changes) {
-		if _, isHookFile := connect.HookKeys(short.Path, nil); isHookFile {
+		if surface.Class(short.Path) != model.Ordinary {
 			guarded = append(guarded, short)
 		} else if err := connect.Write(changes[i], mode); err != nil {
 			return err
@@ -54,7 +56,8 @@ func writeWiring(
 			written = append(written, changes[i])
 		}
 	}
-	if guarded != nil {
+	// Even with no change to make, this has the enforcer look at what the harness loads.
+	if guarded != nil || verb == "connect" {
 		_, err = wire.Write.Call(ctx, person, wire.WriteParams{
 			Changes: guarded, Note: verb + " " + plan.Connection.Harness,
 		})
