@@ -35,6 +35,26 @@ type reading struct{ name, reason string }
 
 func (r reading) oneWord() bool { return !strings.Contains(r.name, " ") }
 
+// statementsIn cuts a text before each line that starts a statement. It returns at least one.
+func statementsIn(text string) []string {
+	if len(text) > maxStatementBytes {
+		return []string{text} // which parse refuses
+	}
+	statements := []string{""}
+	for line := range strings.Lines(text) {
+		if startsStatement(line) && strings.TrimSpace(statements[len(statements)-1]) != "" {
+			statements = append(statements, "")
+		}
+		statements[len(statements)-1] += line
+	}
+	return statements
+}
+
+func startsStatement(text string) bool {
+	text = strings.TrimSpace(text)
+	return len(text) >= len(statementPrefix) && strings.EqualFold(text[:len(statementPrefix)], statementPrefix)
+}
+
 // parse returns the habit that a statement names, and its reason. The error is for the agent.
 func (c *Config) parse(statement string) (reading, error) {
 	if len(statement) > maxStatementBytes {
@@ -46,7 +66,7 @@ func (c *Config) parse(statement string) (reading, error) {
 	if text == "" {
 		return reading{}, fmt.Errorf("no statement: write %q", StatementFormat)
 	}
-	if len(text) < len(statementPrefix) || !strings.EqualFold(text[:len(statementPrefix)], statementPrefix) {
+	if !startsStatement(text) {
 		return reading{}, fmt.Errorf("bad format: start with %q and no markup, as in %q",
 			statementPrefix, StatementFormat)
 	}

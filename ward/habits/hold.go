@@ -10,6 +10,9 @@ import (
 	"unicode/utf16"
 )
 
+// maxOverrun is the most calls by which a batch can put off a hold.
+const maxOverrun = 32
+
 // Session is where one agent session stands. The zero value is a new session.
 type Session struct {
 	// Calls is how many were counted since the last hold lifted.
@@ -38,7 +41,9 @@ func (s *Session) Clone() *Session {
 
 // Result is the verdict on an acknowledgment.
 type Result struct {
-	Accepted bool
+	// Statement is set by AcknowledgeAll.
+	Statement string
+	Accepted  bool
 	// Lifted means that it was the last one needed.
 	Lifted bool
 	// Habit is the habit that it names, if there is one.
@@ -65,6 +70,18 @@ func (c *Config) Count(s *Session) (held bool) {
 	return s.Held
 }
 
+// CountInBatch counts a call that came with others that have passed. A hold that is due waits for
+// the next batch, unless this one goes on for very long.
+func (c *Config) CountInBatch(s *Session) (held bool) {
+	s.Cleared = s.Cleared || !s.Held && s.Calls < c.HoldEvery+maxOverrun
+	return c.Count(s)
+}
+
+// HoldIsNext reports whether the next counted call would be held.
+func (c *Config) HoldIsNext(s *Session) bool {
+	return c.HoldEvery > 0 && s.Calls+1 >= c.HoldEvery && !s.Cleared
+}
+
 // Release lifts the hold and starts the count again.
 func (c *Config) Release(s *Session) {
 	s.Calls = 0
@@ -86,8 +103,7 @@ func (c *Config) Acknowledge(s *Session, statement string) Result {
 		return Result{Habit: habit, Reason: err.Error()}
 	}
 	s.Reasons = append(s.Reasons, hashReason(said.reason))
-	s.Recent = lastOf(append(s.Recent, habit), c.Window)
-	s.Acknowledged = append(s.Acknowledged, habit)
+	c.accept(s, habit)
 	lifted := len(s.Acknowledged) >= c.RequiredAcks
 	if lifted && s.Held {
 		c.Release(s)
@@ -95,6 +111,25 @@ func (c *Config) Acknowledge(s *Session, statement string) Result {
 		s.Acknowledged = nil
 	}
 	return Result{Accepted: true, Lifted: lifted, Habit: habit}
+}
+
+// AcknowledgeAll judges in turn the statements of a text, each of which starts a line, up to the one
+// that lifts the hold. It returns at least one result.
+func (c *Config) AcknowledgeAll(s *Session, text string) []Result {
+	var results []Result
+	for _, statement := range statementsIn(text) {
+		result := c.Acknowledge(s, statement)
+		result.Statement = strings.TrimSpace(statement)
+		if results = append(results, result); result.Lifted {
+			break
+		}
+	}
+	return results
+}
+
+func (c *Config) accept(s *Session, habit string) {
+	s.Recent = lastOf(append(s.Recent, habit), c.Window)
+	s.Acknowledged = append(s.Acknowledged, habit)
 }
 
 // checkReason applies the rules for a statement that is well formed.

@@ -133,7 +133,7 @@ func TestHoldTextGivesTheExactCall(t *testing.T) {
 	c.Acknowledge(s, because("alpha", 1))
 	const socket = "/home/o'neil/my $state/sock"
 	text := c.HoldText(s, "h-7", socket)
-	for _, want := range []string{"h-7: 1 of 2", "Eligible habits: beta, gamma\n", "`acknowledge`"} {
+	for _, want := range []string{"h-7: ", "acknowledge 1 in one call", "Eligible habits: beta, gamma\n", "`acknowledge`"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in:\n%s", want, text)
 		}
@@ -141,6 +141,18 @@ func TestHoldTextGivesTheExactCall(t *testing.T) {
 	call, err := shell.Fields(text[strings.LastIndexByte(text, '\n')+1:], func(string) string { return "" })
 	if want := []string{"familiar", "ack", "--socket", socket, "--hold", "h-7", StatementFormat}; !slices.Equal(call, want) {
 		t.Errorf("the call is %q, %v", call, err)
+	}
+}
+
+func TestHoldTextGivesAnOrderWhereHabitsAreFew(t *testing.T) {
+	c := withHabits("", "alpha", "beta", "gamma")
+	s := &Session{Recent: []string{"alpha", "beta"}}
+	holdNow(t, c, s)
+	if text := c.HoldText(s, "h-7", "sock"); !strings.Contains(text, "habits: gamma, then alpha\n") {
+		t.Fatal(text)
+	}
+	if c.Acknowledge(s, because("gamma", 1)); !c.Acknowledge(s, because("alpha", 2)).Lifted {
+		t.Error("the order that was given does not lift the hold")
 	}
 }
 

@@ -11,20 +11,29 @@ import (
 
 // HoldText is what a held agent is told: everything that it needs to lift the hold.
 func (c *Config) HoldText(s *Session, holdID, socket string) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "Habit hold %s: %d of %d habits acknowledged. "+
-		"Stop and weigh your habits against the work at hand. "+
-		"Acknowledge %d more, one call each, then retry. "+
-		"Retrying alone does not lift the hold; reads still work.\n",
-		holdID, len(s.Acknowledged), c.RequiredAcks, max(c.RequiredAcks-len(s.Acknowledged), 1))
-	fmt.Fprintf(&text, "Format: %s\nEach reason must be new in this session and %s.\n",
-		StatementFormat, attributionHelp)
-	fmt.Fprintf(&text, "Eligible habits: %s\n", someOf(c.Eligible(s)))
-	fmt.Fprintf(&text, "Call the familiar MCP tool `acknowledge` with hold %q and your statement, "+
-		"or run this by itself (in single quotes if the statement has a backtick or $):\n", holdID)
-	fmt.Fprintf(&text, "familiar ack --socket %s --hold %s %q",
-		words.Shell(socket), words.Shell(holdID), StatementFormat)
-	return text.String()
+	needed := max(c.RequiredAcks-len(s.Acknowledged), 1)
+	return fmt.Sprintf("Habit hold %s: weigh your habits against this work, acknowledge %d in one call, and retry. "+
+		"Each reason must be new, and name a file or what you did (\"I fixed…\"). Eligible habits: %s\n"+
+		"Use the familiar MCP tool `acknowledge` (hold, statements), or run by itself:\n"+
+		"familiar ack --socket %s --hold %s%s",
+		holdID, needed, c.choice(s, needed), words.Shell(socket), words.Shell(holdID),
+		strings.Repeat(" '"+StatementFormat+"'", needed))
+}
+
+// choice lists the habits from which a session can take the ones it needs. Where too few are
+// eligible, each one taken ends the rest of another, and so they have an order.
+func (c *Config) choice(s *Session, needed int) string {
+	if eligible := c.Eligible(s); len(eligible) >= needed || len(eligible) == 0 {
+		return someOf(eligible)
+	}
+	s = s.Clone()
+	var order []string
+	for range needed {
+		next := c.Eligible(s)[0]
+		c.accept(s, next)
+		order = append(order, next)
+	}
+	return strings.Join(order, ", then ")
 }
 
 // Brief returns the habits and the constitution as short Markdown lists for the
@@ -40,7 +49,7 @@ func (c *Config) Brief() (habits, constitution string) {
 	}
 	if c.HoldEvery > 0 {
 		lines = append(lines, fmt.Sprintf("\nOne in %d of your tool calls (reads aside) is held "+
-			"until you acknowledge %d of these, "+
+			"until you acknowledge %d of these in one call, each "+
 			"as %q, with the familiar MCP tool `acknowledge` or `familiar ack`.",
 			c.HoldEvery, c.RequiredAcks, StatementFormat))
 	}

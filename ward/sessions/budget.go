@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"familiar/memory/notes"
 	"familiar/model"
 	"familiar/model/openclaw"
-	"familiar/model/redact"
 	"familiar/ward/connect"
 	"familiar/ward/harness"
 	"familiar/ward/ledger"
@@ -67,13 +65,11 @@ func leftByHarnesses(view store.View) (wire.Allowance, error) {
 		if harness.LoadsMarkdown && skipped == "" || harness.ContextCap == 0 {
 			continue
 		}
-		parts, err := contextParts(view, harness)
+		parts, err := contextParts(view, audience{Harness: harness})
 		if err != nil {
 			return allowance, err
 		}
-		last := len(parts) - 1
-		before := fit(redact.Masker{}, parts[:last], harness.ContextCap)
-		left := harness.ContextCap - notes.Units(before+parts[last].heading()+parts[last].pointer())
+		left := roomForLast(parts, harness.ContextCap)
 		if !known || left < allowance.Limit {
 			known = true
 			allowance = wire.Allowance{Limit: max(left, 1), Source: "what " + harness.Title + "'s context leaves"}

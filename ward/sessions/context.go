@@ -2,18 +2,19 @@ package sessions
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 	"time"
 
-	"familiar/memory/notes"
 	"familiar/model"
-	"familiar/model/openclaw"
 	"familiar/model/redact"
+	"familiar/ward/connect"
 	"familiar/ward/harness"
-	"familiar/ward/inbox"
 	"familiar/ward/store"
 	"familiar/ward/wire"
 )
+
+// echoWindow is how far apart two hooks that run side by side may ask for context.
+const echoWindow = 2 * time.Second
 
 // Briefer tells a session who it is, from the committed files.
 type Briefer struct {
@@ -21,131 +22,85 @@ type Briefer struct {
 	Recorder *Recorder
 }
 
-// part is one piece of what a session is told. source is where to read what is cut from it.
-type part struct {
-	title, text, source string
-}
-
-// Context returns what a session is told when it starts.
+// Context returns what a session or a subagent is told. At a prompt that is nothing, unless the
+// session missed its context when it started.
 func (b Briefer) Context(from Caller, p wire.ContextParams) (wire.ContextReply, error) {
-	view := b.Store.View()
 	harness, known := harness.Named(p.Harness)
 	if !known {
 		return wire.ContextReply{}, fmt.Errorf("unknown harness %q", store.Excerpt(p.Harness, store.MaxLabel))
 	}
-	parts, err := contextParts(view, harness)
+	sessions := b.Recorder.sessions
+	if p.Moment == wire.BetweenBatches {
+		err := sessions.startBatch(agentName(p.Session, p.Agent))
+		if err != nil || p.Moment == wire.BetweenBatches {
+			return wire.ContextReply{}, err
+		}
+	}
+	b.Recorder.CalledIn(from, harness.Name)
+	if has, err := b.hasContext(harness, p); has || err != nil {
+		return wire.ContextReply{}, err
+	}
+	view := b.Store.View()
+	to := audience{Harness: harness, subagent: p.Moment == wire.AtSubagent, shared: p.Shared}
+	parts, err := contextParts(view, to)
 	if err != nil {
 		return wire.ContextReply{}, err
 	}
-	if p.Shared {
-		parts = parts[:len(parts)-1]
+	reply := wire.ContextReply{Text: fit(view.Secrets.Current(), parts, harness.ContextCap).String()}
+	if to.subagent {
+		return reply, nil
 	}
-	text := fit(view.Secrets.Current(), parts, harness.ContextCap)
-	b.Recorder.CalledIn(from, harness.Name)
-	return wire.ContextReply{Text: text}, b.Store.UpdateRecords(func(t *store.Tx) error {
-		store.LastInjection.Set(&t.Batch, wire.Injection{Harness: harness.Name, At: t.Now, Text: text})
+	return reply, b.Store.UpdateRecords(func(t *store.Tx) error {
+		store.LastInjection.Set(&t.Batch, wire.Injection{Harness: harness.Name, At: t.Now, Text: reply.Text})
 		t.Announce(wire.Update{Overview: true, Ledger: true, Memory: true})
-		return nil
+		return sessions.change(t, p.Session, func(state *sessionState) error {
+			state.Briefed = true
+			state.Seen = t.Now
+			return nil
+		})
 	})
 }
 
-// contextParts lists the committed context by priority. MEMORY.md is last, even when empty.
-func contextParts(view store.View, harness harness.Harness) ([]part, error) {
-	p := view.Policy
-	habitsText, constitution := p.Habits().Brief()
-	decisions, err := recentDecisions(view)
-	if err != nil {
-		return nil, err
+// hasContext reports whether an agent that asks has been told already. Sessions with no name
+// cannot be told apart, so none of them has.
+func (b Briefer) hasContext(h harness.Harness, p wire.ContextParams) (has bool, err error) {
+	if p.Session == "" {
+		return false, nil
 	}
-	var agent openclaw.Agent
-	if harness.LoadsMarkdown {
-		agent, _ = openclaw.Load().AgentIn(view.Paths.Workspace)
-	}
-	file := func(path string, text string) part {
-		if harness.LoadsMarkdown && agent.Skips(path) == "" {
-			text = ""
+	// A harness that runs another's hooks beside its own would join the two answers, and drop them as too long.
+	asksTwice := h.RunsHooksOf != "" && slices.Contains(connect.Wired(b.Store.View().Paths), h.RunsHooksOf)
+	now := b.Store.Now()
+	err = b.Recorder.sessions.with(agentName(p.Session, p.Agent), func(s *session) {
+		has = p.Moment == wire.AtPrompt && s.Briefed || asksTwice && now.Sub(s.asked) < echoWindow
+		s.Seen = now
+		if !has {
+			s.asked = now
 		}
-		return part{path, text, view.Disk.Abs(p.Path(path))}
-	}
-	remembered, err := view.Ledger.Exact(p.Committed[p.MemoryFile])
-	return []part{
-		{"Habits", habitsText, "the familiar MCP tool `habits`"},
-		{"Constitution", constitution, view.Disk.Abs(p.Path(model.ConstitutionFile))},
-		file(model.SoulFile, p.Text(model.SoulFile)),
-		file(model.IdentityFile, p.Text(model.IdentityFile)),
-		{"Your workspace", houseRules(view), ""},
-		{"Recent decisions", decisions, "the familiar MCP tool `status`"},
-		file(model.UserFile, p.Text(model.UserFile)),
-		file(p.MemoryFile, model.Text(remembered)),
-	}, err
+	})
+	return has, err
 }
 
-func houseRules(view store.View) string {
-	p := view.Policy
-	remember := `Start a line with "remember:" to offer it to your person for ` + p.MemoryFile + "."
-	if p.HasWard() {
-		remember += " Only they write that file."
+// Shortfalls says what would be cut now from the context of each harness that is connected or has called.
+func (b Briefer) Shortfalls() ([]wire.Shortfall, error) {
+	view := b.Store.View()
+	inUse := connect.Wired(view.Paths)
+	for _, last := range b.Recorder.LastCalls() {
+		inUse = append(inUse, last.Harness)
 	}
-	return fmt.Sprintf("Append today's notes to %s. %s\n"+
-		"Only your person changes SOUL.md, IDENTITY.md, USER.md, ward.toml and .agent/. "+
-		"An edit of TOOLS.md, a skill or another editable file becomes a proposal that they decide.\n"+
-		"The MCP server `familiar` has the tools propose, status, acknowledge, habits, identity and memory_search.",
-		view.Disk.Abs(model.LogsDir+"/"+view.Now.Local().Format(time.DateOnly)+".md"), remember)
-}
-
-func recentDecisions(view store.View) (string, error) {
-	decided, err := view.Ledger.Decided(inbox.RecentDecisions)
-	var text strings.Builder
-	for _, item := range decided {
-		if view.Now.Sub(item.Updated) < 14*24*time.Hour {
-			item.Note = store.FirstLine(item.Note, store.MaxListedCall)
-			fmt.Fprintf(&text, "- %q: %s\n", item.Title, inbox.OutcomeOf(item, view.Now).Message)
+	shortfalls := []wire.Shortfall{}
+	for _, h := range harness.All() {
+		if !slices.Contains(inUse, h.Name) {
+			continue
+		}
+		parts, err := contextParts(view, audience{Harness: h})
+		if err != nil {
+			return nil, err
+		}
+		if cuts := fit(view.Secrets.Current(), parts, h.ContextCap).cuts(); len(cuts) > 0 {
+			shortfalls = append(shortfalls, wire.Shortfall{Harness: h.Title, Limit: h.ContextCap, Cuts: cuts})
 		}
 	}
-	return text.String(), err
-}
-
-// fit joins parts within a limit in UTF-16 units. Later parts give way to earlier ones, and each cut leaves a pointer.
-func fit(masker redact.Masker, parts []part, limit int) string {
-	var present []part
-	for _, p := range parts {
-		if p.text = strings.TrimSpace(p.text); p.text != "" {
-			present = append(present, p)
-			limit -= notes.Units(p.heading()) + min(notes.Units(p.text), notes.Units(p.pointer()))
-		}
-	}
-	var all strings.Builder
-	for _, p := range present {
-		// Room for the pointer was set aside, and is free again if the part fits.
-		limit += min(notes.Units(p.text), notes.Units(p.pointer()))
-		text := masker.Mask(p.text[:min(len(p.text), 4*max(limit, 0)+store.LongestSecret)])
-		if notes.Units(text) > limit {
-			text = leadingLines(text, limit-notes.Units(p.pointer())) + p.pointer()
-		}
-		limit -= notes.Units(text)
-		all.WriteString(p.heading() + text)
-	}
-	return strings.TrimSpace(all.String())
-}
-
-func (p part) heading() string { return "\n\n=== " + p.title + " ===\n" }
-
-func (p part) pointer() string {
-	if p.source == "" {
-		return p.text // short, and no use in part
-	}
-	return "[Cut to fit. The rest is in " + p.source + "]"
-}
-
-func leadingLines(text string, units int) string {
-	end := 0
-	for line := range strings.Lines(text) {
-		if units -= notes.Units(line); units < 0 {
-			break
-		}
-		end += len(line)
-	}
-	return text[:end]
+	return shortfalls, nil
 }
 
 // Injected returns what the last session was told.

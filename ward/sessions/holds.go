@@ -18,17 +18,24 @@ const maxAttempts = 50
 // countCall returns the denial of a call whose session is held. counts says
 // whether the call goes towards the next hold.
 func (table *Table) countCall(from Caller, call model.Call, counts bool) (verdict model.Verdict, held bool, err error) {
+	if call.Kind == model.ToolControl {
+		return verdict, false, nil
+	}
 	config := table.store.Policy().Habits()
-	s, err := table.get(call.Session)
+	name := agentName(call.Session, call.Agent)
+	s, err := table.get(name)
 	if err != nil {
 		return verdict, false, err
 	}
-	state := s.count(config, call, counts, table.store.Now())
+	state, lingers := s.count(config, call, counts, table.store.Now())
+	if lingers {
+		defer s.linger()
+	}
 	if listed := state.Hold != ""; listed != state.Held {
 		shown := inbox.ShowCall(call)
 		err = table.store.UpdateRecords(func(t *store.Tx) error {
-			return table.change(t, call.Session, func(latest *sessionState) error {
-				err := listHold(t, latest, sessionID(call.Session), shown)
+			return table.change(t, name, func(latest *sessionState) error {
+				err := listHold(t, latest, s.id, shown)
 				state = latest.clone()
 				return err
 			})
@@ -44,22 +51,31 @@ func (table *Table) countCall(from Caller, call model.Call, counts bool) (verdic
 }
 
 // count notes a call, and returns the session as it then stands. Only a held one's habits are filled in.
-func (s *session) count(config *habits.Config, call model.Call, counts bool, now time.Time) sessionState {
+func (s *session) count(
+	config *habits.Config, call model.Call, counts bool, now time.Time,
+) (state sessionState, lingers bool) {
 	s.Lock()
 	defer s.Unlock()
 	s.Seen = now
 	s.unsaved = true
+	if call.Agent != "" && s.Parent == "" {
+		s.Parent = sessionID(call.Session)
+	}
 	switch {
 	case !s.Held && s.lastCall.EchoedBy(call):
 		s.lastCall = inbox.CallID{}
 	case s.Held || counts:
 		s.lastCall = inbox.CallID{ID: call.ID, Tool: call.Tool}
-		config.Count(&s.Session)
+		if s.batch.underWay() {
+			config.CountInBatch(&s.Session)
+		} else {
+			config.Count(&s.Session)
+		}
 	}
 	if !s.Held {
-		return sessionState{Hold: s.Hold}
+		return sessionState{Hold: s.Hold}, s.batch.pass(call, config.HoldIsNext(&s.Session))
 	}
-	return s.clone()
+	return s.clone(), false
 }
 
 // listHold makes the waiting list agree with whether a session is held.

@@ -22,6 +22,10 @@ type sessionState struct {
 	// Hold is the id of the item that lists its hold.
 	Hold string    `json:"hold,omitempty"`
 	Seen time.Time `json:"seen"`
+	// Parent is the id of the session of which this is a subagent.
+	Parent string `json:"parent,omitempty"`
+	// Briefed means that it has been given its context.
+	Briefed bool `json:"briefed,omitempty"`
 }
 
 func (s sessionState) clone() sessionState {
@@ -37,6 +41,9 @@ type session struct {
 	unsaved bool
 	// lastCall is the call counted last, which may fire the hook once more.
 	lastCall inbox.CallID
+	batch    batch
+	// asked is when it last asked for context that it did not have.
+	asked time.Time
 	// freeTick means that the kit's next tick is for a call that is neither counted nor held.
 	freeTick bool
 }
@@ -57,6 +64,14 @@ func sessionID(name string) string {
 		return ledger.Hash([]byte(name))
 	}
 	return cmp.Or(name, "default")
+}
+
+// agentName is the name under which one agent of a session is counted and held.
+func agentName(session, agent string) string {
+	if agent == "" {
+		return session
+	}
+	return session + "/" + agent
 }
 
 // Table holds the sessions that have called lately. It is safe for concurrent use.

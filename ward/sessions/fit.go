@@ -1,0 +1,133 @@
+package sessions
+
+import (
+	"strings"
+
+	"familiar/memory/notes"
+	"familiar/model/redact"
+	"familiar/ward/store"
+	"familiar/ward/wire"
+)
+
+// part is one piece of what a session is told.
+type part struct {
+	title, text string
+	// source is where to read what is cut. A part with none is short, and is never cut.
+	source string
+	// share, if set, is the most that it takes before the parts after it have had their turn.
+	share int
+}
+
+func (p part) heading() string { return "\n\n=== " + p.title + " ===\n" }
+
+func (p part) pointer() string {
+	if p.source == "" {
+		return p.text
+	}
+	return "[Cut to fit. The rest is in " + p.source + "]"
+}
+
+// fitted is a part, as far as there is room for it.
+type fitted struct {
+	part
+	// length is that of the whole text, and kept the lines of it that are shown.
+	length int
+	kept   string
+}
+
+func (f fitted) shown() string {
+	if f.kept == f.text {
+		return f.text
+	}
+	return f.kept + f.pointer()
+}
+
+// grow shows as much as fits in a number of units, and returns how many more that takes than before.
+func (f *fitted) grow(units int) int {
+	before := notes.Units(f.shown())
+	if units = max(units, before); notes.Units(f.text) <= units {
+		f.kept = f.text
+	} else {
+		f.kept = leadingLines(f.text, units-notes.Units(f.pointer()))
+	}
+	return notes.Units(f.shown()) - before
+}
+
+// briefing is a context that keeps to a limit.
+type briefing []fitted
+
+// fit shares a limit in UTF-16 units among parts. Each has room for a pointer to its source at least.
+// Then later parts give way to earlier ones, and what is left goes to those that a share held back.
+func fit(masker redact.Masker, parts []part, limit int) briefing {
+	var all briefing
+	room := limit
+	for _, p := range parts {
+		if p.text = strings.TrimSpace(p.text); p.text == "" {
+			continue
+		}
+		f := fitted{part: p, length: notes.Units(p.text)}
+		f.text = masker.Mask(p.text[:min(len(p.text), 4*limit+store.LongestSecret)])
+		f.grow(0)
+		room -= notes.Units(f.heading() + f.shown())
+		all = append(all, f)
+	}
+	for _, byShare := range []bool{true, false} {
+		for i := range all {
+			units := notes.Units(all[i].shown()) + room
+			if byShare && all[i].share > 0 {
+				units = min(units, all[i].share)
+			}
+			room -= all[i].grow(units)
+		}
+	}
+	return all
+}
+
+func (b briefing) String() string {
+	var text strings.Builder
+	for _, f := range b {
+		text.WriteString(f.heading() + f.shown())
+	}
+	return strings.TrimSpace(text.String())
+}
+
+// cuts lists the parts that do not arrive whole.
+func (b briefing) cuts() []wire.Cut {
+	var cuts []wire.Cut
+	for _, f := range b {
+		if f.kept != f.text {
+			cuts = append(cuts, wire.Cut{Part: f.title, Kept: min(notes.Units(f.kept), f.length-1), Length: f.length})
+		}
+	}
+	return cuts
+}
+
+// roomForLast returns the length up to which the last part arrives whole.
+func roomForLast(parts []part, limit int) int {
+	last := len(parts) - 1
+	room := limit - notes.Units(parts[last].heading())
+	for _, p := range parts[:last] {
+		length := notes.Units(strings.TrimSpace(p.text))
+		switch {
+		case length == 0:
+			continue
+		case p.title == logsTitle:
+			length = p.share // they change all day, and a budget should not
+		case p.share > 0:
+			length = min(length, p.share)
+		}
+		room -= notes.Units(p.heading()) + length
+	}
+	return room
+}
+
+func leadingLines(text string, units int) string {
+	end := 0
+	for line := range strings.Lines(text) {
+		if units -= notes.Units(line); units < 0 {
+			break
+		}
+		end += len(line)
+	}
+	return text[:end]
+}

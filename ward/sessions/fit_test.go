@@ -1,0 +1,32 @@
+package sessions
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"familiar/memory/notes"
+	"familiar/model/redact"
+)
+
+func TestAnyPartsKeepToTheLimitAndTheBudgetArrivesWhole(t *testing.T) {
+	const limit = 2000
+	random := rand.New(rand.NewPCG(1, 2))
+	text := func() string { return strings.Repeat("- 🌿 a line\n", random.IntN(90)) }
+	for range 200 {
+		parts := []part{
+			{title: "first", text: text(), source: "a"},
+			{title: "shared", text: text(), source: "b", share: 400},
+			{title: "last", text: text(), source: "c"},
+		}
+		if units := notes.Units(fit(redact.Masker{}, parts, limit).String()); units > limit {
+			t.Fatalf("%d units", units)
+		}
+		parts[2].text = strings.Repeat("x", max(roomForLast(parts, limit), 0))
+		for _, cut := range fit(redact.Masker{}, parts, limit).cuts() {
+			if cut.Part == "last" {
+				t.Fatalf("a part within its budget was cut: %+v", cut)
+			}
+		}
+	}
+}
