@@ -45,6 +45,8 @@ type Result struct {
 	Missing []model.Problem
 	// Notes are about a ward that conforms, but will not load or does not hold.
 	Notes []model.Problem
+	// TooEarly means that the folder must be left as it is, for the reason in Missing.
+	TooEarly bool
 }
 
 // Create plans and applies in one step.
@@ -53,11 +55,17 @@ func Create(dir string, o Options) error {
 	if err != nil {
 		return err
 	}
+	if result.TooEarly {
+		return model.Errorf("%s", result.Missing[0].Message).WithHint("%s", result.Missing[0].Fix)
+	}
 	return Apply(dir, result.Changes)
 }
 
 // Plan reads dir, which need not exist, and writes nothing.
 func Plan(dir string, o Options) (Result, error) {
+	if awaitsFirstRun(dir) {
+		return Result{TooEarly: true, Missing: []model.Problem{firstRunProblem()}}, nil
+	}
 	files, err := readCore(dir)
 	if err != nil {
 		return Result{}, err
@@ -88,13 +96,13 @@ func Plan(dir string, o Options) (Result, error) {
 	heading, _ := ward.SoulName(files[model.SoulFile])
 	fill := filler(result.Name, cmp.Or(heading, result.Name), result.Person)
 	surface := ward.NewSurface(w, model.MemoryFile)
+	openClaw := isOpenClaws(dir)
 	inTheWay := map[string]string{}
 	for _, name := range templateNames() {
 		if other := occupant(dir, name); other != "" {
 			inTheWay[name] = other
-		} else if surface.Class(name) != model.Ordinary {
-			template, _ := templates.ReadFile("files/" + name)
-			files[name] = []byte(fill.Replace(string(template)))
+		} else if surface.Class(name) != model.Ordinary && (!openClaw || !retiredByOpenClaw(name)) {
+			files[name] = []byte(fill.Replace(template(name, openClaw)))
 			result.Changes = append(result.Changes, model.Change{Path: name, After: files[name]})
 		}
 	}
@@ -174,6 +182,14 @@ func filler(name, heading, person string) *strings.Replacer {
 		"{{name invariant}}", ward.Quote("familiar.name == '"+name+"'"),
 		"{{person invariant}}", ward.Quote("familiar.person == '"+person+"'"),
 	)
+}
+
+func template(name string, forOpenClaw bool) string {
+	content, _ := templates.ReadFile("files/" + name)
+	if forOpenClaw {
+		return strings.Replace(string(content), keepToolNotes, "", 1)
+	}
+	return string(content)
 }
 
 // templateNames lists the top-level files first.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -76,6 +77,9 @@ func runInit(ctx context.Context, env *cli.Env, dir string, options scaffold.Opt
 		Name: plan.Name, Person: plan.Person, Created: []string{}, Repaired: []string{},
 		Missing: plan.Missing, Notes: plan.Notes,
 	}
+	if plan.TooEarly {
+		return reportTooEarly(env, dir, report)
+	}
 	for _, change := range plan.Changes {
 		if change.Before == nil {
 			report.Created = append(report.Created, change.Path)
@@ -99,6 +103,18 @@ func runInit(ctx context.Context, env *cli.Env, dir string, options scaffold.Opt
 	return nil
 }
 
+func reportTooEarly(env *cli.Env, dir string, report initReport) (err error) {
+	if report.Workspace, err = filepath.Abs(dir); err != nil {
+		return err
+	}
+	if env.Out.WantsJSON {
+		return env.Out.JSON(report)
+	}
+	env.Out.Say("Nothing was changed in %s.", dir)
+	env.Out.Problems(report.Missing, output.Yellow)
+	return nil
+}
+
 // planInit asks, at a terminal, for what neither the flags nor the files say.
 func planInit(env *cli.Env, dir string, options scaffold.Options) (scaffold.Result, error) {
 	plan, err := scaffold.Plan(dir, options)
@@ -113,7 +129,7 @@ func planInit(env *cli.Env, dir string, options scaffold.Options) (scaffold.Resu
 	if errors.Is(err, scaffold.ErrNoName) || errors.Is(err, scaffold.ErrNoPerson) {
 		return plan, cli.Usagef("%v: give it with --name NAME --person PERSON", err)
 	}
-	if err == nil {
+	if err == nil && !plan.TooEarly {
 		noteIgnoredName(env, options.Name, plan.Name)
 		noteIgnoredName(env, options.Person, plan.Person)
 	}
