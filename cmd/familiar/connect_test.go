@@ -66,7 +66,7 @@ func TestConnectDoctorDisconnect(t *testing.T) {
 	t.Parallel()
 	n := newNewcomer(t)
 	const mine = "{\n  \"model\": \"opus\"\n}\n"
-	settings := n.paths.Workspace + "/.claude/settings.json"
+	settings := n.paths.Workspace + "/.claude/settings.local.json"
 	n.put(settings, mine)
 	n.run(2, "connect clod", "claude, codex")
 	n.run(2, "connect openclaw --project .")
