@@ -59,6 +59,7 @@ func (e *enforcer) personRoutes() routes {
 	add(r, wire.Habits, reads, noParams(e.sessions.Habits))
 	add(r, wire.Activity, reads, noParams(e.recorder.Activity))
 	add(r, wire.Injected, reads, noParams(briefer.Injected))
+	add(r, wire.Shortfalls, reads, noParams(briefer.Shortfalls))
 	add(r, wire.Identity, reads, noParams(briefer.Identity))
 	add(r, wire.Budget, reads, noParams(briefer.Budget))
 	add(r, wire.SetBudget, writes, withParams(briefer.SetBudget))
