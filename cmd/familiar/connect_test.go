@@ -89,7 +89,7 @@ func TestConnectDoctorDisconnect(t *testing.T) {
 	n.run(0, "connect claude --yes")
 	n.run(0, "inbox --json", "[]")
 
-	stopEnforcerAt(t, n.paths)
+	n.run(0, "enforcer stop")
 	n.run(1, "doctor --json", `"fault"`, "every tool call")
 	n.run(0, "disconnect claude")
 	if n.get(settings) != mine || n.get(n.paths.Workspace+"/.mcp.json") != "" {

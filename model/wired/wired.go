@@ -11,15 +11,17 @@ import (
 	"familiar/model"
 )
 
-// FileName is the record's name in a state folder.
-const FileName = "hook.json"
+// The records, relative to a state folder. They exist while a harness is connected.
+const (
+	RevivalFile = "revival.json"
+	// ProjectsFile lies beside the agent's socket, so that a hook inside `familiar run` can read it.
+	ProjectsFile = "agent/projects.json"
+)
 
-// Record exists while a harness is connected to the workspace.
-type Record struct {
-	// Revive is the command that starts the enforcer, and Environment all that it is given.
-	Revive      []string  `json:"revive"`
-	Environment []string  `json:"environment"`
-	Projects    []Project `json:"projects,omitempty"`
+// Revival is the command that starts the enforcer, and all of the environment that it is given.
+type Revival struct {
+	Command     []string `json:"command"`
+	Environment []string `json:"environment"`
 }
 
 // Project is a folder where a harness has a hook of its own.
@@ -36,25 +38,40 @@ type Sign struct {
 	Text string `json:"text"`
 }
 
-// Read returns the record in a state folder. It must be this user's alone, since it names a program to run.
-func Read(state string) (Record, error) {
-	path := filepath.Join(state, FileName)
+// ReadRevival returns the way to start the enforcer that has this state folder.
+func ReadRevival(state string) (Revival, error) {
+	path := filepath.Join(state, RevivalFile)
+	content, err := readOwn(path)
+	if err != nil {
+		return Revival{}, err
+	}
+	var revival Revival
+	if json.Unmarshal(content, &revival) != nil || len(revival.Command) == 0 {
+		return Revival{}, fmt.Errorf("%s is damaged", path)
+	}
+	return revival, nil
+}
+
+// ReadProjects returns the projects that are connected to the workspace with this state folder.
+func ReadProjects(state string) []Project {
+	var projects []Project
+	content, err := readOwn(filepath.Join(state, ProjectsFile))
+	if err != nil || json.Unmarshal(content, &projects) != nil {
+		return nil
+	}
+	return projects
+}
+
+// readOwn refuses a file that another user could have put there, as under /tmp.
+func readOwn(path string) ([]byte, error) {
 	info, err := os.Lstat(path)
 	if err != nil {
-		return Record{}, err
+		return nil, err
 	}
 	if owner, ok := info.Sys().(*syscall.Stat_t); !ok || int(owner.Uid) != os.Getuid() || info.Mode()&0o022 != 0 {
-		return Record{}, fmt.Errorf("%s can be written by another user", path)
+		return nil, fmt.Errorf("%s can be written by another user", path)
 	}
-	var record Record
-	content, err := model.ReadFile(path, model.MaxDocumentBytes)
-	if err == nil {
-		err = json.Unmarshal(content, &record)
-	}
-	if err != nil || len(record.Revive) == 0 {
-		return Record{}, fmt.Errorf("%s is damaged", path)
-	}
-	return record, nil
+	return model.ReadFile(path, model.MaxDocumentBytes)
 }
 
 // IsLive reports whether the harness would still run the project's hook.
@@ -66,4 +83,14 @@ func (p Project) IsLive() bool {
 		}
 	}
 	return true
+}
+
+// RepositoryTop returns the nearest folder, at or above dir, that has a .git. It is empty if none has.
+func RepositoryTop(dir string) string {
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	return ""
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/words"
 	"familiar/ward/harness"
 )
 
@@ -19,6 +20,49 @@ type Fault struct {
 	// Fix is empty if connecting again mends it.
 	Fix string
 }
+
+// OutdatedMessage says what a connection that IsOutdated lacks.
+const OutdatedMessage = "its wiring is from an earlier release, " +
+	"so a question cannot wait for you and the enforcer does not come back after a restart"
+
+// IsOutdated reports whether an earlier release made the connection.
+func (c Connection) IsOutdated() bool { return c.Edition < edition }
+
+// Arguments name the connection to `familiar disconnect`.
+func (c Connection) Arguments() string {
+	switch c.Project {
+	case c.Workspace:
+		return c.Harness
+	case "":
+		return c.Harness + " --global"
+	}
+	return c.Harness + " --project " + words.Shell(c.Project)
+}
+
+// Again is the command, after `familiar`, that makes the connection anew.
+func (c Connection) Again() string {
+	if c.Shared {
+		return "connect " + c.Arguments() + " --socket " + words.Shell(c.Socket)
+	}
+	return "connect " + c.Arguments()
+}
+
+// Outdated tells the person which connections to make again.
+func Outdated(paths model.Paths) []model.Problem {
+	var problems []model.Problem
+	known, _ := Connections(paths) // doctor reports a damaged record
+	for _, c := range known {
+		if c.IsOutdated() && c.isInForce() {
+			problems = append(problems, model.Problem{
+				File: c.Harness, Field: WiringField, Message: OutdatedMessage, Fix: "run `familiar " + c.Again() + "`",
+			})
+		}
+	}
+	return problems
+}
+
+// WiringField marks a model.Problem that Outdated found.
+const WiringField = "wiring"
 
 // Faults checks that the connection's programs and files are as it left them.
 func (c Connection) Faults(paths model.Paths) []Fault {
@@ -30,6 +74,17 @@ func (c Connection) Faults(paths model.Paths) []Fault {
 	}
 	if !c.Shared && c.Socket != paths.AgentSocket {
 		faults = append(faults, Fault{Message: "it calls " + c.Socket + ", which is not this workspace's socket"})
+	}
+	if c.IsOutdated() { // today's wiring says nothing about its files
+		if !c.isInForce() {
+			faults = append(faults, Fault{Message: "its hook is missing or altered"})
+		}
+		return faults
+	}
+	for _, p := range c.formerParts() {
+		if content, _ := readSettings(p.path); mentionsHook(content) {
+			faults = append(faults, Fault{Message: p.path + " has a familiar hook too, as from another machine"})
+		}
 	}
 	for _, p := range c.recordedParts() {
 		content, err := readSettings(p.path)
@@ -94,8 +149,8 @@ func settingsAt(path string) harness.Object {
 // Untrusted reports whether the harness's own files show that the trust step is still to do.
 func (c Connection) Untrusted(workspace string) bool {
 	trusted := c.wiring().Trusted
-	return trusted != nil && !trusted(harness.TrustQuery{
-		HookFile: c.recordedParts()[0].path,
+	return trusted != nil && len(c.Origins) > 0 && !trusted(harness.TrustQuery{
+		HookFile: c.Origins[0].Path,
 		Folder:   cmp.Or(c.Project, workspace),
 		Read:     settingsAt,
 	})

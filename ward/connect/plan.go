@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/google/renameio/v2"
 
@@ -51,7 +50,38 @@ func Connect(c Connection, known []Connection) (Plan, error) {
 		plan.Connection.Origins = append(plan.Connection.Origins, p.origin(before, after, switches, known))
 		plan.Connection.Folders = addMissingFolders(plan.Connection.Folders, p.path)
 	}
-	return plan, nil
+	plan.planIgnoring(plan.Connection.localFiles())
+	return plan, plan.planLeavingFormer(known)
+}
+
+// planLeavingFormer takes our wiring out of shared files, whichever machine put it there.
+func (p *Plan) planLeavingFormer(known []Connection) error {
+	for _, former := range p.Connection.formerParts() {
+		before, _ := readSettings(former.path) // one that cannot be read wires nothing
+		if !bytes.Contains(before, []byte(ourName)) {
+			continue
+		}
+		if err := p.planRemoval(former, before, known); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// planRemoval takes our part out of a file. One that is not on the record goes, if nothing else is in it.
+func (p *Plan) planRemoval(ours part, before []byte, recorded []Connection) error {
+	origin, found := originOf(ours.path, recorded)
+	if !found {
+		origin.Created = bytes.Contains(before, []byte(ourName))
+	}
+	after, err := ours.restore(before, origin)
+	if err != nil {
+		return ours.fault(err)
+	}
+	if after == nil || !bytes.Equal(before, after) && len(bytes.TrimSpace(before)) > 0 {
+		p.Changes = append(p.Changes, model.Change{Path: ours.path, Before: before, After: after})
+	}
+	return nil
 }
 
 // addMissingFolders adds the folders that writing the file will make.
@@ -115,35 +145,54 @@ func Disconnect(c Connection, others []Connection) (Plan, error) {
 		if err != nil {
 			return Plan{}, err
 		}
-		_, shared := originOf(p.path, others)
-		outside := c.Project != "" && !strings.HasPrefix(p.path, c.Project+"/")
-		if before == nil || shared || takenOver || outside && !c.wiredIn(before) {
+		outside := c.Project != "" && !c.inProject(p.path)
+		if before == nil || takenOver || outside && !c.wiredIn(before) || p.servesAny(others, before) {
 			continue
 		}
-		origin, found := originOf(p.path, []Connection{c})
-		if !found {
-			origin.Created = bytes.Contains(before, []byte(ourName))
+		recorded := []Connection{c}
+		if _, shared := originOf(p.path, others); shared {
+			recorded = nil // its first bytes would lack the others' parts
 		}
-		after, err := p.restore(before, origin)
-		if err != nil {
-			return Plan{}, p.fault(err)
-		}
-		if after == nil || !bytes.Equal(before, after) && len(bytes.TrimSpace(before)) > 0 {
-			plan.Changes = append(plan.Changes, model.Change{Path: p.path, Before: before, After: after})
+		if err := plan.planRemoval(p, before, recorded); err != nil {
+			return Plan{}, err
 		}
 	}
-	return plan, nil
+	plan.planIgnoring(nil)
+	return plan, plan.planLeavingFormer([]Connection{c})
 }
 
-// recordedParts is parts where they were written, whatever the environment says now.
-func (c Connection) recordedParts() []part {
-	parts := c.parts()
-	if len(parts) == len(c.Origins) {
-		for i := range parts {
-			parts[i].path = c.Origins[i].Path
+// servesAny reports whether taking the part out of a file would take something from another connection.
+func (p part) servesAny(others []Connection, content []byte) bool {
+	rest, _, _ := p.remove(string(content)) // planRemoval reports a file that does not parse
+	for _, other := range others {
+		for _, theirs := range other.recordedParts() {
+			if theirs.path == p.path && theirs.isIn(string(content)) && !theirs.isIn(rest) {
+				return true
+			}
 		}
 	}
-	return parts
+	return false
+}
+
+func (p part) isIn(text string) bool {
+	wired, err := p.add(text)
+	return err == nil && wired == text
+}
+
+// recordedParts is the parts that were written, where they were, whatever the environment says now.
+func (c Connection) recordedParts() []part {
+	if c.Origins == nil {
+		return c.parts()
+	}
+	var written []part
+	for _, p := range c.parts() {
+		isIt := func(origin Origin) bool { return filepath.Base(origin.Path) == filepath.Base(p.path) }
+		if i := slices.IndexFunc(c.Origins, isIt); i >= 0 {
+			p.path = c.Origins[i].Path
+			written = append(written, p)
+		}
+	}
+	return written
 }
 
 // wiredIn looks for the socket, which tells one workspace from another, in either of its spellings.

@@ -63,7 +63,15 @@ func Wired(paths model.Paths) []string {
 
 // Connections reads the workspace's record of connections.
 func Connections(paths model.Paths) ([]Connection, error) {
-	path := filepath.Join(paths.State, recordFile)
+	connections, err := readRecord(paths.State)
+	for i := range connections {
+		connections[i].follow(paths.Workspace)
+	}
+	return connections, err
+}
+
+func readRecord(state string) ([]Connection, error) {
+	path := filepath.Join(state, recordFile)
 	content, err := model.ReadFile(path, model.MaxDocumentBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -75,9 +83,6 @@ func Connections(paths model.Paths) ([]Connection, error) {
 	if err != nil {
 		return nil, model.Errorf("%s cannot be read: %w", path, err).
 			WithHint("delete it, then run `familiar connect` again for each harness")
-	}
-	for i := range connections {
-		connections[i].follow(paths.Workspace)
 	}
 	return connections, nil
 }
@@ -128,16 +133,17 @@ func rewriteRecord(paths model.Paths, drop Connection, add ...Connection) error 
 	if err := writeState(paths, recordFile, connections); err != nil {
 		return err
 	}
-	return updateRevival(paths, connections)
+	return recordProjects(paths, connections)
 }
 
-func writeState[T []Connection | wired.Record](paths model.Paths, name string, value T) error {
+func writeState[T []Connection | []wired.Project | wired.Revival](paths model.Paths, name string, value T) error {
 	content, err := json.MarshalIndent(value, "", "  ")
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(paths.State, 0o700); err != nil {
+	path := filepath.Join(paths.State, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return renameio.WriteFile(filepath.Join(paths.State, name), content, 0o600, renameio.WithTempDir(paths.State))
+	return renameio.WriteFile(path, content, 0o600, renameio.WithTempDir(paths.State))
 }

@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,11 +15,11 @@ import (
 
 // recordRevival keeps, for the hook, the way to start the enforcer as this process would start it.
 func recordRevival(paths model.Paths, programs Programs) error {
-	record, _ := wired.Read(paths.State) // a missing or damaged one is replaced
-	record.Revive = []string{programs.Familiar, "enforcer", "revive", "-C", paths.Workspace}
-	record.Environment = pinnedVariables(paths, os.Environ(),
-		"HOME", "USER", "LOGNAME", "SHELL", "LANG", "TZ", "TMPDIR", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS")
-	return writeState(paths, wired.FileName, record)
+	return writeState(paths, wired.RevivalFile, wired.Revival{
+		Command: []string{programs.Familiar, "enforcer", "revive", "-C", paths.Workspace},
+		Environment: pinnedVariables(paths, os.Environ(),
+			"HOME", "USER", "LOGNAME", "SHELL", "LANG", "TZ", "TMPDIR", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"),
+	})
 }
 
 // pinnedVariables is what an enforcer needs of environ when no shell starts it. The state folder
@@ -40,27 +41,30 @@ func pinnedVariables(paths model.Paths, environ []string, more ...string) []stri
 	return pinned
 }
 
-// updateRevival keeps the hook's record in step with the connections. It goes with the last of them.
-func updateRevival(paths model.Paths, connections []Connection) error {
+// recordProjects tells every familiar's hook which projects are this one's.
+// With the last connection, the hook's records go.
+func recordProjects(paths model.Paths, connections []Connection) error {
 	if len(connections) == 0 {
-		return os.RemoveAll(filepath.Join(paths.State, wired.FileName))
+		return errors.Join(
+			os.RemoveAll(filepath.Join(paths.State, wired.RevivalFile)),
+			os.RemoveAll(filepath.Join(paths.State, wired.ProjectsFile)))
 	}
-	record, err := wired.Read(paths.State)
-	if err != nil {
-		return nil //nolint:nilerr // there is none to keep in step; doctor says to connect again
-	}
-	record.Projects = nil
+	var projects []wired.Project
 	for _, c := range connections {
 		if c.Project != "" && len(c.Origins) > 0 {
-			record.Projects = append(record.Projects, wired.Project{Harness: c.Harness, Folder: c.Project, Signs: c.signs()})
+			projects = append(projects, wired.Project{Harness: c.Harness, Folder: c.Project, Signs: c.signs()})
 		}
 	}
-	return writeState(paths, wired.FileName, record)
+	return writeState(paths, wired.ProjectsFile, projects)
 }
 
 // signs show that the harness runs this connection's hook.
 func (c Connection) signs() []wired.Sign {
-	// The folder's name is a hash, which no kind of file spells in another way.
-	socketEnd := filepath.Join(filepath.Base(filepath.Dir(filepath.Dir(c.Socket))), "agent", "sock")
-	return []wired.Sign{{File: c.Origins[0].Path, Text: socketEnd}}
+	// The socket's path ends in a hash and plain words, which every kind of file spells alike.
+	socketEnd := strings.TrimPrefix(c.Socket, filepath.Dir(filepath.Dir(filepath.Dir(c.Socket))))
+	signs := []wired.Sign{{File: c.Origins[0].Path, Text: socketEnd}}
+	if trust := c.wiring().TrustSign; trust != nil {
+		signs = append(signs, wired.Sign(*trust))
+	}
+	return signs
 }

@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"bytes"
 	"encoding/xml"
 	"fmt"
 	"os"
@@ -18,11 +19,15 @@ type Service struct {
 	Start, Stop [][]string
 	// Halt stops it until the next login.
 	Halt [][]string
+	// Loaded, if set, succeeds for as long as the job is still there. Stop can return before it has gone.
+	Loaded [][]string
 	// Logs is the command that shows what it printed.
 	Logs string
 
 	name    string
 	launchd bool
+	session string
+	desktop []string
 	paths   model.Paths
 }
 
@@ -30,20 +35,8 @@ type Service struct {
 func ServiceFor(goos string, paths model.Paths) Service {
 	id := filepath.Base(paths.State)
 	if goos == "darwin" {
-		home, _ := os.UserHomeDir()
-		name := "familiar.enforcer." + id
-		domain := fmt.Sprintf("gui/%d", os.Getuid())
-		path := filepath.Join(home, "Library", "LaunchAgents", name+".plist")
-		return Service{
-			Path:    path,
-			name:    name,
-			launchd: true,
-			paths:   paths,
-			Start:   [][]string{{"launchctl", "bootstrap", domain, path}},
-			Stop:    [][]string{{"launchctl", "bootout", domain + "/" + name}},
-			Halt:    [][]string{{"launchctl", "bootout", domain + "/" + name}},
-			Logs:    words.Shell("tail", launchdLog(paths)),
-		}
+		installed, _ := launchdJob(paths, true).Installed() // one that cannot be read is as good as none
+		return launchdJob(paths, !bytes.Contains(installed, []byte(backgroundOnly)))
 	}
 	name := "familiar-" + id + ".service"
 	return Service{
@@ -55,6 +48,44 @@ func ServiceFor(goos string, paths model.Paths) Service {
 		Halt:  [][]string{{"systemctl", "--user", "stop", name}},
 		Logs:  "journalctl --user -u " + name,
 	}
+}
+
+// backgroundOnly makes launchd load a job in the user's domain, which needs nobody at the screen.
+const backgroundOnly = "\n  <key>LimitLoadToSessionType</key><string>Background</string>"
+
+func launchdJob(paths model.Paths, hasDesktop bool) Service {
+	home, _ := os.UserHomeDir()
+	name := "familiar.enforcer." + filepath.Base(paths.State)
+	path := filepath.Join(home, "Library", "LaunchAgents", name+".plist")
+	desktop := fmt.Sprintf("gui/%d", os.Getuid())
+	domain := desktop
+	session := ""
+	if !hasDesktop {
+		domain = fmt.Sprintf("user/%d", os.Getuid())
+		session = backgroundOnly
+	}
+	return Service{
+		Path:    path,
+		name:    name,
+		launchd: true,
+		session: session,
+		paths:   paths,
+		Start:   [][]string{{"launchctl", "bootstrap", domain, path}},
+		Stop:    [][]string{{"launchctl", "bootout", domain + "/" + name}},
+		Halt:    [][]string{{"launchctl", "bootout", domain + "/" + name}},
+		Loaded:  [][]string{{"launchctl", "print", domain + "/" + name}},
+		Logs:    words.Shell("tail", launchdLog(paths)),
+		desktop: []string{"launchctl", "print", desktop},
+	}
+}
+
+// Next returns the service to install now, given a way to see whether commands succeed.
+// A Mac that is reached only by SSH has no desktop domain.
+func (s Service) Next(succeeds func([][]string) bool) Service {
+	if !s.launchd {
+		return s
+	}
+	return launchdJob(s.paths, succeeds([][]string{s.desktop}))
 }
 
 func launchdLog(paths model.Paths) string { return filepath.Join(paths.State, "service.log") }
@@ -126,7 +157,7 @@ func (s Service) plist(argv, variables []string) []byte {
     %s
   </dict>
   <key>RunAtLoad</key><true/>
-  <key>KeepAlive</key><true/>
+  <key>KeepAlive</key><true/>%s
   <key>StandardErrorPath</key>%s
 </dict>
 </plist>
@@ -134,6 +165,7 @@ func (s Service) plist(argv, variables []string) []byte {
 		element("string", s.name),
 		strings.Join(command, "\n    "),
 		strings.Join(environment, "\n    "),
+		s.session,
 		element("string", launchdLog(s.paths)),
 	)
 }

@@ -3,6 +3,7 @@ package connect
 import (
 	_ "embed"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -86,9 +87,21 @@ func unexpandable(argv ...string) []string {
 }
 
 // parts lists the files in an order that is safe to write in: a plugin comes before the file that loads it.
-func (c Connection) parts() []part {
+func (c Connection) parts() []part { return c.partsOf(c.wiring().Files) }
+
+// formerParts are in the project's shared files, where an earlier release put them.
+// In the home folder those are the files for all sessions, which are not this connection's.
+func (c Connection) formerParts() []part {
+	global := c
+	global.Project = ""
+	return slices.DeleteFunc(c.partsOf(c.wiring().Former), func(former part) bool {
+		return slices.ContainsFunc(global.parts(), func(p part) bool { return p.path == former.path })
+	})
+}
+
+func (c Connection) partsOf(files []harness.File) []part {
 	var parts []part
-	for _, file := range c.wiring().Files {
+	for _, file := range files {
 		p := part{path: file.Path}
 		switch ours := file.Part.(type) {
 		case harness.JSONPart:

@@ -7,18 +7,28 @@ import (
 	"familiar/ward/wire"
 )
 
+func (r *run) contextAt(moment wire.Moment) wire.ContextParams {
+	return wire.ContextParams{
+		Harness: r.Call.Harness, Session: r.Call.Session, Agent: r.Call.Agent, Cwd: r.Call.Cwd,
+		Shared: r.Shared, Moment: moment,
+	}
+}
+
+// endBatch says that the calls of one reply are over. An enforcer that misses it only holds a little later.
+func (r *run) endBatch(ctx context.Context) {
+	_, _ = wire.Context.Call(ctx, withToken(wire.Socket(r.socket)), r.contextAt(wire.BetweenBatches))
+}
+
 // giveContext answers the start of a session or of a subagent, or a prompt.
 func (r *run) giveContext(ctx context.Context) ([]byte, error) {
-	params := wire.ContextParams{
-		Harness: r.Call.Harness, Session: r.Call.Session, Agent: r.Call.Agent, Cwd: r.Call.Cwd, Shared: r.Shared,
-	}
+	moment := wire.AtStart
 	switch r.Occasion {
 	case harness.Prompt:
-		params.Moment = wire.AtPrompt
+		moment = wire.AtPrompt
 	case harness.SubagentStart:
-		params.Moment = wire.AtSubagent
+		moment = wire.AtSubagent
 	}
-	told, err := wire.Context.Call(ctx, r.enforcer(), params)
+	told, err := wire.Context.Call(ctx, r.enforcer(), r.contextAt(moment))
 	if err != nil || told.Text == "" {
 		return nil, withAdvice(err)
 	}

@@ -51,12 +51,12 @@ func (r reviver) Exchange(ctx context.Context, request []byte) ([]byte, error) {
 
 // revive runs the command that connect recorded. Nothing of the agent's reaches it: no variable, folder or file.
 func (r reviver) revive(ctx context.Context) error {
-	record, err := wired.Read(r.state)
+	revival, err := wired.ReadRevival(r.state)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		return wire.ErrDown
 	}
 	if err == nil {
-		err = runApart(ctx, record.Revive, record.Environment)
+		err = runApart(ctx, revival.Command, revival.Environment)
 	}
 	if err != nil {
 		return &notRevivedError{err}

@@ -64,13 +64,19 @@ func (r *run) answer(args []string, stdin io.Reader) (reply []byte, err error) {
 	if err := r.findEnforcer(); err != nil {
 		return nil, err
 	}
-	switch isCall := r.Occasion == harness.ToolCall; {
+	isCall := r.Occasion == harness.ToolCall
+	switch aside := r.standsAside(); {
+	case isCall && (aside || r.Unjudged):
+		return []byte(r.Dialect.Pass), nil
+	case aside:
+		return nil, nil
 	case r.Refusal != "":
 		return nil, errors.New(r.Refusal)
-	case isCall && r.Unjudged:
-		return []byte(r.Dialect.Pass), nil
 	case isCall:
 		return r.judge(ctx)
+	case r.Occasion == harness.BatchEnd:
+		r.endBatch(ctx)
+		return nil, nil
 	case r.Occasion == harness.TurnEnd:
 		return r.endTurn(ctx)
 	}

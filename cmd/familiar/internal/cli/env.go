@@ -38,7 +38,7 @@ func NewEnv(version string) *Env {
 
 // Paths finds the workspace, and says where its state and sockets are. It creates nothing.
 func (env *Env) Paths() (model.Paths, error) {
-	workspace, err := FindWorkspace(env.Dir)
+	workspace, err := FindFamiliar(env.Dir)
 	if errors.Is(err, model.ErrNoWorkspace) {
 		if folder, ok := notes.ClaudeCodeMemory(WorkingFolder()); ok {
 			err = model.Errorf("%w", err).WithHint("this project has Claude Code memory: open it with `familiar -C %s`",
@@ -75,7 +75,7 @@ func HasLedger(paths model.Paths) bool {
 
 // CommandFor is a command for this workspace, as the person would type it where they are.
 func CommandFor(paths model.Paths, rest string) string {
-	if found, _ := FindWorkspace(""); found == paths.Workspace {
+	if found, _ := FindFamiliar(""); found == paths.Workspace {
 		return "familiar " + rest
 	}
 	return "familiar -C " + words.Shell(paths.Workspace) + " " + rest

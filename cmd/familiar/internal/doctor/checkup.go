@@ -105,9 +105,9 @@ func (c *checkup) checkFiles(ctx context.Context, person wire.Caller) {
 		cmp.Or(c.now.Identity.Name, "a familiar with no name yet")+", in "+c.paths.Workspace, "")
 	misdirected := false
 	for _, problem := range c.now.Problems {
-		if problem.Field == connect.HookField { // checkHarnesses has more to say of it
-			misdirected = true
-			continue
+		misdirected = misdirected || problem.Field == connect.HookField
+		if problem.Field == connect.HookField || problem.Field == connect.WiringField {
+			continue // checkHarnesses has more to say of these
 		}
 		c.addProblem("workspace", healthFault, problem, "mend it with "+c.command("edit "+words.Shell(problem.File)))
 	}
@@ -174,6 +174,8 @@ func (c *checkup) checkEnforcer(ctx context.Context, status wire.KitStatusReply,
 	case down && installed != nil:
 		c.add("enforcer", healthFault, "its service is installed, but not running",
 			"see `"+definition.Logs+"`, then run "+c.command("enforcer install"))
+	case down && service.WouldRevive(c.paths):
+		c.add("enforcer", healthWarning, "not running; the next call of a connected agent starts it", start)
 	case down && needed:
 		c.add("enforcer", healthFault, "not running, so every tool call of a connected agent is refused", start)
 	case down:
@@ -184,7 +186,7 @@ func (c *checkup) checkEnforcer(ctx context.Context, status wire.KitStatusReply,
 		c.add("enforcer", healthWarning, outdated[0].Message, outdated[0].Fix)
 	case c.now.Enforcer == "":
 		c.add("enforcer", healthFault, fmt.Sprintf("process %d runs, but cannot use the ledger", status.PID), "")
-	case c.now.Enforcer == wire.Embedded && needed:
+	case c.now.Enforcer == wire.Embedded && needed && !service.WouldRevive(c.paths):
 		c.add("enforcer", healthWarning,
 			fmt.Sprintf("embedded, pid %d; after a restart, agents are blocked until one runs", status.PID),
 			"start it at each login with "+c.command("enforcer install"))
@@ -211,14 +213,10 @@ func (c *checkup) checkHarnesses(ctx context.Context, connections []connect.Conn
 
 func (c *checkup) checkConnection(ctx context.Context, connection connect.Connection) {
 	name := connection.Harness
-	arguments := spotArguments(connection)
-	if connection.Shared {
-		arguments += " --socket " + words.Shell(connection.Socket)
-	}
-	reconnect := "run " + c.command("connect "+arguments)
+	reconnect := "run " + c.command(connection.Again())
 	if _, err := os.Stat(cmp.Or(connection.Project, "/")); err != nil {
 		c.add(name, healthWarning, "it was connected in "+connection.Project+", which is gone",
-			"run "+c.command("disconnect "+spotArguments(connection)))
+			"run "+c.command("disconnect "+connection.Arguments()))
 		return
 	}
 	faults := append(connection.Faults(c.paths), connection.Obstacles()...)
@@ -226,6 +224,10 @@ func (c *checkup) checkConnection(ctx context.Context, connection connect.Connec
 		c.add(name, healthFault, fault.Message, cmp.Or(fault.Fix, reconnect))
 	}
 	if faults != nil {
+		return
+	}
+	if connection.IsOutdated() {
+		c.add(name, healthWarning, connect.OutdatedMessage, reconnect)
 		return
 	}
 	wired := "wired for all of your sessions"
@@ -250,17 +252,6 @@ func (c *checkup) checkConnection(ctx context.Context, connection connect.Connec
 	default:
 		c.add(name, healthOK, wired+"; it last called in "+output.Ago(c.now.Callers[last].At), "")
 	}
-}
-
-// spotArguments names a connection on the command line.
-func spotArguments(c connect.Connection) string {
-	switch c.Project {
-	case c.Workspace:
-		return c.Harness
-	case "":
-		return c.Harness + " --global"
-	}
-	return c.Harness + " --project " + words.Shell(c.Project)
 }
 
 func (c *checkup) checkSecrets(ctx context.Context, person wire.Caller) {

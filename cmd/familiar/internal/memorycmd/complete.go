@@ -14,7 +14,7 @@ import (
 // completeFrom completes ids from the files alone, so pressing tab never opens the ledger.
 func completeFrom(env *cli.Env, list func(workspace, typed string) []cobra.Completion) cobra.CompletionFunc {
 	return func(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		workspace, err := cli.FindWorkspace(env.Dir)
+		workspace, err := cli.FindFamiliar(env.Dir)
 		if err != nil {
 			return nil, cli.IDsOnly
 		}

@@ -57,8 +57,9 @@ func Install(ctx context.Context, env *cli.Env, paths model.Paths, flags []strin
 	if err := UpgradeLedger(ctx, paths, cli.UpgradeProgress(ctx)); err != nil {
 		return err
 	}
-	service := connect.ServiceFor(runtime.GOOS, paths)
-	before, err := service.Installed()
+	present := connect.ServiceFor(runtime.GOOS, paths)
+	service := present.Next(func(commands [][]string) bool { return manageService(ctx, commands) == nil })
+	before, err := present.Installed()
 	if err != nil {
 		return err
 	}
@@ -71,7 +72,7 @@ func Install(ctx context.Context, env *cli.Env, paths model.Paths, flags []strin
 	argv := append([]string{program, "enforcer", "-C", paths.Workspace}, flags...)
 	change := model.Change{Path: service.Path, Before: before, After: service.Definition(argv, os.Environ())}
 	if !running || !bytes.Equal(change.Before, change.After) {
-		if err := startService(ctx, env, paths, service, change); err != nil {
+		if err := startService(ctx, env, paths, replacement{present, service, change}); err != nil {
 			return err
 		}
 	}
@@ -100,30 +101,21 @@ func awaitService(ctx context.Context, paths model.Paths) wire.Mode {
 }
 
 // startService leaves things as they were if the service manager refuses.
-func startService(
-	ctx context.Context, env *cli.Env, paths model.Paths, service connect.Service, change model.Change,
-) error {
-	if !bytes.Equal(change.Before, change.After) {
-		if err := env.OfferChanges(output.ShortPaths(paths, []model.Change{change})); err != nil {
+func startService(ctx context.Context, env *cli.Env, paths model.Paths, r replacement) error {
+	if !bytes.Equal(r.change.Before, r.change.After) {
+		if err := env.OfferChanges(output.ShortPaths(paths, []model.Change{r.change})); err != nil {
 			return err
 		}
 	}
 	if err := os.MkdirAll(paths.State, 0o700); err != nil { // launchd opens the log there
 		return err
 	}
-	if err := connect.Write(change, serviceMode); err != nil {
-		return err
-	}
-	if change.Before != nil {
-		_ = manageService(ctx, service.Stop) // it need not have been running
-	}
-	err := manageService(ctx, service.Start)
+	err := r.carryOut(ctx)
 	if err == nil {
 		return nil
 	}
 	return errors.Join(
 		model.Errorf("the service was not installed: %w", err).
 			WithHint("without a service manager, keep `%s` running some other way", cli.CommandFor(paths, "enforcer")),
-		connect.Write(Reversed(change), serviceMode),
 		keepAgentsWorking(ctx, paths))
 }

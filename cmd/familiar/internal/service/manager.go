@@ -44,6 +44,43 @@ func manageService(ctx context.Context, commands [][]string) error {
 	return nil
 }
 
+// replacement puts one definition of a service in the place of another, or of none.
+type replacement struct {
+	present, next connect.Service
+	change        model.Change
+}
+
+// carryOut puts the present service back, and starts it again, if the next does not start.
+func (r replacement) carryOut(ctx context.Context) error {
+	if err := connect.Write(r.change, serviceMode); err != nil {
+		return err
+	}
+	hadService := r.change.Before != nil
+	if hadService {
+		unload(ctx, r.present)
+	}
+	err := manageService(ctx, r.next.Start)
+	if err == nil {
+		return nil
+	}
+	if undone := connect.Write(Reversed(r.change), serviceMode); undone != nil || !hadService {
+		return errors.Join(err, undone)
+	}
+	_ = manageService(ctx, r.present.Start) // the first refusal is the one to tell
+	return err
+}
+
+// unload returns once the job has gone, since launchd refuses to load one that it is still ending.
+func unload(ctx context.Context, service connect.Service) {
+	const patience = 25 * time.Second // launchd kills a job after 20
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	_ = manageService(ctx, service.Stop) // it need not have been running
+	for service.Loaded != nil && manageService(ctx, service.Loaded) == nil {
+		time.Sleep(50 * time.Millisecond)
+	}
+}
+
 // RunningMode says which kind of enforcer answers, and starts none.
 func RunningMode(ctx context.Context, paths model.Paths) wire.Mode {
 	ctx, cancel := context.WithTimeout(ctx, serviceTimeout)

@@ -11,6 +11,7 @@ import (
 
 	"familiar/cmd/familiar/internal/cli"
 	"familiar/model"
+	"familiar/model/wired"
 	"familiar/ward/enforcer"
 	"familiar/ward/sandbox"
 )
@@ -36,6 +37,12 @@ func reviveCommand(env *cli.Env) *cobra.Command {
 			return revive(cmd.Context(), paths)
 		},
 	}
+}
+
+// WouldRevive reports whether a hook would start the workspace's enforcer.
+func WouldRevive(paths model.Paths) bool {
+	_, err := wired.ReadRevival(paths.State)
+	return err == nil && !enforcer.StoppedSince(paths, time.Time{})
 }
 
 func revive(ctx context.Context, paths model.Paths) error {

@@ -32,7 +32,7 @@ func stopCommand(env *cli.Env) *cobra.Command {
 		Short: "Stop this workspace's enforcer",
 		Long: `Stop the workspace's enforcer, however it was started. It also works after the
 folder was moved or deleted, and after the state folder was deleted. Until one
-is started again, every tool call of a connected agent is refused. A service
+is started by you, every tool call of a connected agent is refused. A service
 stays installed, and starts at the next login.`,
 		Example: `  familiar enforcer stop
   familiar -C ~/old/wren enforcer stop   for a folder that is gone`,

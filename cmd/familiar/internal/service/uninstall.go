@@ -64,7 +64,7 @@ func uninstall(ctx context.Context, env *cli.Env, paths model.Paths) error {
 		env.Out.Say("This workspace has no service; nothing was changed.")
 	case mode == wire.Embedded:
 		env.Out.SayIn(output.Green,
-			"✓ the service is removed; an embedded enforcer serves until you log out or restart")
+			"✓ the service is removed; an embedded enforcer serves in its place")
 	default:
 		env.Out.SayIn(output.Green, "✓ the service is removed")
 	}

@@ -88,6 +88,10 @@ func runConnect(
 		Harness: h.Name, Changed: changedFiles(plan.Changes), Socket: c.Socket,
 		TrustStep: c.TrustStep(), Launch: launchLine(paths, h, c), Notes: c.Caveats(),
 	}
+	for _, file := range plan.Connection.Tracked(ctx) {
+		report.Notes = append(report.Notes, "git tracks "+file+", which now names paths on this machine; "+
+			"untrack it with `git rm --cached`, or disconnect and use --global.")
+	}
 	for _, fault := range c.Obstacles() {
 		report.Notes = append(report.Notes, fault.Message+"; "+fault.Fix+".")
 	}
@@ -147,12 +151,8 @@ func printConnected(
 		env.Out.SayIn(output.Yellow, "! %s", note)
 	}
 	if now.Enforcer != wire.Service {
-		env.Out.Say("\nThis enforcer lasts until you log out or restart; without one, every tool call is refused.")
-		if env.Yes || !env.Out.Agrees("Install it as a service that starts at login?") {
-			env.Out.Say("To start it at each login: %s", cli.CommandFor(paths, "enforcer install"))
-		} else if err := service.Install(ctx, env, paths, nil); err != nil {
-			env.Out.SayIn(output.Yellow, "! %v", err)
-		}
+		env.Out.Say("\nAfter a restart, the hook starts the enforcer again. To start it at each login: %s",
+			cli.CommandFor(paths, "enforcer install"))
 	}
 	env.Out.Say("\nYour step: %s.", report.TrustStep)
 	env.Out.Say("\nHooks guard against mistakes. To make the ward a boundary, start the agent confined:")

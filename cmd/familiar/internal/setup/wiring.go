@@ -34,15 +34,17 @@ func writeWiring(
 	ctx context.Context, person wire.Caller, paths model.Paths, plan connect.Plan, verb string,
 ) (err error) {
 	changes := plan.Changes
-	mode := os.FileMode(0o644)
-	if plan.Connection.Project == "" { // a harness may later keep credentials in these
-		mode = 0o600
+	mode := func(change model.Change) os.FileMode {
+		if project := plan.Connection.Project; project != "" && strings.HasPrefix(change.Path, project+"/") {
+			return 0o644
+		}
+		return 0o600 // a harness may later keep credentials in the user's files
 	}
 	var guarded, written []model.Change
 	defer func() {
 		for _, change := range slices.Backward(written) {
 			if err != nil {
-				err = errors.Join(err, connect.Write(service.Reversed(change), mode))
+				err = errors.Join(err, connect.Write(service.Reversed(change), mode(change)))
 			}
 		}
 	}()
@@ -50,7 +52,7 @@ func writeWiring(
 	for i, short := range output.ShortPaths(paths, changes) {
 		if surface.Class(short.Path) != model.Ordinary {
 			guarded = append(guarded, short)
-		} else if err := connect.Write(changes[i], mode); err != nil {
+		} else if err := connect.Write(changes[i], mode(changes[i])); err != nil {
 			return err
 		} else {
 			written = append(written, changes[i])

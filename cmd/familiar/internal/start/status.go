@@ -75,7 +75,7 @@ func Status(env *cli.Env) *cobra.Command {
 			budget := cli.MemoryBudget(cmd.Context(), env.PersonAt(paths), now)
 			if !env.Out.WantsJSON {
 				now.Problems = append(now.Problems, exposed...)
-				printStatus(env, now, budget)
+				printStatus(env, now, budget, service.WouldRevive(paths))
 				return nil
 			}
 			return env.Out.JSON(StatusReport{
@@ -91,7 +91,7 @@ func Status(env *cli.Env) *cobra.Command {
 	return cmd
 }
 
-func printStatus(env *cli.Env, now wire.Snapshot, budget notes.Budget) {
+func printStatus(env *cli.Env, now wire.Snapshot, budget notes.Budget, revives bool) {
 	who := cmp.Or(now.Identity.Emoji, "✦") + " " + cmp.Or(now.Identity.Name, "A familiar with no name yet")
 	if now.Identity.Person != "" {
 		who += " · belongs to " + now.Identity.Person
@@ -100,7 +100,7 @@ func printStatus(env *cli.Env, now wire.Snapshot, budget notes.Budget) {
 	rows := [][]string{
 		{"workspace", now.Workspace},
 		{"ward", describeWard(now)},
-		{"enforcer", describeEnforcer(now)},
+		{"enforcer", describeEnforcer(now, revives)},
 	}
 	for _, caller := range now.Callers {
 		how := "unconfined"
@@ -141,10 +141,12 @@ func describeWard(now wire.Snapshot) string {
 	return string(now.Ward)
 }
 
-func describeEnforcer(now wire.Snapshot) string {
+func describeEnforcer(now wire.Snapshot, revives bool) string {
 	switch {
 	case now.Enforcer != wire.Down:
 		return fmt.Sprintf("%s, pid %d", now.Enforcer, now.PID)
+	case revives:
+		return "down; the next call of a connected agent starts it"
 	case len(now.Connected) > 0:
 		return "down, so " + strings.Join(now.Connected, " and ") + " cannot work; start it with `familiar enforcer`"
 	}
@@ -176,6 +178,9 @@ func printPrompt(ctx context.Context, env *cli.Env) error {
 		}
 	}
 	var needs []string
+	if now.Enforcer == wire.Down && len(now.Connected) > 0 && !service.WouldRevive(paths) {
+		needs = append(needs, "enforcer down")
+	}
 	if waiting > 0 {
 		needs = append(needs, fmt.Sprintf("%d waiting", waiting))
 	}

@@ -30,7 +30,7 @@ UTF-8 or are a sync program's conflict copies.`,
 			if len(args) > 0 {
 				dir = args[0]
 			}
-			workspace, err := cli.FindWorkspace(dir)
+			workspace, err := cli.FindFamiliar(dir)
 			if err != nil {
 				return err
 			}
