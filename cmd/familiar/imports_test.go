@@ -75,7 +75,6 @@ func importRules() []importRule {
 		{"ward/inbox", policy + " ward/store ward/store/* ward/gates ward/patch ward/sandbox memory memory/*"},
 		{"ward/logbook", policy + " ward/store ward/patch memory memory/*"},
 		{"ward/sessions", policy + " ward/logbook ward/store ward/inbox ward/gates memory memory/*"},
-		{"ward/sessions", policy + " ward/store ward/inbox ward/gates memory memory/*"},
 		{"ward/questions", policy + " ward/store ward/inbox ward/sessions"},
 		{"ward/curation", policy + " ward/store memory memory/*"},
 		{"ward/history", policy + " ward/store ward/inbox memory memory/*"},

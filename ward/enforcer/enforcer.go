@@ -92,8 +92,10 @@ func open(o Options, lock *disk.Lock, log *slog.Logger) (*enforcer, error) {
 		return nil, errors.Join(err, s.Close())
 	}
 	e.inbox = inbox.New(s, inbox.Options{Holds: e.sessions, Runner: o.Runner, Resident: o.Mode != inCommand})
-	e.logbook = logbook.New(s)
-	e.guard = sessions.Guard{Store: s, Inbox: e.inbox, Sessions: e.sessions, Recorder: e.recorder}
+	e.logbook = logbook.New(s, o.ConfigDir)
+	e.guard = sessions.Guard{
+		Store: s, Inbox: e.inbox, Sessions: e.sessions, Recorder: e.recorder, Logbook: e.logbook,
+	}
 	e.recaller = curation.NewRecaller(s)
 	return e, nil
 }

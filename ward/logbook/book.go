@@ -21,14 +21,15 @@ const maxNoteBytes = 8 << 10
 
 // Book appends to the logs of one workspace. It is safe for concurrent use.
 type Book struct {
-	store *store.Store
+	store     *store.Store
+	configDir string
 	// appending is held from reading a log to the end of the write.
 	appending sync.Mutex
 	watch     watch
 }
 
-// New returns the book of an open workspace.
-func New(s *store.Store) *Book { return &Book{store: s} }
+// New returns the book of an open workspace. configDir holds the person's settings, if there are any.
+func New(s *store.Store, configDir string) *Book { return &Book{store: s, configDir: configDir} }
 
 // Remember appends one note to today's log, unless that has it already.
 func (b *Book) Remember(p wire.RememberParams) (wire.Remembered, error) {

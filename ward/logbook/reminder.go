@@ -4,7 +4,6 @@ import (
 	"maps"
 	"time"
 
-	"familiar/model"
 	"familiar/model/settings"
 	"familiar/ward/ledger"
 	"familiar/ward/store"
@@ -32,7 +31,7 @@ func (b *Book) EndTurn(p wire.EndTurnParams) (reply wire.ContextReply, err error
 	if b.watch.callsOf(p.Session) < muchWork {
 		return reply, nil
 	}
-	if wanted, err := settings.AsksForNotes(model.ConfigDir()); err != nil || !wanted {
+	if wanted, err := settings.AsksForNotes(b.configDir); err != nil || !wanted {
 		return reply, err
 	}
 	err = b.store.UpdateRecords(func(t *store.Tx) error {

@@ -9,6 +9,7 @@ import (
 	"familiar/model/words"
 	"familiar/ward/inbox"
 	"familiar/ward/judge"
+	"familiar/ward/logbook"
 	"familiar/ward/store"
 	"familiar/ward/wire"
 )
@@ -27,6 +28,7 @@ type Guard struct {
 	Inbox    *inbox.Inbox
 	Sessions *Table
 	Recorder *Recorder
+	Logbook  *logbook.Book
 }
 
 // Check answers a hook, and records the call.
@@ -76,7 +78,7 @@ func (g Guard) Enforce(from Caller, call model.Call, ruling judge.Ruling, counte
 		g.Store.LogFault("a verdict failed, so the call was denied", err)
 		return failClosed(err)
 	}
-	return verdict
+	return g.Logbook.Witness(call, ruling, verdict)
 }
 
 func (g Guard) enforce(from Caller, call model.Call, ruling judge.Ruling, counted bool) (model.Verdict, error) {
