@@ -2,6 +2,7 @@ package logbook
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"sync"
 	"unicode"
@@ -68,7 +69,11 @@ func plainNote(masker redact.Masker, text string) string {
 	return text
 }
 
+// maskedOrigin makes an origin fit for the log, with the project in place of a folder inside it.
 func maskedOrigin(masker redact.Masker, from logs.Origin) logs.Origin {
+	if filepath.IsAbs(from.Project) {
+		from.Project = model.ProjectOf(from.Project)
+	}
 	return logs.Origin{
 		Project: masker.SafeLine(store.Excerpt(from.Project, store.MaxListedCall)),
 		Harness: masker.SafeLine(store.Excerpt(from.Harness, store.MaxLabel)),

@@ -52,7 +52,7 @@ func (b *Book) Witness(call model.Call, ruling judge.Ruling, verdict model.Verdi
 	switch {
 	case len(ruling.Offered) > 0:
 		if told := b.keepRefused(call, ruling.Offered); told != "" {
-			verdict.Reason += " " + told
+			verdict.Reason += "\n" + told
 		}
 	case verdict.Effect == model.Deny:
 	case remembers(call):
@@ -113,6 +113,10 @@ func (w *watch) originOf(p wire.RememberParams, now time.Time) logs.Origin {
 			found = a
 		}
 	}
+	// The call has been served, unless it is a command line that keeps several notes.
+	w.announced = slices.DeleteFunc(w.announced, func(a announcement) bool {
+		return a.from == found.from && a.text == found.text && strings.Count(a.text, " remember ") < 2
+	})
 	from := logs.Origin{
 		Project: cmp.Or(found.from.Project, p.Cwd),
 		Harness: cmp.Or(found.from.Harness, p.Harness),
