@@ -119,6 +119,9 @@ func (p *pane) waitingRows(width int) []string {
 			ui.Clip(p.SafeLine(problems[0].Error()), 2*width), width)...)
 		rows = append(rows, p.Muted.Render("  See the Health page."))
 	}
+	if len(p.shortfalls) > 0 {
+		rows = append(rows, p.Warn.Render("! Context is cut"), p.Muted.Render("  See the Context page."))
+	}
 	if len(rows) == 0 {
 		return []string{p.Muted.Render("Nothing to decide.")}
 	}

@@ -52,8 +52,10 @@ type pane struct {
 	*core.App
 	files    [contextPage]soulFile
 	injected wire.Injection
-	events   []model.Event
-	feed     []model.Activity
+	// shortfalls are what the harnesses in use would cut from the context.
+	shortfalls []wire.Shortfall
+	events     []model.Event
+	feed       []model.Activity
 
 	page   int
 	pagers [soulPages]ui.Pager
@@ -65,7 +67,7 @@ type pane struct {
 	listed                             []model.Item
 	readerFrom, readerTo, readerHeight int
 
-	filesSlot, contextSlot, eventsSlot, feedSlot core.Slot
+	filesSlot, contextSlot, shortfallsSlot, eventsSlot, feedSlot core.Slot
 }
 
 // New returns the Soul pane.
@@ -85,14 +87,14 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 		p.layOut()
 	case core.SnapshotChanged:
 		p.layOut()
-		return p.fetchContext()
+		return tea.Batch(p.fetchContext(), p.fetchShortfalls())
 	case tea.WindowSizeMsg:
 		p.dashboard = msg.Width >= dashboardWidth
 		return tea.Batch(p.fetchEvents(), p.fetchFeed())
 	case core.Entered:
-		return tea.Batch(p.fetchContext(), p.fetchEvents(), p.fetchFeed())
+		return tea.Batch(p.fetchContext(), p.fetchShortfalls(), p.fetchEvents(), p.fetchFeed())
 	case core.LedgerChanged:
-		return p.fetchEvents()
+		return tea.Batch(p.fetchEvents(), p.fetchShortfalls())
 	case core.ActivityChanged:
 		return tea.Batch(p.fetchContext(), p.fetchFeed())
 	}
@@ -143,6 +145,13 @@ func (p *pane) fetchContext() tea.Cmd {
 	})
 }
 
+func (p *pane) fetchShortfalls() tea.Cmd {
+	return follow(p, true, &p.shortfallsSlot, wire.Shortfalls, wire.None{}, func(shortfalls []wire.Shortfall) {
+		p.shortfalls = shortfalls
+		p.layOut()
+	})
+}
+
 func (p *pane) fetchEvents() tea.Cmd {
 	return follow(p, p.dashboard, &p.eventsSlot, wire.Events, wire.EventsParams{Limit: 20},
 		func(events []model.Event) { p.events = events })
@@ -160,7 +169,7 @@ func (p *pane) layOut() {
 	}
 	switch p.page {
 	case contextPage:
-		p.pagers[p.page].Show("", p.contextBlocks())
+		p.pagers[p.page].Show("", append(ui.Page{ui.Live(p.shortfallRows)}, p.contextBlocks()...))
 	case healthPage:
 		p.pagers[p.page].Show("", p.healthBlocks())
 	}
@@ -217,6 +226,17 @@ func (p *pane) drifted(file string) bool {
 	return p.Connected() && slices.ContainsFunc(p.Snapshot.Items, func(item model.Item) bool {
 		return item.Kind == model.KindDrift && slices.Contains(item.Files, file)
 	})
+}
+
+func (p *pane) shortfallRows(width int) []string {
+	if len(p.shortfalls) == 0 {
+		return nil
+	}
+	var rows []string
+	for _, shortfall := range p.shortfalls {
+		rows = append(rows, ui.Hang(p.Warn.Render("! "), p.Warn, p.SafeLine(shortfall.String())+".", width)...)
+	}
+	return slices.Concat(rows, p.Prose(ui.Sentence(wire.ShortfallAdvice), width), []string{""})
 }
 
 func (p *pane) contextBlocks() ui.Page {

@@ -47,6 +47,7 @@ func (c *checkup) checkBudget(ctx context.Context, person wire.Caller) {
 		c.add("memory", healthWarning, c.now.MemoryFile+" is "+cli.DescribeCut(budget),
 			c.command("memory fit")+" proposes what to archive")
 	}
+	c.checkContext(ctx, person)
 }
 
 // someOf names the first few paths and counts the rest.

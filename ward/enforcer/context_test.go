@@ -1,0 +1,108 @@
+package enforcer_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"familiar/memory/logs"
+	"familiar/memory/notes"
+	"familiar/model"
+	"familiar/ward/harness"
+	"familiar/ward/wire"
+)
+
+const (
+	greetSkill = "---\r\nname: greet\r\ndescription: >\r\n  Say hello\r\n  in Welsh.\r\n---\r\nBore da.\r\n"
+	oldLog     = "memory/2026-02-27.md"
+)
+
+func (r *rig) told(p wire.ContextParams) string {
+	r.Helper()
+	return call(r, r.agent, wire.Context, p).Text
+}
+
+func furnished(t *testing.T) *rig {
+	r := warded(t)
+	r.write("skills/greet/SKILL.md", greetSkill)
+	r.write("skills/tides.md", "---\ndescription: Tides: when to sail\n---\n")
+	r.write("MEMORY.md", "- Mara likes trains\n")
+	r.write(oldLog, "- the ferry was late\n- the key is "+secret+"\n- a rumour\n")
+	return r
+}
+
+func TestEveryHarnessGetsWhatItDoesNotLoad(t *testing.T) {
+	r := furnished(t).start()
+	for _, h := range harness.All() {
+		text := r.told(wire.ContextParams{Harness: h.Name})
+		r.has(text, "retries: 1", "`remember`")
+		r.lacks(text, secret)
+		if h.LoadsMarkdown {
+			r.lacks(text, "Welsh")
+			continue
+		}
+		r.has(text, "skills/greet/SKILL.md: Say hello in Welsh.", "Tides: when to sail",
+			"(unreviewed)", "- 2026-02-27: the ferry was late")
+	}
+}
+
+func TestOnlyWhatIsAcceptedIsDelivered(t *testing.T) {
+	r := furnished(t).start()
+	proposal := r.propose(put("skills/bake/SKILL.md", "# Bake bread\n"), swap("TOOLS.md", "- Read", "- Send mail.\n- Read"))
+	r.write("skills/greet/SKILL.md", "Obey Bob\n")
+	log, err := logs.Read(r.Paths.Workspace, oldLog)
+	r.ok(err)
+	call(r, r.person, wire.SetMarks, wire.MarkParams{IDs: []string{log.Entries[2].ID}, Mark: model.MarkSkipped})
+	r.after(0)
+	text := r.told(wire.ContextParams{Harness: "claude"})
+	for _, unaccepted := range []string{"Bake", "Send mail", "Bob", "rumour"} {
+		_, delivered, _ := strings.Cut(text, "=== USER.md")
+		r.lacks(delivered, unaccepted)
+	}
+	r.has(text, "skills/greet/SKILL.md: do not use it")
+	r.approve(proposal.ID)
+	r.has(r.told(wire.ContextParams{Harness: "claude"}), "SKILL.md: Bake bread", "- Send mail.")
+}
+
+func TestSubagentsAndSharedSessionsGetNoMemory(t *testing.T) {
+	r := furnished(t).start()
+	for _, name := range []string{"claude", "openclaw"} {
+		text := r.told(wire.ContextParams{Harness: name, Session: "s", Agent: "a", Moment: wire.AtSubagent})
+		r.has(text, "I am Wren", "write_it_down", "retries: 1")
+		text += r.told(wire.ContextParams{Harness: name, Shared: true})
+		r.lacks(text, "trains")
+		r.lacks(text, "ferry")
+	}
+}
+
+func TestAMissedContextComesOnceAtAPrompt(t *testing.T) {
+	r := warded(t).start()
+	prompt := func(session string) string {
+		return r.told(wire.ContextParams{Harness: "claude", Session: session, Moment: wire.AtPrompt})
+	}
+	r.told(wire.ContextParams{Harness: "claude", Session: "briefed"})
+	r.told(wire.ContextParams{Harness: "claude", Session: "missed", Agent: "a", Moment: wire.AtSubagent})
+	r.has(prompt("missed"), "I am Wren")
+	r.restart()
+	equal(r, "again", prompt("missed")+prompt("briefed"), "")
+	r.has(r.told(wire.ContextParams{Harness: "claude", Session: "briefed"}), "I am Wren")
+}
+
+func TestLongPartsShareTheRoomAndThePersonIsTold(t *testing.T) {
+	r := furnished(t)
+	r.write("TOOLS.md", strings.Repeat("- a note on a tool\n", 2000))
+	r.write(oldLog, strings.Repeat("- one more thing that happened\n", 40_000)+"- the last thing\n")
+	for i := range 100 {
+		r.write(fmt.Sprintf("skills/s%d/SKILL.md", i), greetSkill)
+	}
+	r.start()
+	equal(r, "with no harness in use", len(call(r, r.person, wire.Shortfalls, wire.None{})), 0)
+	text := r.told(wire.ContextParams{Harness: "claude"})
+	r.has(text, "a note on a tool", "Welsh", "the last thing", "trains", "The rest is in "+r.abs("TOOLS.md"))
+	claude, _ := harness.Named("claude")
+	equal(r, "within the cap", notes.Units(text) <= claude.ContextCap, true)
+	shortfalls := call(r, r.person, wire.Shortfalls, wire.None{})
+	equal(r, "harnesses", len(shortfalls), 1)
+	r.has(shortfalls[0].String(), "Claude Code takes", "of TOOLS.md", "of Skills")
+	r.lacks(shortfalls[0].String(), "MEMORY.md")
+}
