@@ -97,3 +97,13 @@ func TestSubagentsAreHeldApartButShareNoReason(t *testing.T) {
 	equal(r, "while the parent is held", r.subagentRuns("a").Effect, model.Allow)
 	r.has(r.ack(parents, firstStatement).Reason, "reason reused")
 }
+
+func TestTheFirstBatchOfAPromptIsNotSplit(t *testing.T) {
+	r := holdingEvery(t, 2)
+	r.told(wire.ContextParams{Harness: "claude", Session: "s", Moment: wire.AtPrompt})
+	for range 3 {
+		equal(r, "in the batch", r.judge("s", "make").Effect, model.Allow)
+	}
+	r.endBatch("s", "")
+	equal(r, "in the next batch", r.judge("s", "make").Rule, "hold")
+}

@@ -2,8 +2,11 @@ package enforcer_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"familiar/memory/logs"
 	"familiar/memory/notes"
@@ -105,4 +108,15 @@ func TestLongPartsShareTheRoomAndThePersonIsTold(t *testing.T) {
 	equal(r, "harnesses", len(shortfalls), 1)
 	r.has(shortfalls[0].String(), "Claude Code takes", "of TOOLS.md", "of Skills")
 	r.lacks(shortfalls[0].String(), "MEMORY.md")
+}
+
+func TestAHarnessThatRunsTwoHooksIsToldOnce(t *testing.T) {
+	r := warded(t).start()
+	start := wire.ContextParams{Harness: "cursor", Session: "s"}
+	r.told(start)
+	r.has(r.told(start), "I am Wren")
+	r.ok(os.WriteFile(filepath.Join(r.Paths.State, "connections.json"), []byte(`[{"harness":"claude"}]`), 0o600))
+	equal(r, "the second hook", r.told(start), "")
+	r.after(time.Minute)
+	r.has(r.told(start), "I am Wren")
 }

@@ -30,7 +30,8 @@ func (b Briefer) Context(from Caller, p wire.ContextParams) (wire.ContextReply, 
 		return wire.ContextReply{}, fmt.Errorf("unknown harness %q", store.Excerpt(p.Harness, store.MaxLabel))
 	}
 	sessions := b.Recorder.sessions
-	if p.Moment == wire.BetweenBatches {
+	// A prompt or a subagent opens the first batch, and shows that the wiring is new enough to report its end.
+	if p.Moment == wire.BetweenBatches || p.Moment != wire.AtStart && harness.ReportsBatches {
 		err := sessions.startBatch(agentName(p.Session, p.Agent))
 		if err != nil || p.Moment == wire.BetweenBatches {
 			return wire.ContextReply{}, err
