@@ -37,8 +37,9 @@ type configText struct {
 	Keys   map[keys.Action]keyList `toml:"keys"`
 	// Drafter is read by package drafter, and only allowed here.
 	Drafter []string `toml:"drafter"`
-	// NotifyCommand is likewise read by the enforcer.
+	// NotifyCommand and AskForNotes are likewise read by the enforcer.
 	NotifyCommand []string `toml:"notify_command"`
+	AskForNotes   bool     `toml:"ask_for_notes"`
 }
 
 // keyList is a list of keys, which may be written as one string.
@@ -64,7 +65,7 @@ func Load(dir, theme string) (Config, error) {
 	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&written); err != nil {
 		fix := `write settings as theme = "nord" or mouse = false, and keys under [keys] as veto = ["x", "d"]`
 		if tomlerr.IsUnknownKey(err) {
-			fix = "use theme, mouse, notify, notify_command, bell, drafter or [keys]"
+			fix = "use theme, mouse, notify, notify_command, bell, drafter, ask_for_notes or [keys]"
 		}
 		return Config{}, tomlerr.Problem(path, text, err, fix)
 	}
