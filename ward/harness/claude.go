@@ -17,6 +17,7 @@ func (claude) facts() Harness {
 		Program:         "claude",
 		Timeout:         patientTimeout,
 		ReportsBatches:  true,
+		FindsHooksAbove: true,
 		ProjectVariable: "CLAUDE_PROJECT_DIR",
 		ContextCap:      10_000,
 		Instructions:    []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"},
@@ -33,7 +34,7 @@ func (c claude) dialect() Dialect {
 	return Dialect{
 		Tools: Tools{
 			Shell:     []string{"Bash", "PowerShell"},
-			Typing:    []string{"Monitor", "ExitWorktree"},
+			Typing:    []string{"Monitor", "ExitWorktree"}, // read gives the second a command if it loses work
 			Write:     []string{"Write"},
 			Edit:      []string{"Edit", "MultiEdit", "NotebookEdit"},
 			Read:      []string{"Read", "Grep", "Glob", "LS", "NotebookRead", "LSP"},
@@ -64,6 +65,8 @@ func (c claude) read(payload Object) Message {
 	m := readCommon(payload)
 	m.CanAsk = c.asksAPerson(payload.Text("permission_mode"))
 	m.StatusOnly = m.Event == "PreSkillShellCommand"
+	unsandboxed := m.Args["dangerouslyDisableSandbox"]
+	m.LeavesSandbox = unsandboxed != nil && unsandboxed != false
 	if m.Tool == "ExitWorktree" && m.Args["discard_changes"] == true && m.Args.Text("action") != "keep" {
 		m.Args["command"] = "git worktree remove --force ."
 	}
@@ -142,7 +145,8 @@ func (claude) hooks(s Site) JSONPart {
 	return fixedJSON("{"+claudeHooks+"}", s.hookEntry(), s.contextEntry())
 }
 
-// settings are the hooks, and leave to use our tools and to keep the log with no prompt. The hook still judges each.
+// settings are the hooks, and rules that let the agent use our tools and keep its log with no prompt.
+// The hook still judges those calls.
 func (claude) settings(s Site) JSONPart {
 	allowed := []string{"mcp__familiar", "Bash(familiar remember:*)"}
 	// In a rule, these characters would be a pattern that can match other folders.

@@ -101,6 +101,9 @@ type Message struct {
 	Continuing bool
 	// StatusOnly means that this call takes none of Approve, Ask and Refuse.
 	StatusOnly bool
+	// LeavesSandbox means that the call asks to run outside the harness's own sandbox. The person is
+	// not shown that, so their approval does not answer the harness's prompt about it.
+	LeavesSandbox bool
 	// Unjudged means that the call passes uncounted, with no word to the enforcer:
 	// it only carries calls that fire the hook themselves.
 	Unjudged bool

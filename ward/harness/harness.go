@@ -32,6 +32,7 @@ type definition interface {
 	dialect() Dialect
 	wiring(Site) Wiring
 	confinement() Confinement
+	loads() Loads
 }
 
 // Harness is an agent program that can call the hook. Get one from All or Named.

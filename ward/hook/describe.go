@@ -36,34 +36,14 @@ func (u toolUse) describe(call *model.Call) error {
 	}
 	call.Paths = append(u.filePaths(), u.args.All("dir_path", "directory", "paths", "source", "destination",
 		"files", "file_paths", "local_path", "download_path", "out_dir")...)
-	if call.Kind == model.ToolRead {
-		call.Paths = append(call.Paths, u.chosenFiles(call.Paths)...)
-	}
 	call.Input = flatten(u.args)
-	return nil
-}
-
-// chosenFiles returns the patterns by which a search picks the files to read, from each of its folders.
-func (u toolUse) chosenFiles(folders []string) []string {
-	if folders == nil {
-		folders = []string{""}
+	if call.Kind != model.ToolRead {
+		return nil
 	}
-	var paths []string
-	for _, pattern := range u.args.All("glob", "include", "include_pattern") {
-		switch {
-		case strings.HasPrefix(pattern, "!"):
-		case isRooted(pattern):
-			paths = append(paths, pattern)
-		default:
-			for _, folder := range folders {
-				paths = append(paths, filepath.Join(folder, pattern))
-			}
-		}
-	}
-	return paths
+	chosen, err := chosenFiles(call.Paths, u.args.All("glob", "include", "include_pattern"))
+	call.Paths = append(call.Paths, chosen...)
+	return err
 }
-
-func isRooted(path string) bool { return filepath.IsAbs(path) || strings.HasPrefix(path, "~") }
 
 // isOurs reports whether the call is to `familiar mcp`. Some harnesses do not say
 // which server a tool is from, so the arguments must be ours as well as the name.

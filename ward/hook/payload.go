@@ -38,8 +38,10 @@ func Decode(name string, payload []byte) (Request, error) {
 	sender := wired.Sender(object)
 	dialect := sender.Dialect()
 	message := dialect.Read(object)
-	if message.StatusOnly {
+	if message.StatusOnly || message.LeavesSandbox {
 		dialect.Approve = ""
+	}
+	if message.StatusOnly {
 		dialect.Ask = nil
 		dialect.Refuse = nil
 	}
