@@ -181,6 +181,14 @@ func TestTheNearerFamiliarWins(t *testing.T) {
 	if wren.hookSays(pushing, nest, startedIn(wren.home)) == "" {
 		t.Error("an agent left its ward by changing folder")
 	}
+	wren.put(nest+"/work/notes.txt", "")
+	if wren.hookSays(sessionStart, nest+"/work") == "" {
+		t.Error("below Owl's folder, where its hook is not loaded, nobody speaks")
+	}
+	wren.put(nest+"/.git/HEAD", "")
+	if said := wren.hookSays(sessionStart, nest+"/work"); said != "" {
+		t.Errorf("in Owl's repository, Wren's hook said %q", said)
+	}
 	settings := "/.claude/settings.local.json"
 	wren.put(wren.home+"/clone"+settings, wren.get(nest+settings))
 	if wren.hookSays(pushing, wren.home+"/clone") == "" {

@@ -89,27 +89,27 @@ func denyOnPanic(err *error) {
 	}
 }
 
-// readRequest works in a goroutine, since nothing can interrupt a read of an inherited stdin.
-func readRequest(ctx context.Context, name string, stdin io.Reader) (Request, error) {
-	var request Request
+func readRequest(ctx context.Context, name string, stdin io.Reader) (request Request, err error) {
+	// Nothing can interrupt a read of an inherited stdin, so a goroutine waits for it.
+	var payload []byte
 	done := make(chan error, 1)
 	go func() {
 		var err error
 		defer func() { done <- err }()
 		defer denyOnPanic(&err)
-		var payload []byte
-		if payload, err = io.ReadAll(io.LimitReader(stdin, model.MaxLineBytes+1)); err == nil {
-			request, err = Decode(name, payload)
-		}
+		payload, err = io.ReadAll(io.LimitReader(stdin, model.MaxLineBytes+1))
 	}()
 	select {
-	case err := <-done:
-		if err != nil {
-			return Request{}, fmt.Errorf("the call is refused, since the hook cannot read it: %w", err)
-		}
-		return request, nil
+	case err = <-done:
 	case <-ctx.Done():
 		return Request{}, fmt.Errorf(
 			"the call is refused, since no whole payload came on standard input within %v", Deadline)
 	}
+	if err == nil {
+		request, err = Decode(name, payload)
+	}
+	if err != nil {
+		return Request{}, fmt.Errorf("the call is refused, since the hook cannot read it: %w", err)
+	}
+	return request, nil
 }

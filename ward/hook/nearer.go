@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"familiar/model/wired"
 	"familiar/ward/harness"
@@ -22,16 +21,25 @@ func (r *run) standsAside() bool {
 	}
 	defer folder.Close()
 	names, _ := folder.Readdirnames(0) // any that are missed leave the call with us
-	nearer := slices.ContainsFunc(names, func(name string) bool {
-		return name != filepath.Base(r.state) && r.isProjectOf(filepath.Join(root, name))
-	})
-	return nearer && r.Call.Session != wire.SelfTest && !r.isProjectOf(r.state)
+	nearest := ""
+	for _, name := range names {
+		if name != filepath.Base(r.state) {
+			nearest = max(nearest, r.projectOf(filepath.Join(root, name)))
+		}
+	}
+	return nearest != "" && r.Call.Session != wire.SelfTest && nearest > r.projectOf(r.state)
 }
 
-func (r *run) isProjectOf(state string) bool {
-	return slices.ContainsFunc(wired.ReadProjects(state), func(p wired.Project) bool {
-		return (p.Harness == r.wired.Name || p.Harness == r.Call.Harness) && r.loadsHooksOf(p.Folder) && p.IsLive()
-	})
+// projectOf returns the nearest of a familiar's projects whose hook runs in this session, if any.
+// They all lie on one path, so the nearer sorts later.
+func (r *run) projectOf(state string) string {
+	nearest := ""
+	for _, p := range wired.ReadProjects(state) {
+		if (p.Harness == r.wired.Name || p.Harness == r.Call.Harness) && r.loadsHooksOf(p.Folder) && p.IsLive() {
+			nearest = max(nearest, p.Folder)
+		}
+	}
+	return nearest
 }
 
 // loadsHooksOf goes by where the session started, and not by where the agent has gone since.
@@ -41,5 +49,12 @@ func (r *run) loadsHooksOf(project string) bool {
 	if err != nil || !filepath.IsAbs(start) {
 		return false
 	}
-	return start == project || sender.FindsHooksAbove && wired.RepositoryTop(start) == project
+	return start == project || sender.FindsHooksAbove && wired.RepositoryTop(start) == project && isPlainTop(project)
+}
+
+// isPlainTop is false for a worktree and for the home folder, where a harness may not look for hooks from below.
+func isPlainTop(top string) bool {
+	git, err := os.Stat(filepath.Join(top, ".git"))
+	home, _ := filepath.EvalSymlinks(os.Getenv("HOME"))
+	return err == nil && git.IsDir() && top != home
 }
