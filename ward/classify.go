@@ -31,6 +31,9 @@ func (w *Ward) Classify(change model.Change) (model.Tier, string) {
 	if w == nil {
 		return model.TierHumanReview, "there is no ward"
 	}
+	if path.IsAbs(change.Path) {
+		return model.TierHumanReview, change.Path + " is loaded from outside the workspace"
+	}
 	rel := path.Clean(Fold(change.Path))
 	var whole []string
 	var sections []region

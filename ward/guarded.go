@@ -15,11 +15,17 @@ const maxLinkedEntries = 10_000
 
 // Guarded returns the protected and editable files that exist, and the folders,
 // "." among them, where such files are or could appear. It reads no other folder,
-// and leaves out what editors and tools drop beside a file.
+// though it looks for instruction files in those that it passes, and leaves out what editors and tools drop beside a file.
 func (s *Surface) Guarded(fsys fs.FS) (files, dirs []string) {
 	w := walker{surface: s, fsys: fsys, budget: maxLinkedEntries}
 	w.walk(".", false)
-	// Links come last, so that a file is listed under its own name and not under a second one.
+	w.followLinks()
+	return w.files, w.dirs
+}
+
+// followLinks comes last, so that a file is listed under its own name and not under a second one.
+func (w *walker) followLinks() {
+	s := w.surface
 	if len(w.links) > 0 {
 		w.seen = map[folderID]string{}
 		for _, dir := range w.dirs {
@@ -34,7 +40,6 @@ func (s *Surface) Guarded(fsys fs.FS) (files, dirs []string) {
 			w.walk(link, true)
 		}
 	}
-	return w.files, w.dirs
 }
 
 type folderID struct{ device, inode uint64 }
@@ -49,6 +54,12 @@ type walker struct {
 	seen  map[folderID]string
 	// budget is how many more entries may be read behind links.
 	budget int
+	// skip is the workspace, in a walk outside it.
+	skip string
+}
+
+func (w *walker) skips(place string) bool {
+	return w.skip != "" && (place == w.skip || under(place, w.skip))
 }
 
 // seenAs returns the name under which a folder was walked, or else notes it and returns "".
@@ -74,30 +85,39 @@ func (w *walker) walk(dir string, linked bool) {
 	w.dirs = append(w.dirs, dir)
 	entries, _ := fs.ReadDir(w.fsys, dir) // an unreadable folder has no file to show
 	for _, entry := range entries {
-		rel := path.Join(dir, entry.Name())
-		if linked {
-			w.budget--
-		}
-		if (w.budget < 0 || isLitter(entry.Name())) && !w.surface.protected.spellOut(rel) {
-			continue
-		}
-		isDir := entry.IsDir()
-		isLink := entry.Type()&fs.ModeSymlink != 0
-		if isLink {
-			info, err := fs.Stat(w.fsys, rel)
-			isDir = err == nil && info.IsDir()
-		}
-		if isDir {
-			w.enter(rel, isLink, linked)
-		} else if w.surface.Class(rel) != model.Ordinary {
-			w.files = append(w.files, rel)
-		}
+		w.visit(path.Join(dir, entry.Name()), entry, linked)
+	}
+}
+
+func (w *walker) visit(rel string, entry fs.DirEntry, linked bool) {
+	if linked {
+		w.budget--
+	}
+	if (w.budget < 0 || isLitter(entry.Name())) && !w.surface.protected.spellOut(rel) || w.skips(rel) {
+		return
+	}
+	isDir := entry.IsDir()
+	isLink := entry.Type()&fs.ModeSymlink != 0
+	if isLink && w.leadsToGuarded(rel) {
+		return
+	}
+	if isLink {
+		info, err := fs.Stat(w.fsys, rel)
+		isDir = err == nil && info.IsDir()
+	}
+	if isDir {
+		w.enter(rel, isLink, linked)
+	} else if w.surface.Class(rel) != model.Ordinary {
+		w.files = append(w.files, rel)
 	}
 }
 
 // enter walks a folder that may hold a guarded file, or puts it off if a link leads to it.
 func (w *walker) enter(dir string, isLink, linked bool) {
 	if w.surface.Below(dir) == model.Ordinary {
+		if !isLink && !path.IsAbs(dir) {
+			w.files = append(w.files, w.surface.nested.in(dir)...)
+		}
 		return
 	}
 	if isLink && !linked {

@@ -30,6 +30,7 @@ func Fold(name string) string {
 
 // pattern is one entry of a list of paths. It covers what it names and all below that.
 type pattern struct {
+	entry string
 	// spelled is the part before any glob, as written; base is the same, folded.
 	spelled, base string
 	// literal is the whole entry, folded; glob is the same if it has a wildcard.
@@ -39,6 +40,14 @@ type pattern struct {
 	segments []string
 	// folder means that the entry ends in a slash, so it names no file itself.
 	folder bool
+	// exact means that it names one file, and nothing below that name.
+	exact bool
+}
+
+// exactPattern takes a clean path, in which no character is a wildcard.
+func exactPattern(file string) pattern {
+	folded := Fold(file)
+	return pattern{spelled: file, base: folded, literal: folded, exact: true}
 }
 
 func newPattern(entry string) pattern {
@@ -47,6 +56,7 @@ func newPattern(entry string) pattern {
 		clean = "**"
 	}
 	p := pattern{
+		entry:   clean,
 		spelled: clean,
 		literal: Fold(clean),
 		folder:  strings.HasSuffix(entry, "/") && clean != "**",
@@ -68,7 +78,7 @@ func under(rel, dir string) bool {
 
 // covers reports whether the pattern names a clean, folded path, or a folder above it.
 func (p *pattern) covers(rel string) bool {
-	if (rel == p.literal && !p.folder) || under(rel, p.literal) {
+	if (rel == p.literal && !p.folder) || !p.exact && under(rel, p.literal) {
 		return true
 	}
 	if p.glob == "" || (p.base != "" && !under(rel, p.base)) {
@@ -80,6 +90,9 @@ func (p *pattern) covers(rel string) bool {
 
 // reaches reports whether the pattern could cover a path under this clean, folded folder.
 func (p *pattern) reaches(dir string) bool {
+	if p.exact {
+		return under(p.literal, strings.TrimSuffix(dir, "/"))
+	}
 	for _, segment := range p.segments {
 		if dir == "" || segment == "**" {
 			return true

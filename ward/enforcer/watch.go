@@ -2,7 +2,6 @@ package enforcer
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -79,8 +78,8 @@ func (w *watcher) follow() (grew bool) {
 
 func (w *watcher) matters(event fsnotify.Event) bool {
 	view := w.store.View()
-	path, err := filepath.Rel(view.Paths.Workspace, event.Name)
+	path := view.Disk.Relative(event.Name)
 	p := view.Policy
-	return err != nil || path == "." || p.Guards(path) ||
+	return path == "." || p.Guards(path) ||
 		event.Op != fsnotify.Write && p.Surface.Below(path) != model.Ordinary
 }

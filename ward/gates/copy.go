@@ -105,6 +105,9 @@ func fillCopy(ctx context.Context, s Scene, changes []model.Change, dir string) 
 }
 
 func (c copier) apply(change model.Change) error {
+	if path.IsAbs(change.Path) {
+		return nil // the copy is of the workspace alone, and such a change always waits for the person
+	}
 	if change.After == nil {
 		return c.to.RemoveAll(change.Path)
 	}

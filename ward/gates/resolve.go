@@ -24,7 +24,7 @@ type target struct {
 }
 
 // Resolve is the path half of Gates 1 and 2. It returns, in the same order, the
-// clean and real relative paths of editable files, which need not exist.
+// clean and real paths of editable files, which need not exist. Only one outside the workspace is absolute.
 func Resolve(s Scene, paths []string) ([]string, *Refusal) {
 	targets, refusal := resolve(s, paths)
 	if refusal != nil {
@@ -113,7 +113,7 @@ func (g *guard) locate(name string) (target, *Refusal) {
 	switch {
 	case err != nil:
 		return badPath("%s cannot be resolved: %v", name, err)
-	case !inside:
+	case !inside && g.Surface.Class(abs) != model.Editable:
 		return badPath("%s leads out of the workspace", name)
 	case strings.ContainsAny(name, "*?"):
 		return badPath("%s is a glob; name each file", name)
@@ -128,7 +128,7 @@ func (g *guard) locate(name string) (target, *Refusal) {
 	if rel, err = g.spelledOnDisk(rel); err != nil {
 		return badPath("%v", err)
 	}
-	if info, err := g.Root.Lstat(rel); err == nil && !info.Mode().IsRegular() {
+	if info, err := g.lstat(rel); err == nil && !info.Mode().IsRegular() {
 		return badPath("%s is a folder or a special file; name a regular file", name)
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return badPath("%s cannot be written: %v", name, err)
@@ -141,7 +141,7 @@ func overlap(s Scene, paths []string, targets []target) *Refusal {
 	infos := make([]fs.FileInfo, len(targets))
 	folded := make([]string, len(targets))
 	for i, t := range targets {
-		infos[i], _ = s.Root.Lstat(t.path) // a new file has none
+		infos[i], _ = s.lstat(t.path) // a new file has none
 		folded[i] = ward.Fold(t.path) + "/"
 		for j := range i {
 			if folded[i] == folded[j] || sameFile(infos[i], infos[j]) {

@@ -36,13 +36,23 @@ func (s Scene) relative(abs string) (rel string, inside bool) {
 	return strings.CutPrefix(abs, strings.TrimSuffix(s.Workspace, "/")+"/")
 }
 
-// stat returns nil for a path that is not there.
-func (s Scene) stat(abs string) (info fs.FileInfo) {
-	if rel, inside := s.relative(abs); inside {
-		info, _ = s.Root.Lstat(rel)
-	} else {
-		info, _ = os.Lstat(abs)
+// nameOf returns what the surface calls a clean absolute path.
+func (s Scene) nameOf(abs string) string {
+	rel, _ := s.relative(abs) // one that lies outside stays as it is
+	return rel
+}
+
+// lstat takes a name as the surface has it.
+func (s Scene) lstat(name string) (fs.FileInfo, error) {
+	if path.IsAbs(name) {
+		return os.Lstat(name)
 	}
+	return s.Root.Lstat(name)
+}
+
+// stat returns nil for a path that is not there.
+func (s Scene) stat(abs string) fs.FileInfo {
+	info, _ := s.lstat(s.nameOf(abs))
 	return info
 }
 
@@ -84,11 +94,14 @@ func (s Scene) readlink(abs string) (string, error) {
 // matters, it refuses a new name that would be an existing file where it does not.
 func (s Scene) spelledOnDisk(rel string) (string, error) {
 	spelled := "."
-	for part := range strings.SplitSeq(rel, "/") {
+	if path.IsAbs(rel) {
+		spelled = "/"
+	}
+	for part := range strings.SplitSeq(strings.TrimPrefix(rel, "/"), "/") {
 		written := path.Join(spelled, part)
 		existing := path.Join(spelled, s.entryLike(spelled, part))
 		if existing != written {
-			if _, err := s.Root.Lstat(written); err != nil {
+			if _, err := s.lstat(written); err != nil {
 				return "", fmt.Errorf("%s differs from %s only in letter case or encoding; use that name",
 					written, existing)
 			}
@@ -102,6 +115,9 @@ func (s Scene) spelledOnDisk(rel string) (string, error) {
 // It returns name itself if that is there, or if there is no such entry.
 func (s Scene) entryLike(dir, name string) string {
 	entries, _ := fs.ReadDir(s.Root.FS(), dir) // a folder that is not there yet has no entry
+	if path.IsAbs(dir) {
+		entries, _ = os.ReadDir(dir)
+	}
 	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name }) {
 		return name
 	}

@@ -41,6 +41,14 @@ func (h Harness) Loads() Loads {
 	return Loads{Folder: func(home string) string { return home }}
 }
 
+// MemoryOf is Memory, also for a harness that keeps none.
+func (l Loads) MemoryOf(folder, project string) []string {
+	if l.Memory == nil {
+		return nil
+	}
+	return l.Memory(folder, project)
+}
+
 // sharedSkills is where several harnesses look for skills, in a project and in the home folder.
 const sharedSkills = ".agents/skills/"
 

@@ -23,7 +23,9 @@ func linksToMend(t *store.FileTx, chosen []model.Version) map[string]model.Step 
 		switch seen := t.Sighting(v.Path); {
 		case v.Offered.Before == "":
 			// A top folder that is a link is the person's own arrangement, whatever has appeared in it.
-			if via := t.Disk.FirstLink(v.Path); via.Path == v.Path || strings.Contains(via.Path, "/") {
+			via := t.Disk.FirstLink(v.Path)
+			isInner := strings.Contains(via.Path, "/") && t.Policy.Guards(via.Path)
+			if via.Path == v.Path || isInner {
 				links[via.Path] = model.Step{Before: via.Target}
 				explained[v.Path] = true
 			}

@@ -90,6 +90,7 @@ func (g *guard) changeFile(abs string, how programs.Access) {
 	case class != model.Ordinary && g.isFreeMemory(rel) && !how.Removes():
 	case class == model.Protected:
 		g.refuseProtected(rel)
+	case class == model.Editable && how.Removes() && g.isReadOnce(rel):
 	case class == model.Editable:
 		g.found.add(changesEditable(), rel)
 	case g.places.isPrivate(abs) || abs == g.config.Paths.AgentSocket:
@@ -212,7 +213,8 @@ func (g *guard) Edit(edit model.Edit) {
 	target := g.env.ExpandHome(edit.MoveTo)
 	from, fromEditable := g.editable(source)
 	to, toEditable := g.editable(target)
-	if fromEditable && (target == "" || toEditable) && edit.Op != model.EditOpaque {
+	isDone := edit.Op == model.EditDelete && g.isReadOnce(from)
+	if fromEditable && !isDone && (target == "" || toEditable) && edit.Op != model.EditOpaque {
 		g.found.writes = append(g.found.writes, shell.Absolute(g.config.Paths.Workspace, from))
 		edit.Path = from
 		edit.MoveTo = to

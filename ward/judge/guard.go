@@ -172,7 +172,12 @@ func (g *guard) editable(name string) (string, bool) {
 }
 
 func (g *guard) isFreeMemory(rel string) bool {
-	return g.config.MemoryFree && g.isMemory(rel)
+	isHarnesses := g.config.HarnessMemory
+	return g.config.MemoryFree && (g.isMemory(rel) || isHarnesses != nil && isHarnesses(rel))
+}
+
+func (g *guard) isReadOnce(rel string) bool {
+	return g.config.ReadOnce != nil && g.config.ReadOnce(rel)
 }
 
 func (g *guard) isMemory(rel string) bool {

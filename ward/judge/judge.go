@@ -14,11 +14,16 @@ type Config struct {
 	Paths model.Paths
 	Home  string
 	// Class says how the ward treats a file, and Below the most guarded class under a folder.
+	// A file that is loaded from outside the workspace goes by its absolute path.
 	Class, Below func(rel string) model.Class
 	MemoryFile   string
 	// MemoryFree lets the agent write the memory file, as it may with no ward.
 	MemoryFree bool
-	// Guarded lists the protected and editable files that exist, relative to the workspace.
+	// HarnessMemory, if set, knows a harness's own files of memory, which are then as free.
+	HarnessMemory func(name string) bool
+	// ReadOnce, if set, knows the editable files that the agent is meant to delete.
+	ReadOnce func(rel string) bool
+	// Guarded lists the protected and editable files that exist, by those names.
 	Guarded []string
 	// Programs are the absolute paths of our own executables.
 	Programs []string

@@ -48,16 +48,18 @@ func newPlaces(config *Config) *places {
 			p.projectHooks = append(p.projectHooks, "/"+strings.ToLower(rel))
 		}
 		for _, home := range p.homes {
-			for _, rel := range harness.UserHookFiles {
+			for _, rel := range slices.Concat(harness.UserHookFiles, harness.Loads().Servers) {
 				p.wiring = append(p.wiring, withRealNames(path.Join(home, rel))...)
 			}
 		}
 	}
 	for _, rel := range config.Guarded {
-		abs := path.Join(config.Paths.Workspace, rel)
+		abs := path.Clean(shell.Absolute(config.Paths.Workspace, rel))
 		p.guarded = append(p.guarded, abs)
 		if target, err := filepath.EvalSymlinks(abs); err == nil && target != abs {
-			p.linked[target] = rel
+			if _, class := p.classOf(target); class <= config.Class(rel) {
+				p.linked[target] = rel
+			}
 		}
 	}
 	p.landmarks = slices.Clone(p.guarded)
@@ -86,13 +88,16 @@ func withRealNames(paths ...string) []string {
 	return slices.Compact(names)
 }
 
-// classOf is the ward's class of a clean absolute path, and its name in the workspace.
+// classOf is the ward's class of a clean absolute path, and its name on the surface.
 func (p *places) classOf(abs string) (string, model.Class) {
 	if rel, linked := p.linked[abs]; linked {
 		return rel, p.config.Class(rel)
 	}
 	if rel, inside := shell.Below(p.config.Paths.Workspace, abs); inside && rel != "." {
 		return rel, p.config.Class(rel)
+	}
+	if path.IsAbs(abs) && p.config.Class(abs) != model.Ordinary {
+		return abs, p.config.Class(abs)
 	}
 	return "", model.Ordinary
 }

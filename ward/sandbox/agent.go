@@ -31,7 +31,10 @@ type Options struct {
 	// Class and Below are the ward's view of a path relative to the workspace.
 	Class, Below func(rel string) model.Class
 	// Guarded are the protected and editable files that exist, and their folders, relative to the workspace.
+	// Those that a harness loads from outside it are absolute.
 	Guarded []string
+	// Reserved are the folders of a harness's state from which it loads what is guarded. They need not exist.
+	Reserved []string
 	// Programs are our own, which the agent runs but must not change.
 	Programs []string
 }
@@ -226,10 +229,15 @@ func (a *Agent) openProjects() (projects []string, err error) {
 func (a *Agent) guardFiles() error {
 	o := a.options
 	l := a.layout
+	for _, folder := range o.Reserved {
+		l.view.reserve(folder)
+	}
 	guarded := []string{a.bwrap, model.ConfigDir(), filepath.Join(l.home, ".config", "systemd")}
 	for _, rel := range o.Guarded {
 		// Logs are free even where a broad editable glob reaches their folder.
-		if rel != model.LogsDir || o.Below(rel) == model.Protected {
+		if filepath.IsAbs(rel) {
+			guarded = append(guarded, rel)
+		} else if rel != model.LogsDir || o.Below(rel) == model.Protected {
 			guarded = append(guarded, filepath.Join(o.Paths.Workspace, rel))
 		}
 	}

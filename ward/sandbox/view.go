@@ -116,6 +116,22 @@ func (v view) guard(path string) {
 	}
 }
 
+// reserve makes a folder read-only where a harness could otherwise write it. It makes one that is
+// missing, since guarding that through its parent would close the harness's other state too.
+func (v view) reserve(folder string) {
+	real := realPath(folder)
+	top, m := v.covering(real)
+	switch {
+	case m.access == private && top != real && isDir(real):
+		v[real] = mount{}
+	case m.access == private && top != real:
+		v[real] = mount{access: empty}
+	case m.access == writable:
+		_ = os.MkdirAll(real, 0o700) // where it cannot be made, the agent cannot make it either
+		v.guard(real)
+	}
+}
+
 // seal makes a writable folder read-only, and leaves what it now holds writable.
 func (v view) seal(folder string) {
 	if v.accessTo(folder) == writable {

@@ -9,6 +9,7 @@ import (
 	"familiar/model"
 	"familiar/model/redact"
 	"familiar/model/words"
+	"familiar/ward"
 	"familiar/ward/connect"
 	"familiar/ward/habits"
 	"familiar/ward/ledger"
@@ -131,8 +132,16 @@ func (s *survey) oversized(path string) {
 // weigh reports whether a change is one that the agent or its harness is free to make,
 // and adds what the person should know of a change to memory.
 func (s *survey) weigh(file *Drifted) (expected bool, err error) {
+	surface := s.Policy.Surface
+	if file.Step.Before == "" && surface.IsUnsought(file.Path) || file.Step.After == "" && ward.IsReadOnce(file.Path) {
+		return true, nil
+	}
+	if file.Step.Before == "" && slices.Contains(s.Policy.reading.Loaded.Imports, file.Path) {
+		file.Alerts = []string{"An instruction file imports " + file.Path + ", so the model reads it. Restoring removes it."}
+	}
 	_, isHookFile := connect.HookKeys(file.Path, nil)
-	if !isHookFile && !slices.Contains(model.MemoryFiles(s.Policy.MemoryFile), file.Path) {
+	isMemory := slices.Contains(model.MemoryFiles(s.Policy.MemoryFile), file.Path) || surface.IsHarnessMemory(file.Path)
+	if !isHookFile && !isMemory {
 		return false, nil
 	}
 	var change Sides

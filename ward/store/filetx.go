@@ -91,6 +91,10 @@ func (t *FileTx) applyKept(entry *ledger.Entry, how WriteKind, versions ...model
 		t.writeIfChanged(Write{Path: v.Path, Step: v.Disk, How: how})
 	}
 	t.moveCommitted(versions)
+	if entry.Kind == model.KindProposal && entry.Type == model.ProposalApproved {
+		// Nobody has reviewed what a proposal newly imports, so that file is drift.
+		followed.Set(&t.Batch, t.Policy.reading.Loaded)
+	}
 	if wardAt >= 0 && (t.Policy.Ward != nil || entry.Kind != model.KindFirstSight) {
 		var err error
 		entry.Type = model.WardUpdated
@@ -187,7 +191,7 @@ func (t *FileTx) commit() error {
 		t.store.LogFault("a failed write was not rolled back", w.rollBack())
 		return err
 	}
-	w.removeEmptyFolders(t.emptied)
+	w.removeEmptyFolders(t.emptied, t.Policy)
 	return nil
 }
 

@@ -20,10 +20,11 @@ func (s *Store) takeFirstSight() error {
 	start.Since = logs.Since(days)
 	s.bare.Store(s.isBare())
 	_, err := s.runFileTx(func(t *FileTx) error {
-		t.Policy = &Policy{origin: start}
+		t.Policy = s.firstPolicy(start)
 		t.setCommitted(map[string]string{})
 		originSetting.Set(&t.Batch, start)
 		unusualSince.Set(&t.Batch, &start.Since)
+		followed.Set(&t.Batch, t.Policy.reading.Loaded)
 		bareFolder.Set(&t.Batch, s.bare.Load())
 		var wardHash string
 		if wards := t.unseenFiles("", isWard); len(wards) > 0 {
@@ -88,7 +89,7 @@ func (t *FileTx) unseenFiles(wardHash string, wanted func(path string) bool) []m
 	wardText, err := t.Content(wardHash)
 	t.Fail(err)
 	w, _ := ward.Load(wardText)
-	paths, _ := t.store.guarded(ward.NewSurface(w, t.Policy.MemoryFile))
+	paths, _ := t.store.guarded(t.Policy.reading.Loaded.Surface(w, t.Policy.MemoryFile))
 	var files []model.Version
 	for _, path := range paths {
 		if !wanted(path) || redact.Mask(path) != path {

@@ -15,6 +15,7 @@ import (
 	"familiar/ward/habits"
 	"familiar/ward/judge"
 	"familiar/ward/ledger"
+	"familiar/ward/loaded"
 )
 
 // originSetting is set once, at the first sight of a workspace.
@@ -30,7 +31,8 @@ type origin struct {
 
 // Policy is what the committed versions say. It never changes; a commit makes a new one.
 type Policy struct {
-	origin origin
+	origin  origin
+	reading loaded.Reading
 	// Committed has the hash of each file's version in force.
 	Committed map[string]string
 	// Texts holds the files that policy and identity are read from, the core ones under their usual names.
@@ -73,7 +75,11 @@ func (s *Store) newPolicy(old *Policy, committed map[string]string, content cont
 	if text, ok := p.Texts[model.WardFile]; ok {
 		p.Ward, p.WardProblems = ward.Load(text)
 	}
-	p.Surface = ward.NewSurface(p.Ward, p.MemoryFile)
+	var err error
+	if p.reading, err = old.reading.Next(committed, content); err != nil {
+		return nil, err
+	}
+	p.Surface = p.reading.Loaded.Surface(p.Ward, p.MemoryFile)
 	p.Identity = model.ParseIdentity(p.Text(model.SoulFile), p.Text(model.IdentityFile), p.Text(model.UserFile))
 	if p.Ward != nil {
 		p.Identity.Name = cmp.Or(p.Identity.Name, p.Ward.Meta.Familiar)
@@ -105,9 +111,15 @@ func (s *Store) newJudge(p *Policy) *judge.Judge {
 		Paths: s.options.Paths, Home: homeDir(), Programs: programs, PID: os.Getpid(),
 		Class: p.Surface.Class, Below: p.Surface.Below,
 		MemoryFile: p.MemoryFile, MemoryFree: !p.HasWard(),
+		HarnessMemory: p.Surface.IsHarnessMemory, ReadOnce: ward.IsReadOnce,
 		Guarded: guarded, ConfigDir: model.ConfigDir(),
 		Rules: p.Habits().Rules, Allowed: p.Habits().Allowed,
 	})
+}
+
+// firstPolicy is what comes before any version is committed.
+func (s *Store) firstPolicy(start origin) *Policy {
+	return &Policy{origin: start, reading: loaded.Reading{Places: loaded.Find(s.options.Paths)}}
 }
 
 // Path returns a file's name as it is committed, in whatever letter case.

@@ -109,7 +109,7 @@ func (s *Store) load() error {
 	if start.Workspace == "" {
 		return s.takeFirstSight()
 	}
-	p, err := s.newPolicy(&Policy{origin: start}, committed, s.ledger.Exact)
+	p, err := s.newPolicy(s.firstPolicy(start), committed, s.ledger.Exact)
 	s.policy.Store(p)
 	return err
 }

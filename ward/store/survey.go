@@ -56,7 +56,7 @@ func (s *Store) survey() error {
 	if err := s.writer.loadSightings(); err != nil {
 		return err
 	}
-	if err := cmp.Or(s.writer.rollBack(), s.rescue(false), s.outgrow()); err != nil {
+	if err := cmp.Or(s.writer.rollBack(), s.rescue(false), s.outgrow(), s.followLoaded()); err != nil {
 		return err
 	}
 	look := survey{onDisk: map[string]string{}, Findings: Findings{drifted: map[string]stamped{}}}
@@ -90,7 +90,7 @@ func (s *survey) run(t *FileTx) error {
 // paths lists the files to look at, protected ones first.
 func (s *survey) paths() []string {
 	paths, folders := s.Guarded()
-	s.Watch = folders
+	s.Watch = append(folders, s.Policy.Surface.Doorways()...)
 	paths = slices.AppendSeq(paths, maps.Keys(s.Policy.Committed))
 	for _, item := range s.Waiting() {
 		if item.Kind == model.KindDrift || item.Kind == model.KindProposal {

@@ -3,7 +3,6 @@ package store
 import (
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -146,11 +145,8 @@ func (v View) Both(path string) (onDisk, committed []byte, err error) {
 
 // GuardedPath returns a protected or editable file's path in the workspace, in its committed spelling.
 func (v View) GuardedPath(name string) (string, error) {
-	path := filepath.Clean(disk.UnescapeName(name))
-	if filepath.IsAbs(path) {
-		path, _ = filepath.Rel(v.Paths.Workspace, path)
-	}
-	if path = disk.EscapeName(path); !filepath.IsLocal(path) || !v.Policy.Guards(path) {
+	path := disk.EscapeName(v.Disk.Relative(disk.UnescapeName(name)))
+	if !v.Policy.Guards(path) {
 		return "", model.Errorf("%s is not a protected or editable file of this workspace", name).
 			WithHint("change it with any editor")
 	}
@@ -166,6 +162,9 @@ func (v View) Guarded() (files, folders []string) { return v.store.guarded(v.Pol
 // guarded returns the names of the files that a surface guards, and of their folders.
 func (s *Store) guarded(surface *ward.Surface) (files, folders []string) {
 	files, folders = surface.Guarded(os.DirFS(s.options.Paths.Workspace))
+	filesOutside, foldersOutside := surface.GuardedOutside(s.options.Paths.Workspace)
+	files = append(files, filesOutside...)
+	folders = append(folders, foldersOutside...)
 	for _, paths := range [][]string{files, folders} {
 		for i, path := range paths {
 			paths[i] = disk.EscapeName(path)

@@ -329,11 +329,11 @@ func (r *writer) committedThrough(dir, folder string) bool {
 }
 
 // removeEmptyFolders tidies up after removed files. A top folder, such as skills, stays.
-func (r *writer) removeEmptyFolders(versions []model.Version) {
+func (r *writer) removeEmptyFolders(versions []model.Version, p *Policy) {
 	folders := map[string]bool{}
 	for _, v := range versions {
 		for dir := range disk.UpFrom(filepath.Dir(v.Path)) {
-			if v.Disk.After == "" && filepath.Dir(dir) != "." {
+			if v.Disk.After == "" && filepath.Dir(dir) != "." && (!filepath.IsAbs(dir) || p.Guards(dir)) {
 				folders[dir] = true
 			}
 		}

@@ -43,10 +43,10 @@ func (w Workspace) FirstLink(path string) ledger.Symlink {
 	return ledger.Symlink{}
 }
 
-// UpFrom yields a path of the workspace, and then each folder above it.
+// UpFrom yields a path, and then each folder above it, short of the workspace or the root.
 func UpFrom(path string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for path != "." && yield(path) {
+		for path != "." && path != "/" && yield(path) {
 			path = filepath.Dir(path)
 		}
 	}

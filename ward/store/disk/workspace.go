@@ -18,8 +18,13 @@ import (
 // Workspace is the absolute path of a workspace's folder.
 type Workspace string
 
-// Abs returns the absolute path of a file of the workspace.
-func (w Workspace) Abs(path string) string { return filepath.Join(string(w), UnescapeName(path)) }
+// Abs returns the absolute path of a file of the workspace. A guarded file outside it has that as its name.
+func (w Workspace) Abs(path string) string {
+	if filepath.IsAbs(path) {
+		return UnescapeName(path)
+	}
+	return filepath.Join(string(w), UnescapeName(path))
+}
 
 // Read returns a file of the workspace, or nil if there is none. A file that
 // cannot be read is an error, never empty.
@@ -99,8 +104,13 @@ func Absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is
 // OpenFolder opens, creating it if need be, a folder of the workspace that is
 // reached through no symlink. The handle stays on that folder whatever is renamed later.
 func (w Workspace) OpenFolder(dir string) (*os.Root, error) {
-	folder, err := os.OpenRoot(string(w))
-	if dir == "." {
+	top := string(w)
+	if rest, isOutside := strings.CutPrefix(dir, "/"); isOutside {
+		top = "/"
+		dir = rest
+	}
+	folder, err := os.OpenRoot(top)
+	if dir == "." || dir == "" {
 		return folder, err
 	}
 	for name := range strings.SplitSeq(dir, "/") {
@@ -156,8 +166,9 @@ func (w Workspace) IsOtherFile(path, than string) bool {
 }
 
 // Relative returns a path that the person gave, absolute or not, as a path in the workspace.
+// An absolute one that lies outside stays as it is.
 func (w Workspace) Relative(name string) string {
-	if inside, err := filepath.Rel(string(w), name); err == nil {
+	if inside, err := filepath.Rel(string(w), name); err == nil && filepath.IsLocal(inside) {
 		return inside
 	}
 	return filepath.Clean(name)

@@ -16,6 +16,7 @@ import (
 	"familiar/cmd/familiar/internal/service"
 	"familiar/model"
 	"familiar/ward"
+	"familiar/ward/loaded"
 	"familiar/ward/sandbox"
 	"familiar/ward/wire"
 )
@@ -139,12 +140,14 @@ func addSurface(ctx context.Context, o *sandbox.Options) error {
 	var surface *ward.Surface
 	if document.Committed == nil {
 		// Without a ward the agent is expected to write its memory, wherever that is.
-		surface = ward.NewSurface(nil, model.MemoryFile)
+		all := loaded.OnDisk(o.Paths, o.Dir)
+		all.Memory = nil
+		surface = all.Surface(nil, model.MemoryFile)
 	} else if committed, problems := ward.Load(document.Committed); committed == nil {
 		return model.Errorf("%w", problems[0]).
 			WithHint("until the ward loads, what it guards is unknown; mend it with `familiar edit ward.toml`")
 	} else {
-		surface = ward.NewSurface(committed, memoryFile)
+		surface = loaded.OnDisk(o.Paths, o.Dir).Surface(committed, memoryFile)
 	}
 	o.Below = surface.Below
 	o.Class = func(rel string) model.Class {
@@ -155,7 +158,9 @@ func addSurface(ctx context.Context, o *sandbox.Options) error {
 	}
 	files, dirs := surface.Guarded(os.DirFS(o.Paths.Workspace))
 	files = slices.DeleteFunc(files, func(rel string) bool { return o.Class(rel) == model.Ordinary })
-	o.Guarded = slices.Concat(dirs, files)
+	filesOutside, dirsOutside := surface.GuardedOutside(o.Paths.Workspace)
+	o.Guarded = slices.Concat(dirs, files, dirsOutside, filesOutside)
+	o.Reserved = surface.FoldersOutside()
 	return nil
 }
 
