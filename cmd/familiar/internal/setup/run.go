@@ -119,7 +119,7 @@ func runConfined(ctx context.Context, env *cli.Env, o sandbox.Options) (err erro
 func keepEnforcer(ctx context.Context, paths model.Paths) {
 	restart := service.Restarter(paths)
 	for {
-		_ = wire.Socket(paths.PersonSocket).Subscribe(ctx, func(wire.Update) {})
+		_ = wire.Socket(paths.PersonSocket).Stay(ctx)
 		select {
 		case <-ctx.Done():
 			return
