@@ -19,7 +19,7 @@ type importRule struct {
 func importRules() []importRule {
 	const (
 		parsing  = "memory memory/language memory/blocks"
-		policy   = "ward ward/harness ward/habits ward/judge ward/ledger ward/wire ward/connect"
+		policy   = "ward ward/harness ward/habits ward/judge ward/ledger ward/wire ward/connect ward/loaded"
 		features = "ward/inbox ward/sessions ward/curation ward/history ward/logbook ward/questions"
 		widgets  = "themes tui/keys tui/ui tui/markdown tui/diffview tui/dialog"
 		shared   = "tui/core tui/records tui/excerpts tui/editor tui/forget tui/promote"
@@ -61,6 +61,7 @@ func importRules() []importRule {
 		{"ward/commands", ""},
 		{"ward/sandbox", "ward/harness"},
 		{"ward/connect", "ward/harness"},
+		{"ward/loaded", "ward ward/harness ward/connect"},
 		{"ward/hook", "ward/harness ward/wire ward/patch"},
 		{"ward/mcp", "ward/harness ward/wire"},
 		{"ward/gates", "ward ward/gates/*"},
