@@ -55,9 +55,10 @@ func (c claude) dialect() Dialect {
 		Context:       commonContext,
 		// A block would go on as well, but the person would see it as an error.
 		Continue: func(text string) []byte { return commonContext("Stop", text) },
-		Approve:  string(commonDecision("allow", "You approved this in familiar.")),
-		Ask:      func(reason string) []byte { return commonDecision("ask", reason) },
-		Refuse:   commonRefusal,
+		Approve: `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow",` +
+			`"permissionDecisionReason":"You approved this in familiar."}}` + "\n",
+		Ask:    func(reason string) []byte { return commonDecision("ask", reason) },
+		Refuse: commonRefusal,
 	}
 }
 

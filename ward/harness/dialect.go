@@ -44,8 +44,8 @@ func (h Harness) Dialect() Dialect { return h.definition.dialect() }
 
 // Sender returns the harness that sent a payload to a hook that was wired for h.
 func (h Harness) Sender(payload Object) Harness {
-	for _, other := range All() {
-		if other.RunsHooksOf == h.Name && payload[other.PayloadKey] != nil {
+	for _, d := range definitions() {
+		if other := harnessOf(d); other.RunsHooksOf == h.Name && payload[other.PayloadKey] != nil {
 			return other
 		}
 	}

@@ -9,7 +9,15 @@ import (
 
 // All lists the harnesses that familiar can connect.
 func All() []Harness {
-	definitions := []definition{
+	var all []Harness
+	for _, d := range definitions() {
+		all = append(all, harnessOf(d))
+	}
+	return all
+}
+
+func definitions() []definition {
+	return []definition{
 		claude{},
 		codex{},
 		gemini{},
@@ -18,12 +26,12 @@ func All() []Harness {
 		openClaw{},
 		opencode{},
 	}
-	all := make([]Harness, len(definitions))
-	for i, d := range definitions {
-		all[i] = d.facts()
-		all[i].definition = d
-	}
-	return all
+}
+
+func harnessOf(d definition) Harness {
+	h := d.facts()
+	h.definition = d
+	return h
 }
 
 // definition is what a harness's file provides.
@@ -95,8 +103,8 @@ func (h Harness) Wait() time.Duration {
 
 // Named finds a harness by the name that the person types.
 func Named(name string) (Harness, bool) {
-	for _, h := range All() {
-		if h.Name == name {
+	for _, d := range definitions() { // not All, which the hook would pay for at each call
+		if h := harnessOf(d); h.Name == name {
 			return h, true
 		}
 	}
