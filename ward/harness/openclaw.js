@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 
 const MOST_TURNS = 1000;
+const FILING_MS = 2000;
 const OUR_TOOL = /^(mcp__)?(openclaw__)?familiar__/;
 
 function realPath(folder) {
@@ -43,11 +44,12 @@ export default {
   register(api) {
     // What the latest prompt of each session said of its turn, oldest first.
     const turns = new Map();
-    const keyOf = (ctx) => `${ctx.agentId} ${ctx.sessionKey}`;
+    const keyOf = (ctx) => ctx.sessionId ?? `${ctx.agentId} ${ctx.sessionKey}`;
     const session = ({ sessionId, sessionKey }, turn) => ({ sessionId, sessionKey, ...turn });
 
     api.on("before_prompt_build", async (_, ctx) => {
       const turn = { workspaceDir: ctx.workspaceDir, trigger: ctx.trigger, channel: ctx.channel };
+      turn.hasCalled = turns.get(keyOf(ctx))?.hasCalled;
       turns.delete(keyOf(ctx));
       turns.set(keyOf(ctx), turn);
       if (turns.size > MOST_TURNS) turns.delete(turns.keys().next().value);
@@ -62,6 +64,14 @@ export default {
       return { appendSystemContext: context.text, appendContext: request.ok ? request.text : undefined };
     });
 
+    api.on("model_call_started", async (_, ctx) => {
+      const turn = turns.get(keyOf(ctx));
+      if (turn?.hasCalled) {
+        turn.hasCalled = false;
+        await ask({ hook_event_name: "PostToolBatch", ctx: session(ctx) });
+      }
+    });
+
     api.on("before_tool_call", async (event, ctx) => {
       const turn = turns.get(keyOf(ctx));
       const { elsewhere, directory } = locate(api, ctx, turn);
@@ -70,9 +80,17 @@ export default {
         if (!OUR_TOOL.test(event.toolName)) return;
         return { block: true, blockReason: "familiar: these tools are another agent's." };
       }
+      if (turn) turn.hasCalled = true;
       const answer = await ask({ directory, event, ctx: session(ctx, turn) }, ctx.abortSignal);
       if (!answer.ok) return { block: true, blockReason: answer.text };
-      if (answer.text) return JSON.parse(answer.text);
+      if (!answer.text) return;
+      // A question that nobody answered in the chat goes back to the inbox. Without the turn, the
+      // hook cannot hand it over again; and it is cut short, since no call waits on it any more.
+      const onResolution = async (decision) => {
+        if (decision !== "timeout" && decision !== "cancelled") return;
+        await ask({ directory, event, ctx: session(ctx) }, AbortSignal.timeout(FILING_MS));
+      };
+      return { requireApproval: { ...JSON.parse(answer.text).requireApproval, onResolution } };
     }, { timeoutMs: TIMEOUT_MS });
   },
 };

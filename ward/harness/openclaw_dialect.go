@@ -36,6 +36,7 @@ func (o openClaw) dialect() Dialect {
 		Write:         o.write,
 		StartEvent:    pluginStart,
 		SubagentEvent: pluginSubagent,
+		BatchEvent:    pluginBatch,
 		EndEvent:      pluginEnd,
 		Context:       plainContext,
 		Continue:      plainText,

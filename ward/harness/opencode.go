@@ -47,6 +47,7 @@ func (o opencode) dialect() Dialect {
 		Write:         o.write,
 		StartEvent:    pluginStart,
 		SubagentEvent: pluginSubagent,
+		BatchEvent:    pluginBatch,
 		EndEvent:      pluginEnd,
 		Continue:      plainText,
 		Approve:       opencodeApproved,

@@ -10,6 +10,8 @@ export const Familiar = async ({ client, directory }) => {
   // The calls that the person has approved, and the hooks that are still running, by call.
   const approved = new Map();
   const running = new Map();
+  // The sessions that have made a call since they last asked the model.
+  const haveCalled = new Set();
 
   const about = (sessionID) => ({ directory, input: { sessionID }, root: roots.get(sessionID) });
 
@@ -52,12 +54,14 @@ export const Familiar = async ({ client, directory }) => {
       const stop = new AbortController();
       running.set(stop, input.sessionID);
       approved.delete(input.callID);
+      haveCalled.add(input.sessionID);
       const answer = await ask({ ...about(input.sessionID), input, output }, stop.signal);
       running.delete(stop);
       if (!answer.ok) throw new Error(answer.text);
       if (answer.text === APPROVED) approved.set(input.callID, input.sessionID);
     },
     "experimental.chat.system.transform": async ({ sessionID }, output) => {
+      if (haveCalled.delete(sessionID)) await ask({ hook_event_name: "PostToolBatch", ...about(sessionID) });
       const event = roots.has(sessionID) ? "SubagentStart" : "SessionStart";
       const answer = contexts.get(sessionID) ?? (await ask({ hook_event_name: event, ...about(sessionID) }));
       if (answer.ok && answer.text) contexts.set(sessionID, answer);

@@ -6,6 +6,7 @@ import "time"
 const (
 	pluginStart    = "SessionStart"
 	pluginSubagent = "SubagentStart"
+	pluginBatch    = "PostToolBatch"
 	pluginEnd      = "Stop"
 )
 
