@@ -39,7 +39,7 @@ func (o openClaw) dialect() Dialect {
 		BatchEvent:    pluginBatch,
 		EndEvent:      pluginEnd,
 		Context:       plainContext,
-		Continue:      plainText,
+		Continue:      o.afterThePrompt,
 		Ask:           o.requireApproval,
 		PlainPath: func(path string) string {
 			return strings.TrimPrefix(strings.TrimPrefix(path, "@"), "file://")
@@ -131,6 +131,11 @@ func (openClaw) write(m Message) Object {
 		"event":     Object{"toolName": m.Tool, "params": m.Args},
 		"ctx":       Object{"sessionId": m.Session},
 	}
+}
+
+// afterThePrompt words what the end of a turn asks for, which the plugin adds to the next prompt.
+func (openClaw) afterThePrompt(text string) []byte {
+	return []byte("familiar: First deal with the message above as usual. This is for afterwards.\n" + text)
 }
 
 // requireApproval is what the plugin returns to have OpenClaw ask in the chat.

@@ -49,7 +49,7 @@ func (o opencode) dialect() Dialect {
 		SubagentEvent: pluginSubagent,
 		BatchEvent:    pluginBatch,
 		EndEvent:      pluginEnd,
-		Continue:      plainText,
+		Continue:      func(text string) []byte { return []byte(text) },
 		Approve:       opencodeApproved,
 		Context:       plainContext,
 	}

@@ -12,6 +12,3 @@ const (
 
 // pluginTimeout is the most that OpenClaw lets its operator give a hook. opencode sets no limit.
 const pluginTimeout = 600 * time.Second
-
-// plainText is the reply to a plugin of ours.
-func plainText(text string) []byte { return []byte(text) }
