@@ -34,12 +34,7 @@ type Loads struct {
 }
 
 // Loads returns what the harness loads. It looks at neither the environment nor the disk.
-func (h Harness) Loads() Loads {
-	if d, ok := h.definition.(interface{ loads() Loads }); ok {
-		return d.loads()
-	}
-	return Loads{Folder: func(home string) string { return home }}
-}
+func (h Harness) Loads() Loads { return h.definition.loads() }
 
 // MemoryOf is Memory, also for a harness that keeps none.
 func (l Loads) MemoryOf(folder, project string) []string {
