@@ -44,7 +44,12 @@ func (j *Judge) newExamination(call model.Call) *examination {
 func (x *examination) examine() {
 	call := x.call
 	x.found.lookForSecret(call.Command)
-	x.found.lookForSecret(call.Input)
+	if call.Kind == model.ToolFamiliar && strings.HasSuffix(call.Tool, "remember") {
+		// The enforcer masks a note, so only a rule of the person's can mind what is in it.
+		x.found.secret = redact.HoldsCredential(call.Input)
+	} else {
+		x.found.lookForSecret(call.Input)
+	}
 	switch call.Kind {
 	case model.ToolFamiliar, model.ToolDiscovery:
 	case model.ToolShell:

@@ -72,6 +72,10 @@ func TestWhatARulingCarries(t *testing.T) {
 		len(got.Offered) != 1 || got.Offered[0].Content != "x\n" {
 		t.Errorf("a write to memory is not sent to the log: %+v", got)
 	}
+	note := model.Call{Tool: "mcp__familiar__remember", Kind: model.ToolFamiliar, Input: fakeToken}
+	if got = j.Judge(note); !got.Free {
+		t.Errorf("a note, which will be masked: %+v", got)
+	}
 	got = j.Judge(shell("echo x > TOOLS.md; rm work/identity-hard USER.md; echo > work/soul-link"))
 	if !slices.Equal(got.Blocked, []string{"USER.md", "SOUL.md"}) || !strings.Contains(got.Reason, "USER.md") {
 		t.Errorf("several files: %+v", got)
