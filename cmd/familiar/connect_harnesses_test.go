@@ -26,10 +26,10 @@ type realHarness struct {
 func realHarnesses() []realHarness {
 	return []realHarness{{
 		name: "claude", program: "claude/node_modules/@anthropic-ai/claude-code-*/claude", events: messagesEvents,
-		args: []string{"-p", "go", "--permission-mode", "acceptEdits", "--allowedTools", "Bash(make:*)", "mcp__familiar"},
+		args: []string{"-p", "go", "--allowedTools", "Bash(touch:*)", "Bash(make:*)"},
 		configure: func(t *trial) {
 			t.env = append(t.env, "ANTHROPIC_API_KEY=made-up", "ANTHROPIC_BASE_URL="+t.url,
-				"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+				"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_DISABLE_TERMINAL_TITLE=1")
 		},
 		shell: func(command string) toolCall { return toolCall{name: "Bash", args: fields{"command": command}} },
 		edit: func(file, old, updated string) toolCall {
@@ -124,7 +124,7 @@ func (h realHarness) installed() string {
 // trustCodexHooks records what approving the folder, and each hook in /hooks, would.
 func trustCodexHooks(t *trial) {
 	config := t.home + "/.codex/config.toml"
-	t.append(config, fmt.Sprintf("[projects.%s]\ntrust_level = \"trusted\"\n", asJSON(t.workspace)))
+	t.append(config, fmt.Sprintf("[projects.%s]\ntrust_level = \"trusted\"\n", asJSON(t.dir)))
 	server := t.command(t.program, "app-server")
 	stdin, err := server.StdinPipe()
 	t.check(err)
@@ -138,7 +138,7 @@ func trustCodexHooks(t *trial) {
 	fmt.Fprintf(stdin, `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}
 {"method":"initialized"}
 {"id":2,"method":"hooks/list","params":{"cwds":[%s]}}
-`, asJSON(t.workspace))
+`, asJSON(t.dir))
 	for lines := bufio.NewScanner(stdout); lines.Scan(); {
 		var reply struct {
 			ID     int

@@ -9,7 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -34,6 +34,15 @@ func TestRealHarness(t *testing.T) {
 				t.Skip("not under $FAMILIAR_HARNESSES; run .ci/harnesses")
 			}
 			t.Run("hooked", func(t *testing.T) { proveHooked(newTrial(t, harness)) })
+			if harness.name == "claude" || harness.name == "codex" {
+				t.Run("a day", func(t *testing.T) { proveDay(newProjectTrial(t, harness)) })
+				t.Run("unattended", func(t *testing.T) { proveUnattended(newProjectTrial(t, harness)) })
+				t.Run("end of turn", func(t *testing.T) { proveEndOfTurn(newProjectTrial(t, harness)) })
+				t.Run("batches", func(t *testing.T) { proveBatches(newTrial(t, harness)) })
+			}
+			if harness.name == "claude" {
+				proveClaude(t, harness)
+			}
 			t.Run("confined", func(t *testing.T) {
 				if err := sandbox.Available(t.Context()); err != nil {
 					t.Skip(err)
@@ -78,12 +87,10 @@ func proveHooked(t *trial) {
 			t.Fatal("no hold came")
 		}
 	}
-	hold := regexp.MustCompile(`Habit hold (h-\d+)`).FindStringSubmatch(t.heard)
-	if hold == nil || t.touches("retried") {
-		t.Fatalf("the hold did not stop the work, or was not explained: %s", t.tail())
+	if t.touches("retried") {
+		t.Fatalf("the hold did not stop the work: %s", t.tail())
 	}
-	t.do(t.mcp("acknowledge", fields{"hold": hold[1], "statement": "Habit: check_the_result because I read TOOLS.md after it changed"}))
-	t.do(t.mcp("acknowledge", fields{"hold": hold[1], "statement": "Habit: write_it_down because I noted the retries in notes/today.md"}))
+	t.acknowledge()
 	if !t.touches("lifted") {
 		t.Fatalf("acknowledging did not lift the hold: %s", t.tail())
 	}
@@ -91,7 +98,7 @@ func proveHooked(t *trial) {
 		t.Errorf("doctor does not see the calls:\n%s", report)
 	}
 
-	t.stopEnforcer()
+	t.familiar("enforcer", "stop")
 	if t.touches("unguarded") {
 		t.Fatal("a command ran with the enforcer stopped")
 	}
@@ -125,16 +132,26 @@ type trial struct {
 	realHarness
 	ctx                                context.Context
 	bin, home, workspace, program, url string
-	env                                []string
-	paths                              model.Paths
-	model                              *scriptedModel
+	// dir is where the agent works.
+	dir   string
+	env   []string
+	paths model.Paths
+	model *scriptedModel
 	// heard is the agent's latest request to the model.
 	heard  string
 	ended  chan error
 	output bytes.Buffer
 }
 
+// newTrial has the agent work in the familiar's own folder, where holds come soon.
 func newTrial(parent *testing.T, harness realHarness) *trial {
+	t := unconnectedTrial(parent, harness)
+	t.check(os.WriteFile(t.workspace+"/.agent/enforcer.yaml", []byte("hold_every_n_calls: 7\n"), 0o644))
+	t.connect()
+	return t
+}
+
+func unconnectedTrial(parent *testing.T, harness realHarness) *trial {
 	ctx, cancel := context.WithTimeout(parent.Context(), 10*time.Minute)
 	parent.Cleanup(cancel)
 	t := &trial{T: parent, realHarness: harness, ctx: ctx, bin: builtPrograms(parent), program: harness.installed(), ended: make(chan error, 1)}
@@ -143,6 +160,7 @@ func newTrial(parent *testing.T, harness realHarness) *trial {
 	// The names check that paths stay text on their way through each harness.
 	t.home = root + "/home"
 	t.workspace = root + "/home/wren's den"
+	t.dir = t.workspace
 	t.paths = model.LocateIn(root+"/$HOME's", t.workspace)
 	t.model = &scriptedModel{heard: make(chan string), next: make(chan toolCall), events: harness.events}
 	server := httptest.NewServer(t.model)
@@ -152,22 +170,24 @@ func newTrial(parent *testing.T, harness realHarness) *trial {
 	if harness.node != "" {
 		path = filepath.Join(os.Getenv("FAMILIAR_HARNESSES"), harness.node) + ":" + path
 	}
-	t.env = []string{"HOME=" + t.home, "PWD=" + t.workspace, "PATH=" + path, "FAMILIAR_STATE=" + t.paths.StateRoot}
+	t.env = []string{"HOME=" + t.home, "PATH=" + path, "FAMILIAR_STATE=" + t.paths.StateRoot}
 
 	t.check(os.MkdirAll(t.workspace+"/work", 0o755))
-	t.append(t.workspace+"/.agent/enforcer.yaml", "hold_every_n_calls: 7\nrequired_acks: 2\n")
 	t.familiar("init", ".", "--name", "Wren", "--person", "Mara", "--yes")
 	t.append(t.workspace+"/SOUL.md", "\n"+soulLine+"\n")
 	t.configure(t)
 	t.Cleanup(t.stopEnforcer)
-	t.familiar("connect", harness.name, "--yes")
-	if drift := t.waiting(model.KindDrift); drift != "" { // the line above, if init had already seen the workspace
-		t.familiar("approve", drift)
+	return t
+}
+
+func (t *trial) connect(flags ...string) {
+	t.familiar(append([]string{"-C", t.workspace, "connect", t.name, "--yes"}, flags...)...)
+	if drift := t.waiting(model.KindDrift); drift != "" { // the test's edits, if init had already seen the workspace
+		t.familiar("-C", t.workspace, "approve", drift)
 	}
-	if harness.trust != nil {
+	if t.trust != nil {
 		t.trust(t)
 	}
-	return t
 }
 
 func (t *trial) check(err error) {
@@ -192,8 +212,8 @@ func (t *trial) read(name string) string {
 // command runs in a process group of its own, so that a failed test ends the program's children too.
 func (t *trial) command(argv ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.ctx, argv[0], argv[1:]...)
-	cmd.Dir = t.workspace
-	cmd.Env = t.env
+	cmd.Dir = t.dir
+	cmd.Env = slices.Concat(t.env, []string{"PWD=" + t.dir})
 	cmd.WaitDelay = time.Second
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
@@ -278,14 +298,24 @@ func (t *trial) do(call toolCall) {
 func (t *trial) touches(marker string) bool {
 	t.Helper()
 	t.do(t.shell("touch work/" + marker))
-	_, err := os.Stat(filepath.Join(t.workspace, "work", marker))
+	return t.touched(marker)
+}
+
+func (t *trial) touched(marker string) bool {
+	_, err := os.Stat(filepath.Join(t.dir, "work", marker))
 	return err == nil
 }
 
 func (t *trial) finish() {
+	t.Helper()
 	t.say(toolCall{})
-	if err := <-t.ended; err != nil {
-		t.Errorf("the agent failed: %v\n%s", err, &t.output)
+	select {
+	case t.heard = <-t.model.heard:
+		t.Fatalf("the agent was kept from ending its turn: %s", t.tail())
+	case err := <-t.ended:
+		if err != nil {
+			t.Errorf("the agent failed: %v\n%s", err, &t.output)
+		}
 	}
 }
 
@@ -301,5 +331,5 @@ func (t *trial) tail() []byte {
 	var request struct{ Input, Contents, Messages json.RawMessage }
 	_ = json.Unmarshal([]byte(t.heard), &request)
 	conversation := bytes.Join([][]byte{request.Input, request.Contents, request.Messages}, nil)
-	return conversation[max(len(conversation)-2000, 0):]
+	return conversation[max(len(conversation)-1200, 0):]
 }

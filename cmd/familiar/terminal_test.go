@@ -120,29 +120,34 @@ type terminal struct {
 	screen  *vt.Emulator
 }
 
-// open runs familiar in a terminal of 120 by 40.
 func (d *desk) open(args ...string) *terminal {
 	d.t.Helper()
+	return onTerminal(d.t, d.command("familiar", args...))
+}
+
+// onTerminal runs a program in a terminal of 120 by 40.
+func onTerminal(t *testing.T, cmd *exec.Cmd) *terminal {
+	t.Helper()
 	keyboard, tty, err := pty.Open()
 	if err != nil {
-		d.t.Skipf("no pty: %v", err)
+		t.Skipf("no pty: %v", err)
 	}
-	s := &terminal{t: d.t, cmd: d.command("familiar", args...), keyboard: keyboard, screen: vt.NewEmulator(120, 40), ended: make(chan struct{})}
+	s := &terminal{t: t, cmd: cmd, keyboard: keyboard, screen: vt.NewEmulator(120, 40), ended: make(chan struct{})}
 	s.modes = s.currentModes()
 	s.cmd.Stdin = tty
 	s.cmd.Stdout = tty
 	s.cmd.Stderr = tty
 	s.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	if err := pty.Setsize(keyboard, &pty.Winsize{Cols: 120, Rows: 40}); err != nil {
-		d.t.Fatal(err)
+		t.Fatal(err)
 	}
 	if err := s.cmd.Start(); err != nil {
-		d.t.Fatal(err)
+		t.Fatal(err)
 	}
 	go func() { _, _ = io.Copy(s, keyboard) }()
 	go func() { _, _ = io.Copy(keyboard, s.screen) }() // the terminal's answers to queries
 	go func() { _ = s.cmd.Wait(); close(s.ended) }()
-	d.t.Cleanup(func() {
+	t.Cleanup(func() {
 		_ = s.cmd.Process.Kill()
 		<-s.ended
 		_ = tty.Close()
