@@ -1,6 +1,7 @@
 // Command benchmark times the built programs against the peers that it finds on
 // PATH, on workspaces that it generates. Run it from the top of the checkout.
 // With -recall it measures how well search answers questions instead, and with -digest how good a digest is.
+// With -replay it counts the questions that recorded calls raise, and with -cases the wrong verdicts.
 package main
 
 import (
@@ -31,12 +32,14 @@ func main() {
 	sweep := flag.Bool("sweep", false, "time every command, pane, socket method and MCP tool at three sizes instead")
 	e := exam{lab: l}
 	flag.StringVar(&e.data, "recall", "", "measure search's answers instead, on the data in this `folder`")
-	flag.StringVar(&e.part, "part", "", "with -recall or -digest, use only the data to tune on (tune) or the rest (held)")
-	flag.BoolVar(&e.misses, "misses", false, "with -recall, list the questions that find no answer")
+	flag.StringVar(&e.part, "part", "", "of the data, use only that to tune on (tune) or the rest (held)")
+	flag.BoolVar(&e.misses, "misses", false, "list what -recall does not answer, or what -replay stops")
 	d := digestExam{lab: l}
 	flag.StringVar(&d.data, "digest", "", "measure the digest instead, on the labelled weeks in this `folder`")
 	flag.StringVar(&d.prompts, "prompts", "", "with -digest, write each week's request to NAME.txt in this `folder`")
 	flag.StringVar(&d.replies, "replies", "", "with -digest, also mark a drafter's NAME.json in this `folder`")
+	replay := flag.String("replay", "", "judge the recorded tool calls in this `folder` instead")
+	cases := flag.String("cases", "", "judge the labelled calls in this `file` instead")
 	flag.Parse()
 	d.part = e.part
 	log.SetFlags(0)
@@ -62,6 +65,10 @@ func main() {
 	switch {
 	case d.data != "":
 		d.run()
+	case *replay != "":
+		e.replay(*replay)
+	case *cases != "":
+		e.cases(*cases)
 	case *sweep:
 		l.sweep()
 	default:

@@ -66,8 +66,7 @@ func (l *lab) newWorkspace(days, logBytes, memoryBytes int) workspace {
 				"behavior: {assert: Look again., evidence: A second look is in the log., "+
 				"logic: First looks miss things.}\n", i))
 	}
-	policy := string(must(os.ReadFile(filepath.Join(dir, model.PolicyFile))))
-	w.write(model.PolicyFile, strings.Replace(policy, "hold_every_n_calls: 20", "hold_every_n_calls: 1000000000", 1))
+	w.stopHolds()
 	w.write(model.MemoryFile, "# Memory\n"+prose(0, memoryBytes))
 	for day := range days {
 		var lead string
@@ -81,6 +80,11 @@ func (l *lab) newWorkspace(days, logBytes, memoryBytes int) workspace {
 	}
 	timed(w.familiar("status"), "")
 	return w
+}
+
+func (w workspace) stopHolds() {
+	policy := string(must(os.ReadFile(filepath.Join(w.Workspace, model.PolicyFile))))
+	w.write(model.PolicyFile, strings.Replace(policy, "hold_every_n_calls: 20", "hold_every_n_calls: 1000000000", 1))
 }
 
 func logName(daysAgo int) string {
