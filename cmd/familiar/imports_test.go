@@ -97,8 +97,8 @@ func importRules() []importRule {
 		{"cmd/familiar/demo", client + " ward/gates ward/enforcer"},
 		{"cmd/familiar/internal/*", "* */* */*/* cmd/familiar/internal/*"},
 		{"cmd/familiar", "* */* */*/* cmd/familiar/internal/*"},
-		{"docs/benchmark/weeks", ""},
-		{"docs/benchmark", client + " ward/ledger docs/benchmark/weeks memory/suggest"},
+		{"docs/benchmark/*", ""},
+		{"docs/benchmark", client + " ward/ledger ward/harness ward/hook docs/benchmark/* memory/suggest"},
 	}
 }
 
