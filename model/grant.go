@@ -30,3 +30,17 @@ type Grant struct {
 	// Until is when it ends by itself, if it does.
 	Until time.Time `json:"until,omitzero"`
 }
+
+// Reach says in a few words where the grant holds.
+func (g Grant) Reach() string {
+	project := Item{Project: g.Project}.ProjectName()
+	switch {
+	case g.Scope == Always:
+		return "always"
+	case g.Scope == ForProject:
+		return "project " + project
+	case project == "":
+		return string(g.Scope)
+	}
+	return string(g.Scope) + " in " + project
+}

@@ -103,6 +103,9 @@ func (c *chrome) states() []string {
 			states = append(states, c.Muted.Render("agent ")+records.Confinement(c.App, last))
 		}
 		states = append(states, records.WardState(c.App))
+		if stopped := records.StoppedAgents(c.App); stopped != "" {
+			states = append(states, stopped)
+		}
 	}
 	if c.Reveal {
 		states = append(states, c.Warn.Render("secrets shown"))

@@ -14,8 +14,7 @@ import (
 type notifier struct {
 	*core.App
 	notify, bell bool
-	// announced holds the ids of the items that the person has been told of.
-	announced map[string]bool
+	told         model.Told
 }
 
 func (n *notifier) follow(msg tea.Msg) tea.Cmd {
@@ -52,19 +51,10 @@ func (n *notifier) announce() tea.Cmd {
 	if !n.Connected() {
 		return nil
 	}
-	now := n.Now()
-	known := n.announced
-	n.announced = make(map[string]bool, len(known))
-	var fresh []model.Item
-	for _, item := range n.Snapshot.Items {
-		if item.NeedsAttention(now) {
-			n.announced[item.ID] = true
-			if known != nil && !known[item.ID] {
-				fresh = append(fresh, item)
-			}
-		}
-	}
-	if len(fresh) == 0 {
+	justOpened := n.told == nil
+	told, fresh := n.told.News(n.Snapshot.Items, n.Now())
+	n.told = told
+	if justOpened || len(fresh) == 0 {
 		return nil
 	}
 	body := ui.Clip(n.Masker.SafeLine(fresh[0].Title), 120)
@@ -74,7 +64,7 @@ func (n *notifier) announce() tea.Cmd {
 	var cmds []tea.Cmd
 	if n.notify {
 		cmds = append(cmds, tea.SendNotification(tea.Notification{
-			Title: n.Name() + " is waiting for you", Body: body, OnlyWhenUnfocused: true,
+			Title: n.Name() + " " + n.Masker.SafeLine(fresh[0].Headline()), Body: body, OnlyWhenUnfocused: true,
 		}))
 	}
 	if n.bell {

@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"familiar/model"
@@ -46,7 +47,9 @@ func (s *CursorGuard) Refreshed(a *App, under string, visible bool) {
 
 // Allows reports whether the key being acted on may decide, and says so if not.
 func (s *CursorGuard) Allows(a *App, act keys.Action) bool {
-	grants := act == keys.Approve || act == keys.Always || act == keys.RunCheck || act == keys.Release
+	grants := slices.Contains([]keys.Action{
+		keys.Approve, keys.ForSession, keys.ForProject, keys.Always, keys.RunCheck, keys.Release,
+	}, act)
 	if a.Pressed.Before(s.Ready) || (grants && !a.Pressed.After(s.since)) {
 		a.Toast.Notice("Ignored " + a.Keys.For(act) +
 			": what is under the cursor just changed. Look, then press it again")

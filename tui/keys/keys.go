@@ -47,6 +47,9 @@ const (
 	Edit        Action = "edit"
 	Approve     Action = "approve"
 	Always      Action = "approve_always"
+	ForSession  Action = "approve_for_session"
+	ForProject  Action = "approve_for_project"
+	Grants      Action = "grants"
 	Veto        Action = "veto"
 	VetoNote    Action = "veto_with_note"
 	RunCheck    Action = "run_checks"
@@ -156,10 +159,16 @@ func Default() Map {
 	return slices.Concat(Map{
 		{Approve, InProposals, k("a"), "approve", "Approve it, or keep a change made outside", decides},
 		{Veto, InProposals, k("x"), "veto", "Veto it, restore the committed file, or dismiss it", decides},
+		{ForSession, InProposals, k("s"), "session", "Approve an action and allow its pattern in its session",
+			decides | Yields},
+		{ForProject, InProposals, k("p"), "project", "Approve an action and allow its pattern in its project",
+			decides | Yields},
 		{Always, InProposals, k("A"), "always", "Approve an action and allow its pattern from now on",
 			decides | LeadsOn},
 		{RunCheck, InProposals, k("c"), "run checks", "Run checks that cannot be confined here", decides | LeadsOn},
 		{VetoNote, InProposals, k("X"), "with note", "Veto with a note for the familiar", decides | LeadsOn},
+		{Grants, InProposals, k("L"), "grants", "List the approvals that stand, and withdraw one",
+			NeedsEnforcer | LeadsOn | Yields},
 		{Files, InProposals, k("f"), "files", "Go through an outside change file by file", Yields},
 		{SelectItem, InProposals, k("space"), "select", "Select the item or file, to decide several at once",
 			LeadsOn | Yields},

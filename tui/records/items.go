@@ -51,6 +51,10 @@ func Nature(a *core.App, item model.Item) string {
 // Progress is what is happening to an item, if anything is.
 func Progress(a *core.App, item model.Item, verb string) string {
 	switch {
+	case item.StopsAgent():
+		return a.Warn.Render("stopped " + a.For(*item.Stopped))
+	case item.Gone:
+		return a.Muted.Render("agent gone")
 	case item.Stale:
 		return a.Warn.Render("stale")
 	case item.Checking:
@@ -66,8 +70,11 @@ func Progress(a *core.App, item model.Item, verb string) string {
 // ItemRows is an item in a list: its title, then what it is and how long it has waited or has left.
 func ItemRows(a *core.App, item model.Item, width int) []string {
 	nature := Nature(a, item)
-	room := width - ui.Width(nature) - 1
 	state := Progress(a, item, "applies ")
+	if item.ProjectName() != "" {
+		nature = a.Info.Render(ui.Clip("» in "+a.SafeLine(item.ProjectName()), max(width-ui.Width(state)-1, 1)))
+	}
+	room := width - ui.Width(nature) - 1
 	if ui.Width(state) > room {
 		state = Progress(a, item, "")
 	}
@@ -75,6 +82,32 @@ func ItemRows(a *core.App, item model.Item, width int) []string {
 		state = a.Muted.Render(a.AgoWithin(item.Created, room))
 	}
 	return []string{ui.Clip(a.Text.Render(a.SafeLine(item.Title)), width), ui.Spread(nature, state, width)}
+}
+
+// StoppedAgents says where the agent that has waited longest is stopped, and counts the others.
+func StoppedAgents(a *core.App) string {
+	var first *model.Item
+	count := 0
+	for i := range a.Snapshot.Items {
+		if item := &a.Snapshot.Items[i]; item.StopsAgent() {
+			count++
+			if first == nil || item.Stopped.Before(*first.Stopped) {
+				first = item
+			}
+		}
+	}
+	if first == nil {
+		return ""
+	}
+	text := "» stopped"
+	if first.ProjectName() != "" {
+		text += " in " + ui.Clip(a.SafeLine(first.ProjectName()), 20)
+	}
+	text += " · " + a.For(*first.Stopped)
+	if count > 1 {
+		text += fmt.Sprintf(" · %d more", count-1)
+	}
+	return a.Warn.Render(text)
 }
 
 // CopyChanges copies changes as a patch, or the other text if there are none.

@@ -24,14 +24,11 @@ func (c *Clock) RedrawAt(t time.Time) {
 
 // Ago is "just now", "4 min ago", "2 h ago" or "3 days ago". It keeps itself up to date.
 func (c *Clock) Ago(t time.Time) string {
-	age := max(c.Now().Sub(t), 0)
-	if age < time.Minute {
+	if c.Now().Sub(t) < time.Minute {
 		c.RedrawAt(t.Add(time.Minute))
 		return "just now"
 	}
-	unit := words.Unit(age)
-	c.RedrawAt(t.Add(age.Round(unit) + unit/2))
-	return words.Roughly(age) + " ago"
+	return c.For(t) + " ago"
 }
 
 // AgoWithin is Ago without its last word if it would take more than room.
@@ -41,6 +38,14 @@ func (c *Clock) AgoWithin(t time.Time, room int) string {
 		return strings.TrimSuffix(text, " ago")
 	}
 	return text
+}
+
+// For is how long it has been since t, such as "12 s" or "4 min". It keeps itself up to date.
+func (c *Clock) For(t time.Time) string {
+	age := max(c.Now().Sub(t), 0)
+	unit := words.Unit(age)
+	c.RedrawAt(t.Add(age.Round(unit) + unit/2))
+	return words.Roughly(age)
 }
 
 // Until is "in 31 h", "in 12 min" or "in 40 s". It keeps itself up to date.

@@ -153,6 +153,9 @@ func TestApprovalOutlivesItsAgent(t *testing.T) {
 	r.approve(push.item)
 	r.after(23 * time.Hour)
 	equal(r, "with more in it", r.judge("wednesday", "git push && make").Effect, model.Ask)
+	redirected := shell("wednesday", "git push")
+	redirected.Input = "../other/.git"
+	r.has(r.show(call(r, r.agent, wire.Check, redirected).Item).Call, redirected.Input)
 	equal(r, "served", r.judge("wednesday", "git push 2>&1 | tail -3").Approved, true)
 	equal(r, "once", r.judge("wednesday", "git push").Effect, model.Ask)
 }
@@ -266,4 +269,43 @@ func BenchmarkRelease(b *testing.B) {
 	slices.Sort(times)
 	b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
 	b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms")
+}
+
+func TestGrantsAreListedAndWithdrawn(t *testing.T) {
+	r := warded(t).start()
+	commands := map[model.Scope]string{
+		model.Once: "git stash drop", model.ForSession: "npm publish", model.ForProject: "git push",
+		model.Always: "twine upload",
+	}
+	for scope, command := range commands {
+		r.approveFor(r.judge("s", command).Item, scope)
+	}
+	var ids []string
+	for _, grant := range call(r, r.person, wire.Grants, wire.None{}) {
+		ids = append(ids, grant.ID)
+	}
+	equal(r, "grants", len(ids), len(commands))
+	refused(r, wire.Withdraw, wire.WithdrawParams{IDs: []string{ids[0], "a-99"}}, "nothing was withdrawn")
+	receipt := call(r, r.person, wire.Withdraw, wire.WithdrawParams{IDs: ids})
+	equal(r, "left", len(call(r, r.person, wire.Grants, wire.None{})), 0)
+	for _, command := range commands {
+		equal(r, command, r.judge("s", command).Effect, model.Ask)
+	}
+	r.undo(receipt.Event)
+	for _, command := range commands {
+		equal(r, command+" after undo", r.judge("s", command).Effect, model.Allow)
+	}
+}
+
+func TestBothFiringsOfOneCallPass(t *testing.T) {
+	r := warded(t).start()
+	r.openApp()
+	push := shell("s", "git push")
+	push.Harness = "cursor"
+	push.ID = "call-1"
+	first := r.stopAt(push)
+	r.approve(first.item)
+	equal(r, "first", (<-first.answer).Approved, true)
+	equal(r, "second", call(r, r.agent, wire.Check, push).Approved, true)
+	equal(r, "third", call(r, r.agent, wire.Check, push).Effect, model.Ask)
 }

@@ -50,15 +50,12 @@ func (in *Inbox) folderOf(call model.Call) string {
 
 func actionKey(call model.Call, dir string) string {
 	same := model.Call{
-		Cwd: dir, Tool: call.Tool, Kind: call.Kind, Command: call.Command, Edits: call.Edits, Paths: call.Paths,
+		Cwd: dir, Tool: call.Tool, Kind: call.Kind,
+		Command: call.Command, Edits: call.Edits, Paths: call.Paths, Input: call.Input,
 	}
 	if call.Kind == model.ToolShell {
 		same.Tool = ""
 		same.Command = judge.Gist(call.Command, dir)
-	}
-	// The rest of a command's input is the agent's description of it, which varies.
-	if call.Command == "" {
-		same.Input = call.Input
 	}
 	return "action:" + fingerprint(same)
 }

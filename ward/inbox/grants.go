@@ -3,7 +3,6 @@ package inbox
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -45,13 +44,13 @@ func grant(t *store.FileTx, item ledger.Item, d wire.DecideParams) (string, erro
 		if item.Project == "" {
 			return "", model.Errorf("%s names no project", item.ID).WithHint("approve it once instead")
 		}
-		entry.Summary += " for the project " + filepath.Base(item.Project)
+		entry.Summary += " for the project " + item.ProjectName()
 	case model.Always:
 		if item.Pattern == "" {
 			return "", model.Errorf("%s has no pattern that could be allowed from now on", item.ID).
 				WithHint("approve it once, or for its session or project")
 		}
-		change, err := editPolicy(t, func(policy []byte) ([]byte, error) {
+		change, err := EditPolicy(t, func(policy []byte) ([]byte, error) {
 			return habits.AllowPattern(policy, item.Pattern)
 		})
 		if err != nil {
@@ -69,8 +68,8 @@ func grant(t *store.FileTx, item ledger.Item, d wire.DecideParams) (string, erro
 	return cmp.Or(message, entry.Summary), nil
 }
 
-// editPolicy makes one edit to the policy file on disk, and again to its committed version.
-func editPolicy(t *store.FileTx, edit func([]byte) ([]byte, error)) (store.FileChange, error) {
+// EditPolicy makes one edit to the policy file on disk, and again to its committed version.
+func EditPolicy(t *store.FileTx, edit func([]byte) ([]byte, error)) (store.FileChange, error) {
 	path := t.Policy.Path(model.PolicyFile)
 	disk, committed, err := t.Both(path)
 	if err != nil {
@@ -83,6 +82,22 @@ func editPolicy(t *store.FileTx, edit func([]byte) ([]byte, error)) (store.FileC
 		Disk:      store.Sides{Before: disk, After: onDisk},
 		Committed: store.Sides{Before: committed, After: inForce},
 	}, cmp.Or(diskErr, committedErr)
+}
+
+// Withdraw ends the grant of an approved action, on the record.
+func Withdraw(t *store.Tx, id string) error {
+	item, _, err := t.Item(id)
+	if err != nil {
+		return err
+	}
+	if phaseOf(item) != granted {
+		return HasRunError(id)
+	}
+	entry := itemEvent(item, model.ProposalVetoed, model.DecisionWithdrawn)
+	entry.Summary = "Withdrew the approval of " + id
+	t.RecordByPerson(entry)
+	end(t, item, moveClose, "your person withdrew their approval")
+	return nil
 }
 
 func expireGrants(t *store.Tx) {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -82,11 +81,11 @@ func (n *Notifier) Run(ctx context.Context, known []model.Item) {
 	defer n.Store.LogCrash()
 	changes := n.Store.Updates().Listen()
 	defer changes.Stop()
-	told, _ := news(nil, known, n.Store.Now())
+	told, _ := model.Told{}.News(known, n.Store.Now())
 	for sleep(ctx, gather) {
 		var fresh []model.Item
 		changes.Take()
-		told, fresh = news(told, n.Inbox.List(), n.Store.Now())
+		told, fresh = told.News(n.Inbox.List(), n.Store.Now())
 		if argv, _ := n.command(); len(fresh) > 0 && len(argv) > 0 {
 			n.send(ctx, argv, n.notice(fresh))
 			sleep(ctx, rest)
@@ -116,38 +115,12 @@ func sleep(ctx context.Context, d time.Duration) (whole bool) {
 	return ctx.Err() == nil
 }
 
-// news returns when the person was told of each item that calls for them, and those to tell of now:
-// the new ones, and the old ones at which an agent has stopped again.
-func news(before map[string]time.Time, items []model.Item, now time.Time) (map[string]time.Time, []model.Item) {
-	told := map[string]time.Time{}
-	var fresh []model.Item
-	for _, item := range items {
-		if !item.NeedsAttention(now) {
-			continue
-		}
-		at, known := before[item.ID]
-		if !known || item.Stopped != nil && item.Stopped.Sub(at) > time.Minute {
-			at = now
-			fresh = append(fresh, item)
-		}
-		told[item.ID] = at
-	}
-	return told, fresh
-}
-
-// notice names one item, a stopped agent's if there is one, and counts the rest.
+// notice names the first item, and counts the rest.
 func (n *Notifier) notice(fresh []model.Item) string {
 	view := n.Store.View()
-	item := fresh[max(0, slices.IndexFunc(fresh, func(item model.Item) bool { return item.Stopped != nil }))]
-	state := "is waiting for you"
-	if item.Stopped != nil {
-		state = "is stopped"
-	}
-	if item.Project != "" {
-		state += " in " + filepath.Base(item.Project)
-	}
+	item := fresh[0]
 	name := cmp.Or(view.Policy.Identity.Name, "Your familiar")
-	line := view.Secrets.Current().SafeLine(fmt.Sprintf("%s %s (%s): %s", name, state, item.ID, item.Title))
+	line := view.Secrets.Current().SafeLine(fmt.Sprintf("%s %s (%s): %s", name, item.Headline(), item.ID, item.Title))
 	line = words.Shorten(line, longestNotice)
 	if len(fresh) > 1 {
 		line += ", and " + words.Thousands(len(fresh)-1) + " more"

@@ -32,7 +32,7 @@ type card struct {
 // editionOf changes whenever an item's card would.
 func editionOf(item model.Item, style diffview.Options) string {
 	return fmt.Sprint(item.Revision, item.Updated.UnixNano(), item.Tier, item.Deadline, item.Repeats,
-		item.Stale, item.Checking, item.NeedsRun, item.Alerts, len(item.Files), style)
+		item.Stale, item.Checking, item.NeedsRun, item.Alerts, len(item.Files), item.Stopped, style)
 }
 
 // fetchCard is work for a command. The page that it builds reads the app only when drawn.
@@ -117,6 +117,9 @@ func (c *card) cautions(a *core.App, width int) []string {
 	if c.Stale && len(alerts) == 0 {
 		alerts = append(alerts, "A file has changed since this was proposed, so it cannot apply.")
 	}
+	if c.Gone {
+		alerts = append(alerts, "The agent no longer waits for this.")
+	}
 	if c.NeedsRun {
 		alerts = append(alerts, "Its checks cannot be confined on this machine. "+a.Keys.For(keys.RunCheck)+
 			" runs them with your rights.")
@@ -176,6 +179,30 @@ func evidenceRows(a *core.App, e model.Evidence, width int) []string {
 	return ui.Hang(mark+ui.Fit(check, column), a.Muted, a.Safe(e.Detail), width)
 }
 
+// approvals says what each way to approve an action does.
+func (c *card) approvals(a *core.App) []ui.Hint {
+	var hints []ui.Hint
+	add := func(act keys.Action, does string) { hints = append(hints, ui.Hint{Key: a.Keys.For(act), Does: does}) }
+	if c.Gone {
+		add(keys.Approve, "lets this call through once, if it is made again here within a day.")
+	} else {
+		add(keys.Approve, "lets this call go on now.")
+	}
+	allows := "also allows " + a.SafeLine(c.Grantable())
+	if c.Session != "" {
+		add(keys.ForSession, allows+" in this session.")
+		allows = "does so"
+	}
+	if c.Project != "" {
+		add(keys.ForProject, allows+" in the project "+a.SafeLine(c.ProjectName())+".")
+		allows = "does so"
+	}
+	if c.Pattern != "" {
+		add(keys.Always, allows+" everywhere, from now on.")
+	}
+	return hints
+}
+
 // outcomes says what the keys will do, for the kinds where approve and veto are not plain.
 func (c *card) outcomes(a *core.App, width int) []string {
 	var hints []ui.Hint
@@ -189,10 +216,7 @@ func (c *card) outcomes(a *core.App, width int) []string {
 		add(keys.Approve, "keeps the file as it is on disk.")
 		add(keys.Veto, "restores your version, and saves this one in History.")
 	case c.Kind == model.KindAction:
-		add(keys.Approve, "lets this call through once.")
-		if c.Pattern != "" {
-			add(keys.Always, "also allows "+a.SafeLine(c.Pattern)+" from now on.")
-		}
+		hints = c.approvals(a)
 		add(keys.Veto, "refuses it.")
 	case c.Kind == model.KindBlocked:
 		add(keys.Veto, "dismisses this. Nothing was changed.")

@@ -14,7 +14,8 @@ import (
 )
 
 func isDecision(act keys.Action) bool {
-	return slices.Contains([]keys.Action{keys.Approve, keys.Always, keys.Veto, keys.VetoNote, keys.RunCheck}, act)
+	return scopeOf(act) != "" ||
+		slices.Contains([]keys.Action{keys.Approve, keys.Veto, keys.VetoNote, keys.RunCheck}, act)
 }
 
 func takesRationale(item model.Item) bool {
@@ -56,7 +57,7 @@ func (p *pane) decide(act keys.Action) tea.Cmd {
 		}
 		return nil
 	}
-	params := wire.DecideParams{ID: c.ID, Revision: c.Revision, Approve: approve, Always: act == keys.Always}
+	params := wire.DecideParams{ID: c.ID, Revision: c.Revision, Approve: approve, Scope: scopeOf(act)}
 	title := ui.Clip(p.SafeLine(c.Title), 200)
 	switch {
 	case act == keys.RunCheck:

@@ -150,7 +150,7 @@ func (f *burstFiles) present() tea.Cmd {
 func (f *burstFiles) Disabled(act keys.Action) string {
 	_, onFile := f.List.Selected()
 	switch act {
-	case keys.Always, keys.RunCheck, keys.VetoNote:
+	case keys.ForSession, keys.ForProject, keys.Always, keys.Grants, keys.RunCheck, keys.VetoNote:
 		return "That is for a whole item; " + f.Keys.For(keys.Back) + " goes back to them"
 	case keys.Approve, keys.Veto, keys.SelectItem, keys.SelectAlike, keys.Copy, keys.Open:
 		if !onFile && len(f.picked) == 0 {

@@ -74,7 +74,9 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 		p.relist()
 		p.List.SelectID(string(msg))
 		return p.moved()
-	case core.Entered, core.LedgerChanged:
+	case core.Entered:
+		return tea.Batch(p.selectStopped(), p.fetchClosed())
+	case core.LedgerChanged:
 		return p.fetchClosed()
 	case core.ViewToggled:
 	default:
@@ -229,7 +231,7 @@ func (p *pane) Disabled(act keys.Action) string {
 	item, ok := p.item()
 	switch act {
 	case keys.Approve, keys.Always, keys.Veto, keys.VetoNote, keys.RunCheck, keys.Copy, keys.Open,
-		keys.SelectItem, keys.SelectAlike:
+		keys.ForSession, keys.ForProject, keys.SelectItem, keys.SelectAlike:
 		if !ok {
 			return "Nothing is waiting here"
 		}
@@ -242,6 +244,10 @@ func (p *pane) Disabled(act keys.Action) string {
 	switch {
 	case act == keys.Files && !isBurst(item):
 		return "Only an outside change of several files can be decided file by file"
+	case act == keys.ForSession && (item.Kind != model.KindAction || item.Session == ""):
+		return "Only an action of a session can be allowed for that session"
+	case act == keys.ForProject && item.Project == "":
+		return "Only an action in a project can be allowed for that project"
 	case act == keys.Always && item.Pattern == "":
 		return "Only an action that matched an ask pattern can be allowed from now on"
 	case act == keys.RunCheck && !item.NeedsRun:
@@ -266,7 +272,7 @@ func (p *pane) Label(act keys.Action, usual string) string {
 		return usual + " " + words.Thousands(picked)
 	case picked > 0 && act == keys.Back:
 		return "deselect"
-	case act == keys.SelectItem && p.waiting < 2:
+	case act == keys.SelectItem && p.waiting < 2, act == keys.Grants && p.waiting > 0:
 		return ""
 	case act == keys.Approve && isBurst(item):
 		return "keep all"
@@ -310,6 +316,8 @@ func (p *pane) Act(act keys.Action) tea.Cmd {
 	c := p.card()
 	item, _ := p.item()
 	switch act {
+	case keys.Grants:
+		return p.openGrants()
 	case keys.Files:
 		return p.openFiles(item)
 	case keys.SelectItem:

@@ -102,7 +102,7 @@ func (p *pane) pickedItems() []*model.Item {
 
 // disabledForPicks says why an action cannot be done to all the selected items.
 func (p *pane) disabledForPicks(act keys.Action) string {
-	if act == keys.Always || act == keys.RunCheck {
+	if scopeOf(act) != "" || act == keys.RunCheck {
 		return "That takes one item; " + p.Keys.For(keys.Back) + " deselects"
 	}
 	if act == keys.Approve {

@@ -23,12 +23,16 @@ be approved. A human_required proposal needs your rationale in --note.
   familiar approve p-14@2 d-15
   familiar approve d-15 --file skills/weather
   familiar approve --kind drift
+  familiar approve a-3 --project
   familiar approve a-3 --always`,
 	}
 	d.attach(cmd, model.KindBlocked)
+	cmd.Flags().BoolVar(&d.session, "session", false, "also allow the action's pattern for the rest of its session")
+	cmd.Flags().BoolVar(&d.project, "project", false, "also allow the action's pattern in its project")
 	cmd.Flags().BoolVar(&d.always, "always", false, "also allow the action's pattern from now on")
 	cmd.Flags().BoolVar(&d.runChecks, "run-checks", false,
 		"only run the proposal's checks, unconfined, where they cannot be confined")
 	cmd.MarkFlagsMutuallyExclusive("always", "run-checks", "kind", "file")
+	cmd.MarkFlagsMutuallyExclusive("session", "project", "always", "run-checks", "file")
 	return cmd
 }

@@ -25,6 +25,7 @@ without it, a terminal shows the item and asks, and a script is refused.`
 type decision struct {
 	env                        *cli.Env
 	approve, always, runChecks bool
+	session, project           bool
 	note, kind                 string
 	revision                   int
 	files                      []string
@@ -85,6 +86,11 @@ func (d *decision) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	params := wire.DecideParams{Items: choices, Approve: d.approve, Note: d.note, Always: d.always}
+	if d.session {
+		params.Scope = model.ForSession
+	} else if d.project {
+		params.Scope = model.ForProject
+	}
 	if d.runChecks {
 		return cli.Change(d.env, cmd, wire.RunChecks, params)
 	}

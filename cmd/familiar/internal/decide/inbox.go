@@ -47,7 +47,11 @@ func Inbox(env *cli.Env) *cobra.Command {
 func printItems(env *cli.Env, items []model.Item) {
 	var rows [][]string
 	for _, item := range items {
-		rows = append(rows, []string{item.ID, string(item.Kind), string(item.Tier), progress(item), item.Title})
+		title := item.Title
+		if item.ProjectName() != "" {
+			title = "in " + item.ProjectName() + ": " + title
+		}
+		rows = append(rows, []string{item.ID, string(item.Kind), string(item.Tier), progress(item), title})
 	}
 	env.Out.Table([]string{"ID", "KIND", "TIER", "WHEN", "TITLE"}, rows)
 }
@@ -57,6 +61,12 @@ func progress(item model.Item) string {
 	switch {
 	case item.State != model.Waiting:
 		return string(item.State) + " " + output.Ago(item.Updated)
+	case item.StopsAgent():
+		return "agent stopped for " + words.Roughly(time.Since(*item.Stopped))
+	case item.Gone && item.Repeats > 0:
+		return fmt.Sprintf("agent gone, ×%d, %s", item.Repeats+1, output.Ago(item.Updated))
+	case item.Gone:
+		return "agent gone, " + output.Ago(item.Created)
 	case item.Stale:
 		return "stale"
 	case item.Checking:

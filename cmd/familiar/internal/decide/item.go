@@ -138,14 +138,8 @@ func decidingCommands(env *cli.Env, item model.Item) [][]string {
 		}
 	case item.Kind == model.KindDrift:
 		return [][]string{{approve, "keeps the change"}, {veto, "restores the committed version"}}
-	case item.Kind == model.KindAction && item.Pattern != "":
-		return [][]string{
-			{approve, "lets it through once"},
-			{approve + " --always", "also allows " + item.Pattern},
-			{veto, "refuses it"},
-		}
 	case item.Kind == model.KindAction:
-		return [][]string{{approve, "lets it through once"}, {veto, "refuses it"}}
+		return append(approvals(approve, item), []string{veto, "refuses it"})
 	case item.Stale:
 		return [][]string{{veto, "closes it"}}
 	case item.NeedsRun:
@@ -154,4 +148,20 @@ func decidingCommands(env *cli.Env, item model.Item) [][]string {
 		approve += " --note WHY"
 	}
 	return [][]string{{approve, "applies it now"}, {veto, "closes it"}}
+}
+
+// approvals lists the ways to approve an action.
+func approvals(approve string, item model.Item) [][]string {
+	rows := [][]string{{approve, "lets it through once"}}
+	allows := "also allows " + item.Grantable()
+	if item.Session != "" {
+		rows = append(rows, []string{approve + " --session", allows + " in its session"})
+	}
+	if item.Project != "" {
+		rows = append(rows, []string{approve + " --project", allows + " in " + item.ProjectName()})
+	}
+	if item.Pattern != "" {
+		rows = append(rows, []string{approve + " --always", allows})
+	}
+	return rows
 }
