@@ -3,6 +3,7 @@ package questions
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"familiar/model"
@@ -13,7 +14,7 @@ import (
 )
 
 const (
-	longestWait = 24 * time.Hour
+	mostSeconds = 24 * 60 * 60
 	// lookEvery is how often a call that waits looks whether anybody is left to answer.
 	lookEvery = 200 * time.Millisecond
 )
@@ -30,7 +31,7 @@ type Desk struct {
 func (d Desk) Wait(ctx context.Context, from sessions.Caller, p wire.WaitParams) (model.Verdict, error) {
 	changes := d.Guard.Store.Updates().Listen()
 	defer changes.Stop()
-	timeUp, cancel := context.WithTimeout(ctx, time.Duration(min(p.Seconds, int(longestWait.Seconds())))*time.Second)
+	timeUp, cancel := context.WithTimeout(ctx, time.Duration(min(p.Seconds, mostSeconds))*time.Second)
 	defer cancel()
 	since := d.Guard.Store.Now()
 	notified := d.Notifier.IsSet()
@@ -87,7 +88,6 @@ func (d Desk) stay(
 }
 
 func (d Desk) handOver(from sessions.Caller, call model.Call, asked model.Verdict) model.Verdict {
-	reason := d.Guard.Rule(call).Reason
 	caller, _ := harness.Named(call.Harness)
 	handed, err := d.Guard.Inbox.HandOver(asked.Item, cmp.Or(caller.Title, "the harness"))
 	d.Guard.Store.LogFault("a question was not handed to its harness", err)
@@ -95,6 +95,6 @@ func (d Desk) handOver(from sessions.Caller, call model.Call, asked model.Verdic
 		return d.Guard.Resume(from, call, asked.Item)
 	}
 	asked.HandOver = true
-	asked.Reason = reason
+	asked.Reason = fmt.Sprintf("This call needs your approval (%s rule: %s).", asked.Layer, asked.Rule)
 	return asked
 }

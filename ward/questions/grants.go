@@ -3,7 +3,6 @@ package questions
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"familiar/model"
 	"familiar/model/redact"
@@ -88,7 +87,7 @@ func choose(grants []model.Grant, ids []string) ([]model.Grant, error) {
 	}
 	var chosen []model.Grant
 	for _, id := range ids {
-		at := slices.IndexFunc(grants, func(g model.Grant) bool { return model.Item{ID: g.ID}.HasID(strings.ToLower(id)) })
+		at := slices.IndexFunc(grants, func(g model.Grant) bool { return model.Item{ID: g.ID}.HasID(id) })
 		if at < 0 {
 			return nil, model.Errorf("no grant has the id %q, so nothing was withdrawn", id).WithHint(hint)
 		}

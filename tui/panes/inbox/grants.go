@@ -20,7 +20,8 @@ func scopeOf(act keys.Action) model.Scope {
 
 // openGrants lists the approvals that stand. Choosing one withdraws it.
 func (p *pane) openGrants() tea.Cmd {
-	return core.Load(p.App, core.Request(p.App, wire.Grants, wire.None{}), func(grants []model.Grant, err error) tea.Cmd {
+	list := core.Request(p.App, wire.Grants, wire.None{})
+	return core.Load(p.App, list, func(grants []model.Grant, err error) tea.Cmd {
 		switch {
 		case err != nil:
 			return p.Writes.Report(wire.Receipt{}, err)

@@ -49,7 +49,7 @@ func TestAStoppedAgentIsShownAndReleased(t *testing.T) {
 	}
 
 	r.Press("L")
-	r.Sees("Withdraw an approval", "git push !--dry-run", "project shop")
+	r.Sees("Withdraw an approval", "a-3  git push", "project shop")
 	r.Press("enter L")
 	r.Sees("No approval stands")
 	r.Press("z L")
