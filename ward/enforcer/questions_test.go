@@ -309,3 +309,13 @@ func TestBothFiringsOfOneCallPass(t *testing.T) {
 	equal(r, "second", call(r, r.agent, wire.Check, push).Approved, true)
 	equal(r, "third", call(r, r.agent, wire.Check, push).Effect, model.Ask)
 }
+
+func TestAReleasedCallCountsButIsNeverHeld(t *testing.T) {
+	r := holdingEvery(t, 2)
+	r.openApp()
+	r.judge("s", "make")
+	push := r.stopAt(shell("s", "git push"))
+	r.approve(push.item)
+	equal(r, "released", (<-push.answer).Approved, true)
+	equal(r, "the next call", r.judge("s", "make").Item, r.only(model.KindHold).ID)
+}

@@ -120,14 +120,26 @@ func (g Guard) Resume(from Caller, call model.Call, item string) model.Verdict {
 	}
 	verdict, err := g.Inbox.Resume(g.Inbox.NewQuestion(call, ruling, from.Socket), item)
 	if err == nil && verdict.Effect == model.Allow && !g.Store.Policy().Habits().Exempt(call.Tool) {
-		// It counts now. A hold that this raises falls on the next call, as the person has just let this one go.
-		_, _, err = g.Sessions.countCall(from, call, true)
+		err = g.countReleased(call)
 	}
 	if err != nil {
 		g.Store.LogFault("a verdict failed, so the call was denied", err)
 		return failClosed(err)
 	}
 	return verdict
+}
+
+// countReleased counts a call that the person has just let go, and neither holds nor delays it.
+// A hold that it raises falls on the next call.
+func (g Guard) countReleased(call model.Call) error {
+	s, err := g.Sessions.get(agentName(call.Session, call.Agent))
+	if err != nil || call.Kind == model.ToolControl {
+		return err
+	}
+	if _, lingers := s.count(g.Store.Policy().Habits(), call, true, g.Store.Now()); lingers {
+		go s.linger()
+	}
+	return nil
 }
 
 // proposeEdit files an agent's own edit of editable files as a proposal, and denies the write.
