@@ -33,6 +33,7 @@ func addCommands(root *cobra.Command, env *cli.Env) {
 		decide.Show(env),
 		decide.Approve(env),
 		decide.Veto(env),
+		decide.Grants(env),
 		history.Undo(env),
 	)
 	addGroup(root, "Choose what it remembers:",

@@ -4,6 +4,7 @@ import (
 	"familiar/model"
 	"familiar/ward/curation"
 	"familiar/ward/history"
+	"familiar/ward/questions"
 	"familiar/ward/sessions"
 	"familiar/ward/wire"
 )
@@ -49,6 +50,9 @@ func (e *enforcer) personRoutes() routes {
 	add(r, wire.ShowFiles, reads, withParams(e.inbox.ShowFiles))
 	add(r, wire.Decide, writes, withParams(e.inbox.Decide))
 	add(r, wire.RunChecks, writes, waiting(e.inbox.RunChecks))
+	grants := questions.Grants{Store: e.store}
+	add(r, wire.Grants, reads, noParams(grants.List))
+	add(r, wire.Withdraw, writes, withParams(grants.Withdraw))
 
 	briefer := sessions.Briefer{Store: e.store, Recorder: e.recorder}
 	add(r, wire.Explain, reads, func(_ peer, call model.Call) (model.Verdict, error) {
