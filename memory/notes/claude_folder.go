@@ -2,16 +2,13 @@ package notes
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"path/filepath"
-	"strings"
-	"unicode/utf16"
 
 	"golang.org/x/text/unicode/norm"
 
 	"familiar/model"
-	"familiar/model/mdscan"
+	"familiar/model/claudecode"
 )
 
 // ClaudeCodeMemory returns the folder in which Claude Code keeps memory for the project that dir is in.
@@ -22,91 +19,12 @@ func ClaudeCodeMemory(dir string) (folder string, ok bool) {
 	if err != nil {
 		return "", false
 	}
-	checkout, project := projectOf(dir)
-	var folders []string
-	for _, root := range []string{dir, checkout, project} {
-		for _, name := range []string{"settings.local.json", "settings.json"} {
-			folders = append(folders, configuredFolder(filepath.Join(root, ".claude", name), home))
-		}
-	}
-	folders = append(folders, configuredFolder(filepath.Join(config, "settings.json"), home))
-	for _, folder := range append(folders, defaultFolders(config, project)...) {
+	_, project := claudecode.ProjectOf(dir)
+	usual := claudecode.DefaultFolders(config, norm.NFC.String(project))
+	for _, folder := range append(claudecode.MovedFolders(config, dir), usual...) {
 		if _, err := os.Stat(filepath.Join(folder, model.MemoryFile)); err == nil && filepath.IsAbs(folder) {
 			return folder, true
 		}
 	}
 	return "", false
-}
-
-// configuredFolder returns a settings file's autoMemoryDirectory, if it has one.
-func configuredFolder(settingsFile, home string) string {
-	var settings struct{ AutoMemoryDirectory string }
-	content, _ := model.ReadFile(settingsFile, model.MaxConfigBytes)
-	if json.Unmarshal([]byte(model.Text(content)), &settings) != nil {
-		return ""
-	}
-	if rest, ok := strings.CutPrefix(settings.AutoMemoryDirectory, "~/"); ok {
-		return filepath.Join(home, rest)
-	}
-	return settings.AutoMemoryDirectory
-}
-
-// defaultFolders names a project's memory after its path, with a dash for all but ASCII letters and
-// digits. Claude Code cuts a long name short and adds a hash, so that one is looked for by its start.
-func defaultFolders(config, project string) []string {
-	const longest = 200
-	var slug []byte
-	for _, unit := range utf16.Encode([]rune(norm.NFC.String(project))) {
-		if unit >= 0x80 || !mdscan.IsWordRune(rune(unit)) {
-			unit = '-'
-		}
-		slug = append(slug, byte(unit))
-	}
-	projects, _ := filepath.Abs(filepath.Join(config, "projects"))
-	if len(slug) <= longest {
-		return []string{filepath.Join(projects, string(slug), model.LogsDir)}
-	}
-	var folders []string
-	entries, _ := os.ReadDir(projects)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), string(slug[:longest])+"-") {
-			folders = append(folders, filepath.Join(projects, entry.Name(), model.LogsDir))
-		}
-	}
-	return folders
-}
-
-// projectOf returns the root of the git checkout that dir is in, and that of the main checkout,
-// whose memory all worktrees share. Outside a repository both are dir.
-func projectOf(dir string) (checkout, project string) {
-	for checkout = dir; ; checkout = filepath.Dir(checkout) {
-		if _, err := os.Stat(filepath.Join(checkout, ".git")); err == nil {
-			break
-		}
-		if checkout == filepath.Dir(checkout) {
-			return dir, dir
-		}
-	}
-	common := pathIn(pathIn(checkout, ".git"), "commondir")
-	switch {
-	case common == "":
-		return checkout, checkout
-	case filepath.Base(common) == ".git":
-		return checkout, filepath.Dir(common)
-	}
-	return checkout, common // a bare repository
-}
-
-// pathIn returns the folder that one of git's one-line files names, or nothing.
-func pathIn(dir, file string) string {
-	content, err := model.ReadFile(filepath.Join(dir, file), model.MaxConfigBytes)
-	if err != nil || dir == "" {
-		return ""
-	}
-	named := strings.TrimSpace(strings.TrimPrefix(string(content), "gitdir:"))
-	if !filepath.IsAbs(named) {
-		named = filepath.Join(dir, named)
-	}
-	named, _ = filepath.EvalSymlinks(named)
-	return named
 }

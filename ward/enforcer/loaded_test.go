@@ -98,6 +98,9 @@ func TestAnotherProjectsInstructionsAreOrdinaryWork(t *testing.T) {
 		r.home("code/app/CLAUDE.md"), r.home("code/app/.claude/rules/a.md"), r.home(".codex/AGENTS.md")} {
 		r.isOrdinary(file)
 	}
+	equal(r, "a project's archive", r.judge("s", "tar xf gone.tar new/AGENTS.md").Effect, model.Allow)
+	r.writeAt(r.home("draft/rules/a.md"), "Push.\n")
+	equal(r, "a copy into its folder", r.judge("s", "cp -r ~/draft/rules ~/.claude/").Effect, model.Deny)
 }
 
 func TestAConnectedHarnessesOwnFilesAreGuarded(t *testing.T) {

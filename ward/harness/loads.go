@@ -2,13 +2,7 @@ package harness
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
-	"unicode"
-	"unicode/utf16"
-	"unicode/utf8"
-
-	"familiar/model"
 )
 
 // Loads is what a harness feeds to the model, or runs for it, beyond its Instructions.
@@ -50,27 +44,4 @@ const sharedSkills = ".agents/skills/"
 // inHome is a Folder that lies in the home folder, unless the environment variable names another.
 func inHome(name, variable string) func(home string) string {
 	return func(home string) string { return cmp.Or(os.Getenv(variable), home+"/"+name) }
-}
-
-// readSettings returns a JSON file, or nil if it cannot be read.
-func readSettings(path string) Object {
-	var settings Object
-	if content, err := model.ReadFile(path, model.MaxDocumentBytes); err == nil {
-		_ = json.Unmarshal([]byte(model.Text(content)), &settings) // the harness ignores a broken one too
-	}
-	return settings
-}
-
-// dashed puts a dash for each UTF-16 unit that is no ASCII letter or digit, as harnesses do to name
-// a folder after a project.
-func dashed(text string) string {
-	var name []byte
-	for _, unit := range utf16.Encode([]rune(text)) {
-		if r := rune(unit); r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-			name = append(name, byte(r))
-		} else {
-			name = append(name, '-')
-		}
-	}
-	return string(name)
 }

@@ -171,7 +171,14 @@ func (g *guard) MakeRunnable(word string) {
 
 func (g *guard) UnpackInto(dir string) { g.found.writes = append(g.found.writes, dir) }
 
-func (g *guard) UnpackFile(abs string) { g.changeFile(abs, programs.Writing) }
+// UnpackFile lets an archive bring instruction files in a new folder of its own, as a project's does.
+func (g *guard) UnpackFile(abs string) {
+	rel, class := g.places.classOf(abs)
+	isNested := class == model.Editable && !path.IsAbs(rel) && g.config.Below(path.Dir(rel)) == model.Ordinary
+	if !isNested || g.disk.IsFolder(path.Dir(abs)) {
+		g.changeFile(abs, programs.Writing)
+	}
+}
 
 // Clone lets a skill be installed from elsewhere, as an installer may: it then waits as one item of
 // drift. A clone of a local repository would carry the agent's own text past the gates.

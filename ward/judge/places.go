@@ -116,7 +116,10 @@ func (p *places) MayHoldGuarded(abs string) bool {
 		return true
 	}
 	rel, inside := shell.Below(p.config.Paths.Workspace, abs)
-	return inside && p.config.Below(rel) != model.Ordinary
+	if !inside {
+		return path.IsAbs(abs) && p.config.Below(abs) != model.Ordinary
+	}
+	return p.config.Below(rel) != model.Ordinary
 }
 
 // AmongGuarded reports whether a folder is the workspace, or one in it that holds guarded files.

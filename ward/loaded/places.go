@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"familiar/model"
 	"familiar/ward"
 	"familiar/ward/connect"
@@ -61,8 +63,11 @@ func (p *Places) addUser(h harness.Harness, c connect.Connection, projects []str
 		projects = nil
 	}
 	for _, project := range append([]string{c.Project}, projects...) {
-		for _, entry := range loads.MemoryOf(folder, project) {
-			p.Memory = append(p.Memory, p.entries(folder, entry)...)
+		// A harness may compose the accents in a project's path before it names a folder after it.
+		for _, spelling := range slices.Compact([]string{project, norm.NFC.String(project)}) {
+			for _, entry := range loads.MemoryOf(folder, spelling) {
+				p.Memory = append(p.Memory, p.entries(folder, entry)...)
+			}
 		}
 	}
 	for _, file := range h.UserHookFiles {

@@ -1,0 +1,2 @@
+// Package claudecode knows where Claude Code keeps its own memory of a project.
+package claudecode
