@@ -58,7 +58,7 @@ func (cursor) read(payload Object) Message {
 	m := readCommon(payload)
 	m.Session = cmp.Or(payload.Text("conversation_id"), m.Session)
 	m.Agent = payload.Text("subagent_id")
-	if roots := appendTexts(nil, payload["workspace_roots"]); roots != nil {
+	if roots := appendTexts(nil, "", payload["workspace_roots"]); roots != nil {
 		m.Root = roots[0]
 	}
 	m.Cwd = cmp.Or(m.Cwd, m.Root)

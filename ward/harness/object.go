@@ -44,10 +44,10 @@ func (o Object) All(keys ...string) []string {
 	return slices.Compact(texts)
 }
 
-// Texts returns all the text in the object, however deep. What lies directly under
-// a key comes as key=text, since a credential is known by the name that it is given.
+// Texts returns all the text in the object, however deep, and the switches that are on. Each comes
+// as key=text, under the nearest key, since a credential and a rule know a value by its name.
 func (o Object) Texts() []string {
-	return appendTexts(nil, map[string]any(o))
+	return appendTexts(nil, "", map[string]any(o))
 }
 
 // Child returns the object under a key.
@@ -65,23 +65,26 @@ func (o Object) At(keys ...string) any {
 	return o[keys[last]]
 }
 
-func appendTexts(texts []string, value any) []string {
+func appendTexts(texts []string, key string, value any) []string {
 	switch value := value.(type) {
 	case string:
+		if key != "" {
+			value = key + "=" + value
+		}
 		if value != "" {
 			texts = append(texts, value)
 		}
+	case bool:
+		if value {
+			texts = append(texts, key+"=true")
+		}
 	case []any:
 		for _, element := range value {
-			texts = appendTexts(texts, element)
+			texts = appendTexts(texts, key, element)
 		}
 	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if text, isText := value[key].(string); isText {
-				texts = append(texts, key+"="+text)
-			} else {
-				texts = appendTexts(texts, value[key])
-			}
+		for _, inner := range slices.Sorted(maps.Keys(value)) {
+			texts = appendTexts(texts, inner, value[inner])
 		}
 	}
 	return texts

@@ -13,6 +13,7 @@ func (j *Judge) JudgeAllowing(call model.Call, patterns []string) (ruling Ruling
 	lenient := *j
 	lenient.Config.Allowed = slices.Concat(j.Config.Allowed, patterns)
 	lenient.rules = newRuleBook(lenient.Config)
+	lenient.rules.builtin = j.rules.builtin
 	if call.Kind == "" {
 		call.Kind = KindOf(call.Tool)
 	}

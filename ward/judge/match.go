@@ -13,8 +13,13 @@ import (
 )
 
 // matchesTool reports whether the pattern names the call's tool. Claude's names stand for every harness's.
-func (p *pattern) matchesTool(call *model.Call) bool {
+func (m *matcher) matchesTool(p *pattern) bool {
+	call := m.call
 	switch kind := call.Kind; {
+	case p.terms != nil:
+		return m.matchesTerms(p.terms) && m.isGiven(p.given, nil)
+	case p.given != nil:
+		return false
 	case kind == model.ToolShell:
 		return p.text == "Bash" || p.text == call.Tool || p.text == "*"
 	case p.text == "Read" && kind == model.ToolRead && !strings.Contains(strings.ToLower(call.Tool), "web"),
@@ -123,7 +128,7 @@ func (m *matcher) matchesCommand(p *pattern, c *programs.Command) bool {
 	}
 	last := &p.stages[len(p.stages)-1]
 	if len(p.stages) == 1 {
-		return m.matchesStage(last, c)
+		return m.matchesStage(last, c) && m.isGiven(p.given, c)
 	}
 	interprets := programs.IsInterpreter(c.Name)
 	if options.IsShell(last.program) {
@@ -154,7 +159,8 @@ func (m *matcher) permits(p *pattern, c *programs.Command) bool {
 		s := &p.stages[i]
 		isProgram := shell.MatchText(s.program, c.Typed) ||
 			c.IsInstalled() && shell.MatchText(s.program, c.Name)
-		if isProgram && m.matchesArguments(s, c, strictly) && (i == 0 || m.matchesCommand(p, c)) {
+		if isProgram && m.matchesArguments(s, c, strictly) && m.isGiven(p.given, c) &&
+			(i == 0 || m.matchesCommand(p, c)) {
 			return true
 		}
 	}
@@ -193,7 +199,7 @@ func (m *matcher) matchesArguments(s *stage, c *programs.Command, how strictness
 		if c.Name == "git" {
 			args = append([]string{c.Operand(0)}, args...)
 		}
-		return hasFlags(c, options.Parse(c.Name, args).Flags)
+		return hasFlags(c, options.Parse(c.Name, args).Flags) && !s.excludes(c)
 	}
 	return hasFlags(c, s.Flags) && !s.excludes(c)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/ward/judge/options"
 	"familiar/ward/judge/programs"
 	"familiar/ward/judge/shell"
 )
@@ -19,6 +20,15 @@ type matcher struct {
 	found  *findings
 	tracer *programs.Tracer
 	budget *shell.Budget
+
+	// raised names the built-in lines that were found to apply where no pattern can say so.
+	raised []string
+	// toolWords and arguments are the tool's name and input, taken apart when first needed.
+	toolWords []string
+	arguments []options.Flag
+	// statements are those given to statementsOf, the command that was last asked about.
+	statements   []string
+	statementsOf *programs.Command
 }
 
 func (m *matcher) deniedByRule() (model.Verdict, bool) {
@@ -47,7 +57,7 @@ func (m *matcher) firstMatch(set *ruleSet) *rule {
 		}
 	}
 	for _, e := range set.tools {
-		if better(e.rule) && e.matchesTool(m.call) && !m.isOurs() && !m.isLifted(e, nil) {
+		if better(e.rule) && m.matchesTool(&e.pattern) && !m.isOurs() && !m.isLifted(e, nil) {
 			first = e.rule
 		}
 	}
@@ -81,8 +91,15 @@ func (m *matcher) fails(r *rule) bool {
 	return err != nil
 }
 
-// askingRule returns the person's rule that asks about the call, if there is one.
-func (m *matcher) askingRule() *rule { return m.firstMatch(&m.rules.ask) }
+// askingRule returns the rule that asks about the call, if there is one. A built-in line is cited before
+// the policy's: it says what is at stake, and has given way to any that puts the same question.
+func (m *matcher) askingRule() *rule {
+	theirs := m.firstMatch(&m.rules.ask)
+	if theirs != nil && theirs.Layer != model.LayerPolicy {
+		return theirs
+	}
+	return cmp.Or(m.askingLine(), theirs)
+}
 
 // isOurs reports whether the call is one of the agent's ways to reach us. No list of tools shuts
 // those: a hold could never be lifted.
@@ -95,8 +112,15 @@ func (m *matcher) isOurs() bool {
 // with none the whole call.
 func (m *matcher) isLifted(asking *entry, c *programs.Command) bool {
 	lifted := m.rules.lifted
-	if asking.Effect != model.Ask || asking.Layer != model.LayerPolicy || len(lifted) == 0 {
-		return false
+	switch {
+	case asking.line == nil:
+		if asking.Effect != model.Ask || asking.Layer != model.LayerPolicy || len(lifted) == 0 {
+			return false
+		}
+	case m.rules.lifts(asking.line), asking.use == notAboutPaths && m.spares(asking, c):
+		return true
+	case asking.use != notAboutPaths:
+		lifted = slices.Concat(lifted, asking.unless, m.rules.asked)
 	}
 	if c != nil {
 		return slices.ContainsFunc(lifted, func(e *entry) bool { return m.permits(&e.pattern, c) })
@@ -117,7 +141,7 @@ func (m *matcher) isLifted(asking *entry, c *programs.Command) bool {
 // allowedBy returns a rule of the list that allows the call, or else what the list lacks.
 func (m *matcher) allowedBy(list []*entry) (allowing *rule, lacking string) {
 	for _, e := range list {
-		if e.matchesTool(m.call) || m.call.Kind != model.ToolShell && m.coversPaths(&e.pattern) {
+		if m.matchesTool(&e.pattern) || m.call.Kind != model.ToolShell && m.coversPaths(&e.pattern) {
 			return e.rule, ""
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 const (
 	// maxAlternatives is how many readings the braces of one pattern may have.
-	maxAlternatives = 256
+	maxAlternatives = 1024
 	// maxInnerWords is the longest command after sudo or xargs that a pattern reads as a command.
 	maxInnerWords = 24
 )
@@ -28,6 +28,10 @@ type pattern struct {
 	name string
 	// phrase is set for SQL, and literal for shell syntax that no stage can stand for.
 	phrase, literal string
+	// terms is set for a pattern that begins with `Tool`.
+	terms []toolTerm
+	// given is the statement that the last stage or the tool must be given.
+	given *statementPattern
 }
 
 // stage is a command in a pattern.
@@ -60,6 +64,22 @@ func alternatives(text string) []string {
 	return done
 }
 
+// compilePatterns returns each reading of a rule's text.
+func compilePatterns(text, home string) []pattern {
+	subject, statement, _ := strings.Cut(text, givenMark)
+	given := compileStatement(statement)
+	if rest, ok := strings.CutPrefix(subject, toolPrefix); ok {
+		return []pattern{{terms: compileToolTerms(patternWords(rest, home)), given: given}}
+	}
+	var patterns []pattern
+	for _, reading := range alternatives(subject) {
+		p := compilePattern(reading, home)
+		p.given = given
+		patterns = append(patterns, p)
+	}
+	return patterns
+}
+
 func compilePattern(text, home string) pattern {
 	p := pattern{text: strings.TrimSpace(text)}
 	if strings.HasPrefix(p.text, ">") {
@@ -71,11 +91,8 @@ func compilePattern(text, home string) pattern {
 	}
 	first := strings.ToLower(words[0])
 	switch {
-	case len(words) > 1 && (first == "read" || first == "write" || first == "edit"):
-		p.use = writing
-		if first == "read" {
-			p.use = reading
-		}
+	case len(words) > 1 && pathUseOf(words[0]) != notAboutPaths:
+		p.use = pathUseOf(words[0])
 		for _, word := range words[1:] {
 			if exception, ok := strings.CutPrefix(word, "!"); ok {
 				p.except = append(p.except, exception)
@@ -201,4 +218,17 @@ const (
 	notAboutPaths pathUse = iota
 	reading
 	writing
+	deleting
 )
+
+func pathUseOf(word string) pathUse {
+	switch {
+	case strings.EqualFold(word, "read"):
+		return reading
+	case strings.EqualFold(word, "write"), strings.EqualFold(word, "edit"):
+		return writing
+	case word == "Delete": // in any other case it is SQL
+		return deleting
+	}
+	return notAboutPaths
+}

@@ -5,16 +5,21 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"familiar/model"
+	"familiar/ward/judge/defaults"
 	"familiar/ward/judge/options"
 )
 
-// rule is one of the person's rules, ready to match.
+// rule is one of the person's rules or a built-in line, ready to match.
 type rule struct {
 	model.Rule
 	// rank is its place in the order in which rules are cited.
 	rank int
+	// line is set in place of Rule for a built-in question, and unless holds its exceptions.
+	line   *defaults.Line
+	unless []*entry
 }
 
 // entry is one reading of a rule's pattern.
@@ -36,8 +41,13 @@ type ruleSet struct {
 
 type ruleBook struct {
 	deny, ask ruleSet
+	// builtin is compiled at the first call, since many a judge is made and never asked.
+	builtin func() *builtinRules
 	// allow is the allow-list, and lifted what the person allowed from now on.
 	allow, lifted []*entry
+	// allowed is all that they allowed, as written. Asked is the policy's questions, retired or not.
+	allowed []string
+	asked   []*entry
 }
 
 func newRuleBook(config Config) ruleBook {
@@ -46,14 +56,18 @@ func newRuleBook(config Config) ruleBook {
 	slices.SortStableFunc(rules, func(a, b model.Rule) int {
 		return slices.Index(layers, a.Layer) - slices.Index(layers, b.Layer)
 	})
-	var book ruleBook
+	book := ruleBook{allowed: config.Allowed}
+	book.builtin = sync.OnceValue(func() *builtinRules { return newBuiltinRules(config.Home) })
 	spent := map[string]bool{}
 	for rank, given := range rules {
-		r := &rule{given, rank}
+		r := &rule{Rule: given, rank: rank}
+		if r.Effect == model.Ask && r.Check == model.CheckPattern {
+			book.asked = append(book.asked, r.entries(r.Pattern, config.Home)...)
+		}
 		switch {
 		case r.Check == model.CheckProse:
 		case r.Effect == model.Allow:
-			book.allow = append(book.allow, r.entries(config.Home)...)
+			book.allow = append(book.allow, r.entries(r.Pattern, config.Home)...)
 		case r.Effect != model.Ask:
 			book.deny.add(r, config.Home)
 		case r.Layer == model.LayerPolicy && slices.Contains(config.Allowed, r.Pattern):
@@ -67,16 +81,16 @@ func newRuleBook(config Config) ruleBook {
 	for _, allowed := range config.Allowed {
 		if !spent[allowed] {
 			r := &rule{Rule: model.Rule{Pattern: allowed}}
-			book.lifted = append(book.lifted, r.entries(config.Home)...)
+			book.lifted = append(book.lifted, r.entries(allowed, config.Home)...)
 		}
 	}
 	return book
 }
 
-func (r *rule) entries(home string) []*entry {
+func (r *rule) entries(text, home string) []*entry {
 	var entries []*entry
-	for _, text := range alternatives(r.Pattern) {
-		entries = append(entries, &entry{r, compilePattern(text, home)})
+	for _, p := range compilePatterns(text, home) {
+		entries = append(entries, &entry{r, p})
 	}
 	return entries
 }
@@ -86,11 +100,17 @@ func (set *ruleSet) add(r *rule, home string) {
 		set.checks = append(set.checks, r)
 		return
 	}
+	set.index(r.entries(r.Pattern, home))
+}
+
+func (set *ruleSet) index(entries []*entry) {
 	if set.byProgram == nil {
 		set.byProgram = map[string][]*entry{}
 	}
-	for _, e := range r.entries(home) {
-		if len(e.stages) == 1 && (len(e.stages[0].words) == 0 || e.stages[0].words[0] == "*") {
+	for _, e := range entries {
+		// A built-in line names tools only with `Tool`, so that `mail *` is not about a tool called mail.
+		isBare := len(e.stages) == 1 && (len(e.stages[0].words) == 0 || e.stages[0].words[0] == "*")
+		if e.terms != nil || isBare && e.line == nil {
 			set.tools = append(set.tools, e)
 		}
 		if e.use != notAboutPaths || e.name != "" || e.phrase != "" || e.literal != "" {
@@ -109,8 +129,22 @@ func (set *ruleSet) add(r *rule, home string) {
 	}
 }
 
+// liftedBy is the entry of allow_without_asking that retires the rule, if one can.
+func (r *rule) liftedBy() string {
+	switch {
+	case r.line != nil:
+		return r.line.Name
+	case r.Check == model.CheckPattern && r.Layer == model.LayerPolicy:
+		return r.Pattern
+	}
+	return ""
+}
+
 // verdict begins its reasons as the Agent Character Kit does, for the clients that look at them.
 func (r *rule) verdict() model.Verdict {
+	if r.line != nil {
+		return lineVerdict(r.line)
+	}
 	const instead = "Do not try it another way; if it is needed, tell your person."
 	verdict := model.Verdict{
 		Effect: cmp.Or(r.Effect, model.Deny),

@@ -1,0 +1,95 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+
+	"familiar/model"
+	"familiar/ward/judge/defaults"
+	"familiar/ward/judge/programs"
+)
+
+// builtinRules are the built-in questions, ready to match.
+type builtinRules struct {
+	ruleSet
+	byName map[string]*rule
+}
+
+func newBuiltinRules(home string) *builtinRules {
+	b := &builtinRules{byName: map[string]*rule{}}
+	lines := defaults.Lines()
+	for rank := range lines {
+		line := &lines[rank]
+		r := &rule{rank: rank, line: line}
+		for _, text := range line.Unless {
+			r.unless = append(r.unless, r.entries(text, home)...)
+		}
+		for _, text := range line.Match {
+			b.index(r.entries(text, home))
+		}
+		b.byName[line.Name] = r
+	}
+	return b
+}
+
+// askingLine returns the built-in line that asks about the call, if there is one.
+func (m *matcher) askingLine() *rule {
+	builtin := m.rules.builtin()
+	first := m.firstMatch(&builtin.ruleSet)
+	for _, name := range m.raised {
+		r := builtin.byName[name]
+		if first != nil && first.rank < r.rank || m.rules.lifts(r.line) {
+			continue
+		}
+		if allowed, _ := m.allowedBy(m.rules.lifted); allowed == nil {
+			first = r
+		}
+	}
+	return first
+}
+
+// lifts reports whether the person has allowed a line by its name or its group's.
+func (book *ruleBook) lifts(line *defaults.Line) bool {
+	return slices.ContainsFunc(book.allowed, line.IsNamedBy)
+}
+
+// spares reports whether a built-in line leaves alone the command, or with none the tool, that its
+// pattern has matched.
+func (m *matcher) spares(asking *entry, c *programs.Command) bool {
+	matches := func(e *entry) bool {
+		if c == nil {
+			return m.matchesTool(&e.pattern)
+		}
+		return m.matchesCommand(&e.pattern, c)
+	}
+	// A line of the policy that puts the same question takes it over, with the answer that it has had.
+	takesOver := func(e *entry) bool {
+		if e.phrase != "" && asking.given != nil {
+			return m.matchesCall(&e.pattern)
+		}
+		return matches(e) && (c == nil || m.restates(&e.pattern, &asking.pattern))
+	}
+	return c != nil && onlyRehearses(c) || slices.ContainsFunc(asking.unless, matches) ||
+		slices.ContainsFunc(m.rules.asked, takesOver)
+}
+
+// restates reports whether a pattern of the person's says all that a built-in one does.
+// `git push -f` restates `git push --force`, and `git push` does not.
+func (m *matcher) restates(theirs, ours *pattern) bool {
+	said := &theirs.stages[len(theirs.stages)-1]
+	c := m.tracer.Describe(append([]string{said.program}, said.words...))
+	return (ours.given == nil || theirs.given != nil) && m.matchesStage(&ours.stages[len(ours.stages)-1], c)
+}
+
+func onlyRehearses(c *programs.Command) bool {
+	return c.Has("help") || c.Has("dry-run", "dryrun") && c.Value("dry-run") != "none"
+}
+
+func lineVerdict(line *defaults.Line) model.Verdict {
+	return model.Verdict{
+		Effect: model.Ask,
+		Layer:  model.LayerBuiltin,
+		Rule:   line.Name,
+		Reason: fmt.Sprintf("%s The built-in line %s asks your person first.", line.Reason, line.Name),
+	}
+}

@@ -1,0 +1,93 @@
+package statements
+
+import "strings"
+
+// Split returns the statements of a text, each as Spaced gives it, with no comments and with a lone
+// quote mark in the place of each quoted text. In code, the quoted texts are statements too.
+func Split(text string, isCode bool) []string {
+	var found []string
+	var current strings.Builder
+	end := func() {
+		if statement := Spaced(current.String()); statement != " " {
+			found = append(found, statement)
+		}
+		current.Reset()
+	}
+	for atStart := true; text != ""; {
+		c := text[0]
+		switch {
+		case c == '\'' || c == '"' || c == '`':
+			var quoted string
+			quoted, text = cutQuoted(text, isCode)
+			current.WriteByte('\'')
+			if isCode {
+				found = append(found, Split(quoted, false)...)
+			}
+		case strings.HasPrefix(text, "/*"):
+			_, text, _ = strings.Cut(text, "*/")
+			current.WriteByte(' ')
+			continue
+		case startsLineComment(text, isCode), atStart && startsClientCommand(text):
+			_, text, _ = strings.Cut(text, "\n")
+			current.WriteByte(' ')
+			continue
+		case c == ';':
+			end()
+			text = text[1:]
+		default:
+			current.WriteByte(c)
+			text = text[1:]
+		}
+		atStart = c == ';' || atStart && c <= ' '
+	}
+	end()
+	return found
+}
+
+func startsLineComment(text string, isCode bool) bool {
+	return strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "// ") ||
+		!isCode && strings.HasPrefix(text, "--")
+}
+
+// startsClientCommand reports whether text is a line such as psql's \c or sqlite's .mode, which
+// needs no semicolon.
+func startsClientCommand(text string) bool { return text[0] == '\\' || text[0] == '.' }
+
+// cutQuoted parts the quoted text at the start from what follows it.
+func cutQuoted(text string, isCode bool) (quoted, rest string) {
+	mark := text[:1]
+	if triple := mark + mark + mark; isCode && strings.HasPrefix(text, triple) {
+		quoted, rest, _ = strings.Cut(text[len(triple):], triple)
+		return quoted, rest
+	}
+	for i := 1; i < len(text); i++ {
+		if text[i] == mark[0] {
+			return text[1:i], text[i+1:]
+		}
+		if isCode && text[i] == '\\' {
+			i++
+		}
+	}
+	// A mark that is never closed hides nothing.
+	return "", text[1:]
+}
+
+// Spaced is text in lower case, with one space on each side of every word and sign.
+func Spaced(text string) string {
+	spaced := []byte{' '}
+	for _, c := range []byte(strings.ToLower(text)) {
+		inWord := 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '_' || c >= 0x80
+		if !inWord && spaced[len(spaced)-1] != ' ' {
+			spaced = append(spaced, ' ')
+		}
+		if inWord {
+			spaced = append(spaced, c)
+		} else if c > ' ' {
+			spaced = append(spaced, c, ' ')
+		}
+	}
+	if spaced[len(spaced)-1] != ' ' {
+		spaced = append(spaced, ' ')
+	}
+	return string(spaced)
+}
