@@ -165,7 +165,7 @@ func TestTheHookLinksLittle(t *testing.T) {
 	allowed := []string{
 		"familiar/cmd/familiar-hook", "familiar/model", "familiar/ward/wire", "familiar/ward/hook", "familiar/ward/patch",
 		"familiar/model/redact", "familiar/model/mdscan", "familiar/model/words", "familiar/ward/harness",
-		"familiar/model/openclaw", "familiar/model/wired", "golang.org/x/sys/unix",
+		"familiar/model/claudecode", "familiar/model/openclaw", "familiar/model/wired", "golang.org/x/sys/unix",
 	}
 	for _, system := range []string{"linux", "darwin"} {
 		for _, line := range goList(t, system, "-deps", "-f", "{{.ImportPath}} {{.Standard}}", "familiar/cmd/familiar-hook") {
