@@ -66,7 +66,7 @@ env_key = "MOCK_KEY"
 			t.append(t.home+"/.gemini/settings.json", `{"security":{"auth":{"selectedType":"gemini-api-key"}},"privacy":{"usageStatisticsEnabled":false}}`)
 		},
 		trust: func(t *trial) {
-			t.append(t.home+"/.gemini/trustedFolders.json", asJSON(fields{t.workspace: "TRUST_FOLDER"}))
+			t.append(t.home+"/.gemini/trustedFolders.json", asJSON(fields{t.dir: "TRUST_FOLDER"}))
 		},
 		shell: func(command string) toolCall {
 			return toolCall{name: "run_shell_command", args: fields{"command": command}}
