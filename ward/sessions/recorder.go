@@ -29,7 +29,9 @@ type Recorder struct {
 	store    *store.Store
 	sessions *Table
 	// fault is set while calls cannot be recorded, and denies them all.
-	fault atomic.Pointer[error]
+	fault     atomic.Pointer[error]
+	approvals approvals
+
 	// flushing keeps batches in order, and guards pruned.
 	flushing sync.Mutex
 	pruned   time.Time
@@ -68,6 +70,7 @@ func (r *Recorder) Note(from Caller, call model.Call, verdict model.Verdict) {
 		Files:   editedFiles(call),
 		Item:    verdict.Item,
 	}
+	r.approvals.note(call, verdict, activity.At)
 	r.mu.Lock()
 	r.calls = append(r.calls, activity)
 	full := len(r.calls) >= maxUnflushed
