@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 
 const MOST_TURNS = 1000;
 const FILING_MS = 2000;
+const CARRIED = "tool_search_code:";
 const OUR_TOOL = /^(mcp__)?(openclaw__)?familiar__/;
 
 function realPath(folder) {
@@ -38,6 +39,20 @@ function locate(api, { agentId, sessionKey }, turn) {
   return { directory: folder && resolve(folder.trim().replace(/^~(?=\/|$)/, () => home)) };
 }
 
+// A cell gets only an internal error for a refused call of an MCP tool. So the reason is kept,
+// and is the answer to the next cell, which is most often a second try.
+function refuse(event, turn, blockReason) {
+  if (event.toolCallId?.startsWith(CARRIED) && event.toolName.includes("__")) turn?.untold.add(blockReason);
+  return { block: true, blockReason };
+}
+
+function tellUntold({ untold }) {
+  const reasons = [...untold].join("\n");
+  untold.clear();
+  const blockReason = `familiar: this cell did not run. An MCP call in your last one was refused:\n${reasons}`;
+  return { block: true, blockReason };
+}
+
 export default {
   id: "familiar",
   name: "familiar",
@@ -45,11 +60,12 @@ export default {
     // What the latest prompt of each session said of its turn, oldest first.
     const turns = new Map();
     const keyOf = (ctx) => ctx.sessionId ?? `${ctx.agentId} ${ctx.sessionKey}`;
-    const session = ({ sessionId, sessionKey }, turn) => ({ sessionId, sessionKey, ...turn });
+    const session = ({ sessionId, sessionKey }, { trigger, channel } = {}) =>
+      ({ sessionId, sessionKey, trigger, channel });
 
     api.on("before_prompt_build", async (_, ctx) => {
-      const turn = { workspaceDir: ctx.workspaceDir, trigger: ctx.trigger, channel: ctx.channel };
-      turn.hasCalled = turns.get(keyOf(ctx))?.hasCalled;
+      const { workspaceDir, trigger, channel } = ctx;
+      const turn = { ...turns.get(keyOf(ctx)), workspaceDir, trigger, channel, untold: new Set() };
       turns.delete(keyOf(ctx));
       turns.set(keyOf(ctx), turn);
       if (turns.size > MOST_TURNS) turns.delete(turns.keys().next().value);
@@ -74,15 +90,16 @@ export default {
 
     api.on("before_tool_call", async (event, ctx) => {
       const turn = turns.get(keyOf(ctx));
+      if (event.toolKind === "code_mode_exec" && turn?.untold.size) return tellUntold(turn);
       const { elsewhere, directory } = locate(api, ctx, turn);
       if (elsewhere) {
         // OpenClaw offers an MCP server to all its agents.
         if (!OUR_TOOL.test(event.toolName)) return;
-        return { block: true, blockReason: "familiar: these tools are another agent's." };
+        return refuse(event, turn, "familiar: these tools are another agent's.");
       }
       if (turn) turn.hasCalled = true;
       const answer = await ask({ directory, event, ctx: session(ctx, turn) }, ctx.abortSignal);
-      if (!answer.ok) return { block: true, blockReason: answer.text };
+      if (!answer.ok) return refuse(event, turn, answer.text);
       if (!answer.text) return;
       // A question that nobody answered in the chat goes back to the inbox. Without the turn, the
       // hook cannot hand it over again; and it is cut short, since no call waits on it any more.
