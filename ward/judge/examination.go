@@ -167,8 +167,8 @@ func (x *examination) question() (ruling Ruling, asked bool) {
 	if ours.Effect != "" {
 		// Allowing the pattern would not lift our question, so it is not offered.
 		ruling.Reason += " " + ours.Reason
-	} else if theirs.Check == model.CheckPattern && theirs.Layer == model.LayerPolicy {
-		ruling.Pattern = theirs.Pattern
+	} else {
+		ruling.Pattern = theirs.liftedBy()
 	}
 	return ruling, true
 }

@@ -11,6 +11,8 @@ import (
 type findings struct {
 	// reads and writes are the absolute paths that the call names, for patterns to match.
 	reads, writes []string
+	// deletes are those that it would lose for good, for a pattern that begins with `Delete`.
+	deletes []string
 	// busy is set once the call does more than read.
 	busy bool
 	// secret is set if it holds a literal credential.
@@ -44,12 +46,16 @@ func (f *findings) block(rel string) {
 	}
 }
 
-// paths returns those that the call reads, or those that it writes.
+// paths returns those that the call reads, writes or deletes.
 func (f *findings) paths(use pathUse) []string {
-	if use == writing {
+	switch use {
+	case writing:
 		return f.writes
+	case deleting:
+		return f.deletes
+	default:
+		return f.reads
 	}
-	return f.reads
 }
 
 func (f *findings) lookForSecret(text string) {
