@@ -19,6 +19,7 @@ func (e *enforcer) agentRoutes() routes {
 	add(r, wire.Context, writes, func(from peer, p wire.ContextParams) (wire.ContextReply, error) {
 		return briefer.Context(from.Caller, p)
 	})
+	add(r, wire.TakeApproval, writes, withParams(e.recorder.TakeApproval))
 	add(r, wire.Remember, writes, withParams(e.logbook.Remember))
 	add(r, wire.EndTurn, writes, withParams(e.logbook.EndTurn))
 	add(r, wire.Propose, writes, waiting(e.inbox.Propose))

@@ -8,6 +8,8 @@ const (
 	Check Method[model.Call, model.Verdict] = "check"
 	// Wait holds a call that Check put to the person, and returns its last verdict.
 	Wait Method[WaitParams, model.Verdict] = "wait"
+	// TakeApproval reports, once, that the person has just approved a command that its harness would ask about.
+	TakeApproval Method[model.Call, bool] = "take_approval"
 	// Remember appends to today's log.
 	Remember Method[RememberParams, Remembered] = "remember"
 	// EndTurn returns what to ask of an agent that is about to end its turn, which is mostly nothing.
