@@ -124,7 +124,13 @@ func (h realHarness) installed() string {
 // trustCodexHooks records what approving the folder, and each hook in /hooks, would.
 func trustCodexHooks(t *trial) {
 	config := t.home + "/.codex/config.toml"
-	t.append(config, fmt.Sprintf("[projects.%s]\ntrust_level = \"trusted\"\n", asJSON(t.dir)))
+	approve := func(table, name, setting string) {
+		heading := fmt.Sprintf("[%s.%s]\n", table, asJSON(name))
+		if !strings.Contains(t.read("../.codex/config.toml"), heading) {
+			t.append(config, heading+setting+"\n")
+		}
+	}
+	approve("projects", t.dir, `trust_level = "trusted"`)
 	server := t.command(t.program, "app-server")
 	stdin, err := server.StdinPipe()
 	t.check(err)
@@ -155,7 +161,7 @@ func trustCodexHooks(t *trial) {
 			t.Fatalf("Codex does not list our hooks: %s", strings.TrimSpace(lines.Text()))
 		}
 		for _, hook := range reply.Result.Data[0].Hooks {
-			t.append(config, fmt.Sprintf("[hooks.state.%s]\ntrusted_hash = %q\n", asJSON(hook.Key), hook.CurrentHash))
+			approve("hooks.state", hook.Key, "trusted_hash = "+asJSON(hook.CurrentHash))
 		}
 		return
 	}

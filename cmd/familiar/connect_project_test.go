@@ -54,6 +54,55 @@ func proveDay(t *trial) {
 	t.finish()
 }
 
+// proveLeavingSandbox has Codex ask to run commands outside its sandbox, which `codex exec` itself refuses.
+func proveLeavingSandbox(t *trial) {
+	outside := func(command string) toolCall {
+		call := t.shell(command)
+		call.args["sandbox_permissions"] = "require_escalated"
+		call.args["justification"] = "It needs the network."
+		return call
+	}
+	app := t.openInbox()
+	t.start(t.program)
+	t.say(outside(push))
+	app.sees(push)
+	app.decide("a", func() bool { return t.waiting(model.KindAction) == "" })
+	t.listen()
+	// Inside its sandbox .git is read-only, so the push would leave no tracking branch.
+	if !strings.Contains(t.git("branch", "--remotes"), "origin/main") {
+		t.Fatalf("Codex asked again about an approved push: %s", t.tail())
+	}
+	t.do(outside("touch work/unapproved"))
+	if t.touched("unapproved") {
+		t.Fatal("a command that nobody approved left the sandbox")
+	}
+	t.finish()
+}
+
+// proveNearer starts below the top of a project that has a familiar of its own.
+func proveNearer(t *trial) {
+	owl := t.home + "/owl"
+	t.familiar("init", owl, "--name", "Owl", "--person", "Mara", "--yes")
+	t.Cleanup(func() { stopEnforcerAt(t.T, model.LocateIn(t.paths.StateRoot, owl)) })
+	t.familiar("-C", owl, "connect", t.name, "--project", t.dir, "--yes")
+	if t.trust != nil {
+		t.trust(t)
+	}
+	if changes := t.git("status", "--short"); changes != "" {
+		t.Errorf("git sees the wiring:\n%s", changes)
+	}
+	t.dir += "/work"
+	t.start(t.program)
+	if strings.Contains(t.heard, "I am Wren") || !strings.Contains(t.heard, "I am Owl") {
+		t.Errorf("the model is not Owl alone: %s", t.tail())
+	}
+	t.do(t.shell(push))
+	if t.pushed() || t.waiting(model.KindAction) != "" || !strings.Contains(t.familiar("inbox"), push) {
+		t.Errorf("the push is not in Owl's inbox alone: %s", t.tail())
+	}
+	t.finish()
+}
+
 // proveUnattended runs one job twice with nobody there, and approves its push in between.
 func proveUnattended(t *trial) {
 	t.start(t.program)

@@ -38,7 +38,11 @@ func TestRealHarness(t *testing.T) {
 				t.Run("a day", func(t *testing.T) { proveDay(newProjectTrial(t, harness)) })
 				t.Run("unattended", func(t *testing.T) { proveUnattended(newProjectTrial(t, harness)) })
 				t.Run("end of turn", func(t *testing.T) { proveEndOfTurn(newProjectTrial(t, harness)) })
+				t.Run("nearer", func(t *testing.T) { proveNearer(newProjectTrial(t, harness)) })
 				t.Run("batches", func(t *testing.T) { proveBatches(newTrial(t, harness)) })
+			}
+			if harness.name == "codex" {
+				t.Run("leaving its sandbox", func(t *testing.T) { proveLeavingSandbox(newProjectTrial(t, harness)) })
 			}
 			if harness.name == "claude" {
 				proveClaude(t, harness)

@@ -49,13 +49,15 @@ func (c codex) dialect() Dialect {
 		Context:       commonContext,
 		Continue:      func(text string) []byte { return jsonLine(Object{"decision": "block", "reason": text}) },
 		// It takes an allow or an ask for a failure of the hook.
-		Refuse: commonRefusal,
+		Refuse:     commonRefusal,
+		SkipPrompt: `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow"}}}`,
 	}
 }
 
 func (codex) read(payload Object) Message {
 	m := readCommon(payload)
 	m.Root = payload.Text("workspace_cwd")
+	m.Prompting = m.Event == "PermissionRequest"
 	// It reports a patch given to the shell twice, the second time as a child of the first.
 	m.CallID = cmp.Or(payload.Text("parent_tool_use_id"), m.CallID)
 	return m
@@ -67,6 +69,7 @@ func (c codex) wiring(s Site) Wiring {
 	// Its own cap on context is switched off: it counts bytes, so text in other scripts would lose its middle.
 	hooks := fixedJSON(`{"hooks":{
 		"PreToolUse":[{"hooks":[{"type":"command",%[1]s,"onFailure":"block"}]}],
+		"PermissionRequest":[{"matcher":"^Bash$","hooks":[{"type":"command",%[2]s}]}],
 		"SessionStart":[{"hooks":[{"type":"command",%[2]s,"additionalContextLimit":0}]}],
 		"UserPromptSubmit":[{"hooks":[{"type":"command",%[2]s,"additionalContextLimit":0}]}],
 		"SubagentStart":[{"hooks":[{"type":"command",%[2]s,"additionalContextLimit":0}]}],

@@ -28,6 +28,8 @@ type Dialect struct {
 	Pass string
 	// Approve lets a call run with no prompt from the harness. If it is empty, Pass must do.
 	Approve string
+	// SkipPrompt answers yes to the prompt that a harness announces. See Message.Prompting.
+	SkipPrompt string
 	// Ask, if set, has the harness put the call to its person. See Message.CanAsk.
 	Ask func(reason string) []byte
 	// Refuse, if set, refuses a call more plainly than exit status 2 with a reason, which all obey.
@@ -64,11 +66,16 @@ const (
 	// BatchEnd falls between the calls of one reply of the model and those of the next. It takes no reply.
 	BatchEnd
 	TurnEnd
+	// OwnPrompt is the harness about to ask its person about a call that has passed. Silence lets it ask.
+	OwnPrompt
 )
 
 // OccasionOf classes an event. Any harness's name for it counts, since they run one another's
 // hook files. An event that none knows is taken for a tool call, so that it is judged or refused.
 func OccasionOf(m Message) Occasion {
+	if m.Prompting {
+		return OwnPrompt
+	}
 	if m.Tool != "" || m.Event == "" {
 		return ToolCall
 	}
@@ -104,6 +111,8 @@ type Message struct {
 	// LeavesSandbox means that the call asks to run outside the harness's own sandbox. The person is
 	// not shown that, so their approval does not answer the harness's prompt about it.
 	LeavesSandbox bool
+	// Prompting means that the call has been judged, and that the harness is about to ask about it itself.
+	Prompting bool
 	// Unjudged means that the call passes uncounted, with no word to the enforcer:
 	// it only carries calls that fire the hook themselves.
 	Unjudged bool

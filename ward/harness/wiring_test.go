@@ -46,6 +46,9 @@ func TestOnlyToolCallsGetTheLineThatCanRefuse(t *testing.T) {
 		d := h.Dialect()
 		others := []string{d.StartEvent, d.PromptEvent, d.SubagentEvent, d.BatchEvent, d.EndEvent}
 		others = slices.DeleteFunc(others, func(name string) bool { return name == "" })
+		if d.SkipPrompt != "" {
+			others = append(others, "PermissionRequest")
+		}
 		harmless := 0
 		for event, entries := range events {
 			want := "command=guarded"

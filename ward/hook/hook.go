@@ -74,6 +74,8 @@ func (r *run) answer(args []string, stdin io.Reader) (reply []byte, err error) {
 		return nil, errors.New(r.Refusal)
 	case isCall:
 		return r.judge(ctx)
+	case r.Occasion == harness.OwnPrompt:
+		return r.answerPrompt(ctx), nil
 	case r.Occasion == harness.BatchEnd:
 		r.endBatch(ctx)
 		return nil, nil

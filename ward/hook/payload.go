@@ -64,7 +64,7 @@ func Decode(name string, payload []byte) (Request, error) {
 		Unjudged:   message.Unjudged,
 	}
 	switch {
-	case request.Occasion != harness.ToolCall:
+	case request.Occasion != harness.ToolCall && request.Occasion != harness.OwnPrompt:
 		request.StartEvent = message.Event
 	case message.Unjudged:
 		request.Call.Kind = model.ToolOther

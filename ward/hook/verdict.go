@@ -46,6 +46,15 @@ func (r *run) judge(ctx context.Context) ([]byte, error) {
 	return nil, errors.New(reason)
 }
 
+// answerPrompt spares the person a second question about a command that they have just approved.
+func (r *run) answerPrompt(ctx context.Context) []byte {
+	approved, _ := wire.TakeApproval.Call(ctx, withToken(wire.Socket(r.socket)), r.Call) // a failure leaves the prompt
+	if !approved {
+		return nil
+	}
+	return []byte(r.Dialect.SkipPrompt)
+}
+
 // await holds a question open, also across a restart of the enforcer. With no answer it returns the question.
 func (r *run) await(asked model.Verdict) model.Verdict {
 	until := r.began.Add(r.wait)

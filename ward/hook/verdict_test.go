@@ -74,6 +74,20 @@ func TestAQuestionWaits(t *testing.T) {
 	}
 }
 
+func TestCodexPromptsUnlessThePersonHasJustApproved(t *testing.T) {
+	const prompt = `{"hook_event_name":"PermissionRequest","tool_name":"Bash","tool_input":{"command":"git push"}}`
+	for reply, skips := range map[string]bool{
+		"true\n": true, "false\n": false, "": false, `{"error":"unknown method"}` + "\n": false,
+	} {
+		var said bytes.Buffer
+		args := []string{"codex", "--socket", answerInTurn(t, reply)}
+		status := Run(args, strings.NewReader(prompt), &said, io.Discard)
+		if status != 0 || strings.Contains(said.String(), `"allow"`) != skips || !skips && said.Len() > 0 {
+			t.Errorf("after %q: status %d, %q", reply, status, &said)
+		}
+	}
+}
+
 func TestAWaitEndsWhenTheHarnessHasGone(t *testing.T) {
 	harness, stdout, err := os.Pipe()
 	if err != nil {
