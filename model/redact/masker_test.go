@@ -53,7 +53,7 @@ func TestPlainTextNeedsNoLookAtTheWorkspace(t *testing.T) {
 
 func TestWhatOnlyLooksLikeASecretStopsNoCall(t *testing.T) {
 	for _, text := range []string{"the key for the cache is " + madeUpRandom, "pass: " + madeUpPassword, "Password: sunshine"} {
-		if HoldsCredential(text) || Mask(text) == text {
+		if Credentials("", text) != nil || Mask(text) == text {
 			t.Errorf("%q should be masked, and not asked about", text)
 		}
 	}
