@@ -21,7 +21,7 @@ func (t *Tracer) Shows(c *Command) bool {
 		return true
 	}
 	if file, saved := t.disk.FileOf(c.Stdout); saved {
-		return !PrintsOnly(c.Name) && !isEnvFile(file)
+		return !PrintsOnly(c.Name) && !isEnvFile(file) && !isKeyFile(file)
 	}
 	return slices.ContainsFunc(t.commands[c.Index+1:], func(next *Command) bool {
 		switch {
@@ -43,6 +43,8 @@ func (t *Tracer) ReadUnseen() []string {
 		switch {
 		case ShowsContent(c.Name) && !t.Shows(c):
 			names = c.Files()
+		case c.Name == "openssl" && printsNoKey(c):
+			names = c.Values("in")
 		case c.Name == "cp" && len(c.Operands) == 2 && isEnvFile(c.Operands[0]):
 			// The copy is as much a file of secrets as the first.
 			if target := c.Operands[1]; isEnvFile(target) || target == "." || strings.HasSuffix(target, "/") {
@@ -66,6 +68,8 @@ func isEnvFile(name string) bool {
 	return strings.HasPrefix(name, ".env") && !shell.ContainsAny(name, "example", "sample", "template", "dist")
 }
 
+func isKeyFile(name string) bool { return path.Ext(name) == ".pem" || path.Ext(name) == ".key" }
+
 // hidesValues reports whether a command prints at most the names in lines of the form NAME=value.
 func hidesValues(c *Command) bool {
 	script := strings.ReplaceAll(c.Operand(0), " ", "")
@@ -85,6 +89,11 @@ func hidesValues(c *Command) bool {
 		return script == "keys" || script == "keys[]" || strings.HasSuffix(script, "|keys")
 	}
 	return looksOnly(c.Name)
+}
+
+func printsNoKey(openssl *Command) bool {
+	return slices.Contains([]string{"x509", "req", "crl"}, openssl.Operand(0)) ||
+		openssl.Has("noout", "pubout") && !openssl.Has("text")
 }
 
 // endsAtName reports whether a regular expression matches from a line's start, and not past its "=".
