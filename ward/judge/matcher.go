@@ -15,6 +15,7 @@ import (
 
 // matcher holds the person's rules against one call that has been followed to its end.
 type matcher struct {
+	judge  *Judge
 	rules  *ruleBook
 	call   *model.Call
 	found  *findings
