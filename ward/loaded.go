@@ -17,7 +17,7 @@ type Loaded struct {
 	Targets []string `json:"targets,omitempty"`
 	// Imports are the exact files that instruction files bring in.
 	Imports []string `json:"imports,omitempty"`
-	// Wiring are the files among them that run the hook, which no proposal may change.
+	// Wiring are the files in the harnesses' own folders that run the hook. No call or proposal may change them.
 	Wiring []string `json:"wiring,omitempty"`
 	// Nested is the workspace's path, if the instruction files of its folders count too.
 	Nested string `json:"nested,omitempty"`

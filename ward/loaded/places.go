@@ -70,11 +70,23 @@ func (p *Places) addUser(h harness.Harness, c connect.Connection, projects []str
 			}
 		}
 	}
+	p.addWiring(h, c, folder)
+}
+
+// addWiring notes the user's hook files in the folder that the harness really uses, and the files
+// that connect wrote outside the project.
+func (p *Places) addWiring(h harness.Harness, c connect.Connection, folder string) {
+	byDepth := func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") }
+	usual := filepath.Dir(slices.MinFunc(h.UserHookFiles, byDepth))
 	for _, file := range h.UserHookFiles {
-		p.Wiring = append(p.Wiring, filepath.Join(p.home, file))
+		moved := filepath.Join(folder, strings.TrimPrefix(file, usual))
+		p.Wiring = append(p.Wiring, filepath.Join(p.home, file), moved)
 	}
 	for _, origin := range c.Origins {
-		p.Wiring = append(p.Wiring, filepath.Join(realPath(filepath.Dir(origin.Path)), filepath.Base(origin.Path)))
+		if c.Project == "" || !strings.HasPrefix(origin.Path, c.Project+"/") {
+			dir := realPath(filepath.Dir(origin.Path))
+			p.Wiring = append(p.Wiring, filepath.Join(dir, filepath.Base(origin.Path)))
+		}
 	}
 }
 
