@@ -43,10 +43,11 @@ func (j *Judge) newExamination(call model.Call) *examination {
 // examine works out what the call would do.
 func (x *examination) examine() {
 	call := x.call
+	x.found.tool = call.Tool
 	x.found.lookForSecret(call.Command)
 	if call.Kind == model.ToolFamiliar && strings.HasSuffix(call.Tool, "remember") {
 		// The enforcer masks a note, so only a rule of the person's can mind what is in it.
-		x.found.secret = redact.HoldsCredential(call.Input)
+		x.found.secret = len(redact.Credentials("", call.Input)) > 0
 	} else {
 		x.found.lookForSecret(call.Input)
 	}
@@ -131,7 +132,7 @@ func nameWords(name string) []string {
 func (x *examination) ruling() Ruling {
 	ruling, refused := x.denial()
 	if !refused {
-		ruling, refused = x.question()
+		ruling, refused = x.withCredentials(x.question())
 	}
 	if !refused {
 		return Ruling{Verdict: x.matcher.allowance(), Free: !x.found.busy}

@@ -17,6 +17,9 @@ type findings struct {
 	busy bool
 	// secret is set if it holds a literal credential.
 	secret bool
+	// credentials are those that the person is asked about, and tool is what is given them.
+	credentials []redact.Credential
+	tool        string
 
 	// denial and question are the one of each that is cited.
 	denial, question model.Verdict
@@ -55,12 +58,5 @@ func (f *findings) paths(use pathUse) []string {
 		return f.deletes
 	default:
 		return f.reads
-	}
-}
-
-func (f *findings) lookForSecret(text string) {
-	if !f.secret && redact.HoldsCredential(text) {
-		f.secret = true
-		f.add(holdsCredential())
 	}
 }

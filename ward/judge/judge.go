@@ -34,6 +34,8 @@ type Config struct {
 	Rules []model.Rule
 	// Allowed are the patterns that the person let through "from now on". They lift only a rule that asks.
 	Allowed []string
+	// Fingerprint names a credential without giving it away. If it is nil, none can be among Allowed.
+	Fingerprint func(value string) string
 }
 
 // Ruling is a verdict, with what the enforcer needs to act on it.

@@ -97,7 +97,7 @@ func TestAllowingAPatternFromThenOn(t *testing.T) {
 			t.Errorf("%s, after allowing %q: %+v", command, config.Allowed, got)
 		}
 	}
-	if got := j.Judge(shell("sudo login " + fakeToken)); got.Effect != model.Ask || got.Pattern != "" {
+	if got := j.Judge(shell(`sudo ls; eval "$X"`)); got.Effect != model.Ask || got.Pattern != "" {
 		t.Errorf("a pattern is offered that would not lift the question: %+v", got)
 	}
 }
