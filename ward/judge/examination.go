@@ -36,7 +36,9 @@ func (j *Judge) newExamination(call model.Call) *examination {
 		state:  &sh.State,
 		disk:   &sh.Disk,
 	}
-	x.matcher = matcher{rules: &j.rules, call: &x.call, found: &x.found, tracer: x.tracer, budget: &sh.Budget}
+	x.matcher = matcher{
+		judge: j, rules: &j.rules, call: &x.call, found: &x.found, tracer: x.tracer, budget: &sh.Budget,
+	}
 	return x
 }
 
