@@ -56,7 +56,7 @@ func importRules() []importRule {
 		{"ward/harness", ""},
 		{"ward/wire", ""},
 		{"ward/patch", ""},
-		{"ward/habits", ""},
+		{"ward/habits", "ward/judge/defaults"},
 		{"ward/ledger", ""},
 		{"ward/commands", ""},
 		{"ward/sandbox", "ward/harness"},
