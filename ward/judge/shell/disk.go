@@ -181,6 +181,9 @@ func (d *Disk) HasWritten() bool { return len(d.files) > 0 }
 
 // WritingTo returns the pipe that leads into a file, so that a script written and then run is seen.
 func (d *Disk) WritingTo(name string, appending bool) *Pipe {
+	if name == "/dev/null" {
+		return &Pipe{}
+	}
 	if IsSink(name) {
 		return nil
 	}

@@ -11,6 +11,8 @@ type Invocation struct {
 	Stdin, Stdout *Pipe
 	// Sources are the substitutions and files that its words or its code come from.
 	Sources []*Pipe
+	// Variables are those of unknown value that its words hold whole.
+	Variables []string
 	// Index is the Runner's to set, so that it can find its own record of a pipe's writer.
 	Index int
 }

@@ -27,6 +27,8 @@ type Shell struct {
 	declared  []*function
 	// captured are the outputs of all substitutions so far.
 	captured []*Pipe
+	// variables are those in the words of the command that is being followed.
+	variables []string
 }
 
 // New returns a shell that starts in dir. Its budget grows with size, the length of the command.
@@ -109,6 +111,8 @@ func (sh *Shell) Invocation(argv []string, sources []*Pipe) Invocation {
 		Stdin:   sh.State.Stdin,
 		Stdout:  sh.State.stdout,
 		Sources: slices.Clip(sources),
+
+		Variables: sh.variables,
 	}
 }
 

@@ -108,7 +108,9 @@ func (sh *Shell) simple(call *syntax.CallExpr) {
 	if f := sh.functions[argv[0]]; f != nil {
 		sh.callFunction(f, argv)
 	} else {
+		sh.variables = sh.wholeVariables(call.Args)
 		sh.Run(argv, substituted)
+		sh.variables = nil
 	}
 }
 
