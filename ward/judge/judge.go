@@ -27,6 +27,8 @@ type Config struct {
 	Guarded []string
 	// Programs are the absolute paths of our own executables.
 	Programs []string
+	// Wiring are the hook files of the connected harnesses, wherever their folders have been moved to.
+	Wiring []string
 	// ConfigDir holds the person's settings, which name programs to run. The usual one is guarded too.
 	ConfigDir string
 	// PID is the enforcer's process.

@@ -39,7 +39,7 @@ func newPlaces(config *Config) *places {
 	if config.PID > 0 {
 		p.private = append(p.private, "/proc/"+strconv.Itoa(config.PID))
 	}
-	p.wiring = withRealNames(config.Programs...)
+	p.wiring = withRealNames(slices.Concat(config.Programs, config.Wiring)...)
 	for _, dir := range withRealNames(config.ConfigDir, path.Join(config.Home, ".config", "familiar")) {
 		p.wiring = append(p.wiring, withRealNames(dir, path.Join(dir, model.SettingsFile))...)
 	}

@@ -137,6 +137,14 @@ func (s *State) Variable(name string) []string {
 		value = "/tmp"
 	case "XDG_CONFIG_HOME":
 		value = s.env.Home + "/.config"
+	case "ZDOTDIR":
+		value = s.env.Home
+	// The usual folder stands for a moved one, since the same files are guarded in both.
+	case "CLAUDE_CONFIG_DIR", "CODEX_HOME", "OPENCLAW_STATE_DIR":
+		harness, _, _ := strings.Cut(name, "_")
+		value = s.env.Home + "/." + strings.ToLower(harness)
+	case "OPENCLAW_CONFIG_PATH":
+		value = s.env.Home + "/.openclaw/openclaw.json"
 	case "XDG_STATE_HOME":
 		value = path.Dir(s.env.StateRoot)
 	case "FAMILIAR_STATE":
