@@ -55,6 +55,7 @@ func (g *guard) ChangePath(abs string, how programs.Access) {
 	follow := how.Writes() || strings.HasSuffix(abs, "/") || strings.HasSuffix(abs, "/.")
 	actual, info := g.disk.Resolve(abs, follow)
 	g.found.writes = append(g.found.writes, actual)
+	g.logs.change(named, actual, info, how)
 	if how.IsTree() && (info == nil || info.IsDir()) {
 		g.refuseVital(actual)
 		g.changeTree(actual, how)

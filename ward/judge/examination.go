@@ -32,6 +32,7 @@ func (j *Judge) newExamination(call model.Call) *examination {
 		places: j.places,
 		env:    j.env,
 		found:  &x.found,
+		logs:   logGuard{examination: x},
 		budget: &sh.Budget,
 		state:  &sh.State,
 		disk:   &sh.Disk,
@@ -77,6 +78,7 @@ func (x *examination) examine() {
 	for _, edit := range call.Edits {
 		x.guard.Edit(edit)
 	}
+	x.guard.logs.finish()
 }
 
 // otherTool judges a tool that no table knows, such as an MCP server's, by the verbs in its name.

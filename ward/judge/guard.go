@@ -23,6 +23,7 @@ type guard struct {
 	places *places
 	env    *shell.Env
 	found  *findings
+	logs   logGuard
 
 	// These are the shell's. They say what a word names at the step that is being followed.
 	budget *shell.Budget

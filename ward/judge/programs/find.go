@@ -116,7 +116,7 @@ func trySearch(t *Tracer, c *Command) *search {
 		}
 		// An unnamed file stands for all the ordinary ones.
 		below := []string{shell.UnknownNotEmpty}
-		for _, file := range t.host.Landmarks {
+		for _, file := range slices.Concat(t.host.Places.SomeLogs(root), t.host.Landmarks) {
 			if rel, ok := strings.CutPrefix(file, strings.TrimSuffix(root, "/")+"/"); ok {
 				below = append(below, rel)
 			}

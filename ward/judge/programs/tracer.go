@@ -25,6 +25,8 @@ type Places interface {
 	HoldsWiring(dir string) bool
 	// AmongGuarded reports whether it is the workspace, or a folder in it that holds guarded files.
 	AmongGuarded(dir string) bool
+	// SomeLogs returns daily logs that are under it, enough to stand for all.
+	SomeLogs(dir string) []string
 }
 
 // Tracer is the shell's Runner for one call. It keeps the commands that it was given, and hands

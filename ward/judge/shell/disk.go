@@ -189,7 +189,7 @@ func (d *Disk) WritingTo(name string, appending bool) *Pipe {
 	}
 	abs := d.state.Abs(name)
 	if d.files[abs] == nil || !appending {
-		d.Remember(abs, &Pipe{})
+		d.Remember(abs, &Pipe{Appends: appending})
 	}
 	return d.files[abs]
 }

@@ -9,6 +9,8 @@ type Pipe struct {
 	Writers []*Invocation
 	// File is set when the text is in a file that was there before the call.
 	File string
+	// Appends is set when it leads to the end of what a file held before the call.
+	Appends bool
 	// sources are the substitutions inside Text.
 	sources []*Pipe
 }

@@ -83,7 +83,7 @@ func (sh *Shell) redirect(r *syntax.Redirect) {
 		default:
 			sh.effects.Write(name)
 			if r.N == nil || r.N.Value == "1" {
-				sh.State.stdout = sh.Disk.WritingTo(name, r.Op == syntax.AppOut)
+				sh.State.stdout = sh.Disk.WritingTo(name, r.Op == syntax.AppOut || r.Op == syntax.AppAll)
 			}
 		}
 	}
