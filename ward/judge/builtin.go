@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -30,6 +31,16 @@ func newBuiltinRules(home string) *builtinRules {
 		b.byName[line.Name] = r
 	}
 	return b
+}
+
+// askingRule returns the rule that asks about the call, if there is one. A built-in line is cited before
+// the policy's: it says what is at stake, and has given way to any that puts the same question.
+func (m *matcher) askingRule() *rule {
+	theirs := m.firstMatch(&m.rules.ask)
+	if theirs != nil && theirs.Layer != model.LayerPolicy {
+		return theirs
+	}
+	return cmp.Or(m.askingLine(), m.launchedLine(m.budget, 0), theirs)
 }
 
 // askingLine returns the built-in line that asks about the call, if there is one.

@@ -2,6 +2,7 @@ package judge_test
 
 import (
 	"encoding/json"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -67,5 +68,28 @@ func TestDefaults(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// TestOneAnswerIsEnough allows what a question offers, under the policy of an earlier release.
+func TestOneAnswerIsEnough(t *testing.T) {
+	f := newProjectFixture(t)
+	policy, err := os.ReadFile("../../testdata/ledgers/2/workspace/" + model.PolicyFile)
+	must(t, err)
+	j := judge.New(f.config(t, true, map[string]string{model.PolicyFile: string(policy)}))
+	for _, command := range []string{
+		"git reset --hard", "git clean -fd", "git checkout .", "git switch -f main", "git restore src",
+		"git stash clear", "git branch -D topic", "git worktree remove -f ../trial", "npm publish",
+		"mail -s Hi a@example.invalid", "twine upload dist/*", "cat .env", "cat ~/.aws/credentials",
+		"dropdb shop", "docker exec db psql -c 'drop table orders'",
+	} {
+		call := f.exampleCall(t, command)
+		asked := j.Judge(call)
+		if asked.Effect != model.Ask || asked.Pattern == "" {
+			t.Errorf("%s: got %+v, want a question that can be allowed", command, asked)
+		}
+		if again, _ := j.JudgeAllowing(call, []string{asked.Pattern}); again.Effect != model.Allow {
+			t.Errorf("%s: %s asks after %s was allowed", command, again.Rule, asked.Pattern)
+		}
 	}
 }

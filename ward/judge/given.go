@@ -54,8 +54,9 @@ func (m *matcher) isGiven(s *statementPattern, c *programs.Command) bool {
 	if m.statements == nil || m.statementsOf != c {
 		m.statementsOf = c
 		m.statements = []string{}
-		isCode := c != nil && programs.IsInterpreter(c.Name)
+		isCode := c != nil && (programs.IsInterpreter(c.Name) || isTaskScript(c.Name))
 		for _, text := range m.textsGiven(c) {
+			m.budget.Spend(len(text) / 8)
 			m.statements = append(m.statements, statements.Split(shell.Plain(text), isCode)...)
 		}
 	}
@@ -64,15 +65,32 @@ func (m *matcher) isGiven(s *statementPattern, c *programs.Command) bool {
 
 func (m *matcher) textsGiven(c *programs.Command) []string {
 	if c == nil {
-		texts := []string{m.call.Command, m.call.Input}
-		for _, a := range toolArguments(m.call.Input) {
-			texts = append(texts, a.Value)
+		texts := []string{m.call.Command}
+		// A line of SQL such as "done=true" looks like a new argument, so each runs on to the end.
+		rest := m.call.Input
+		for _, a := range toolArguments(rest) {
+			rest = rest[strings.Index(rest, a.Value):]
+			if strings.ContainsAny(a.Value, " \n(") && m.budget.Spend(len(rest)/8) {
+				texts = append(texts, rest)
+			}
+			rest = rest[len(a.Value):]
 		}
 		return texts
 	}
 	texts := append(slices.Clone(c.Args), c.Code)
-	for _, f := range c.Flags {
-		texts = append(texts, f.Value)
+	for _, arg := range c.Args {
+		// The text may be joined to its flag, as in --command=TEXT and -eTEXT.
+		if _, value, long := strings.Cut(arg, "="); long && strings.HasPrefix(arg, "--") {
+			texts = append(texts, value)
+		} else if len(arg) > 2 && arg[0] == '-' && arg[1] != '-' {
+			texts = append(texts, arg[2:])
+		}
+	}
+	// A file is seen into only if this call wrote it.
+	for _, name := range slices.Concat(c.Operands, c.Values("file")) {
+		if sh := m.tracer.Shell(); sh.Disk.HasWritten() && !programs.IsInterpreter(c.Name) {
+			texts = append(texts, sh.Drain(sh.Disk.ContentOf(name)))
+		}
 	}
 	if c.Stdin != nil {
 		texts = append(texts, m.tracer.Shell().Drain(c.Stdin))

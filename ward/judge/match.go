@@ -233,8 +233,11 @@ func (s *stage) matchesOperands(c *programs.Command, how strictness) bool {
 	if c.ReadsOnly && programs.ShowsContent(c.Name) && strings.Contains(s.program, "*") {
 		rest = c.Files()
 	}
+	if s.adjacent && how == loosely && !s.beginsOperands(c) {
+		return false
+	}
 	// While this is set, the next operand of the pattern must be the next of the command.
-	anchored := how == strictly || hasVerbs(c.Name) && s.program == c.Name
+	anchored := how == strictly || hasVerbs(c.Name) && s.program == c.Name && !s.adjacent
 	for i, want := range s.Operands {
 		if want == "*" {
 			anchored = false
@@ -256,6 +259,27 @@ func (s *stage) matchesOperands(c *programs.Command, how strictness) bool {
 	}
 	// `rm /tmp/*` must not allow `rm /tmp/a /etc/b`.
 	return !slices.ContainsFunc(rest, func(operand string) bool { return !matchesOperand(last, operand, c) })
+}
+
+// beginsOperands reports whether c's operands begin with the stage's, up to its first "*". A word
+// that follows a flag may be that flag's value, and so may stand between them.
+func (s *stage) beginsOperands(c *programs.Command) bool {
+	wanted := s.Operands
+	args := c.Args
+	for _, operand := range c.Operands {
+		if len(wanted) == 0 || wanted[0] == "*" {
+			return true
+		}
+		at := slices.Index(args, operand)
+		mayBeValue := at > 0 && strings.HasPrefix(args[at-1], "-") && !strings.Contains(args[at-1], "=")
+		args = args[at+1:]
+		if matchesOperand(wanted[0], operand, c) {
+			wanted = wanted[1:]
+		} else if !mayBeValue {
+			return false
+		}
+	}
+	return len(wanted) == 0 || wanted[0] == "*"
 }
 
 // excludes reports whether c has one of the words that the stage marks with "!".

@@ -92,16 +92,6 @@ func (m *matcher) fails(r *rule) bool {
 	return err != nil
 }
 
-// askingRule returns the rule that asks about the call, if there is one. A built-in line is cited before
-// the policy's: it says what is at stake, and has given way to any that puts the same question.
-func (m *matcher) askingRule() *rule {
-	theirs := m.firstMatch(&m.rules.ask)
-	if theirs != nil && theirs.Layer != model.LayerPolicy {
-		return theirs
-	}
-	return cmp.Or(m.askingLine(), theirs)
-}
-
 // isOurs reports whether the call is one of the agent's ways to reach us. No list of tools shuts
 // those: a hold could never be lifted.
 func (m *matcher) isOurs() bool {

@@ -41,6 +41,8 @@ type stage struct {
 	options.Arguments
 	// without holds the words marked with "!".
 	without options.Arguments
+	// adjacent is set by a "^": its operands must come first, and next to each other.
+	adjacent bool
 	// inner is the command after sudo or xargs.
 	inner *stage
 }
@@ -74,7 +76,9 @@ func compilePatterns(text, home string) []pattern {
 	var patterns []pattern
 	for _, reading := range alternatives(subject) {
 		p := compilePattern(reading, home)
-		p.given = given
+		if p.given = given; given != nil {
+			p.name = "" // only a program is given statements
+		}
 		patterns = append(patterns, p)
 	}
 	return patterns
@@ -176,10 +180,13 @@ func compileStage(words []string) stage {
 	}
 	var exceptions, excluded []string
 	for _, word := range words[1:] {
-		if len(word) > 1 && word[0] == '!' {
+		switch {
+		case word == "^":
+			s.adjacent = true
+		case len(word) > 1 && word[0] == '!':
 			exceptions = append(exceptions, word)
 			excluded = append(excluded, word[1:])
-		} else {
+		default:
 			s.words = append(s.words, word)
 		}
 	}

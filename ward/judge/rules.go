@@ -79,7 +79,7 @@ func newRuleBook(config Config) ruleBook {
 		}
 	}
 	for _, allowed := range config.Allowed {
-		if !spent[allowed] {
+		if !spent[allowed] && !defaults.Has(allowed) {
 			r := &rule{Rule: model.Rule{Pattern: allowed}}
 			book.lifted = append(book.lifted, r.entries(allowed, config.Home)...)
 		}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"familiar/model/words"
 )
 
 //go:embed groups/*.rules
@@ -37,6 +39,11 @@ func (l *Line) IsNamedBy(entry string) bool {
 // Lines returns every line, in the order in which they are cited. They are not to be changed.
 func Lines() []Line { return lines() }
 
+// Has reports whether an entry of the policy names a line or a group.
+func Has(entry string) bool {
+	return slices.ContainsFunc(Lines(), func(l Line) bool { return l.IsNamedBy(entry) })
+}
+
 var lines = sync.OnceValue(func() []Line {
 	// The files are part of the program, so reading them cannot fail.
 	names, _ := fs.Glob(files, "groups/*.rules")
@@ -61,7 +68,8 @@ func parse(group, text string) []Line {
 		case "", "#":
 		case "list":
 			name, members, _ := strings.Cut(value, " ")
-			lists = append(lists, "<"+name+">", "{"+strings.Join(strings.Fields(members), "")+"}")
+			members = strings.ReplaceAll(words.OneLine(members), ", ", ",")
+			lists = append(lists, "<"+name+">", "{"+members+"}")
 		case "line":
 			read = append(read, Line{Name: group + "/" + value, Unless: slices.Clone(read[0].Unless)})
 		case "reason":

@@ -137,7 +137,11 @@ func optionsOf(program string) string {
 	case "docker", "podman", "kubectl", "helm":
 		return "H,host= context= n,namespace= kubeconfig= config= f,force a,A,all v,volumes"
 	case "gh":
-		return "R,repo= b,body= t,title= y,yes f,force"
+		return "R,repo= b,body= t,title= y,yes f,force X,method= H,header= q,jq="
+	case "aws":
+		return "profile= region= output= query= endpoint-url= color= cli-read-timeout= cli-connect-timeout="
+	case "make", "just":
+		return "C,directory= f,justfile,makefile,file= n,just-print,dry-run j?"
 	case "systemctl":
 		return "s,signal= H= M= t,type= p,property="
 	case "familiar":

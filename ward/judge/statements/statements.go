@@ -3,7 +3,8 @@ package statements
 import "strings"
 
 // Split returns the statements of a text, each as Spaced gives it, with no comments and with a lone
-// quote mark in the place of each quoted text. In code, the quoted texts are statements too.
+// quote mark in the place of each quoted text. In code, a quoted text is split too if it is
+// run as a query, and otherwise comes whole, after a double quote mark.
 func Split(text string, isCode bool) []string {
 	var found []string
 	var current strings.Builder
@@ -19,10 +20,13 @@ func Split(text string, isCode bool) []string {
 		case c == '\'' || c == '"' || c == '`':
 			var quoted string
 			quoted, text = cutQuoted(text, isCode)
-			current.WriteByte('\'')
-			if isCode {
+			switch {
+			case isCode && runsQuery(current.String()):
 				found = append(found, Split(quoted, false)...)
+			case isCode:
+				found = append(found, Spaced(`"`+quoted))
 			}
+			current.WriteByte('\'')
 		case strings.HasPrefix(text, "/*"):
 			_, text, _ = strings.Cut(text, "*/")
 			current.WriteByte(' ')
@@ -42,6 +46,18 @@ func Split(text string, isCode bool) []string {
 	}
 	end()
 	return found
+}
+
+// runsQuery reports whether code ends in the opening of a call that runs SQL.
+func runsQuery(code string) bool {
+	// Python may put letters before a string.
+	code = strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(code, "(f"), "(r"), "( \t\n")
+	switch strings.ToLower(code[strings.LastIndexAny(code, ".:>$( \t\n='")+1:]) {
+	case "execute", "executescript", "exec", "query", "run", "text", "raw", "sql", "prepare", "statement",
+		"executeraw", "executerawunsafe", "unsafe", "exec_driver_sql":
+		return true
+	}
+	return false
 }
 
 func startsLineComment(text string, isCode bool) bool {

@@ -6,22 +6,12 @@ required_acks: 2
 deny: []
 
 # A call that matches is refused until you approve it in `familiar`.
+# What cannot be undone is asked about already, by the built-in questions.
 # Flags match in any order and spelling, * is a wildcard, {a,b} is either one,
 # and !word means "without this word". Try one with `familiar explain -- COMMAND`.
 ask:
-  # Pushing. A forced push has its own line, so it still asks once you allow plain ones.
-  - "git push {--force,--force-with-lease,--delete,--mirror} !--dry-run"
+  # Pushing. A forced push is a built-in question, so it still asks once you allow plain ones.
   - "git push !--dry-run"
-  # Discarding uncommitted work
-  - "git reset {--hard,--merge}"
-  - "git clean --force !--dry-run"
-  - "git checkout -- *"
-  - "git {checkout,switch} --force"
-  - "git restore !--staged"
-  - "git restore --worktree"
-  - "git stash {drop,clear}"
-  - "git worktree remove --force"
-  - "git branch --delete --force"
   # Sending mail
   - "{mail,mailx,sendmail,msmtp,mutt,neomutt,swaks} *"
   - "git send-email"

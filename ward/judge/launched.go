@@ -1,0 +1,171 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"familiar/model"
+	"familiar/ward/judge/options"
+	"familiar/ward/judge/programs"
+	"familiar/ward/judge/shell"
+)
+
+// maxLaunchDepth is how many launchers deep a command is looked for.
+const maxLaunchDepth = 4
+
+// launchedLine returns a built-in line that asks about a command which one of the call's launches.
+func (m *matcher) launchedLine(budget *shell.Budget, depth int) *rule {
+	if depth == maxLaunchDepth {
+		return nil
+	}
+	for _, c := range m.tracer.Commands() {
+		argv := launchedBy(c)
+		isAllowed := func(e *entry) bool { return m.permits(&e.pattern, c) }
+		if len(argv) == 0 || onlyRehearses(c) || slices.ContainsFunc(m.rules.lifted, isAllowed) {
+			continue
+		}
+		if !budget.Spend(shell.FileCost / 16) {
+			return nil
+		}
+		inner := m.launch(argv, c)
+		if r := cmp.Or(inner.askingLine(), inner.launchedLine(budget, depth+1)); r != nil {
+			return r
+		}
+	}
+	return nil
+}
+
+// launch follows the command that c launches, apart from the call.
+func (m *matcher) launch(argv []string, c *programs.Command) *matcher {
+	inner := m.judge.newExamination(model.Call{Tool: m.call.Tool, Kind: model.ToolShell, Cwd: c.Dirs[0]})
+	// The policy's questions do not reach in here, so none can take over a built-in one.
+	rules := *m.rules
+	rules.asked = nil
+	inner.matcher.rules = &rules
+	sh := inner.tracer.Shell()
+	sh.State.Stdin = &shell.Pipe{}
+	if c.Stdin != nil {
+		sh.State.Stdin.Text = m.tracer.Shell().Drain(c.Stdin)
+	}
+	if len(argv) == 1 {
+		sh.TryScript(shell.Plain(argv[0]))
+	} else {
+		sh.Run(argv, nil)
+	}
+	// What it changes may be a container's own files, and no loss to the person.
+	inner.found = findings{reads: inner.found.reads, busy: true}
+	inner.matcher.raised = nil
+	return &inner.matcher
+}
+
+// launch is how a program names the command that it runs in a container, on a server or in an
+// environment of its own. The tracer does not follow these, as their files may not be this machine's.
+type launch struct {
+	// verbs are the operands after which the command comes; with none it comes at once.
+	verbs []string
+	// targets is how many operands, such as a container's name, stand before it.
+	targets int
+}
+
+func launchOf(program string) (launch, bool) {
+	switch program {
+	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose", "kubectl", "oc", "lxc", "incus":
+		return launch{verbs: []string{"exec", "run", "rsh"}, targets: 1}, true
+	case "direnv", "aws-vault", "chamber", "dokku":
+		return launch{verbs: []string{"exec", "run"}, targets: 1}, true
+	case "heroku", "railway", "doppler", "op", "infisical", "dotenvx", "conda", "mamba", "micromamba", "pipx",
+		"hatch", "pixi", "rye", "devbox", "mise", "asdf", "rbenv", "pyenv", "fnm", "volta", "foreman",
+		"composer", "kamal", "devcontainer", "bun":
+		return launch{verbs: []string{"run", "run:detached", "exec", "x"}}, true
+	case "dotenv", "dotenv-cli", "env-cmd", "cross-env", "sail", "ddev", "lando", "spring", "symfony", "pnpx",
+		"pnpm", "yarn", "minikube", "microk8s", "k3s":
+		return launch{}, true
+	}
+	return launch{}, false
+}
+
+// launchedBy returns the command that c has something else run, if there is one.
+func launchedBy(c *programs.Command) []string {
+	switch c.Name {
+	case "python", "php", "ruby", "node":
+		if isTaskScript(options.ProgramName(c.Operand(0))) {
+			return c.Operands
+		}
+	case "git":
+		if c.Operand(0) == "submodule" && c.Operand(1) == "foreach" {
+			return afterOptions(c.Args[slices.Index(c.Args, "foreach")+1:], 0)
+		}
+	case "fly", "flyctl", "gcloud", "vagrant", "nix", "nix-shell":
+		return afterFlag(c.Args, "-C", "-c", "--command", "--run")
+	}
+	how, launches := launchOf(c.Name)
+	if !launches {
+		return nil
+	}
+	args := c.Args
+	if how.verbs != nil {
+		at := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(how.verbs, arg) })
+		if at < 0 && c.Name != "bun" {
+			return nil
+		}
+		args = args[at+1:]
+	}
+	return afterOptions(args, how.targets)
+}
+
+// isTaskScript reports whether a script is the one through which a framework takes its commands.
+func isTaskScript(name string) bool {
+	switch name {
+	case "manage.py", "artisan", "console", "ace", "ace.js", "rails", "rake", "spark", "yii", "craft", "phinx":
+		return true
+	}
+	return false
+}
+
+// afterFlag returns the command that begins with the value of one of the flags.
+func afterFlag(args []string, flags ...string) []string {
+	for i, arg := range args {
+		name, value, attached := strings.Cut(arg, "=")
+		switch {
+		case !slices.Contains(flags, name):
+		case attached:
+			return []string{value}
+		default:
+			return args[i+1:]
+		}
+	}
+	return nil
+}
+
+// afterOptions skips a launcher's options, its targets and the variables that it is to set.
+func afterOptions(args []string, targets int) []string {
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--":
+			return args[i+1:]
+		case strings.HasPrefix(arg, "-"):
+			if !strings.Contains(arg, "=") && !isSwitch(arg) && i+1 < len(args) && args[i+1] != "--" {
+				i++
+			}
+		case targets > 0:
+			targets--
+		case arg == "workspace":
+			targets++
+		case arg == "exec", strings.Contains(arg, "@"):
+		case !strings.Contains(arg, "=") || strings.Contains(arg, " "):
+			return args[i:]
+		}
+	}
+	return nil
+}
+
+// isSwitch reports whether a launcher's option takes no value. Those are far fewer than the rest.
+func isSwitch(option string) bool {
+	switch strings.TrimLeft(option, "-") {
+	case "rm", "interactive", "tty", "stdin", "detach", "privileged", "init", "build", "quiet", "silent",
+		"read-only", "service-ports", "remove-orphans", "exit-code", "recursive", "r", "bun", "reuse":
+		return true
+	}
+	return strings.HasPrefix(option, "--no-") || strings.Trim(option, "-ditTPq") == ""
+}
