@@ -44,6 +44,12 @@ func Has(entry string) bool {
 	return slices.ContainsFunc(Lines(), func(l Line) bool { return l.IsNamedBy(entry) })
 }
 
+// IsMisspelt reports whether an entry of the policy looks like the name of a line, and is none.
+func IsMisspelt(entry string) bool {
+	group, _, _ := strings.Cut(entry, "/")
+	return group != entry && !strings.Contains(entry, " ") && Has(group+"/*") && !Has(entry)
+}
+
 var lines = sync.OnceValue(func() []Line {
 	// The files are part of the program, so reading them cannot fail.
 	names, _ := fs.Glob(files, "groups/*.rules")
