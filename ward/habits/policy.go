@@ -8,7 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"familiar/model"
+	"familiar/ward/judge/defaults"
 )
 
 const (
@@ -81,6 +84,10 @@ func (c *Config) readSetting(f *yamlFile, key string, set field) {
 	case allowedKey:
 		for _, rule := range f.patternRules(model.Rule{}, set.value, key) {
 			c.Allowed = append(c.Allowed, rule.Pattern)
+			if defaults.IsMisspelt(rule.Pattern) {
+				f.note(&yaml.Node{Line: rule.Line}, key, quoteOdd(rule.Pattern)+" is not a built-in line",
+					"`familiar explain -- COMMAND` names the line that asks about a command")
+			}
 		}
 	case searchToolsKey:
 		if set.value != nil {
