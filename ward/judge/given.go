@@ -42,8 +42,11 @@ func compileStatement(text string) *statementPattern {
 }
 
 func (s *statementPattern) matches(statement string) bool {
-	return slices.ContainsFunc(s.begins, func(glob string) bool { return shell.MatchText(glob, statement) }) &&
-		!slices.ContainsFunc(s.without, func(word string) bool { return strings.Contains(statement, word) })
+	if !slices.ContainsFunc(s.begins, func(glob string) bool { return shell.MatchText(glob, statement) }) {
+		return false
+	}
+	own := statements.OutsideBrackets(statement)
+	return !slices.ContainsFunc(s.without, func(word string) bool { return strings.Contains(own, word) })
 }
 
 // isGiven reports whether the command, or with none the tool, is given such a statement.
@@ -77,7 +80,10 @@ func (m *matcher) textsGiven(c *programs.Command) []string {
 		}
 		return texts
 	}
-	texts := append(slices.Clone(c.Args), c.Code)
+	if programs.IsInterpreter(c.Name) {
+		return []string{c.Code}
+	}
+	texts := slices.Clone(c.Args)
 	for _, arg := range c.Args {
 		// The text may be joined to its flag, as in --command=TEXT and -eTEXT.
 		if _, value, long := strings.Cut(arg, "="); long && strings.HasPrefix(arg, "--") {
@@ -88,7 +94,7 @@ func (m *matcher) textsGiven(c *programs.Command) []string {
 	}
 	// A file is seen into only if this call wrote it.
 	for _, name := range slices.Concat(c.Operands, c.Values("file")) {
-		if sh := m.tracer.Shell(); sh.Disk.HasWritten() && !programs.IsInterpreter(c.Name) {
+		if sh := m.tracer.Shell(); sh.Disk.HasWritten() {
 			texts = append(texts, sh.Drain(sh.Disk.ContentOf(name)))
 		}
 	}

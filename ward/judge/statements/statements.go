@@ -88,6 +88,22 @@ func cutQuoted(text string, isCode bool) (quoted, rest string) {
 	return "", text[1:]
 }
 
+// OutsideBrackets is a statement without what stands in round brackets, such as a subquery's WHERE.
+func OutsideBrackets(statement string) string {
+	depth := 0
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '(':
+			depth++
+		case r == ')' && depth > 0:
+			depth--
+		case depth == 0:
+			return r
+		}
+		return -1
+	}, statement)
+}
+
 // Spaced is text in lower case, with one space on each side of every word and sign.
 func Spaced(text string) string {
 	spaced := []byte{' '}
