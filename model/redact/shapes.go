@@ -8,10 +8,6 @@ const Redacted = "[redacted]"
 // Span is a range of bytes in a text.
 type Span struct{ Start, End int }
 
-// HoldsCredential reports whether the text holds a key of a known shape, or a value right after its label.
-// It is surer than Find, since it is what stops a tool call.
-func HoldsCredential(text string) bool { return len(findCredentials(text)) > 0 }
-
 // findCredentials makes one pass and looks only a bounded way back.
 func findCredentials(text string) []Span {
 	var spans []Span

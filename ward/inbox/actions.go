@@ -111,16 +111,13 @@ func (q Question) answer(t *store.Tx, waitedAs string) (model.Verdict, error) {
 		item.UsedBy = ""
 		return q.passOnce(t.Put(item)), nil
 	case item.State == model.Vetoed && (item.ID == waitedAs || isOwn && age < vetoLasts):
-		verdict := q.ruling.Verdict
-		verdict.Effect = model.Deny
-		verdict.Item = item.ID
-		verdict.Approved = false
-		verdict.Reason = OutcomeOf(item, t.Now).Message
-		return verdict, nil
+		return q.vetoed(item, t.Now), nil
 	case q.ruling.Effect == model.Allow:
 		settleAllowed(t, item)
 		return q.ruling.Verdict, nil
 	case item.State == model.Waiting && waitedAs != "":
+	case item.ID == waitedAs && isOwn && item.GrantedUntil.After(t.Now):
+		// Its standing grant came after the ruling was made. The next ruling will know of it.
 	case item.State == model.Waiting:
 		item.Repeats++
 		item.Asker = q.asker
@@ -128,6 +125,9 @@ func (q Question) answer(t *store.Tx, waitedAs string) (model.Verdict, error) {
 		item.Session = q.shown.session
 		t.Put(item)
 	default:
+		if verdict, joined := q.joinRepeat(t, waitedAs); joined {
+			return verdict, nil
+		}
 		expireGrants(t)
 		item = q.list(t)
 	}
@@ -155,6 +155,15 @@ func (q Question) waits(item ledger.Item) model.Verdict {
 		"Tell them, and retry it once they approve. To wait, use the MCP tool `status` "+
 		"or `familiar await --socket %s %[1]s`.",
 		item.ID, q.ruling.Reason, words.Shell(q.socket))
+	return verdict
+}
+
+func (q Question) vetoed(item ledger.Item, now time.Time) model.Verdict {
+	verdict := q.ruling.Verdict
+	verdict.Effect = model.Deny
+	verdict.Item = item.ID
+	verdict.Approved = false
+	verdict.Reason = OutcomeOf(item, now).Message
 	return verdict
 }
 

@@ -142,7 +142,9 @@ func (in *Inbox) Lift(view store.View, call model.Call, asked judge.Ruling) judg
 
 // liftBy judges a call with the patterns of some grants allowed, and returns where it would work.
 func liftBy(view store.View, call model.Call, asked judge.Ruling, grants []ledger.Item) (judge.Ruling, []string) {
-	at := slices.IndexFunc(grants, func(item ledger.Item) bool { return item.Pattern == asked.Pattern })
+	at := slices.IndexFunc(grants, func(item ledger.Item) bool {
+		return item.Pattern == asked.Pattern || judge.ShareCredentials(item.Pattern, asked.Pattern)
+	})
 	if at < 0 {
 		return asked, nil
 	}

@@ -46,6 +46,8 @@ type Store struct {
 	// secrets knows the workspace's secrets, to mask them wherever they recur.
 	secrets    *secrets.Learner
 	firstSight bool
+	// fingerprintKey is set once, at the opening.
+	fingerprintKey string
 
 	// files guards writer, and lets one Update run at a time.
 	files  sync.Mutex
@@ -100,7 +102,7 @@ func (s *Store) load() error {
 	committed, committedErr := s.ledger.Committed()
 	start, originErr := originSetting.Get(s.ledger)
 	bare, bareErr := bareFolder.Get(s.ledger)
-	if err := cmp.Or(bareErr, liveErr, countErr, committedErr, originErr); err != nil {
+	if err := cmp.Or(bareErr, liveErr, countErr, committedErr, originErr, s.loadFingerprintKey()); err != nil {
 		return err
 	}
 	s.bare.Store(bare)
