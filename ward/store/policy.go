@@ -113,7 +113,7 @@ func (s *Store) newJudge(p *Policy) *judge.Judge {
 		MemoryFile: p.MemoryFile, MemoryFree: !p.HasWard(),
 		HarnessMemory: p.Surface.IsHarnessMemory, ReadOnce: ward.IsReadOnce,
 		Guarded: guarded, ConfigDir: model.ConfigDir(),
-		Rules: p.Habits().Rules, Allowed: p.Habits().Allowed,
+		Rules: p.Habits().Rules, Allowed: p.Habits().Allowed, Fingerprint: s.fingerprint,
 	})
 }
 
