@@ -108,7 +108,7 @@ func optionsOf(program string) string {
 			"directory= package= from= extra= group= env-file= index= " +
 			"index-url="
 	case "nohup", "command", "builtin", "setsid", "busybox", "unbuffer", "chronic", "taskset",
-		"eval", "source", ".", "printf", "trap", "noglob":
+		"eval", "source", ".", "printf", "trap", "noglob", "nocorrect", "repeat":
 		return "+"
 	case "sshpass":
 		return "+p= f="
@@ -128,6 +128,10 @@ func optionsOf(program string) string {
 		return "+e= l= v,version"
 	case "tmux new":
 		return "+s= n= t= c= e= F= l= p= x= y="
+	case "tmux send":
+		return "+t= N= c="
+	case "screen":
+		return "+S= p= c= t= h="
 	case "tmux":
 		return "+L= S= f= c="
 	case "git":
