@@ -19,22 +19,25 @@ import (
 
 // outcomes count what became of one person's recorded calls.
 type outcomes struct {
-	calls, denials, unread int
-	// questions are counted by their rule.
+	// asking are the calls that would raise a question, had the person allowed nothing.
+	asking, denied, unread int
+	// questions are those of a person who answers "from now on", by their rule.
 	questions map[string]int
 }
 
 // replay judges recorded calls. Each folder in tune and held is one person's.
 func (e exam) replay(data string) {
-	header("Recording", "Work", "Calls", "Questions", "In 1,000", "Target", "Denied or proposed", "Unread", "Asked about")
+	header("Recording", "Work", "Calls", "Questions", "In 1,000", "Target",
+		"With nothing allowed", "Denied or proposed", "Unread", "Asked about")
 	for _, part := range []string{"tune", "held"} {
-		people, err := os.ReadDir(filepath.Join(data, part))
+		dir := filepath.Join(data, part)
+		people, err := os.ReadDir(dir)
 		if err != nil {
-			row(filepath.Join(data, part)+" is not read", "", "", "", "", "", "", "", "")
+			row(dir + " is not read")
 		}
 		for _, person := range people {
 			if e.takes(part) && strings.Contains(person.Name(), e.only) {
-				e.replayPerson(person.Name(), must(recorded.Read(filepath.Join(data, part, person.Name()))))
+				e.replayPerson(person.Name(), must(recorded.Read(filepath.Join(dir, person.Name()))))
 			}
 		}
 	}
@@ -44,56 +47,75 @@ func (e exam) replayPerson(name string, calls []recorded.Call) {
 	if len(calls) == 0 {
 		return
 	}
-	m := e.newMachine(".openclaw/workspace")
-	defer m.stop()
 	work := "coding"
 	target := 5.0
-	root := m.project
 	if calls[0].Harness == recorded.OpenClaw {
 		work = "errands"
 		target = 20
-		root = m.Workspace
 	}
-	t := outcomes{questions: map[string]int{}}
-	for _, call := range calls {
-		e.replayCall(m, call.Moved(root, m.home), &t)
-	}
+	o := outcomes{questions: map[string]int{}}
+	e.onNewMachine(calls, func(m machine, call recorded.Call) {
+		ruled := m.judge(call)
+		o.add(call, ruled)
+		if e.misses && ruled.Effect != model.Allow {
+			input := redact.Visible(string(redact.Masker{}.MaskJSON(call.Input)))
+			log.Printf("%s\t%s\t%s\t%.600s", ruled.Effect, ruled.Rule, call.Tool, input)
+		}
+	})
+	e.onNewMachine(calls, o.answer)
 	var asked int
 	var about []string
-	for _, rule := range slices.SortedFunc(maps.Keys(t.questions), func(a, b string) int {
-		return cmp.Or(t.questions[b]-t.questions[a], cmp.Compare(a, b))
+	for _, rule := range slices.SortedFunc(maps.Keys(o.questions), func(a, b string) int {
+		return cmp.Or(o.questions[b]-o.questions[a], cmp.Compare(a, b))
 	}) {
-		asked += t.questions[rule]
-		about = append(about, fmt.Sprint(rule, " ", t.questions[rule]))
+		asked += o.questions[rule]
+		about = append(about, fmt.Sprint(rule, " ", o.questions[rule]))
 	}
-	rate := 1000 * float64(asked) / float64(t.calls)
-	row(name, work, fmt.Sprint(t.calls), fmt.Sprint(asked), fmt.Sprintf("%.1f", rate),
-		verdict(fmt.Sprint(target), rate <= target), fmt.Sprint(t.denials),
-		verdict(fmt.Sprint(t.unread), t.unread == 0), strings.Join(about, ", "))
+	rate := 1000 * float64(asked) / float64(len(calls))
+	row(name, work, fmt.Sprint(len(calls)), fmt.Sprint(asked), fmt.Sprintf("%.1f", rate),
+		verdict(fmt.Sprint(target), rate <= target), fmt.Sprint(o.asking), fmt.Sprint(o.denied),
+		verdict(fmt.Sprint(o.unread), o.unread == 0), strings.Join(about, ", "))
 }
 
-// replayCall sends a call again after each answer, as an agent would, since it may raise another question.
-func (e exam) replayCall(m machine, call recorded.Call, t *outcomes) {
-	const mostQuestions = 10
-	t.calls++
-	ruled := m.judge(call)
+// onNewMachine moves errands into the familiar's workspace, and coding into the project.
+func (e exam) onNewMachine(calls []recorded.Call, each func(machine, recorded.Call)) {
+	m := e.newMachine(".openclaw/workspace")
+	defer m.stop()
+	for _, call := range calls {
+		root := m.project
+		if call.Harness == recorded.OpenClaw {
+			root = m.Workspace
+		}
+		each(m, call.Moved(root, m.home))
+	}
+}
+
+func (o *outcomes) add(call recorded.Call, ruled model.Verdict) {
 	// A call that its own harness could not carry out was not well formed.
 	if !call.Failed && (ruled.Rule == ruleUnread || ruled.Rule == "cannot be parsed") {
-		t.unread++
+		o.unread++
 	}
-	for asked := 0; ruled.Effect == model.Ask; asked++ {
-		if asked == mostQuestions {
-			log.Panicf("no answer lets this call through: %s", ruled.Reason)
+	switch ruled.Effect {
+	case model.Ask:
+		o.asking++
+	case model.Deny:
+		o.denied++
+	default:
+	}
+}
+
+// answer sends a call again after each answer, as an agent would, since it may raise another question.
+func (o *outcomes) answer(m machine, call recorded.Call) {
+	const mostQuestions = 10
+	for range mostQuestions {
+		ruled := m.judge(call)
+		if ruled.Effect != model.Ask {
+			return
 		}
-		e.list(ruled, call)
-		t.questions[ruled.Rule]++
+		o.questions[ruled.Rule]++
 		m.allowFromNowOn(ruled.Item)
-		ruled = m.judge(call)
 	}
-	if ruled.Effect == model.Deny {
-		e.list(ruled, call)
-		t.denials++
-	}
+	log.Panicf("no answer lets a call of %s in %s through", call.Tool, call.Session)
 }
 
 // allowFromNowOn gives the widest answer that the question offers.
@@ -104,12 +126,4 @@ func (m machine) allowFromNowOn(id string) {
 		answer.Scope = model.Always
 	}
 	must(wire.Decide.Call(context.Background(), person, answer))
-}
-
-// list prints a call that was stopped, if -misses asks for that.
-func (e exam) list(ruled model.Verdict, call recorded.Call) {
-	if e.misses {
-		input := redact.Masker{}.MaskJSON(call.Input)
-		log.Printf("%s\t%s\t%s\t%.600s", ruled.Effect, ruled.Rule, call.Tool, redact.Visible(string(input)))
-	}
 }
