@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -13,40 +14,58 @@ import (
 
 func (g *guard) Write(word string) { g.Change(word, programs.Writing) }
 
+func (g *guard) Overwrite(word string) { g.Change(word, programs.Overwriting) }
+
 // Change judges a change to whatever the word names.
 func (g *guard) Change(name string, how programs.Access) {
-	if name == "" || shell.IsSink(name) && how == programs.Writing {
+	if name == "" || shell.IsSink(name) && how.Writes() && !how.IsTree() {
 		return
 	}
 	g.Work()
-	dir, everything := strings.CutSuffix(name, shell.AnyRun)
-	if everything && how.IsTree() && (dir == "" || strings.HasSuffix(dir, "/")) {
-		g.Empty(dir)
-	}
-	if how == programs.RemovingTree && name == shell.Unknown+"/" {
-		g.Empty(name)
+	if dir, anyName := everythingIn(name); dir != "" && (how.IsTree() || anyName && how.Deletes()) {
+		g.empty(dir, how)
 	}
 	for _, abs := range g.disk.Locate(name) {
 		g.ChangePath(abs, how)
 	}
 }
 
-// Empty judges the loss of all that is in a folder, whatever is there now.
-func (g *guard) Empty(dir string) {
-	if dir == shell.Unknown+"/" {
-		g.found.add(mayDestroyRoot())
+// everythingIn returns the folder, if a word stands for all that is in one. AnyName is set if it is a
+// search's, which reaches the folders below too.
+func everythingIn(word string) (dir string, anyName bool) {
+	if dir, anyName = strings.CutSuffix(word, "/"+shell.AnyName); anyName {
+		return dir + "/.", true
 	}
-	for _, abs := range g.disk.Locate(dir + ".") {
-		if !shell.IsUnknown(abs) {
-			folder, _ := g.disk.Resolve(abs, true)
-			if g.refuseVital(folder) && shell.Holds(folder, g.config.Paths.Workspace) {
-				g.changeTree(g.config.Paths.Workspace, programs.RemovingTree)
-			}
+	rest := word[len(strings.TrimRight(word, shell.AnyRun+"/")):]
+	switch {
+	case !strings.Contains(rest, shell.AnyRun):
+		return "", false
+	case rest[0] == '/':
+		return strings.TrimSuffix(word, rest) + "/.", false
+	case rest == word:
+		return ".", false
+	}
+	return "", false
+}
+
+// empty judges a change to all that is in a folder, whatever is there now.
+func (g *guard) empty(dir string, how programs.Access) {
+	for _, abs := range g.disk.Locate(dir) {
+		if shell.IsUnknown(abs) {
+			continue
+		}
+		folder, _ := g.disk.Resolve(abs, true)
+		if g.refuseVital(folder) && shell.Holds(folder, g.config.Paths.Workspace) {
+			g.changeTree(g.config.Paths.Workspace, programs.RemovingTree)
+		}
+		if how.Deletes() || how == programs.Discarding {
+			g.loseWhole(folder, true)
 		}
 	}
 }
 
 func (g *guard) ChangePath(abs string, how programs.Access) {
+	g.found.removes = g.found.removes || how.IsTree() || how.Deletes()
 	if strings.HasPrefix(abs, shell.Unknown) {
 		g.changeSomewhere(abs)
 		return
@@ -61,6 +80,7 @@ func (g *guard) ChangePath(abs string, how programs.Access) {
 		g.changeTree(actual, how)
 	}
 	g.changeFile(actual, how)
+	g.lose(actual, info, how)
 	if named != actual && !strings.Contains(abs, "/..") {
 		g.found.writes = append(g.found.writes, named)
 		g.changeFile(named, how)
@@ -91,10 +111,14 @@ func (g *guard) changeFile(abs string, how programs.Access) {
 	case class != model.Ordinary && g.isFreeMemory(rel) && !how.Removes():
 	case class == model.Protected:
 		g.refuseProtected(rel)
+		if how.Removes() {
+			g.found.destroyed = cmp.Or(g.found.destroyed, "protected files")
+		}
 	case class == model.Editable && how.Removes() && g.isReadOnce(rel):
 	case class == model.Editable:
 		g.found.add(changesEditable(), rel)
-	case g.places.isPrivate(abs) || abs == g.config.Paths.AgentSocket:
+	case g.places.isPrivate(abs) || g.places.process != "" && shell.Holds(g.places.process, abs) ||
+		abs == g.config.Paths.AgentSocket:
 		g.found.add(usesPrivate())
 	case g.places.isWiring(abs):
 		g.found.block(abs)
@@ -151,6 +175,9 @@ func (g *guard) refuseVital(dir string) bool {
 	if what != "" {
 		g.found.add(destroys(what))
 	}
+	if shell.Holds(dir, g.config.Home) || shell.Holds(dir, g.env.Workspace) {
+		g.found.destroyed = what
+	}
 	return what != ""
 }
 
@@ -195,6 +222,7 @@ func (g *guard) Clone(word string, remote bool) {
 // Revert refuses a guarded file that is named. Of a whole folder git rewrites only what differs,
 // which cannot be known here, so that goes to the person.
 func (g *guard) Revert(word, verb string) {
+	g.found.removes = true
 	if g.isGuardedFile(word) || !g.disk.IsFolder(g.state.Abs(word)) {
 		g.Change(word, programs.Replacing)
 		return
@@ -208,6 +236,9 @@ func (g *guard) Revert(word, verb string) {
 		if shell.Holds(dir, file) {
 			rel, _ := g.places.classOf(file)
 			g.found.add(revertsGuarded(), verb, rel)
+			if verb == "clean" {
+				g.found.destroyed = "files of the workspace"
+			}
 			return
 		}
 	}
@@ -232,10 +263,21 @@ func (g *guard) Edit(edit model.Edit) {
 	g.found.direct = true
 	edit.Path = g.state.Abs(source)
 	g.found.spelled = append(g.found.spelled, edit)
-	if edit.Op == model.EditDelete || target != "" {
+	switch {
+	case target != "":
+		g.Change(source, programs.MovingAway)
+		g.Overwrite(target)
+	case edit.Op == model.EditDelete:
 		g.Change(source, programs.RemovingTree)
-	} else {
+	case edit.Op == model.EditWrite && g.cutsMost(edit):
+		g.Overwrite(source)
+	default:
 		g.Write(source)
 	}
-	g.Write(target)
+}
+
+// cutsMost reports whether a write leaves less than half of a file. One that leaves more is an edit.
+func (g *guard) cutsMost(write model.Edit) bool {
+	_, info := g.disk.Resolve(write.Path, true)
+	return info != nil && int64(len(write.Content))*2 < info.Size()
 }

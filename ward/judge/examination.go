@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"familiar/model"
@@ -14,6 +15,7 @@ import (
 
 // examination is the judging of one call. It joins the three stages.
 type examination struct {
+	judge   *Judge
 	env     *shell.Env
 	call    model.Call
 	found   findings
@@ -23,7 +25,7 @@ type examination struct {
 }
 
 func (j *Judge) newExamination(call model.Call) *examination {
-	x := &examination{env: j.env, call: call}
+	x := &examination{judge: j, env: j.env, call: call}
 	dir := path.Clean(shell.Absolute(j.env.Workspace, j.env.ExpandHome(call.Cwd)))
 	x.tracer = programs.NewTracer(j.env, j.host, dir, len(call.Command), &x.guard)
 	sh := x.tracer.Shell()
@@ -37,6 +39,7 @@ func (j *Judge) newExamination(call model.Call) *examination {
 		state:  &sh.State,
 		disk:   &sh.Disk,
 	}
+	x.guard.project = sync.OnceValue(func() project { return x.guard.findProject(dir) })
 	x.matcher = matcher{
 		judge: j, rules: &j.rules, call: &x.call, found: &x.found, tracer: x.tracer, budget: &sh.Budget,
 	}
@@ -58,6 +61,7 @@ func (x *examination) examine() {
 	case model.ToolFamiliar, model.ToolDiscovery:
 	case model.ToolShell:
 		x.tracer.CommandLine(call.Command)
+		x.examineEmptied()
 	case model.ToolRead:
 		for _, name := range call.Paths {
 			x.guard.Read(shell.Wildcards(x.env.ExpandHome(name)))
@@ -79,6 +83,7 @@ func (x *examination) examine() {
 		x.guard.Edit(edit)
 	}
 	x.guard.logs.finish()
+	x.matcher.raiseLosses()
 }
 
 // otherTool judges a tool that no table knows, such as an MCP server's, by the verbs in its name.
@@ -86,7 +91,7 @@ func (x *examination) otherTool() {
 	x.guard.Work()
 	if code := x.call.Command; code != "" {
 		// Whether this is shell or another language is not known, so it is read as both.
-		x.tracer.InlineScript(code)
+		x.tracer.Program(code)
 		x.tracer.Shell().TryScript(code)
 	}
 	if x.guard.namesPrivate(x.call.Input) {
@@ -102,8 +107,12 @@ func (x *examination) otherTool() {
 	for _, name := range x.call.Paths {
 		name = x.env.ExpandHome(name)
 		switch {
-		case says("delete", "remove", "rm", "trash", "move", "rename", "mv"):
+		case says("delete", "remove", "rm"):
 			x.guard.Change(name, programs.RemovingTree)
+		case says("trash"):
+			x.guard.Change(name, programs.Discarding)
+		case says("move", "rename", "mv"):
+			x.guard.Change(name, programs.MovingAway)
 		case says("write", "edit", "create", "append", "replace", "patch", "save", "update",
 			"insert", "link", "truncate"):
 			x.guard.Write(name)
@@ -139,8 +148,9 @@ func (x *examination) ruling() Ruling {
 		ruling, refused = x.withCredentials(x.question())
 	}
 	if !refused {
-		return Ruling{Verdict: x.matcher.allowance(), Free: !x.found.busy}
+		return Ruling{Verdict: x.matcher.allowance(), Free: !x.found.busy, Terminals: x.tracer.Terminals()}
 	}
+	ruling.Terminals = x.tracer.Terminals()
 	ruling.Blocked = x.found.blocked
 	ruling.Reason = redact.Mask(ruling.Reason)
 	ruling.Rule = redact.Mask(ruling.Rule)

@@ -13,6 +13,11 @@ type findings struct {
 	reads, writes []string
 	// deletes are those that it would lose for good, for a pattern that begins with `Delete`.
 	deletes []string
+	// losses are what the built-in lines about files may ask about.
+	losses []loss
+	// removes is set if the call takes anything away, and destroyed names the most that would go.
+	removes   bool
+	destroyed string
 	// busy is set once the call does more than read.
 	busy bool
 	// secret is set if it holds a literal credential.

@@ -24,6 +24,8 @@ type guard struct {
 	env    *shell.Env
 	found  *findings
 	logs   logGuard
+	// project is looked for only if the call loses something.
+	project func() project
 
 	// These are the shell's. They say what a word names at the step that is being followed.
 	budget *shell.Budget
@@ -69,7 +71,8 @@ func (g *guard) Mention(word string) {
 	}
 	isSeparator := func(r rune) bool { return r == '=' || r == ':' || r == ',' || r == '@' }
 	for part := range strings.FieldsFuncSeq(word, isSeparator) {
-		if !strings.Contains(part, "/") && shell.HasWildcard(part) {
+		// A look at every process is not aimed at ours.
+		if shell.HasWildcard(part) && !strings.Contains(part, "/") || g.listsProcesses(part) {
 			continue
 		}
 		for _, abs := range g.disk.Locate(g.env.ExpandHome(part)) {
@@ -80,6 +83,13 @@ func (g *guard) Mention(word string) {
 	}
 }
 
+func (g *guard) listsProcesses(word string) bool {
+	rest, ok := strings.CutPrefix(word, "/proc/")
+	id, inside, _ := strings.Cut(rest, "/")
+	return ok && shell.HasWildcard(id) && !shell.HasAnyPrefix(inside, "root/", "cwd/") &&
+		!shell.ContainsAny(inside, "environ", "mem")
+}
+
 func (g *guard) HandToUnknown(word string, recursive bool) {
 	if g.isGuardedFile(word) || recursive && g.places.vital(g.state.Abs(word)) != "" {
 		g.Raise(programs.UnknownProgram, word)
@@ -87,15 +97,17 @@ func (g *guard) HandToUnknown(word string, recursive bool) {
 }
 
 // Script judges code that cannot be followed by the files that it names.
-func (g *guard) Script(code string, mayWrite bool) {
+func (g *guard) Script(code, reach string, mayWrite bool) {
 	if g.namesPrivate(code) {
 		g.found.add(usesPrivate())
 	}
 	for name := range pathsIn(code) {
-		abs := g.state.Abs(g.env.ExpandHome(name))
 		if strings.Contains(name, "/") {
-			g.found.reads = append(g.found.reads, abs)
+			g.found.reads = append(g.found.reads, g.state.Abs(g.env.ExpandHome(name)))
 		}
+	}
+	for name := range pathsIn(reach) {
+		abs := g.state.Abs(g.env.ExpandHome(name))
 		rel, class := g.places.classOf(abs)
 		// The script may join the workspace's folder on to a bare name.
 		bare := strings.TrimPrefix(name, "/")

@@ -54,7 +54,12 @@ type Ruling struct {
 	Free bool
 	// Pattern is what allowing an Ask "from now on" would allow; empty if that cannot lift it.
 	Pattern string
+	// Terminals are the tmux and screen sessions that the call starts or ends.
+	Terminals Terminals
 }
+
+// Terminals are sessions of tmux or screen that the agent has started.
+type Terminals = programs.Terminals
 
 // Judge is immutable and safe for concurrent use.
 type Judge struct {
@@ -87,6 +92,18 @@ func New(config Config) *Judge {
 		Places:    j.places,
 	}
 	return j
+}
+
+// Owning returns a judge that lets the agent type into those sessions.
+func (j *Judge) Owning(terminals Terminals) *Judge {
+	if len(terminals) == 0 {
+		return j
+	}
+	host := *j.host
+	host.Terminals = terminals
+	owning := *j
+	owning.host = &host
+	return &owning
 }
 
 // Judge rules on a call. It changes nothing.

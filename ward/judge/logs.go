@@ -90,7 +90,7 @@ func (l *logGuard) remove(abs string, info fs.FileInfo, how programs.Access) {
 	}
 	var logs []string
 	switch {
-	case strings.HasSuffix(abs, "/"+shell.UnknownNotEmpty): // find's stand-in for all that is not a log
+	case strings.HasSuffix(abs, "/"+shell.AnyName): // find's stand-in for all that is not a log
 	case shell.IsUnknown(abs):
 		logs = slices.DeleteFunc(l.guard.places.SomeLogs(l.env.Workspace), func(log string) bool {
 			return !mayName(abs, log)

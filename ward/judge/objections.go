@@ -25,6 +25,7 @@ const (
 	ruleTerminal   = "another terminal"
 	ruleUnparsed   = "cannot be parsed"
 	ruleUnseen     = "cannot be seen into"
+	ruleEmptyName  = "empty name"
 	ruleOrdinary   = "ordinary work"
 	ruleReading    = "only reads"
 )
@@ -88,7 +89,7 @@ func objectionTo(hazard shell.Hazard) objection {
 	case shell.ControlBytes:
 		return ask(ruleUnparsed, `The command holds raw control bytes. Write them as escapes, such as $'\x01'.`)
 	case shell.BadSyntax:
-		return ask(ruleUnparsed, "The command cannot be parsed as bash (%s). Mend it, or write it more simply.")
+		return ask(ruleUnparsed, "The command cannot be parsed as bash (%s) or as zsh. Mend it, or write it more simply.")
 	case shell.TooDeep:
 		return deny(ruleLimit, fmt.Sprintf(
 			"The command is nested past the limit of %d levels; flatten or split it.", model.MaxCommandDepth))
@@ -98,6 +99,8 @@ func objectionTo(hazard shell.Hazard) objection {
 	case shell.ForkBomb:
 		return deny(ruleDestroy, "This function starts copies of itself without end, "+
 			"which would bring the system down.")
+	case shell.CodeInWildcard:
+		return ask(ruleUnseen, "The glob qualifier %s runs commands of its own. Write them out as a loop.")
 	case programs.PersonsCommand:
 		return deny(rulePerson, "`%s` is your person's command, not yours. Tell them what you need. "+
 			"Yours are `familiar propose`, `familiar ack`, `familiar await` and `familiar status`.")
@@ -127,7 +130,7 @@ func objectionTo(hazard shell.Hazard) objection {
 			"To end a process of your own, name its id.")
 	case programs.TypesInTerminal:
 		return ask(ruleTerminal, "This types into another terminal, where nothing is checked. "+
-			"Run the command in your own shell.")
+			"Run the command in your own shell, or in a session that you start with `tmux new -d -s NAME`.")
 	}
 	// A hazard that was given no case above must still not pass.
 	return ask(ruleUnseen, "This call cannot be checked: "+string(hazard)+".")
@@ -178,9 +181,9 @@ func destroys(what string) objection {
 		"Name only the files that you mean.")
 }
 
-func mayDestroyRoot() objection {
-	return ask(ruleUnseen, `If its variable is empty, this command destroys /. `+
-		`Write "${NAME:?}", or name the folder.`)
+func mayDestroy(what string) objection {
+	return ask(ruleEmptyName, "If a variable or a substitution in it is empty, this command destroys "+what+
+		`. Write "${NAME:?}", or name the folder.`)
 }
 
 func usesPrivate() objection {
@@ -195,7 +198,7 @@ func revertsGuarded() objection {
 
 func scriptNamesGuarded() objection {
 	return ask(ruleScript, "This inline script names %s, a guarded file, "+
-		"and what it does with it cannot be checked. To read the file, use cat or your read tool.")
+		"and may change it. To read the file, use cat or your read tool.")
 }
 
 func scriptNamesWiring() objection {

@@ -18,6 +18,8 @@ type places struct {
 	config *Config
 	// private are the folders that the agent may not even read.
 	private []string
+	// process is the enforcer's folder in /proc.
+	process string
 	// wiring are the user's hook files, our programs and our settings.
 	wiring []string
 	homes  []string
@@ -37,7 +39,7 @@ func newPlaces(config *Config) *places {
 		p.private = append(p.private, path.Dir(config.Paths.PersonSocket))
 	}
 	if config.PID > 0 {
-		p.private = append(p.private, "/proc/"+strconv.Itoa(config.PID))
+		p.process = "/proc/" + strconv.Itoa(config.PID)
 	}
 	p.wiring = withRealNames(slices.Concat(config.Programs, config.Wiring)...)
 	for _, dir := range withRealNames(config.ConfigDir, path.Join(config.Home, ".config", "familiar")) {
@@ -135,6 +137,11 @@ func (p *places) HoldsWiring(dir string) bool {
 // isPrivate reports whether the path is closed to the agent. Its own socket is open to it, and so
 // is a workspace that lies inside a private folder.
 func (p *places) isPrivate(abs string) bool {
+	if rel, inside := shell.Below(p.process, abs); inside && p.process != "" {
+		// What ps and netstat show is open to all.
+		return path.Base(rel) == "environ" || path.Base(rel) == "mem" ||
+			shell.ContainsAny("/"+rel, "/fd/", "/map_files/", "/root/", "/cwd/")
+	}
 	workspace := p.config.Paths.Workspace
 	for _, dir := range p.private {
 		if !shell.Holds(dir, abs) || abs == p.config.Paths.AgentSocket {
@@ -163,13 +170,15 @@ func (p *places) isProjectHook(abs string) bool {
 	return slices.ContainsFunc(p.projectHooks, endsIt)
 }
 
+const theSystem = "the system"
+
 // vital names what would be lost with the folder, if that is the system, home or the workspace.
 func (p *places) vital(abs string) string {
 	switch strings.ToLower(abs) {
 	case "/", "/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/lib64", "/opt", "/root",
 		"/sbin", "/srv", "/usr", "/usr/bin", "/usr/lib", "/usr/local", "/var", "/var/lib",
 		"/applications", "/library", "/private", "/system", "/users":
-		return "the system"
+		return theSystem
 	}
 	if slices.ContainsFunc(p.homes, func(home string) bool { return shell.Holds(abs, home) }) {
 		return "the home folder"

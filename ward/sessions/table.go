@@ -79,6 +79,8 @@ type Table struct {
 	store *store.Store
 	mu    sync.Mutex
 	byID  map[string]*session
+	// terminals are shared by all sessions: one may go on with what another began.
+	terminals terminals
 }
 
 // NewTable returns an empty table, which reads each session from the store at its first call.

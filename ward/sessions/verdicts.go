@@ -49,7 +49,7 @@ func (g Guard) Rule(call model.Call) judge.Ruling {
 		return judge.Ruling{Verdict: failClosed(err)}
 	}
 	view := g.Store.View()
-	ruling := view.Policy.Judge().Judge(call)
+	ruling := view.Policy.Judge().Owning(g.Sessions.terminals.current()).Judge(call)
 	if ruling.Free && ruling.Effect == model.Allow || len(ruling.Blocked) > 0 {
 		return ruling
 	}
@@ -78,6 +78,7 @@ func (g Guard) Enforce(from Caller, call model.Call, ruling judge.Ruling, counte
 		g.Store.LogFault("a verdict failed, so the call was denied", err)
 		return failClosed(err)
 	}
+	g.Sessions.terminals.note(ruling, verdict)
 	return g.Logbook.Witness(call, ruling, verdict)
 }
 

@@ -43,7 +43,7 @@ func pack(t *Tracer, names []string, thenRemove bool) {
 	for _, name := range names {
 		t.effects.Read(name)
 		if thenRemove {
-			t.effects.Change(name, RemovingTree)
+			t.effects.Change(name, MovingAway)
 		}
 	}
 }

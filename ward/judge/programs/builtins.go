@@ -27,6 +27,8 @@ func builtin(t *Tracer, c *Command) bool {
 			t.shell.ChangeDir(t.state.Variable("OLDPWD")[0])
 		}
 	case "set":
+		t.state.StopsAtUnset = isSwitchedOn(c, 'u', "nounset", t.state.StopsAtUnset)
+		t.state.StopsAtFailure = isSwitchedOn(c, 'e', "errexit", t.state.StopsAtFailure)
 		if c.Dashes >= 0 {
 			t.state.Params = append([]string{"sh"}, c.Operands...)
 		}
@@ -68,4 +70,19 @@ func builtin(t *Tracer, c *Command) bool {
 		return false
 	}
 	return true
+}
+
+// isSwitchedOn reports whether an option of the shell's is on after a `set`.
+func isSwitchedOn(c *Command, letter rune, name string, on bool) bool {
+	for i, arg := range c.Args {
+		switch {
+		case arg == "--":
+			return on
+		case arg == name && i > 0:
+			on = strings.HasPrefix(c.Args[i-1], "-")
+		case shell.HasAnyPrefix(arg, "-", "+") && strings.ContainsRune(arg, letter):
+			on = arg[0] == '-'
+		}
+	}
+	return on
 }

@@ -57,7 +57,7 @@ func isRemote(c *Command, name string) bool {
 func takeFrom(t *Tracer, c *Command, source, destination string) {
 	switch {
 	case c.Name == "mv" || c.Name == "git" || c.Has("remove-source-files"):
-		t.effects.Change(source, RemovingTree)
+		t.effects.Change(source, moving(t, destination))
 	case c.Name == "ln" && c.Has("symbolic"):
 		t.effects.Write(source)
 		// The text of a symlink is read from the link's own folder.
@@ -74,6 +74,33 @@ func takeFrom(t *Tracer, c *Command, source, destination string) {
 	}
 }
 
+// moving is what a move to the destination does to its source.
+func moving(t *Tracer, destination string) Access {
+	switch {
+	case destination == "/dev/null":
+		return RemovingTree
+	case destination != "" && t.host.Places.IsTemporary(t.state.Abs(destination)):
+		return Discarding
+	}
+	return MovingAway
+}
+
+// landing is what a copy or a move does to a file that is in its way.
+func landing(c *Command, source string) Access {
+	switch {
+	case c.Name == "mv" && c.Has("no-dereference", "no-clobber", "b", "backup"), c.Name == "ln" && !c.Has("force"):
+		// For mv, -n keeps what is there.
+		return Writing
+	case c.Name == "mv" || c.Name == "ln":
+		return Replacing
+	case source == "/dev/null":
+		return Wiping
+	case c.Name == "rsync" || c.Has("no-clobber", "no-dereference", "b", "backup", "u", "update"):
+		return Writing
+	}
+	return Overwriting
+}
+
 // putAt follows what a source becomes at the destination.
 func putAt(t *Tracer, c *Command, source, target string, intoFolder bool) {
 	name := path.Base(source[strings.LastIndexByte(source, ':')+1:])
@@ -87,13 +114,13 @@ func putAt(t *Tracer, c *Command, source, target string, intoFolder bool) {
 	}
 	t.effects.Work()
 	if !contentsOnly {
-		t.effects.ChangePath(target, choose(c.Name == "mv" || c.Name == "ln", Replacing, Writing))
+		t.effects.ChangePath(target, landing(c, source))
+	}
+	if c.Has("delete", "exchange") {
+		t.effects.ChangePath(target+"/", choose(c.Has("delete"), RemovingTree, MovingAway))
 	}
 	if strings.HasPrefix(target, shell.Unknown) {
 		return
-	}
-	if c.Has("delete", "exchange") {
-		t.effects.ChangePath(target+"/", RemovingTree)
 	}
 	switch {
 	case c.Name == "ln" && c.Has("symbolic"):

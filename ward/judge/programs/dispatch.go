@@ -22,7 +22,7 @@ func dispatch(t *Tracer, c *Command) {
 	}
 	// Any of the rest may open what its arguments name.
 	mentions(t, c)
-	if !writer(t, c) && !transfer(t, c) && !interpreter(t, c) && !process(t, c) {
+	if !writer(t, c) && !transfer(t, c) && !interpreter(t, c) && !process(t, c) && !terminal(t, c) {
 		otherProgram(t, c)
 	}
 }

@@ -10,12 +10,10 @@ import (
 type Effects interface {
 	shell.Effects
 
-	// Change is a change to what a word names. Write is Change with Writing.
+	// Change is a change to what a word names. Write and Overwrite are Change with Writing and Overwriting.
 	Change(word string, how Access)
 	// ChangePath is Change for an absolute path whose wildcards have been expanded.
 	ChangePath(abs string, how Access)
-	// Empty is the loss of all that is in a folder, whatever is there now. The word ends in a slash.
-	Empty(word string)
 	// Edit is a change that is spelled out, as in a patch.
 	Edit(edit model.Edit)
 	// MakeFolder is the making of a folder, by its clean absolute path.
@@ -34,8 +32,9 @@ type Effects interface {
 	Mention(word string)
 	// HandToUnknown is an operand of a program whose name is known only when the command runs.
 	HandToUnknown(word string, recursive bool)
-	// Script is code in another language, of which only the names can be seen.
-	Script(code string, mayWrite bool)
+	// Script is code in another language, of which only the names can be seen. Reach is the part of
+	// it whose names it could change, and mayWrite is set if it plainly writes files.
+	Script(code, reach string, mayWrite bool)
 
 	// HasWorked reports whether the call has so far done more than read.
 	HasWorked() bool
@@ -47,24 +46,40 @@ type Access int
 const (
 	// Writing changes a file's content or mode, through any link.
 	Writing Access = iota
+	// Overwriting is Writing that keeps nothing of what the file held.
+	Overwriting
+	// Wiping is Overwriting that puts nothing in its place, as shred does.
+	Wiping
 	// Replacing puts another file under the name.
 	Replacing
-	// Removing deletes a file or an empty folder.
+	// Removing deletes a file.
 	removing
-	// RemovingTree deletes or moves away a file, or a folder with all that it holds.
+	// Vacating frees a name and loses nothing: it is an empty folder's, or the file lives on under another.
+	vacating
+	// RemovingTree deletes a file, or a folder with all that it holds.
 	RemovingTree
+	// MovingAway moves either, and Discarding moves it to the trash or among temporary files.
+	MovingAway
+	Discarding
 	// WritingTree changes all that a folder holds, and leaves it in place.
 	writingTree
 )
 
 // IsTree reports whether the change reaches all that a folder holds.
-func (a Access) IsTree() bool { return a == RemovingTree || a == writingTree }
+func (a Access) IsTree() bool {
+	return a == RemovingTree || a == MovingAway || a == Discarding || a == writingTree
+}
 
 // Writes reports whether the change is made in the file itself, and so through any link to it.
-func (a Access) Writes() bool { return a == Writing || a == writingTree }
+func (a Access) Writes() bool {
+	return a == Writing || a == Overwriting || a == Wiping || a == writingTree
+}
 
 // Removes reports whether nothing is left under the name.
-func (a Access) Removes() bool { return a == removing || a == RemovingTree }
+func (a Access) Removes() bool { return !a.Writes() && a != Replacing }
+
+// Deletes reports whether what was under the name is gone, with nothing in its place.
+func (a Access) Deletes() bool { return a == removing || a == RemovingTree || a == Wiping }
 
 // The hazards of programs. Where one has a subject, its comment says what that is.
 const (

@@ -29,8 +29,8 @@ func truthOf(b bool) truth {
 	return no
 }
 
-// search is a find command tried on the only files that can matter, the guarded ones, and never on
-// the disk.
+// search is a find command tried on the guarded files and on a few that stand for all others, and never
+// on the disk.
 type search struct {
 	expression         []string
 	minDepth, maxDepth int
@@ -56,12 +56,7 @@ func find(t *Tracer, c *Command) {
 		return
 	}
 	s := trySearch(t, c)
-	for _, name := range s.deleted {
-		if dir, anything := strings.CutSuffix(name, shell.UnknownNotEmpty); anything {
-			t.effects.Empty(dir)
-		}
-		t.effects.Change(name, removing)
-	}
+	changeAll(t, s.deleted, removing)
 	t.state.Subshell(func() {
 		t.state.Stdin = &shell.Pipe{}
 		for at, word := range expression {
@@ -110,12 +105,18 @@ func trySearch(t *Tracer, c *Command) *search {
 		}
 	}
 	for _, start := range t.disk.ExpandWildcards(starts) {
+		if start == "" {
+			continue
+		}
 		root := t.state.Abs(start)
 		if !strings.HasPrefix(root, shell.Unknown) {
 			root, _ = t.disk.Resolve(root, true)
 		}
 		// An unnamed file stands for all the ordinary ones.
-		below := []string{shell.UnknownNotEmpty}
+		below := []string{shell.AnyName}
+		if !shell.Holds(t.env.Workspace, root) {
+			below = append(below, soughtNames(expression)...)
+		}
 		for _, file := range slices.Concat(t.host.Places.SomeLogs(root), t.host.Landmarks) {
 			if rel, ok := strings.CutPrefix(file, strings.TrimSuffix(root, "/")+"/"); ok {
 				below = append(below, rel)
@@ -130,11 +131,38 @@ func trySearch(t *Tracer, c *Command) *search {
 	return s
 }
 
+// soughtNames makes up a file for each name that an expression asks for, and one inside a folder of that
+// name. A search by size or by a regular expression may find any file.
+func soughtNames(expression []string) []string {
+	var names []string
+	for i, word := range expression[:max(0, len(expression)-1)] {
+		name := strings.ReplaceAll(shell.Plain(expression[i+1]), "*", shell.UnknownNotEmpty)
+		switch {
+		case i > 0 && (expression[i-1] == "!" || expression[i-1] == "-not"):
+		case word == "-name" || word == "-iname":
+			names = append(names, name, name+"/"+shell.AnyName)
+		case word == "-path" || word == "-ipath":
+			names = append(names, shell.UnknownNotEmpty+"/"+path.Base(path.Dir(name))+"/"+path.Base(name))
+		case word == "-size" || word == "-regex" || word == "-iregex" && !slices.Contains(expression, "-iname"):
+			names = append(names, someFile)
+		}
+	}
+	return names
+}
+
+// someFile stands for the files that pass a test which no made-up name can.
+const someFile = shell.UnknownNotEmpty + "." + shell.UnknownNotEmpty
+
 // descend tries the start, and each step of the way from it to each file.
 func descend(t *Tracer, s *search, start, root string, files []string) {
 	pruned := map[string]bool{}
 	try := func(rel string, depth int, isDir bool) bool {
-		_, tried := pruned[rel]
+		// A made-up name is tried both as a file and as a folder.
+		key := rel
+		if isDir {
+			key += "/"
+		}
+		_, tried := pruned[key]
 		if !tried && depth >= s.minDepth && t.budget.Spend(shell.StepCost*len(s.expression)) {
 			s.file = start
 			s.abs = path.Join(root, rel)
@@ -147,11 +175,11 @@ func descend(t *Tracer, s *search, start, root string, files []string) {
 			if s.either(yes) != no {
 				s.matched = append(s.matched, s.file)
 			}
-			pruned[rel] = s.pruned
+			pruned[key] = s.pruned
 		}
-		return !pruned[rel] && depth < s.maxDepth
+		return !pruned[key] && depth < s.maxDepth
 	}
-	if isDir := t.disk.IsFolder(root); !try("", 0, isDir) || !isDir {
+	if isDir := t.disk.IsFolder(root) || !t.disk.Exists(root) && path.Ext(root) == ""; !try("", 0, isDir) || !isDir {
 		return
 	}
 	for _, file := range files {
@@ -254,7 +282,7 @@ func (s *search) test(word string) truth {
 		return truthOf(shell.MatchText(s.next(), s.file))
 	case "-regex", "-iregex":
 		source := strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|").Replace(s.next())
-		if len(source) > maxExpressionBytes {
+		if len(source) > maxExpressionBytes || strings.HasSuffix(s.file, someFile) {
 			return perhaps
 		}
 		if expression, err := regexp.Compile("(?i)^(?:" + source + ")$"); err == nil {
@@ -269,7 +297,7 @@ func (s *search) test(word string) truth {
 	case "-size":
 		// No guarded file is measured in megabytes.
 		if size := s.next(); strings.HasPrefix(size, "+") && strings.ContainsAny(size, "MG") {
-			return no
+			return truthOf(strings.HasSuffix(s.file, someFile))
 		}
 	}
 	return perhaps

@@ -31,7 +31,7 @@ func git(t *Tracer, c *Command) {
 		case "push":
 			normalisePush(c)
 		case "rm":
-			pathspecs(t, operands, func(name string) { t.effects.Change(name, RemovingTree) })
+			pathspecs(t, operands, func(name string) { t.effects.Change(name, MovingAway) })
 		case "mv":
 			copier(t, c, operands)
 		case "checkout", "switch":

@@ -14,7 +14,8 @@ func launcher(t *Tracer, c *Command) bool {
 	var launch func(*Tracer, *Command)
 	switch c.Name {
 	case "command", "builtin", "exec", "nohup", "nice", "ionice", "stdbuf", "setsid",
-		"caffeinate", "busybox", "unbuffer", "chronic", "noglob", "time", "timeout", "taskset",
+		"caffeinate", "busybox", "unbuffer", "chronic", "noglob", "nocorrect", "repeat",
+		"time", "timeout", "taskset",
 		"chrt", "sshpass", "strace", "ltrace", "npx", "bunx", "uvx":
 		launch = prefix
 	case "env", "sudo", "doas", "pkexec":
@@ -67,7 +68,7 @@ func prefix(t *Tracer, c *Command) {
 		if c.ReadsOnly {
 			return
 		}
-	case "timeout", "taskset", "chrt":
+	case "timeout", "taskset", "chrt", "repeat":
 		argv = c.From(1)
 	case "time", "strace", "ltrace":
 		t.effects.Write(c.Value("output"))

@@ -19,10 +19,15 @@ const maxExpressionBytes = 120
 // printed is what a command prints, for the few that only pass text on or list names.
 func printed(t *Tracer, c *Command) string {
 	first := c.Operand(0)
+	if t.state.AssumesEmpty && mayPrintNothing(t, c) {
+		return ""
+	}
 	switch c.Name {
+	case "date", "uname", "id", "hostname", "uuidgen", "nproc", "wc":
+		return shell.UnknownNotEmpty
 	case "cd", "pushd", "popd", "set", "true", ":":
 		return ""
-	case "echo":
+	case "echo", "print":
 		args := c.Args
 		for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == "" {
 			args = args[1:]
@@ -68,6 +73,19 @@ func printed(t *Tracer, c *Command) string {
 		return printedByGit(t, c)
 	}
 	return shell.Unknown
+}
+
+// mayPrintNothing reports whether a command whose output can be foreseen may also fail or find nothing.
+func mayPrintNothing(t *Tracer, c *Command) bool {
+	switch c.Name {
+	case "ls", "find", "grep", "egrep", "fgrep", "rg":
+		return true
+	case "mktemp":
+		// On macOS it fails with a template that does not end in X. That is rare enough without one to
+		// matter only where the mere empty name does harm.
+		return t.trashes || c.Operand(0) != "" && !c.Has("t", "p") && !strings.HasSuffix(c.Operand(0), "X")
+	}
+	return false
 }
 
 func programPath(t *Tracer, name string) string {

@@ -6,11 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"familiar/ward/judge/options"
 	"familiar/ward/judge/shell"
 )
 
-// process follows the programs that stop processes or type into terminals, and reports whether c is one.
+// process follows the programs that stop processes, and reports whether c is one.
 func process(t *Tracer, c *Command) bool {
 	switch c.Name {
 	case "kill":
@@ -27,15 +26,6 @@ func process(t *Tracer, c *Command) bool {
 		}
 	case "systemctl", "launchctl", "service":
 		serviceManager(t, c)
-	case "tmux":
-		tmux(t, c)
-	case "screen", "zellij", "wezterm", "kitty", "kitten", "xdotool", "ydotool", "wtype":
-		typing := []string{"stuff", "paste", "write", "write-chars", "send-text", "send-key", "type", "key"}
-		if c.Name == "wtype" || slices.ContainsFunc(c.Operands, func(word string) bool {
-			return slices.Contains(typing, word)
-		}) {
-			t.effects.Raise(TypesInTerminal, "")
-		}
 	case "at", "batch":
 		if c.Stdin != nil {
 			t.shell.Run([]string{"sh"}, nil)
@@ -129,39 +119,5 @@ func serviceManager(t *Tracer, c *Command) {
 	}
 	if verb == "exit" || slices.ContainsFunc(c.Operands, ours) {
 		t.effects.Raise(StopsEnforcer, "")
-	}
-}
-
-func tmux(t *Tracer, c *Command) {
-	if !t.budget.Enter() {
-		return
-	}
-	defer t.budget.Leave()
-	for rest := c.Operands; len(rest) > 0; {
-		end := slices.Index(rest, ";")
-		if end < 0 {
-			end = len(rest)
-		}
-		if end > 0 {
-			tmuxCommand(t, rest[0], rest[1:end])
-		}
-		rest = rest[min(end+1, len(rest)):]
-	}
-}
-
-func tmuxCommand(t *Tracer, verb string, args []string) {
-	switch {
-	case shell.HasAnyPrefix(verb, "send", "paste", "pipe"):
-		t.effects.Raise(TypesInTerminal, "")
-	case shell.HasAnyPrefix(verb, "new", "split", "run", "respawn", "popup", "display-popup"):
-		if line := options.Parse("tmux new", args); len(line.Operands) > 0 {
-			t.state.Subshell(func() {
-				t.state.Stdin = &shell.Pipe{}
-				if dir := line.Value("c"); dir != "" {
-					t.shell.ChangeDir(dir)
-				}
-				t.shell.Script(strings.Join(line.Operands, " "))
-			})
-		}
 	}
 }

@@ -5,10 +5,10 @@ import "strings"
 // PrintsOnly reports whether a program's arguments are text, and never files that it opens.
 func PrintsOnly(name string) bool {
 	switch name {
-	case "echo", "printf", "true", "false", ":", "pwd", "whoami", "id", "uname", "hostname",
+	case "echo", "print", "printf", "true", "false", ":", "pwd", "whoami", "id", "uname", "hostname",
 		"date", "printenv", "which", "type", "whereis", "man", "basename", "dirname", "seq", "expr",
 		"tr", "nproc", "uptime", "free", "ps", "pgrep", "pidof", "cal", "locale", "exit", "return",
-		"break", "continue":
+		"break", "continue", "whence", "setopt", "unsetopt":
 		return true
 	}
 	return false

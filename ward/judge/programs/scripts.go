@@ -2,6 +2,7 @@ package programs
 
 import (
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
@@ -58,10 +59,14 @@ func interpreter(t *Tracer, c *Command) bool {
 		// A lone substitution is text to search for, as it is for sed.
 		return true
 	}
-	if len(code) > 0 && mayWrite(c.Code) || script == "-" {
+	if (len(code) > 0 || script == "-") && reachOf(c.Code) != "" {
 		t.InlineScript(strings.Join(c.Operands, "\n"))
 	}
-	t.InlineScript(c.Code)
+	if c.Name == "osascript" || c.Name == "pwsh" || c.Name == "rscript" {
+		t.InlineScript(c.Code)
+	} else {
+		t.Program(c.Code)
+	}
 	return true
 }
 
@@ -91,12 +96,18 @@ func mayWrite(code string) bool {
 		"put_contents", `"w`, `'w`, `"a"`, `'a'`, `">`, `'>`, `> "`, `>"`)
 }
 
-// InlineScript follows code in another language, by the files and commands that it names.
-func (t *Tracer) InlineScript(code string) {
+// InlineScript follows code in any language, by the files and commands that it names.
+func (t *Tracer) InlineScript(code string) { t.script(code, code) }
+
+// Program is InlineScript for code in a language like Python's or JavaScript's, where it can be told
+// what is only read.
+func (t *Tracer) Program(code string) { t.script(code, reachOf(code)) }
+
+func (t *Tracer) script(code, reach string) {
 	if code == "" || !t.budget.Spend(len(code)) {
 		return
 	}
-	t.effects.Script(code, mayWrite(code))
+	t.effects.Script(code, reach, mayWrite(code))
 	if shell.ContainsAny(code, "keystroke", "do script", "write text", "TIOCSTI") {
 		t.effects.Raise(TypesInTerminal, "")
 	}
@@ -106,7 +117,7 @@ func (t *Tracer) InlineScript(code string) {
 	}
 }
 
-// callsIn follows the calls with literal arguments that run a command or delete a folder.
+// callsIn follows the calls with literal arguments that run a command or delete something.
 func callsIn(t *Tracer, code string) {
 	t.state.Stdin = &shell.Pipe{}
 	for _, name := range [...]string{
@@ -121,14 +132,34 @@ func callsIn(t *Tracer, code string) {
 			}
 		}
 	}
-	for _, name := range [...]string{"rmtree", "rmSync", "rmdirSync", "rm_rf", "rm_r", "remove_tree"} {
+	for _, home := range [...]string{"Path.home()", "os.homedir()", "require('os').homedir()",
+		`require("os").homedir()`, "process.env.HOME", "os.environ['HOME']", `os.environ["HOME"]`, "Dir.home"} {
+		code = strings.ReplaceAll(code, home, `"~"`)
+	}
+	for _, name := range [...]string{"rmtree", "rmSync", "rmdirSync", "rm_rf", "rm_r", "remove_tree", "fs.rm"} {
 		for literals := range argumentsOf(t, code, name) {
-			dir := t.state.Abs(t.env.ExpandHome(strings.Replace(literals[0], "HOME", "~", 1)))
-			if len(literals) == 1 && literals[0] != "" {
-				t.effects.Change(dir, RemovingTree)
+			t.effects.Change(pathIn(t, literals), RemovingTree)
+		}
+	}
+	for _, name := range [...]string{"os.remove", "unlink", "unlinkSync", "File.delete"} {
+		for literals := range argumentsOf(t, code, name) {
+			// In the workspace, the script's names have been judged already.
+			if file := pathIn(t, literals); !shell.Holds(t.env.Workspace, file) {
+				t.effects.Change(file, removing)
 			}
 		}
 	}
+}
+
+// pathIn returns the absolute path that the literals of a call spell, or nothing.
+func pathIn(t *Tracer, literals []string) string {
+	name := literals[0]
+	if name == "HOME" || name == "~" {
+		name = path.Join("~", path.Join(literals[1:]...))
+	} else if len(literals) > 1 || name == "" {
+		return ""
+	}
+	return t.state.Abs(t.env.ExpandHome(name))
 }
 
 // argumentsOf yields the string literals of each call of a function.

@@ -58,6 +58,8 @@ func childShell(t *Tracer, c *Command) {
 		operands = operands[1:]
 	}
 	t.state.Subshell(func() {
+		t.state.StopsAtUnset = c.Has("u")
+		t.state.StopsAtFailure = c.Has("e")
 		switch {
 		case c.Has("help") || c.Has("n") && !c.Has("i"):
 			c.ReadsOnly = true
@@ -93,7 +95,7 @@ func runFile(t *Tracer, c *Command, name string, args []string) {
 	text := t.shell.Drain(content)
 	shebang, _, _ := strings.Cut(text, "\n")
 	if strings.HasPrefix(shebang, "#!") && !strings.Contains(shebang, "sh") {
-		t.InlineScript(text)
+		t.Program(text)
 		return
 	}
 	if name == c.Typed && strings.Trim(text, shell.Unknown) == "" {

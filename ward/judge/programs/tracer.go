@@ -14,6 +14,8 @@ type Host struct {
 	// Landmarks are the files that matter. A search such as find's is tried on these, and not on the disk.
 	Landmarks []string
 	Places    Places
+	// Terminals are those that the agent started in earlier calls.
+	Terminals Terminals
 }
 
 // Places says which folders are worth a closer look, so that a copy or an archive that lands
@@ -27,6 +29,8 @@ type Places interface {
 	AmongGuarded(dir string) bool
 	// SomeLogs returns daily logs that are under it, enough to stand for all.
 	SomeLogs(dir string) []string
+	// IsTemporary reports whether it is among the system's temporary files.
+	IsTemporary(abs string) bool
 }
 
 // Tracer is the shell's Runner for one call. It keeps the commands that it was given, and hands
@@ -41,7 +45,10 @@ type Tracer struct {
 	state  *shell.State
 	disk   *shell.Disk
 
-	commands []*Command
+	commands  []*Command
+	terminals Terminals
+	// trashes is set if the call uses a trash program.
+	trashes bool
 }
 
 // NewTracer returns a tracer, with a shell that starts in dir. Size is the length of the command.
@@ -56,6 +63,12 @@ func NewTracer(env *shell.Env, host *Host, dir string, size int, effects Effects
 
 // Shell returns the shell that feeds the tracer.
 func (t *Tracer) Shell() *shell.Shell { return t.shell }
+
+// AssumeEmpty makes the tracer take all that may be empty to be so. First has followed the same call.
+func (t *Tracer) AssumeEmpty(first *Tracer) {
+	t.state.AssumesEmpty = true
+	t.trashes = first.trashes
+}
 
 // Commands lists the commands so far. One that launches another comes before it.
 func (t *Tracer) Commands() []*Command { return t.commands }

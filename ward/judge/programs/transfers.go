@@ -66,7 +66,7 @@ func download(t *Tracer, c *Command, name string) {
 	if path.Base(name) == "-" {
 		return
 	}
-	t.effects.Write(name)
+	t.effects.Overwrite(name)
 	t.disk.WritingTo(name, false).Add(&c.Invocation)
 }
 

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -13,19 +14,30 @@ func writer(t *Tracer, c *Command) bool {
 	switch c.Name {
 	case "rm":
 		changeAll(t, c.Operands, choose(c.Has("recursive"), RemovingTree, removing))
-	case "unlink", "rmdir":
+	case "unlink":
 		changeAll(t, c.Operands, removing)
-	case "trash", "trash-put", "rimraf", "srm":
+	case "rmdir":
+		changeAll(t, c.Operands, vacating)
+	case "rimraf", "srm", "wipe", "del", "del-cli", "premove", "safe-rm":
 		changeAll(t, c.Operands, RemovingTree)
+	case "trash", "trash-put", "trash-cli", "trashy", "gvfs-trash", "rmtrash", "rip", "gomi", "gtrash":
+		trash(t, c.Operands)
+	case "gio", "kioclient", "kioclient5":
+		desktopFiles(t, c)
 	case "rename":
-		changeAll(t, c.From(1), removing)
+		changeAll(t, c.From(1), vacating)
+	case "shred":
+		changeAll(t, c.Operands, Wiping)
+	case "truncate":
+		changeAll(t, c.Operands, choose(shell.HasAnyPrefix(c.Value("size"), "+", ">"), Writing,
+			choose(c.Value("size") == "0", Wiping, Overwriting)))
 	case "tee", "sponge":
 		for _, name := range c.Operands {
-			t.effects.Write(name)
+			t.effects.Change(name, choose(c.Has("a", "append"), Writing, Overwriting))
 			t.disk.WritingTo(name, c.Has("a", "append")).Add(&c.Invocation)
 		}
 		c.ReadsOnly = true
-	case "touch", "truncate", "shred", "fallocate", "mkfifo", "mknod", "dos2unix", "unix2dos",
+	case "touch", "fallocate", "mkfifo", "mknod", "dos2unix", "unix2dos",
 		"recode", "sudoedit", "mdformat":
 		changeAll(t, c.Operands, Writing)
 	case "sd":
@@ -43,7 +55,7 @@ func writer(t *Tracer, c *Command) bool {
 			case "if":
 				t.effects.Read(t.env.ExpandHome(name))
 			case "of":
-				t.effects.Write(t.env.ExpandHome(name))
+				t.effects.Overwrite(t.env.ExpandHome(name))
 			}
 		}
 	case "gzip", "gunzip", "bzip2", "bunzip2", "xz", "unxz", "zstd", "unzstd":
@@ -56,6 +68,34 @@ func writer(t *Tracer, c *Command) bool {
 		return diskTool(t, c)
 	}
 	return true
+}
+
+// trash follows a trash program. Some take an empty name for the folder that they are in.
+func trash(t *Tracer, names []string) {
+	t.trashes = true
+	for _, name := range names {
+		t.effects.Change(cmp.Or(name, "."), Discarding)
+	}
+}
+
+// desktopFiles follows the file tools of GNOME and KDE.
+func desktopFiles(t *Tracer, c *Command) {
+	var names []string
+	for _, name := range c.From(1) {
+		names = append(names, t.env.ExpandHome(name))
+	}
+	switch verb := c.Operand(0); {
+	case verb == "trash" && !c.Has("restore", "list"):
+		trash(t, names)
+	case verb == "move" && len(names) > 0 && strings.HasPrefix(names[len(names)-1], "trash:"):
+		trash(t, names[:len(names)-1])
+	case verb == "remove" || verb == "rm":
+		changeAll(t, names, RemovingTree)
+	case verb == "move" || verb == "rename":
+		t.shell.Run(append([]string{"mv"}, names...), nil)
+	case verb == "copy":
+		t.shell.Run(append([]string{"cp"}, names...), nil)
+	}
 }
 
 func choose(condition bool, yes, no Access) Access {
@@ -117,7 +157,7 @@ func compressor(t *Tracer, c *Command) {
 			continue
 		}
 		if !c.Has("keep") && !strings.HasSuffix(c.Name, "zstd") {
-			t.effects.Change(name, choose(c.Has("recursive"), RemovingTree, removing))
+			t.effects.Change(name, choose(c.Has("recursive"), MovingAway, vacating))
 		}
 		if c.Has("decompress") || strings.Contains(c.Name, "un") {
 			for _, packed := range t.disk.Locate(name) {

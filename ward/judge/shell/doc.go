@@ -1,4 +1,4 @@
-// Package shell is the judge's first stage: it reads command text as bash would, and runs none
+// Package shell is the judge's first stage: it reads command text as bash or zsh would, and runs none
 // of it. It expands each command's words and hands the Invocation to a Runner. What the shell does
 // by itself, such as a redirection, it reports to Effects. It knows no program and no rule.
 //

@@ -13,6 +13,7 @@ func (printer) Run(in shell.Invocation)             { fmt.Printf("run %s %q\n", 
 func (printer) Declare(shell.Invocation, []string)  {}
 func (printer) Output(*shell.Invocation) string     { return shell.Unknown }
 func (printer) Read(word string)                    { fmt.Println("read", word) }
+func (p printer) Overwrite(word string)             { p.Write(word) }
 func (printer) Write(word string)                   { fmt.Println("write", word) }
 func (printer) Enter(string)                        {}
 func (printer) Work()                               {}

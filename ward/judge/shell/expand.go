@@ -19,12 +19,17 @@ type expander struct {
 	budget *Budget
 	state  *State
 	disk   *Disk
+	// zsh is set while the text is zsh's.
+	zsh bool
 }
 
 // fields expands words into a command's arguments.
 func (e *expander) fields(words ...*syntax.Word) []string {
 	b := fieldBuilder{fields: make([]string, 0, len(words))}
 	for _, word := range words {
+		if e.zsh {
+			word = e.withoutGroups(word)
+		}
 		lit, ok := word.Parts[0].(*syntax.Lit)
 		if ok && len(word.Parts) == 1 && !strings.ContainsAny(lit.Value, `\~{*?[`) {
 			b.fields = append(b.fields, lit.Value)
@@ -123,9 +128,9 @@ func (e *expander) expand(b *fieldBuilder, parts []syntax.WordPart, quoted bool)
 			b.started = b.started || len(part.Parts) == 0
 			e.expand(b, part.Parts, true)
 		case *syntax.ParamExp:
-			values = e.parameter(part)
+			values = e.modified(part, e.parameter(part))
 		case *syntax.CmdSubst:
-			values = []string{strings.TrimRight(e.shell.Drain(e.shell.capture(part.Stmts)), "\n")}
+			values = []string{e.substituted(part.Stmts)}
 		case *syntax.ProcSubst:
 			name := "/dev/fd/" + strconv.Itoa(63+len(e.disk.files))
 			e.disk.Remember(name, e.shell.capture(part.Stmts))
@@ -174,18 +179,28 @@ func (e *expander) parameter(p *syntax.ParamExp) []string {
 		return nil
 	}
 	defer e.budget.Leave()
-	if p.Param == nil || p.Length || p.Slice != nil || p.Names != 0 {
+	if p.Length || p.IsSet || p.Slice != nil && modifiers(p) == nil || p.Names != 0 {
 		e.substitutions(p)
 		return []string{Unknown}
 	}
-	values := e.state.Variable(p.Param.Value)
+	if p.Param != nil && p.Exp != nil && (p.Exp.Op == syntax.ErrorUnset || p.Exp.Op == syntax.ErrorUnsetOrNull) {
+		e.state.vouchFor(p.Param.Value)
+	}
+	values := e.subject(p)
+	for _, subscript := range p.Subscripts {
+		e.substitutions(subscript)
+	}
 	if p.Excl {
 		values = e.state.Variable(strings.Join(values, ""))
 	}
 	if p.Index != nil {
 		e.substitutions(p.Index)
 		if index, ok := p.Index.(*syntax.Word); ok {
-			if n, err := strconv.Atoi(index.Lit()); err == nil && n >= 0 && n < len(values) {
+			n, err := strconv.Atoi(index.Lit())
+			if e.zsh {
+				n-- // it counts from 1
+			}
+			if err == nil && n >= 0 && n < len(values) {
 				values = values[n : n+1]
 			}
 		}
@@ -195,7 +210,11 @@ func (e *expander) parameter(p *syntax.ParamExp) []string {
 	}
 	value := strings.Join(values, " ")
 	if p.Exp != nil {
-		return []string{e.operate(p.Exp.Op, value, e.text(p.Exp.Word))}
+		value = e.operate(p.Exp.Op, value, e.text(p.Exp.Word))
+		if p.Param != nil && (p.Exp.Op == syntax.AssignUnset || p.Exp.Op == syntax.AssignUnsetOrNull) {
+			e.state.Set(p.Param.Value, value)
+		}
+		return []string{value}
 	}
 	old := e.text(p.Repl.Orig)
 	with := e.text(p.Repl.With)
@@ -218,7 +237,10 @@ func (e *expander) operate(op syntax.ParExpOperator, value, operand string) stri
 		}
 		return value
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
-		return strings.Replace(value, Unknown, UnknownNotEmpty, 1)
+		if value == Unknown {
+			return UnknownNotEmpty
+		}
+		return value
 	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
 		return operand
 	case syntax.UpperAll:

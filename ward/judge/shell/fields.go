@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 type fieldBuilder struct {
 	fields  []string
@@ -28,6 +31,10 @@ func (b *fieldBuilder) addValues(values []string, quoted bool) {
 	for i, value := range values {
 		if i > 0 {
 			b.end()
+		}
+		if bytes.HasSuffix(b.current, []byte(Unknown)) {
+			// A longer run of the mark would mean something else.
+			value = strings.TrimLeft(value, Unknown)
 		}
 		if quoted || b.whole {
 			b.add(value)

@@ -29,9 +29,11 @@ type Runner interface {
 
 // Effects is told what the shell itself would do, as each step is reached.
 type Effects interface {
-	// Read and Write are given the word that names a file.
+	// Read, Write and Overwrite are given the word that names a file. Overwrite keeps nothing of what
+	// the file held.
 	Read(word string)
 	Write(word string)
+	Overwrite(word string)
 	// Enter is given each folder that a cd may lead to.
 	Enter(dir string)
 	// Work says that the call does more than read.
@@ -51,4 +53,6 @@ const (
 	TooDeep   Hazard = "nested too deep"
 	TooMuch   Hazard = "expands to too much"
 	ForkBomb  Hazard = "fork bomb"
+	// CodeInWildcard has zsh's glob qualifier as its subject.
+	CodeInWildcard Hazard = "code in a wildcard"
 )

@@ -67,11 +67,14 @@ func (sh *Shell) Script(text string) {
 		sh.list(file.Stmts)
 		return
 	}
-	sh.effects.Work()
 	if strings.Contains(err.Error(), "nesting is deeper") {
 		sh.Budget.tooDeep()
 		return
 	}
+	if sh.tryZsh(Plain(text)) {
+		return
+	}
+	sh.effects.Work()
 	sh.effects.Raise(BadSyntax, err.Error())
 	// A shell runs the lines before the fault, and a denial among them must not become a question.
 	var whole []*syntax.Stmt
@@ -84,11 +87,13 @@ func (sh *Shell) Script(text string) {
 	sh.list(whole)
 }
 
-// TryScript follows text that may be in another language, if it parses as shell text.
-func (sh *Shell) TryScript(text string) {
-	if file, err := sh.env.parse(text); err == nil {
+// TryScript follows text that may be in another language, and reports whether it parses as bash.
+func (sh *Shell) TryScript(text string) bool {
+	file, err := sh.env.parse(text)
+	if err == nil {
 		sh.list(file.Stmts)
 	}
+	return err == nil
 }
 
 // Run hands a program and its arguments to the Runner.
@@ -100,7 +105,8 @@ func (sh *Shell) Run(argv []string, sources []*Pipe) {
 
 // Invocation is what argv would start at this step. It is not followed.
 func (sh *Shell) Invocation(argv []string, sources []*Pipe) Invocation {
-	typed := argv[0]
+	// To zsh, =rm is the path of rm.
+	typed := strings.TrimPrefix(argv[0], "=")
 	if HasWildcard(typed) && strings.Contains(typed, "/") {
 		typed = append(sh.Disk.Locate(typed), typed)[0]
 	}

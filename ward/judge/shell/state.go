@@ -28,6 +28,9 @@ type State struct {
 	LookupVariable string
 	// DotGlob is set once wildcards also match names that start with a dot.
 	DotGlob bool
+	// MayBeEmpty is set once a word has a part that may be empty. AssumesEmpty takes each such part
+	// to be so.
+	MayBeEmpty, AssumesEmpty bool
 }
 
 // scope is the part of the state that a subshell gets a copy of.
@@ -47,6 +50,8 @@ type scope struct {
 	stdout *Pipe
 	// uncertain is set in a branch that may not be taken, and forked in a pipe or the background.
 	uncertain, forked bool
+	// StopsAtUnset is `set -u`, and StopsAtFailure is `set -e`.
+	StopsAtUnset, StopsAtFailure bool
 }
 
 type binding struct {

@@ -11,6 +11,10 @@ func (sh *Shell) list(stmts []*syntax.Stmt) {
 	for _, stmt := range stmts {
 		sh.allowForFailedCd()
 		sh.statement(stmt)
+		if sh.State.StopsAtFailure {
+			sh.vouchForAssigned(stmt)
+			sh.State.before = nil
+		}
 	}
 }
 
@@ -44,6 +48,10 @@ func (sh *Shell) redirected(stmt *syntax.Stmt) {
 	stdout := sh.State.stdout
 	for _, redirect := range stmt.Redirs {
 		sh.redirect(redirect)
+		// To zsh, `>! file` writes the file. Bash takes the name for one more argument.
+		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 1 && redirect.Word.Lit() == "!" {
+			sh.effects.Overwrite(sh.words.text(call.Args[len(call.Args)-1]))
+		}
 	}
 	switch cmd := stmt.Cmd.(type) {
 	case nil:
@@ -81,15 +89,31 @@ func (sh *Shell) redirect(r *syntax.Redirect) {
 			sh.State.Stdin = sh.Disk.ContentOf(name)
 		case r.Op == syntax.DplIn, r.Op == syntax.DplOut && strings.Trim(name, "0123456789-") == "":
 		default:
-			sh.effects.Write(name)
+			keeps := keepsContent(r.Op)
+			if keeps {
+				sh.effects.Write(name)
+			} else {
+				sh.effects.Overwrite(name)
+			}
 			if r.N == nil || r.N.Value == "1" {
-				sh.State.stdout = sh.Disk.WritingTo(name, r.Op == syntax.AppOut || r.Op == syntax.AppAll)
+				sh.State.stdout = sh.Disk.WritingTo(name, keeps)
 			}
 		}
 	}
 }
 
+func keepsContent(op syntax.RedirOperator) bool {
+	switch op {
+	case syntax.AppOut, syntax.AppClob, syntax.AppAll, syntax.AppAllClob, syntax.RdrInOut:
+		return true
+	}
+	return false
+}
+
 func (sh *Shell) simple(call *syntax.CallExpr) {
+	if len(call.Args) > 0 && (call.Args[0].Lit() == "[" || call.Args[0].Lit() == "test") {
+		sh.vouchForTested(call)
+	}
 	mark := len(sh.captured)
 	argv := sh.words.fields(call.Args...)
 	substituted := sh.captured[mark:]
@@ -123,11 +147,20 @@ func (sh *Shell) declare(decl *syntax.FuncDecl) {
 	if sh.functions == nil {
 		sh.functions = map[string]*function{}
 	}
-	if decl.Body == nil || decl.Name == nil {
+	if decl.Body == nil {
 		return
 	}
 	f := &function{body: decl.Body}
-	sh.functions[decl.Name.Value] = f
+	switch {
+	case decl.Name != nil:
+		sh.functions[decl.Name.Value] = f
+	case len(decl.Names) == 0:
+		// Zsh runs a function with no name at once.
+		sh.callFunction(f, append([]string{"zsh"}, sh.words.fields(decl.Args...)...))
+	}
+	for _, name := range decl.Names {
+		sh.functions[name.Value] = f
+	}
 	sh.declared = append(sh.declared, f)
 }
 
@@ -154,6 +187,7 @@ func (sh *Shell) binary(cmd *syntax.BinaryCmd) {
 	switch cmd.Op {
 	case syntax.AndStmt:
 		sh.statement(cmd.X)
+		sh.vouchForAssigned(cmd.X)
 		if isTest(cmd.X) {
 			dirs := sh.State.Dirs
 			uncertain := sh.State.uncertain
@@ -171,6 +205,7 @@ func (sh *Shell) binary(cmd *syntax.BinaryCmd) {
 	case syntax.OrStmt:
 		sh.statement(cmd.X)
 		if leaves(cmd.Y) {
+			sh.vouchForAssigned(cmd.X)
 			// As in `cd x || exit`: what follows runs only where the cd succeeded.
 			sh.State.Subshell(func() {
 				sh.allowForFailedCd()
@@ -216,7 +251,7 @@ func leaves(stmt *syntax.Stmt) bool {
 		stmt = block.Stmts[len(block.Stmts)-1]
 	}
 	word := firstWord(stmt)
-	return word == "exit" || word == "return" || word == "continue" || word == "break"
+	return word == "exit" || word == "return" || word == "continue" || word == "break" || word == "die"
 }
 
 func (sh *Shell) compound(cmd syntax.Command) {
@@ -229,6 +264,9 @@ func (sh *Shell) compound(cmd syntax.Command) {
 		var ends []string
 		for clause := cmd; clause != nil; clause = clause.Else {
 			sh.list(clause.Cond)
+			for _, condition := range clause.Cond {
+				sh.vouchForAssigned(condition)
+			}
 			start := sh.State.Dirs
 			sh.State.maybe(func() { sh.list(clause.Then) })
 			ends = append(ends, sh.State.Dirs...)
@@ -247,6 +285,15 @@ func (sh *Shell) compound(cmd syntax.Command) {
 		sh.while(cmd)
 	case *syntax.ForClause:
 		sh.forEach(cmd)
+	case *syntax.RepeatClause:
+		sh.words.text(cmd.Count)
+		sh.State.maybe(func() { sh.list(cmd.Do) })
+	case *syntax.TryClause:
+		sh.list(cmd.Try.Stmts)
+		sh.list(cmd.Always.Stmts)
+	case *syntax.TestClause:
+		sh.vouchForTested(cmd)
+		sh.words.substitutions(cmd)
 	case *syntax.FuncDecl:
 		sh.declare(cmd)
 	case *syntax.DeclClause:
@@ -282,10 +329,16 @@ func (sh *Shell) forEach(loop *syntax.ForClause) {
 		return
 	}
 	items := sh.State.Variable("@")
-	if words.InPos.IsValid() {
+	if words.InPos.IsValid() || words.Lparen.IsValid() {
 		items = sh.Disk.ExpandWildcards(sh.words.fields(words.Items...))
 	}
-	sh.loopOver(words.Name.Value, items, loop.Do)
+	if words.Name != nil {
+		sh.loopOver(words.Name.Value, items, loop.Do)
+	}
+	// Zsh deals the items out among several names.
+	for _, name := range words.Names {
+		sh.loopOver(name.Value, items, loop.Do)
+	}
 }
 
 func (sh *Shell) loopOver(name string, items []string, body []*syntax.Stmt) {

@@ -16,6 +16,8 @@ const (
 	Unknown = "\x04"
 	// UnknownNotEmpty is unknown text that the shell has checked, as in ${NAME:?}.
 	UnknownNotEmpty = Unknown + Unknown
+	// AnyName stands for each of the files in a folder, as a search finds them.
+	AnyName = UnknownNotEmpty + Unknown
 )
 
 // IsUnknown reports whether any part of a word is known only when the command runs.
