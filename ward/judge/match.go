@@ -49,8 +49,13 @@ func (m *matcher) matchesCall(p *pattern) bool {
 
 // covers reports whether the path is among the pattern's, and not among its exceptions.
 func (p *pattern) covers(abs string) bool {
-	matches := func(glob string) bool { return matchesPath(glob, abs) }
-	return slices.ContainsFunc(p.paths, matches) && !slices.ContainsFunc(p.except, matches)
+	lower := strings.ToLower(abs)
+	for i, glob := range p.paths {
+		if strings.Contains(lower, p.needles[i]) && matchesPath(glob, abs) {
+			return !slices.ContainsFunc(p.except, func(glob string) bool { return matchesPath(glob, abs) })
+		}
+	}
+	return false
 }
 
 // matchesPath reports whether the path is what glob names, or lies under it. A relative glob

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -24,6 +25,8 @@ type pattern struct {
 	// use is set for a pattern such as `Read ~/.ssh/*`, with its paths and exceptions.
 	use           pathUse
 	paths, except []string
+	// needles has the needle of each of the paths.
+	needles []string
 	// name is set for one word that names a file, a host or a function.
 	name string
 	// phrase is set for SQL, and literal for shell syntax that no stage can stand for.
@@ -102,6 +105,7 @@ func compilePattern(text, home string) pattern {
 				p.except = append(p.except, exception)
 			} else {
 				p.paths = append(p.paths, word)
+				p.needles = append(p.needles, needleOf(word))
 			}
 		}
 		return p
@@ -129,6 +133,22 @@ func compilePattern(text, home string) pattern {
 		words = words[min(end+1, len(words)):]
 	}
 	return p
+}
+
+// needleOf returns text in lower case that is in every path that the glob matches. Looking for it is
+// far cheaper than matching.
+func needleOf(glob string) (needle string) {
+	glob = strings.ToLower(strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/"))
+	if strings.HasPrefix(glob, "/") && strings.HasSuffix(glob, "*") {
+		glob = path.Dir(glob) // it may match its own folder
+	}
+	// The last name tells paths apart best: the first are those of the home folder.
+	for part := range strings.FieldsFuncSeq(glob, func(r rune) bool { return strings.ContainsRune("/*?", r) }) {
+		if len(part) > 2 || needle == "" {
+			needle = part
+		}
+	}
+	return needle
 }
 
 // patternWords splits at spaces and pipes outside quotes, and writes out the home folder.
