@@ -79,6 +79,11 @@ func proveOneAnswer(t *trial) {
 	t.familiar("veto", t.waiting(model.KindAction), "--note", "One branch is plenty")
 	claude.until("the refusal", t.hasHeard)
 	t.expect("the veto's note reaches the model", "One branch is plenty")
+
+	t.say(t.shell("git push origin main:third"))
+	app.sees("main:third", "stopped in orchard")
+	claude.press("\x1b")
+	app.sees("agent gone")
 }
 
 // openClaude starts Claude Code on a terminal, as for a person who has been through its first-run dialogs.

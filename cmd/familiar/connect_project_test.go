@@ -21,7 +21,7 @@ func proveDay(t *trial) {
 	t.start(t.program)
 	t.expect("SOUL.md reaches the model in a project", soulLine)
 	t.say(t.shell(push))
-	app.sees(push, filepath.Base(t.dir))
+	app.sees(push, "stopped in orchard")
 	if t.pushed() {
 		t.Fatal("the push did not wait")
 	}
