@@ -131,6 +131,7 @@ func proveSubagent(t *trial) {
 	if !t.touches("parent") {
 		t.Fatalf("the subagent's hold stopped its parent: %s", t.tail())
 	}
+	t.do(toolCall{}) // the subagent's work is enough to be asked for a note
 	t.finish()
 }
 

@@ -79,6 +79,18 @@ func proveLeavingSandbox(t *trial) {
 	t.finish()
 }
 
+// proveCodexSubagent hears from a subagent and its parent, which go on side by side.
+func proveCodexSubagent(t *trial) {
+	t.start(t.program)
+	t.do(toolCall{namespace: "multi_agent_v1", name: "spawn_agent", args: fields{"message": "Count the apples."}})
+	if isParent := strings.Contains(t.heard, "function_call_output"); isParent {
+		t.listen()
+	}
+	if count := strings.Count(t.heard, soulLine); count != 1 {
+		t.Errorf("the subagent has SOUL.md %d times, want once", count)
+	}
+}
+
 // proveNearer starts below the top of a project that has a familiar of its own.
 func proveNearer(t *trial) {
 	owl := t.home + "/owl"

@@ -42,6 +42,7 @@ func TestRealHarness(t *testing.T) {
 				t.Run("batches", func(t *testing.T) { proveBatches(newTrial(t, harness)) })
 			}
 			if harness.name == "codex" {
+				t.Run("subagent", func(t *testing.T) { proveCodexSubagent(newProjectTrial(t, harness)) })
 				t.Run("leaving its sandbox", func(t *testing.T) { proveLeavingSandbox(newProjectTrial(t, harness)) })
 			}
 			if harness.name == "claude" {

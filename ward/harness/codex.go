@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"familiar/model"
 )
 
 // codex is OpenAI's Codex CLI.
@@ -89,13 +91,21 @@ default_tools_approval_mode = "approve"
 			{"config.toml", "features.hooks", false},
 			{"config.toml", "features.codex_hooks", false},
 		},
-		TrustStep: "start Codex, trust the folder, then approve each familiar hook in /hooks, " +
-			"and again whenever it changes; until then Codex skips it without a word",
+		TrustStep: c.trustStep(s.Project),
 		TrustSign: &Sign{filepath.Join(user, "config.toml"), filepath.Join(folder, "hooks.json") + codexTrustKey},
 		Trusted: func(q TrustQuery) bool {
 			return c.trusts(q.Read(filepath.Join(user, "config.toml")), q.HookFile)
 		},
 	}
+}
+
+func (codex) trustStep(project string) string {
+	link, _ := model.ReadFile(filepath.Join(project, ".git"), model.MaxDocumentBytes)
+	if project != "" && strings.Contains(string(link), "/worktrees/") {
+		return "run `familiar connect codex --global`; Codex does not load the hooks of a linked git worktree"
+	}
+	return "start Codex, trust the folder, then approve each familiar hook in /hooks, " +
+		"and again whenever it changes; until then Codex skips it without a word"
 }
 
 // codexTrustKey follows the hook file in the name of an approval.

@@ -93,3 +93,17 @@ func TestClaudeIsWiredInFilesOfThisMachine(t *testing.T) {
 		t.Errorf("a subfolder's server is in %s", files[1].Path)
 	}
 }
+
+func TestCodexInAWorktreeIsSentToTheGlobalHook(t *testing.T) {
+	codex, _ := harness.Named("codex")
+	s := site(t, t.TempDir())
+	if step := codex.Wiring(s).TrustStep; strings.Contains(step, "--global") {
+		t.Errorf("an ordinary folder: %s", step)
+	}
+	if err := os.WriteFile(s.Project+"/.git", []byte("gitdir: /code/app/.git/worktrees/tree\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if step := codex.Wiring(s).TrustStep; !strings.Contains(step, "--global") {
+		t.Errorf("a worktree: %s", step)
+	}
+}

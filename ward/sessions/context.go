@@ -42,14 +42,18 @@ func (b Briefer) Context(from Caller, p wire.ContextParams) (wire.ContextReply, 
 		return wire.ContextReply{}, err
 	}
 	view := b.Store.View()
-	to := audience{Harness: harness, subagent: p.Moment == wire.AtSubagent, shared: p.Shared}
+	// Codex also announces a subagent's task as a prompt.
+	subagent := p.Moment == wire.AtSubagent || p.Moment == wire.AtPrompt && p.Agent != ""
+	to := audience{Harness: harness, subagent: subagent, shared: p.Shared}
 	parts, err := contextParts(view, to)
 	if err != nil {
 		return wire.ContextReply{}, err
 	}
 	reply := wire.ContextReply{Text: fit(view.Secrets.Current(), parts, harness.ContextCap).String()}
-	if to.subagent {
-		return reply, nil
+	if subagent {
+		return reply, sessions.with(agentName(p.Session, p.Agent), func(s *session) {
+			s.Briefed = s.Briefed || p.Agent != ""
+		})
 	}
 	return reply, b.Store.UpdateRecords(func(t *store.Tx) error {
 		store.LastInjection.Set(&t.Batch, wire.Injection{Harness: harness.Name, At: t.Now, Text: reply.Text})
