@@ -33,6 +33,7 @@ func TestRealHarness(t *testing.T) {
 			if harness.installed() == "" {
 				t.Skip("not under $FAMILIAR_HARNESSES; run .ci/harnesses")
 			}
+			t.Parallel()
 			t.Run("hooked", func(t *testing.T) { proveHooked(newTrial(t, harness)) })
 			if harness.name == "claude" || harness.name == "codex" {
 				t.Run("a day", func(t *testing.T) { proveDay(newProjectTrial(t, harness)) })
