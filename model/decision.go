@@ -18,6 +18,7 @@ const (
 	DecisionBlocked      Decision = "blocked"
 	DecisionClosed       Decision = "closed"
 	DecisionKept         Decision = "kept"
+	DecisionLetGo        Decision = "let_go"
 	DecisionRestored     Decision = "restored"
 	DecisionReleased     Decision = "released"
 	DecisionWithdrawn    Decision = "withdrawn"

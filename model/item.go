@@ -16,11 +16,13 @@ const (
 	KindDrift    Kind = "drift"
 	KindBlocked  Kind = "blocked"
 	KindHold     Kind = "hold"
+	// KindLoss is logs or topic files that were deleted or mostly cut, and of which the enforcer has copies.
+	KindLoss Kind = "loss"
 )
 
 // ItemKinds lists the kinds of waiting item.
 func ItemKinds() []Kind {
-	return []Kind{KindProposal, KindAction, KindDrift, KindBlocked, KindHold}
+	return []Kind{KindProposal, KindAction, KindDrift, KindBlocked, KindHold, KindLoss}
 }
 
 // Tier is an approval tier, by its RFC name.
@@ -114,6 +116,9 @@ func (i Item) HasID(id string) bool {
 	id = strings.TrimSpace(id)
 	return strings.EqualFold(id, i.ID) || id == number
 }
+
+// IsBurst reports whether the item is changes to several files, which can be decided one by one.
+func (i Item) IsBurst() bool { return (i.Kind == KindDrift || i.Kind == KindLoss) && len(i.Files) > 1 }
 
 // HoldGrace is how long an agent has to lift a hold before it calls for the person.
 const HoldGrace = 2 * time.Minute

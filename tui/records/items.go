@@ -32,6 +32,8 @@ func Nature(a *core.App, item model.Item) string {
 		return a.Info.Render("» action")
 	case item.Kind == model.KindDrift:
 		return a.Warn.Render("≠ drift")
+	case item.Kind == model.KindLoss:
+		return a.Bad.Render("∅ loss")
 	case item.Kind == model.KindBlocked && item.Repeats > 0:
 		return a.Bad.Render(fmt.Sprintf("✗ blocked ×%d", item.Repeats+1))
 	case item.Kind == model.KindBlocked:

@@ -101,6 +101,8 @@ func (in *Inbox) decideOne(t *store.FileTx, item ledger.Item, files []string, d 
 			WithHint("leave it out to approve this item alone")
 	case item.Kind == model.KindDrift:
 		return decideDrift(t, item, files, d)
+	case item.Kind == model.KindLoss:
+		return in.decideLoss(t, item, files, d)
 	case len(files) > 0:
 		return "", model.Errorf("only drift is decided file by file, and %s is not drift", item.ID).
 			WithHint("decide it whole")

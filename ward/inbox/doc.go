@@ -1,5 +1,5 @@
-// Package inbox keeps all that waits for the person: proposals, actions, drift, blocked attempts
-// and holds.
+// Package inbox keeps all that waits for the person: proposals, actions, drift, blocked attempts,
+// holds and losses.
 //
 // Start with life.go, which has every state that an item can be in and every move between them.
 // No other file changes an item's state. An agent's edit comes in at [Inbox.Submit] (proposals.go),

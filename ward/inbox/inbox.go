@@ -9,7 +9,8 @@ import (
 
 // Options configures an inbox.
 type Options struct {
-	Holds Holds
+	Holds  Holds
+	Copies Copies
 	// Runner replaces the sandbox that regression and probe commands run in.
 	Runner gates.Runner
 	// Resident means that the process stays to run checks and to watch windows end.
@@ -21,6 +22,7 @@ type Options struct {
 type Inbox struct {
 	store    *store.Store
 	holds    Holds
+	copies   Copies
 	runner   gates.Runner
 	resident bool
 	trials   *trials
@@ -29,7 +31,9 @@ type Inbox struct {
 
 // New returns the inbox of a store that was opened with [ListDrift].
 func New(s *store.Store, o Options) *Inbox {
-	in := &Inbox{store: s, holds: o.Holds, runner: o.Runner, resident: o.Resident, trials: newTrials()}
+	in := &Inbox{
+		store: s, holds: o.Holds, copies: o.Copies, runner: o.Runner, resident: o.Resident, trials: newTrials(),
+	}
 	in.presence.stopped = map[string][]time.Time{}
 	if in.runner == nil {
 		in.runner = confined(s.View().Paths)

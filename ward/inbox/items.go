@@ -15,7 +15,7 @@ import (
 func idPrefix(kind model.Kind) string {
 	return map[model.Kind]string{
 		model.KindProposal: "p", model.KindAction: "a", model.KindDrift: "d",
-		model.KindBlocked: "b", model.KindHold: "h",
+		model.KindBlocked: "b", model.KindHold: "h", model.KindLoss: "l",
 	}[kind]
 }
 

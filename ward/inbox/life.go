@@ -130,6 +130,13 @@ func rulesOf(kind model.Kind) map[move]rule {
 			// Its files are decided one by one, so an undo may find it in any of these.
 			moveReopen: {in(waiting, approved, vetoed, closed), in(waiting)},
 		}
+	case model.KindLoss:
+		return map[move]rule{
+			moveList:    {in(unfiled), in(waiting)},
+			moveApprove: {in(waiting), in(approved)},
+			moveVeto:    {in(waiting), in(vetoed)},
+			moveClose:   {in(waiting), in(closed)},
+		}
 	case model.KindBlocked:
 		return map[move]rule{
 			moveList:   {in(unfiled), in(waiting)},

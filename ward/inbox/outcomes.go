@@ -114,7 +114,7 @@ func (in *Inbox) Outcomes() ([]wire.Outcome, error) {
 	decided, err := view.Ledger.Decided(RecentDecisions)
 	outcomes := []wire.Outcome{}
 	for _, item := range slices.Backward(view.Waiting()) {
-		if item.Kind != model.KindDrift && item.Kind != model.KindBlocked {
+		if item.Kind != model.KindDrift && item.Kind != model.KindBlocked && item.Kind != model.KindLoss {
 			outcomes = append(outcomes, OutcomeOf(item, view.Now))
 		}
 	}

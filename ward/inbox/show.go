@@ -50,13 +50,16 @@ func (in *Inbox) ShowFiles(choice wire.Choice) (wire.Detail, error) {
 	if err != nil {
 		return wire.Detail{}, err
 	}
-	versions, _, err := pick(view, item, choice.Files)
-	if err != nil {
-		return wire.Detail{}, err
-	}
 	detail := wire.Detail{
 		Item: in.shown(item), Listing: []wire.ListedFile{}, Changes: []model.Change{},
 		Evidence: append([]model.Evidence{}, item.Evidence...),
+	}
+	if item.Kind == model.KindLoss {
+		return in.showLoss(view, detail, item, choice.Files)
+	}
+	versions, _, err := pick(view, item, choice.Files)
+	if err != nil {
+		return wire.Detail{}, err
 	}
 	if item.Oversized {
 		detail.Listing = []wire.ListedFile{{Path: item.Files[0], Verb: "changed"}}

@@ -48,7 +48,7 @@ func Seq(id string) int64 {
 // Reversible reports whether undo has anything to do for this event.
 func Reversible(e model.Event) bool {
 	switch e.Kind {
-	case model.KindFirstSight, model.KindUndo, model.KindForget:
+	case model.KindFirstSight, model.KindUndo, model.KindForget, model.KindLoss:
 		return false
 	case model.KindHold:
 		return e.Decision == "released"

@@ -47,7 +47,7 @@ func eventFilters() []eventFilter {
 		{string(model.ProposalApproved), "Approved"}, {string(model.ProposalVetoed), "Vetoed"},
 		{string(model.ProposalRejected), "Refused by the ward"},
 		{string(model.KindProposal), "Proposals"}, {string(model.KindAction), "Actions"},
-		{string(model.KindDrift), "Drift"},
+		{string(model.KindDrift), "Drift"}, {string(model.KindLoss), "Lost logs"},
 		{string(model.KindBlocked), "Blocked attempts"}, {string(model.KindHold), "Holds"},
 		{string(model.KindPromotion), "Promotions"}, {string(model.KindPrune), "Prunes"},
 		{string(model.KindObserved), "The agent's writes to memory"}, {string(model.KindEdit), "Your edits"},

@@ -64,7 +64,10 @@ func (c *card) layOut(a *core.App, v ui.Masking) {
 		c.page = append(c.page, records.CallBlocks(a, c.Item, v)...)
 	}
 	c.page = append(c.page, ui.Live(func(width int) []string { return c.cautions(a, width) }))
-	if isBurst(c.Item) {
+	if c.Kind == model.KindLoss {
+		c.page = append(c.page, ui.Live(func(width int) []string { return hintRows(a, lossHints(a, c.Item), width) }))
+	}
+	if c.IsBurst() {
 		c.listFiles(a)
 	}
 	c.diffAt = c.page.Size()
@@ -208,7 +211,9 @@ func (c *card) outcomes(a *core.App, width int) []string {
 	var hints []ui.Hint
 	add := func(act keys.Action, does string) { hints = append(hints, ui.Hint{Key: a.Keys.For(act), Does: does}) }
 	switch {
-	case isBurst(c.Item):
+	case c.Kind == model.KindLoss:
+		return nil // its page begins with them
+	case c.IsBurst():
 		add(keys.Approve, "keeps all the files as they are on disk.")
 		add(keys.Veto, "restores your versions, and saves these in History.")
 		add(keys.Files, "goes through them one by one.")
@@ -225,6 +230,10 @@ func (c *card) outcomes(a *core.App, width int) []string {
 	default:
 		return nil
 	}
+	return hintRows(a, hints, width)
+}
+
+func hintRows(a *core.App, hints []ui.Hint, width int) []string {
 	rows := []string{""}
 	for _, h := range hints {
 		rows = append(rows, ui.Hang(a.Key.Render(h.Key)+" ", a.Muted, h.Does, width)...)

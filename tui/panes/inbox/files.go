@@ -20,9 +20,6 @@ import (
 	"familiar/ward/wire"
 )
 
-// isBurst reports whether an item is outside changes to several files, which can be decided one by one.
-func isBurst(item model.Item) bool { return item.Kind == model.KindDrift && len(item.Files) > 1 }
-
 // burstFiles takes the place of the Proposals list while the person goes through a burst file by file.
 type burstFiles struct {
 	*core.App
@@ -167,7 +164,7 @@ func (f *burstFiles) Label(act keys.Action, usual string) string {
 	}
 	switch {
 	case act == keys.Approve:
-		return "keep" + several
+		return keepWord(f.item.Kind) + several
 	case act == keys.Veto:
 		return "restore" + several
 	case act == keys.SelectAlike:
@@ -246,6 +243,10 @@ func (f *burstFiles) decide(act keys.Action) tea.Cmd {
 	files := slices.Sorted(maps.Keys(f.picked))
 	if len(files) == 0 {
 		files = []string{f.wanted().path}
+	}
+	if f.item.Kind == model.KindLoss {
+		f.guard.Expected = true
+		return f.pane.decideLoss(f.item, files, act)
 	}
 	d := f.diff()
 	read := len(files) == 1 && files[0] == f.shown.path && d != nil && f.Detail.Reached >= d.ChangesEnd

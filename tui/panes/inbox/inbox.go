@@ -242,7 +242,7 @@ func (p *pane) Disabled(act keys.Action) string {
 	}
 	dismiss := "; " + p.Keys.For(keys.Veto) + " dismisses it"
 	switch {
-	case act == keys.Files && !isBurst(item):
+	case act == keys.Files && !item.IsBurst():
 		return "Only an outside change of several files can be decided file by file"
 	case act == keys.ForSession && (item.Kind != model.KindAction || item.Session == ""):
 		return "Only an action of a session can be allowed for that session"
@@ -274,17 +274,19 @@ func (p *pane) Label(act keys.Action, usual string) string {
 		return "deselect"
 	case act == keys.SelectItem && p.waiting < 2, act == keys.Grants && p.waiting > 0:
 		return ""
-	case act == keys.Approve && isBurst(item):
+	case act == keys.Approve && item.Kind == model.KindLoss:
+		return keepWord(item.Kind)
+	case act == keys.Approve && item.IsBurst():
 		return "keep all"
-	case act == keys.Veto && isBurst(item):
+	case act == keys.Veto && item.IsBurst():
 		return "restore all"
 	case act == keys.Approve && item.Kind == model.KindDrift:
-		return "keep"
+		return keepWord(item.Kind)
 	case act == keys.Approve && item.Kind == model.KindAction:
 		return "allow once"
 	case act == keys.Veto:
 		return vetoWord(item.Kind)
-	case act == keys.Open && p.Reading, act == keys.VetoNote && p.Narrow:
+	case act == keys.Open && p.Reading, act == keys.VetoNote && (p.Narrow || item.Kind == model.KindLoss):
 		return ""
 	case act == keys.Back && (p.Reading || p.Query() != ""):
 		return "back"
@@ -294,9 +296,17 @@ func (p *pane) Label(act keys.Action, usual string) string {
 	return usual
 }
 
+// keepWord is what approving does to a file that has changed outside.
+func keepWord(kind model.Kind) string {
+	if kind == model.KindLoss {
+		return "let go"
+	}
+	return "keep"
+}
+
 func vetoWord(kind model.Kind) string {
 	switch kind {
-	case model.KindDrift:
+	case model.KindDrift, model.KindLoss:
 		return "restore"
 	case model.KindBlocked:
 		return "dismiss"
@@ -310,11 +320,17 @@ func (p *pane) Act(act keys.Action) tea.Cmd {
 	if p.files != nil {
 		return p.files.Act(act)
 	}
+	item, _ := p.item()
+	if item.Kind == model.KindLoss && len(p.picks) == 0 && (act == keys.Approve || act == keys.Veto) {
+		if !p.guard.Allows(p.App, act) || !p.isFree(item.ID, act) {
+			return nil
+		}
+		return p.decideLoss(item, nil, act)
+	}
 	if isDecision(act) {
 		return p.decide(act)
 	}
 	c := p.card()
-	item, _ := p.item()
 	switch act {
 	case keys.Grants:
 		return p.openGrants()

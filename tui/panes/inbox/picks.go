@@ -107,6 +107,9 @@ func (p *pane) disabledForPicks(act keys.Action) string {
 	}
 	if act == keys.Approve {
 		for _, item := range p.pickedItems() {
+			if item.Kind == model.KindLoss {
+				return item.ID + " is let go only by itself; deselect it with " + p.Keys.For(keys.SelectItem)
+			}
 			if item.Kind == model.KindBlocked || item.Stale {
 				return item.ID + " cannot be approved; deselect it with " + p.Keys.For(keys.SelectItem)
 			}

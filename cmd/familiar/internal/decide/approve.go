@@ -15,7 +15,8 @@ func Approve(env *cli.Env) *cobra.Command {
 		Short: "Apply a proposal, allow an action, keep a drift or release a hold",
 		Long: `Say yes to waiting items. A proposal is applied now, an action may run once,
 drifted files are kept as they are, and a hold is released. A blocked attempt cannot
-be approved. A human_required proposal needs your rationale in --note.
+be approved. A loss is let go, which erases the enforcer's copy for good.
+A human_required proposal needs your rationale in --note.
 
 ` + bindingHelp,
 		Example: `  familiar approve p-12

@@ -45,7 +45,7 @@ func (d *decision) attach(cmd *cobra.Command, never model.Kind) {
 	cmd.Flags().IntVar(&d.revision, "revision", 0, "refuse unless the item is still at revision `N`")
 	cmd.Flags().StringVar(&d.kind, "kind", "", "decide all that waits of this `KIND`: "+strings.Join(names, ", "))
 	cmd.Flags().StringArrayVar(&d.files, "file", nil,
-		"decide only this `PATH` of a drift, a file or a folder (repeatable)")
+		"decide only this `PATH` of a drift or a loss, a file or a folder (repeatable)")
 	_ = cmd.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions(names, cli.IDsOnly))
 }
 

@@ -36,7 +36,7 @@ func printItem(env *cli.Env, item wire.Detail) error {
 // describeItem prints all that a decision rests on.
 func describeItem(env *cli.Env, item wire.Detail) {
 	files := strings.Join(item.Files, ", ")
-	if isBurst(item.Item) {
+	if item.IsBurst() {
 		files = listing(item.Listing)
 	}
 	env.Out.SayIn(output.Bold, "%s  %s", item.ID, redact.SafeLine(item.Title))
@@ -60,14 +60,12 @@ func describeItem(env *cli.Env, item wire.Detail) {
 		env.Out.Say("")
 		env.Out.Changes(item.Changes)
 	}
-	if isBurst(item.Item) && len(item.Changes) < len(item.Listing) {
+	if item.IsBurst() && len(item.Changes) < len(item.Listing) {
 		env.Out.SayIn(output.Faint, "\nThose are the changes to %d of %d files. "+
 			"`%s show %s --file PATH` has any other, and --json lists them all.",
 			len(item.Changes), len(item.Listing), env.ProgramLine(), item.ID)
 	}
 }
-
-func isBurst(item model.Item) bool { return item.Kind == model.KindDrift && len(item.Files) > 1 }
 
 func listing(files []wire.ListedFile) string {
 	var lines []string
@@ -131,7 +129,12 @@ func decidingCommands(env *cli.Env, item model.Item) [][]string {
 		return [][]string{{veto, "dismisses it"}}
 	case item.Kind == model.KindHold:
 		return [][]string{{env.ProgramLine() + " approve " + item.ID, "releases it, on the record"}}
-	case isBurst(item):
+	case item.Kind == model.KindLoss:
+		return [][]string{
+			{veto, "restores what was lost"}, {approve, "lets it go, and erases the copy"},
+			{"either, with --file PATH", "decides one file or folder"},
+		}
+	case item.IsBurst():
 		return [][]string{
 			{approve, "keeps them all"}, {veto, "restores them all"},
 			{"either, with --file PATH", "decides one file or folder"},

@@ -14,7 +14,8 @@ func Veto(env *cli.Env) *cobra.Command {
 		Short: "Close a proposal, refuse an action, restore a drift or dismiss an attempt",
 		Long: `Say no to waiting items. A proposal is closed, an action is refused, a blocked
 attempt is dismissed, and drifted files go back to their committed versions,
-with the others saved. A hold cannot be vetoed. The familiar hears your note.
+with the others saved. Lost logs are restored.
+A hold cannot be vetoed. The familiar hears your note.
 
 ` + bindingHelp,
 		Example: `  familiar veto p-12

@@ -139,6 +139,10 @@ func (c *checkup) checkWard(misdirected bool) {
 			c.add("drift", healthWarning, item.Title,
 				"see "+c.command("show "+item.ID)+"; approve keeps it, veto restores the file")
 		}
+		if item.Kind == model.KindLoss {
+			c.add("loss", healthWarning, item.Title,
+				"see "+c.command("show "+item.ID)+"; veto restores what was lost, approve lets it go")
+		}
 	}
 }
 

@@ -21,7 +21,7 @@ const auditPage = 1000
 func eventKinds() []string {
 	var names []string
 	for _, kind := range []model.Kind{
-		model.KindProposal, model.KindAction, model.KindDrift, model.KindBlocked, model.KindHold,
+		model.KindProposal, model.KindAction, model.KindDrift, model.KindBlocked, model.KindHold, model.KindLoss,
 		model.KindFirstSight, model.KindPromotion, model.KindPrune, model.KindEdit, model.KindRestore,
 		model.KindUndo, model.KindForget, model.KindDigest, model.KindObserved,
 	} {

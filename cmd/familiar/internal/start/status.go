@@ -205,7 +205,7 @@ func countKinds(items []model.Item) map[model.Kind]int {
 func describeWaiting(items []model.Item) string {
 	counts := countKinds(items)
 	for _, item := range items {
-		if item.Kind == model.KindDrift {
+		if item.IsBurst() {
 			counts[item.Kind] += len(item.Files) - 1
 		}
 	}
@@ -215,7 +215,7 @@ func describeWaiting(items []model.Item) string {
 		noun string
 	}{
 		{model.KindProposal, "proposal"}, {model.KindAction, "action"}, {model.KindDrift, "drifted file"},
-		{model.KindBlocked, "blocked attempt"}, {model.KindHold, "hold"},
+		{model.KindBlocked, "blocked attempt"}, {model.KindHold, "hold"}, {model.KindLoss, "lost file"},
 	} {
 		if n := counts[kind.Kind]; n > 0 {
 			parts = append(parts, words.Count(n, kind.noun))
