@@ -112,7 +112,7 @@ func (s *Store) newJudge(p *Policy) *judge.Judge {
 		Class: p.Surface.Class, Below: p.Surface.Below,
 		MemoryFile: p.MemoryFile, MemoryFree: !p.HasWard(),
 		HarnessMemory: p.Surface.IsHarnessMemory, ReadOnce: ward.IsReadOnce,
-		Guarded: guarded, ConfigDir: model.ConfigDir(),
+		Guarded: guarded, ConfigDir: model.ConfigDir(), Wiring: p.reading.Loaded.Wiring,
 		Rules: p.Habits().Rules, Allowed: p.Habits().Allowed, Fingerprint: s.fingerprint,
 	})
 }
