@@ -83,7 +83,18 @@ type ContextParams struct {
 	Moment Moment `json:"moment,omitempty"`
 	// Shared means that the harness keeps memory from this session, as OpenClaw does in a group chat.
 	Shared bool `json:"shared,omitempty"`
+	Part   Part `json:"part,omitempty"`
 }
+
+// Part is the piece of the context that one of two hooks carries, where each has a limit of its own.
+type Part string
+
+// A lone hook asks for the whole.
+const (
+	WholeContext Part = ""
+	MemoryPart   Part = "memory"
+	RestPart     Part = "rest"
+)
 
 // ContextReply is the text to inject.
 type ContextReply struct {
