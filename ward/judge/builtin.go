@@ -13,7 +13,9 @@ import (
 // builtinRules are the built-in questions, ready to match.
 type builtinRules struct {
 	ruleSet
-	byName map[string]*rule
+	// refusing holds the lines that deny.
+	refusing ruleSet
+	byName   map[string]*rule
 }
 
 func newBuiltinRules(home string) *builtinRules {
@@ -25,8 +27,12 @@ func newBuiltinRules(home string) *builtinRules {
 		for _, text := range line.Unless {
 			r.unless = append(r.unless, r.entries(text, home)...)
 		}
+		set := &b.ruleSet
+		if line.Refuses() {
+			set = &b.refusing
+		}
 		for _, text := range line.Match {
-			b.index(r.entries(text, home))
+			set.index(r.entries(text, home))
 		}
 		b.byName[line.Name] = r
 	}
@@ -73,6 +79,9 @@ func (m *matcher) spares(asking *entry, c *programs.Command) bool {
 		}
 		return m.matchesCommand(&e.pattern, c)
 	}
+	if asking.line.WhenShown && c != nil && !m.tracer.Shows(c) {
+		return true
+	}
 	// A line of the policy that puts the same question takes it over, with the answer that it has had.
 	takesOver := func(e *entry) bool {
 		if e.phrase != "" && asking.given != nil {
@@ -97,6 +106,9 @@ func onlyRehearses(c *programs.Command) bool {
 }
 
 func lineVerdict(line *defaults.Line) model.Verdict {
+	if line.Refuses() {
+		return deny(line.Name, line.Reason+" Only your person does that: tell them what you need.").verdict(nil)
+	}
 	return model.Verdict{
 		Effect: model.Ask,
 		Layer:  model.LayerBuiltin,
@@ -104,3 +116,26 @@ func lineVerdict(line *defaults.Line) model.Verdict {
 		Reason: fmt.Sprintf("%s The built-in line %s asks your person first.", line.Reason, line.Name),
 	}
 }
+
+// pathsFor returns the paths that count for a rule's pattern. For a built-in line, a listing reads
+// nothing, and one that minds only what is shown leaves out what is read unseen.
+func (m *matcher) pathsFor(e *entry) []string {
+	paths := m.found.paths(e.use)
+	switch {
+	case e.line == nil || e.use != reading:
+	case m.call.Kind == model.ToolRead && slices.ContainsFunc(nameWords(m.call.Tool), isListing):
+		return nil
+	case e.line.WhenShown:
+		unseen := map[string]int{}
+		for _, abs := range m.tracer.ReadUnseen() {
+			unseen[abs]++
+		}
+		return slices.DeleteFunc(slices.Clone(paths), func(abs string) bool {
+			unseen[abs]--
+			return unseen[abs] >= 0
+		})
+	}
+	return paths
+}
+
+func isListing(word string) bool { return word == "ls" || word == "list" || word == "glob" }

@@ -51,7 +51,7 @@ func TestDefaults(t *testing.T) {
 	seen := map[string]bool{}
 	for _, line := range defaults.Lines() {
 		t.Run(line.Name, func(t *testing.T) {
-			if seen[line.Name] || !strings.HasSuffix(line.Reason, ".") || len(line.Asks) == 0 || len(line.Passes) == 0 {
+			if seen[line.Name] || !strings.HasSuffix(line.Reason, ".") || len(line.Asks)+len(line.Denies) == 0 || len(line.Passes) == 0 {
 				t.Error("a line needs a name of its own, a sentence as its reason, and examples of both kinds")
 			}
 			seen[line.Name] = true
@@ -59,6 +59,11 @@ func TestDefaults(t *testing.T) {
 				r := j.Judge(f.exampleCall(t, example))
 				checkRuling(t, r)
 				if r.Effect != model.Ask || r.Rule != line.Name {
+					t.Errorf("got %s (%s): %s", r.Effect, r.Rule, example)
+				}
+			}
+			for _, example := range line.Denies {
+				if r := j.Judge(f.exampleCall(t, example)); r.Effect != model.Deny || r.Rule != line.Name {
 					t.Errorf("got %s (%s): %s", r.Effect, r.Rule, example)
 				}
 			}

@@ -248,6 +248,9 @@ func (s *stage) matchesOperands(c *programs.Command, how strictness) bool {
 			anchored = false
 			continue
 		}
+		if hasVariable(c, want) {
+			continue
+		}
 		at := slices.IndexFunc(rest, func(operand string) bool { return matchesOperand(want, operand, c) })
 		// A word that follows another in the pattern may be a flag's value in the command.
 		mayBeValue := !anchored && (i > 0 || len(s.Flags) > 0)
@@ -301,6 +304,13 @@ func (s *stage) excludes(c *programs.Command) bool {
 		}
 	}
 	return false
+}
+
+// hasVariable reports whether a word such as $*_TOKEN names a variable that the command is given.
+func hasVariable(c *programs.Command, want string) bool {
+	glob, isVariable := strings.CutPrefix(want, "$")
+	matches := func(name string) bool { return shell.MatchText(glob, name) }
+	return isVariable && slices.ContainsFunc(c.Variables, matches)
 }
 
 func hasFlags(c *programs.Command, wanted []options.Flag) bool {

@@ -33,7 +33,7 @@ type matcher struct {
 }
 
 func (m *matcher) deniedByRule() (model.Verdict, bool) {
-	if r := m.firstMatch(&m.rules.deny); r != nil {
+	if r := cmp.Or(m.firstMatch(&m.rules.deny), m.firstMatch(&m.rules.builtin().refusing)); r != nil {
 		return r.verdict(), true
 	}
 	if len(m.rules.allow) == 0 || m.isOurs() {
@@ -108,6 +108,8 @@ func (m *matcher) isLifted(asking *entry, c *programs.Command) bool {
 		if asking.Effect != model.Ask || asking.Layer != model.LayerPolicy || len(lifted) == 0 {
 			return false
 		}
+	case asking.line.Refuses():
+		return m.spares(asking, c)
 	case m.rules.lifts(asking.line), asking.use == notAboutPaths && m.spares(asking, c):
 		return true
 	case asking.use != notAboutPaths:
@@ -120,7 +122,7 @@ func (m *matcher) isLifted(asking *entry, c *programs.Command) bool {
 		allowed, _ := m.allowedBy(lifted)
 		return allowed != nil
 	}
-	for _, abs := range m.found.paths(asking.use) {
+	for _, abs := range m.pathsFor(asking) {
 		lifts := func(e *entry) bool { return e.use == asking.use && e.covers(abs) }
 		if asking.covers(abs) && !slices.ContainsFunc(lifted, lifts) {
 			return false

@@ -25,7 +25,14 @@ type Line struct {
 	Match, Unless []string
 	// Asks are calls that this line must ask about, and Passes near misses that nothing may stop.
 	Asks, Passes []string
+	// Denies stands in place of Asks in a line that refuses.
+	Denies []string
+	// WhenShown is set if the line leaves alone a secret that is used without being shown.
+	WhenShown bool
 }
+
+// Refuses reports whether the line denies a call outright. Nothing lifts such a line.
+func (l *Line) Refuses() bool { return len(l.Denies) > 0 }
 
 // Group is the name of the line's group.
 func (l *Line) Group() string { return path.Dir(l.Name) }
@@ -86,6 +93,10 @@ func parse(group, text string) []Line {
 			line.Unless = append(line.Unless, withLists(value, lists))
 		case "asks":
 			line.Asks = append(line.Asks, value)
+		case "denies":
+			line.Denies = append(line.Denies, value)
+		case "when":
+			line.WhenShown = value == "shown"
 		case "passes":
 			line.Passes = append(line.Passes, value)
 		default:
