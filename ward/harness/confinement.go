@@ -3,6 +3,10 @@ package harness
 // Confinement is what a harness needs in order to run under `familiar run`.
 type Confinement struct {
 	Homes []Home
+	// Credentials are the environment variables with which it logs in, as a word list. A name may hold a *.
+	Credentials string
+	// Worktrees is the folder of a project in which it makes git worktrees.
+	Worktrees string
 	// ProjectFiles configure it from the top of a project, as its HookFiles do, and stay read-only.
 	ProjectFiles []string
 	// Creates has the files that it insists on making where it may not, with their content. They
@@ -13,6 +17,12 @@ type Confinement struct {
 	// RootWarning says what it cannot do when it is confined as root.
 	RootWarning string
 }
+
+// modelKeys are the Credentials of a harness that can use any provider's models.
+const modelKeys = `ANTHROPIC_* OPENAI_* AZURE_OPENAI_* GEMINI_API_KEY GOOGLE_API_KEY GOOGLE_GENERATIVE_AI_API_KEY
+	OPENROUTER_API_KEY AI_GATEWAY_API_KEY AWS_BEARER_TOKEN_BEDROCK CEREBRAS_API_KEY DEEPSEEK_API_KEY GROQ_API_KEY
+	FIREWORKS_API_KEY MINIMAX_API_KEY MISTRAL_API_KEY MOONSHOT_API_KEY OLLAMA_API_KEY TOGETHER_API_KEY XAI_API_KEY
+	ZAI_API_KEY`
 
 // Confinement returns what the harness needs inside the sandbox.
 func (h Harness) Confinement() Confinement { return h.definition.confinement() }
@@ -26,6 +36,8 @@ func (h Harness) Confinement() Confinement { return h.definition.confinement() }
 type Home struct {
 	// Folder is relative to the person's home, unless the environment variable Variable names another.
 	Folder, Variable string
+	// VariableIsHome means that Variable stands for the person's home, and not for Folder.
+	VariableIsHome bool
 	// SetsVariable means that Variable is set inside, even if it is not outside.
 	SetsVariable bool
 	// OnlyState means that the folder has no configuration, so the real one is writable.
