@@ -98,18 +98,24 @@ func (gemini) trusts(rules Object, dir string) bool {
 }
 
 func (gemini) confinement() Confinement {
-	return Confinement{Homes: []Home{{
-		Folder: ".gemini",
-		Config: []string{
-			"settings.json", "trustedFolders.json", ".env", "GEMINI.md",
-			"agents/", "commands/", "extensions/", "hooks/", "policies/", "skills/",
-		},
-		State: []string{"oauth_creds.json", "history/", "tmp/"},
-		Copied: []string{
-			"gemini-credentials.json", "google_accounts.json", "installation_id",
-			"projects.json", "state.json", "trusted_hooks.json",
-		},
-	}}}
+	return Confinement{
+		Homes: []Home{{
+			Folder:         ".gemini",
+			Variable:       "GEMINI_CLI_HOME",
+			VariableIsHome: true,
+			Config: []string{
+				"settings.json", "trustedFolders.json", ".env", "GEMINI.md",
+				"agents/", "commands/", "extensions/", "hooks/", "policies/", "skills/",
+			},
+			State: []string{"oauth_creds.json", "history/", "tmp/"},
+			Copied: []string{
+				"gemini-credentials.json", "google_accounts.json", "installation_id",
+				"projects.json", "state.json", "trusted_hooks.json",
+			},
+		}},
+		Credentials: "GEMINI_* GOOGLE_API_KEY GOOGLE_APPLICATION_CREDENTIALS GOOGLE_CLOUD_ACCESS_TOKEN",
+		Worktrees:   ".gemini/worktrees",
+	}
 }
 
 func (gemini) loads() Loads {

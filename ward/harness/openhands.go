@@ -98,12 +98,15 @@ func (openHands) hooks(file JSONFile, s Site) string {
 }
 
 func (openHands) confinement() Confinement {
-	return Confinement{Homes: []Home{{
-		Folder: ".openhands",
-		Config: []string{"hooks.json", "mcp.json", "SOUL.md", "hooks/", "microagents/", "plugins/", "skills/"},
-		State:  []string{"conversations/"},
-		Copied: []string{"agent_settings.json", "cli_config.json"},
-	}}}
+	return Confinement{
+		Homes: []Home{{
+			Folder: ".openhands",
+			Config: []string{"hooks.json", "mcp.json", "SOUL.md", "hooks/", "microagents/", "plugins/", "skills/"},
+			State:  []string{"conversations/"},
+			Copied: []string{"agent_settings.json", "cli_config.json"},
+		}},
+		Credentials: "LLM_* OPENHANDS_* " + modelKeys,
+	}
 }
 
 func (openHands) loads() Loads {
