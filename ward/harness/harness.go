@@ -64,6 +64,8 @@ type Harness struct {
 
 	// ContextCap is how much injected context arrives whole, in UTF-16 units.
 	ContextCap int
+	// CapsEachHook means that the cap is for each hook's answer, so memory comes through a hook of its own.
+	CapsEachHook bool
 	// LoadsMarkdown means that it reads SOUL.md, IDENTITY.md, USER.md and MEMORY.md from disk itself,
 	// by the rules in package openclaw.
 	LoadsMarkdown bool
