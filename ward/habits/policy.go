@@ -85,7 +85,7 @@ func (c *Config) readSetting(f *yamlFile, key string, set field) {
 		for _, rule := range f.patternRules(model.Rule{}, set.value, key) {
 			c.Allowed = append(c.Allowed, rule.Pattern)
 			if defaults.IsMisspelt(rule.Pattern) {
-				f.note(&yaml.Node{Line: rule.Line}, key, quoteOdd(rule.Pattern)+" is not a built-in line",
+				f.slip(&yaml.Node{Line: rule.Line}, key, quoteOdd(rule.Pattern)+" is not a built-in line",
 					"`familiar explain -- COMMAND` names the line that asks about a command")
 			}
 		}
