@@ -32,7 +32,7 @@ func newBuiltinRules(home string) *builtinRules {
 			set = &b.refusing
 		}
 		for _, text := range line.Match {
-			set.index(r.entries(text, home))
+			set.addBuiltin(r, text, home)
 		}
 		b.byName[line.Name] = r
 	}

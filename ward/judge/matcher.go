@@ -68,9 +68,9 @@ func (m *matcher) firstMatch(set *ruleSet) *rule {
 		}
 	}
 	for _, c := range m.tracer.Commands() {
-		named := set.byProgram[c.Name]
+		named := set.entriesFor(c.Name)
 		if family, _, dotted := strings.Cut(c.Name, "."); dotted {
-			named = slices.Concat(named, set.byProgram[family])
+			named = slices.Concat(named, set.entriesFor(family))
 		}
 		for _, entries := range [...][]*entry{named, set.anyProgram} {
 			for _, e := range entries {

@@ -33,6 +33,7 @@ type ruleSet struct {
 	// tools are the patterns that could be the name of a tool.
 	tools     []*entry
 	byProgram map[string][]*entry
+	deferred  map[string]*deferredEntries
 	// anyProgram must be tried on every command, and anyCall on the call as a whole.
 	anyProgram, anyCall []*entry
 	// checks are the rules that are not patterns.
