@@ -83,6 +83,7 @@ func (x *examination) examine() {
 		x.guard.Edit(edit)
 	}
 	x.guard.logs.finish()
+	x.guard.losePiecemeal()
 	x.matcher.raiseLosses()
 }
 

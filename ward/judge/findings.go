@@ -13,6 +13,8 @@ type findings struct {
 	reads, writes []string
 	// deletes are those that it would lose for good, for a pattern that begins with `Delete`.
 	deletes []string
+	// created are the paths that it writes where nothing is yet.
+	created []string
 	// losses are what the built-in lines about files may ask about.
 	losses []loss
 	// removes is set if the call takes anything away, and destroyed names the most that would go.

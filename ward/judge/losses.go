@@ -33,6 +33,8 @@ func (g *guard) lose(abs string, info fs.FileInfo, how programs.Access) {
 	case how.Deletes() && info != nil && info.IsDir() && !how.IsTree():
 	case how.Deletes(), how == programs.Discarding && (isFolder || path.Base(abs) == ".git"):
 		g.loseWhole(abs, isFolder || strings.HasSuffix(abs, shell.AnyName))
+	case info == nil && how.Writes():
+		g.found.created = append(g.found.created, abs)
 	case how != programs.Overwriting && how != programs.Replacing:
 	case info == nil || info.IsDir() || info.Size() == 0 || g.isOwn(abs) || g.places.IsTemporary(abs):
 	case g.budget.Spend(len(g.found.reads)) && !slices.Contains(g.found.reads, abs):
@@ -45,7 +47,7 @@ func (g *guard) loseWhole(abs string, isFolder bool) {
 	here := g.project()
 	losesProject := here.top != "" && shell.Holds(abs, here.top)
 	isTemporary := g.places.IsTemporary(abs) && !(here.marked && (losesProject || here.holds(abs)))
-	if isTemporary || g.disk.IsMadeByCall(abs) {
+	if isTemporary || g.isMadeByCall(abs) {
 		return
 	}
 	g.found.deletes = append(g.found.deletes, abs)
@@ -66,6 +68,29 @@ func (g *guard) loseWhole(abs string, isFolder bool) {
 		line = lineFolder
 	}
 	g.found.losses = append(g.found.losses, loss{line, abs})
+}
+
+// isMadeByCall reports whether a path is or lies in something new that the call has made.
+func (g *guard) isMadeByCall(abs string) bool {
+	for ; len(abs) > 1 && g.budget.Spend(len(abs)+len(g.found.created)); abs = path.Dir(abs) {
+		if g.disk.IsAddedFolder(abs) || slices.Contains(g.found.created, abs) {
+			return !g.disk.Exists(abs)
+		}
+	}
+	return false
+}
+
+// losePiecemeal notes the loss of a project whose files and folders are all deleted, one by one.
+func (g *guard) losePiecemeal() {
+	if len(g.found.deletes) < 2 || !g.project().marked {
+		return
+	}
+	// A long loop is followed for its first turns only.
+	entries := g.disk.Locate(g.project().top + "/" + shell.AnyRun)
+	entries = entries[:min(len(entries), shell.MaxTurns)]
+	if !slices.ContainsFunc(entries, func(abs string) bool { return !slices.Contains(g.found.deletes, abs) }) {
+		g.loseWhole(g.project().top, true)
+	}
 }
 
 // isOwn reports whether a path is in the workspace or the project. A mere folder does not own the

@@ -89,7 +89,8 @@ func objectionTo(hazard shell.Hazard) objection {
 	case shell.ControlBytes:
 		return ask(ruleUnparsed, `The command holds raw control bytes. Write them as escapes, such as $'\x01'.`)
 	case shell.BadSyntax:
-		return ask(ruleUnparsed, "The command cannot be parsed as bash (%s) or as zsh. Mend it, or write it more simply.")
+		return ask(ruleUnparsed, "The command cannot be parsed as bash (%s) or as zsh. "+
+			"Mend it, or write it more simply.")
 	case shell.TooDeep:
 		return deny(ruleLimit, fmt.Sprintf(
 			"The command is nested past the limit of %d levels; flatten or split it.", model.MaxCommandDepth))

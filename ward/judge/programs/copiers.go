@@ -79,7 +79,8 @@ func moving(t *Tracer, destination string) Access {
 	switch {
 	case destination == "/dev/null":
 		return RemovingTree
-	case destination != "" && t.host.Places.IsTemporary(t.state.Abs(destination)):
+	case shell.ContainsAny(destination+"/", "/.Trash/", "/share/Trash/"),
+		destination != "" && t.host.Places.IsTemporary(t.state.Abs(destination)):
 		return Discarding
 	}
 	return MovingAway

@@ -57,6 +57,10 @@ func git(t *Tracer, c *Command) {
 			}
 		case "clone":
 			clone(t, c)
+		case "worktree":
+			if c.Operand(1) == "add" {
+				makeFolders(t, c.From(2))
+			}
 		case "config":
 			t.effects.Write(c.Value("file"))
 		}
@@ -220,6 +224,9 @@ func printedByGit(t *Tracer, c *Command) string {
 		names := []string{shell.Unknown}
 		for _, spec := range orElse(c.From(1), ".") {
 			names = append(names, guardedMatching(t, spec)...)
+			if spec == "." && !slices.ContainsFunc(c.Flags, func(f options.Flag) bool { return f.Name != "z" }) {
+				names = append(names, "./"+shell.AnyName)
+			}
 		}
 		return strings.Join(names, "\n")
 	}

@@ -13,9 +13,6 @@ import (
 	"familiar/ward/judge/shell"
 )
 
-// maxExpressionBytes is the longest regular expression that is tried.
-const maxExpressionBytes = 120
-
 // printed is what a command prints, for the few that only pass text on or list names.
 func printed(t *Tracer, c *Command) string {
 	first := c.Operand(0)
@@ -66,7 +63,7 @@ func printed(t *Tracer, c *Command) string {
 	case "ls":
 		return listed(t, c)
 	case "find":
-		return strings.Join(trySearch(t, c).printed, "\n")
+		return strings.Join(trySearch(t, c).Printed(), "\n")
 	case "grep", "egrep", "fgrep", "rg":
 		return filtered(t, c)
 	case "git":
@@ -164,7 +161,7 @@ func grepExpression(t *Tracer, c *Command) *regexp.Regexp {
 	if c.Has("ignore-case") {
 		source = "(?i)" + source
 	}
-	if len(source) > maxExpressionBytes || !t.budget.Spend(shell.RegexpCost) {
+	if len(source) > shell.MaxRegexpBytes || !t.budget.Spend(shell.RegexpCost) {
 		return nil
 	}
 	expression, _ := regexp.Compile(source)

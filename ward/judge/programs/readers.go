@@ -1,6 +1,10 @@
 package programs
 
-import "strings"
+import (
+	"strings"
+
+	"familiar/ward/judge/scripts"
+)
 
 // PrintsOnly reports whether a program's arguments are text, and never files that it opens.
 func PrintsOnly(name string) bool {
@@ -86,14 +90,14 @@ func readerOutput(t *Tracer, c *Command) {
 		t.effects.Write(c.Operand(1))
 	case "sed":
 		for _, script := range c.scripts("expression") {
-			sedScript(t, script)
+			scripts.SedCommands(script, func(verb byte, argument string) { sedCommand(t, verb, argument) })
 		}
 		if c.Has("file") {
 			t.effects.Work()
 		}
 	case "awk":
 		for _, script := range c.scripts("source") {
-			if awkActs(script) {
+			if scripts.AwkActs(script) {
 				t.effects.Work()
 				c.Code = script
 				t.InlineScript(script + " " + strings.Join(c.Values("v"), " "))
@@ -120,43 +124,6 @@ func (c *Command) scripts(flagName string) []string {
 	return []string{c.Operand(0)}
 }
 
-// awkActs reports whether an awk program can write a file or run a command.
-func awkActs(script string) bool {
-	pipesIn := strings.Contains(script, "getline") && strings.Contains(script, "|")
-	if pipesIn || strings.Contains(script, "system") {
-		return true
-	}
-	for _, afterPrint := range strings.Split(script, "print")[1:] {
-		if end := strings.IndexAny(afterPrint, ">|}"); end >= 0 && afterPrint[end] != '}' {
-			return true
-		}
-	}
-	return false
-}
-
-// sedScript finds the commands of a sed script that write a file (w) or run a shell (e).
-func sedScript(t *Tracer, script string) {
-	for rest := script; rest != ""; {
-		verb := rest[0]
-		rest = rest[1:]
-		switch verb {
-		case '/':
-			rest = pastDelimiter(rest, '/')
-		case 's', 'y':
-			if rest != "" {
-				rest = pastDelimiter(pastDelimiter(rest[1:], rest[0]), rest[0])
-				rest = strings.TrimLeft(rest, "gpiImM0123456789")
-			}
-		case 'a', 'i', 'c', '#', 'r', 'R', 'w', 'W', 'e':
-			var argument string
-			argument, rest, _ = strings.Cut(rest, "\n")
-			sedCommand(t, verb, strings.TrimSpace(argument))
-		case ':', 'b', 't', 'T':
-			rest = strings.TrimLeftFunc(rest, func(r rune) bool { return r != ';' && r != '\n' })
-		}
-	}
-}
-
 func sedCommand(t *Tracer, verb byte, argument string) {
 	switch verb {
 	case 'r', 'R':
@@ -167,16 +134,4 @@ func sedCommand(t *Tracer, verb byte, argument string) {
 		t.effects.Work()
 		t.shell.Run([]string{"sh", "-c", argument}, nil)
 	}
-}
-
-func pastDelimiter(text string, delimiter byte) string {
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case delimiter:
-			return text[i+1:]
-		case '\\':
-			i++
-		}
-	}
-	return ""
 }

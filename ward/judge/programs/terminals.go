@@ -85,7 +85,9 @@ func typeInto(t *Tracer, c *Command, key, text string) {
 			if !t.shell.TryScript(shell.Plain(text)) {
 				t.Program(text)
 			}
-			t.noteTerminal(key, t.state.Dirs)
+			if after, changed := t.terminals[key]; !changed || after != nil {
+				t.noteTerminal(key, t.state.Dirs)
+			}
 		})
 	}
 }
@@ -139,7 +141,8 @@ func tmuxCommand(t *Tracer, c *Command, verb string, line *options.Arguments, se
 		t.effects.Raise(TypesInTerminal, "")
 	case strings.HasPrefix(verb, "kill-ses"):
 		t.noteTerminal(target, nil)
-	case strings.HasPrefix(verb, "kill-ser"):
+	case shell.HasAnyPrefix(verb, "kill-ser", "link", "join", "move", "swap", "rename-s", "attach", "switch"):
+		// After any of these, a name of the agent's may lead to a pane of the person's.
 		for _, sessions := range [...]Terminals{t.host.Terminals, t.terminals} {
 			for key := range sessions {
 				if t.budget.Spend(1) && strings.HasPrefix(key, server) {

@@ -20,6 +20,9 @@ const (
 	FileCost = baseBudget / 8
 )
 
+// MaxRegexpBytes is the longest regular expression that is tried.
+const MaxRegexpBytes = 120
+
 // Budget bounds the work and the nesting of one call. Without it, loops, braces and
 // variables could multiply a short command without end.
 type Budget struct {

@@ -162,17 +162,6 @@ func (d *Disk) AddFolder(dir string) {
 // IsAddedFolder reports whether the call makes the folder, so that the disk cannot say what is in it.
 func (d *Disk) IsAddedFolder(dir string) bool { return d.folders[dir] }
 
-// IsMadeByCall reports whether the path is or lies in something that the call makes, and that is not
-// there yet.
-func (d *Disk) IsMadeByCall(abs string) bool {
-	for ; len(abs) > 1 && len(d.files)+len(d.folders) > 0 && d.budget.Spend(len(abs)); abs = path.Dir(abs) {
-		if d.folders[abs] || d.files[abs] != nil {
-			return !d.Exists(abs)
-		}
-	}
-	return false
-}
-
 // Remember notes what the call writes to a file.
 func (d *Disk) Remember(abs string, content *Pipe) {
 	if d.files == nil {

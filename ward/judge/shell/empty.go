@@ -27,13 +27,13 @@ func (s *State) expansionOf(name string) []string {
 	return values
 }
 
-// mayBeUnset is false for what the shell sets by itself, and for the arguments of a function.
+// mayBeUnset is false for what the shell sets by itself.
 func mayBeUnset(name string) bool {
 	switch name {
 	case "OLDPWD", "RANDOM", "UID", "EUID", "PPID", "BASHPID", "HOSTNAME", "SECONDS", "REPLY", "_":
 		return false
 	}
-	return syntax.ValidName(name)
+	return syntax.ValidName(name) || strings.Trim(name, "123456789") == ""
 }
 
 // vouchFor notes that the call goes on only if the variable is not empty.

@@ -10,8 +10,8 @@ import (
 const (
 	// maxDirs is how many folders the shell is believed to be in at once.
 	maxDirs = 8
-	// maxTurns is how many turns of a loop are all judged; later ones only if their item matters.
-	maxTurns = 24
+	// MaxTurns is how many turns of a loop are all judged; later ones only if their item matters.
+	MaxTurns = 24
 )
 
 // State is the shell's variables, folder and streams at the step that is being followed.
@@ -208,7 +208,7 @@ func (s *State) WorthFollowing(items []string) []string {
 	if len(items) == 0 {
 		return []string{Unknown}
 	}
-	kept := slices.Clone(items[:min(len(items), maxTurns)])
+	kept := slices.Clone(items[:min(len(items), MaxTurns)])
 	for _, item := range items[len(kept):] {
 		if s.budget.Spend(StepCost) && s.env.Matters(s.Abs(item)) {
 			kept = append(kept, item)

@@ -1,4 +1,4 @@
-package programs
+package scripts
 
 import (
 	"slices"
@@ -8,9 +8,9 @@ import (
 	"familiar/ward/judge/shell"
 )
 
-// reachOf returns the part of a script whose names it could change. That is nothing if it only reads.
+// Reach returns the part of a script whose names it could change. That is nothing if it only reads.
 // Otherwise it is all but its comments, its sentences and the names that it opens to read.
-func reachOf(code string) string {
+func Reach(code string) string {
 	pieces := splitAtQuotes(code)
 	var bare, reach strings.Builder
 	opensToWrite := false
@@ -27,7 +27,9 @@ func reachOf(code string) string {
 			}
 		}
 		// Perl gives the mode with the name.
-		opensToWrite = opensToWrite || shell.HasAnyPrefix(piece, ">", "+<", "|") && strings.Contains(pieces[i-1], "open")
+		if shell.HasAnyPrefix(piece, ">", "+<", "|") && strings.Contains(pieces[i-1], "open") {
+			opensToWrite = true
+		}
 	}
 	runs := namesAny(bare.String(), runsCommands) || strings.Contains(code, "`") && !isJavaScript(code)
 	if !runs && !opensToWrite && !namesAny(withoutPrinting(bare.String()), changesFiles) && !opensOrMoves(pieces) {
@@ -151,7 +153,8 @@ func opensOrMoves(pieces []string) bool {
 		}
 	}
 	takesOne := func(call string) bool { return len(arguments(call)) == 1 }
-	return strings.Contains(text, "os.replace(") || slices.ContainsFunc(strings.Split(text, ".replace(")[1:], takesOne)
+	return strings.Contains(text, "os.replace(") ||
+		slices.ContainsFunc(strings.Split(text, ".replace(")[1:], takesOne)
 }
 
 func isReadMode(mode string) bool { return mode != "" && strings.Trim(mode, "rbtU<") == "" }
@@ -195,4 +198,11 @@ func isOpenedToRead(pieces []string, i int) bool {
 			after == "," && i+2 < len(pieces) && isReadMode(pieces[i+2])
 	}
 	return false
+}
+
+// MayWrite reports whether code has a word that is used in writing files.
+func MayWrite(code string) bool {
+	return shell.ContainsAny(strings.ToLower(code), "write", "append", "unlink", "remove",
+		"rename", "replace(", "truncate", "copy", "move", "rmsync", "rmtree", "delete",
+		"put_contents", `"w`, `'w`, `"a"`, `'a'`, `">`, `'>`, `> "`, `>"`)
 }
