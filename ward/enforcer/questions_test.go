@@ -275,7 +275,7 @@ func TestGrantsAreListedAndWithdrawn(t *testing.T) {
 	r := warded(t).start()
 	commands := map[model.Scope]string{
 		model.Once: "git stash drop", model.ForSession: "npm publish", model.ForProject: "git push",
-		model.Always: "twine upload",
+		model.Always: "gh release create v1",
 	}
 	for scope, command := range commands {
 		r.approveFor(r.judge("s", command).Item, scope)
