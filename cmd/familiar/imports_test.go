@@ -68,6 +68,8 @@ func importRules() []importRule {
 		{"ward/gates/*", "ward"},
 		{"ward/judge/shell", ""},
 		{"ward/judge/options", ""},
+		{"ward/judge/programs", "ward/judge/shell ward/judge/options ward/judge/scripts ward/judge/search " +
+			"ward/commands ward/patch"},
 		{"ward/judge/*", "ward/judge/shell ward/judge/options ward/commands ward/patch"},
 		{"ward/judge", "ward/judge/* ward/commands ward/harness ward/patch"},
 
