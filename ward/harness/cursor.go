@@ -100,12 +100,18 @@ func (cursor) wiring(s Site) Wiring {
 }
 
 func (cursor) confinement() Confinement {
-	return Confinement{Homes: []Home{{
-		Folder: ".cursor",
-		Config: []string{"hooks.json", "mcp.json", "commands/", "hooks/", "plugins/", "rules/", "skills/"},
-		State:  []string{"chats/", "projects/"},
-		Copied: []string{"cli-config.json"},
-	}}}
+	return Confinement{
+		Homes: []Home{{
+			Folder: ".cursor",
+			Config: []string{"hooks.json", "mcp.json", "commands/", "hooks/", "plugins/", "rules/", "skills/"},
+			State:  []string{"chats/", "projects/"},
+			Copied: []string{"cli-config.json"},
+		}, {
+			Folder: ".config/cursor",
+			State:  []string{"auth.json"},
+		}},
+		Credentials: "CURSOR_*",
+	}
 }
 
 func (cursor) loads() Loads {
