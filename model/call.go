@@ -38,6 +38,9 @@ type Call struct {
 	Paths []string `json:"paths,omitempty"`
 	// Input is the other text that the tool is given.
 	Input string `json:"input,omitempty"`
+	// Options is what Input leaves out of the arguments: numbers, nesting, and where a command runs.
+	// No rule reads it, but the person is shown it, and an approval holds only for the same.
+	Options string `json:"options,omitempty"`
 }
 
 // EditOp is how a tool changes a file.
