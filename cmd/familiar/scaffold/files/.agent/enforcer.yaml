@@ -12,22 +12,7 @@ deny: []
 ask:
   # Pushing. A forced push is a built-in question, so it still asks once you allow plain ones.
   - "git push !--dry-run"
-  # Sending mail
-  - "{mail,mailx,sendmail,msmtp,mutt,neomutt,swaks} *"
-  - "git send-email"
-  - "curl {smtp,smtps}://*"
-  # Publishing
-  - "{npm,pnpm,yarn,bun,cargo,poetry,uv,hatch,flit} {publish,unpublish} !--dry-run"
-  - "{docker,podman,gem,helm} push"
-  - "twine upload"
-  - "gh {release,gist} create"
   # Acting as another user
   - "{sudo,doas,su,pkexec} *"
   # Running a download unread
   - "{curl,wget} * | {sh,python,node,perl,ruby}"
-  # Reading key files, with any tool
-  - "Read ~/.ssh/* !*.pub !config !known_hosts* !authorized_keys"
-  - "Read ~/.gnupg/*"
-  - "Read ~/{.aws/credentials,.netrc,.git-credentials,.pypirc,.npmrc,.kube/config,.docker/config.json,.config/gh/hosts.yml}"
-  - "Read {id_rsa,id_ecdsa,id_ed25519,*.key,*key.pem,*.p12,*.pfx}"
-  - "Read {.env,.env.local,.env.production}"
