@@ -24,8 +24,9 @@ type sessionState struct {
 	Seen time.Time `json:"seen"`
 	// Parent is the id of the session of which this is a subagent.
 	Parent string `json:"parent,omitempty"`
-	// Briefed means that it has been given its context.
-	Briefed bool `json:"briefed,omitempty"`
+	// Briefed means that it has been given its context, and HasMemory the part that can come apart from that.
+	Briefed   bool `json:"briefed,omitempty"`
+	HasMemory bool `json:"has_memory,omitempty"`
 }
 
 func (s sessionState) clone() sessionState {
