@@ -20,7 +20,7 @@ func importRules() []importRule {
 	const (
 		parsing  = "memory memory/language memory/blocks"
 		policy   = "ward ward/harness ward/habits ward/judge ward/ledger ward/wire ward/connect ward/loaded"
-		features = "ward/inbox ward/sessions ward/curation ward/history ward/logbook ward/questions"
+		features = "ward/inbox ward/sessions ward/curation ward/history ward/logbook ward/questions ward/keeper"
 		widgets  = "themes tui/keys tui/ui tui/markdown tui/diffview tui/dialog"
 		shared   = "tui/core tui/records tui/excerpts tui/editor tui/forget tui/promote"
 		search   = "memory/terms memory/survey memory/secrets memory/index"
@@ -80,7 +80,8 @@ func importRules() []importRule {
 		{"ward/sessions", policy + " ward/logbook ward/store ward/inbox ward/gates memory memory/*"},
 		{"ward/questions", policy + " ward/store ward/inbox ward/sessions"},
 		{"ward/curation", policy + " ward/store memory memory/*"},
-		{"ward/history", policy + " ward/store ward/inbox memory memory/*"},
+		{"ward/keeper", policy + " ward/store ward/store/* ward/inbox memory memory/*"},
+		{"ward/history", policy + " ward/store ward/keeper ward/inbox memory memory/*"},
 		{"ward/enforcer/logfile", ""},
 		{"ward/enforcer", policy + " " + features + " ward/enforcer/* ward/store ward/store/* ward/gates ward/sandbox memory/secrets"},
 

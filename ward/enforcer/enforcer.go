@@ -11,6 +11,7 @@ import (
 	"familiar/ward/enforcer/logfile"
 	"familiar/ward/gates"
 	"familiar/ward/inbox"
+	"familiar/ward/keeper"
 	"familiar/ward/ledger"
 	"familiar/ward/logbook"
 	"familiar/ward/sessions"
@@ -65,6 +66,7 @@ type enforcer struct {
 	recorder *sessions.Recorder
 	guard    sessions.Guard
 	logbook  *logbook.Book
+	keeper   *keeper.Keeper
 	recaller *curation.Recaller
 	allowed  allowedReply
 	started  time.Time
@@ -91,7 +93,10 @@ func open(o Options, lock *disk.Lock, log *slog.Logger) (*enforcer, error) {
 	if e.recorder, err = sessions.NewRecorder(s, e.sessions); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	e.inbox = inbox.New(s, inbox.Options{Holds: e.sessions, Runner: o.Runner, Resident: o.Mode != inCommand})
+	e.keeper = keeper.New(s)
+	e.inbox = inbox.New(s, inbox.Options{
+		Holds: e.sessions, Copies: e.keeper, Runner: o.Runner, Resident: o.Mode != inCommand,
+	})
 	e.logbook = logbook.New(s, o.ConfigDir)
 	e.guard = sessions.Guard{
 		Store: s, Inbox: e.inbox, Sessions: e.sessions, Recorder: e.recorder, Logbook: e.logbook,
@@ -107,7 +112,7 @@ func (e *enforcer) close() error {
 	if e.lock.Held() {
 		err = e.recorder.Flush()
 	}
-	return errors.Join(err, e.store.Close())
+	return errors.Join(err, e.keeper.Close(), e.store.Close())
 }
 
 // tick looks at the disk and the clock. starting means that no enforcer was watching until now.

@@ -49,7 +49,7 @@ func (e *enforcer) personRoutes() routes {
 
 	add(r, wire.Show, reads, withParams(e.inbox.Show))
 	add(r, wire.ShowFiles, reads, withParams(e.inbox.ShowFiles))
-	add(r, wire.Decide, writes, withParams(e.inbox.Decide))
+	add(r, wire.Decide, writes, withParams(e.keeper.Deciding(e.inbox.Decide)))
 	add(r, wire.RunChecks, writes, waiting(e.inbox.RunChecks))
 	grants := questions.Grants{Store: e.store}
 	add(r, wire.Grants, reads, noParams(grants.List))
@@ -69,7 +69,7 @@ func (e *enforcer) personRoutes() routes {
 	add(r, wire.Budget, reads, noParams(briefer.Budget))
 	add(r, wire.SetBudget, writes, withParams(briefer.SetBudget))
 
-	past := history.History{Store: e.store, Inbox: e.inbox}
+	past := history.History{Store: e.store, Inbox: e.inbox, Keeper: e.keeper}
 	add(r, wire.Read, reads, withParams(past.Document))
 	add(r, wire.Write, writes, withParams(past.Edit))
 	add(r, wire.Events, reads, withParams(past.Events))

@@ -106,6 +106,7 @@ func serve(ctx context.Context, o Options, next *handover, log *slog.Logger) (er
 		})
 	}
 	s.connections.Go(func() { e.notifier().Run(ctx, known) })
+	s.connections.Go(func() { e.keeper.Run(ctx) })
 	s.run(ctx, files)
 	return nil
 }

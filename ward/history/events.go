@@ -7,6 +7,7 @@ import (
 
 	"familiar/model"
 	"familiar/ward/inbox"
+	"familiar/ward/keeper"
 	"familiar/ward/ledger"
 	"familiar/ward/store"
 	"familiar/ward/wire"
@@ -14,8 +15,9 @@ import (
 
 // History works on a workspace's events.
 type History struct {
-	Store *store.Store
-	Inbox *inbox.Inbox
+	Store  *store.Store
+	Inbox  *inbox.Inbox
+	Keeper *keeper.Keeper
 }
 
 // Events returns a page of events.

@@ -35,7 +35,8 @@ func (h History) Forget(p wire.ForgetParams) (wire.Forgetting, error) {
 		return result, nil
 	}
 	if err == nil {
-		err = errors.Join(saveDrafts(f.drafts), h.Store.Shred(), recall.Purge(h.Store.View().Paths))
+		err = errors.Join(saveDrafts(f.drafts), h.Store.Shred(), recall.Purge(h.Store.View().Paths),
+			h.Keeper.Scrub(f.withoutText))
 	}
 	result.Receipt = receipt
 	return result, err
@@ -135,6 +136,18 @@ func (f *forgetting) plan() (result wire.Forgetting, err error) {
 	result.InFiles = append([]string{}, slices.Sorted(maps.Keys(f.inFiles))...)
 	f.summarize(&result)
 	return result, nil
+}
+
+// withoutText returns a copy of a log or a topic file, less the text that goes from any file.
+func (f *forgetting) withoutText(content []byte) []byte {
+	return withoutLines(content, func(key string) bool {
+		for path := range f.text.lines {
+			if f.goes(path, key) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // include forgets an event's words, and notes its versions.

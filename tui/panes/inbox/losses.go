@@ -33,7 +33,7 @@ func (p *pane) decideLoss(item model.Item, files []string, act keys.Action) tea.
 		files = item.Files
 	}
 	p.Dialogs.Confirm("Let go of "+words.Count(len(files), "file")+"?",
-		"The enforcer's copy of "+p.SafeLine(words.Few(files))+" is erased. This cannot be undone.",
+		"This erases what the enforcer kept of "+p.SafeLine(words.Few(files))+". It cannot be undone.",
 		"let go", func() tea.Cmd { return p.send(wire.Decide, params, nil) })
 	return nil
 }

@@ -70,7 +70,7 @@ func describeItem(env *cli.Env, item wire.Detail) {
 func listing(files []wire.ListedFile) string {
 	var lines []string
 	for _, file := range files[:min(len(files), mostListed)] {
-		lines = append(lines, file.Verb+"  "+redact.SafeLine(file.Path))
+		lines = append(lines, fmt.Sprintf("%-7s  %s", file.Verb, redact.SafeLine(file.Path)))
 	}
 	if more := len(files) - mostListed; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
