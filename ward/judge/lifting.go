@@ -27,6 +27,10 @@ func (j *Judge) JudgeAllowing(call model.Call, patterns []string) (ruling Ruling
 			}
 		}
 	}
+	// These send a command elsewhere without naming a folder in its words.
+	if shell.ContainsAny(call.Command+call.Input+call.Options, "GIT_DIR=", "GIT_WORK_TREE=", "host=node") {
+		dirs = append(dirs, shell.Unknown)
+	}
 	slices.Sort(dirs)
 	return x.ruling(), slices.Compact(dirs)
 }
