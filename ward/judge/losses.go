@@ -44,6 +44,12 @@ func (g *guard) lose(abs string, info fs.FileInfo, how programs.Access) {
 }
 
 func (g *guard) loseWhole(abs string, isFolder bool) {
+	isHistory := strings.Contains(strings.ToLower(abs)+"/", "/.git/")
+	if !isFolder && !isHistory && shell.Holds(g.env.Workspace, abs) {
+		// This common case needs no search for the project.
+		g.found.deletes = append(g.found.deletes, abs)
+		return
+	}
 	here := g.project()
 	losesProject := here.top != "" && shell.Holds(abs, here.top)
 	isTemporary := g.places.IsTemporary(abs) && !(here.marked && (losesProject || here.holds(abs)))
@@ -58,7 +64,7 @@ func (g *guard) loseWhole(abs string, isFolder bool) {
 	switch {
 	case losesProject && here.marked:
 		line = lineProject
-	case strings.Contains(strings.ToLower(abs)+"/", "/.git/"):
+	case isHistory:
 		line = lineRepository
 	case losesProject:
 		line = lineFolder

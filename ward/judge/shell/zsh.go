@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -94,10 +95,7 @@ func (e *expander) modified(p *syntax.ParamExp, values []string) []string {
 			values[i] = e.modify(name, value)
 		}
 	}
-	flags := ""
-	if p.Flags != nil {
-		flags, _, _ = strings.Cut(p.Flags.Value, ":")
-	}
+	flags, argument := flagsOf(p)
 	switch joined := func() string { return strings.Join(values, "\n") }; {
 	case strings.Contains(flags, "e"):
 		e.shell.Script(`: "` + joined() + `"`)
@@ -106,13 +104,26 @@ func (e *expander) modified(p *syntax.ParamExp, values []string) []string {
 		return e.state.Variable(joined())
 	case strings.Contains(flags, "f"):
 		return Lines(joined())
-	case strings.Contains(flags, "s"):
-		separator := strings.Trim(p.Flags.Value[len(flags):], ":@")
-		return strings.Fields(strings.ReplaceAll(joined(), separator, " "))
+	case strings.HasSuffix(flags, "s") && argument != "":
+		return strings.Fields(strings.ReplaceAll(joined(), argument, " "))
 	case strings.Contains(flags, "z"), p.Split == syntax.OptOn:
 		return strings.Fields(joined())
 	}
 	return values
+}
+
+// flagsOf returns the letters of ${(@s:,:)name}, and the argument that follows between any two marks.
+func flagsOf(p *syntax.ParamExp) (letters, argument string) {
+	if p.Flags == nil {
+		return "", ""
+	}
+	text := p.Flags.Value
+	at := strings.IndexFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && r != '@' })
+	if at < 0 {
+		return text, ""
+	}
+	argument, _, _ = strings.Cut(text[at+1:], text[at:at+1])
+	return text[:at], argument
 }
 
 func (e *expander) modify(modifier, value string) string {
