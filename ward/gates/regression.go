@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/openclaw"
 	"familiar/ward"
 )
 
@@ -26,6 +27,8 @@ func regress(ctx context.Context, s Scene, a Admission, run Runner) outcome {
 			doubt = err.Error()
 		case fault != "" && changed:
 			return outcome{model.Failed, fault}
+		case content == nil && openclaw.HasRetired(expect.File) && openclaw.LivesIn(s.Workspace):
+			// OpenClaw's doctor deletes such a file, and no later change is to blame for that.
 		case fault != "":
 			doubt = fault + ", even without this change"
 		}

@@ -65,6 +65,17 @@ func TestRegression(t *testing.T) {
 	}
 }
 
+func TestAnExpectOnAFileThatOpenClawRemovedIsPassedOver(t *testing.T) {
+	s := newScene(t, "[[regression.expect]]\nfile = 'HEARTBEAT.md'\nmatches = 'a'")
+	must(t, s.Root.RemoveAll("HEARTBEAT.md"))
+	try := func() Trial {
+		return Try(t.Context(), s, admit(t, s, change(s, "TOOLS.md", "retries: 2\n")), Unconfined)
+	}
+	checkTrial(t, try(), "human_review", "HEARTBEAT.md is missing")
+	must(t, s.Root.WriteFile("openclaw-workspace-state.json", []byte("{}"), 0o644))
+	checkTrial(t, try(), "auto", "regression passed")
+}
+
 func TestCommandsWorkInACopyThatIsThenRemoved(t *testing.T) {
 	s := newScene(t, commands(`./work/check && test ! -e skills/mail/SKILL.md && test -f skills/new/a && test ! -e .git &&
 		echo spoiled > link && grep -q spoiled SOUL.md && mkdir -p locked/in && chmod 500 locked`))

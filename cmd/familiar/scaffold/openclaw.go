@@ -9,34 +9,24 @@ import (
 	"familiar/model/openclaw"
 )
 
-const firstRunFile = "BOOTSTRAP.md"
-
 // keepToolNotes is the ward's rule for a runtime that still has TOOLS.md. OpenClaw's doctor deletes
-// that file, after which the rule would fail every proposal.
+// that file.
 const keepToolNotes = `[[regression.expect]] # The tool notes are never emptied or deleted.
 file = "TOOLS.md"
 matches = '\S'
 
 `
 
-// isOpenClaws reports whether an agent of OpenClaw lives in dir, here or on the machine that it came from.
-func isOpenClaws(dir string) bool {
-	_, configured := openclaw.Load().AgentIn(dir)
-	return configured || hasAny(dir, firstRunFile, "openclaw-workspace-state.json", ".openclaw/workspace-state.json")
-}
-
-func retiredByOpenClaw(name string) bool { return name == "TOOLS.md" || name == "HEARTBEAT.md" }
-
 // awaitsFirstRun reports whether OpenClaw has yet to hold the conversation in which its agent gets a name.
 // It would take a memory file or folder as proof that this is over, and a ward would refuse its writes.
 func awaitsFirstRun(dir string) bool {
-	return hasAny(dir, firstRunFile) && !hasAny(dir, model.LogsDir, model.MemoryFile, model.WardFile)
+	return hasAny(dir, openclaw.FirstRunFile) && !hasAny(dir, model.LogsDir, model.MemoryFile, model.WardFile)
 }
 
 func firstRunProblem() model.Problem {
 	return model.Problem{
-		File: firstRunFile, Field: "file", Message: "OpenClaw's first run is not over, and init would end it",
-		Fix: "talk with the agent until it has a name, or delete " + firstRunFile + " to skip that; " +
+		File: openclaw.FirstRunFile, Field: "file", Message: "OpenClaw's first run is not over, and init would end it",
+		Fix: "talk with the agent until it has a name, or delete " + openclaw.FirstRunFile + " to skip that; " +
 			"then run `familiar init` again",
 	}
 }

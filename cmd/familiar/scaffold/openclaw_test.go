@@ -25,10 +25,10 @@ func TestOpenClawGetsNoFileThatItHasRetired(t *testing.T) {
 }
 
 func TestOpenClawsFirstRunIsLeftAlone(t *testing.T) {
-	dir := folder(t, firstRunFile, "Who am I?\n", model.SoulFile, "# SOUL.md\n")
+	dir := folder(t, openclaw.FirstRunFile, "Who am I?\n", model.SoulFile, "# SOUL.md\n")
 	if err := Create(dir, wren); err == nil || hasAny(dir, model.LogsDir, model.MemoryFile, model.WardFile) {
 		t.Errorf("the first run was ended: %v", err)
 	}
-	leftOver := folder(t, firstRunFile, "Who am I?\n", model.MemoryFile, "- tea\n")
+	leftOver := folder(t, openclaw.FirstRunFile, "Who am I?\n", model.MemoryFile, "- tea\n")
 	must(t, Create(leftOver, wren))
 }

@@ -16,6 +16,7 @@ import (
 	"unicode"
 
 	"familiar/model"
+	"familiar/model/openclaw"
 	"familiar/ward"
 )
 
@@ -96,12 +97,12 @@ func Plan(dir string, o Options) (Result, error) {
 	heading, _ := ward.SoulName(files[model.SoulFile])
 	fill := filler(result.Name, cmp.Or(heading, result.Name), result.Person)
 	surface := ward.NewSurface(w, model.MemoryFile)
-	openClaw := isOpenClaws(dir)
+	openClaw := openclaw.LivesIn(dir)
 	inTheWay := map[string]string{}
 	for _, name := range templateNames() {
 		if other := occupant(dir, name); other != "" {
 			inTheWay[name] = other
-		} else if surface.Class(name) != model.Ordinary && (!openClaw || !retiredByOpenClaw(name)) {
+		} else if surface.Class(name) != model.Ordinary && (!openClaw || !openclaw.HasRetired(name)) {
 			files[name] = []byte(fill.Replace(template(name, openClaw)))
 			result.Changes = append(result.Changes, model.Change{Path: name, After: files[name]})
 		}
