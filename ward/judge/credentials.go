@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func (f *findings) lookForSecret(text string) {
 // other keeps its pattern, or a value that is only ever used in such calls could never be allowed.
 func (x *examination) withCredentials(other Ruling, asked bool) (Ruling, bool) {
 	entry, unallowed := x.guard.config.entryFor(x.found.credentials)
-	if !unallowed {
+	if !unallowed || x.onlyRemembers() {
 		return other, asked
 	}
 	verdict := holdsCredential().verdict(nil)
@@ -37,6 +38,24 @@ func (x *examination) withCredentials(other Ruling, asked bool) (Ruling, bool) {
 		return other, true
 	}
 	return Ruling{Verdict: verdict, Pattern: entry}, true
+}
+
+// onlyRemembers reports whether all that a command line does with its text is to keep a note,
+// which the enforcer masks.
+func (x *examination) onlyRemembers() bool {
+	remembers := false
+	for _, c := range x.tracer.Commands() {
+		switch {
+		case !c.IsInstalled():
+			return false
+		case c.Name == "familiar" && c.Operand(0) == "remember":
+			remembers = true
+		case !slices.Contains([]string{"cd", "cat", "echo", "printf"}, c.Name):
+			return false
+		}
+	}
+	isFile := func(path string) bool { return path != os.DevNull }
+	return remembers && x.call.Kind == model.ToolShell && !slices.ContainsFunc(x.found.writes, isFile)
 }
 
 // entryFor reports whether any of the credentials is not allowed yet, and returns the entry that would
