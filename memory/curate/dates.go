@@ -114,7 +114,13 @@ func findRelativeDates(text, day string) []RelativeDate {
 	folded, origins := language.FoldMapped(text)
 	taken := make([]bool, len(folded))
 	var found []RelativeDate
+	isHabit := slices.ContainsFunc([]string{"never", "always", "usually", "every", "weekly"}, func(word string) bool {
+		return language.IndexWord(folded, word, 0, true) >= 0
+	})
 	for _, relative := range relativeWords() {
+		if relative.eitherWay && isHabit {
+			continue // "never push on Friday" is about every Friday
+		}
 		for word := range strings.SplitSeq(language.Fold(relative.words), "|") {
 			next := func(from int) int { return language.IndexWord(folded, word, from, true) }
 			for at := next(0); at >= 0; at = next(at + len(word)) {

@@ -43,6 +43,7 @@ func TestANoteIsOneEntryWhateverIsAroundIt(t *testing.T) {
 		"Mara takes the early train":               "Mara takes the early train",
 		"- Remember: tea\r\n# black\n\n- no sugar": "tea # black - no sugar",
 		`split on \n- never on \n\n`:               `split on \n- never on \n\n`,
+		"3. Mai ist frei":                          "3. Mai ist frei",
 		"an open <!-- comment":                     "an open &lt;!-- comment",
 		"```go is the fence, as follows:":          "```go is the fence, as follows",
 		"\ufeff张伟喜欢绿茶":                             "张伟喜欢绿茶",

@@ -61,7 +61,10 @@ func plainNote(masker redact.Masker, text string) string {
 	// Masking goes first, since line ends give some secrets away, and again, since joining makes others.
 	text = masker.Mask(model.UnixLines(strings.ToValidUTF8(text, string(unicode.ReplacementChar))))
 	text = masker.Safe(words.OneLine(strings.TrimPrefix(text, "\ufeff")))
-	text = text[len(mdscan.ListMarker(text)):]
+	// A number can be part of the fact, as in "3. Mai ist frei".
+	if marker := mdscan.ListMarker(text); !strings.ContainsFunc(marker, unicode.IsDigit) {
+		text = text[len(marker):]
+	}
 	text = text[len(language.LeadingRequest().FindString(text)):]
 	if !strings.ContainsFunc(text, mdscan.IsWordRune) {
 		return ""
