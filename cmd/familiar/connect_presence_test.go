@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -194,9 +195,10 @@ func TestTheNearerFamiliarWins(t *testing.T) {
 	if wren.hookSays(pushing, wren.home+"/clone") == "" {
 		t.Error("a hook file that connect did not write was believed")
 	}
-	wren.put(nest+settings, "{}")
+	judging := regexp.MustCompile(`(?s)"PreToolUse":.*?"block"\s*}\s*]\s*}\s*],`)
+	wren.put(nest+settings, judging.ReplaceAllString(wren.get(nest+settings), ""))
 	if wren.hookSays(pushing, nest) == "" {
-		t.Error("with Owl's hook gone, nobody judges")
+		t.Error("with Owl's hook for tool calls gone, nobody judges")
 	}
 }
 

@@ -36,6 +36,8 @@ type Project struct {
 type Sign struct {
 	File string `json:"file"`
 	Text string `json:"text"`
+	// Times is how often it holds it, if that is more than once.
+	Times int `json:"times,omitempty"`
 }
 
 // ReadRevival returns the way to start the enforcer that has this state folder.
@@ -78,7 +80,7 @@ func readOwn(path string) ([]byte, error) {
 func (p Project) IsLive() bool {
 	for _, sign := range p.Signs {
 		content, _ := model.ReadFile(sign.File, model.MaxDocumentBytes)
-		if !bytes.Contains(content, []byte(sign.Text)) {
+		if bytes.Count(content, []byte(sign.Text)) < max(sign.Times, 1) {
 			return false
 		}
 	}

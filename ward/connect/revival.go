@@ -62,9 +62,15 @@ func recordProjects(paths model.Paths, connections []Connection) error {
 func (c Connection) signs() []wired.Sign {
 	// The socket's path ends in a hash and plain words, which every kind of file spells alike.
 	socketEnd := strings.TrimPrefix(c.Socket, filepath.Dir(filepath.Dir(filepath.Dir(c.Socket))))
-	signs := []wired.Sign{{File: c.Origins[0].Path, Text: socketEnd}}
+	hooks := wired.Sign{File: c.Origins[0].Path, Text: socketEnd}
+	// Each of our entries names the socket, and any one that is taken out may be the one that judges.
+	if parts := c.parts(); len(parts) > 0 {
+		ours, _ := parts[0].add("")
+		hooks.Times = strings.Count(ours, socketEnd)
+	}
+	signs := []wired.Sign{hooks}
 	if trust := c.wiring().TrustSign; trust != nil {
-		signs = append(signs, wired.Sign(*trust))
+		signs = append(signs, wired.Sign{File: trust.File, Text: trust.Text})
 	}
 	return signs
 }
