@@ -36,7 +36,7 @@ func (l *lab) newMachine(folder string) machine {
 	timed(m.familiar("init", dir, "--name", "Wren", "--person", "Mara", "--yes"), "")
 	m.stopHolds()
 	for day := range 21 {
-		name := "memory/" + time.Now().AddDate(0, 0, -day).Format(time.DateOnly) + ".md"
+		name := "memory/" + time.Now().AddDate(0, 0, -day-1).Format(time.DateOnly) + ".md"
 		m.write(name, prose(uint64(day), 2<<10))
 	}
 	m.stop = own.daemon(m.familiar("enforcer"))
