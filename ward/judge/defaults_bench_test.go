@@ -1,6 +1,7 @@
 package judge_test
 
 import (
+	"strings"
 	"testing"
 
 	"familiar/model"
@@ -27,6 +28,26 @@ func BenchmarkBuiltIn(b *testing.B) {
 	} {
 		b.Run(call.Tool+" "+call.Command, func(b *testing.B) {
 			b.ReportAllocs()
+			for b.Loop() {
+				j.Judge(call)
+			}
+		})
+	}
+}
+
+// BenchmarkBuiltInWorstCases are the largest calls to the programs and tools that have the most patterns.
+func BenchmarkBuiltInWorstCases(b *testing.B) {
+	j := judge.New(newFixture(b).config(b, true, nil))
+	full := func(unit string) string { return strings.Repeat(unit, model.MaxCommandBytes/len(unit)-16) }
+	for name, call := range map[string]model.Call{
+		"commands":   shell(full("curl a;")),
+		"operands":   shell("curl" + full(" a/b")),
+		"launches":   shell(full("yarn a;")),
+		"statements": shell("psql -c '" + full("update a;") + "'"),
+		"strings":    shell("python -c '" + full(`a("b") `) + "'"),
+		"arguments":  {Tool: "mcp__db__query", Input: full("a=b c\n")},
+	} {
+		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				j.Judge(call)
 			}

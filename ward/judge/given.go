@@ -12,6 +12,9 @@ import (
 // givenMark parts a command or a tool from the statement that it is given, as in `psql <<< DROP TABLE`.
 const givenMark = " <<< "
 
+// maxRunOn is how many bytes after a tool's argument are read as if they were part of it.
+const maxRunOn = 512
+
 // statementPattern is the ways in which a statement may begin, and the words that it must not have.
 type statementPattern struct {
 	// Both are spaced as package statements spaces a statement.
@@ -59,7 +62,9 @@ func (m *matcher) isGiven(s *statementPattern, c *programs.Command) bool {
 		m.statements = []string{}
 		isCode := c != nil && (programs.IsInterpreter(c.Name) || isTaskScript(c.Name))
 		for _, text := range m.textsGiven(c) {
-			m.budget.Spend(len(text) / 8)
+			if !m.budget.Spend(len(text)) {
+				break
+			}
 			m.statements = append(m.statements, statements.Split(shell.Plain(text), isCode)...)
 		}
 	}
@@ -69,12 +74,12 @@ func (m *matcher) isGiven(s *statementPattern, c *programs.Command) bool {
 func (m *matcher) textsGiven(c *programs.Command) []string {
 	if c == nil {
 		texts := []string{m.call.Command}
-		// A line of SQL such as "done=true" looks like a new argument, so each runs on to the end.
+		// A line of SQL such as "done=true" looks like a new argument, so each runs on into the next.
 		rest := m.call.Input
 		for _, a := range toolArguments(rest) {
 			rest = rest[strings.Index(rest, a.Value):]
-			if strings.ContainsAny(a.Value, " \n(") && m.budget.Spend(len(rest)/8) {
-				texts = append(texts, rest)
+			if strings.ContainsAny(a.Value, " \n(") {
+				texts = append(texts, rest[:min(len(rest), len(a.Value)+maxRunOn)])
 			}
 			rest = rest[len(a.Value):]
 		}

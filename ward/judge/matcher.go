@@ -72,6 +72,10 @@ func (m *matcher) firstMatch(set *ruleSet) *rule {
 		if family, _, dotted := strings.Cut(c.Name, "."); dotted {
 			named = slices.Concat(named, set.entriesFor(family))
 		}
+		// A program can have hundreds of built-in patterns. A call that is too long for them is asked about.
+		if set.deferred != nil && !m.budget.Spend(len(named)*(shell.StepCost+len(c.Args))/4) {
+			break
+		}
 		for _, entries := range [...][]*entry{named, set.anyProgram} {
 			for _, e := range entries {
 				if better(e.rule) && m.matchesCommand(&e.pattern, c) && !m.isLifted(e, c) {
