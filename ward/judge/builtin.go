@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"familiar/model"
 	"familiar/ward/judge/defaults"
@@ -87,7 +88,9 @@ func (m *matcher) spares(asking *entry, c *programs.Command) bool {
 		if e.phrase != "" && asking.given != nil {
 			return m.matchesCall(&e.pattern)
 		}
-		return matches(e) && (c == nil || m.restates(&e.pattern, &asking.pattern))
+		restates := func(ours *entry) bool { return ours.rule == asking.rule && m.restates(&e.pattern, &ours.pattern) }
+		return matches(e) &&
+			(c == nil || restates(asking) || slices.ContainsFunc(m.rules.builtin().entriesFor(c.Name), restates))
 	}
 	return c != nil && onlyRehearses(c) || slices.ContainsFunc(asking.unless, matches) ||
 		slices.ContainsFunc(m.rules.asked, takesOver)
@@ -98,7 +101,12 @@ func (m *matcher) spares(asking *entry, c *programs.Command) bool {
 func (m *matcher) restates(theirs, ours *pattern) bool {
 	said := &theirs.stages[len(theirs.stages)-1]
 	c := m.tracer.Describe(append([]string{said.program}, said.words...))
-	return (ours.given == nil || theirs.given != nil) && m.matchesStage(&ours.stages[len(ours.stages)-1], c)
+	wanted := ours.stages[len(ours.stages)-1]
+	// An operand with a wildcard, such as an address, says whom a command is about and not what it does.
+	wanted.Operands = slices.DeleteFunc(slices.Clone(wanted.Operands), func(operand string) bool {
+		return strings.HasPrefix(strings.TrimPrefix(operand, "?"), "*")
+	})
+	return (ours.given == nil || theirs.given != nil) && m.matchesStage(&wanted, c)
 }
 
 func onlyRehearses(c *programs.Command) bool {

@@ -86,6 +86,8 @@ func TestOneAnswerIsEnough(t *testing.T) {
 		"git reset --hard", "git clean -fd", "git checkout .", "git switch -f main", "git restore src",
 		"git stash clear", "git branch -D topic", "git worktree remove -f ../trial", "npm publish",
 		"mail -s Hi a@example.invalid", "twine upload dist/*", "cat .env", "cat ~/.aws/credentials",
+		"sendmail -t < work/a.eml", "mutt -s Hi a@example.invalid", "git send-email a.patch", "docker push shop",
+		"curl smtp://example.invalid -T a.eml", "gh release create v1", "cargo publish", "cat ~/.ssh/deploy",
 		"dropdb shop", "docker exec db psql -c 'drop table orders'",
 	} {
 		call := f.exampleCall(t, command)
