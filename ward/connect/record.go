@@ -61,6 +61,13 @@ func Wired(paths model.Paths) []string {
 	return slices.Compact(names)
 }
 
+// CarriesMemoryApart reports whether every session of a harness gets memory through a hook of its own.
+func CarriesMemoryApart(paths model.Paths, h harness.Harness) bool {
+	connections, _ := Connections(paths) // doctor reports a damaged record
+	connections = slices.DeleteFunc(connections, func(c Connection) bool { return c.Harness != h.Name })
+	return h.CapsEachHook && len(connections) > 0 && !slices.ContainsFunc(connections, Connection.IsOutdated)
+}
+
 // Connections reads the workspace's record of connections.
 func Connections(paths model.Paths) ([]Connection, error) {
 	connections, err := readRecord(paths.State)

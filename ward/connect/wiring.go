@@ -10,6 +10,7 @@ import (
 
 	"familiar/model/words"
 	"familiar/ward/harness"
+	"familiar/ward/wire"
 )
 
 // askSource is the start of every plugin: the function that runs the hook.
@@ -58,6 +59,10 @@ func (c Connection) hookArgs() []string {
 // HookLine is the shell command that the harness runs before each tool call.
 func (c Connection) HookLine() string { return grouped(words.Shell(c.hookArgs()...) + denyOnFailure) }
 
+func (c Connection) contextLine(more ...string) string {
+	return grouped(words.Shell(append(c.contextArgs(), more...)...) + " || true")
+}
+
 // grouped gives the whole of a line any here-document that is added to it, as Cursor adds the payload.
 func grouped(line string) string { return "{ " + line + "; }" }
 
@@ -73,7 +78,9 @@ func (c Connection) wiring() harness.Wiring {
 		Project:     c.Project,
 		Workspace:   c.Workspace,
 		HookLine:    c.HookLine(),
-		ContextLine: grouped(words.Shell(c.contextArgs()...) + " || true"),
+		ContextLine: c.contextLine(),
+		MemoryLine:  c.contextLine("--part", string(wire.MemoryPart)),
+		RestLine:    c.contextLine("--part", string(wire.RestPart)),
 		Server:      unexpandable(c.Programs.Familiar, "mcp", "--socket", c.Socket, "--harness", c.Harness),
 	})
 }

@@ -120,3 +120,38 @@ func TestAHarnessThatRunsTwoHooksIsToldOnce(t *testing.T) {
 	r.after(time.Minute)
 	r.has(r.told(start), "I am Wren")
 }
+
+func TestApprovedMemoryOutranksTheLogs(t *testing.T) {
+	r := furnished(t)
+	r.write("MEMORY.md", strings.Repeat("- a fact that Mara approved, at some length\n", 400))
+	r.write(oldLog, strings.Repeat("- the ferry was late\n", 20))
+	text := r.start().told(wire.ContextParams{Harness: "cursor"})
+	r.has(text, "Mara approved", "The rest is in "+r.abs("memory")+"]")
+	r.lacks(text, "ferry")
+}
+
+func TestASecondHookCarriesMemoryWhole(t *testing.T) {
+	r := furnished(t)
+	r.write("MEMORY.md", strings.Repeat("- a fact\n", 1100)+"- the last fact\n")
+	r.start()
+	record := filepath.Join(r.Paths.State, "connections.json")
+	r.ok(os.WriteFile(record, []byte(`[{"harness":"claude"}]`), 0o600))
+	equal(r, "cuts with old wiring", len(call(r, r.person, wire.Shortfalls, wire.None{})), 1)
+	r.ok(os.WriteFile(record, []byte(`[{"harness":"claude","edition":1}]`), 0o600))
+	equal(r, "cuts", len(call(r, r.person, wire.Shortfalls, wire.None{})), 0)
+
+	prompt := func(harness string, part wire.Part) string {
+		return r.told(wire.ContextParams{Harness: harness, Session: harness, Moment: wire.AtPrompt, Part: part})
+	}
+	rest := prompt("claude", wire.RestPart)
+	r.has(rest, "I am Wren", "ferry")
+	r.lacks(rest, "a fact")
+	memory := prompt("claude", wire.MemoryPart)
+	r.has(memory, "the last fact")
+	r.lacks(memory, "I am Wren")
+	r.has(call(r, r.person, wire.Injected, wire.None{}).Text, rest, memory)
+	equal(r, "again", prompt("claude", wire.RestPart)+prompt("claude", wire.MemoryPart), "")
+
+	equal(r, "where answers are joined", prompt("cursor", wire.MemoryPart), "")
+	r.has(prompt("cursor", wire.RestPart), "I am Wren", "a fact")
+}

@@ -19,6 +19,8 @@ type Site struct {
 	// ContextLine is the one for every other event. It always exits with 0, since a refusal
 	// there would discard the person's prompt, or keep a turn from ending.
 	ContextLine string
+	// MemoryLine and RestLine together do as ContextLine does, in two answers.
+	MemoryLine, RestLine string
 	// Server is the command that runs `familiar mcp`.
 	Server []string
 

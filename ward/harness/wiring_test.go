@@ -20,7 +20,7 @@ func site(t *testing.T, project string) harness.Site {
 	t.Setenv("CLAUDE_CONFIG_DIR", "")
 	return harness.Site{
 		Home: t.TempDir(), Workspace: "/w/wren", Project: project,
-		HookLine: "guarded", ContextLine: "harmless", Server: []string{"familiar", "mcp"},
+		HookLine: "guarded", ContextLine: "harmless", MemoryLine: "harmless", RestLine: "harmless", Server: []string{"familiar", "mcp"},
 	}
 }
 

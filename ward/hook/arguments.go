@@ -10,6 +10,7 @@ import (
 
 	"familiar/model"
 	"familiar/ward/harness"
+	"familiar/ward/wire"
 )
 
 // longestWait bounds --wait.
@@ -22,6 +23,7 @@ type arguments struct {
 	// state is the folder of connect's record.
 	state string
 	wait  time.Duration
+	part  wire.Part
 }
 
 func parseArguments(args []string) (arguments, error) {
@@ -53,6 +55,8 @@ func (a *arguments) set(flag, value string) error {
 		a.socket = value
 	case flag == "--state" && value != "":
 		a.state = value
+	case flag == "--part" && (value == string(wire.MemoryPart) || value == string(wire.RestPart)):
+		a.part = wire.Part(value)
 	case flag == "--wait":
 		seconds, err := strconv.Atoi(value)
 		if most := int(longestWait.Seconds()); err != nil || seconds < 0 || seconds > most {
@@ -68,7 +72,8 @@ func (a *arguments) set(flag, value string) error {
 }
 
 func usage(problem string) error {
-	const help = "usage: familiar-hook HARNESS [--socket PATH] [--state DIR] [--wait SECONDS] < PAYLOAD\n" +
+	const help = "usage: familiar-hook HARNESS [--socket PATH] [--state DIR] [--wait SECONDS] " +
+		"[--part memory|rest] < PAYLOAD\n" +
 		"HARNESS is one of: %s\n" +
 		"A pass is exit status 0. All else, even this help, is status 2 with a reason.\n" +
 		"With --wait, a question waits for the person, and a verdict may be the harness's own JSON.\n" +

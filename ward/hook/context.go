@@ -10,7 +10,7 @@ import (
 func (r *run) contextAt(moment wire.Moment) wire.ContextParams {
 	return wire.ContextParams{
 		Harness: r.Call.Harness, Session: r.Call.Session, Agent: r.Call.Agent, Cwd: r.Call.Cwd,
-		Shared: r.Shared, Moment: moment,
+		Shared: r.Shared, Moment: moment, Part: r.part,
 	}
 }
 

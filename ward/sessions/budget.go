@@ -69,7 +69,7 @@ func leftByHarnesses(view store.View) (wire.Allowance, error) {
 		if err != nil {
 			return allowance, err
 		}
-		left := roomForLast(parts, harness.ContextCap)
+		left := roomForMemory(parts, harness.ContextCap, connect.CarriesMemoryApart(view.Paths, harness))
 		if !known || left < allowance.Limit {
 			known = true
 			allowance = wire.Allowance{Limit: max(left, 1), Source: "what " + harness.Title + "'s context leaves"}

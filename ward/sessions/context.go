@@ -29,6 +29,13 @@ func (b Briefer) Context(from Caller, p wire.ContextParams) (wire.ContextReply, 
 	if !known {
 		return wire.ContextReply{}, fmt.Errorf("unknown harness %q", store.Excerpt(p.Harness, store.MaxLabel))
 	}
+	// A harness that runs another's two hooks joins their answers, so one of them must do.
+	if !harness.CapsEachHook {
+		if p.Part == wire.MemoryPart {
+			return wire.ContextReply{}, nil
+		}
+		p.Part = wire.WholeContext
+	}
 	sessions := b.Recorder.sessions
 	// A prompt or a subagent opens the first batch, and shows that the wiring is new enough to report its end.
 	if p.Moment == wire.BetweenBatches || p.Moment != wire.AtStart && harness.ReportsBatches {
@@ -49,17 +56,23 @@ func (b Briefer) Context(from Caller, p wire.ContextParams) (wire.ContextReply, 
 	if err != nil {
 		return wire.ContextReply{}, err
 	}
-	reply := wire.ContextReply{Text: fit(view.Secrets.Current(), parts, harness.ContextCap).String()}
+	rest, memory := fitAnswers(view.Secrets.Current(), parts, harness.ContextCap, p.Part != wire.WholeContext)
+	reply := wire.ContextReply{Text: rest.String()}
+	if p.Part == wire.MemoryPart {
+		reply.Text = memory.String()
+	}
 	if subagent {
 		return reply, sessions.with(agentName(p.Session, p.Agent), func(s *session) {
 			s.Briefed = s.Briefed || p.Agent != ""
 		})
 	}
 	return reply, b.Store.UpdateRecords(func(t *store.Tx) error {
-		store.LastInjection.Set(&t.Batch, wire.Injection{Harness: harness.Name, At: t.Now, Text: reply.Text})
+		whole := slices.Concat(rest, memory).String()
+		store.LastInjection.Set(&t.Batch, wire.Injection{Harness: harness.Name, At: t.Now, Text: whole})
 		t.Announce(wire.Update{Overview: true, Ledger: true, Memory: true})
 		return sessions.change(t, p.Session, func(state *sessionState) error {
-			state.Briefed = true
+			state.Briefed = state.Briefed || p.Part != wire.MemoryPart
+			state.HasMemory = state.HasMemory || p.Part != wire.RestPart
 			state.Seen = t.Now
 			return nil
 		})
@@ -76,7 +89,11 @@ func (b Briefer) hasContext(h harness.Harness, p wire.ContextParams) (has bool, 
 	asksTwice := h.RunsHooksOf != "" && slices.Contains(connect.Wired(b.Store.View().Paths), h.RunsHooksOf)
 	now := b.Store.Now()
 	err = b.Recorder.sessions.with(agentName(p.Session, p.Agent), func(s *session) {
-		has = p.Moment == wire.AtPrompt && s.Briefed || asksTwice && now.Sub(s.asked) < echoWindow
+		told := s.Briefed
+		if p.Part == wire.MemoryPart {
+			told = s.HasMemory
+		}
+		has = p.Moment == wire.AtPrompt && told || asksTwice && now.Sub(s.asked) < echoWindow
 		s.Seen = now
 		if !has {
 			s.asked = now
@@ -101,7 +118,8 @@ func (b Briefer) Shortfalls() ([]wire.Shortfall, error) {
 		if err != nil {
 			return nil, err
 		}
-		if cuts := fit(view.Secrets.Current(), parts, h.ContextCap).cuts(); len(cuts) > 0 {
+		rest, memory := fitAnswers(view.Secrets.Current(), parts, h.ContextCap, connect.CarriesMemoryApart(view.Paths, h))
+		if cuts := slices.Concat(rest, memory).cuts(); len(cuts) > 0 {
 			shortfalls = append(shortfalls, wire.Shortfall{Harness: h.Title, Limit: h.ContextCap, Cuts: cuts})
 		}
 	}

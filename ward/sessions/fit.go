@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"slices"
 	"strings"
 
 	"familiar/memory/notes"
@@ -16,6 +17,8 @@ type part struct {
 	source string
 	// share, if set, is the most that it takes before the parts after it have had their turn.
 	share int
+	// isMemory marks the part that has a budget, and that a second hook can carry.
+	isMemory bool
 }
 
 func (p part) heading() string { return "\n\n=== " + p.title + " ===\n" }
@@ -83,6 +86,15 @@ func fit(masker redact.Masker, parts []part, limit int) briefing {
 	return all
 }
 
+// fitAnswers fits the parts into one answer or, with apart, memory into a second one of the same limit.
+func fitAnswers(masker redact.Masker, parts []part, limit int, apart bool) (rest, memory briefing) {
+	at := slices.IndexFunc(parts, func(p part) bool { return p.isMemory })
+	if !apart || at < 0 {
+		return fit(masker, parts, limit), nil
+	}
+	return fit(masker, slices.Concat(parts[:at], parts[at+1:]), limit), fit(masker, parts[at:at+1], limit)
+}
+
 func (b briefing) String() string {
 	var text strings.Builder
 	for _, f := range b {
@@ -102,21 +114,25 @@ func (b briefing) cuts() []wire.Cut {
 	return cuts
 }
 
-// roomForLast returns the length up to which the last part arrives whole.
-func roomForLast(parts []part, limit int) int {
-	last := len(parts) - 1
-	room := limit - notes.Units(parts[last].heading())
-	for _, p := range parts[:last] {
+// roomForMemory returns the length up to which memory arrives whole.
+func roomForMemory(parts []part, limit int, apart bool) int {
+	at := slices.IndexFunc(parts, func(p part) bool { return p.isMemory })
+	room := limit - notes.Units(parts[at].heading())
+	if apart {
+		return room
+	}
+	for _, p := range parts[:at] {
 		length := notes.Units(strings.TrimSpace(p.text))
-		switch {
-		case length == 0:
-			continue
-		case p.title == logsTitle:
-			length = p.share // they change all day, and a budget should not
-		case p.share > 0:
+		if p.share > 0 {
 			length = min(length, p.share)
 		}
-		room -= notes.Units(p.heading()) + length
+		if length > 0 {
+			room -= notes.Units(p.heading()) + length
+		}
+	}
+	// An empty one counts too: the logs change all day, and a budget should not.
+	for _, p := range parts[at+1:] {
+		room -= notes.Units(p.heading() + p.pointer())
 	}
 	return room
 }

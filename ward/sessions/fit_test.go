@@ -17,14 +17,15 @@ func TestAnyPartsKeepToTheLimitAndTheBudgetArrivesWhole(t *testing.T) {
 		parts := []part{
 			{title: "first", text: text(), source: "a"},
 			{title: "shared", text: text(), source: "b", share: 400},
-			{title: "last", text: text(), source: "c"},
+			{title: "memory", text: text(), source: "c", isMemory: true},
+			{title: "logs", text: text(), source: "d"},
 		}
 		if units := notes.Units(fit(redact.Masker{}, parts, limit).String()); units > limit {
 			t.Fatalf("%d units", units)
 		}
-		parts[2].text = strings.Repeat("x", max(roomForLast(parts, limit), 0))
+		parts[2].text = strings.Repeat("x", max(roomForMemory(parts, limit, false), 0))
 		for _, cut := range fit(redact.Masker{}, parts, limit).cuts() {
-			if cut.Part == "last" {
+			if cut.Part == "memory" {
 				t.Fatalf("a part within its budget was cut: %+v", cut)
 			}
 		}

@@ -15,7 +15,7 @@ import (
 
 const toolsFile = "TOOLS.md"
 
-// The parts that could crowd memory out are sure of one in this many units of the context.
+// TOOLS.md and the skills are sure of one in this many units of the context. The logs take no more than theirs.
 const (
 	toolsShare  = 5
 	skillsShare = 8
@@ -75,14 +75,16 @@ func contextParts(view store.View, to audience) ([]part, error) {
 			source: view.Disk.Abs(skillsDir), share: to.ContextCap / skillsShare,
 		})
 	}
-	if private && !to.LoadsMarkdown {
-		share := to.ContextCap / logsShare
-		parts = append(parts, part{
-			title: logsTitle, text: checked(latestLines(view, share)), source: view.Disk.Abs(model.LogsDir), share: share,
-		})
-	}
 	if private {
-		parts = append(parts, file(p.MemoryFile, 0))
+		memory := file(p.MemoryFile, 0)
+		memory.isMemory = true
+		parts = append(parts, memory)
+	}
+	if private && !to.LoadsMarkdown {
+		parts = append(parts, part{
+			title: logsTitle, text: checked(latestLines(view, to.ContextCap/logsShare)),
+			source: view.Disk.Abs(model.LogsDir),
+		})
 	}
 	return parts, errors.Join(faults...)
 }
