@@ -37,6 +37,9 @@ func (u toolUse) describe(call *model.Call) error {
 	call.Paths = append(u.filePaths(), u.args.All("dir_path", "directory", "paths", "source", "destination",
 		"files", "file_paths", "local_path", "download_path", "out_dir")...)
 	call.Input = flatten(u.args)
+	if call.Kind == model.ToolOther || call.Kind == model.ToolControl {
+		call.Options = optionsOf(u.args)
+	}
 	if call.Kind != model.ToolRead {
 		return nil
 	}
@@ -65,6 +68,7 @@ func (u toolUse) describeShell(call *model.Call) error {
 	if slices.Contains(u.dialect.Tools.Typing, call.Tool) {
 		call.Command = strings.Join(u.args.All("command", "chars", "data", "text", "literal"), "\n")
 		call.Input = flatten(u.args)
+		call.Options = optionsOf(u.args)
 		if call.Command == "" {
 			call.Kind = model.ToolOther
 		}
@@ -82,6 +86,7 @@ func (u toolUse) describeShell(call *model.Call) error {
 		call.Cwd = filepath.Join(call.Cwd, dir)
 	}
 	call.Input = flatten(u.args.Child("env"))
+	call.Options = shellOptionsOf(u.args)
 	return nil
 }
 

@@ -54,6 +54,9 @@ func listCall(t *store.Tx, kind model.Kind, key string, call ShownCall) ledger.I
 
 // describe returns all that a call would do, as text.
 func describe(call model.Call) string {
+	if call.Options != "" {
+		call.Input = strings.TrimSpace(call.Options + "\n" + call.Input)
+	}
 	if call.Command != "" && call.Input != "" {
 		return call.Command + "\n\nwith:\n" + call.Input
 	}
