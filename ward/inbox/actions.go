@@ -51,7 +51,7 @@ func (in *Inbox) folderOf(call model.Call) string {
 func actionKey(call model.Call, dir string) string {
 	same := model.Call{
 		Cwd: dir, Tool: call.Tool, Kind: call.Kind,
-		Command: call.Command, Edits: call.Edits, Paths: call.Paths, Input: call.Input,
+		Command: call.Command, Edits: call.Edits, Paths: call.Paths, Input: call.Input, Options: call.Options,
 	}
 	if call.Kind == model.ToolShell {
 		same.Tool = ""

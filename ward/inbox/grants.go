@@ -121,10 +121,8 @@ func (in *Inbox) Lift(view store.View, call model.Call, asked judge.Ruling) judg
 	dir := in.folderOf(call)
 	key := actionKey(call, dir)
 	asker := askerOf(call)
-	project := model.ProjectOf(dir)
 	standing = slices.DeleteFunc(standing, func(item ledger.Item) bool {
-		return item.Scope == model.ForSession && item.Asker != asker ||
-			item.Scope == model.ForProject && item.Project != project
+		return item.Scope == model.ForSession && item.Asker != asker || leavesProject(item, dir)
 	})
 	if at := slices.IndexFunc(standing, func(item ledger.Item) bool { return item.Key == key }); at >= 0 {
 		ruling := grantedBy(standing[at], asked)
@@ -133,11 +131,17 @@ func (in *Inbox) Lift(view store.View, call model.Call, asked judge.Ruling) judg
 	}
 	standing = slices.DeleteFunc(standing, func(item ledger.Item) bool { return item.Pattern == "" })
 	lifted, dirs := liftBy(view, call, asked, standing)
-	if slices.ContainsFunc(dirs, func(dir string) bool { return model.ProjectOf(dir) != project }) {
-		standing = slices.DeleteFunc(standing, func(item ledger.Item) bool { return item.Scope == model.ForProject })
-		lifted, _ = liftBy(view, call, asked, standing)
+	isLeft := func(item ledger.Item) bool { return leavesProject(item, dirs...) }
+	if slices.ContainsFunc(standing, isLeft) {
+		lifted, _ = liftBy(view, call, asked, slices.DeleteFunc(standing, isLeft))
 	}
 	return lifted
+}
+
+// leavesProject reports whether a grant is for a project, and one of the folders may lie outside that.
+func leavesProject(grant ledger.Item, dirs ...string) bool {
+	return grant.Scope == model.ForProject &&
+		slices.ContainsFunc(dirs, func(dir string) bool { return !model.InProject(grant.Project, dir) })
 }
 
 // liftBy judges a call with the patterns of some grants allowed, and returns where it would work.
