@@ -174,6 +174,8 @@ func (claude) confinement() Confinement {
 			},
 			Copied: []string{".claude.json", "../.claude.json"},
 		}},
+		Credentials:  "ANTHROPIC_* CLAUDE_CODE_* AWS_BEARER_TOKEN_BEDROCK",
+		Worktrees:    ".claude/worktrees",
 		ProjectFiles: []string{".mcp.json"},
 	}
 }

@@ -136,6 +136,7 @@ func (codex) confinement() Confinement {
 			State:  []string{"auth.json", "history.jsonl", "archived_sessions/", "log/", "sessions/"},
 			Copied: []string{"installation_id", "version.json"},
 		}},
+		Credentials: "OPENAI_* CODEX_*",
 		MountPoints: []string{".git", ".codex", ".agents", ".aws"},
 		RootWarning: "as root, Codex cannot start its own sandbox inside this one; " +
 			"run as another user, or give it `-s danger-full-access`",

@@ -91,14 +91,17 @@ var openClawPlugin string
 func (openClaw) confinement() Confinement {
 	home, _ := os.UserHomeDir()
 	folder, _ := filepath.Rel(home, openclaw.Load().State)
-	return Confinement{Homes: []Home{{
-		Folder:   cmp.Or(folder, ".openclaw"),
-		Variable: openclaw.StateVariable,
-		Config:   []string{"openclaw.json", ".env", "extensions/", "familiar-plugin/", "hooks/", "npm/", "skills/"},
-		State: []string{
-			"agents/", "credentials/", "cron/", "devices/", "identity/", "logs/", "media/", "memory/", "state/",
-		},
-	}}}
+	return Confinement{
+		Homes: []Home{{
+			Folder:   cmp.Or(folder, ".openclaw"),
+			Variable: openclaw.StateVariable,
+			Config:   []string{"openclaw.json", ".env", "extensions/", "familiar-plugin/", "hooks/", "npm/", "skills/"},
+			State: []string{
+				"agents/", "credentials/", "cron/", "devices/", "identity/", "logs/", "media/", "memory/", "state/",
+			},
+		}},
+		Credentials: "OPENCLAW_* TELEGRAM_BOT_TOKEN DISCORD_BOT_TOKEN SLACK_BOT_TOKEN SLACK_APP_TOKEN " + modelKeys,
+	}
 }
 
 func (openClaw) loads() Loads {

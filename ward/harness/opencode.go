@@ -117,6 +117,7 @@ func (opencode) confinement() Confinement {
 			{Folder: ".local/share/opencode", OnlyState: true},
 			{Folder: ".local/state/opencode", OnlyState: true},
 		},
+		Credentials: "OPENCODE_* " + modelKeys,
 		Creates: map[string]string{
 			".opencode/.gitignore": "node_modules\npackage.json\npackage-lock.json\nbun.lock\n.gitignore\n",
 		},

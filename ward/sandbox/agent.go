@@ -24,15 +24,21 @@ const workDir = "work"
 type Options struct {
 	Paths model.Paths
 	Argv  []string
+	// Harness is the one that Argv starts, if any. Only its folders and credentials are shown.
+	Harness *harness.Harness
 	// Dir is where the agent starts. Outside the workspace it is writable, unless it holds the person's home.
 	Dir string
 	// Write and Read are further paths that the person shares.
 	Write, Read []string
+	// Env names further variables that the agent keeps. A name may hold a *.
+	Env []string
 	// Class and Below are the ward's view of a path relative to the workspace.
 	Class, Below func(rel string) model.Class
 	// Guarded are the protected and editable files that exist, and their folders, relative to the workspace.
 	// Those that a harness loads from outside it are absolute.
 	Guarded []string
+	// Imports are the files outside the workspace that instructions import.
+	Imports []string
 	// Reserved are the folders of a harness's state from which it loads what is guarded. They need not exist.
 	Reserved []string
 	// Programs are our own, which the agent runs but must not change.
@@ -48,6 +54,9 @@ type Agent struct {
 	layout  *layout
 	bwrap   string
 	args    []string
+	// environment is the agent's, and withheld names the variables that it lacks or that were cut.
+	environment, withheld []string
+	repositories          []repository
 	// held are the projects' configuration folders, each under a shared lock.
 	held []heldFolder
 }
@@ -57,22 +66,22 @@ type heldFolder struct {
 	made bool
 }
 
-// Prepare lays out the sandbox. The caller closes it.
+// Prepare lays out the sandbox. The caller closes it, and asks [Available] first for the better error.
 func Prepare(ctx context.Context, o Options) (*Agent, error) {
-	bwrap, err := findBubblewrap(ctx)
+	bwrap, err := findBubblewrap()
 	if err != nil {
 		return nil, err
 	}
 	o.Dir = realPath(o.Dir)
 	a := &Agent{options: o, layout: newLayout(o.Paths), bwrap: bwrap}
-	if err := a.layOut(); err != nil {
+	if err := a.layOut(ctx); err != nil {
 		a.Close()
 		return nil, err
 	}
 	return a, nil
 }
 
-func (a *Agent) layOut() error {
+func (a *Agent) layOut(ctx context.Context) error {
 	o := a.options
 	l := a.layout
 	if _, err := exec.LookPath(o.Argv[0]); err != nil {
@@ -83,18 +92,19 @@ func (a *Agent) layOut() error {
 	if err := cmp.Or(os.MkdirAll(o.Paths.State, 0o700), os.MkdirAll(agentFolder, 0o700)); err != nil {
 		return err
 	}
+	var err error
+	if l.copies, err = os.MkdirTemp(o.Paths.State, "run-"); err != nil {
+		return err
+	}
 	a.openWorkspace()
+	l.hideHome()
 	projects, err := a.openProjects()
 	if err != nil {
 		return err
 	}
-	if err := l.addHomes(o.Argv[0]); err != nil {
+	if err := a.showWhatIsNeeded(ctx); err != nil {
 		return err
 	}
-	for _, path := range append(o.Read, o.Dir) {
-		l.view.show(path)
-	}
-	l.showCommand(o.Argv)
 	for _, project := range projects {
 		if err := a.guardProject(project); err != nil {
 			return err
@@ -103,16 +113,66 @@ func (a *Agent) layOut() error {
 	if err := cmp.Or(a.guardFiles(), a.accommodate()); err != nil {
 		return err
 	}
+	path, err := a.wrapGit()
+	if err := cmp.Or(err, l.setPath(path)); err != nil {
+		return err
+	}
 	l.hideState()
 	l.view.show(agentFolder)
+	l.shared = append(l.shared, realPath(o.Paths.AgentSocket))
 	a.describe(projects)
-	for _, path := range slices.Concat(o.Read, o.Write, []string{o.Paths.AgentSocket}) {
-		l.shared = append(l.shared, realPath(path))
-	}
 	l.settings = append(l.settings, "--chdir", o.Dir,
 		"--setenv", "FAMILIAR_DIR", o.Paths.Workspace, "--setenv", "FAMILIAR_STATE", o.Paths.StateRoot)
 	a.args, err = l.finish()
 	return err
+}
+
+// showWhatIsNeeded shows, in a hidden home, what the person shared and what the agent's work takes.
+func (a *Agent) showWhatIsNeeded(ctx context.Context) error {
+	o := a.options
+	l := a.layout
+	for _, path := range slices.Concat(o.Read, o.Write) {
+		l.share(path)
+	}
+	a.filterEnvironment()
+	l.hideSecrets()
+	// Another harness's hooks stay guarded in a folder that can be written.
+	isWritable := func(real string) bool { return l.view.accessTo(real) == writable }
+	if err := cmp.Or(l.addHomes(o.Harness, isWritable), l.addPackageStores(ctx, a.bwrap)); err != nil {
+		return err
+	}
+	// A private cache may have come over what was shared.
+	for _, path := range o.Read {
+		l.view.show(path)
+	}
+	l.showPart(o.Dir)
+	l.showToolchains(o.Argv[0])
+	l.showCommand(o.Argv)
+	a.showInstructions()
+	return l.showToolSettings()
+}
+
+// showInstructions shows what the running harness loads from outside its own folder.
+func (a *Agent) showInstructions() {
+	o := a.options
+	l := a.layout
+	if o.Harness == nil {
+		return
+	}
+	for _, entry := range o.Harness.Loads().User {
+		if rel, ok := strings.CutPrefix(entry, "~/"); ok {
+			l.showPart(filepath.Join(l.home, rel))
+		}
+	}
+	for _, path := range o.Imports {
+		l.showPart(path)
+	}
+	// A skill or a command is often a link to where it is kept.
+	for _, path := range o.Guarded {
+		if _, err := os.Readlink(path); err == nil && filepath.IsAbs(path) && l.view.shows(path) {
+			l.showPart(path)
+		}
+	}
 }
 
 // openWorkspace makes the logs and the ordinary work writable. The workspace's
@@ -127,7 +187,7 @@ func (a *Agent) openWorkspace() {
 	}
 	var walk func(dir string)
 	walk = func(dir string) {
-		l.view.open(filepath.Join(o.Paths.Workspace, dir), func(entry fs.DirEntry) bool {
+		l.view.mountEntries(filepath.Join(o.Paths.Workspace, dir), writable, func(entry fs.DirEntry) bool {
 			rel := path.Join(dir, entry.Name())
 			if a.configuresPrograms(rel, entry) {
 				return false
@@ -250,7 +310,9 @@ func (a *Agent) guardFiles() error {
 		guarded = append(guarded, file)
 	}
 	for _, path := range slices.Concat(o.Programs, guarded) {
-		if slices.Contains(o.Programs, path) || within(path, o.Paths.Workspace) {
+		// In a home that is the workspace, a dot-folder stays hidden around its guarded files.
+		isHomeFolder := within(l.home, o.Paths.Workspace) && isDir(path)
+		if slices.Contains(o.Programs, path) || within(path, o.Paths.Workspace) && !isHomeFolder {
 			l.view.show(path)
 		}
 		l.view.guard(path)

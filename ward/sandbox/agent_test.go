@@ -28,7 +28,7 @@ func TestOnlyWorkIsWritable(t *testing.T) {
 			a.cannot("mv " + folder + " " + folder + ".old")
 		}
 		a.can("cat SOUL.md", "echo x > memory/new.md", "echo x >> memory/old.md", "mkdir work/a && echo x > work/a/b", "echo x > todo.txt", "echo x > notes/mine.md",
-			"echo x > /tmp/scratch", "echo x > ~/.cache/c", "echo x > ~/.codex/auth.json", "echo x > ~/.codex/sessions/s", "echo x > ~/.codex/state.db", "echo x > ~/.claude/projects/p")
+			"echo x > /tmp/scratch", "echo x > ~/.cache/c", "echo x > ~/.codex/auth.json", "echo x > ~/.codex/sessions/s", "echo x > ~/.codex/state.db")
 		a.stop()
 		for rel, want := range map[string]string{
 			"agents/wren/memory/new.md": "x\n", "agents/wren/work/a/b": "x\n", ".codex/auth.json": "x\n", ".codex/sessions/s": "x\n",
@@ -189,9 +189,15 @@ func TestEveryUserHookFileIsReadOnly(t *testing.T) {
 		}
 	}
 	m.Write = []string{m.home + "/.config", m.home + "/.codex"}
-	a := m.start()
-	a.can("test -z \"$(grep -L before " + strings.Join(files, " ") + " 2>&1)\"")
-	a.cannotChange(files...)
+	for _, h := range harness.All() {
+		m.Harness = h.Program
+		a := m.start()
+		for _, rel := range h.UserHookFiles {
+			a.can("grep before ~/" + rel)
+		}
+		a.cannotChange(files...)
+		a.stop()
+	}
 }
 
 func TestALeftoverSymlinkRedirectsNothing(t *testing.T) {

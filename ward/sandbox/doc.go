@@ -5,4 +5,8 @@
 // one for proposed code. Both build a view (view.go): the mounts, by path, that become
 // bubblewrap's options. homes.go adds the folders that ward/harness lists for each
 // harness, and project.go keeps a project's hook files read-only.
+//
+// For an agent, secrets.go hides the home's dot-files and the other places of secrets, and environment.go
+// the credentials among its variables. toolchains.go and settings.go then show what builds need. git.go
+// gives it a copy of a repository's settings, and gitsettings.go saves the harmless changes to that.
 package sandbox

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -27,9 +28,10 @@ const (
 )
 
 type launch struct {
-	Paths             model.Paths
-	Dir               string
-	Write, Read, Ours []string
+	Paths                  model.Paths
+	Dir                    string
+	Harness                string
+	Write, Read, Env, Ours []string
 }
 
 func TestMain(m *testing.M) {
@@ -68,6 +70,7 @@ func confine(encoded string) (int, error) {
 	}
 	agent, err := Prepare(context.Background(), Options{
 		Paths: l.Paths, Argv: os.Args[1:], Dir: l.Dir, Write: l.Write, Read: l.Read, Programs: l.Ours, Class: classOf,
+		Harness: HarnessOf(l.Harness), Env: l.Env,
 		Below: func(rel string) model.Class {
 			if rel == "." || rel == "notes" {
 				return model.Protected
@@ -80,7 +83,9 @@ func confine(encoded string) (int, error) {
 		return 0, err
 	}
 	defer agent.Close()
-	return agent.Run(context.Background())
+	status, err := agent.Run(context.Background())
+	_, notKept := agent.KeepGitSettings(context.Background())
+	return status, errors.Join(err, notKept)
 }
 
 // machine is a person's throwaway home, with a workspace, a project and our program in it.
@@ -89,6 +94,7 @@ type machine struct {
 	t          *testing.T
 	root, home string
 	user       *syscall.Credential
+	variables  []string
 }
 
 // forEachUser runs a test as ourselves and, if we are root, as an unprivileged user too.
@@ -117,6 +123,7 @@ func newMachine(t *testing.T) *machine {
 	m := &machine{t: t, root: realPath(root), home: filepath.Join(realPath(root), "home")}
 	m.Paths = model.LocateIn(m.home+"/.local/state/familiar", m.home+"/agents/wren")
 	m.Dir = m.Paths.Workspace
+	m.Harness = "codex"
 	m.Ours = []string{m.root + "/bin/familiar"}
 	for rel := range strings.FieldsSeq("SOUL.md TOOLS.md skills/a.md .agent/enforcer.yaml notes/rules.md notes/mine.md todo.txt memory/old.md .git/config .mcp.json") {
 		m.write(filepath.Join(m.Paths.Workspace, rel), "before")
@@ -192,8 +199,21 @@ func (m *machine) command(argv ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir = m.root
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + m.home, "W=" + m.Paths.Workspace, "S=" + m.Paths.State}
+	cmd.Env = append(cmd.Env, m.variables...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: m.user}
 	return cmd
+}
+
+// outside runs a script unconfined, in the starting folder, and returns what it prints.
+func (m *machine) outside(script string) string {
+	m.t.Helper()
+	cmd := m.command("sh", "-ec", script)
+	cmd.Dir = m.Dir
+	said, err := cmd.CombinedOutput()
+	if err != nil {
+		m.t.Fatalf("%s: %v\n%s", script, err, said)
+	}
+	return string(said)
 }
 
 func (m *machine) confined(script string) *exec.Cmd {

@@ -15,13 +15,32 @@ import (
 	"familiar/ward/harness"
 )
 
-// addHomes adds each harness's folders that exist, and makes those of the harness that program starts.
-func (l *layout) addHomes(program string) error {
+// HarnessOf returns the harness that a program starts, or nil.
+func HarnessOf(program string) *harness.Harness {
 	for _, h := range harness.All() {
+		if h.Program == filepath.Base(program) {
+			return &h
+		}
+	}
+	return nil
+}
+
+// addEveryHome adds each harness's folders that exist, and makes those of the harness that program starts.
+func (l *layout) addEveryHome(program string) error {
+	return l.addHomes(HarnessOf(program), func(string) bool { return true })
+}
+
+// addHomes adds the folders of the running harness, if any, and the chosen ones of the others. It hides the rest.
+func (l *layout) addHomes(running *harness.Harness, chosen func(real string) bool) error {
+	for _, h := range harness.All() {
+		isRunning := running != nil && running.Name == h.Name
 		for _, home := range h.Confinement().Homes {
 			folder := l.locate(home)
-			if h.Program == filepath.Base(program) {
+			if isRunning {
 				_ = os.MkdirAll(folder, 0o700) // where it cannot be made, the harness could not make it either
+			} else if !chosen(realPath(folder)) {
+				l.conceal(folder)
+				continue
 			}
 			if err := l.addHome(home, folder); err != nil {
 				return err
@@ -29,25 +48,25 @@ func (l *layout) addHomes(program string) error {
 		}
 	}
 	// What is in a cache gets run, so the person's own stays out of reach unless they shared it.
-	for _, cache := range []harness.Home{{Folder: ".cache"}, {Folder: ".npm"}} {
-		folder := l.locate(cache)
-		_ = os.MkdirAll(folder, 0o700) // where it cannot be made, nothing is cached
-		l.view.show(folder)
-		if l.view[realPath(folder)].access == writable {
-			continue
-		}
-		if err := l.addHome(cache, folder); err != nil {
-			return err
+	for _, name := range []string{".cache", ".npm"} {
+		if folder := l.inHome(name); l.view[realPath(folder)].access != writable {
+			if err := l.addPrivate(name, folder); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
 func (l *layout) locate(home harness.Home) string {
-	if named := os.Getenv(home.Variable); filepath.IsAbs(named) {
-		return named
+	named := os.Getenv(home.Variable)
+	switch {
+	case !filepath.IsAbs(named):
+		return l.inHome(home.Folder)
+	case home.VariableIsHome:
+		return filepath.Join(named, home.Folder)
 	}
-	return filepath.Join(l.home, home.Folder)
+	return named
 }
 
 func (l *layout) addHome(home harness.Home, folder string) error {

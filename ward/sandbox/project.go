@@ -57,24 +57,34 @@ func (a *Agent) guardProject(project string) error {
 			l.view.guard(path)
 		}
 	}
-	// Git runs these unasked. It replaces its config often, and that only costs the mount.
-	for _, name := range []string{"hooks", "config"} {
-		path := filepath.Join(project, ".git", name)
-		if _, err := os.Stat(path); err == nil && realPath(path) == path {
-			l.view[path] = mount{}
+	for _, h := range harness.All() {
+		if rel := h.Confinement().Worktrees; rel != "" {
+			if err := a.openWorktrees(filepath.Join(project, rel)); err != nil {
+				return err
+			}
 		}
 	}
-	return nil
+	return a.openRepository(project)
+}
+
+// openWorktrees makes the place for worktrees writable, in a harness's read-only folder.
+func (a *Agent) openWorktrees(folder string) error {
+	if realPath(folder) != folder || a.canOpen(folder) != nil {
+		return nil
+	}
+	err := a.holdFolder(folder)
+	if isDir(folder) {
+		a.layout.view[folder] = mount{access: writable}
+	}
+	return err
 }
 
 // accommodate makes what the harness that is to run insists on creating where it is not allowed to.
 func (a *Agent) accommodate() error {
-	all := harness.All()
-	i := slices.IndexFunc(all, func(h harness.Harness) bool { return h.Program == filepath.Base(a.options.Argv[0]) })
-	if i < 0 {
+	if a.options.Harness == nil {
 		return nil
 	}
-	needs := all[i].Confinement()
+	needs := a.options.Harness.Confinement()
 	dir := a.options.Dir
 	if needs.RootWarning != "" && os.Getuid() == 0 {
 		a.Warnings = append(a.Warnings, needs.RootWarning)
@@ -114,9 +124,11 @@ func (a *Agent) holdFolder(path string) error {
 	return nil
 }
 
-// Close removes the empty folders that Prepare made in projects, unless another sandbox's mount rests on them.
+// Close removes the run's copies, and the empty folders that Prepare made in projects unless
+// another sandbox's mount rests on them.
 func (a *Agent) Close() {
-	for _, folder := range a.held {
+	_ = os.RemoveAll(a.layout.copies) // it lies in the private state folder
+	for _, folder := range slices.Backward(a.held) {
 		if folder.made && syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil {
 			_ = syscall.Rmdir(folder.Name())
 		}

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -36,6 +37,7 @@ func (a *Agent) Run(ctx context.Context) (status int, err error) {
 
 	// The sandbox is not in the person's terminal session, so a ctrl+c reaches only the agent.
 	cmd := exec.Command(a.bwrap, slices.Concat(isolation(), a.args, []string{"--info-fd", "3", "--"})...)
+	cmd.Env = a.environment
 	cmd.Stdin = os.Stdin
 	cmd.Stdout = os.Stdout
 	cmd.Stderr = os.Stderr
@@ -61,7 +63,7 @@ func (a *Agent) Run(ctx context.Context) (status int, err error) {
 	for done := ctx.Done(); ; {
 		select {
 		case <-ended:
-			return exitCode(cmd.ProcessState), err
+			return exitCode(cmd.ProcessState), cmp.Or(err, a.layout.removeForbidden())
 		case <-done:
 			done = nil
 			stop(syscall.SIGTERM)
@@ -131,13 +133,13 @@ func exitCode(state *os.ProcessState) int {
 	return state.ExitCode()
 }
 
-// watch reports changes in the folders of the mirrored and the pinned files.
+// watch reports changes in the folders of the mirrored, the pinned and the forbidden files.
 func (l *layout) watch() (*fsnotify.Watcher, error) {
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, err
 	}
-	var files []string
+	files := slices.Clone(l.forbidden)
 	for file := range l.mirrors {
 		files = append(files, file, realPath(file))
 	}
@@ -164,5 +166,16 @@ func (l *layout) followSaves() error {
 				WithHint("start the agent again")
 		}
 	}
-	return nil
+	return l.removeForbidden()
+}
+
+// removeForbidden fails if it had to remove a file.
+func (l *layout) removeForbidden() (err error) {
+	for _, file := range l.forbidden {
+		if _, missing := os.Lstat(file); missing == nil {
+			found := fmt.Errorf("stopped the agent: it made %s, which would have git use other settings and hooks", file)
+			err = errors.Join(err, found, os.RemoveAll(file))
+		}
+	}
+	return err
 }

@@ -1,22 +1,17 @@
 package sandbox
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
 	"familiar/model"
 )
-
-// ErrUnavailable means that nothing can be confined on this machine.
-var ErrUnavailable = errors.New("cannot confine a program here")
 
 // marker is a folder that exists only inside.
 const marker = "/run/familiar-confined"
@@ -26,51 +21,11 @@ func Inside() bool {
 	return isDir(marker)
 }
 
-// isolation gives the command its own users, processes and terminal session, and no privilege, even as root.
-func isolation() []string {
-	return []string{
-		"--unshare-user", "--unshare-pid", "--unshare-ipc",
-		"--cap-drop", "ALL", "--new-session", "--die-with-parent",
-	}
-}
-
-// Available returns an ErrUnavailable that says what is missing, or nil.
-func Available(ctx context.Context) error {
-	_, err := findBubblewrap(ctx)
-	return err
-}
-
-// findBubblewrap returns the path of a bwrap that has just been seen to work.
-func findBubblewrap(ctx context.Context) (string, error) {
-	if runtime.GOOS != "linux" {
-		return "", model.Errorf("%w: bubblewrap needs Linux", ErrUnavailable).
-			WithHint("run the agent as another Unix user instead: see `familiar run --help`")
-	}
-	bwrap, err := exec.LookPath("bwrap")
-	if err != nil {
-		return "", model.Errorf("%w: bubblewrap is not installed", ErrUnavailable).
-			WithHint("install it with `sudo apt install bubblewrap`, " +
-				"`sudo dnf install bubblewrap` or `sudo pacman -S bubblewrap`")
-	}
-	args := slices.Concat(isolation(), view{"/": {}}.arguments(), []string{"--", bwrap, "--version"})
-	said, err := exec.CommandContext(ctx, bwrap, args...).CombinedOutput()
-	if ctx.Err() != nil {
-		return "", ctx.Err()
-	}
-	if err != nil {
-		return "", model.Errorf("%w: %s (%w)", ErrUnavailable, bytes.TrimSpace(said), err).
-			WithHint("bubblewrap needs unprivileged user namespaces, " +
-				"which containers and some distributions turn off\n" +
-				"allow them for bwrap, or run the agent as another Unix user: see `familiar run --help`")
-	}
-	return bwrap, nil
-}
-
 // Trial returns a command that runs proposed code in dir, the only folder that
 // it can change. No socket of the enforcer is in reach. With the network, for a
 // probe that calls a model, it also gets the harnesses' logins and state.
 func Trial(ctx context.Context, paths model.Paths, dir string, argv []string, network bool) (*exec.Cmd, error) {
-	bwrap, err := findBubblewrap(ctx)
+	bwrap, err := workingBubblewrap(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +36,7 @@ func Trial(ctx context.Context, paths model.Paths, dir string, argv []string, ne
 	dir = realPath(dir)
 	args := isolation()
 	if network {
-		err = l.addHomes(argv[0])
+		err = l.addEveryHome(argv[0])
 	} else {
 		args = append(args, "--unshare-net")
 		if cache := realPath(filepath.Join(l.home, ".cache")); isDir(cache) && !within(paths.Workspace, cache) {
@@ -116,6 +71,12 @@ type layout struct {
 	pins map[string]fs.FileInfo
 	// shared are the agent socket and what the person named, which are not hidden.
 	shared []string
+	// secrets are the paths to hide once it is known what is shared: the home's dot-files, and what variables name.
+	secrets []string
+	// forbidden are files that cannot be kept from being made, and that stop the agent if they are.
+	forbidden []string
+	// copies is the folder of the files that are made for one run.
+	copies string
 }
 
 func scratchFolders() []string {
@@ -148,11 +109,34 @@ func newLayout(paths model.Paths) *layout {
 	return l
 }
 
-// showCommand lets the command, and the files that it names, be read even from a temporary folder.
+// inHome returns where something lies whose usual place is given from the home folder.
+func (l *layout) inHome(rel string) string {
+	for folder, variable := range map[string]string{
+		".cache": "XDG_CACHE_HOME", ".config": "XDG_CONFIG_HOME", ".local/share": "XDG_DATA_HOME",
+		".local/state": "XDG_STATE_HOME", ".cargo": "CARGO_HOME",
+	} {
+		if moved := os.Getenv(variable); within(rel, folder) && filepath.IsAbs(moved) {
+			return filepath.Join(moved, strings.TrimPrefix(rel, folder))
+		}
+	}
+	return filepath.Join(l.home, rel)
+}
+
+// share shows a path that the person asked for, and keeps it from being hidden.
+func (l *layout) share(path string) {
+	l.shared = append(l.shared, realPath(path))
+	l.view.show(path)
+}
+
+// showCommand lets the command be read wherever it is, and the files that it names even in a temporary folder.
 func (l *layout) showCommand(argv []string) {
 	program, _ := exec.LookPath(argv[0])
 	for _, path := range append([]string{program}, argv[1:]...) {
-		if info, err := os.Stat(path); err == nil && filepath.IsAbs(path) && info.Mode().IsRegular() {
+		if info, err := os.Stat(path); err != nil || !filepath.IsAbs(path) || !info.Mode().IsRegular() {
+			continue
+		}
+		isTemporary := l.view.accessTo(realPath(path)) == scratch && !slices.Contains(l.secrets, path)
+		if path == program || isTemporary {
 			l.view.show(path)
 		}
 	}

@@ -20,13 +20,15 @@ const (
 	private
 	// scratch is an empty writable folder that ends with the sandbox.
 	scratch
+	// layered is the real folder, with changes that end with the sandbox.
+	layered
 	// empty is an empty read-only folder.
 	empty
 	// link is a symlink made anew in a folder that replaces the real one.
 	link
 )
 
-// maxFileMounts bounds the single files made writable in one folder: each costs a mount.
+// maxFileMounts bounds the single files mounted in one folder: each costs a mount.
 const maxFileMounts = 200
 
 type mount struct {
@@ -55,7 +57,8 @@ func (v view) accessTo(path string) access {
 
 // shows reports whether the real file at path can be seen inside.
 func (v view) shows(path string) bool {
-	return v.accessTo(path) == readOnly || v.accessTo(path) == writable
+	_, m := v.covering(path)
+	return slices.Contains([]access{readOnly, writable, layered}, m.access) && m.source != os.DevNull
 }
 
 // replace puts a mount in place of all that is at and below path.
@@ -67,13 +70,17 @@ func (v view) replace(path string, m mount) {
 // hide makes a file or a folder appear empty, if it can be seen.
 func (v view) hide(path string) {
 	path = realPath(path)
-	info, err := os.Stat(path)
-	if err != nil || !v.shows(path) {
-		return
+	if v.shows(path) {
+		maps.DeleteFunc(v, func(at string, _ mount) bool { return at != path && within(at, path) })
+		v.blank(path)
 	}
-	if info.IsDir() {
-		v.replace(path, mount{access: empty})
-	} else {
+}
+
+// blank makes a real file or folder appear empty, but for the mounts below it.
+func (v view) blank(path string) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		v[path] = mount{access: empty}
+	} else if err == nil {
 		v[path] = mount{source: os.DevNull}
 	}
 }
@@ -136,13 +143,13 @@ func (v view) reserve(folder string) {
 func (v view) seal(folder string) {
 	if v.accessTo(folder) == writable {
 		v[folder] = mount{}
-		v.open(folder, func(fs.DirEntry) bool { return true })
+		v.mountEntries(folder, writable, func(fs.DirEntry) bool { return true })
 	}
 }
 
-// open makes writable the chosen sub-folders of a folder, and the newest of its chosen files.
-func (v view) open(folder string, chosen func(fs.DirEntry) bool) {
-	entries, _ := os.ReadDir(folder) // what cannot be listed stays read-only
+// mountEntries mounts the chosen sub-folders of a folder, and the newest of its chosen files.
+func (v view) mountEntries(folder string, as access, chosen func(fs.DirEntry) bool) {
+	entries, _ := os.ReadDir(folder) // what cannot be listed stays as it is
 	var files []fs.FileInfo
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
@@ -150,14 +157,14 @@ func (v view) open(folder string, chosen func(fs.DirEntry) bool) {
 			continue
 		}
 		if entry.IsDir() {
-			v[path] = mount{access: writable}
+			v[path] = mount{access: as}
 		} else if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
 			files = append(files, info)
 		}
 	}
 	slices.SortStableFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, file := range files[:min(len(files), maxFileMounts)] {
-		v[filepath.Join(folder, file.Name())] = mount{access: writable}
+		v[filepath.Join(folder, file.Name())] = mount{access: as}
 	}
 }
 
@@ -185,6 +192,8 @@ func (v view) arguments() []string {
 			args = append(args, "--ro-bind", cmp.Or(m.source, path), path)
 		case writable, private:
 			args = append(args, "--bind", cmp.Or(m.source, path), path)
+		case layered:
+			args = append(args, "--overlay-src", path, "--tmp-overlay", path)
 		case link:
 			args = append(args, "--symlink", m.source, path)
 		case scratch:
