@@ -156,3 +156,22 @@ func TestRunNeverFallsBackToUnconfined(t *testing.T) {
 		t.Errorf("%v: %s", err, said)
 	}
 }
+
+func TestRunShowsWhatTheAgentWouldSee(t *testing.T) {
+	s := newConfinedShell(t)
+	t.Cleanup(s.stopEnforcer)
+	home := filepath.Dir(s.paths.Workspace)
+	for _, name := range []string{".netrc", ".pgpass"} {
+		if err := os.WriteFile(filepath.Join(home, name), []byte("made-up"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s.env = append(s.env, "GH_TOKEN=made-up", "NPM_TOKEN=made-up", "OPENAI_API_KEY=made-up")
+	said, err := s.familiar("run", "--show", "--read", "../.pgpass", "--env", "NPM_*", "--harness", "codex",
+		"--", "echo", "the agent ran").CombinedOutput()
+	shown, hidden, _ := strings.Cut(string(said), "\nHidden")
+	if err != nil || !strings.Contains(shown, "  ~/.pgpass\n") || !strings.Contains(hidden, "  ~/.netrc\n") ||
+		!strings.Contains(hidden, "keeps one\n  GH_TOKEN\nAll else") || strings.Contains(string(said), "the agent ran") {
+		t.Errorf("%v: %s", err, said)
+	}
+}

@@ -166,8 +166,14 @@ func isInstalled(program string) bool {
 
 // addPrivate puts a folder that persists between confined runs, under a name, in place of the person's own.
 func (l *layout) addPrivate(name, folder string) error {
+	home := harness.Home{Folder: name}
+	// In a folder of ours, the mount needs nothing made in the person's.
+	if real := realPath(folder); !isDir(real) && !l.view.shows(real) {
+		l.view.show(folder)
+		return l.addStandIn(home, real)
+	}
 	_ = os.MkdirAll(folder, 0o700) // where it cannot be made, nothing is kept
-	return l.addHome(harness.Home{Folder: name}, folder)
+	return l.addHome(home, folder)
 }
 
 // setPath sets PATH inside, and has a login shell set it again: the person's start-up files are hidden.
