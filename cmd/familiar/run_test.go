@@ -56,7 +56,7 @@ func (s *confinedShell) familiar(args ...string) *exec.Cmd {
 }
 
 func (s *confinedShell) start() {
-	cmd := s.familiar("run", "--", "sh", "-c", `while read -r line; do said=$(eval "$line" 2>&1 </dev/null); printf "%s " "$?:" $said; echo; done; exit 9`)
+	cmd := s.familiar("run", "--harness", "claude", "--", "sh", "-c", `while read -r line; do said=$(eval "$line" 2>&1 </dev/null); printf "%s " "$?:" $said; echo; done; exit 9`)
 	s.in, _ = cmd.StdinPipe()
 	out, _ := cmd.StdoutPipe()
 	s.out = bufio.NewReader(out)
