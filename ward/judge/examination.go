@@ -174,8 +174,9 @@ func (x *examination) denial() (ruling Ruling, denied bool) {
 }
 
 func (x *examination) question() (ruling Ruling, asked bool) {
-	ours := x.found.question
+	// Matching can use up the budget, which is a question of ours.
 	theirs := x.matcher.askingRule()
+	ours := x.found.question
 	if theirs == nil {
 		return Ruling{Verdict: ours}, ours.Effect != ""
 	}
