@@ -76,7 +76,7 @@ const maxShownRunes = 120
 
 // shown is a word fit for a reason: masked before it is cut short, so that no part of a secret is left.
 func shown(word string) string {
-	text := []rune(redact.Mask(strings.ReplaceAll(shell.Plain(word), shell.Unknown, "…")))
+	text := []rune(redact.Mask(shell.Elided(word)))
 	if len(text) > maxShownRunes {
 		return string(text[:maxShownRunes]) + "…"
 	}

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"slices"
-	"strings"
 
 	"familiar/model"
 	"familiar/ward/judge/shell"
@@ -16,7 +15,7 @@ func (x *examination) offered() []model.Edit {
 	edits := slices.Clone(x.found.spelled)
 	for _, abs := range slices.Compact(slices.Sorted(slices.Values(x.found.writes))) {
 		if written := x.guard.disk.Written(abs); written != nil && x.guard.isClosedMemory(abs) {
-			text := strings.ReplaceAll(shell.Plain(x.tracer.Shell().Drain(written)), shell.Unknown, "…")
+			text := shell.Elided(x.tracer.Shell().Drain(written))
 			edits = append(edits, model.Edit{Path: abs, Op: model.EditWrite, Content: text})
 		}
 	}

@@ -32,6 +32,12 @@ func Wildcards(text string) string { return swapBytes(text, "*?[", AnyRun+anyCha
 // Plain is a word as it was typed.
 func Plain(word string) string { return swapBytes(word, AnyRun+anyChar+anyOfSet, "*?[") }
 
+// Elided is Plain with one "…" for each part that is not known.
+func Elided(word string) string {
+	word = strings.ReplaceAll(Plain(word), AnyName, Unknown)
+	return strings.ReplaceAll(strings.ReplaceAll(word, UnknownNotEmpty, Unknown), Unknown, "…")
+}
+
 func swapBytes(text, from, to string) string {
 	if !strings.ContainsAny(text, from) {
 		return text
