@@ -203,6 +203,14 @@ func TestGrantsKeepToTheirScope(t *testing.T) {
 		{other, "s", "git push", model.Ask, false},
 		{app, "s", "cd " + other + " && git push", model.Ask, false},
 		{app, "s", "git -C " + other + " push", model.Ask, false},
+		{app, "s", `git -C "$ELSEWHERE" push`, model.Ask, false},
+		{app, "s", `cd "$(cat next)" && git push`, model.Ask, false},
+		{app, "s", "cd - && git push", model.Ask, false},
+		{app, "s", "GIT_DIR=" + other + "/.git git push", model.Ask, false},
+		{app, "s", "env -C " + other + " git push", model.Ask, false},
+		{app, "s", "ls .. | xargs -I{} git -C ../{} push", model.Ask, false},
+		{app, "s", "git -C ~ push", model.Ask, false},
+		{app, "s", "git -C src push", model.Allow, false},
 		{other, "s", "npm publish", model.Allow, false},
 		{app, "new", "npm publish", model.Ask, false},
 	} {
@@ -213,6 +221,33 @@ func TestGrantsKeepToTheirScope(t *testing.T) {
 	r.after(8 * 24 * time.Hour)
 	equal(r, "the session's, a week on", r.judgeIn(app, "s", "npm publish").Effect, model.Ask)
 	equal(r, "the project's", r.judgeIn(app, "s", "git push").Effect, model.Allow)
+}
+
+func TestAProjectOutsideGitHasItsSubfolders(t *testing.T) {
+	r := warded(t).start()
+	site := t.TempDir()
+	r.ok(os.MkdirAll(site+"/pages", 0o755))
+	r.ok(os.MkdirAll(site+"/vendor/.git", 0o755))
+	r.approveFor(r.judgeIn(site, "s", "npm publish").Item, model.ForProject)
+	equal(r, "below", r.judgeIn(site+"/pages", "new", "npm publish").Effect, model.Allow)
+	equal(r, "after a cd", r.judgeIn(site, "new", "cd pages && npm publish").Effect, model.Allow)
+	equal(r, "a checkout below", r.judgeIn(site+"/vendor", "new", "npm publish").Effect, model.Ask)
+	equal(r, "above", r.judgeIn(site, "new", "cd .. && npm publish").Effect, model.Ask)
+	r.approveFor(r.judgeIn("/", "s", "git push").Item, model.ForProject)
+	equal(r, "below a folder that holds the home", r.judgeIn(site, "s", "git push").Effect, model.Ask)
+}
+
+func TestAnApprovalHoldsOnlyForTheOptionsShown(t *testing.T) {
+	r := warded(t).start()
+	push := shell("s", "git push")
+	push.Options = "host=sandbox"
+	asked := call(r, r.agent, wire.Check, push)
+	r.has(r.only(model.KindAction).Call, "host=sandbox")
+	r.approveFor(asked.Item, model.Once)
+	elsewhere := push
+	elsewhere.Options = "host=node"
+	equal(r, "with others", call(r, r.agent, wire.Check, elsewhere).Effect, model.Ask)
+	equal(r, "with the same", call(r, r.agent, wire.Check, push).Effect, model.Allow)
 }
 
 func TestGrantReleasesOtherCallsAndUndoEndsIt(t *testing.T) {
