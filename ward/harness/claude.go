@@ -2,6 +2,7 @@ package harness
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,6 +21,7 @@ func (claude) facts() Harness {
 		FindsHooksAbove: true,
 		ProjectVariable: "CLAUDE_PROJECT_DIR",
 		ContextCap:      10_000,
+		CapsEachHook:    true,
 		Instructions:    []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"},
 		HookFiles:       []string{".claude/settings.json", ".claude/settings.local.json"},
 		UserHookFiles:   []string{".claude/settings.json"},
@@ -103,7 +105,7 @@ func (c claude) wiring(s Site) Wiring {
 	local := filepath.Join(folder, "settings.local.json")
 	w.Files = []File{{local, c.settings(s)}}
 	w.Local = []string{local}
-	w.Former = []File{{shared, c.hooks(s)}}
+	w.Former = []File{{shared, fixedJSON("{%s}", c.hooks(s))}}
 	servers := File{filepath.Join(s.Project, ".mcp.json"), s.mcpServers()}
 	if key, own := c.projectKey(s.Project); own {
 		w.Former = append(w.Former, servers)
@@ -136,26 +138,26 @@ func (claude) projectKey(project string) (key string, own bool) {
 const claudeHooks = `"hooks":{
 	"PreToolUse":[{"matcher":"*","hooks":[{"type":"command",%[1]s,"onFailure":"block"}]}],
 	"PreSkillShellCommand":[{"hooks":[{"type":"command",%[1]s,"onFailure":"block"}]}],
-	"SessionStart":[{"hooks":[{"type":"command",%[2]s}]}],
-	"UserPromptSubmit":[{"hooks":[{"type":"command",%[2]s}]}],
+	"SessionStart":[{"hooks":[{"type":"command",%[3]s}]},{"hooks":[{"type":"command",%[4]s}]}],
+	"UserPromptSubmit":[{"hooks":[{"type":"command",%[3]s}]},{"hooks":[{"type":"command",%[4]s}]}],
 	"SubagentStart":[{"hooks":[{"type":"command",%[2]s}]}],
 	"PostToolBatch":[{"hooks":[{"type":"command",%[2]s}]}],
 	"Stop":[{"hooks":[{"type":"command",%[2]s}]}]}`
 
-func (claude) hooks(s Site) JSONPart {
-	return fixedJSON("{"+claudeHooks+"}", s.hookEntry(), s.contextEntry())
+func (claude) hooks(s Site) string {
+	return fmt.Sprintf(claudeHooks, s.hookEntry(), s.contextEntry(),
+		commandEntry(s.RestLine, ContextTimeout), commandEntry(s.MemoryLine, ContextTimeout))
 }
 
 // settings are the hooks, and rules that let the agent use our tools and keep its log with no prompt.
 // The hook still judges those calls.
-func (claude) settings(s Site) JSONPart {
+func (c claude) settings(s Site) JSONPart {
 	allowed := []string{"mcp__familiar", "Bash(familiar remember:*)"}
 	// In a rule, these characters would be a pattern that can match other folders.
 	if s.Workspace != "" && !strings.ContainsAny(s.Workspace, `*?[]()\`) {
 		allowed = append(allowed, "Edit(/"+filepath.Join(s.Workspace, "memory")+"/**)")
 	}
-	return fixedJSON("{"+claudeHooks+`,"permissions":{"allow":%[3]s}}`,
-		s.hookEntry(), s.contextEntry(), Quote(allowed))
+	return fixedJSON(`{%s,"permissions":{"allow":%s}}`, c.hooks(s), Quote(allowed))
 }
 
 func (claude) confinement() Confinement {
