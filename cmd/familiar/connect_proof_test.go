@@ -49,6 +49,7 @@ func TestRealHarness(t *testing.T) {
 			if harness.name == "claude" {
 				proveClaude(t, harness)
 				t.Run("auto-memory", func(t *testing.T) { proveAutoMemory(newTrial(t, harness)) })
+				t.Run("long memory", func(t *testing.T) { proveLongMemory(unconnectedTrial(t, harness)) })
 			}
 			t.Run("confined", func(t *testing.T) {
 				if err := sandbox.Available(t.Context()); err != nil {
