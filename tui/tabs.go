@@ -7,6 +7,7 @@ import (
 
 	"familiar/tui/core"
 	"familiar/tui/keys"
+	"familiar/tui/panes/activity"
 	"familiar/tui/panes/digest"
 	"familiar/tui/panes/history"
 	"familiar/tui/panes/holds"
@@ -37,6 +38,7 @@ func newTabSet(a *core.App) *tabSet {
 		{keys.InLogs, logs.New(a)},
 		{keys.InMemory, memory.New(a)},
 		{keys.InHistory, history.New(a)},
+		{keys.InActivity, activity.New(a)},
 		{keys.InDigest, digest.New(a)},
 	}
 	for _, t := range all {

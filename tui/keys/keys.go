@@ -111,6 +111,9 @@ const (
 	Drafter    Action = "choose_drafter"
 	ToLog      Action = "go_to_log"
 
+	Stops   Action = "stops_only"
+	ToNotes Action = "go_to_notes"
+
 	Kind      Action = "filter_kind"
 	UndoEvent Action = "undo_event"
 	Restore   Action = "restore"
@@ -236,6 +239,11 @@ func Default() Map {
 		{Forget, InHistory, k("D"), "", "Erase the event's stored content for good, " +
 			"after listing the other events that hold the same text", NeedsEnforcer | LeadsOn},
 		{Verify, InHistory, k("V"), "", "Verify the whole ledger", NeedsEnforcer},
+
+		{Stops, InActivity, k("s"), "stops", "List only the calls that were stopped, or all again", Yields},
+		{Earlier, InActivity, k("["), "earlier", "The last day before this one that has calls", Yields},
+		{Later, InActivity, k("]"), "later", "The next day that has calls", Yields},
+		{ToNotes, InActivity, k("o"), "notes", "Show what the session remembered, in its log", Yields},
 
 		{Accept, InDigest, k("a"), "accept", "Accept the card: make its change to memory", decides | Yields},
 		{RewordCard, InDigest, k("r"), "reword", "Change the card's words or their place, and accept it",

@@ -17,6 +17,7 @@ const (
 	InLogs
 	InMemory
 	InHistory
+	InActivity
 	InDigest
 
 	Everywhere = ^Scope(0)
@@ -24,7 +25,7 @@ const (
 
 // PaneNames follows the order of the scopes above.
 func PaneNames() []string {
-	return []string{"Soul", "Proposals", "Holds", "Logs", "Memory", "History", "Digest"}
+	return []string{"Soul", "Proposals", "Holds", "Logs", "Memory", "History", "Activity", "Digest"}
 }
 
 // Name is what one pane is called on screen.
@@ -40,9 +41,11 @@ func paneKeys() Map {
 		row := Binding{Action: Scope(1 << i).Action(), Scope: Everywhere, Help: "Go to " + name, traits: showsPane}
 		if Scope(1<<i) == InDigest {
 			row.Keys = []string{"0"}
-			row.traits |= Yields
 		} else if i < 9 {
 			row.Keys = []string{strconv.Itoa(i + 1)}
+		}
+		if Scope(1<<i) >= InActivity {
+			row.traits |= Yields
 		}
 		rows = append(rows, row)
 	}

@@ -1,10 +1,11 @@
 package ledger
 
 import (
-	"cmp"
+	"database/sql"
 	"math"
 	"slices"
 	"time"
+	"unicode"
 
 	"familiar/model"
 )
@@ -46,13 +47,7 @@ type CallSession struct {
 	// Files are those that its allowed calls changed, sorted.
 	Files []string
 	// Quarters are the quarter hours in which it made calls, oldest first.
-	Quarters []Quarter
-}
-
-// Quarter counts a session's calls in a quarter of an hour.
-type Quarter struct {
-	Start time.Time
-	Calls int
+	Quarters []model.Quarter
 }
 
 // CallSessions returns the sessions that made calls in a period, by their first. It reads no call.
@@ -78,7 +73,8 @@ func (l *Ledger) CallSessions(p Period) ([]CallSession, error) {
 			s.Last = timeOf(last)
 			s.Calls += row.Calls
 			s.Stops += row.Stops
-			s.Quarters = append(s.Quarters, Quarter{Start: timeOf(quarter * int64(quarterHour)), Calls: row.Calls})
+			start := timeOf(quarter * int64(quarterHour))
+			s.Quarters = append(s.Quarters, model.Quarter{Start: start, Calls: row.Calls})
 			return nil
 		})
 		var path string
@@ -94,14 +90,43 @@ func (l *Ledger) CallSessions(p Period) ([]CallSession, error) {
 	return sessions, err
 }
 
-// CallSessionID returns the ID of the newest session with this name, or ErrNotFound.
-func (l *Ledger) CallSessionID(name string) (int64, error) {
-	id, found, err := record[int64](l.query(
-		`SELECT id FROM call_sessions WHERE name = ? ORDER BY id DESC LIMIT 1`, name))
-	if !found {
-		return 0, cmp.Or(err, ErrNotFound)
-	}
-	return id, nil
+// NamedSession is the ID of a CallSession, and the harness's.
+type NamedSession struct {
+	ID   int64
+	Name string
+}
+
+// SessionsNamed returns the first few sessions whose names start with a text: by name, and then newest first.
+func (l *Ledger) SessionsNamed(prefix string, limit int) ([]NamedSession, error) {
+	var found []NamedSession
+	err := l.read(func(t *transaction) {
+		var row NamedSession
+		named := t.query(`SELECT id, name FROM call_sessions WHERE name >= ? AND name < ?
+			ORDER BY name, id DESC LIMIT ?`, prefix, prefix+string(unicode.MaxRune), limit)
+		_ = named.each([]any{&row.ID, &row.Name}, func() error {
+			found = append(found, row)
+			return nil
+		})
+	})
+	return found, err
+}
+
+// CallsAround returns a moment in the last quarter hour with calls before a period, and in the first after it.
+// Each is zero if there is none.
+func (l *Ledger) CallsAround(p Period) (before, after time.Time, err error) {
+	from, to := p.quarters()
+	err = l.read(func(t *transaction) {
+		nearest := func(statement string, quarter int64) time.Time {
+			var found sql.NullInt64
+			if t.row(statement, quarter)(&found); !found.Valid {
+				return time.Time{}
+			}
+			return timeOf(found.Int64 * int64(quarterHour))
+		}
+		before = nearest(`SELECT max(quarter) FROM call_counts WHERE quarter < ?`, from)
+		after = nearest(`SELECT min(quarter) FROM call_counts WHERE quarter >= ?`, to)
+	})
+	return before, after, err
 }
 
 // callTally sums up calls as they are inserted, so that each session's counts are written once.

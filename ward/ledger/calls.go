@@ -33,13 +33,6 @@ func (t *transaction) insertCalls(calls []model.Activity) {
 	tally.store()
 }
 
-// Call is a stored call.
-type Call struct {
-	// Seq is its place among all calls, by which to ask for the next page.
-	Seq int64
-	model.Activity
-}
-
 // CallFilter picks calls. Zero values mean no filter.
 type CallFilter struct {
 	// Session is the ID of a CallSession.
@@ -56,10 +49,10 @@ type CallFilter struct {
 
 // Calls returns the calls that pass the filter, newest first unless it says otherwise.
 // A page takes the same time however many calls there are.
-func (l *Ledger) Calls(f CallFilter) ([]Call, error) {
-	var calls []Call
+func (l *Ledger) Calls(f CallFilter) ([]model.RecordedCall, error) {
+	var calls []model.RecordedCall
 	err := l.read(func(t *transaction) {
-		var call Call
+		var call model.RecordedCall
 		var at int64
 		var files []byte
 		into := []any{

@@ -46,8 +46,9 @@ func twoDays(t *testing.T) (r *rig, second Period) {
 
 func TestCallsPageBySessionAndByDay(t *testing.T) {
 	r, day := twoDays(t)
-	a, err := r.CallSessionID("a")
+	named, err := r.SessionsNamed("a", 2)
 	r.ok(err)
+	a := named[0].ID
 	for want, filter := range map[string]CallFilter{
 		"[6 5 4 3 2 1]": {},
 		"[6 5]":         {Limit: 2},
@@ -62,8 +63,9 @@ func TestCallsPageBySessionAndByDay(t *testing.T) {
 	} {
 		equal(t, fmt.Sprintf("%+v", filter), fmt.Sprint(r.texts(filter)), want)
 	}
-	_, err = r.CallSessionID("c")
-	equal(t, "not found", errors.Is(err, ErrNotFound), true)
+	before, after, err := r.CallsAround(day)
+	r.ok(err)
+	equal(t, "around", []time.Time{before, after}, []time.Time{day.From.Add(-quarterHour), {}})
 }
 
 func TestADaysSessionsAreCounted(t *testing.T) {
@@ -75,11 +77,12 @@ func TestADaysSessionsAreCounted(t *testing.T) {
 	equal(t, "sessions", sessions, []CallSession{
 		{
 			ID: 2, Harness: "claude", Name: "b", Cwd: "/src/b", First: day.From, Last: day.From,
-			Calls: 1, Stops: 1, Quarters: []Quarter{{day.From, 1}},
+			Calls: 1, Stops: 1, Quarters: []model.Quarter{{Start: day.From, Calls: 1}},
 		},
 		{
 			ID: 1, Harness: "claude", Name: "a", Cwd: "/src/a", First: day.From.Add(time.Minute), Last: later,
-			Calls: 3, Stops: 1, Files: []string{"x.go", "y.go"}, Quarters: []Quarter{{day.From, 2}, {later, 1}},
+			Calls: 3, Stops: 1, Files: []string{"x.go", "y.go"},
+			Quarters: []model.Quarter{{Start: day.From, Calls: 2}, {Start: later, Calls: 1}},
 		},
 	})
 }

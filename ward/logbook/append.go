@@ -30,8 +30,7 @@ var errUnfit = errors.New("it is not UTF-8, or it is full")
 func (b *Book) append(view store.View, notes []string, from logs.Origin) (at place, err error) {
 	b.appending.Lock()
 	defer b.appending.Unlock()
-	for _, ending := range []string{".md", "-notes.md"} {
-		at.file = path.Join(logFolder(view), today(view.Now)+ending)
+	for _, at.file = range FilesOf(view, today(view.Now)) {
 		if at.line, err = appendTo(view, at.file, notes, from); !errors.Is(err, errUnfit) {
 			break
 		}
@@ -45,6 +44,12 @@ func (b *Book) append(view store.View, notes []string, from logs.Origin) (at pla
 }
 
 func today(now time.Time) string { return now.Local().Format(time.DateOnly) }
+
+// FilesOf returns the log that takes a day's notes, and the one that does if that is unfit.
+func FilesOf(view store.View, day string) []string {
+	stem := path.Join(logFolder(view), day)
+	return []string{stem + ".md", stem + "-notes.md"}
+}
 
 // logFolder is a step down where the runtime has no logs of its own,
 // because a log right in memory/ would make the folder look like OpenClaw's.

@@ -51,8 +51,8 @@ func NewRecorder(s *store.Store, sessions *Table) (*Recorder, error) {
 	return &Recorder{store: s, sessions: sessions, callers: callers}, err
 }
 
-// Note records a verdict, and that its harness called in.
-func (r *Recorder) Note(from Caller, call model.Call, verdict model.Verdict) {
+// Note records a verdict, and that its harness called in. changes are the files that the judge saw the call change.
+func (r *Recorder) Note(from Caller, call model.Call, verdict model.Verdict, changes ...string) {
 	if call.Session == wire.SelfTest && call.Kind == model.ToolRead {
 		return
 	}
@@ -67,7 +67,7 @@ func (r *Recorder) Note(from Caller, call model.Call, verdict model.Verdict) {
 		Rule:    store.Excerpt(verdict.Rule, store.MaxListedCall),
 		Cwd:     store.Excerpt(call.Cwd, store.MaxListedCall),
 		Kind:    call.Kind,
-		Files:   editedFiles(call),
+		Files:   changedFiles(call, changes),
 		Item:    verdict.Item,
 	}
 	r.approvals.note(call, verdict, activity.At)
@@ -82,14 +82,18 @@ func (r *Recorder) Note(from Caller, call model.Call, verdict model.Verdict) {
 	}
 }
 
-// editedFiles lists the first of the files that a call changes.
-func editedFiles(call model.Call) []string {
-	var files []string
+// changedFiles lists the first of the files that a call changes: as its edits name them, if it has any.
+func changedFiles(call model.Call, changes []string) []string {
+	if len(call.Edits) > 0 {
+		changes = nil
+	}
 	for _, edit := range call.Edits {
-		for _, path := range []string{edit.Path, edit.MoveTo} {
-			if path != "" && len(files) < model.MaxProposalFiles {
-				files = append(files, store.Excerpt(path, store.MaxListedCall))
-			}
+		changes = append(changes, edit.Path, edit.MoveTo)
+	}
+	var files []string
+	for _, path := range changes {
+		if path != "" && len(files) < model.MaxProposalFiles {
+			files = append(files, store.Excerpt(path, store.MaxListedCall))
 		}
 	}
 	return files

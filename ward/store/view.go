@@ -33,6 +33,10 @@ type Reader interface {
 	Mark(entry string) (model.Mark, []string, error)
 	Origins(notes []string) (map[string]model.Provenance, error)
 	Activity(limit int) ([]model.Activity, error)
+	Calls(filter ledger.CallFilter) ([]model.RecordedCall, error)
+	CallSessions(period ledger.Period) ([]ledger.CallSession, error)
+	CallsAround(period ledger.Period) (before, after time.Time, err error)
+	SessionsNamed(prefix string, limit int) ([]ledger.NamedSession, error)
 	Verify(check ledger.Check) (int, error)
 }
 

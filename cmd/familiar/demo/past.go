@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"familiar/memory/recall"
@@ -36,7 +37,9 @@ type scene struct {
 // playThePast makes the history and all that waits, each at its time on the enforcer's clock.
 func (d *Demo) playThePast(ctx context.Context) error {
 	defer d.behind.Store(0)
-	for _, scene := range append(d.history(), d.waiting()...) {
+	scenes := slices.Concat(d.history(), d.work(), d.waiting())
+	slices.SortStableFunc(scenes, func(a, b scene) int { return cmp.Compare(b.ago, a.ago) })
+	for _, scene := range scenes {
 		d.behind.Store(int64(scene.ago))
 		if err := scene.play(ctx); err != nil {
 			return err

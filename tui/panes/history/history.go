@@ -34,6 +34,8 @@ type pane struct {
 	// loaded is false until the first answer; more is true while older events may remain.
 	loaded, more bool
 	record       *record
+	// sought is an item whose last event is to be selected, however far back that lies.
+	sought string
 
 	eventsSlot, recordSlot core.Slot
 }
@@ -65,7 +67,12 @@ func New(a *core.App) *pane {
 }
 
 func (p *pane) Update(msg tea.Msg) tea.Cmd {
-	switch msg.(type) {
+	switch msg := msg.(type) {
+	case core.ShowItem:
+		p.sought = string(msg)
+		p.Clear()
+		p.kind = eventFilter{}
+		return p.fetchEvents("")
 	case core.Entered:
 		// Coming back starts from the newest event, which is what was just done.
 		p.List.Set(nil)
@@ -101,8 +108,25 @@ func (p *pane) fetchEvents(before string) tea.Cmd {
 			events = slices.Concat(p.List.Items, events)
 		}
 		p.List.Set(events)
+		if p.sought != "" && !p.eventsSlot.Busy {
+			return p.seek()
+		}
 		return p.fetchRecord()
 	})
+}
+
+func (p *pane) seek() tea.Cmd {
+	events := p.List.Items
+	switch at := slices.IndexFunc(events, func(e model.Event) bool { return e.Item == p.sought }); {
+	case at >= 0:
+		p.List.MoveTo(at)
+	case p.more:
+		return p.fetchEvents(events[len(events)-1].ID)
+	default:
+		p.Toast.Notice("No event is about " + p.sought)
+	}
+	p.sought = ""
+	return p.fetchRecord()
 }
 
 func (p *pane) fetchRecord() tea.Cmd {

@@ -26,32 +26,29 @@ type holdsRow struct {
 }
 
 const (
-	noHoldRow   = "no hold"
-	layersRow   = "layers"
-	verdictsRow = "verdicts"
-	// feedFrom is the pane's height from which the verdicts also have a box of their own.
-	feedFrom = 30
+	noHoldRow = "no hold"
+	layersRow = "layers"
 )
 
-// pane shows who is held, the habits and rules that hold them, and each verdict as it is given.
+// pane shows who is held, and the habits and rules that hold them.
 type pane struct {
 	*core.App
 	ui.Split[holdsRow]
 	ui.Filter
 	holds  []model.Item
 	policy wire.HabitsReply
-	feed   []model.Activity
 	guard  core.CursorGuard
 	// whole is the selected hold with its call in full; lists cut it short.
 	whole wire.Detail
+	// sought is a rule to show once the policy has been read.
+	sought *core.ShowRule
 
-	policySlot, feedSlot, wholeSlot, trySlot core.Slot
-	splitHeight                              int
+	policySlot, wholeSlot, trySlot core.Slot
 }
 
 // New returns the Holds pane.
 func New(a *core.App) *pane {
-	p := &pane{App: a, Filter: ui.NewFilter("habit, hold, verdict")}
+	p := &pane{App: a, Filter: ui.NewFilter("habit, hold")}
 	p.List.ID = func(row holdsRow) string { return row.id }
 	p.List.Inert = func(row holdsRow) bool { return row.heading }
 	p.List.Tall = func(row holdsRow) int {
@@ -73,17 +70,17 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 			}
 		}
 		return tea.Batch(p.refreshed(), p.fetchPolicy())
-	case core.Entered:
-		return tea.Batch(p.fetchPolicy(), p.fetchFeed())
-	case core.LedgerChanged:
+	case core.Entered, core.LedgerChanged:
 		return p.fetchPolicy()
-	case core.ActivityChanged:
-		return p.fetchFeed()
 	case core.ViewToggled:
 		return p.present()
 	case core.ShowItem:
 		p.List.SelectID(string(msg))
 		return p.moved()
+	case core.ShowRule:
+		p.Clear()
+		p.sought = &msg
+		return p.fetchPolicy()
 	}
 	return nil
 }
@@ -101,24 +98,25 @@ func (p *pane) fetchPolicy() tea.Cmd {
 			return nil
 		}
 		p.policy = policy
-		return p.refreshed()
+		return tea.Batch(p.refreshed(), p.showSought())
 	})
 }
 
-func (p *pane) fetchFeed() tea.Cmd {
-	if !p.watched() {
+// showSought selects the habit that a verdict cites, or else scrolls the five layers to its rule's layer.
+func (p *pane) showSought() tea.Cmd {
+	rule := p.sought
+	if rule == nil {
 		return nil
 	}
-	ask := core.Request(p.App, wire.Activity, wire.None{})
-	return core.LoadLatest(p.App, &p.feedSlot, ask, func(feed []model.Activity, err error) tea.Cmd {
-		if err == nil {
-			p.feed = feed
-		}
-		if row, _ := p.List.Selected(); row.id == verdictsRow {
-			return p.present()
-		}
-		return nil
-	})
+	p.sought = nil
+	if rule.Layer == model.LayerHabit && p.List.SelectID("habit "+rule.Rule) {
+		return p.moved()
+	}
+	p.List.SelectID(layersRow)
+	moved := p.moved()
+	_, starts := p.layersPage()
+	p.Detail.GoTo(starts[rule.Layer])
+	return moved
 }
 
 func (p *pane) relist() {
@@ -133,8 +131,7 @@ func (p *pane) relist() {
 		rows = append(rows, holdsRow{id: noHoldRow, label: "Nobody is held"})
 	}
 	lastHold := len(rows) - 1
-	rows = append(rows, holdsRow{id: "Policy", heading: true},
-		holdsRow{id: layersRow, label: "The five layers"}, holdsRow{id: verdictsRow, label: "Live verdicts"})
+	rows = append(rows, holdsRow{id: "Policy", heading: true}, holdsRow{id: layersRow, label: "The five layers"})
 	if len(p.policy.Habits) > 0 {
 		rows = append(rows, holdsRow{id: "Habits", heading: true})
 	}
@@ -251,11 +248,7 @@ func (p *pane) refiltered() tea.Cmd {
 }
 
 func (p *pane) Point(at ui.Pointer) tea.Cmd {
-	if at.Y >= p.splitHeight {
-		p.List.SelectID(verdictsRow)
-	} else {
-		p.Split.Point(at)
-	}
+	p.Split.Point(at)
 	return p.moved()
 }
 
@@ -280,10 +273,6 @@ func (p *pane) View(width, height int) []string {
 		return rows
 	}
 	row, _ := p.List.Selected()
-	p.splitHeight = height
-	if height >= feedFrom && row.id != verdictsRow {
-		p.splitHeight = min(height*7/10, feedFrom+2)
-	}
 	right := ui.Frame{Title: row.label}
 	switch {
 	case row.hold != nil:
@@ -293,13 +282,7 @@ func (p *pane) View(width, height int) []string {
 	case row.id == noHoldRow:
 		right.Title = ""
 	}
-	rows := p.Split.View(p.Look, width, p.splitHeight, ui.Frame{Title: p.Caption(p.Look, "Holds and habits")},
-		right, p.drawRow)
-	if rest := height - p.splitHeight; rest > 0 {
-		rows = append(rows, p.Box(ui.Frame{Title: "Live verdicts"},
-			records.FeedRows(p.App, p.feed, width-ui.BoxInset, rest-2), width, rest)...)
-	}
-	return rows
+	return p.Split.View(p.Look, width, height, ui.Frame{Title: p.Caption(p.Look, "Holds and habits")}, right, p.drawRow)
 }
 
 func (p *pane) drawRow(row holdsRow, width int) []string {

@@ -45,10 +45,9 @@ func TestAHabitIsCreated(t *testing.T) {
 	r.Sees("ask_twice", `Is it: "really" so? #1`)
 }
 
-func TestLayersAndVerdictsAreListed(t *testing.T) {
+func TestTheLayersAreListed(t *testing.T) {
 	r := tuitest.New(t)
-	r.Shell("s", "rm notes/herons.md")
 	r.Resize(120, 44)
 	r.Press("3 j")
-	r.Sees("1 Habits", "5 The model's defaults", "not machine-checked", "git push", "rm notes/herons.md")
+	r.Sees("1 Habits", "5 The model's defaults", "not machine-checked", "git push")
 }

@@ -20,9 +20,8 @@ func (p *pane) pageOf(row holdsRow) ui.Page {
 	case row.habit != nil:
 		return p.habitPage(*row.habit)
 	case row.id == layersRow:
-		return p.layersPage()
-	case row.id == verdictsRow:
-		return p.verdictsPage()
+		page, _ := p.layersPage()
+		return page
 	}
 	return ui.Page{
 		ui.Live(func(width int) []string {
@@ -143,9 +142,11 @@ func (p *pane) rulesWhere(wanted func(model.Rule) bool) ui.Blocks {
 	}}
 }
 
-// layersPage lists the habit policy's five layers, from the highest authority down.
-func (p *pane) layersPage() ui.Page {
-	content := ui.Page{
+// layersPage lists the habit policy's five layers, from the highest authority down, and says at which
+// block each starts.
+func (p *pane) layersPage() (content ui.Page, starts map[model.Layer]int) {
+	starts = map[model.Layer]int{}
+	content = ui.Page{
 		ui.Plain(&p.Muted, "A higher layer outranks a lower one. Any layer can deny, and none can overrule a denial."),
 	}
 	if problems := p.policy.Problems; len(problems) > 0 {
@@ -153,6 +154,7 @@ func (p *pane) layersPage() ui.Page {
 			records.ProblemBlocks(p.App, problems, model.Failed))
 	}
 	layer := func(title, about string, of model.Layer) {
+		starts[of] = content.Size()
 		content = append(content, p.HeadingBlock(title),
 			ui.Live(func(width int) []string { return p.Prose(about, width) }))
 		if of != "" {
@@ -169,26 +171,5 @@ func (p *pane) layersPage() ui.Page {
 		content = append(content, p.HeadingBlock("Settings with no effect"),
 			records.ProblemBlocks(p.App, notes, model.Pending))
 	}
-	return content
-}
-
-func (p *pane) verdictsPage() ui.Page {
-	feed := slices.DeleteFunc(slices.Clone(p.feed), func(v model.Activity) bool {
-		return !ui.Matches(ui.Joined(" ", string(v.Effect), v.Harness, v.Tool, v.Text, v.Rule), p.Query())
-	})
-	if len(p.feed) == 0 {
-		return ui.Page{ui.Plain(&p.Muted, records.NoCallsYet)}
-	}
-	return ui.Page{{N: len(feed), Draw: func(i, width int) []string {
-		v := feed[i]
-		lead := records.VerdictLead(p.App, v)
-		if width < 40 {
-			lead = records.Effect(p.App, v.Effect)
-		}
-		rows := ui.Hang(lead, ui.Style{}, records.VerdictCall(p.App, v), width)
-		if v.Effect != model.Allow {
-			rows = append(rows, ui.Hang(ui.Spaces(ui.Width(lead)), p.Muted, records.VerdictRule(p.App, v), width)...)
-		}
-		return rows
-	}}}
+	return content, starts
 }
