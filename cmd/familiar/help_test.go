@@ -49,6 +49,7 @@ func TestTheJudgesListMatchesTheCommands(t *testing.T) {
 	// A new command must be put on one side or the other.
 	persons := []string{
 		"tui", "init", "approve", "veto", "grants", "undo", "edit", "restore", "forget", "backup", "relocate",
+		"activity",
 		"connect", "disconnect", "run", "enforcer",
 		"memory accept", "memory dismiss",
 		"memory promote", "memory skip", "memory unskip", "memory reword", "memory move",

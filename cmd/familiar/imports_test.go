@@ -20,7 +20,11 @@ func importRules() []importRule {
 	const (
 		parsing  = "memory memory/language memory/blocks"
 		policy   = "ward ward/harness ward/habits ward/judge ward/ledger ward/wire ward/connect ward/loaded"
+<<<<<<< Updated upstream
 		features = "ward/inbox ward/sessions ward/curation ward/history ward/logbook ward/questions ward/keeper"
+=======
+		features = "ward/inbox ward/sessions ward/curation ward/history ward/logbook ward/questions ward/activity"
+>>>>>>> Stashed changes
 		widgets  = "themes tui/keys tui/ui tui/markdown tui/diffview tui/dialog"
 		shared   = "tui/core tui/records tui/excerpts tui/editor tui/forget tui/promote"
 		search   = "memory/terms memory/survey memory/secrets memory/index"
@@ -79,6 +83,7 @@ func importRules() []importRule {
 		{"ward/logbook", policy + " ward/store ward/patch memory memory/*"},
 		{"ward/sessions", policy + " ward/logbook ward/store ward/inbox ward/gates memory memory/*"},
 		{"ward/questions", policy + " ward/store ward/inbox ward/sessions"},
+		{"ward/activity", policy + " ward/store ward/sessions ward/logbook memory/logs"},
 		{"ward/curation", policy + " ward/store memory memory/*"},
 		{"ward/keeper", policy + " ward/store ward/store/* ward/inbox memory memory/*"},
 		{"ward/history", policy + " ward/store ward/keeper ward/inbox memory memory/*"},

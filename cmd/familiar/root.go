@@ -41,6 +41,7 @@ func addCommands(root *cobra.Command, env *cli.Env) {
 	)
 	addGroup(root, "Change files and look back:",
 		history.Edit(env),
+		history.Activity(env),
 		history.Audit(env),
 		history.Restore(env),
 		history.Forget(env),

@@ -2,6 +2,7 @@ package enforcer
 
 import (
 	"familiar/model"
+	"familiar/ward/activity"
 	"familiar/ward/curation"
 	"familiar/ward/history"
 	"familiar/ward/questions"
@@ -68,6 +69,10 @@ func (e *enforcer) personRoutes() routes {
 	add(r, wire.Identity, reads, noParams(briefer.Identity))
 	add(r, wire.Budget, reads, noParams(briefer.Budget))
 	add(r, wire.SetBudget, writes, withParams(briefer.SetBudget))
+
+	record := activity.Record{Store: e.store, Recorder: e.recorder}
+	add(r, wire.Sessions, reads, withParams(record.Sessions))
+	add(r, wire.Calls, reads, withParams(record.Calls))
 
 	past := history.History{Store: e.store, Inbox: e.inbox, Keeper: e.keeper}
 	add(r, wire.Read, reads, withParams(past.Document))
