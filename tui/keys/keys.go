@@ -44,6 +44,10 @@ const (
 	Suspend Action = "suspend"
 	Quit    Action = "quit"
 
+	FirstNews   Action = "first_news"
+	ShowHealth  Action = "health"
+	ShowContext Action = "context"
+
 	Edit        Action = "edit"
 	Approve     Action = "approve"
 	Always      Action = "approve_always"
@@ -178,6 +182,10 @@ func Default() Map {
 		{SelectAlike, InProposals, k("w"), "", "Select all listed items of its kind, or the file's folder",
 			LeadsOn | Yields},
 
+		{FirstNews, InSoul, k("enter"), "", "Go to the first line of the news", Yields},
+		{CheckMemory, InSoul, k("c"), "", "Go to the check of the memory", Yields},
+		{ShowHealth, InSoul, k("!"), "", "Show the Health page", Yields},
+		{ShowContext, InSoul, k("C"), "", "Show the Context page", Yields},
 		{NextFile, InSoul, k("]", "l", "right"), "next page",
 			"Next page: the three files, the last context, health", 0},
 		{PrevFile, InSoul, k("[", "h", "left"), "", "Previous page", 0},
