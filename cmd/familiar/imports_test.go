@@ -20,15 +20,12 @@ func importRules() []importRule {
 	const (
 		parsing  = "memory memory/language memory/blocks"
 		policy   = "ward ward/harness ward/habits ward/judge ward/ledger ward/wire ward/connect ward/loaded"
-<<<<<<< Updated upstream
-		features = "ward/inbox ward/sessions ward/curation ward/history ward/logbook ward/questions ward/keeper"
-=======
-		features = "ward/inbox ward/sessions ward/curation ward/history ward/logbook ward/questions ward/activity"
->>>>>>> Stashed changes
-		widgets  = "themes tui/keys tui/ui tui/markdown tui/diffview tui/dialog"
-		shared   = "tui/core tui/records tui/excerpts tui/editor tui/forget tui/promote"
-		search   = "memory/terms memory/survey memory/secrets memory/index"
-		client   = "memory memory/* ward/wire ward/harness"
+		features = "ward/inbox ward/sessions ward/curation ward/history ward/logbook ward/questions ward/keeper " +
+			"ward/activity"
+		widgets = "themes tui/keys tui/ui tui/markdown tui/diffview tui/dialog"
+		shared  = "tui/core tui/records tui/excerpts tui/editor tui/forget tui/promote"
+		search  = "memory/terms memory/survey memory/secrets memory/index"
+		client  = "memory memory/* ward/wire ward/harness"
 	)
 	return []importRule{
 		{"model", "model/mdscan model/words"},
