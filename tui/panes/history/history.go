@@ -34,7 +34,7 @@ type pane struct {
 	// loaded is false until the first answer; more is true while older events may remain.
 	loaded, more bool
 	record       *record
-	// sought is an item whose last event is to be selected, however far back that lies.
+	// sought is an event, or an item whose last event is to be selected, however far back that lies.
 	sought string
 
 	eventsSlot, recordSlot core.Slot
@@ -117,7 +117,8 @@ func (p *pane) fetchEvents(before string) tea.Cmd {
 
 func (p *pane) seek() tea.Cmd {
 	events := p.List.Items
-	switch at := slices.IndexFunc(events, func(e model.Event) bool { return e.Item == p.sought }); {
+	isSought := func(e model.Event) bool { return e.Item == p.sought || e.ID == p.sought }
+	switch at := slices.IndexFunc(events, isSought); {
 	case at >= 0:
 		p.List.MoveTo(at)
 	case p.more:
