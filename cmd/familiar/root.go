@@ -82,7 +82,8 @@ func rootCommand(env *cli.Env) *cobra.Command {
 memory are files in a folder. With no command it opens the app.
 
 The workspace is -C DIR, else $FAMILIAR_DIR, else the nearest one at or above
-the working folder, else OpenClaw's. Any unique prefix of an id will do.`,
+the working folder, else the one connected to this project or globally, else
+OpenClaw's. An item's id can be given whole, or as its number.`,
 		Example: `  familiar tui --demo                           look around a throwaway familiar
   familiar init wren --name Wren --person Mara  create one
   familiar -C wren connect claude               put an agent under its ward
