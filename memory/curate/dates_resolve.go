@@ -72,6 +72,14 @@ func ResolveDates(text string, sources []memory.Entry) (string, error) {
 	return replaceDates(text, dates), nil
 }
 
+// DatedDraft returns an entry's draft with dates in place of words such as "tomorrow". It leaves
+// "on Friday" alone: that may mean every Friday, and only the person can say.
+func DatedDraft(e memory.Entry) string {
+	text := Draft(e)
+	sure := slices.DeleteFunc(findRelativeDates(text, e.Day), func(d RelativeDate) bool { return d.relative.eitherWay })
+	return replaceDates(text, sure)
+}
+
 func withDatesResolved(entries []memory.Entry) []memory.Entry {
 	entries = slices.Clone(entries)
 	for i, e := range entries {

@@ -95,7 +95,7 @@ func (d *dealer) correct(entries []memory.Entry) (cards []model.Card) {
 		card := model.Card{Op: model.CardRetire, Note: finding.Note.ID, Reasons: []string{finding.Reason}}
 		if !finding.Ended {
 			card.Op = model.CardReplace
-			card.Text = worded(source[0])
+			card.Text = curate.DatedDraft(source[0])
 		}
 		cards = d.add(cards, card, source)
 	}

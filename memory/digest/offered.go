@@ -26,20 +26,12 @@ func (d *dealer) offer(cards []model.Card, offered []memory.Entry) (_ []model.Ca
 			left = append(left, sources[text]...)
 			continue
 		}
-		card := model.Card{Op: model.CardAdd, Text: worded(sources[text][0]), Reasons: []string{"asks to be remembered"}}
+		card := model.Card{Op: model.CardAdd, Reasons: []string{"asks to be remembered"}}
+		card.Text = curate.DatedDraft(sources[text][0])
 		card.Section = d.doc.Likeliest(card.Text)
 		cards = d.add(cards, card, sources[text])
 	}
 	return cards, left
-}
-
-// worded returns an entry as a note, with dates in place of words such as "tomorrow".
-func worded(e memory.Entry) string {
-	text := curate.Draft(e)
-	if dated, err := curate.ResolveDates(text, []memory.Entry{e}); err == nil {
-		return dated
-	}
-	return text
 }
 
 func isOffered(e memory.Entry) bool { return e.Offered }
