@@ -101,6 +101,7 @@ func TestMirrorWritesOnlyALogThatWeCreated(t *testing.T) {
 
 func TestMovedWorkspaceTakesItsLedgerAlong(t *testing.T) {
 	r := warded(t)
+	r.write("ward.toml", r.read("ward.toml")+"\n[audit]\nlog_path = 'events.jsonl'\n")
 	r.promote("a fact")
 	old := r.Paths
 	parent, _ := filepath.EvalSymlinks(t.TempDir())
@@ -110,6 +111,7 @@ func TestMovedWorkspaceTakesItsLedgerAlong(t *testing.T) {
 	r.ok(enforcer.Adopt(r.Paths, old.Workspace))
 	r.start().undo("")
 	r.lacks(r.read("MEMORY.md"), "a fact")
+	equal(r, "mirrored events", strings.Count(r.read("events.jsonl"), "\n"), len(r.events("")))
 }
 
 func TestRestoringAWriteMadeDuringDriftBlessesNoDrift(t *testing.T) {

@@ -28,7 +28,7 @@ func (v View) MirrorError() error {
 	return err
 }
 
-// mirrors maps each mirror log that we created to how far it has got.
+// mirrors maps the key of each mirror log that we created to how far it has got.
 const mirrors ledger.Setting[map[string]mirrored] = "mirrors"
 
 type mirrored struct {
@@ -56,11 +56,28 @@ func (m mirror) path(p *Policy) (string, error) {
 		return path, nil
 	}
 	ours, err := mirrors.Get(m.ledger)
-	if _, created := ours[path]; err != nil || !created || !startsAsMirror(path) {
+	if _, created := m.progress(ours, path); err != nil || !created || !startsAsMirror(path) {
 		return "", model.Errorf("events are not mirrored to %s, which familiar did not create", path).
 			WithHint("move it aside, or change [audit].log_path")
 	}
 	return path, nil
+}
+
+// key names a log in the workspace by its relative path, so that it is still ours after a move.
+func (m mirror) key(path string) string {
+	if inside, _ := filepath.Rel(string(m.disk), path); filepath.IsLocal(inside) {
+		return inside
+	}
+	return path
+}
+
+// progress finds a log by its key, or by the absolute path under which an older ledger has it.
+func (m mirror) progress(ours map[string]mirrored, path string) (mirrored, bool) {
+	state, found := ours[m.key(path)]
+	if !found {
+		state, found = ours[path]
+	}
+	return state, found
 }
 
 func startsAsMirror(path string) bool {
@@ -91,7 +108,7 @@ func (m mirror) copyEvents(p *Policy, entries []*ledger.Entry) error {
 	if err != nil {
 		return err
 	}
-	state, started := ours[path]
+	state, started := m.progress(ours, path)
 	if !started {
 		// Merely opening a workspace creates nothing.
 		if !slices.ContainsFunc(entries, isDeed) {
@@ -118,7 +135,7 @@ func isDeed(entry *ledger.Entry) bool {
 
 func (m mirror) save(ours map[string]mirrored, path string, state mirrored) error {
 	var batch ledger.Batch
-	ours[path] = state
+	ours[m.key(path)] = state
 	mirrors.Set(&batch, ours)
 	return m.ledger.Commit(&batch)
 }
