@@ -13,10 +13,10 @@ func Command(env *cli.Env) *cobra.Command {
 		Short: "Review the daily logs, and promote or prune what MEMORY.md keeps",
 		Long: `The familiar writes daily logs; you choose what of them it keeps in MEMORY.md.
 Logs are only ever read. Every change to MEMORY.md can be undone.`,
-		Example: `  familiar memory suggest                  what looks worth keeping, and why
-  familiar memory promote 20260304-9f3c    keep it
-  familiar memory skip --day 2026-03-04    and pass over the rest of that day
-  familiar memory budget                   how much of MEMORY.md the agent loads`,
+		Example: `  familiar memory digest                  what is new, as a few cards to decide
+  familiar memory search the shed roof    ask all of memory a question
+  familiar memory promote 20260304-9f3c   keep one entry of a log
+  familiar memory check                   find notes that may be outdated`,
 	}
 	cmd.AddCommand(digestCommand(env), acceptCommand(env), dismissCommand(env))
 	cmd.AddCommand(
