@@ -149,9 +149,13 @@ func (x *examination) ruling() Ruling {
 		ruling, refused = x.withCredentials(x.question())
 	}
 	if !refused {
-		return Ruling{Verdict: x.matcher.allowance(), Free: !x.found.busy, Terminals: x.tracer.Terminals()}
+		ruling = Ruling{Verdict: x.matcher.allowance(), Free: !x.found.busy}
 	}
 	ruling.Terminals = x.tracer.Terminals()
+	ruling.Changes = x.found.changed()
+	if !refused {
+		return ruling
+	}
 	ruling.Blocked = x.found.blocked
 	ruling.Reason = redact.Mask(ruling.Reason)
 	ruling.Rule = redact.Mask(ruling.Rule)
@@ -204,4 +208,16 @@ func (x *examination) proposal() (model.Verdict, []model.Edit) {
 		verdict.Reason += " Nothing else in this call was done: send the rest by itself."
 	}
 	return verdict, x.found.proposed
+}
+
+// changed lists the paths that the call would write or remove, less devices and names that only a run would tell.
+func (f *findings) changed() []string {
+	var paths []string
+	for _, abs := range f.writes {
+		if !shell.IsUnknown(abs) && !strings.HasPrefix(abs, "/dev/") {
+			paths = append(paths, shell.Plain(abs))
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }

@@ -54,6 +54,8 @@ type Ruling struct {
 	Free bool
 	// Pattern is what allowing an Ask "from now on" would allow; empty if that cannot lift it.
 	Pattern string
+	// Changes are the paths that the call would write or remove, as far as they are known before it runs.
+	Changes []string
 	// Terminals are the tmux and screen sessions that the call starts or ends.
 	Terminals Terminals
 }

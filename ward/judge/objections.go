@@ -27,7 +27,7 @@ const (
 	ruleUnseen     = "cannot be seen into"
 	ruleEmptyName  = "empty name"
 	ruleOrdinary   = "ordinary work"
-	ruleReading    = "only reads"
+	ruleReading    = model.RuleReading
 )
 
 // objection is one way to break a rule that is always on, with what the agent is told.
