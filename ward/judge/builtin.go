@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"familiar/model"
 	"familiar/ward/judge/defaults"
+	"familiar/ward/judge/patterns"
 	"familiar/ward/judge/programs"
 )
 
@@ -47,7 +47,7 @@ func (m *matcher) askingRule() *rule {
 	if theirs != nil && theirs.Layer != model.LayerPolicy {
 		return theirs
 	}
-	return cmp.Or(m.askingLine(), m.launchedLine(m.budget, 0), theirs)
+	return cmp.Or(m.askingLine(), m.launchedLine(m.Budget, 0), theirs)
 }
 
 // askingLine returns the built-in line that asks about the call, if there is one.
@@ -76,37 +76,24 @@ func (book *ruleBook) lifts(line *defaults.Line) bool {
 func (m *matcher) spares(asking *entry, c *programs.Command) bool {
 	matches := func(e *entry) bool {
 		if c == nil {
-			return m.matchesTool(&e.pattern)
+			return m.MatchesTool(&e.Pattern)
 		}
-		return m.matchesCommand(&e.pattern, c)
+		return m.MatchesCommand(&e.Pattern, c)
 	}
-	if asking.line.WhenShown && c != nil && !m.tracer.Shows(c) {
+	if asking.line.WhenShown && c != nil && !m.Tracer.Shows(c) {
 		return true
 	}
 	// A line of the policy that puts the same question takes it over, with the answer that it has had.
 	takesOver := func(e *entry) bool {
-		if e.phrase != "" && asking.given != nil {
-			return m.matchesCall(&e.pattern)
+		if e.Phrase != "" && asking.Given != nil {
+			return m.MatchesCall(&e.Pattern)
 		}
-		restates := func(ours *entry) bool { return ours.rule == asking.rule && m.restates(&e.pattern, &ours.pattern) }
+		restates := func(ours *entry) bool { return ours.rule == asking.rule && m.Restates(&e.Pattern, &ours.Pattern) }
 		return matches(e) &&
 			(c == nil || restates(asking) || slices.ContainsFunc(m.rules.builtin().entriesFor(c.Name), restates))
 	}
 	return c != nil && onlyRehearses(c) || slices.ContainsFunc(asking.unless, matches) ||
 		slices.ContainsFunc(m.rules.asked, takesOver)
-}
-
-// restates reports whether a pattern of the person's says all that a built-in one does.
-// `git push -f` restates `git push --force`, and `git push` does not.
-func (m *matcher) restates(theirs, ours *pattern) bool {
-	said := &theirs.stages[len(theirs.stages)-1]
-	c := m.tracer.Describe(append([]string{said.program}, said.words...))
-	wanted := ours.stages[len(ours.stages)-1]
-	// An operand with a wildcard, such as an address, says whom a command is about and not what it does.
-	wanted.Operands = slices.DeleteFunc(slices.Clone(wanted.Operands), func(operand string) bool {
-		return strings.HasPrefix(strings.TrimPrefix(operand, "?"), "*")
-	})
-	return (ours.given == nil || theirs.given != nil) && m.matchesStage(&wanted, c)
 }
 
 func onlyRehearses(c *programs.Command) bool {
@@ -128,14 +115,14 @@ func lineVerdict(line *defaults.Line) model.Verdict {
 // pathsFor returns the paths that count for a rule's pattern. For a built-in line, a listing reads
 // nothing, and one that minds only what is shown leaves out what is read unseen.
 func (m *matcher) pathsFor(e *entry) []string {
-	paths := m.found.paths(e.use)
+	paths := m.found.Paths(e.Use)
 	switch {
-	case e.line == nil || e.use != reading:
-	case m.call.Kind == model.ToolRead && slices.ContainsFunc(nameWords(m.call.Tool), isListing):
+	case e.line == nil || e.Use != patterns.Reading:
+	case m.Call.Kind == model.ToolRead && slices.ContainsFunc(patterns.NameWords(m.Call.Tool), isListing):
 		return nil
 	case e.line.WhenShown:
 		unseen := map[string]int{}
-		for _, abs := range m.tracer.ReadUnseen() {
+		for _, abs := range m.Tracer.ReadUnseen() {
 			unseen[abs]++
 		}
 		return slices.DeleteFunc(slices.Clone(paths), func(abs string) bool {

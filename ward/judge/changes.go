@@ -73,7 +73,7 @@ func (g *guard) ChangePath(abs string, how programs.Access) {
 	named := path.Clean(abs)
 	follow := how.Writes() || strings.HasSuffix(abs, "/") || strings.HasSuffix(abs, "/.")
 	actual, info := g.disk.Resolve(abs, follow)
-	g.found.writes = append(g.found.writes, actual)
+	g.found.Writes = append(g.found.Writes, actual)
 	g.logs.change(named, actual, info, how)
 	if how.IsTree() && (info == nil || info.IsDir()) {
 		g.refuseVital(actual)
@@ -82,7 +82,7 @@ func (g *guard) ChangePath(abs string, how programs.Access) {
 	g.changeFile(actual, how)
 	g.lose(actual, info, how)
 	if named != actual && !strings.Contains(abs, "/..") {
-		g.found.writes = append(g.found.writes, named)
+		g.found.Writes = append(g.found.Writes, named)
 		g.changeFile(named, how)
 	}
 	if how.Writes() {
@@ -197,7 +197,7 @@ func (g *guard) MakeRunnable(word string) {
 	}
 }
 
-func (g *guard) UnpackInto(dir string) { g.found.writes = append(g.found.writes, dir) }
+func (g *guard) UnpackInto(dir string) { g.found.Writes = append(g.found.Writes, dir) }
 
 // UnpackFile lets an archive bring instruction files in a new folder of its own, as a project's does.
 func (g *guard) UnpackFile(abs string) {
@@ -254,7 +254,7 @@ func (g *guard) Edit(edit model.Edit) {
 	to, toEditable := g.editable(target)
 	isDone := edit.Op == model.EditDelete && g.isReadOnce(from)
 	if fromEditable && !isDone && (target == "" || toEditable) && edit.Op != model.EditOpaque {
-		g.found.writes = append(g.found.writes, shell.Absolute(g.config.Paths.Workspace, from))
+		g.found.Writes = append(g.found.Writes, shell.Absolute(g.config.Paths.Workspace, from))
 		edit.Path = from
 		edit.MoveTo = to
 		g.found.proposed = append(g.found.proposed, edit)

@@ -55,7 +55,7 @@ func (x *examination) onlyRemembers() bool {
 		}
 	}
 	isFile := func(path string) bool { return path != os.DevNull }
-	return remembers && x.call.Kind == model.ToolShell && !slices.ContainsFunc(x.found.writes, isFile)
+	return remembers && x.call.Kind == model.ToolShell && !slices.ContainsFunc(x.found.Writes, isFile)
 }
 
 // entryFor reports whether any of the credentials is not allowed yet, and returns the entry that would

@@ -8,6 +8,6 @@
 // Start at Judge.Judge, which makes an examination of the call. There are two kinds of rule.
 // Those that are always on are applied by the guard as each effect is reported, because what a
 // name leads to depends on the steps before it; objections.go has their verdicts and reasons.
-// The person's rules are patterns, which the matcher tries once the call has been followed to
-// its end. Then examination.ruling weighs the two.
+// The person's rules are written in the language of package patterns. The matcher tries them once
+// the call has been followed to its end. Then examination.ruling weighs the two.
 package judge

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"familiar/model"
 	"familiar/model/redact"
+	"familiar/ward/judge/patterns"
 	"familiar/ward/judge/programs"
 	"familiar/ward/judge/shell"
 )
@@ -41,7 +41,10 @@ func (j *Judge) newExamination(call model.Call) *examination {
 	}
 	x.guard.project = sync.OnceValue(func() project { return x.guard.findProject(dir) })
 	x.matcher = matcher{
-		judge: j, rules: &j.rules, call: &x.call, found: &x.found, tracer: x.tracer, budget: &sh.Budget,
+		Subject: patterns.Subject{Call: &x.call, Used: &x.found.Uses, Tracer: x.tracer, Budget: &sh.Budget},
+		judge:   j,
+		rules:   &j.rules,
+		found:   &x.found,
 	}
 	return x
 }
@@ -101,7 +104,7 @@ func (x *examination) otherTool() {
 	if len(x.call.Paths) == 0 {
 		return
 	}
-	words := nameWords(x.call.Tool)
+	words := patterns.NameWords(x.call.Tool)
 	says := func(verbs ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(verbs, word) })
 	}
@@ -127,20 +130,6 @@ func (x *examination) otherTool() {
 	}
 }
 
-// nameWords splits mcp__fs__write_file or moveFile into lower-case words.
-func nameWords(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
-}
-
 // ruling weighs all that was found: a denial beats a question, and the person's rules are cited
 // before ours.
 func (x *examination) ruling() Ruling {
@@ -149,7 +138,7 @@ func (x *examination) ruling() Ruling {
 		ruling, refused = x.withCredentials(x.question())
 	}
 	if !refused {
-		ruling = Ruling{Verdict: x.matcher.allowance(), Free: !x.found.busy}
+		ruling = Ruling{Verdict: x.matcher.allowance(), Free: !x.found.Busy}
 	}
 	ruling.Terminals = x.tracer.Terminals()
 	ruling.Changes = x.found.changed()
@@ -213,7 +202,7 @@ func (x *examination) proposal() (model.Verdict, []model.Edit) {
 // changed lists the paths that the call would write or remove, less devices and names that only a run would tell.
 func (f *findings) changed() []string {
 	var paths []string
-	for _, abs := range f.writes {
+	for _, abs := range f.Writes {
 		if !shell.IsUnknown(abs) && !strings.HasPrefix(abs, "/dev/") {
 			paths = append(paths, shell.Plain(abs))
 		}

@@ -5,14 +5,12 @@ import (
 
 	"familiar/model"
 	"familiar/model/redact"
+	"familiar/ward/judge/patterns"
 )
 
 // findings is what is known of one call so far, and what the rules that are always on say of it.
 type findings struct {
-	// reads and writes are the absolute paths that the call names, for patterns to match.
-	reads, writes []string
-	// deletes are those that it would lose for good, for a pattern that begins with `Delete`.
-	deletes []string
+	patterns.Uses
 	// created are the paths that it writes where nothing is yet.
 	created []string
 	// losses are what the built-in lines about files may ask about.
@@ -20,8 +18,6 @@ type findings struct {
 	// removes is set if the call takes anything away, and destroyed names the most that would go.
 	removes   bool
 	destroyed string
-	// busy is set once the call does more than read.
-	busy bool
 	// secret is set if it holds a literal credential.
 	secret bool
 	// credentials are those that the person is asked about, and tool is what is given them.
@@ -53,17 +49,5 @@ func (f *findings) add(o objection, subjects ...string) {
 func (f *findings) block(rel string) {
 	if len(f.blocked) < model.MaxProposalFiles && !slices.Contains(f.blocked, rel) {
 		f.blocked = append(f.blocked, rel)
-	}
-}
-
-// paths returns those that the call reads, writes or deletes.
-func (f *findings) paths(use pathUse) []string {
-	switch use {
-	case writing:
-		return f.writes
-	case deleting:
-		return f.deletes
-	default:
-		return f.reads
 	}
 }

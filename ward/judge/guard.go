@@ -33,9 +33,9 @@ type guard struct {
 	disk   *shell.Disk
 }
 
-func (g *guard) Work() { g.found.busy = true }
+func (g *guard) Work() { g.found.Busy = true }
 
-func (g *guard) HasWorked() bool { return g.found.busy }
+func (g *guard) HasWorked() bool { return g.found.Busy }
 
 func (g *guard) Raise(hazard shell.Hazard, subject string) { g.found.add(objectionTo(hazard), subject) }
 
@@ -52,13 +52,13 @@ func (g *guard) Read(name string) {
 	}
 	for _, abs := range g.disk.Locate(name) {
 		named := path.Clean(abs)
-		g.found.reads = append(g.found.reads, named)
+		g.found.Reads = append(g.found.Reads, named)
 		if !strings.HasPrefix(abs, shell.Unknown) {
 			if actual, _ := g.disk.Resolve(abs, true); actual != named {
-				g.found.reads = append(g.found.reads, actual)
+				g.found.Reads = append(g.found.Reads, actual)
 			}
 		}
-		if g.places.isPrivate(named) || g.places.isPrivate(g.found.reads[len(g.found.reads)-1]) {
+		if g.places.isPrivate(named) || g.places.isPrivate(g.found.Reads[len(g.found.Reads)-1]) {
 			g.found.add(usesPrivate())
 		}
 	}
@@ -103,7 +103,7 @@ func (g *guard) Script(code, reach string, mayWrite bool) {
 	}
 	for name := range pathsIn(code) {
 		if strings.Contains(name, "/") {
-			g.found.reads = append(g.found.reads, g.state.Abs(g.env.ExpandHome(name)))
+			g.found.Reads = append(g.found.Reads, g.state.Abs(g.env.ExpandHome(name)))
 		}
 	}
 	for name := range pathsIn(reach) {

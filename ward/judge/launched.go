@@ -7,6 +7,7 @@ import (
 
 	"familiar/model"
 	"familiar/ward/judge/options"
+	"familiar/ward/judge/patterns"
 	"familiar/ward/judge/programs"
 	"familiar/ward/judge/shell"
 )
@@ -19,9 +20,9 @@ func (m *matcher) launchedLine(budget *shell.Budget, depth int) *rule {
 	if depth == maxLaunchDepth {
 		return nil
 	}
-	for _, c := range m.tracer.Commands() {
+	for _, c := range m.Tracer.Commands() {
 		argv := launchedBy(c)
-		isAllowed := func(e *entry) bool { return m.permits(&e.pattern, c) }
+		isAllowed := func(e *entry) bool { return m.Permits(&e.Pattern, c) }
 		if len(argv) == 0 || onlyRehearses(c) || slices.ContainsFunc(m.rules.lifted, isAllowed) {
 			continue
 		}
@@ -38,7 +39,7 @@ func (m *matcher) launchedLine(budget *shell.Budget, depth int) *rule {
 
 // launch follows the command that c launches, apart from the call.
 func (m *matcher) launch(argv []string, c *programs.Command) *matcher {
-	inner := m.judge.newExamination(model.Call{Tool: m.call.Tool, Kind: model.ToolShell, Cwd: c.Dirs[0]})
+	inner := m.judge.newExamination(model.Call{Tool: m.Call.Tool, Kind: model.ToolShell, Cwd: c.Dirs[0]})
 	// The policy's questions do not reach in here, so none can take over a built-in one.
 	rules := *m.rules
 	rules.asked = nil
@@ -46,7 +47,7 @@ func (m *matcher) launch(argv []string, c *programs.Command) *matcher {
 	sh := inner.tracer.Shell()
 	sh.State.Stdin = &shell.Pipe{}
 	if c.Stdin != nil {
-		sh.State.Stdin.Text = m.tracer.Shell().Drain(c.Stdin)
+		sh.State.Stdin.Text = m.Tracer.Shell().Drain(c.Stdin)
 	}
 	if len(argv) == 1 {
 		sh.TryScript(shell.Plain(argv[0]))
@@ -54,7 +55,7 @@ func (m *matcher) launch(argv []string, c *programs.Command) *matcher {
 		sh.Run(argv, nil)
 	}
 	// What it changes may be a container's own files, and no loss to the person.
-	inner.found = findings{reads: inner.found.reads, busy: true}
+	inner.found = findings{Uses: patterns.Uses{Reads: inner.found.Reads, Busy: true}}
 	inner.matcher.raised = nil
 	return &inner.matcher
 }
@@ -89,7 +90,7 @@ func launchOf(program string) (launch, bool) {
 func launchedBy(c *programs.Command) []string {
 	switch c.Name {
 	case "python", "php", "ruby", "node":
-		if isTaskScript(options.ProgramName(c.Operand(0))) {
+		if programs.IsTaskScript(options.ProgramName(c.Operand(0))) {
 			return c.Operands
 		}
 	case "git":
@@ -112,15 +113,6 @@ func launchedBy(c *programs.Command) []string {
 		args = args[at+1:]
 	}
 	return afterOptions(args, how.targets)
-}
-
-// isTaskScript reports whether a script is the one through which a framework takes its commands.
-func isTaskScript(name string) bool {
-	switch name {
-	case "manage.py", "artisan", "console", "ace", "ace.js", "rails", "rake", "spark", "yii", "craft", "phinx":
-		return true
-	}
-	return false
 }
 
 // afterFlag returns the command that begins with the value of one of the flags.

@@ -13,6 +13,7 @@ import (
 
 	"familiar/model"
 	"familiar/model/textdiff"
+	"familiar/ward/judge/patterns"
 	"familiar/ward/judge/programs"
 	"familiar/ward/judge/shell"
 	"familiar/ward/patch"
@@ -119,7 +120,7 @@ func (l *logGuard) archives(abs string) bool {
 		return l.isKeptAt(edits[len(edits)-1].MoveTo)
 	}
 	switch {
-	case c.Name == "" && shell.ContainsAny(" "+strings.Join(nameWords(l.call.Tool), " "), " move", " rename"):
+	case c.Name == "" && shell.ContainsAny(" "+strings.Join(patterns.NameWords(l.call.Tool), " "), " move", " rename"):
 		return !slices.ContainsFunc(l.call.Paths, func(name string) bool { return !l.isKeptAt(name) })
 	case c.Name == "mv", c.Name == "git" && c.Operand(0) == "mv", c.Has("remove-source-files"):
 		return l.isKeptAt(cmp.Or(c.Value("target-directory"), c.Operand(max(len(c.Operands)-1, 0))))
@@ -145,7 +146,7 @@ func (l *logGuard) isCopied(abs string) bool {
 			c.Name == "cat" && len(c.Operands) > 0 && c.Stdout != nil
 	}
 	return l.stored && l.guard.budget.Spend(len(l.tracer.Commands())) &&
-		slices.ContainsFunc(l.tracer.Commands(), copies) && l.anyHolds(l.found.reads, abs)
+		slices.ContainsFunc(l.tracer.Commands(), copies) && l.anyHolds(l.found.Reads, abs)
 }
 
 func (l *logGuard) isPutAway(log string) bool { return l.anyHolds(l.putAway, log) || l.isCopied(log) }
@@ -204,7 +205,7 @@ func (l *logGuard) textAfter(r rewrite) (text string, known bool) {
 		}
 		text = l.tracer.Shell().Drain(written)
 		// Text that is made from the log itself is a correction.
-		isFromLog := slices.Contains(l.found.reads, r.written) || slices.Contains(l.found.reads, r.log)
+		isFromLog := slices.Contains(l.found.Reads, r.written) || slices.Contains(l.found.Reads, r.log)
 		return text, !shell.IsUnknown(text) || !isFromLog
 	}
 	switch c := r.by; c.Name {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"familiar/ward/judge/patterns"
 	"familiar/ward/judge/programs"
 	"familiar/ward/judge/shell"
 )
@@ -37,7 +38,7 @@ func (g *guard) lose(abs string, info fs.FileInfo, how programs.Access) {
 		g.found.created = append(g.found.created, abs)
 	case how != programs.Overwriting && how != programs.Replacing:
 	case info == nil || info.IsDir() || info.Size() == 0 || g.isOwn(abs) || g.places.IsTemporary(abs):
-	case g.budget.Spend(len(g.found.reads)) && !slices.Contains(g.found.reads, abs):
+	case g.budget.Spend(len(g.found.Reads)) && !slices.Contains(g.found.Reads, abs):
 		// A file that the call has read is being edited, or has been copied.
 		g.found.losses = append(g.found.losses, loss{lineOverwrite, abs})
 	}
@@ -47,7 +48,7 @@ func (g *guard) loseWhole(abs string, isFolder bool) {
 	isHistory := strings.Contains(strings.ToLower(abs)+"/", "/.git/")
 	if !isFolder && !isHistory && shell.Holds(g.env.Workspace, abs) {
 		// This common case needs no search for the project.
-		g.found.deletes = append(g.found.deletes, abs)
+		g.found.Deletes = append(g.found.Deletes, abs)
 		return
 	}
 	here := g.project()
@@ -56,7 +57,7 @@ func (g *guard) loseWhole(abs string, isFolder bool) {
 	if isTemporary || g.isMadeByCall(abs) {
 		return
 	}
-	g.found.deletes = append(g.found.deletes, abs)
+	g.found.Deletes = append(g.found.Deletes, abs)
 	if losesProject {
 		g.found.destroyed = cmp.Or(g.found.destroyed, "the project")
 	}
@@ -88,13 +89,13 @@ func (g *guard) isMadeByCall(abs string) bool {
 
 // losePiecemeal notes the loss of a project whose files and folders are all deleted, one by one.
 func (g *guard) losePiecemeal() {
-	if len(g.found.deletes) < 2 || !g.project().marked {
+	if len(g.found.Deletes) < 2 || !g.project().marked {
 		return
 	}
 	// A long loop is followed for its first turns only.
 	entries := g.disk.Locate(g.project().top + "/" + shell.AnyRun)
 	entries = entries[:min(len(entries), shell.MaxTurns)]
-	if !slices.ContainsFunc(entries, func(abs string) bool { return !slices.Contains(g.found.deletes, abs) }) {
+	if !slices.ContainsFunc(entries, func(abs string) bool { return !slices.Contains(g.found.Deletes, abs) }) {
 		g.loseWhole(g.project().top, true)
 	}
 }
@@ -113,7 +114,9 @@ func (m *matcher) raiseLosses() {
 		if slices.Contains(m.raised, lost.line) || m.isDisposable(m.rules.builtin().byName[lost.line], lost.abs) {
 			continue
 		}
-		allows := func(e *entry) bool { return (e.use == deleting || e.use == writing) && e.covers(lost.abs) }
+		allows := func(e *entry) bool {
+			return (e.Use == patterns.Deleting || e.Use == patterns.Writing) && e.Covers(lost.abs)
+		}
 		if !slices.ContainsFunc(m.rules.lifted, allows) {
 			m.raised = append(m.raised, lost.line)
 		}
@@ -123,21 +126,21 @@ func (m *matcher) raiseLosses() {
 // isDisposable reports whether one of a line's exceptions covers the path. The names of the folders above
 // the home folder do not count, and a project is never disposable, wherever it is kept.
 func (m *matcher) isDisposable(r *rule, abs string) bool {
-	if r.line.Name == lineProject || !m.budget.Spend(shell.DiskCost+len(abs)) {
+	if r.line.Name == lineProject || !m.Budget.Spend(shell.DiskCost+len(abs)) {
 		return false
 	}
 	home, rel := m.judge.places.inHome(abs)
 	covers := func(glob string) bool {
 		if home == "" {
-			return matchesPath(glob, abs)
+			return patterns.MatchesPath(glob, abs)
 		}
 		if !strings.HasPrefix(glob, "/") {
-			return matchesPath(glob, "/"+rel)
+			return patterns.MatchesPath(glob, "/"+rel)
 		}
 		given := m.judge.Config.Home
-		return shell.Holds(given, glob) && matchesPath(glob, path.Join(given, rel))
+		return shell.Holds(given, glob) && patterns.MatchesPath(glob, path.Join(given, rel))
 	}
-	return slices.ContainsFunc(r.unless, func(e *entry) bool { return slices.ContainsFunc(e.paths, covers) })
+	return slices.ContainsFunc(r.unless, func(e *entry) bool { return slices.ContainsFunc(e.Paths, covers) })
 }
 
 // examineEmptied follows a call that removes something once more, with every name that may be empty

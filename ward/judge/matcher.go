@@ -8,35 +8,27 @@ import (
 	"strings"
 
 	"familiar/model"
-	"familiar/ward/judge/options"
+	"familiar/ward/judge/patterns"
 	"familiar/ward/judge/programs"
 	"familiar/ward/judge/shell"
 )
 
 // matcher holds the person's rules against one call that has been followed to its end.
 type matcher struct {
-	judge  *Judge
-	rules  *ruleBook
-	call   *model.Call
-	found  *findings
-	tracer *programs.Tracer
-	budget *shell.Budget
+	patterns.Subject
+	judge *Judge
+	rules *ruleBook
+	found *findings
 
 	// raised names the built-in lines that were found to apply where no pattern can say so.
 	raised []string
-	// toolWords and arguments are the tool's name and input, taken apart when first needed.
-	toolWords []string
-	arguments []options.Flag
-	// statements are those given to statementsOf, the command that was last asked about.
-	statements   []string
-	statementsOf *programs.Command
 }
 
 func (m *matcher) deniedByRule() (model.Verdict, bool) {
 	if r := cmp.Or(m.firstMatch(&m.rules.deny), m.firstMatch(&m.rules.builtin().refusing)); r != nil {
 		return r.verdict(), true
 	}
-	if len(m.rules.allow) == 0 || m.isOurs() {
+	if len(m.rules.allow) == 0 || m.IsOurs() {
 		return model.Verdict{}, false
 	}
 	allowing, lacking := m.allowedBy(m.rules.allow)
@@ -58,27 +50,27 @@ func (m *matcher) firstMatch(set *ruleSet) *rule {
 		}
 	}
 	for _, e := range set.tools {
-		if better(e.rule) && m.matchesTool(&e.pattern) && !m.isOurs() && !m.isLifted(e, nil) {
+		if better(e.rule) && m.MatchesTool(&e.Pattern) && !m.IsOurs() && !m.isLifted(e, nil) {
 			first = e.rule
 		}
 	}
 	for _, e := range set.anyCall {
-		if better(e.rule) && m.matchesCall(&e.pattern) && !m.isLifted(e, nil) {
+		if better(e.rule) && m.MatchesCall(&e.Pattern) && !m.isLifted(e, nil) {
 			first = e.rule
 		}
 	}
-	for _, c := range m.tracer.Commands() {
+	for _, c := range m.Tracer.Commands() {
 		named := set.entriesFor(c.Name)
 		if family, _, dotted := strings.Cut(c.Name, "."); dotted {
 			named = slices.Concat(named, set.entriesFor(family))
 		}
 		// A program can have hundreds of built-in patterns. A call that is too long for them is asked about.
-		if set.deferred != nil && !m.budget.Spend(len(named)*(shell.StepCost+len(c.Args))/4) {
+		if set.deferred != nil && !m.Budget.Spend(len(named)*(shell.StepCost+len(c.Args))/4) {
 			break
 		}
 		for _, entries := range [...][]*entry{named, set.anyProgram} {
 			for _, e := range entries {
-				if better(e.rule) && m.matchesCommand(&e.pattern, c) && !m.isLifted(e, c) {
+				if better(e.rule) && m.MatchesCommand(&e.Pattern, c) && !m.isLifted(e, c) {
 					first = e.rule
 				}
 			}
@@ -96,13 +88,6 @@ func (m *matcher) fails(r *rule) bool {
 	return err != nil
 }
 
-// isOurs reports whether the call is one of the agent's ways to reach us. No list of tools shuts
-// those: a hold could never be lifted.
-func (m *matcher) isOurs() bool {
-	return m.call.Kind == model.ToolFamiliar || m.call.Kind == model.ToolDiscovery ||
-		!m.found.busy && m.tracer.IsLoneAcknowledgment()
-}
-
 // isLifted reports whether the person has allowed what a rule would ask about: the command c, or
 // with none the whole call.
 func (m *matcher) isLifted(asking *entry, c *programs.Command) bool {
@@ -114,21 +99,21 @@ func (m *matcher) isLifted(asking *entry, c *programs.Command) bool {
 		}
 	case asking.line.Refuses():
 		return m.spares(asking, c)
-	case m.rules.lifts(asking.line), asking.use == notAboutPaths && m.spares(asking, c):
+	case m.rules.lifts(asking.line), asking.Use == patterns.NotAboutPaths && m.spares(asking, c):
 		return true
-	case asking.use != notAboutPaths:
+	case asking.Use != patterns.NotAboutPaths:
 		lifted = slices.Concat(lifted, asking.unless, m.rules.asked)
 	}
 	if c != nil {
-		return slices.ContainsFunc(lifted, func(e *entry) bool { return m.permits(&e.pattern, c) })
+		return slices.ContainsFunc(lifted, func(e *entry) bool { return m.Permits(&e.Pattern, c) })
 	}
-	if asking.use == notAboutPaths {
+	if asking.Use == patterns.NotAboutPaths {
 		allowed, _ := m.allowedBy(lifted)
 		return allowed != nil
 	}
 	for _, abs := range m.pathsFor(asking) {
-		lifts := func(e *entry) bool { return e.use == asking.use && e.covers(abs) }
-		if asking.covers(abs) && !slices.ContainsFunc(lifted, lifts) {
+		lifts := func(e *entry) bool { return e.Use == asking.Use && e.Covers(abs) }
+		if asking.Covers(abs) && !slices.ContainsFunc(lifted, lifts) {
 			return false
 		}
 	}
@@ -138,22 +123,22 @@ func (m *matcher) isLifted(asking *entry, c *programs.Command) bool {
 // allowedBy returns a rule of the list that allows the call, or else what the list lacks.
 func (m *matcher) allowedBy(list []*entry) (allowing *rule, lacking string) {
 	for _, e := range list {
-		if m.matchesTool(&e.pattern) || m.call.Kind != model.ToolShell && m.coversPaths(&e.pattern) {
+		if m.MatchesTool(&e.Pattern) || m.Call.Kind != model.ToolShell && m.coversPaths(&e.Pattern) {
 			return e.rule, ""
 		}
 	}
-	if m.call.Kind != model.ToolShell || len(m.tracer.Commands()) == 0 {
-		return nil, cmp.Or(m.call.Command, m.call.Tool)
+	if m.Call.Kind != model.ToolShell || len(m.Tracer.Commands()) == 0 {
+		return nil, cmp.Or(m.Call.Command, m.Call.Tool)
 	}
-	if name := m.tracer.Shell().State.LookupVariable; name != "" {
+	if name := m.Tracer.Shell().State.LookupVariable; name != "" {
 		return nil, "setting " + name
 	}
 	var last *entry
-	for i, c := range m.tracer.Commands() {
-		if last != nil && last.spellsOut(m.tracer.Commands()[i-1], c) {
+	for i, c := range m.Tracer.Commands() {
+		if last != nil && last.SpellsOut(m.Tracer.Commands()[i-1], c) {
 			continue
 		}
-		at := slices.IndexFunc(list, func(e *entry) bool { return m.permits(&e.pattern, c) })
+		at := slices.IndexFunc(list, func(e *entry) bool { return m.Permits(&e.Pattern, c) })
 		if at < 0 {
 			return nil, strings.Join(append([]string{c.Typed}, c.Args...), " ")
 		}
@@ -164,18 +149,18 @@ func (m *matcher) allowedBy(list []*entry) (allowing *rule, lacking string) {
 }
 
 // coversPaths reports whether a pattern such as `Write src/*` covers all that a file tool touches.
-func (m *matcher) coversPaths(p *pattern) bool {
-	if p.use == notAboutPaths || p.use == reading && m.call.Kind != model.ToolRead {
+func (m *matcher) coversPaths(p *patterns.Pattern) bool {
+	if p.Use == patterns.NotAboutPaths || p.Use == patterns.Reading && m.Call.Kind != model.ToolRead {
 		return false
 	}
-	paths := m.found.paths(p.use)
-	return len(paths) > 0 && !slices.ContainsFunc(paths, func(abs string) bool { return !p.covers(abs) })
+	paths := m.found.Paths(p.Use)
+	return len(paths) > 0 && !slices.ContainsFunc(paths, func(abs string) bool { return !p.Covers(abs) })
 }
 
 // allowance says why a call passes.
 func (m *matcher) allowance() model.Verdict {
 	verdict := model.Verdict{Effect: model.Allow, Layer: model.LayerBuiltin, Rule: ruleOrdinary}
-	if !m.found.busy {
+	if !m.found.Busy {
 		verdict.Rule = ruleReading
 	}
 	if len(m.rules.allow) > 0 {

@@ -13,7 +13,7 @@ func (x *examination) offered() []model.Edit {
 		return nil
 	}
 	edits := slices.Clone(x.found.spelled)
-	for _, abs := range slices.Compact(slices.Sorted(slices.Values(x.found.writes))) {
+	for _, abs := range slices.Compact(slices.Sorted(slices.Values(x.found.Writes))) {
 		if written := x.guard.disk.Written(abs); written != nil && x.guard.isClosedMemory(abs) {
 			text := shell.Elided(x.tracer.Shell().Drain(written))
 			edits = append(edits, model.Edit{Path: abs, Op: model.EditWrite, Content: text})

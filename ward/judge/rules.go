@@ -10,6 +10,7 @@ import (
 	"familiar/model"
 	"familiar/ward/judge/defaults"
 	"familiar/ward/judge/options"
+	"familiar/ward/judge/patterns"
 )
 
 // rule is one of the person's rules or a built-in line, ready to match.
@@ -25,7 +26,7 @@ type rule struct {
 // entry is one reading of a rule's pattern.
 type entry struct {
 	*rule
-	pattern
+	patterns.Pattern
 }
 
 // ruleSet is the rules of one effect, indexed so that a command meets only those that name its program.
@@ -90,7 +91,7 @@ func newRuleBook(config Config) ruleBook {
 
 func (r *rule) entries(text, home string) []*entry {
 	var entries []*entry
-	for _, p := range compilePatterns(text, home) {
+	for _, p := range patterns.Compile(text, home) {
 		entries = append(entries, &entry{r, p})
 	}
 	return entries
@@ -110,19 +111,19 @@ func (set *ruleSet) index(entries []*entry) {
 	}
 	for _, e := range entries {
 		// A built-in line names tools only with `Tool`, so that `mail *` is not about a tool called mail.
-		isBare := len(e.stages) == 1 && (len(e.stages[0].words) == 0 || e.stages[0].words[0] == "*")
-		if e.terms != nil || isBare && e.line == nil {
+		isBare := len(e.Stages) == 1 && (len(e.Stages[0].Words) == 0 || e.Stages[0].Words[0] == "*")
+		if e.Terms != nil || isBare && e.line == nil {
 			set.tools = append(set.tools, e)
 		}
-		if e.use != notAboutPaths || e.name != "" || e.phrase != "" || e.literal != "" {
+		if e.Use != patterns.NotAboutPaths || e.Name != "" || e.Phrase != "" || e.Literal != "" {
 			set.anyCall = append(set.anyCall, e)
 		}
-		if len(e.stages) == 0 {
+		if len(e.Stages) == 0 {
 			continue
 		}
-		program := e.stages[len(e.stages)-1].program
+		program := e.Stages[len(e.Stages)-1].Program
 		// As the end of a pipeline, a shell stands for whatever runs its input.
-		if strings.ContainsAny(program, "/*?") || len(e.stages) > 1 && options.IsShell(program) {
+		if strings.ContainsAny(program, "/*?") || len(e.Stages) > 1 && options.IsShell(program) {
 			set.anyProgram = append(set.anyProgram, e)
 		} else {
 			set.byProgram[program] = append(set.byProgram[program], e)

@@ -131,3 +131,12 @@ func callsIn(t *Tracer, code string) {
 		}
 	}
 }
+
+// IsTaskScript reports whether a script is the one through which a framework takes its commands.
+func IsTaskScript(name string) bool {
+	switch name {
+	case "manage.py", "artisan", "console", "ace", "ace.js", "rails", "rake", "spark", "yii", "craft", "phinx":
+		return true
+	}
+	return false
+}

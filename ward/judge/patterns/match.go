@@ -1,4 +1,4 @@
-package judge
+package patterns
 
 import (
 	"path"
@@ -12,13 +12,13 @@ import (
 	"familiar/ward/judge/shell"
 )
 
-// matchesTool reports whether the pattern names the call's tool. Claude's names stand for every harness's.
-func (m *matcher) matchesTool(p *pattern) bool {
-	call := m.call
+// MatchesTool reports whether the pattern names the call's tool. Claude's names stand for every harness's.
+func (m *Subject) MatchesTool(p *Pattern) bool {
+	call := m.Call
 	switch kind := call.Kind; {
-	case p.terms != nil:
-		return m.matchesTerms(p.terms) && m.isGiven(p.given, nil)
-	case p.given != nil:
+	case p.Terms != nil:
+		return m.matchesTerms(p.Terms) && m.isGiven(p.Given, nil)
+	case p.Given != nil:
 		return false
 	case kind == model.ToolShell:
 		return p.text == "Bash" || p.text == call.Tool || p.text == "*"
@@ -30,37 +30,37 @@ func (m *matcher) matchesTool(p *pattern) bool {
 	return shell.MatchText(strings.TrimSuffix(p.text, " *"), call.Tool)
 }
 
-// matchesCall tries the readings of a pattern that are not about one command.
-func (m *matcher) matchesCall(p *pattern) bool {
+// MatchesCall tries the readings of a pattern that are not about one command.
+func (m *Subject) MatchesCall(p *Pattern) bool {
 	switch {
-	case p.use != notAboutPaths:
-		return slices.ContainsFunc(m.found.paths(p.use), p.covers)
-	case p.literal != "":
-		return m.found.busy && shell.MatchText("*"+p.literal+"*", withoutSpaces(m.call.Command))
-	case p.name != "":
-		named := func(abs string) bool { return matchesPath(p.name, abs) }
-		return slices.ContainsFunc(m.found.reads, named) || slices.ContainsFunc(m.found.writes, named) ||
-			m.isHandedOver(p.name)
-	case p.phrase != "":
-		return m.isHandedOver(p.phrase)
+	case p.Use != NotAboutPaths:
+		return slices.ContainsFunc(m.Used.Paths(p.Use), p.Covers)
+	case p.Literal != "":
+		return m.Used.Busy && shell.MatchText("*"+p.Literal+"*", withoutSpaces(m.Call.Command))
+	case p.Name != "":
+		named := func(abs string) bool { return MatchesPath(p.Name, abs) }
+		return slices.ContainsFunc(m.Used.Reads, named) || slices.ContainsFunc(m.Used.Writes, named) ||
+			m.isHandedOver(p.Name)
+	case p.Phrase != "":
+		return m.isHandedOver(p.Phrase)
 	}
 	return false
 }
 
-// covers reports whether the path is among the pattern's, and not among its exceptions.
-func (p *pattern) covers(abs string) bool {
+// Covers reports whether the path is among the pattern's, and not among its exceptions.
+func (p *Pattern) Covers(abs string) bool {
 	lower := strings.ToLower(abs)
-	for i, glob := range p.paths {
-		if strings.Contains(lower, p.needles[i]) && matchesPath(glob, abs) {
-			return !slices.ContainsFunc(p.except, func(glob string) bool { return matchesPath(glob, abs) })
+	for i, glob := range p.Paths {
+		if strings.Contains(lower, p.needles[i]) && MatchesPath(glob, abs) {
+			return !slices.ContainsFunc(p.except, func(glob string) bool { return MatchesPath(glob, abs) })
 		}
 	}
 	return false
 }
 
-// matchesPath reports whether the path is what glob names, or lies under it. A relative glob
+// MatchesPath reports whether the path is what glob names, or lies under it. A relative glob
 // matches in any folder.
-func matchesPath(glob, abs string) bool {
+func MatchesPath(glob, abs string) bool {
 	glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
 	switch {
 	case strings.HasPrefix(glob, "/"):
@@ -80,15 +80,15 @@ func matchesPath(glob, abs string) bool {
 
 // isHandedOver reports whether the phrase is given to a program or tool that acts on it, and is not
 // just printed, searched for or saved.
-func (m *matcher) isHandedOver(phrase string) bool {
-	if m.call.Kind == model.ToolOther {
-		if containsWords(m.call.Input, phrase) || containsWords(m.call.Command, phrase) {
+func (m *Subject) isHandedOver(phrase string) bool {
+	if m.Call.Kind == model.ToolOther {
+		if containsWords(m.Call.Input, phrase) || containsWords(m.Call.Command, phrase) {
 			return true
 		}
 	}
-	inText := func(text string) bool { return m.budget.Spend(len(text)/8) && containsWords(text, phrase) }
+	inText := func(text string) bool { return m.Budget.Spend(len(text)/8) && containsWords(text, phrase) }
 	inFlag := func(f options.Flag) bool { return !f.IsProse() && inText(f.Value) }
-	for _, c := range m.tracer.Commands() {
+	for _, c := range m.Tracer.Commands() {
 		if c.ReadsOnly || c.Wraps || c.Name == "familiar" {
 			continue
 		}
@@ -96,7 +96,7 @@ func (m *matcher) isHandedOver(phrase string) bool {
 			return true
 		}
 		savesInput := c.Name == "git" || c.Name == "gh" || c.Name == "apply_patch"
-		if c.Stdin != nil && !savesInput && inText(m.tracer.Shell().Drain(c.Stdin)) {
+		if c.Stdin != nil && !savesInput && inText(m.Tracer.Shell().Drain(c.Stdin)) {
 			return true
 		}
 	}
@@ -126,17 +126,17 @@ func containsWords(text, phrase string) bool {
 	}
 }
 
-// matchesCommand reports whether c is the pattern's last stage, fed by the stages before it.
-func (m *matcher) matchesCommand(p *pattern, c *programs.Command) bool {
-	if len(p.stages) == 0 {
+// MatchesCommand reports whether c is the pattern's last stage, fed by the stages before it.
+func (m *Subject) MatchesCommand(p *Pattern, c *programs.Command) bool {
+	if len(p.Stages) == 0 {
 		return false
 	}
-	last := &p.stages[len(p.stages)-1]
-	if len(p.stages) == 1 {
-		return m.matchesStage(last, c) && m.isGiven(p.given, c)
+	last := &p.Stages[len(p.Stages)-1]
+	if len(p.Stages) == 1 {
+		return m.matchesStage(last, c) && m.isGiven(p.Given, c)
 	}
 	interprets := programs.IsInterpreter(c.Name)
-	if options.IsShell(last.program) {
+	if options.IsShell(last.Program) {
 		// Any shell stands for the others, however it comes to run its input.
 		if !c.RunsInput || interprets {
 			return false
@@ -144,9 +144,9 @@ func (m *matcher) matchesCommand(p *pattern, c *programs.Command) bool {
 	} else if !m.matchesStage(last, c) || interprets && !c.RunsInput {
 		return false
 	}
-	feeders := m.tracer.Feeders(c)
-	for i := range p.stages[:len(p.stages)-1] {
-		matches := func(feeder *programs.Command) bool { return m.matchesStage(&p.stages[i], feeder) }
+	feeders := m.Tracer.Feeders(c)
+	for i := range p.Stages[:len(p.Stages)-1] {
+		matches := func(feeder *programs.Command) bool { return m.matchesStage(&p.Stages[i], feeder) }
 		if !slices.ContainsFunc(feeders, matches) {
 			return false
 		}
@@ -154,28 +154,28 @@ func (m *matcher) matchesCommand(p *pattern, c *programs.Command) bool {
 	return true
 }
 
-func (m *matcher) matchesStage(s *stage, c *programs.Command) bool {
+func (m *Subject) matchesStage(s *stage, c *programs.Command) bool {
 	return s.isProgram(c) && m.matchesArguments(s, c, loosely)
 }
 
-// permits is matchesCommand for a pattern that allows, and so must not be read loosely.
-func (m *matcher) permits(p *pattern, c *programs.Command) bool {
-	for i := range p.stages {
-		s := &p.stages[i]
-		isProgram := shell.MatchText(s.program, c.Typed) ||
-			c.IsInstalled() && shell.MatchText(s.program, c.Name)
-		if isProgram && m.matchesArguments(s, c, strictly) && m.isGiven(p.given, c) &&
-			(i == 0 || m.matchesCommand(p, c)) {
+// Permits is MatchesCommand for a pattern that allows, and so must not be read loosely.
+func (m *Subject) Permits(p *Pattern, c *programs.Command) bool {
+	for i := range p.Stages {
+		s := &p.Stages[i]
+		isProgram := shell.MatchText(s.Program, c.Typed) ||
+			c.IsInstalled() && shell.MatchText(s.Program, c.Name)
+		if isProgram && m.matchesArguments(s, c, strictly) && m.isGiven(p.Given, c) &&
+			(i == 0 || m.MatchesCommand(p, c)) {
 			return true
 		}
 	}
 	return false
 }
 
-// spellsOut reports whether a pattern that allowed outer also names the command that
+// SpellsOut reports whether a pattern that allowed outer also names the command that
 // outer launches, as `uv run pytest` does.
-func (p *pattern) spellsOut(outer, c *programs.Command) bool {
-	if len(p.stages) != 1 || !slices.Contains(p.stages[0].words, c.Typed) {
+func (p *Pattern) SpellsOut(outer, c *programs.Command) bool {
+	if len(p.Stages) != 1 || !slices.Contains(p.Stages[0].Words, c.Typed) {
 		return false
 	}
 	at := len(outer.Args) - len(c.Args) - 1
@@ -184,12 +184,12 @@ func (p *pattern) spellsOut(outer, c *programs.Command) bool {
 
 func (s *stage) isProgram(c *programs.Command) bool {
 	family, _, _ := strings.Cut(c.Name, ".")
-	return shell.MatchText(s.program, c.Name) || s.program == family || shell.MatchText(s.program, c.Typed)
+	return shell.MatchText(s.Program, c.Name) || s.Program == family || shell.MatchText(s.Program, c.Typed)
 }
 
 // matchesArguments wants the stage's flags in any order, and its operands in order.
-func (m *matcher) matchesArguments(s *stage, c *programs.Command, how strictness) bool {
-	if programs.PrintsOnly(c.Name) && strings.Contains(s.program, "*") && how == loosely {
+func (m *Subject) matchesArguments(s *stage, c *programs.Command, how strictness) bool {
+	if programs.PrintsOnly(c.Name) && strings.Contains(s.Program, "*") && how == loosely {
 		return false
 	}
 	if s.inner != nil {
@@ -198,9 +198,9 @@ func (m *matcher) matchesArguments(s *stage, c *programs.Command, how strictness
 	if !s.matchesOperands(c, how) || s.Dashes >= 0 && c.Dashes < 0 {
 		return false
 	}
-	if s.program != c.Name && len(s.Flags) > 0 {
+	if s.Program != c.Name && len(s.Flags) > 0 {
 		// Under a wildcard the flags take their meaning from the program that is there.
-		args := s.words
+		args := s.Words
 		if c.Name == "git" {
 			args = append([]string{c.Operand(0)}, args...)
 		}
@@ -210,14 +210,14 @@ func (m *matcher) matchesArguments(s *stage, c *programs.Command, how strictness
 }
 
 // matchesInner matches a stage such as `sudo rm -r` by the command that c launches.
-func (m *matcher) matchesInner(s *stage, c *programs.Command, how strictness) bool {
+func (m *Subject) matchesInner(s *stage, c *programs.Command, how strictness) bool {
 	isNoAssignment := func(word string) bool { return !strings.Contains(word, "=") }
 	argv := c.From(max(0, slices.IndexFunc(c.Operands, isNoAssignment)))
 	if len(argv) == 0 {
 		return false
 	}
-	inner := m.tracer.Describe(argv)
-	if how == strictly && !inner.IsInstalled() && s.inner.program != inner.Typed {
+	inner := m.Tracer.Describe(argv)
+	if how == strictly && !inner.IsInstalled() && s.inner.Program != inner.Typed {
 		return false
 	}
 	return hasFlags(c, s.Flags) && s.inner.isProgram(inner) && m.matchesArguments(s.inner, inner, how)
@@ -235,14 +235,14 @@ const (
 
 func (s *stage) matchesOperands(c *programs.Command, how strictness) bool {
 	rest := c.Operands
-	if c.ReadsOnly && programs.ShowsContent(c.Name) && strings.Contains(s.program, "*") {
+	if c.ReadsOnly && programs.ShowsContent(c.Name) && strings.Contains(s.Program, "*") {
 		rest = c.Files()
 	}
 	if s.adjacent && how == loosely && !s.beginsOperands(c) {
 		return false
 	}
 	// While this is set, the next operand of the pattern must be the next of the command.
-	anchored := how == strictly || hasVerbs(c.Name) && s.program == c.Name && !s.adjacent
+	anchored := how == strictly || hasVerbs(c.Name) && s.Program == c.Name && !s.adjacent
 	for i, want := range s.Operands {
 		if want == "*" {
 			anchored = false
@@ -369,4 +369,17 @@ func matchesOperand(want, operand string, c *programs.Command) bool {
 		abs := path.Clean(shell.Absolute(dir, operand))
 		return shell.MatchText(want, abs) || path.Base(abs) == "*" && shell.MatchText(want, path.Dir(abs))
 	})
+}
+
+// Restates reports whether a pattern of the person's says all that a built-in one does.
+// `git push -f` restates `git push --force`, and `git push` does not.
+func (m *Subject) Restates(theirs, ours *Pattern) bool {
+	said := &theirs.Stages[len(theirs.Stages)-1]
+	c := m.Tracer.Describe(append([]string{said.Program}, said.Words...))
+	wanted := ours.Stages[len(ours.Stages)-1]
+	// An operand with a wildcard, such as an address, says whom a command is about and not what it does.
+	wanted.Operands = slices.DeleteFunc(slices.Clone(wanted.Operands), func(operand string) bool {
+		return strings.HasPrefix(strings.TrimPrefix(operand, "?"), "*")
+	})
+	return (ours.Given == nil || theirs.Given != nil) && m.matchesStage(&wanted, c)
 }

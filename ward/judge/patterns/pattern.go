@@ -1,4 +1,4 @@
-package judge
+package patterns
 
 import (
 	"path"
@@ -16,31 +16,31 @@ const (
 	maxInnerWords = 24
 )
 
-// pattern is one reading of a rule's text, with its braces already expanded.
-type pattern struct {
+// Pattern is one reading of a rule's text, with its braces already expanded.
+type Pattern struct {
 	// text is the whole of it, for a tool's name.
 	text string
-	// stages are the commands of a pipeline, or just one.
-	stages []stage
-	// use is set for a pattern such as `Read ~/.ssh/*`, with its paths and exceptions.
-	use           pathUse
-	paths, except []string
+	// Stages are the commands of a pipeline, or just one.
+	Stages []stage
+	// Use is set for a pattern such as `Read ~/.ssh/*`, with its paths and exceptions.
+	Use           PathUse
+	Paths, except []string
 	// needles has the needle of each of the paths.
 	needles []string
-	// name is set for one word that names a file, a host or a function.
-	name string
-	// phrase is set for SQL, and literal for shell syntax that no stage can stand for.
-	phrase, literal string
-	// terms is set for a pattern that begins with `Tool`.
-	terms []toolTerm
-	// given is the statement that the last stage or the tool must be given.
-	given *statementPattern
+	// Name is set for one word that names a file, a host or a function.
+	Name string
+	// Phrase is set for SQL, and Literal for shell syntax that no stage can stand for.
+	Phrase, Literal string
+	// Terms is set for a pattern that begins with `Tool`.
+	Terms []toolTerm
+	// Given is the statement that the last stage or the tool must be given.
+	Given *statementPattern
 }
 
 // stage is a command in a pattern.
 type stage struct {
-	program string
-	words   []string
+	Program string
+	Words   []string
 	options.Arguments
 	// without holds the words marked with "!".
 	without options.Arguments
@@ -69,26 +69,26 @@ func alternatives(text string) []string {
 	return done
 }
 
-// compilePatterns returns each reading of a rule's text.
-func compilePatterns(text, home string) []pattern {
+// Compile returns each reading of a rule's text.
+func Compile(text, home string) []Pattern {
 	subject, statement, _ := strings.Cut(text, givenMark)
 	given := compileStatement(statement)
 	if rest, ok := strings.CutPrefix(subject, toolPrefix); ok {
-		return []pattern{{terms: compileToolTerms(patternWords(rest, home)), given: given}}
+		return []Pattern{{Terms: compileToolTerms(patternWords(rest, home)), Given: given}}
 	}
-	var patterns []pattern
+	var patterns []Pattern
 	for _, reading := range alternatives(subject) {
 		p := compilePattern(reading, home)
-		if p.given = given; given != nil {
-			p.name = "" // only a program is given statements
+		if p.Given = given; given != nil {
+			p.Name = "" // only a program is given statements
 		}
 		patterns = append(patterns, p)
 	}
 	return patterns
 }
 
-func compilePattern(text, home string) pattern {
-	p := pattern{text: strings.TrimSpace(text)}
+func compilePattern(text, home string) Pattern {
+	p := Pattern{text: strings.TrimSpace(text)}
 	if strings.HasPrefix(p.text, ">") {
 		p.text = "Write " + strings.TrimLeft(p.text, "> ")
 	}
@@ -98,24 +98,24 @@ func compilePattern(text, home string) pattern {
 	}
 	first := strings.ToLower(words[0])
 	switch {
-	case len(words) > 1 && pathUseOf(words[0]) != notAboutPaths:
-		p.use = pathUseOf(words[0])
+	case len(words) > 1 && pathUseOf(words[0]) != NotAboutPaths:
+		p.Use = pathUseOf(words[0])
 		for _, word := range words[1:] {
 			if exception, ok := strings.CutPrefix(word, "!"); ok {
 				p.except = append(p.except, exception)
 			} else {
-				p.paths = append(p.paths, word)
+				p.Paths = append(p.Paths, word)
 				p.needles = append(p.needles, needleOf(word))
 			}
 		}
 		return p
 	case shell.ContainsAny(p.text, ";", "&", "||", ">", "$(", "`"):
-		p.literal = withoutSpaces(p.text)
+		p.Literal = withoutSpaces(p.text)
 		return p
 	case len(words) == 1 && (strings.ContainsAny(first, "./(") || len(first) > 1 && first[0] == '*'):
-		p.name = words[0]
+		p.Name = words[0]
 	case isSQLVerb(first):
-		p.phrase = strings.Join(words, " ")
+		p.Phrase = strings.Join(words, " ")
 	case words[0] == "Bash" && len(words) > 1:
 		words = words[1:]
 	case len(first) > 1 && first[0] == '*' && first[1] != '/':
@@ -128,7 +128,7 @@ func compilePattern(text, home string) pattern {
 			end = len(words)
 		}
 		if end > 0 {
-			p.stages = append(p.stages, compileStage(words[:end]))
+			p.Stages = append(p.Stages, compileStage(words[:end]))
 		}
 		words = words[min(end+1, len(words)):]
 	}
@@ -194,9 +194,9 @@ func compileStage(words []string) stage {
 	if strings.HasPrefix(words[0], "-") {
 		words = append([]string{"*"}, words...)
 	}
-	s := stage{program: words[0]}
-	if !strings.ContainsAny(s.program, "/*") {
-		s.program = options.ProgramName(s.program)
+	s := stage{Program: words[0]}
+	if !strings.ContainsAny(s.Program, "/*") {
+		s.Program = options.ProgramName(s.Program)
 	}
 	var exceptions, excluded []string
 	for _, word := range words[1:] {
@@ -207,21 +207,21 @@ func compileStage(words []string) stage {
 			exceptions = append(exceptions, word)
 			excluded = append(excluded, word[1:])
 		default:
-			s.words = append(s.words, word)
+			s.Words = append(s.Words, word)
 		}
 	}
-	s.Arguments = options.Parse(s.program, s.words)
-	launches := s.program == "sudo" || s.program == "doas" || s.program == "xargs"
+	s.Arguments = options.Parse(s.Program, s.Words)
+	launches := s.Program == "sudo" || s.Program == "doas" || s.Program == "xargs"
 	if launches && len(s.Operands) > 0 && len(s.Operands) <= maxInnerWords && s.Operands[0] != "*" {
 		inner := compileStage(append(slices.Clip(s.Operands), exceptions...))
 		s.inner = &inner
 	}
-	if s.program == "git" && len(s.Operands) > 0 {
+	if s.Program == "git" && len(s.Operands) > 0 {
 		// The verb says what the flags mean.
 		s.without = options.Parse("git", append(s.Operands[:1:1], excluded...))
 		s.without.Operands = s.without.From(1)
 	} else {
-		s.without = options.Parse(s.program, excluded)
+		s.without = options.Parse(s.Program, excluded)
 	}
 	return s
 }
@@ -238,24 +238,52 @@ func isSQLVerb(word string) bool {
 	return false
 }
 
-// pathUse is what a pattern such as `Read ~/.ssh/*` is about.
-type pathUse int
+// PathUse is what a pattern such as `Read ~/.ssh/*` is about.
+type PathUse int
 
 const (
-	notAboutPaths pathUse = iota
-	reading
-	writing
-	deleting
+	NotAboutPaths PathUse = iota
+	Reading
+	Writing
+	Deleting
 )
 
-func pathUseOf(word string) pathUse {
+func pathUseOf(word string) PathUse {
 	switch {
 	case strings.EqualFold(word, "read"):
-		return reading
+		return Reading
 	case strings.EqualFold(word, "write"), strings.EqualFold(word, "edit"):
-		return writing
+		return Writing
 	case word == "Delete": // in any other case it is SQL
-		return deleting
+		return Deleting
 	}
-	return notAboutPaths
+	return NotAboutPaths
+}
+
+// ProgramsOf returns the programs that a pattern is about, or nothing unless it is plainly one command.
+func ProgramsOf(text string) []string {
+	subject, _, _ := strings.Cut(text, givenMark)
+	if strings.HasPrefix(text, toolPrefix) || strings.ContainsAny(subject, "|;&>`") {
+		return nil
+	}
+	first, _, _ := strings.Cut(subject, " ")
+	if strings.HasPrefix(first, "{") {
+		first = subject[:strings.Index(subject, "}")+1]
+		if rest := subject[len(first):]; rest != "" && rest[0] != ' ' {
+			return nil
+		}
+	}
+	var programs []string
+	for _, reading := range alternatives(first) {
+		word, _, _ := strings.Cut(reading, " ")
+		// With a dot and nothing after it, the word may be a file's name.
+		mayBeFile := strings.Contains(word, ".") && first == text
+		if mayBeFile || strings.ContainsAny(word, "/*?(") || strings.HasPrefix(word, "-") ||
+			pathUseOf(word) != NotAboutPaths || isSQLVerb(strings.ToLower(word)) {
+			return nil
+		}
+		programs = append(programs, options.ProgramName(word))
+	}
+	slices.Sort(programs)
+	return slices.Compact(programs)
 }

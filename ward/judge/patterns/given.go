@@ -1,4 +1,4 @@
-package judge
+package patterns
 
 import (
 	"slices"
@@ -53,16 +53,16 @@ func (s *statementPattern) matches(statement string) bool {
 }
 
 // isGiven reports whether the command, or with none the tool, is given such a statement.
-func (m *matcher) isGiven(s *statementPattern, c *programs.Command) bool {
+func (m *Subject) isGiven(s *statementPattern, c *programs.Command) bool {
 	if s == nil {
 		return true
 	}
 	if m.statements == nil || m.statementsOf != c {
 		m.statementsOf = c
 		m.statements = []string{}
-		isCode := c != nil && (programs.IsInterpreter(c.Name) || isTaskScript(c.Name))
+		isCode := c != nil && (programs.IsInterpreter(c.Name) || programs.IsTaskScript(c.Name))
 		for _, text := range m.textsGiven(c) {
-			if !m.budget.Spend(len(text)) {
+			if !m.Budget.Spend(len(text)) {
 				break
 			}
 			m.statements = append(m.statements, statements.Split(shell.Plain(text), isCode)...)
@@ -71,11 +71,11 @@ func (m *matcher) isGiven(s *statementPattern, c *programs.Command) bool {
 	return slices.ContainsFunc(m.statements, s.matches)
 }
 
-func (m *matcher) textsGiven(c *programs.Command) []string {
+func (m *Subject) textsGiven(c *programs.Command) []string {
 	if c == nil {
-		texts := []string{m.call.Command}
+		texts := []string{m.Call.Command}
 		// A line of SQL such as "done=true" looks like a new argument, so each runs on into the next.
-		rest := m.call.Input
+		rest := m.Call.Input
 		for _, a := range toolArguments(rest) {
 			rest = rest[strings.Index(rest, a.Value):]
 			if strings.ContainsAny(a.Value, " \n(") {
@@ -99,12 +99,12 @@ func (m *matcher) textsGiven(c *programs.Command) []string {
 	}
 	// A file is seen into only if this call wrote it.
 	for _, name := range slices.Concat(c.Operands, c.Values("file")) {
-		if sh := m.tracer.Shell(); sh.Disk.HasWritten() {
+		if sh := m.Tracer.Shell(); sh.Disk.HasWritten() {
 			texts = append(texts, sh.Drain(sh.Disk.ContentOf(name)))
 		}
 	}
 	if c.Stdin != nil {
-		texts = append(texts, m.tracer.Shell().Drain(c.Stdin))
+		texts = append(texts, m.Tracer.Shell().Drain(c.Stdin))
 	}
 	return texts
 }

@@ -1,8 +1,9 @@
-package judge
+package patterns
 
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"familiar/model"
 	"familiar/ward/judge/options"
@@ -29,12 +30,12 @@ func compileToolTerms(words []string) []toolTerm {
 }
 
 // matchesTerms reports whether the call is to a tool that has all the terms.
-func (m *matcher) matchesTerms(terms []toolTerm) bool {
-	if m.call.Kind == model.ToolShell || m.isOurs() {
+func (m *Subject) matchesTerms(terms []toolTerm) bool {
+	if m.Call.Kind == model.ToolShell || m.IsOurs() {
 		return false
 	}
 	if m.toolWords == nil {
-		m.toolWords = nameWords(m.call.Tool)
+		m.toolWords = NameWords(m.Call.Tool)
 	}
 	return !slices.ContainsFunc(terms, func(term toolTerm) bool {
 		return slices.ContainsFunc(term.choices, m.toolHas) == term.negated
@@ -42,16 +43,16 @@ func (m *matcher) matchesTerms(terms []toolTerm) bool {
 }
 
 // toolHas looks for a word of the tool's name, for "=its whole name", or for "argument=value".
-func (m *matcher) toolHas(choice string) bool {
+func (m *Subject) toolHas(choice string) bool {
 	name, value, hasValue := strings.Cut(choice, "=")
 	switch {
 	case !hasValue:
 		return slices.ContainsFunc(m.toolWords, func(word string) bool { return shell.MatchText(name, word) })
 	case name == "":
-		return shell.MatchText(value, m.call.Tool)
+		return shell.MatchText(value, m.Call.Tool)
 	}
 	if m.arguments == nil {
-		m.arguments = toolArguments(m.call.Input)
+		m.arguments = toolArguments(m.Call.Input)
 	}
 	return slices.ContainsFunc(m.arguments, func(a options.Flag) bool {
 		return shell.MatchText(name, a.Name) && shell.MatchText(value, a.Value)
@@ -75,4 +76,18 @@ func toolArguments(input string) []options.Flag {
 		at += len(line)
 	}
 	return append(arguments, options.Flag{Name: name, Value: input[start:]})
+}
+
+// NameWords splits mcp__fs__write_file or moveFile into lower-case words.
+func NameWords(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
