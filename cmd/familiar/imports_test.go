@@ -71,6 +71,7 @@ func importRules() []importRule {
 		{"ward/judge/options", ""},
 		{"ward/judge/programs", "ward/judge/shell ward/judge/options ward/judge/scripts ward/judge/search " +
 			"ward/commands ward/patch"},
+		{"ward/judge/patterns", "ward/judge/shell ward/judge/options ward/judge/programs ward/judge/statements"},
 		{"ward/judge/*", "ward/judge/shell ward/judge/options ward/commands ward/patch"},
 		{"ward/judge", "ward/judge/* ward/commands ward/harness ward/patch"},
 
