@@ -1,6 +1,7 @@
 package model
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -72,10 +73,13 @@ func (s Session) Length() string { return words.Roughly(max(s.Last.Sub(s.First),
 func (s Session) NameFiles(most int) string {
 	var inside, outside []string
 	for _, file := range s.Files {
-		if short, ok := strings.CutPrefix(file, s.Project+string(filepath.Separator)); ok {
+		switch short, err := filepath.Rel(s.Project, file); {
+		case err == nil && filepath.IsLocal(short):
 			inside = append(inside, short)
-		} else {
-			outside = append(outside, file)
+		case err == nil && len(short) < len(FromHome(file)):
+			outside = append(outside, short)
+		default:
+			outside = append(outside, FromHome(file))
 		}
 	}
 	named := slices.Concat(inside, outside)[:min(most, len(s.Files))]
@@ -83,6 +87,15 @@ func (s Session) NameFiles(most int) string {
 		return strings.Join(named, ", ") + " and " + words.Thousands(rest) + " more"
 	}
 	return strings.Join(named, ", ")
+}
+
+// FromHome writes the home folder at the start of a path as "~".
+func FromHome(path string) string {
+	home, _ := os.UserHomeDir()
+	if rest, inside := strings.CutPrefix(path+"/", home+"/"); inside && home != "" {
+		return strings.TrimSuffix("~/"+rest, "/")
+	}
+	return path
 }
 
 // Outcome is one word for what the enforcer did with the call.

@@ -113,14 +113,25 @@ func (c *chrome) states() []string {
 	return states
 }
 
-// tabRow tries the full row, then one without the badges' words, then names for the front tab only.
+// brevity is how much of the row of tabs is left out so that it fits.
+type brevity int
+
+const (
+	inFull brevity = iota
+	countsOnly
+	dotsOnly
+	frontNameOnly
+	digitsOnly
+)
+
+// tabRow is the fullest row that fits.
 func (c *chrome) tabRow() string {
 	var row string
-	for brevity := range 4 {
+	for short := inFull; short <= digitsOnly; short++ {
 		row = ""
 		c.tabEnds = c.tabEnds[:0]
 		for _, t := range c.tabs.all {
-			row += c.tabLabel(t, brevity)
+			row += c.tabLabel(t, short)
 			c.tabEnds = append(c.tabEnds, ui.Width(row))
 		}
 		if ui.Width(row) <= c.width {
@@ -130,7 +141,7 @@ func (c *chrome) tabRow() string {
 	return row
 }
 
-func (c *chrome) tabLabel(t tab, brevity int) string {
+func (c *chrome) tabLabel(t tab, short brevity) string {
 	key := c.Keys.For(t.scope.Action())
 	front := t.scope == c.Front
 	badge, loud := t.pane.Badge()
@@ -139,23 +150,31 @@ func (c *chrome) tabLabel(t tab, brevity int) string {
 	if loud {
 		badgeStyle = c.Section
 	}
-	if brevity > 0 {
+	if short > inFull {
 		badge, _, _ = strings.Cut(badge, " ")
 		gap = ""
 	}
+	dot := ""
+	if loud {
+		dot = badgeStyle.Render("•")
+	}
 	switch {
-	case front && brevity == 3:
+	case front && short == dotsOnly:
+		return " " + c.ActiveTab.Render("▸"+ui.Joined(" ", key, t.scope.Name())) + c.Selected.Under(dot)
+	case short == dotsOnly:
+		return " " + ui.Joined(" ", c.Faint.Render(key), c.Muted.Render(t.scope.Name())) + dot
+	case front && short == digitsOnly:
 		return c.ActiveTab.Render("▸" + t.scope.Name())
 	case front:
 		return gap + c.ActiveTab.Render("▸"+ui.Joined(" ", key, t.scope.Name())) +
 			c.Selected.Under(" "+badgeStyle.Render(badge)+ui.Spaces(min(len(badge), 1)))
-	case brevity < 2:
+	case short <= countsOnly:
 		return gap + " " + ui.Joined(" ", c.Faint.Render(key), c.Muted.Render(t.scope.Name()),
 			badgeStyle.Render(badge)) + " "
-	case brevity == 3:
+	case short == digitsOnly:
 		return " " + badgeStyle.Render(key)
 	case loud:
-		return " " + c.Muted.Render(key) + badgeStyle.Render("•")
+		return " " + c.Muted.Render(key) + dot
 	}
 	return " " + c.Muted.Render(key) + " "
 }

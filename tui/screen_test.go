@@ -26,7 +26,7 @@ import (
 func TestGoldenFrames(t *testing.T) {
 	r := tuitest.New(t).Busy()
 	hash := regexp.MustCompile(`[0-9a-f]{16}`) // differs from one ledger to the next
-	for _, name := range []string{"soul", "proposals", "holds", "logs", "memory", "history", "digest"} {
+	for _, name := range []string{"soul", "proposals", "holds", "logs", "memory", "history", "activity", "digest"} {
 		r.Press(r.Keys.For(keys.Action(name)))
 		t.Run(name, func(t *testing.T) {
 			var frames []string
@@ -46,6 +46,7 @@ func tour(r *tuitest.Rig, look func()) {
 		"esc 2", "enter", "G", "esc j", "X", "esc j", "j", "j", "j", "/", "esc g",
 		"3", "enter", "esc i", "enter", "esc j", "j", "j", "n", "esc g",
 		"4", "p", "esc 5", "6", "enter", "esc f", "esc j D", "esc",
+		"7", "l", "esc G", "enter", "s", "l", "esc /", "esc esc",
 		"0", "enter", "esc r", "ctrl+s", "esc esc",
 	} {
 		r.Press(keys)

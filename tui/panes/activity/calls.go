@@ -203,9 +203,11 @@ func (c *calls) view(width, height int) []string {
 	if isLive(c.App, c.List.Items[0].At) {
 		top.Foot = c.Good.Render("● live") + c.Muted.Render(" · "+top.Foot)
 	}
+	// A short list leaves the rest to the detail.
+	listHeight := min(height-min(max(height/3, 8), 12), max(len(c.List.Items)+2, height/3))
 	return c.boxes(c.Look, layout[model.RecordedCall]{
 		top: top, bottom: ui.Frame{Title: c.SafeLine(call.Tool), Note: call.Item},
-		width: width, height: height, listHeight: height - min(max(height/3, 8), 12), draw: c.row,
+		width: width, height: height, listHeight: listHeight, draw: c.row,
 	})
 }
 

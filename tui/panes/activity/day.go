@@ -177,7 +177,8 @@ func (d *day) view(width, height int) []string {
 	top.Note = ui.Joined(" of ", words.Count(len(d.list.Sessions), "session"), table.onlyAgent)
 	bottom := ui.Frame{Title: "All sessions"}
 	if d.told.ID != "" {
-		bottom = ui.Frame{Title: sessionTitle(d.App, d.told), Note: d.told.ID}
+		span := clockTime(d.App, d.told.First) + " to " + clockTime(d.App, d.told.Last)
+		bottom = ui.Frame{Title: sessionTitle(d.App, d.told), Note: ui.Dotted(span, d.told.ID)}
 	}
 	const bordersAndHeads = 3
 	return d.boxes(d.Look, layout[model.Session]{
@@ -211,7 +212,7 @@ func dayName(a *core.App, start time.Time) string {
 }
 
 func sessionTitle(a *core.App, s model.Session) string {
-	return agentName(a, s.Harness) + " in " + projectName(a, s)
+	return ui.Sentence(agentName(a, s.Harness)) + " in " + projectName(a, s)
 }
 
 func agentName(a *core.App, harness string) string {

@@ -27,7 +27,7 @@ func (s *stack[T]) boxes(look *ui.Look, l layout[T]) []string {
 	switch {
 	case s.Reading:
 		s.listHeight = 0
-	case l.height-l.listHeight < leastBox || l.listHeight < leastBox:
+	case l.height < 3*leastBox:
 		s.listHeight = l.height
 	default:
 		s.listHeight = l.listHeight

@@ -39,9 +39,8 @@ func (d *day) sessionPage(s model.Session) ui.Page {
 			parts = [][]string{d.Prose("Nothing was stopped, and no change or command stands out. `"+
 				d.Keys.For(keys.Open)+"` lists the calls.", width)}
 		}
-		return spaced(append(parts, labelled(d.Look, "Session", d.Flow(room,
-			d.Muted.Render(clockTime(d.App, s.First)+" to "+clockTime(d.App, s.Last)),
-			d.Muted.Render(d.SafeLine(s.Cwd)), d.Muted.Render(d.SafeLine(s.Name))))), d.Detail.Height)
+		about := d.Flow(room, d.Muted.Render(d.SafeLine(model.FromHome(s.Cwd))), d.Muted.Render(d.SafeLine(s.Name)))
+		return spaced(append(parts, labelled(d.Look, "Session", about)), d.Detail.Height)
 	})}
 }
 

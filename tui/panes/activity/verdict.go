@@ -86,7 +86,7 @@ func (c *calls) callRows(call model.RecordedCall, width int) []string {
 		}
 		return labelled(c.Look, label, ui.Hang("", style, safe, width-labelWidth))
 	}
-	verdict := c.Muted.Render("allowed. How it ended is not recorded.")
+	verdict := c.Muted.Render("allowed · how it ended is not recorded")
 	if mark := outcome(c.App, call.Activity); mark != "" {
 		verdict = mark + c.Muted.Render(" · "+c.SafeLine(ui.Joined(": ", string(call.Layer), call.Rule)))
 	}
@@ -102,7 +102,7 @@ func (c *calls) callRows(call model.RecordedCall, width int) []string {
 			field("Now", c.Text, c.SafeLine(ui.Joined(" is ", item.ID, standing(item)))),
 			field("Why", c.Text, c.SafeLine(c.cause.reason)),
 			field("Changes", c.Info, c.Safe(files)),
-			field("Folder", c.Muted, c.SafeLine(call.Cwd)),
+			field("Folder", c.Muted, c.SafeLine(model.FromHome(call.Cwd))),
 		),
 	}, c.Detail.Height)
 }

@@ -110,7 +110,7 @@ func printSession(out *output.Printer, session model.Session) {
 		who = known.Title
 	}
 	out.SayIn(output.Bold, "%s", out.Masker.SafeLine(fmt.Sprintf("%s  %s  %s in %s", session.ID,
-		session.First.Local().Format("15:04"), who, session.Project)))
+		session.First.Local().Format("15:04"), who, model.FromHome(session.Project))))
 	var rows [][]string
 	add := func(label string, lines []string) {
 		for _, line := range lines {
