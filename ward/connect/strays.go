@@ -16,7 +16,9 @@ const HookField = "hook"
 type HookFile struct {
 	Harness string
 	// File is relative to the project, unless it lies outside it.
-	File    string
+	File string
+	// Mend is the command, after `familiar`, that connects it anew.
+	Mend    string
 	content []byte
 }
 
@@ -25,7 +27,7 @@ func hookFilesIn(project string) []HookFile {
 	for _, h := range harness.All() {
 		for _, file := range h.HookFiles {
 			if content, _ := readSettings(filepath.Join(project, file)); mentionsHook(content) {
-				found = append(found, HookFile{Harness: h.Name, File: file, content: content})
+				found = append(found, HookFile{Harness: h.Name, File: file, Mend: "connect " + h.Name, content: content})
 				break
 			}
 		}
@@ -75,7 +77,7 @@ func Misdirected(paths model.Paths, sharedSocket string) []HookFile {
 		case c.Shared:
 			ours = append(ours, c.Socket)
 		case c.Socket != paths.AgentSocket && c.Project != paths.Workspace && len(c.Origins) > 0:
-			wrong = append(wrong, HookFile{Harness: c.Harness, File: c.Origins[0].Path})
+			wrong = append(wrong, HookFile{Harness: c.Harness, File: c.Origins[0].Path, Mend: c.Again()})
 		}
 	}
 	for _, hook := range hookFilesIn(paths.Workspace) {

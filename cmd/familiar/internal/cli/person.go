@@ -48,7 +48,7 @@ func personWith(options enforcer.Options) wire.Caller {
 
 // ErrConfined refuses a command of the person's inside the agent's sandbox.
 var ErrConfined = model.Errorf("this command is the person's, and cannot run inside `familiar run`").
-	WithHint("run it in another terminal; the agent has propose, await, ack and mcp")
+	WithHint("run it in another terminal; the agent has remember, propose, await, ack and mcp")
 
 // confined stands in for the person's caller where the ledger and the person socket are hidden.
 type confined struct{}

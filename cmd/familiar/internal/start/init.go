@@ -15,6 +15,7 @@ import (
 	"familiar/cmd/familiar/internal/output"
 	"familiar/cmd/familiar/scaffold"
 	"familiar/model"
+	"familiar/model/openclaw"
 	"familiar/model/words"
 	"familiar/ward"
 	"familiar/ward/wire"
@@ -89,7 +90,7 @@ func runInit(ctx context.Context, env *cli.Env, dir string, options scaffold.Opt
 	}
 	adopting := model.LooksLikeWorkspace(dir)
 	if adopting && len(plan.Changes) > 0 {
-		if err := confirmAdoption(env, dir, plan, report.Created); err != nil {
+		if err := confirmAdoption(env, plan, report.Created); err != nil {
 			return err
 		}
 	}
@@ -144,7 +145,7 @@ func noteIgnoredName(env *cli.Env, given, used string) {
 	}
 }
 
-func confirmAdoption(env *cli.Env, dir string, plan scaffold.Result, created []string) error {
+func confirmAdoption(env *cli.Env, plan scaffold.Result, created []string) error {
 	tell := env.Out.Say
 	if env.Out.WantsJSON {
 		tell = env.Out.Note
@@ -153,7 +154,7 @@ func confirmAdoption(env *cli.Env, dir string, plan scaffold.Result, created []s
 	notTheWard := func(c model.Change) bool { return c.Path != model.WardFile }
 	env.Out.Changes(slices.DeleteFunc(slices.Clone(plan.Changes), notTheWard))
 	if len(created) > 0 {
-		tell("\nNew in %s:\n  %s", dir, strings.Join(created, "\n  "))
+		tell("\nNew files:\n  %s", strings.Join(created, "\n  "))
 	}
 	if slices.Contains(created, model.WardFile) {
 		tell("\nUnder a ward the agent no longer writes MEMORY.md: it logs, and you promote.")
@@ -197,10 +198,14 @@ func printInit(env *cli.Env, dir string, report initReport, adopting bool) {
 	if len(report.Created) == 0 {
 		return
 	}
+	harness := "claude"
+	if openclaw.LivesIn(report.Workspace) {
+		harness = "openclaw"
+	}
 	env.Out.SayIn(output.Bold, "\nNext, in that folder:")
 	env.Out.Table(nil, [][]string{
 		{"  familiar edit SOUL.md", "say who it is, in your words"},
-		{"  familiar connect claude", "or another harness"},
+		{"  familiar connect " + harness, "or another harness"},
 		{"  familiar", "open the app"},
 	})
 }
