@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"familiar/model"
 	"familiar/ward/wire"
 )
 
@@ -58,4 +59,12 @@ func TestCallsPageWithNoGapAndNoRepeat(t *testing.T) {
 	r.judge("other", "ls")
 	refused(r, wire.Calls, wire.CallsParams{Session: "o"}, "several sessions")
 	refused(r, wire.Calls, wire.CallsParams{Session: "s-9"}, "no session")
+}
+
+func TestTheFilesOfAllowedCommandsAreRecorded(t *testing.T) {
+	r := plain(t, map[string]string{"SOUL.md": "# Soul\n"}).start()
+	r.judge("s", `sort a.txt > b.txt 2>/dev/null && cd docs && touch c.txt "$(date).txt"`)
+	equal(r, "verdict", r.judge("s", "touch d.txt; rm -rf /").Effect, model.Deny)
+	session := call(r, r.person, wire.Sessions, wire.SessionsParams{Brief: true}).Sessions[0]
+	equal(r, "files", session.NameFiles(9), "b.txt, docs/c.txt")
 }

@@ -47,7 +47,7 @@ func (e *enforcer) executeTool(from peer, p *wire.ExecuteParams) (jsonLine, erro
 	}
 	free := ruling.Free && call.Command != "" && verdict.Effect == model.Allow
 	_ = e.sessions.SetFreeTick(call.Session, free) // if the session cannot be read, its tick fails closed
-	e.recorder.Note(from.Caller, call, verdict)
+	e.recorder.Note(from.Caller, call, verdict, ruling.Changes...)
 	if verdict.Effect == model.Allow {
 		return e.allowed.line(e.store.Policy().Habits())
 	}

@@ -50,7 +50,7 @@ func (d Desk) Wait(ctx context.Context, from sessions.Caller, p wire.WaitParams)
 		verdict = d.handOver(from, p.Call, verdict)
 	}
 	if verdict.Effect != model.Ask {
-		d.Guard.Recorder.Note(from, p.Call, verdict)
+		d.Guard.Recorder.Note(from, p.Call, verdict, d.Guard.Rule(p.Call).Changes...)
 	}
 	return verdict, nil
 }

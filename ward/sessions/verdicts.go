@@ -33,8 +33,9 @@ type Guard struct {
 
 // Check answers a hook, and records the call.
 func (g Guard) Check(from Caller, call model.Call) model.Verdict {
-	verdict := g.Enforce(from, call, g.Rule(call), true)
-	g.Recorder.Note(from, call, verdict)
+	ruling := g.Rule(call)
+	verdict := g.Enforce(from, call, ruling, true)
+	g.Recorder.Note(from, call, verdict, ruling.Changes...)
 	return verdict
 }
 
@@ -62,7 +63,9 @@ func (g Guard) Rule(call model.Call) judge.Ruling {
 		}
 	}
 	if ruling.Effect == model.Ask {
+		changes := ruling.Changes
 		ruling = g.Inbox.Lift(view, call, ruling)
+		ruling.Changes = changes
 	}
 	if ruling.Effect == model.Allow && !ruling.Approved {
 		return g.guardElsewhere(view, call, ruling)
