@@ -26,7 +26,9 @@ type Tx struct {
 	atCommit     []func() error
 	afterCommit  []func()
 	finally      []func()
-	err          error
+	// news goes out with that of the events and items, so that one commit is one update.
+	news wire.Update
+	err  error
 }
 
 func (s *Store) newTx() *Tx {
@@ -49,9 +51,7 @@ func (t *Tx) AfterCommit(do func()) { t.afterCommit = append(t.afterCommit, do) 
 func (t *Tx) Finally(do func()) { t.finally = append(t.finally, do) }
 
 // Announce tells subscribers, after the commit, of a change that has no event or item.
-func (t *Tx) Announce(update wire.Update) {
-	t.AfterCommit(func() { t.store.updates.Announce(update) })
-}
+func (t *Tx) Announce(update wire.Update) { t.news = merged(t.news, update) }
 
 // Item returns an item that the plan means to change. An Update takes it, until it ends.
 func (t *Tx) Item(id string) (ledger.Item, bool, error) {
@@ -193,7 +193,7 @@ func (t *Tx) commit(inForce *Policy) error {
 		do()
 	}
 	s.LogFault("events were not mirrored", s.mirror.copyEvents(s.policy.Load(), t.Entries()))
-	s.updates.Announce(newsOf(t.Entries(), newPolicy || len(t.Items()) > 0))
+	s.updates.Announce(merged(t.news, newsOf(t.Entries(), newPolicy || len(t.Items()) > 0)))
 	return nil
 }
 

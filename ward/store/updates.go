@@ -30,17 +30,21 @@ func (u *Updates) Announce(update wire.Update) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	for l := range u.listeners {
-		l.pending = wire.Update{
-			Overview: l.pending.Overview || update.Overview,
-			Ledger:   l.pending.Ledger || update.Ledger,
-			Events:   l.pending.Events || update.Events,
-			Memory:   l.pending.Memory || update.Memory,
-			Activity: l.pending.Activity || update.Activity,
-		}
+		l.pending = merged(l.pending, update)
 		select {
 		case l.ready <- struct{}{}:
 		default:
 		}
+	}
+}
+
+func merged(a, b wire.Update) wire.Update {
+	return wire.Update{
+		Overview: a.Overview || b.Overview,
+		Ledger:   a.Ledger || b.Ledger,
+		Events:   a.Events || b.Events,
+		Memory:   a.Memory || b.Memory,
+		Activity: a.Activity || b.Activity,
 	}
 }
 
