@@ -48,7 +48,8 @@ func wardState(p *store.Policy, found *store.Findings) wire.WardState {
 func (e *enforcer) problems(view store.View) []model.Problem {
 	p := view.Policy
 	problems := slices.Concat(e.hookProblems(), connect.Outdated(e.Paths), p.WardProblems, view.Findings().Problems,
-		p.Habits().Problems, p.Habits().Slips, p.Ward.Broken(p.Identity), e.notifier().Problems())
+		p.Habits().Problems, p.Habits().Slips, p.Ward.Broken(p.Identity), e.notifier().Problems(),
+		e.keeper.Problems())
 	if fault := e.recorder.Fault(); fault != nil {
 		problems = append(problems, store.ProblemOf(ledger.FileName, fault))
 	}

@@ -34,7 +34,7 @@ func ListLoss(s *store.Store, files, noticed []string) error {
 	return s.UpdateRecords(func(t *store.Tx) error {
 		item := WaitingLoss(t.View)
 		if len(files) == 0 {
-			end(t, item, moveClose, "the text came back")
+			end(t, item, moveClose, "the text came back, or its copy is gone")
 			return nil
 		}
 		if item.ID == "" {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"familiar/model"
@@ -25,6 +26,8 @@ type Keeper struct {
 	// mu is held to change the shelf. records is what is on it, or nil if that must be read again.
 	mu      sync.Mutex
 	records []*record
+	// fault is why the last look failed.
+	fault atomic.Pointer[model.Problem]
 }
 
 // New returns the keeper of a store's workspace. It reads nothing yet.
@@ -45,7 +48,10 @@ const (
 // Run looks at the files until ctx ends. They are not watched, because on macOS each would cost a descriptor.
 func (k *Keeper) Run(ctx context.Context) {
 	defer k.store.LogCrash()
-	for {
+	for looks := 0; ; looks++ {
+		if looks == 1 { // not before, since a start has enough to do
+			k.Check(ctx)
+		}
 		listing, err := k.Look(ctx)
 		if ctx.Err() == nil {
 			k.store.LogFault("the logs were not compared with their copies", err)
@@ -68,6 +74,10 @@ func pause(ctx context.Context, length time.Duration) bool {
 // Restored returns a lost file as it would be brought back: its copy, then all that was written since.
 func (k *Keeper) Restored(path string, onDisk []byte) ([]byte, error) {
 	copies, err := k.shelf.records(`state = 'lost' AND path = ?`, path)
+	if err == nil && len(copies) == 0 {
+		return nil, model.Errorf("there is no copy of %s any more, so it cannot be restored", path).
+			WithHint("approve the loss to let it go")
+	}
 	var restored []byte
 	for _, r := range copies {
 		content, err := k.shelf.content(r)
@@ -134,7 +144,8 @@ func (k *Keeper) Deciding(decide Decide) Decide {
 		if len(d.Choices()) == 1 {
 			receipt.Event = "" // there is nothing for undo to take
 		}
-		return receipt, k.eraseDecided(loss.Files, inbox.WaitingLoss(k.store.View()).Files)
+		left := inbox.WaitingLoss(k.store.View())
+		return receipt, k.mending(func() error { return k.eraseDecided(loss.Files, left.Files) })
 	}
 }
 
@@ -159,6 +170,10 @@ func (k *Keeper) eraseDecided(before, after []string) error {
 func (k *Keeper) Scrub(without func(content []byte) []byte) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	return k.mending(func() error { return k.scrub(without) })
+}
+
+func (k *Keeper) scrub(without func(content []byte) []byte) error {
 	k.records = nil
 	copies, err := k.shelf.records(`true`)
 	changes := batch{shelf: k.shelf, err: err}

@@ -26,24 +26,39 @@ const settling = 300 * time.Millisecond
 func (k *Keeper) Look(ctx context.Context) (listing time.Duration, err error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	l := &look{Keeper: k, ctx: ctx, changes: batch{shelf: k.shelf}, arrived: map[string]bool{}}
+	if err := k.store.CheckFooting(); err != nil {
+		return 0, err
+	}
+	err = k.mending(func() error {
+		l := &look{Keeper: k, ctx: ctx, changes: batch{shelf: k.shelf}, arrived: map[string]bool{}}
+		defer func() { listing = l.listing }()
+		return l.run()
+	})
+	if ctx.Err() == nil {
+		k.noteFault(err)
+	}
+	return listing, err
+}
+
+func (l *look) run() error {
+	l.isFirst = l.records == nil
 	missing, err := l.compare()
-	if err == nil && len(missing) > 0 && pause(ctx, settling) {
+	if err == nil && len(missing) > 0 && pause(l.ctx, settling) {
 		// The person's own write may be under way, and this waits for its event.
-		if err = k.store.Survey(); err == nil {
+		if err = l.store.Survey(); err == nil {
 			missing, err = l.compare()
 		}
 	}
-	if err = cmp.Or(err, ctx.Err()); err == nil {
+	if err = cmp.Or(err, l.ctx.Err()); err == nil {
 		err = l.account(missing)
 	}
 	if err == nil {
-		err = inbox.ListLoss(k.store, l.lostFiles(), l.newlyLost)
+		err = inbox.ListLoss(l.store, l.lostFiles(), l.newlyLost)
 	}
 	if err != nil {
-		k.records = nil
+		l.records = nil
 	}
-	return l.listing, err
+	return err
 }
 
 // look is one comparison of the files with their copies.
@@ -56,6 +71,8 @@ type look struct {
 	// event is the number of the ledger's last event, from before the files were listed.
 	event   int64
 	listing time.Duration
+	// isFirst means that the look before, if any, may have been cut short.
+	isFirst bool
 	// arrived has the files that are new or have changed.
 	arrived   map[string]bool
 	newlyLost []string

@@ -32,6 +32,9 @@ func (l *look) dropReturned() error {
 	arrivals := l.arrivals()
 	for _, r := range l.records {
 		files := arrivals[path.Base(r.path)]
+		if l.isFirst {
+			files = append(slices.Clip(files), r.path)
+		}
 		if r.state != lost || len(files) == 0 {
 			continue
 		}
@@ -39,11 +42,16 @@ func (l *look) dropReturned() error {
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(files, func(file string) bool { return !mostlyGone(content, l.read(file)) }) {
+		if slices.ContainsFunc(files, func(file string) bool { return l.holds(file, content) }) {
 			l.drop(r)
 		}
 	}
 	return nil
+}
+
+func (l *look) holds(file string, text []byte) bool {
+	content := l.read(file)
+	return content != nil && !mostlyGone(text, content)
 }
 
 // trace makes each missing text a loss, unless the person took it out or it lies elsewhere in the workspace.

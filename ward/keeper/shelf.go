@@ -7,9 +7,9 @@ import (
 	"net/url"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/zstd"
-	_ "modernc.org/sqlite" // the driver
 
 	"familiar/model"
 )
@@ -50,6 +50,8 @@ type record struct {
 // shelf is the file of copies. It is opened at first use, so that it costs a start nothing.
 type shelf struct {
 	path string
+	// damaged is set by any use that finds the file so, until it is made again.
+	damaged atomic.Bool
 
 	mu      sync.Mutex
 	db      *sql.DB
@@ -57,51 +59,65 @@ type shelf struct {
 	decoder *zstd.Decoder
 }
 
-func (s *shelf) exists() bool {
+// presence says whether the file is open, and whether it is at its path.
+func (s *shelf) presence() (isOpen, exists bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	_, err := os.Lstat(s.path)
-	return !errors.Is(err, fs.ErrNotExist)
+	return s.db != nil, !errors.Is(err, fs.ErrNotExist)
 }
 
-func (s *shelf) open() (err error) {
+func (s *shelf) open() (db *sql.DB, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.db != nil {
-		return nil
+		return s.db, nil
+	}
+	if !s.damaged.Load() {
+		s.removeSuccessor()
 	}
 	// SQLite would make the file readable by all.
 	if file, err := os.OpenFile(s.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		_ = file.Close()
 	}
-	s.encoder, err = zstd.NewWriter(nil,
-		zstd.WithEncoderConcurrency(1), zstd.WithLowerEncoderMem(true), zstd.WithWindowSize(128<<10))
-	if err != nil {
-		return err
-	}
-	s.decoder, err = zstd.NewReader(nil,
-		zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(model.MaxDocumentBytes))
-	if err != nil {
-		return err
+	if err := s.makeCoders(); err != nil {
+		return nil, err
 	}
 	options := url.Values{"mode": {"rw"}, "_txlock": {"immediate"}, "_pragma": {
 		"busy_timeout(10000)", "secure_delete(on)", "auto_vacuum(full)", "cache_size(64)",
 	}}
 	address := url.URL{Scheme: "file", Path: s.path, RawQuery: options.Encode()}
-	db, err := sql.Open("sqlite", address.String())
-	if err != nil {
-		return err
+	if db, err = sql.Open("sqlite", address.String()); err != nil {
+		return nil, err
 	}
 	if _, err := db.Exec(schema); err != nil {
-		return errors.Join(err, db.Close())
+		return nil, errors.Join(err, db.Close())
 	}
 	s.db = db
-	return nil
+	return db, nil
 }
 
-func (s *shelf) close() error {
-	if s.db == nil {
+func (s *shelf) makeCoders() (err error) {
+	if s.decoder != nil {
 		return nil
 	}
-	return s.db.Close()
+	s.encoder, err = zstd.NewWriter(nil,
+		zstd.WithEncoderConcurrency(1), zstd.WithLowerEncoderMem(true), zstd.WithWindowSize(128<<10))
+	if err == nil {
+		s.decoder, err = zstd.NewReader(nil,
+			zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(model.MaxDocumentBytes))
+	}
+	return err
+}
+
+// close lets go of the file until its next use. The caller holds mu, or is the only user.
+func (s *shelf) close() error {
+	db := s.db
+	if db == nil {
+		return nil
+	}
+	s.db = nil
+	return db.Close()
 }
 
 // explain names the file in an error, with the way out.
@@ -109,21 +125,26 @@ func (s *shelf) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	return model.Errorf("the copies of the logs in %s cannot be used: %w", s.path, err).
-		WithHint("free some space or, if that file is damaged, stop the enforcer and delete it; it is made again")
+	hint := "check that the file is yours and writable, and that its disk has room"
+	if isDamage(err) {
+		s.damaged.Store(true)
+		hint = "a running enforcer makes it again within a minute"
+	}
+	return model.Errorf("the copies of the logs in %s cannot be used: %w", s.path, err).WithHint("%s", hint)
 }
 
-// records returns the copies that meet a condition, the oldest first.
+// records returns the copies that meet a condition, the oldest first. An error comes with those before it.
 func (s *shelf) records(where string, args ...any) (found []*record, err error) {
-	if !s.exists() {
+	if isOpen, exists := s.presence(); !isOpen && !exists {
 		return nil, nil
 	}
 	defer func() { err = s.explain(err) }()
-	if err := s.open(); err != nil {
+	db, err := s.open()
+	if err != nil {
 		return nil, err
 	}
 	query := `SELECT id, path, state, holder, stamp, event FROM copies WHERE ` + where + ` ORDER BY id`
-	rows, err := s.db.Query(query, args...)
+	rows, err := db.Query(query, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +152,7 @@ func (s *shelf) records(where string, args ...any) (found []*record, err error) 
 	for rows.Next() {
 		var r record
 		if err := rows.Scan(&r.id, &r.path, &r.state, &r.holder, &r.stamp, &r.event); err != nil {
-			return nil, err
+			return found, errDamaged
 		}
 		found = append(found, &r)
 	}
@@ -139,12 +160,19 @@ func (s *shelf) records(where string, args ...any) (found []*record, err error) 
 }
 
 func (s *shelf) content(r *record) ([]byte, error) {
+	db, err := s.open()
+	if err != nil {
+		return nil, s.explain(err)
+	}
 	var packed []byte
-	if err := s.db.QueryRow(`SELECT content FROM contents WHERE id = ?`, r.id).Scan(&packed); err != nil {
+	if err := db.QueryRow(`SELECT content FROM contents WHERE id = ?`, r.id).Scan(&packed); err != nil {
 		return nil, s.explain(err)
 	}
 	content, err := s.decoder.DecodeAll(packed, []byte{})
-	return content, s.explain(err)
+	if err != nil {
+		return nil, s.explain(errDamaged)
+	}
+	return content, nil
 }
 
 // batchBytes is about how much a batch holds before it is stored.
@@ -187,10 +215,11 @@ func (b *batch) flush() error {
 }
 
 func (s *shelf) store(changes []change) error {
-	if err := s.open(); err != nil {
+	db, err := s.open()
+	if err != nil {
 		return err
 	}
-	tx, err := s.db.Begin()
+	tx, err := db.Begin()
 	if err != nil {
 		return err
 	}

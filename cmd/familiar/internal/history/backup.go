@@ -44,6 +44,8 @@ func Backup(env *cli.Env) *cobra.Command {
 		Long: `Write one consistent copy of the ledger, also while the enforcer runs: the history,
 the stored versions, the review marks and all that waits. Only you can read the
 file. Keep it where the agent cannot; ` + "`familiar forget`" + ` does not reach it.
+It has neither your logs nor the enforcer's copies of them, so restore a lost
+log before you leave this machine's state folder behind.
 
 --restore checks a backup, then makes it the ledger and keeps the present one
 aside. It changes no file of the workspace: what differs from the backup's
