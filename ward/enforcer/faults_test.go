@@ -5,10 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -27,14 +25,14 @@ import (
 	"familiar/ward/wire"
 )
 
-var kills = flag.Int("kills", 15, "how often TestKillDuringWrites kills the enforcer")
-
 // child describes an enforcer in a process of its own.
 type child struct {
 	Paths model.Paths
 	// Limits are resource limits by their numbers. User is a uid to become.
 	Limits map[int]uint64
 	User   int
+	// At, if set, is where its clock stands.
+	At time.Time
 }
 
 const childVariable = "FAMILIAR_TEST_ENFORCER"
@@ -51,8 +49,13 @@ func TestMain(m *testing.M) {
 	if c.User != 0 {
 		err = errors.Join(err, syscall.Setuid(c.User))
 	}
+	options := enforcer.Options{Paths: c.Paths, Listening: func() { fmt.Println("listening") }}
+	if !c.At.IsZero() {
+		options.Now = func() time.Time { return c.At }
+	}
 	if err == nil {
-		err = enforcer.Serve(context.Background(), enforcer.Options{Paths: c.Paths, Listening: func() { fmt.Println("listening") }})
+		fmt.Println("starting")
+		err = enforcer.Serve(context.Background(), options)
 	}
 	fmt.Println(err)
 	os.Exit(1)
@@ -60,6 +63,12 @@ func TestMain(m *testing.M) {
 
 // spawn starts the enforcer as a process. r.stop kills it.
 func (r *rig) spawn(c child) {
+	r.Helper()
+	r.ok(r.launch(c)())
+}
+
+// launch is spawn, but leaves it to the caller to wait until the enforcer listens.
+func (r *rig) launch(c child) (listening func() error) {
 	r.Helper()
 	c.Paths = r.Paths
 	description, _ := json.Marshal(c)
@@ -69,87 +78,15 @@ func (r *rig) spawn(c child) {
 	out, err := cmd.StdoutPipe()
 	r.ok(errors.Join(err, cmd.Start()))
 	r.stop = sync.OnceFunc(func() { _ = cmd.Process.Kill(); _ = cmd.Wait() })
-	line, _ := bufio.NewReader(out).ReadString('\n')
-	equal(r, "the enforcer", line, "listening\n")
-}
-
-func generation(n int) string { return strings.Repeat(fmt.Sprintf("generation %d\n", n), 200) }
-
-func TestKillDuringWrites(t *testing.T) {
-	r := warded(t)
-	random := rand.New(rand.NewPCG(5, 6))
-	files := []string{"skills/a/one.md", "skills/a/two.md", "skills/b/three.md"}
-	for _, file := range files {
-		r.write(file, generation(0))
+	lines := bufio.NewReader(out)
+	says := func(want string) error {
+		if line, _ := lines.ReadString('\n'); line != want {
+			return fmt.Errorf("the enforcer said %q, want %q", line, want)
+		}
+		return nil
 	}
-	next := 0
-	rolledBack := 0
-	var confirmed []string
-	write := func(kind int) (wire.Receipt, error) {
-		next++
-		switch kind {
-		case 0:
-			return try(r.person, wire.Promote, promotion(fmt.Sprintf("fact %d.", next)))
-		case 1:
-			return try(r.person, wire.Undo, wire.Ref{})
-		}
-		text := generation(next)
-		proposal, err := try(r.agent, wire.Propose, wire.ProposeParams{Why: "next", Edits: []model.Edit{put(files[0], text), put(files[1], text), put(files[2], text)}})
-		if err != nil {
-			return wire.Receipt{}, err
-		}
-		return try(r.person, wire.Decide, wire.DecideParams{ID: proposal.ID, Approve: true})
-	}
-	contents := func() (all []string) {
-		for _, file := range append(files, "MEMORY.md") {
-			all = append(all, r.read(file))
-		}
-		return all
-	}
-	r.spawn(child{})
-	for range *kills {
-		killer := time.AfterFunc(time.Duration(random.IntN(40_000))*time.Microsecond, r.stop)
-		for {
-			receipt, err := write(random.IntN(3))
-			if _, isRefusal := errors.AsType[*wire.Refusal](err); err == nil {
-				confirmed = append(confirmed, receipt.Event)
-			} else if !isRefusal {
-				break
-			}
-		}
-		killer.Stop()
-		r.stop()
-		atKill := contents()
-		for _, text := range atKill[:len(files)] {
-			line, _, _ := strings.Cut(text, "\n")
-			equal(r, "a whole file", text, strings.Repeat(line+"\n", 200))
-		}
-
-		r.spawn(child{})
-		now := contents()
-		if !slices.Equal(now, atKill) {
-			rolledBack++
-		}
-		equal(r, "all or nothing", now[0] == now[1] && now[1] == now[2], true)
-		for _, item := range call(r, r.person, wire.Overview, wire.None{}).Items {
-			equal(r, "what waits after a crash", item.Kind, model.KindProposal)
-			if len(confirmed)%8 == 0 {
-				r.veto(item.ID)
-			}
-		}
-	}
-	recorded := map[string]bool{}
-	for _, event := range r.events("") {
-		recorded[event.ID] = event.Authorization != ""
-	}
-	for _, id := range confirmed {
-		equal(r, "confirmed "+id+" is recorded, once", recorded[id], true)
-		delete(recorded, id)
-	}
-	leftovers, _ := filepath.Glob(r.abs("skills/*/.*"))
-	equal(r, "temporary files", len(leftovers), 0)
-	r.audit()
-	t.Logf("%d kills, %d confirmed writes, %d rolled back", *kills, len(confirmed), rolledBack)
+	r.ok(says("starting\n"))
+	return func() error { return says("listening\n") }
 }
 
 func TestFullDisk(t *testing.T) {

@@ -18,40 +18,48 @@ import (
 func TestALedgerOfEveryFormatOpensWhole(t *testing.T) {
 	for format := 1; format <= ledger.Format; format++ {
 		t.Run(fmt.Sprint(format), func(t *testing.T) {
-			r := plain(t, nil)
-			kept := fmt.Sprint("../../testdata/ledgers/", format)
-			book, err := os.ReadFile(filepath.Join(kept, ledger.FileName))
-			r.ok(err)
-			r.ok(os.CopyFS(r.Paths.Workspace, os.DirFS(kept+"/workspace")))
-			r.ok(os.MkdirAll(r.Paths.State, 0o700))
-			r.ok(os.WriteFile(filepath.Join(r.Paths.State, ledger.FileName), book, 0o600))
+			r := fromFixture(t, fmt.Sprint(format))
 			last := call(r, r.local, wire.ShowEvent, wire.Ref{ID: "e-9"})
 			r.clock.Store(last.Event.At.Add(time.Minute).UnixNano())
-			r.start()
-
-			equal(r, "events", len(r.events("")), 10)
-			var waiting []string
-			for _, item := range r.overview().Items {
-				waiting = append(waiting, item.ID)
-			}
-			equal(r, "what waits", strings.Join(waiting, " "), "p-2 b-3 a-4 h-5 d-6")
-			marks := map[model.Mark]int{}
-			for _, mark := range call(r, r.person, wire.Review, wire.None{}).Marks {
-				marks[mark]++
-			}
-			equal(r, "promoted entries", marks[model.MarkPromoted], 2)
-			equal(r, "skipped entries", marks[model.MarkSkipped], 1)
-			r.has(r.judge("s1", "make test").Reason, "h-5")
-			r.has(fmt.Sprint(call(r, r.person, wire.Activity, wire.None{})), "git push")
-
-			r.approve("p-2")
-			r.has(r.read("skills/weather/SKILL.md"), "forecast")
-			r.veto("d-6")
-			r.lacks(r.read("USER.md"), "river")
-			r.undo("e-9")
-			r.has(r.read("MEMORY.md"), "blue pot")
-			r.undo("e-5")
-			r.has(r.read("TOOLS.md"), "retries: 1")
+			r.start().tellsTheKeptStory()
 		})
 	}
+}
+
+// fromFixture returns a copy of a folder of testdata/ledgers, which nothing has opened yet.
+func fromFixture(t testing.TB, name string) *rig {
+	r := plain(t, nil)
+	kept := "../../testdata/ledgers/" + name
+	book, err := os.ReadFile(filepath.Join(kept, ledger.FileName))
+	r.ok(err)
+	r.ok(os.CopyFS(r.Paths.Workspace, os.DirFS(kept+"/workspace")))
+	r.ok(os.MkdirAll(r.Paths.State, 0o700))
+	r.ok(os.WriteFile(filepath.Join(r.Paths.State, ledger.FileName), book, 0o600))
+	return r
+}
+
+func (r *rig) tellsTheKeptStory() {
+	equal(r, "events", len(r.events("")), 10)
+	var waiting []string
+	for _, item := range r.overview().Items {
+		waiting = append(waiting, item.ID)
+	}
+	equal(r, "what waits", strings.Join(waiting, " "), "p-2 b-3 a-4 h-5 d-6")
+	marks := map[model.Mark]int{}
+	for _, mark := range call(r, r.person, wire.Review, wire.None{}).Marks {
+		marks[mark]++
+	}
+	equal(r, "promoted entries", marks[model.MarkPromoted], 2)
+	equal(r, "skipped entries", marks[model.MarkSkipped], 1)
+	r.has(r.judge("s1", "make test").Reason, "h-5")
+	r.has(fmt.Sprint(call(r, r.person, wire.Activity, wire.None{})), "git push")
+
+	r.approve("p-2")
+	r.has(r.read("skills/weather/SKILL.md"), "forecast")
+	r.veto("d-6")
+	r.lacks(r.read("USER.md"), "river")
+	r.undo("e-9")
+	r.has(r.read("MEMORY.md"), "blue pot")
+	r.undo("e-5")
+	r.has(r.read("TOOLS.md"), "retries: 1")
 }
