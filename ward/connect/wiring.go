@@ -77,6 +77,7 @@ func (c Connection) wiring() harness.Wiring {
 		Home:        home,
 		Project:     c.Project,
 		Workspace:   c.Workspace,
+		OtherUser:   c.Shared,
 		HookLine:    c.HookLine(),
 		ContextLine: c.contextLine(),
 		MemoryLine:  c.contextLine("--part", string(wire.MemoryPart)),

@@ -107,7 +107,7 @@ func (c claude) wiring(s Site) Wiring {
 	w.Local = []string{local}
 	w.Former = []File{{shared, fixedJSON("{%s}", c.hooks(s))}}
 	servers := File{filepath.Join(s.Project, ".mcp.json"), s.mcpServers()}
-	if key, own := c.projectKey(s.Project); own {
+	if key, own := c.projectKey(s.Project); own && !s.OtherUser {
 		w.Former = append(w.Former, servers)
 		servers = File{state, fixedJSON(`{"projects":{%s:{"mcpServers":{"familiar":{%s}}}}}`,
 			Quote(key), s.serverEntry())}

@@ -23,6 +23,8 @@ type Site struct {
 	MemoryLine, RestLine string
 	// Server is the command that runs `familiar mcp`.
 	Server []string
+	// OtherUser means that the agent runs as another Unix user, whose harness does not read Home.
+	OtherUser bool
 
 	timeout time.Duration
 }

@@ -92,6 +92,10 @@ func TestClaudeIsWiredInFilesOfThisMachine(t *testing.T) {
 	if files := claude.Wiring(site(t, top+"/wren")).Files; files[1].Path != top+"/wren/.mcp.json" {
 		t.Errorf("a subfolder's server is in %s", files[1].Path)
 	}
+	s.OtherUser = true
+	if files := claude.Wiring(s).Files; files[1].Path != top+"/.mcp.json" {
+		t.Errorf("another user's server is in %s", files[1].Path)
+	}
 }
 
 func TestCodexInAWorktreeIsSentToTheGlobalHook(t *testing.T) {
