@@ -67,7 +67,7 @@ func (e *enforcer) hookProblems() []model.Problem {
 			File: wrong.File, Field: connect.HookField,
 			Message: "its hook calls another folder's enforcer, as after a copy or a move, " +
 				"so this ward is not in force",
-			Fix: "run `familiar connect " + wrong.Harness + "` here",
+			Fix: "run `familiar " + wrong.Mend + "`",
 		})
 	}
 	return problems
