@@ -71,7 +71,7 @@ func TestConnectDoctorDisconnect(t *testing.T) {
 	n.run(2, "connect clod", "claude, codex")
 	n.run(2, "connect openclaw --project .")
 	n.run(1, "connect claude --project nowhere --yes", "not a folder")
-	n.run(1, "connect claude", `"onFailure": "block"`, "--yes")
+	n.run(1, "connect claude", `"onFailure": "block"`, "familiar disconnect claude", "--yes")
 	if n.get(settings) != mine || service.Answers(t.Context(), n.paths) {
 		t.Fatal("something was done without consent")
 	}

@@ -29,20 +29,11 @@ func (env *Env) Confirm(question string) error {
 	return nil
 }
 
-// ConfirmChanges shows the changes, then confirms them. No changes need no answer.
-func (env *Env) ConfirmChanges(changes []model.Change) error {
-	if len(changes) == 0 {
-		return nil
-	}
-	env.Out.Changes(changes)
-	return env.Confirm("Make these changes?")
-}
-
-// OfferChanges is ConfirmChanges, except that in a script it goes ahead without --yes.
+// OfferChanges shows the changes, and confirms them on a terminal. In a script it goes ahead without --yes.
 func (env *Env) OfferChanges(changes []model.Change) error {
-	if !output.IsTerminal(os.Stdin) {
-		env.Out.Changes(changes)
+	env.Out.Changes(changes)
+	if len(changes) == 0 || !output.IsTerminal(os.Stdin) {
 		return nil
 	}
-	return env.ConfirmChanges(changes)
+	return env.Confirm("Make these changes?")
 }

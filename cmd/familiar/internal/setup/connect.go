@@ -78,7 +78,7 @@ func runConnect(
 	if plan.TakesOver() {
 		env.Out.Note("%s has a familiar hook here already, which this replaces.", h.Title)
 	}
-	if err := env.ConfirmChanges(output.ShortPaths(paths, plan.Changes)); err != nil {
+	if err := confirmWiring(env, paths, h, plan); err != nil {
 		return err
 	}
 	if err := wireUp(ctx, paths, plan, known); err != nil {
@@ -100,6 +100,22 @@ func runConnect(
 	}
 	printConnected(ctx, env, paths, h, report)
 	return nil
+}
+
+// confirmWiring shows the changes, and then what they come to, since the diff fills more than a screen.
+func confirmWiring(env *cli.Env, paths model.Paths, h harness.Harness, plan connect.Plan) error {
+	if len(plan.Changes) == 0 {
+		return nil
+	}
+	env.Out.Changes(output.ShortPaths(paths, plan.Changes))
+	if !env.Yes {
+		env.Out.Note("")
+		env.Out.Note("%s will ask the enforcer before each tool call,", h.Title)
+		env.Out.Note("and get the familiar's context and its tools, such as `remember`.")
+		env.Out.Note("To take this out again: %s", cli.CommandFor(paths, "disconnect "+plan.Connection.Arguments()))
+		env.Out.Note("")
+	}
+	return env.Confirm("Make these changes?")
 }
 
 // wireUp writes the harness's files last, so that no failure leaves an agent blocked.
