@@ -2,9 +2,11 @@ package digest
 
 import (
 	"slices"
+	"strings"
 
 	"familiar/memory"
 	"familiar/memory/drafter"
+	"familiar/memory/notes"
 	"familiar/model"
 	"familiar/model/words"
 	"familiar/ward/wire"
@@ -62,6 +64,17 @@ func (d Digest) Finish() wire.DigestParams {
 	return wire.DigestParams{Hand: d.hand, Finish: &finish}
 }
 
+// ownNames are the words of the familiar's name and its person's. A draft needs no source for them,
+// as a log calls those two "I" and "you".
+func ownNames(workspace string) []string {
+	text := func(file string) string {
+		content, _ := notes.Read(workspace, file) // without it, a name is only marked
+		return model.Text(content)
+	}
+	id := model.ParseIdentity(text(model.SoulFile), text(model.IdentityFile), text(model.UserFile))
+	return strings.Fields(id.Name + " " + id.Person)
+}
+
 // Draft returns the request that stores a drafter's reply as the digest's cards, and how many of its
 // changes were dropped. If none is left, that is an error, and the cards stay as they are.
 func (d Digest) Draft(reply, drafterName string) (_ wire.DigestParams, dropped int, err error) {
@@ -70,8 +83,14 @@ func (d Digest) Draft(reply, drafterName string) (_ wire.DigestParams, dropped i
 		return wire.DigestParams{}, 0, err
 	}
 	hand := model.Hand{Drafted: true, Days: d.period.chosenDays}
+	own := ownNames(d.layout.Workspace)
 	for _, change := range parsed.Changes {
-		card := model.Card{Op: model.CardOp(change.Op), Drafter: drafterName, Unsupported: change.Unsupported}
+		card := model.Card{Op: model.CardOp(change.Op), Drafter: drafterName}
+		for _, word := range change.Unsupported {
+			if !slices.Contains(own, word) {
+				card.Unsupported = append(card.Unsupported, word)
+			}
+		}
 		if card.Op != model.CardRetire {
 			card.Text = change.Text
 		}

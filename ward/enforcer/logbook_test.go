@@ -285,11 +285,12 @@ func TestNotesLeadTheDigestAndNoneIsLost(t *testing.T) {
 
 	// A drafter that passes over the notes does not hide them.
 	at := slices.IndexFunc(d.Entries, func(e memory.Entry) bool { return !e.Offered })
-	reply := fmt.Sprintf(`{"changes": [{"op": "add", "text": "Invoices go as PDF", "sources": [%q]}]}`, d.Entries[at].ID)
+	reply := fmt.Sprintf(`{"changes": [{"op": "add", "text": "Wren bills Mara and Zed", "sources": [%q]}]}`, d.Entries[at].ID)
 	drafted, _, err := d.Draft(reply, "model")
 	r.ok(err)
 	call(r, r.local, wire.DecideDigest, drafted)
 	cards = r.digest().Cards
 	equal(r, "with a draft", len(cards), 3)
 	equal(r, "the draft's place", cards[2].Drafted, true)
+	equal(r, "only a stranger is marked", strings.Join(cards[2].Unsupported, " "), "Zed")
 }
