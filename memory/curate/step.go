@@ -25,7 +25,7 @@ func NewStep(layout notes.Layout, read func(file string) ([]byte, error)) *Step 
 	if read == nil {
 		read = func(file string) ([]byte, error) { return notes.Read(layout.Workspace, file) }
 	}
-	return &Step{layout: layout, read: read}
+	return &Step{layout: layout.Remembering(), read: read}
 }
 
 // Result is one change, made.

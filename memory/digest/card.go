@@ -107,17 +107,25 @@ func (d *dealer) open(stored model.Card) (card Card, applies bool) {
 	return card, len(card.Changes) > 0
 }
 
-func (d *dealer) nearest(card Card) (nearest *memory.Entry) {
-	wanted := language.GramsOf(card.Text)
-	best := leastNear
-	for _, e := range d.known {
-		if card.Note != nil && e.ID == card.Note.ID {
-			continue
-		}
-		if score := wanted.Likeness(language.GramsOf(e.Text)); score > best {
-			best = score
-			nearest = new(d.period.masked(e))
-		}
+// findNearest gives each card its Nearest.
+func (d *dealer) findNearest(cards []Card) {
+	if len(cards) == 0 {
+		return
 	}
-	return nearest
+	known := make([]language.Grams, len(d.known))
+	memory.ForEach(len(known), func(i int) { known[i] = language.GramsOf(d.known[i].Text) })
+	memory.ForEach(len(cards), func(at int) {
+		card := &cards[at]
+		wanted := language.GramsOf(card.Text)
+		best := leastNear
+		for i, e := range d.known {
+			if card.Note != nil && e.ID == card.Note.ID {
+				continue
+			}
+			if score := wanted.Likeness(known[i]); score > best {
+				best = score
+				card.Nearest = new(d.period.masked(e))
+			}
+		}
+	})
 }

@@ -49,6 +49,7 @@ func Load(ctx context.Context, enforcer wire.Caller, layout notes.Layout, o Opti
 	if err != nil {
 		return Digest{}, err
 	}
+	layout = layout.Remembering() // each card is planned on the same files
 	period := readPeriod(layout.Workspace, record, o)
 	d := Digest{Entries: period.waiting, Problems: period.problems, dealer: &dealer{
 		layout: layout, masker: o.Masker, review: record.Review, period: period,
@@ -66,9 +67,7 @@ func Load(ctx context.Context, enforcer wire.Caller, layout notes.Layout, o Opti
 			d.Decided++
 		}
 	}
-	for i := range d.Cards {
-		d.Cards[i].Nearest = d.nearest(d.Cards[i])
-	}
+	d.findNearest(d.Cards)
 	return d, nil
 }
 

@@ -1,7 +1,6 @@
 package language
 
 import (
-	"iter"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -111,41 +110,28 @@ func allPhrases() []phrases {
 	}
 }
 
-type phrase struct {
-	cue         Cue
-	text        string
-	whole, hint bool
+// cueing is what a phrase shows, or with hint only suggests.
+type cueing struct {
+	cue  Cue
+	hint bool
 }
 
-// phraseBook files phrases by how they start, so that a text is read once for all of them.
-type phraseBook [signatureBits][]phrase
-
-// startOf hashes the first two bytes of a text, or three if it is not ASCII. Every phrase has as many.
-func startOf(text string) uint16 {
-	start := uint32(text[0])<<8 | uint32(text[1])
-	if text[0] >= utf8.RuneSelf && len(text) > 2 {
-		start = start<<8 | uint32(text[2])
-	}
-	return bitOf(start)
-}
-
-func compilePhrases(list func(phrases) string) *phraseBook {
-	var book phraseBook
+func compilePhrases(list func(phrases) string) *Phrasebook[cueing] {
+	var book Phrasebook[cueing]
 	for _, group := range allPhrases() {
 		for written := range strings.SplitSeq(list(group), "|") {
 			written, hint := strings.CutPrefix(written, "~")
-			text, whole := strings.CutSuffix(Fold(written), " ")
-			book[startOf(text)] = append(book[startOf(text)], phrase{group.cue, text, whole, hint})
+			book.Add(written, cueing{group.cue, hint})
 		}
 	}
 	return &book
 }
 
 var (
-	textPhrases = sync.OnceValue(func() *phraseBook {
+	textPhrases = sync.OnceValue(func() *Phrasebook[cueing] {
 		return compilePhrases(func(p phrases) string { return p.text })
 	})
-	headingPhrases = sync.OnceValue(func() *phraseBook {
+	headingPhrases = sync.OnceValue(func() *Phrasebook[cueing] {
 		return compilePhrases(func(p phrases) string { return p.heading })
 	})
 )
@@ -156,7 +142,7 @@ func CuesIn(folded string) (said, hinted Cue) {
 	if strings.Contains(folded, "不要") && strings.ContainsAny(folded, "のはをがにで") {
 		folded = strings.ReplaceAll(folded, "不要", " ")
 	}
-	for p := range matching(textPhrases(), folded) {
+	for p := range textPhrases().Meanings(folded) {
 		if p.hint {
 			hinted |= p.cue
 		} else {
@@ -168,35 +154,10 @@ func CuesIn(folded string) (said, hinted Cue) {
 
 // HeadingCues returns what a heading says of the entries below it.
 func HeadingCues(folded string) (found Cue) {
-	for p := range matching(headingPhrases(), folded) {
+	for p := range headingPhrases().Meanings(folded) {
 		found |= p.cue
 	}
 	return found
-}
-
-func matching(book *phraseBook, folded string) iter.Seq[*phrase] {
-	return func(yield func(*phrase) bool) {
-		inWord := false
-		for at := range len(folded) - 1 {
-			letter := folded[at]-'a' <= 'z'-'a'
-			skip := letter && inWord || folded[at] == ' ' || !utf8.RuneStart(folded[at])
-			inWord = letter
-			if skip {
-				continue
-			}
-			alike := book[startOf(folded[at:])]
-			for i := range alike {
-				p := &alike[i]
-				if !strings.HasPrefix(folded[at:], p.text) {
-					continue
-				}
-				near := folded[:min(len(folded), at+len(p.text)+utf8.UTFMax)]
-				if IndexWord(near, p.text, at, p.whole) == at && !yield(p) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // AsksToRemember is true of a line that opens with "remember", after any bullet, time or emphasis.

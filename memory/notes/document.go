@@ -32,6 +32,7 @@ type Document struct {
 	Sections []Section
 	blocks   []blocks.Block
 	file     File
+	wording  *wording
 	// separated means Hermes's syntax, which has no sections.
 	separated bool
 }
@@ -95,9 +96,8 @@ type Section struct {
 // Parse returns the sections and entries of the memory file.
 func Parse(doc []byte) Document { return File{}.Parse(doc) }
 
-func (f File) parse(source string) Document {
-	source = mdscan.WithoutLoneReturns(source)
-	d := Document{Text: source, file: f, separated: f.isSeparated(source)}
+func (f File) read(source string) Document {
+	d := Document{Text: source, file: f, separated: f.isSeparated(source), wording: &wording{}}
 	if d.separated {
 		d.readEntries()
 		return d

@@ -73,7 +73,7 @@ func (f File) Add(doc []byte, section, text string) (Edited, error) {
 	if e.separated {
 		return e.replaceEntries(nil, text), nil
 	}
-	return e.insert(cmp.Or(strings.TrimSpace(section), e.Likeliest(text)), text, true)
+	return e.insert(section, text, true)
 }
 
 // saying finds a note with these words. A machine's does not count, since it may be evicted.
@@ -157,7 +157,7 @@ func (e editor) relocate(n Note, section, text string, asItem bool) (Edited, err
 		return Edited{}, err
 	}
 	rest.eol = e.eol
-	edited, err := rest.insert(cmp.Or(strings.TrimSpace(section), rest.Likeliest(text)), text, asItem)
+	edited, err := rest.insert(section, text, asItem)
 	edited.Removed = without.Removed
 	return edited, err
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"familiar/model"
+	"familiar/model/mdscan"
 )
 
 // File is one kept file's way of being parsed and edited. It comes from [Layout.File].
@@ -16,10 +17,15 @@ type File struct {
 	isTopic bool
 	// scope makes its ids differ from those of the same words in another file. The memory file has none.
 	scope string
+	memo  *memo
 }
 
 // Parse returns the file's sections and notes.
 func (f File) Parse(doc []byte) Document { return f.parse(model.Text(doc)) }
+
+func (f File) parse(source string) Document {
+	return f.memo.parse(f, mdscan.WithoutLoneReturns(source))
+}
 
 // isSeparated reports whether the file is in Hermes's syntax, and so is not Markdown.
 func (f File) isSeparated(text string) bool {

@@ -20,8 +20,11 @@ type place struct {
 	marker string
 }
 
-// insert adds a note at the first place where it reads as intended.
+// insert adds a note at the first place where it reads as intended. No section means the likeliest.
 func (e editor) insert(section, text string, asItem bool) (Edited, error) {
+	if section = strings.TrimSpace(section); section == "" {
+		section = e.Likeliest(text)
+	}
 	places, err := e.places(section)
 	if err != nil {
 		return Edited{}, err

@@ -20,6 +20,7 @@ type Layout struct {
 	Runtime   model.Runtime
 	// Main is the memory file, relative to the workspace.
 	Main string
+	memo *memo
 }
 
 // LayoutOf returns the layout of a workspace whose memory file is memoryFile.
@@ -95,7 +96,7 @@ func isPassedOver(name string) bool { return strings.HasPrefix(name, ".") || nam
 
 // File returns one of its files, to parse or edit.
 func (l Layout) File(file string) File {
-	f := File{Path: file, runtime: l.Runtime, isTopic: !slices.Contains(l.Loaded(), file)}
+	f := File{Path: file, runtime: l.Runtime, isTopic: !slices.Contains(l.Loaded(), file), memo: l.memo}
 	if file != l.Main {
 		f.scope = file
 	}

@@ -1,7 +1,6 @@
 package notes
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -55,7 +54,7 @@ func (d Document) Likeliest(text string) string {
 		return targets[0]
 	}
 	said, _ := language.CuesIn(language.Fold(text))
-	fits := d.fits(targets, language.GramsOf(text))
+	fits := d.sectionGrams().fits(language.GramsOf(text))
 	best := ""
 	bestFit := leastFit
 	for _, name := range targets {
@@ -119,61 +118,6 @@ func notesHeading(text string) string {
 		}
 	}
 	return best
-}
-
-// fits returns, for each section, the cosine between wanted and all of it, title included, plus
-// that with its closest note. The grams that are rare in the file count most.
-func (d Document) fits(targets []string, wanted language.Grams) map[string]float64 {
-	const titleWeight = 2
-	sections := make(map[string][]language.Grams, len(targets))
-	uses := map[uint32]int{}
-	add := func(section, text string, times int) {
-		set := language.GramsOf(text)
-		for _, gram := range set {
-			uses[gram]++
-		}
-		sections[section] = append(sections[section], slices.Repeat([]language.Grams{set}, times)...)
-	}
-	for _, name := range targets {
-		add(name, Topic(name), titleWeight)
-	}
-	for _, n := range d.Notes {
-		add(n.Section, n.Text, 1)
-	}
-	rarity := make([]float64, len(targets)+len(d.Notes)+1)
-	for count := range rarity {
-		rarity[count] = math.Pow(math.Log1p(float64(len(rarity))/float64(count+1)), 2)
-	}
-	own := 0.0
-	for _, gram := range wanted {
-		own += rarity[uses[gram]]
-	}
-	fits := make(map[string]float64, len(targets))
-	counts := make([]float64, len(wanted))
-	for _, name := range targets {
-		var wholeSize, wholeShared, closest float64
-		clear(counts)
-		for _, set := range sections[name] {
-			var size, shared float64
-			for _, gram := range set {
-				weight := rarity[uses[gram]]
-				size += weight
-				if at, ok := slices.BinarySearch(wanted, gram); ok {
-					shared += weight
-					counts[at]++
-				}
-			}
-			wholeSize += size
-			closest = max(closest, shared/max(math.Sqrt(size*own), 1))
-		}
-		for at, count := range counts {
-			if count > 0 {
-				wholeShared += math.Sqrt(count) * rarity[uses[wanted[at]]]
-			}
-		}
-		fits[name] = closest + wholeShared/max(math.Sqrt(wholeSize*own), 1)
-	}
-	return fits
 }
 
 // generalHeadings name no subject.

@@ -18,9 +18,9 @@ type Match struct {
 func Similar(d notes.Document, text string) []Match {
 	wanted := language.GramsOf(text)
 	var matches []Match
-	for _, n := range d.Notes {
-		if score := wanted.Likeness(language.GramsOf(n.Text)); score >= language.NearDuplicate {
-			matches = append(matches, Match{n, score})
+	for i, grams := range d.Grams() {
+		if score := wanted.Likeness(grams); score >= language.NearDuplicate {
+			matches = append(matches, Match{d.Notes[i], score})
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
@@ -31,12 +31,8 @@ func Similar(d notes.Document, text string) []Match {
 func Duplicates(d notes.Document) [][]notes.Note {
 	// Stricter than Similar: among all pairs of a file, many share a turn of phrase.
 	const threshold, bands = 0.7, 32
-	sets := make([]language.Grams, len(d.Notes))
-	for i, n := range d.Notes {
-		sets[i] = language.GramsOf(n.Text)
-	}
 	groups := make([][]notes.Note, len(d.Notes))
-	for i, leader := range language.Cluster(sets, threshold, bands) {
+	for i, leader := range language.Cluster(d.Grams(), threshold, bands) {
 		groups[leader] = append(groups[leader], d.Notes[i])
 	}
 	return slices.DeleteFunc(groups, func(group []notes.Note) bool { return len(group) < 2 })

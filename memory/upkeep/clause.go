@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"familiar/memory/language"
 	"familiar/memory/terms"
@@ -22,7 +23,6 @@ const (
 )
 
 var (
-	clauseEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!?;]\s|[\n。！；]`) })
 	// folders matches a path or an address up to its last part, which alone says what it is.
 	folders = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:https?:|~)?(?:/+[\w.-]+)+/(\w)`) })
 	// stamp matches a date, with any time, and the time that opens a line. Neither is what the line says.
@@ -47,7 +47,7 @@ type figure struct{ label, value string }
 type shift struct{ from, to string }
 
 func clausesOf(text string) (all []clause) {
-	for _, part := range clauseEnd().Split(text[:min(len(text), mostRead)], -1) {
+	for _, part := range sentencesOf(text[:min(len(text), mostRead)]) {
 		pieces := []string{part}
 		if len(part) > longSentence {
 			pieces = strings.Split(part, ", ")
@@ -61,8 +61,31 @@ func clausesOf(text string) (all []clause) {
 	return all
 }
 
+// sentencesOf cuts a text at each line end, and at each mark that ends a sentence.
+func sentencesOf(text string) (parts []string) {
+	start := 0
+	for at, r := range text {
+		end := at + utf8.RuneLen(r)
+		switch r {
+		case '.', '!', '?', ';':
+			if end == len(text) || !strings.Contains(" \t\n\f\r", text[end:end+1]) {
+				continue
+			}
+			end++
+		case '\n', '。', '！', '；':
+		default:
+			continue
+		}
+		if at >= start {
+			parts = append(parts, text[start:at])
+			start = end
+		}
+	}
+	return append(parts, text[start:])
+}
+
 func clauseOf(text string) clause {
-	if strings.ContainsAny(text, "012") {
+	if mdscan.ContainsShape(text, "0000-00-00") || mdscan.ContainsShape(text, "0:00") {
 		text = stamp().ReplaceAllString(text, " ")
 	}
 	if strings.Count(text, "/") > 2 {
@@ -151,12 +174,13 @@ type rarity struct {
 	uses  map[string]int
 }
 
-func (r *rarity) count(text []clause) {
+// count adds a text, by its set of words.
+func (r *rarity) count(words []string) {
 	if r.uses == nil {
 		r.uses = map[string]int{}
 	}
 	r.texts++
-	for _, word := range wordsOf(text) {
+	for _, word := range words {
 		r.uses[word]++
 	}
 }
@@ -167,7 +191,7 @@ func (r *rarity) of(word string) float64 {
 	const leastTexts = 200
 	texts := float64(max(r.texts, leastTexts))
 	weight := math.Log(1+texts/float64(max(r.uses[word], 1))) / math.Log(1+texts)
-	if !language.IsSpacedLetter([]rune(word)[0]) {
+	if first, _ := utf8.DecodeRuneInString(word); !language.IsSpacedLetter(first) {
 		return weight / 2 // pairs of characters overlap
 	}
 	return weight

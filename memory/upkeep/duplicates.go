@@ -24,9 +24,8 @@ func Duplicates(d notes.Document) [][]notes.Note {
 	words := make([][]string, len(d.Notes))
 	places := make(map[string]int, len(d.Notes))
 	for i, note := range d.Notes {
-		text := clausesOf(note.Text)
-		weights.count(text)
-		words[i] = wordsOf(text)
+		words[i] = wordsOf(clausesOf(note.Text))
+		weights.count(words[i])
 		places[note.ID] = i
 	}
 	leaders := paraphrases(words, &weights)

@@ -35,6 +35,7 @@ type subject struct {
 // claim is one clause of a note.
 type claim struct {
 	clause
+	number  int
 	subject *subject
 	signs   sign
 	weight  float64
@@ -46,31 +47,44 @@ type claim struct {
 	repeated string
 }
 
-// hit is a line that may change a note.
+// hit is a line that may change a claim, or that repeats it.
 type hit struct {
-	entry *memory.Entry
-	claim *claim
+	entry   *memory.Entry
+	claim   *claim
+	repeats bool
 	verdict
 }
 
 // Stale pairs notes with the later lines that change or contradict them, the likeliest first.
 func (m Memory) Stale(entries []memory.Entry) []Finding {
 	said := make([][]clause, len(entries))
+	words := make([][]string, len(entries))
 	memory.ForEach(len(entries), func(i int) {
 		if e := entries[i]; !e.InMemory() && e.Kind != memory.KindCode && e.Speaker != blocks.SpeakerSystem {
 			said[i] = clausesOf(e.Text)
+			words[i] = wordsOf(said[i])
 		}
 	})
 	var weights rarity
 	lastDay := ""
-	for i, text := range said {
-		weights.count(text)
-		lastDay = max(lastDay, entries[i].Day)
+	for i, e := range entries {
+		weights.count(words[i])
+		lastDay = max(lastDay, e.Day)
 	}
 	subjects, claims := m.claims(&weights, lastDay)
-	for i, text := range said {
-		for _, line := range text {
-			weigh(&entries[i], daysBetween(entries[i].Day, lastDay), line, claims, &weights)
+	hits := make([][]hit, len(entries))
+	memory.InParallel(len(entries), func() func(int) bool {
+		s := scales{claims: claims, weights: &weights, shared: make([]float64, claims.count)}
+		return func(i int) bool {
+			hits[i] = s.weigh(&entries[i], daysBetween(entries[i].Day, lastDay), said[i])
+			return true
+		}
+	})
+	for _, h := range slices.Concat(hits...) {
+		if h.repeats {
+			h.claim.repeated = max(h.claim.repeated, h.entry.Day)
+		} else {
+			h.claim.subject.hits = append(h.claim.subject.hits, h)
 		}
 	}
 	confirmed := m.confirmations()
@@ -92,7 +106,7 @@ func (m Memory) Stale(entries []memory.Entry) []Finding {
 }
 
 // claims returns the notes, a table's by row, and their claims by word.
-func (m Memory) claims(weights *rarity, lastDay string) ([]*subject, map[string][]*claim) {
+func (m Memory) claims(weights *rarity, lastDay string) ([]*subject, claimIndex) {
 	var subjects []*subject
 	var all []*claim
 	for _, whole := range m.Doc.Notes {
@@ -107,45 +121,75 @@ func (m Memory) claims(weights *rarity, lastDay string) ([]*subject, map[string]
 			}
 			subjects = append(subjects, s)
 			text := clausesOf(note.Text)
-			weights.count(text)
+			weights.count(wordsOf(text))
 			for _, c := range text {
 				all = append(all, &claim{clause: c, subject: s, signs: c.signs(), label: c.label()})
 			}
 		}
 	}
-	byWord := map[string][]*claim{}
-	for _, c := range all {
+	index := claimIndex{count: len(all), byWord: map[string][]*claim{}}
+	for i, c := range all {
+		c.number = i
 		c.weight = weights.sum(c.words)
 		c.rarest = slices.SortedStableFunc(slices.Values(c.words), func(a, b string) int {
 			return cmp.Compare(weights.of(b), weights.of(a))
 		})[:(len(c.words)+2)/3]
 		for _, word := range c.words {
-			byWord[word] = append(byWord[word], c)
+			index.byWord[word] = append(index.byWord[word], c)
 		}
 	}
-	return subjects, byWord
+	return subjects, index
 }
 
-// weigh holds one clause of an entry against each claim with which it shares a word.
-func weigh(entry *memory.Entry, daysOld float64, line clause, claims map[string][]*claim, weights *rarity) {
-	shared := map[*claim]float64{}
-	for _, word := range line.words {
-		if having := claims[word]; len(having) > 0 && len(having) <= mostClaims {
-			weight := weights.of(word)
-			for _, c := range having {
-				shared[c] += weight
+// claimIndex is the claims of a file, by word.
+type claimIndex struct {
+	count  int
+	byWord map[string][]*claim
+}
+
+// scales weighs entries against the claims, one at a time.
+type scales struct {
+	claims  claimIndex
+	weights *rarity
+	// shared is scratch space, with a number for each claim, and touched lists those that are not zero.
+	shared  []float64
+	touched []*claim
+}
+
+// weigh holds each clause of an entry against each claim with which it shares a word.
+func (s *scales) weigh(entry *memory.Entry, daysOld float64, text []clause) (hits []hit) {
+	for _, line := range text {
+		if s.share(line); len(s.touched) == 0 {
+			continue
+		}
+		later := laterLineOf(line, s.weights, daysOld)
+		for _, c := range s.touched {
+			weight := s.shared[c.number]
+			s.shared[c.number] = 0
+			if later.repeats(c, weight) {
+				hits = append(hits, hit{entry: entry, claim: c, repeats: true})
+			} else if v := later.judge(c, weight); v.score >= leastScore {
+				hits = append(hits, hit{entry: entry, claim: c, verdict: v})
 			}
 		}
 	}
-	if len(shared) == 0 {
-		return
-	}
-	later := laterLineOf(line, weights, daysOld)
-	for c, weight := range shared {
-		if later.repeats(c, weight) {
-			c.repeated = max(c.repeated, entry.Day)
-		} else if v := later.judge(c, weight); v.score >= leastScore {
-			c.subject.hits = append(c.subject.hits, hit{entry, c, v})
+	return hits
+}
+
+// share sums the weight of the words that each claim has in common with a line.
+func (s *scales) share(line clause) {
+	s.touched = s.touched[:0]
+	for _, word := range line.words {
+		having := s.claims.byWord[word]
+		if len(having) == 0 || len(having) > mostClaims {
+			continue
+		}
+		weight := s.weights.of(word)
+		for _, c := range having {
+			if s.shared[c.number] == 0 {
+				s.touched = append(s.touched, c)
+			}
+			s.shared[c.number] += weight
 		}
 	}
 }
@@ -157,7 +201,7 @@ func (s *subject) finding() Finding {
 	})
 	best := s.hits[0]
 	f := Finding{
-		Kind: KindStale, Note: s.note, Score: math.Min(best.score, 0.99), Reason: best.reason,
+		Kind: KindStale, Note: s.note, Score: math.Min(best.score, 0.99), Reason: "a later line " + best.reason,
 		Confident: best.score >= confidentScore, Ended: best.ends,
 	}
 	seen := map[string]bool{}

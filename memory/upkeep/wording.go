@@ -1,7 +1,6 @@
 package upkeep
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -76,13 +75,20 @@ func outcomeIn(folded string) string {
 	return ""
 }
 
+var signPhrases = sync.OnceValue(func() *language.Phrasebook[sign] {
+	var book language.Phrasebook[sign]
+	for _, w := range wordings() {
+		for _, phrase := range w.phrases {
+			book.Add(phrase, w.sign)
+		}
+	}
+	return &book
+})
+
 // signsIn reads a folded clause.
 func signsIn(folded string) (found sign) {
-	for _, w := range wordings() {
-		isSaid := func(phrase string) bool { return indexOf(phrase, folded) >= 0 }
-		if slices.ContainsFunc(w.phrases, isSaid) {
-			found |= w.sign
-		}
+	for said := range signPhrases().Meanings(folded) {
+		found |= said
 	}
 	return found
 }

@@ -67,17 +67,17 @@ func reportCard(c curator, card digest.Card) cardReport {
 	for _, source := range card.Sources {
 		report.Sources = append(report.Sources, cardPlaceOf(source))
 	}
-	for _, change := range card.Changes {
-		report.Diff += textdiff.Unified(change, c.out.Masker.Safe)
+	if c.out.WantsJSON { // only that has the diff, for which whole files are masked
+		for _, change := range card.Changes {
+			report.Diff += textdiff.Unified(change, c.out.Masker.Safe)
+		}
 	}
 	return report
 }
 
 func printCards(c curator, d digest.Digest) error {
-	reports := []cardReport{}
-	for _, card := range d.Cards {
-		reports = append(reports, reportCard(c, card))
-	}
+	reports := make([]cardReport, len(d.Cards))
+	memory.ForEach(len(d.Cards), func(i int) { reports[i] = reportCard(c, d.Cards[i]) })
 	if c.out.WantsJSON {
 		return c.out.JSON(reports)
 	}
