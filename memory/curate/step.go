@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"familiar/memory/notes"
 	"familiar/model"
@@ -159,7 +160,7 @@ func (s *Step) renamed(ids []string) []string {
 		return ids
 	}
 	file := s.layout.File(s.layout.Main)
-	before := file.Parse(s.files[at].Before)
+	before := sync.OnceValue(func() notes.Document { return file.Parse(s.files[at].Before) })
 	now := file.Parse(s.files[at].After)
 	present := now.IDs()
 	ids = slices.Clone(ids)
@@ -167,7 +168,7 @@ func (s *Step) renamed(ids []string) []string {
 		if present[id] {
 			continue
 		}
-		if earlier, err := before.Note(id); err == nil {
+		if earlier, err := before().Note(id); err == nil {
 			if note, ok := now.Counterpart(earlier); ok {
 				ids[i] = note.ID
 			}

@@ -3,6 +3,7 @@ package digest
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"familiar/memory"
 	"familiar/memory/notes"
@@ -49,11 +50,15 @@ func Load(ctx context.Context, enforcer wire.Caller, layout notes.Layout, o Opti
 	if err != nil {
 		return Digest{}, err
 	}
-	layout = layout.Remembering() // each card is planned on the same files
+	var known []memory.Entry
+	var reading sync.WaitGroup
+	reading.Go(func() { known = suggest.Known(layout) })
 	period := readPeriod(layout.Workspace, record, o)
+	reading.Wait()
+	layout = layout.Remembering() // each card is planned on the same files
 	d := Digest{Entries: period.waiting, Problems: period.problems, dealer: &dealer{
 		layout: layout, masker: o.Masker, review: record.Review, period: period,
-		doc: layout.File(layout.Main).Parse(content), known: suggest.Known(layout),
+		doc: layout.File(layout.Main).Parse(content), known: known,
 		dismissed: dismissalsIn(record),
 	}}
 	if count := len(d.Entries); count > 0 {
