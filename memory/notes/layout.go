@@ -50,6 +50,9 @@ func (l Layout) TopicFolder() string {
 
 // Files returns Main, even if it is missing, then the other loaded files, then the topic files by name.
 func (l Layout) Files() []string {
+	if l.memo != nil {
+		return slices.Clone(l.memo.files())
+	}
 	files := slices.DeleteFunc(l.Loaded(), func(file string) bool {
 		_, err := os.Stat(filepath.Join(l.Workspace, file))
 		return err != nil && file != l.Main

@@ -6,10 +6,10 @@ import (
 )
 
 // Remembering returns the layout for a job that goes over the same versions of a file again and again,
-// such as planning many changes. Its files are parsed once for each version.
+// such as planning many changes. Its files are listed once, and parsed once for each version.
 func (l Layout) Remembering() Layout {
 	if l.memo == nil {
-		l.memo = &memo{recent: map[File][]Document{}}
+		l.memo = &memo{recent: map[File][]Document{}, files: sync.OnceValue(l.Files)}
 	}
 	return l
 }
@@ -18,6 +18,8 @@ func (l Layout) Remembering() Layout {
 type memo struct {
 	mu     sync.Mutex
 	recent map[File][]Document
+	// files is Layout.Files.
+	files func() []string
 }
 
 // parse is File.read, unless the memo has the answer. A nil memo has none.

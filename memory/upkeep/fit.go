@@ -55,6 +55,7 @@ func Fit(
 	if before.Percent() <= 100 {
 		return plan, nil
 	}
+	layout = layout.Remembering()
 	m := Memory{Doc: layout.File(layout.Main).Parse(doc), Budget: before, Origins: origins}
 	step := curate.NewStep(layout, func(file string) ([]byte, error) {
 		if file == layout.Main {
