@@ -188,7 +188,7 @@ func (r *Rig) Run(cmd tea.Cmd) {
 // WritesSince lists the calls that could have changed something, from the nth call on.
 func (r *Rig) WritesSince(n int) []string {
 	reads := strings.Fields("overview show show_files habits activity injected read events show_event verify " +
-		"try_vouch review origins budget exposed digest sessions calls explain")
+		"try_vouch review origins budget exposed digest sessions calls explain shortfalls")
 	return slices.DeleteFunc(slices.Clone(r.Methods[n:]), func(method string) bool {
 		return slices.Contains(reads, method)
 	})
