@@ -331,3 +331,18 @@ func TestOnlyAMovedWorkspaceIsToldToRelocate(t *testing.T) {
 	}
 	moved.run(0, "status", "familiar relocate "+words.Shell(n.paths.Workspace))
 }
+
+func TestAfterAMoveTheMendNamesEachConnection(t *testing.T) {
+	t.Parallel()
+	n := newNewcomer(t).at("plain")
+	n.put(n.paths.Workspace+"/SOUL.md", "# Moth\n")
+	project := filepath.Join(n.home, "shop")
+	n.put(project+"/README.md", "# Shop\n")
+	n.run(0, "connect claude --yes --project "+project)
+	n.run(0, "connect gemini --yes --global")
+	n.run(0, "enforcer stop")
+	moved := n.at("moved")
+	n.must(os.Rename(n.paths.Workspace, moved.paths.Workspace))
+	moved.run(0, "relocate "+n.paths.Workspace)
+	moved.run(0, "status", "connect claude --project "+words.Shell(project), "connect gemini --global")
+}
