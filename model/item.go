@@ -1,6 +1,8 @@
 package model
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -105,7 +107,9 @@ type Item struct {
 	Scope Scope `json:"scope,omitempty"`
 	// Pattern is what approving an action "from now on" would allow; empty if it cannot be.
 	Pattern string `json:"pattern,omitempty"`
-	Hold    *Hold  `json:"hold,omitempty"`
+	// Credential is allowed along with Pattern, if the call also holds one. See CredentialEntry.
+	Credential string `json:"credential,omitempty"`
+	Hold       *Hold  `json:"hold,omitempty"`
 	// Note is what the person, or the gate that refused it, said at the end.
 	Note string `json:"note,omitempty"`
 }
@@ -119,6 +123,23 @@ func (i Item) HasID(id string) bool {
 
 // IsBurst reports whether the item is changes to several files, which can be decided one by one.
 func (i Item) IsBurst() bool { return (i.Kind == KindDrift || i.Kind == KindLoss) && len(i.Files) > 1 }
+
+// StopsAgent reports whether an agent can do nothing until the item is decided.
+func (i Item) StopsAgent() bool { return i.Stopped != nil }
+
+// ProjectName is the short name of an action's project, or empty.
+func (i Item) ProjectName() string {
+	_, name := filepath.Split(i.Project)
+	return name
+}
+
+// Entries are what approving an action for more than once would allow, as allow_without_asking has them.
+func (i Item) Entries() []string {
+	return slices.DeleteFunc([]string{i.Pattern, i.Credential}, func(entry string) bool { return entry == "" })
+}
+
+// Grantable says what an approval for a session or a project would allow: its Entries, or the one call.
+func (i Item) Grantable() string { return cmp.Or(strings.Join(i.Entries(), " and "), "this very call") }
 
 // HoldGrace is how long an agent has to lift a hold before it calls for the person.
 const HoldGrace = 2 * time.Minute

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"path/filepath"
 	"slices"
 	"time"
 )
@@ -30,15 +29,6 @@ func (before Told) News(items []Item, now time.Time) (told Told, fresh []Item) {
 	return told, fresh
 }
 
-// StopsAgent reports whether an agent can do nothing until the item is decided.
-func (i Item) StopsAgent() bool { return i.Stopped != nil }
-
-// ProjectName is the short name of an action's project, or empty.
-func (i Item) ProjectName() string {
-	_, name := filepath.Split(i.Project)
-	return name
-}
-
 // Headline follows the familiar's name in a notice of the item.
 func (i Item) Headline() string {
 	headline := "is waiting for you"
@@ -49,12 +39,4 @@ func (i Item) Headline() string {
 		headline += " in " + i.ProjectName()
 	}
 	return headline
-}
-
-// Grantable is what an approval for a session or a project would allow: a pattern, or the one call.
-func (i Item) Grantable() string {
-	if i.Pattern != "" {
-		return i.Pattern
-	}
-	return "this very call"
 }

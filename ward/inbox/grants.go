@@ -50,16 +50,14 @@ func grant(t *store.FileTx, item ledger.Item, d wire.DecideParams) (string, erro
 			return "", model.Errorf("%s has no pattern that could be allowed from now on", item.ID).
 				WithHint("approve it once, or for its session or project")
 		}
-		change, err := EditPolicy(t, func(policy []byte) ([]byte, error) {
-			return habits.AllowPattern(policy, item.Pattern)
-		})
+		change, err := EditPolicy(t, habits.AllowPattern, item.Entries())
 		if err != nil {
 			return "", err
 		}
 		changes = append(changes, change)
 		entry.Type = model.PrincipalWrite
 		entry.Summary += " and allowed its pattern"
-		message = fmt.Sprintf("Approved %s and allowed %q from now on", item.ID, item.Pattern)
+		message = fmt.Sprintf("Approved %s and allowed %q from now on", item.ID, item.Grantable())
 	default:
 		return "", model.Errorf("%q is not a scope", item.Scope).WithHint("use once, session, project or always")
 	}
@@ -68,15 +66,26 @@ func grant(t *store.FileTx, item ledger.Item, d wire.DecideParams) (string, erro
 	return cmp.Or(message, entry.Summary), nil
 }
 
-// EditPolicy makes one edit to the policy file on disk, and again to its committed version.
-func EditPolicy(t *store.FileTx, edit func([]byte) ([]byte, error)) (store.FileChange, error) {
+// EntryEdit allows or disallows one entry in the text of a policy file.
+type EntryEdit func(policy []byte, entry string) ([]byte, error)
+
+// EditPolicy makes an edit for each entry, to the policy file on disk and again to its committed version.
+func EditPolicy(t *store.FileTx, edit EntryEdit, entries []string) (store.FileChange, error) {
+	editAll := func(policy []byte) (_ []byte, err error) {
+		for _, entry := range entries {
+			if policy, err = edit(policy, entry); err != nil {
+				break
+			}
+		}
+		return policy, err
+	}
 	path := t.Policy.Path(model.PolicyFile)
 	disk, committed, err := t.Both(path)
 	if err != nil {
 		return store.FileChange{}, err
 	}
-	onDisk, diskErr := edit(disk)
-	inForce, committedErr := edit(committed)
+	onDisk, diskErr := editAll(disk)
+	inForce, committedErr := editAll(committed)
 	return store.FileChange{
 		Path:      path,
 		Disk:      store.Sides{Before: disk, After: onDisk},
@@ -146,15 +155,14 @@ func leavesProject(grant ledger.Item, dirs ...string) bool {
 
 // liftBy judges a call with the patterns of some grants allowed, and returns where it would work.
 func liftBy(view store.View, call model.Call, asked judge.Ruling, grants []ledger.Item) (judge.Ruling, []string) {
-	at := slices.IndexFunc(grants, func(item ledger.Item) bool {
-		return item.Pattern == asked.Pattern || judge.ShareCredentials(item.Pattern, asked.Pattern)
-	})
+	answers := func(entry string) bool { return entry == asked.Pattern || judge.ShareCredentials(entry, asked.Pattern) }
+	at := slices.IndexFunc(grants, func(item ledger.Item) bool { return slices.ContainsFunc(item.Entries(), answers) })
 	if at < 0 {
 		return asked, nil
 	}
 	var patterns []string
 	for _, item := range grants {
-		patterns = append(patterns, item.Pattern)
+		patterns = append(patterns, item.Entries()...)
 	}
 	ruling, dirs := view.Policy.Judge().JudgeAllowing(call, patterns)
 	if ruling.Effect == model.Allow {

@@ -45,6 +45,7 @@ type itemRow struct {
 	Project      string              `json:"project,omitempty"`
 	Scope        model.Scope         `json:"scope,omitempty"`
 	Asker        string              `json:"asker,omitempty"`
+	Credential   string              `json:"credential,omitempty"`
 	Served       bool                `json:"served,omitempty"`
 	Expired      bool                `json:"expired,omitempty"`
 	PersonOnly   bool                `json:"person_only,omitempty"`
@@ -65,7 +66,7 @@ func itemRowOf(i Item) itemRow {
 		Key: i.Key, GrantedUntil: i.GrantedUntil, UsedBy: i.UsedBy, Expired: i.Expired, LastEdit: i.LastEdit,
 		Executable: i.Executable, Arrived: i.Arrived, FileAlerts: i.FileAlerts, Link: i.Link, Oversized: i.Oversized,
 		Hold: holdRowOf(i.Hold), PersonOnly: i.PersonOnly,
-		Project: i.Project, Scope: i.Scope, Asker: i.Asker, Served: i.Served,
+		Project: i.Project, Scope: i.Scope, Asker: i.Asker, Served: i.Served, Credential: i.Credential,
 		Versions: convert(i.Versions, changeRowOf),
 		Evidence: convert(i.Evidence, func(e model.Evidence) evidenceRow { return evidenceRow(e) }),
 	}
@@ -78,7 +79,7 @@ func (r itemRow) item() Item {
 			Tier: r.Tier, Deadline: r.Deadline, Files: r.Files, Created: r.Created, Updated: r.Updated,
 			Harness: r.Harness, Session: r.Session, Repeats: r.Repeats, Stale: r.Stale, Checking: r.Checking,
 			NeedsRun: r.NeedsRun, Alerts: r.Alerts, Call: r.Call, Cwd: r.Cwd, Pattern: r.Pattern, Note: r.Note,
-			Hold: r.Hold.hold(), Project: r.Project, Scope: r.Scope,
+			Hold: r.Hold.hold(), Project: r.Project, Scope: r.Scope, Credential: r.Credential,
 		},
 		Key: r.Key, GrantedUntil: r.GrantedUntil, UsedBy: r.UsedBy, Expired: r.Expired, LastEdit: r.LastEdit,
 		Executable: r.Executable, Arrived: r.Arrived, FileAlerts: r.FileAlerts, Link: r.Link, Oversized: r.Oversized,

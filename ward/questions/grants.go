@@ -35,8 +35,8 @@ func grantsIn(view store.View) []model.Grant {
 		grant := model.Grant{
 			ID: item.ID, Scope: cmp.Or(item.Scope, model.Once), Allows: item.Title, Project: item.Project,
 		}
-		if item.Scope.IsStanding() {
-			grant.Allows = cmp.Or(item.Pattern, item.Title)
+		if item.Scope.IsStanding() && item.Pattern != "" {
+			grant.Allows = item.Grantable()
 		}
 		if item.Scope != model.ForProject {
 			grant.Until = item.GrantedUntil
@@ -100,17 +100,13 @@ func choose(grants []model.Grant, ids []string) ([]model.Grant, error) {
 
 // disallow takes patterns out of the policy, with any pass that was given along with one and never used.
 func disallow(t *store.FileTx, patterns []string) error {
-	change, err := inbox.EditPolicy(t, func(policy []byte) (edited []byte, err error) {
-		for i := 0; i < len(patterns) && err == nil; i++ {
-			policy, err = habits.DisallowPattern(policy, patterns[i])
-		}
-		return policy, err
-	})
+	change, err := inbox.EditPolicy(t, habits.DisallowPattern, patterns)
 	if err != nil {
 		return err
 	}
+	isGone := func(entry string) bool { return slices.Contains(patterns, entry) }
 	for _, item := range t.Live() {
-		if item.Scope == model.Always && item.State == model.Approved && slices.Contains(patterns, item.Pattern) {
+		if item.Scope == model.Always && item.State == model.Approved && slices.ContainsFunc(item.Entries(), isGone) {
 			t.Fail(inbox.Withdraw(t.Tx, item.ID))
 		}
 	}

@@ -65,13 +65,7 @@ func (p *pane) decide(act keys.Action) tea.Cmd {
 			"They cannot be confined on this machine, so the proposed code runs with all your rights.",
 			"run them", func() tea.Cmd { return p.send(wire.RunChecks, params, nil) })
 	case act == keys.Always:
-		text := "Every call that matches this will pass without asking:\n\n    " + p.SafeLine(c.Pattern) +
-			"\n\nThe pattern is added to " + model.PolicyFile + "."
-		if len(model.FingerprintsIn(c.Pattern)) > 0 {
-			text = "The agent may then use this value in any call, wherever that sends it:\n\n    " +
-				p.SafeLine(c.Pattern) + "\n\nOnly this hash of it is added to " + model.PolicyFile + "."
-		}
-		p.Dialogs.Confirm("Allow from now on?", text, "allow", func() tea.Cmd {
+		p.Dialogs.Confirm("Allow from now on?", p.whatAlwaysAllows(c.Item), "allow", func() tea.Cmd {
 			return p.send(wire.Decide, params, nil)
 		})
 	case act == keys.VetoNote:

@@ -1,6 +1,8 @@
 package inbox
 
 import (
+	"strings"
+
 	tea "charm.land/bubbletea/v2"
 
 	"familiar/model"
@@ -60,4 +62,22 @@ func (p *pane) selectStopped() tea.Cmd {
 		}
 	}
 	return nil
+}
+
+// whatAlwaysAllows spells out an approval for good, before it is given.
+func (p *pane) whatAlwaysAllows(item model.Item) string {
+	var paragraphs []string
+	added := "The pattern is added to "
+	for _, entry := range item.Entries() {
+		lead := "Every call that matches this will pass without asking:"
+		if len(model.FingerprintsIn(entry)) > 0 {
+			lead = "The agent may then use this value in any call, wherever that sends it:"
+			added = "Only this hash of it is added to "
+		}
+		paragraphs = append(paragraphs, lead, "    "+p.SafeLine(entry))
+	}
+	if item.Credential != "" {
+		added = "The pattern, and only this hash of the value, are added to "
+	}
+	return strings.Join(append(paragraphs, added+model.PolicyFile+"."), "\n\n")
 }
