@@ -9,11 +9,7 @@ import (
 // below it, but for checkouts. The home folder and those above it would have everything, so they have none.
 func InProject(project, dir string) bool {
 	own := ProjectOf(dir)
-	isBelow := func(path string) bool {
-		rel, err := filepath.Rel(project, path)
-		return err == nil && filepath.IsLocal(rel)
-	}
-	return own == project || isBelow(own) && !isCheckout(own) && !isBelow(realHome())
+	return own == project || holds(project, own) && CheckoutOf(own) != own && !holds(project, realHome())
 }
 
 // ProjectOf returns the project that a folder belongs to: the top of its git checkout, or else the
@@ -22,18 +18,16 @@ func ProjectOf(dir string) string {
 	if real, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = real
 	}
-	home := realHome()
-	for above := dir; above != home && above != filepath.Dir(above); above = filepath.Dir(above) {
-		if isCheckout(above) {
-			return above
-		}
+	if top := CheckoutOf(dir); top != "" && !holds(top, realHome()) {
+		return top
 	}
 	return dir
 }
 
-func isCheckout(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, ".git"))
-	return err == nil
+// holds reports whether a path is the folder, or lies below it.
+func holds(folder, path string) bool {
+	rel, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(rel)
 }
 
 func realHome() string {

@@ -10,6 +10,7 @@ import (
 
 	"familiar/model"
 	"familiar/model/mdscan"
+	"familiar/model/settings"
 )
 
 // MovedFolders returns where settings put the memory of sessions in dir, the one that counts first.
@@ -71,15 +72,10 @@ func DefaultFolders(config, project string) []string {
 // ProjectOf returns the root of the git checkout that dir is in, and that of the main checkout,
 // whose memory all worktrees share. Outside a repository both are dir.
 func ProjectOf(dir string) (checkout, project string) {
-	for checkout = dir; ; checkout = filepath.Dir(checkout) {
-		if _, err := os.Stat(filepath.Join(checkout, ".git")); err == nil {
-			break
-		}
-		if checkout == filepath.Dir(checkout) {
-			return dir, dir
-		}
+	if checkout = model.CheckoutOf(dir); checkout == "" {
+		return dir, dir
 	}
-	common := pathIn(pathIn(checkout, ".git"), "commondir")
+	common := folderNamedBy(folderNamedBy(checkout, ".git"), "commondir")
 	switch {
 	case common == "":
 		return checkout, checkout
@@ -89,15 +85,11 @@ func ProjectOf(dir string) (checkout, project string) {
 	return checkout, common // a bare repository
 }
 
-// pathIn returns the folder that one of git's one-line files names, or nothing.
-func pathIn(dir, file string) string {
-	content, err := model.ReadFile(filepath.Join(dir, file), model.MaxConfigBytes)
-	if err != nil || dir == "" {
+// folderNamedBy follows a file of git's in dir. It is empty if dir is, or if that leads nowhere.
+func folderNamedBy(dir, file string) string {
+	named := model.GitPointer(filepath.Join(dir, file))
+	if dir == "" || named == "" {
 		return ""
-	}
-	named := strings.TrimSpace(strings.TrimPrefix(string(content), "gitdir:"))
-	if !filepath.IsAbs(named) {
-		named = filepath.Join(dir, named)
 	}
 	named, _ = filepath.EvalSymlinks(named)
 	return named

@@ -86,13 +86,3 @@ func (p Project) IsLive() bool {
 	}
 	return true
 }
-
-// RepositoryTop returns the nearest folder, at or above dir, that has a .git. It is empty if none has.
-func RepositoryTop(dir string) string {
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-	}
-	return ""
-}

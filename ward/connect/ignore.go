@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"familiar/model"
-	"familiar/model/wired"
 )
 
 // localFiles are the project's files that name this machine's paths and hold nothing meant to be shared.
@@ -36,7 +35,7 @@ type ignoreFile struct{ path, top string }
 // never shared, or else the .gitignore of a workspace that may yet become a repository.
 func (c Connection) ignoreFiles() []ignoreFile {
 	var files []ignoreFile
-	if top := wired.RepositoryTop(c.Project); top != "" {
+	if top := model.CheckoutOf(c.Project); top != "" {
 		files = append(files, ignoreFile{filepath.Join(gitFolder(top), "info", "exclude"), top})
 	}
 	if c.Project == c.Workspace {
@@ -48,15 +47,10 @@ func (c Connection) ignoreFiles() []ignoreFile {
 // gitFolder follows the pointers by which a worktree or a submodule names its repository.
 func gitFolder(top string) string {
 	follow := func(pointer, otherwise string) string {
-		content, err := model.ReadFile(pointer, model.MaxDocumentBytes)
-		target := strings.TrimSpace(strings.TrimPrefix(string(content), "gitdir:"))
-		if !filepath.IsAbs(target) {
-			target = filepath.Join(filepath.Dir(pointer), target)
+		if target := model.GitPointer(pointer); target != "" && exists(filepath.Join(target, "HEAD")) {
+			return target
 		}
-		if err != nil || !exists(filepath.Join(target, "HEAD")) {
-			return otherwise
-		}
-		return target
+		return otherwise
 	}
 	own := follow(filepath.Join(top, ".git"), filepath.Join(top, ".git"))
 	return follow(filepath.Join(own, "commondir"), own)

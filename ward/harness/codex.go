@@ -100,8 +100,8 @@ default_tools_approval_mode = "approve"
 }
 
 func (codex) trustStep(project string) string {
-	link, _ := model.ReadFile(filepath.Join(project, ".git"), model.MaxDocumentBytes)
-	if project != "" && strings.Contains(string(link), "/worktrees/") {
+	repository := model.GitPointer(filepath.Join(project, ".git"))
+	if project != "" && filepath.Base(filepath.Dir(repository)) == "worktrees" {
 		return "run `familiar connect codex --global`; Codex does not load the hooks of a linked git worktree"
 	}
 	return "start Codex, trust the folder, then approve each familiar hook in /hooks, " +

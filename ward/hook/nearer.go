@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"familiar/model"
 	"familiar/model/wired"
 	"familiar/ward/harness"
 	"familiar/ward/wire"
@@ -49,12 +50,11 @@ func (r *run) loadsHooksOf(project string) bool {
 	if err != nil || !filepath.IsAbs(start) {
 		return false
 	}
-	return start == project || sender.FindsHooksAbove && wired.RepositoryTop(start) == project && isPlainTop(project)
+	return start == project || sender.FindsHooksAbove && model.CheckoutOf(start) == project && isPlainTop(project)
 }
 
 // isPlainTop is false for a worktree and for the home folder, where a harness may not look for hooks from below.
 func isPlainTop(top string) bool {
-	git, err := os.Stat(filepath.Join(top, ".git"))
 	home, _ := filepath.EvalSymlinks(os.Getenv("HOME"))
-	return err == nil && git.IsDir() && top != home
+	return model.IsMainCheckout(top) && top != home
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"familiar/model"
 	"familiar/model/words"
 )
 
@@ -75,13 +76,7 @@ func mainRepository(gitFile string) string {
 }
 
 // namedIn returns the real path that one of git's one-line files names.
-func namedIn(file string) string {
-	path := strings.TrimPrefix(strings.TrimSpace(readSettings(file)), "gitdir: ")
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(file), path)
-	}
-	return realPath(path)
-}
+func namedIn(file string) string { return realPath(model.GitPointer(file)) }
 
 // guardLinkedSettings keeps the agent from the other files from which git learns what to run.
 func (l *layout) guardLinkedSettings(folder string) {

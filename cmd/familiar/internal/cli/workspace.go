@@ -8,7 +8,6 @@ import (
 
 	"familiar/model"
 	"familiar/model/openclaw"
-	"familiar/model/wired"
 	"familiar/ward/connect"
 )
 
@@ -44,5 +43,5 @@ func FindFamiliar(dir string) (string, error) {
 
 // isRepositoryWithMemory reports whether a folder is only taken for a workspace because its code has a MEMORY.md.
 func isRepositoryWithMemory(stateRoot, dir string) bool {
-	return model.HasMerelyMemory(dir) && wired.RepositoryTop(dir) != "" && !HasLedger(model.LocateIn(stateRoot, dir))
+	return model.HasMerelyMemory(dir) && model.CheckoutOf(dir) != "" && !HasLedger(model.LocateIn(stateRoot, dir))
 }
