@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"familiar/model/mdscan"
 )
 
 // Runtime is the agent program whose layout a workspace's memory has. Its value is its name.
@@ -132,11 +134,7 @@ func isClaudeMemory(dir string) bool {
 }
 
 func isClaudeTopic(text string) bool {
-	rest, opens := strings.CutPrefix(UnixLines(text), "---\n")
-	frontMatter, _, closes := strings.Cut(rest, "\n---")
-	if !opens || !closes {
-		return false
-	}
+	frontMatter, _ := mdscan.CutFrontMatter(UnixLines(text))
 	for line := range strings.Lines(frontMatter) {
 		value, isType := strings.CutPrefix(strings.TrimSpace(line), "type:")
 		if isType && slices.Contains(ClaudeMemoryTypes(), strings.Trim(value, ` "'`)) {

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf16"
 
 	"familiar/model"
+	"familiar/model/words"
 )
 
 // The contract's Markdown checks are those of its validator, which is JavaScript:
@@ -24,12 +24,7 @@ func isSpace(r rune) bool { return r == '\ufeff' || (unicode.IsSpace(r) && r != 
 
 func trimSpace(text string) string { return strings.TrimFunc(text, isSpace) }
 
-func textLength(text string) (units int) {
-	for _, r := range trimSpace(text) {
-		units += utf16.RuneLen(r)
-	}
-	return units
-}
+func textLength(text string) int { return words.Units(trimSpace(text)) }
 
 func lineRegexp(pattern string) *regexp.Regexp {
 	return regexp.MustCompile(strings.ReplaceAll(pattern, `\s`, `[\s\v\pZ\x{FEFF}]`))

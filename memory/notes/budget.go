@@ -5,25 +5,16 @@ import (
 	"iter"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"familiar/memory/blocks"
 	"familiar/model"
 	"familiar/model/mdscan"
 	"familiar/model/openclaw"
+	"familiar/model/words"
 )
 
-// Units returns the length of text as JavaScript counts it, in UTF-16 units.
-func Units(text string) int {
-	units := 0
-	for _, r := range text {
-		units += utf16.RuneLen(r)
-	}
-	return units
-}
-
-func loadedUnits(text string) int { return Units(strings.TrimRightFunc(text, unicode.IsSpace)) }
+func loadedUnits(text string) int { return words.Units(strings.TrimRightFunc(text, unicode.IsSpace)) }
 
 // Budget is how much of a kept file the agent loads.
 type Budget struct {
@@ -97,7 +88,7 @@ func Size(text string, unit model.Unit) int {
 	case model.Characters: // Python reads "\r\n" as one
 		return utf8.RuneCountInString(text) - strings.Count(text, "\r\n")
 	default:
-		return Units(text)
+		return words.Units(text)
 	}
 }
 

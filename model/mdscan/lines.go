@@ -131,3 +131,14 @@ func UsualLineEnd(text string) string {
 
 // ByteOrderMark is what some editors put at the start of a UTF-8 file.
 const ByteOrderMark = "\ufeff"
+
+// CutFrontMatter returns the front matter of a text with Unix line ends, if it has any, and the rest.
+func CutFrontMatter(text string) (front, body string) {
+	rest, opens := strings.CutPrefix(text, "---\n")
+	front, closing, closes := strings.Cut(rest, "\n---")
+	if !opens || !closes {
+		return "", text
+	}
+	_, body, _ = strings.Cut(closing, "\n")
+	return front, body
+}

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"syscall"
 	"unicode"
-	"unicode/utf16"
 
 	"familiar/model"
+	"familiar/model/words"
 )
 
 // OpenClaw's caps, in UTF-16 units.
@@ -103,11 +103,11 @@ func (a Agent) cost(file string, limit int) int {
 	case err != nil && (file == model.UserFile || file == bootstrapFile):
 		return 0
 	case err != nil:
-		return Units("[MISSING] Expected at: " + path)
+		return words.Units("[MISSING] Expected at: " + path)
 	case file == model.UserFile:
 		limit = min(limit, userCap)
 	}
-	length := Units(strings.TrimRightFunc(string(content), unicode.IsSpace))
+	length := words.Units(strings.TrimRightFunc(string(content), unicode.IsSpace))
 	// A long AGENTS.md becomes a digest of its rules, which the limit bounds.
 	if length <= limit || file == model.AgentsFile {
 		return min(length, limit)
@@ -115,9 +115,6 @@ func (a Agent) cost(file string, limit int) int {
 	cut := CutOf(file, length, limit)
 	return cut.Head + cut.Notice + cut.Tail
 }
-
-// Units is the length of a text as OpenClaw counts it.
-func Units(text string) int { return len(utf16.Encode([]rune(text))) }
 
 // Cut is what stands in for a file that is over its limit: the start of it, a notice, and the end of it.
 type Cut struct {
@@ -128,13 +125,15 @@ type Cut struct {
 func CutOf(file string, length, limit int) Cut {
 	const leastText = 16
 	long := func(head, tail int) int {
-		return min(head, 1) + min(tail, 1) + Units(fmt.Sprintf(
+		return min(head, 1) + min(tail, 1) + words.Units(fmt.Sprintf(
 			"\n[...truncated, read %s for full content...]\n…(truncated %[1]s: kept %d+%d chars of %d)…\n",
 			file, head, tail, length))
 	}
 	notice := long
 	if limit-long(1, 1) < leastText {
-		notice = func(head, tail int) int { return Units(fmt.Sprintf("[…truncated %d+%d/%d]", head, tail, length)) }
+		notice = func(head, tail int) int {
+			return words.Units(fmt.Sprintf("[…truncated %d+%d/%d]", head, tail, length))
+		}
 	}
 	// The notice states the two lengths, so its own depends on them. OpenClaw settles that in three rounds.
 	var c Cut

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -79,4 +80,13 @@ func Shorten(text string, limit int) string {
 		limit--
 	}
 	return text[:limit] + "…"
+}
+
+// Units returns the length of text as JavaScript counts it, in UTF-16 units. The harnesses' limits are in these.
+func Units(text string) int {
+	units := 0
+	for _, r := range text {
+		units += utf16.RuneLen(r)
+	}
+	return units
 }

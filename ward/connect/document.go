@@ -10,10 +10,9 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"familiar/model/mdscan"
 	"familiar/ward/harness"
 )
-
-const byteOrderMark = "\xef\xbb\xbf"
 
 // document is a JSON file, perhaps with comments, and where each value lies in its text.
 // An edit splices the text, so every other byte stays as it was.
@@ -45,7 +44,7 @@ func parseDocument(text string, json5 bool) (document, error) {
 // double quotes round each bare or single-quoted word. Origin has, for each byte of the result
 // and for its end, the offset in text.
 func standardise(text string, json5 bool) (standard []byte, origin []int) {
-	done := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
+	done := len(text) - len(strings.TrimPrefix(text, mdscan.ByteOrderMark))
 	copyUpTo := func(end int) {
 		for ; done < end; done++ {
 			standard = append(standard, text[done])

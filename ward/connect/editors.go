@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
+	"familiar/model/mdscan"
 	"familiar/ward/harness"
 )
 
@@ -59,7 +60,7 @@ type jsonEdit func(d document, wanted *hujson.Value) (string, error)
 
 // editUntilDone makes one edit after another, reading the text afresh for each.
 func (p jsonPart) editUntilDone(text string, edit jsonEdit) (document, *hujson.Value, error) {
-	if strings.TrimSpace(strings.TrimPrefix(text, byteOrderMark)) == "" {
+	if strings.TrimSpace(strings.TrimPrefix(text, mdscan.ByteOrderMark)) == "" {
 		text = "{}\n"
 	}
 	for {
@@ -210,7 +211,7 @@ func (b tomlTable) remove(text string) (string, bool, error) {
 	marked := false
 	ours := false
 	for line := range strings.Lines(text) {
-		switch trimmed := strings.TrimSpace(strings.TrimPrefix(line, byteOrderMark)); {
+		switch trimmed := strings.TrimSpace(strings.TrimPrefix(line, mdscan.ByteOrderMark)); {
 		case trimmed == blockStart:
 			if gap := lineEnd(text); strings.HasSuffix(string(rest), gap+gap) {
 				rest = rest[:len(rest)-len(gap)]
@@ -233,7 +234,7 @@ func (b tomlTable) remove(text string) (string, bool, error) {
 
 func checkTOML(text string) error {
 	var tables map[string]any
-	err := toml.Unmarshal([]byte(strings.TrimPrefix(text, byteOrderMark)), &tables)
+	err := toml.Unmarshal([]byte(strings.TrimPrefix(text, mdscan.ByteOrderMark)), &tables)
 	if fault, located := errors.AsType[*toml.DecodeError](err); located {
 		line, _ := fault.Position()
 		return fmt.Errorf("it is not valid TOML: line %d: %s", line, strings.TrimPrefix(fault.Error(), "toml: "))

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"familiar/model"
+	"familiar/model/mdscan"
 )
 
 // localFiles are the project's files that name this machine's paths and hold nothing meant to be shared.
@@ -101,7 +102,7 @@ func (f ignoreFile) with(text string, c Connection, local []string) string {
 		}
 	}
 	// Ours goes first, which leaves the person's lines as they are, and the last word with them.
-	rest := strings.TrimPrefix(text, byteOrderMark)
+	rest := strings.TrimPrefix(text, mdscan.ByteOrderMark)
 	return text[:len(text)-len(rest)] + block + rest
 }
 

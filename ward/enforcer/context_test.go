@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"familiar/memory/logs"
-	"familiar/memory/notes"
 	"familiar/model"
+	"familiar/model/words"
 	"familiar/ward/harness"
 	"familiar/ward/wire"
 )
@@ -103,7 +103,7 @@ func TestLongPartsShareTheRoomAndThePersonIsTold(t *testing.T) {
 	text := r.told(wire.ContextParams{Harness: "claude"})
 	r.has(text, "a note on a tool", "Welsh", "the last thing", "trains", "The rest is in "+r.abs("TOOLS.md"))
 	claude, _ := harness.Named("claude")
-	equal(r, "within the cap", notes.Units(text) <= claude.ContextCap, true)
+	equal(r, "within the cap", words.Units(text) <= claude.ContextCap, true)
 	shortfalls := call(r, r.person, wire.Shortfalls, wire.None{})
 	equal(r, "harnesses", len(shortfalls), 1)
 	r.has(shortfalls[0].String(), "Claude Code takes", "of TOOLS.md", "of Skills")

@@ -11,6 +11,7 @@ import (
 
 	"familiar/memory/notes"
 	"familiar/model"
+	"familiar/model/words"
 	"familiar/ward/harness"
 	"familiar/ward/ledger"
 	"familiar/ward/wire"
@@ -214,7 +215,7 @@ func TestContextKeepsToTheCapAndSetsTheBudget(t *testing.T) {
 	r.start()
 	text := call(r, r.agent, wire.Context, wire.ContextParams{Harness: "claude"}).Text
 	claude, _ := harness.Named("claude")
-	if units := notes.Units(text); units > claude.ContextCap || units < claude.ContextCap-100 {
+	if units := words.Units(text); units > claude.ContextCap || units < claude.ContextCap-100 {
 		t.Errorf("%d units for a cap of %d", units, claude.ContextCap)
 	}
 	r.has(text, "write_it_down", "I am Wren", "memory/2026-03-0", "The rest is in "+r.abs("MEMORY.md"))

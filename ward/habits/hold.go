@@ -7,7 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf16"
+
+	"familiar/model/words"
 )
 
 // maxOverrun is the most calls by which a batch can put off a hold.
@@ -135,7 +136,7 @@ func (c *Config) accept(s *Session, habit string) {
 // checkReason applies the rules for a statement that is well formed.
 func (c *Config) checkReason(s *Session, said reading) error {
 	switch {
-	case len(utf16.Encode([]rune(said.reason))) < c.settings.minReason:
+	case words.Units(said.reason) < c.settings.minReason:
 		return fmt.Errorf("reason too short: use %d characters or more to say what you did, or will do, "+
 			"because of this habit", c.settings.minReason)
 	case !namesWork(said.reason):

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"familiar/model/openclaw"
+	"familiar/model/words"
 )
 
 // The limits of OpenClaw's own question to its person.
@@ -142,7 +143,7 @@ func (openClaw) afterThePrompt(text string) []byte {
 // "Always" is not offered, since nothing would remember it.
 func (openClaw) requireApproval(reason string) []byte {
 	// A character is at most two units.
-	if letters := []rune(reason); openclaw.Units(reason) > approvalMostUnits {
+	if letters := []rune(reason); words.Units(reason) > approvalMostUnits {
 		reason = string(letters[:approvalMostUnits/2-1]) + "…"
 	}
 	return jsonLine(Object{"requireApproval": Object{

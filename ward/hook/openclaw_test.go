@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"familiar/model"
-	"familiar/model/openclaw"
+	"familiar/model/words"
 	"familiar/ward/harness"
 )
 
@@ -98,7 +98,7 @@ func TestOpenClawsQuestionFitsItsLimit(t *testing.T) {
 		var reply struct{ RequireApproval struct{ Description string } }
 		err := json.Unmarshal(h.Dialect().Ask(reason), &reply)
 		text := reply.RequireApproval.Description
-		if err != nil || openclaw.Units(text) > 512 || !strings.HasPrefix(text, reason[:8]) {
+		if err != nil || words.Units(text) > 512 || !strings.HasPrefix(text, reason[:8]) {
 			t.Errorf("got %q, %v", text, err)
 		}
 	}

@@ -7,10 +7,9 @@ import (
 	"fmt"
 
 	"familiar/model"
+	"familiar/model/mdscan"
 	"familiar/ward/harness"
 )
-
-const byteOrderMark = "\xef\xbb\xbf"
 
 // Request is what a payload asks: a verdict on Call or, on any other occasion, text for Call's session.
 type Request struct {
@@ -85,7 +84,7 @@ func parseObject(payload []byte) (harness.Object, error) {
 		return nil, &model.TooLargeError{What: "the payload", Limit: model.MaxLineBytes}
 	}
 	var decoded any
-	if err := json.Unmarshal(bytes.TrimPrefix(payload, []byte(byteOrderMark)), &decoded); err != nil {
+	if err := json.Unmarshal(bytes.TrimPrefix(payload, []byte(mdscan.ByteOrderMark)), &decoded); err != nil {
 		return nil, fmt.Errorf("the payload is not JSON: %w", err)
 	}
 	object, _ := decoded.(map[string]any)

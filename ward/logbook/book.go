@@ -60,7 +60,7 @@ func (b *Book) Remember(p wire.RememberParams) (wire.Remembered, error) {
 func plainNote(masker redact.Masker, text string) string {
 	// Masking goes first, since line ends give some secrets away, and again, since joining makes others.
 	text = masker.Mask(model.UnixLines(strings.ToValidUTF8(text, string(unicode.ReplacementChar))))
-	text = masker.Safe(words.OneLine(strings.TrimPrefix(text, "\ufeff")))
+	text = masker.Safe(words.OneLine(strings.TrimPrefix(text, mdscan.ByteOrderMark)))
 	// A number can be part of the fact, as in "3. Mai ist frei".
 	if marker := mdscan.ListMarker(text); !strings.ContainsFunc(marker, unicode.IsDigit) {
 		text = text[len(marker):]

@@ -77,7 +77,8 @@ func newEntries(before, after string) []memory.Entry {
 		}
 		run = nil
 	}
-	for line := range mdscan.Scan(withoutFrontMatter(model.UnixLines(after))) {
+	_, body := mdscan.CutFrontMatter(model.UnixLines(after))
+	for line := range mdscan.Scan(body) {
 		text := wording(line.Text)
 		switch {
 		case line.Kind == mdscan.Heading:
@@ -105,12 +106,4 @@ func newEntries(before, after string) []memory.Entry {
 func wording(line string) string {
 	line = words.OneLine(line)
 	return line[len(mdscan.ListMarker(line)):]
-}
-
-func withoutFrontMatter(text string) string {
-	rest, opens := strings.CutPrefix(text, "---\n")
-	if _, body, closes := strings.Cut(rest, "\n---\n"); opens && closes {
-		return body
-	}
-	return text
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"familiar/memory/notes"
 	"familiar/model/redact"
+	"familiar/model/words"
 	"familiar/ward/store"
 	"familiar/ward/wire"
 )
@@ -47,13 +47,13 @@ func (f fitted) shown() string {
 
 // grow shows as much as fits in a number of units, and returns how many more that takes than before.
 func (f *fitted) grow(units int) int {
-	before := notes.Units(f.shown())
-	if units = max(units, before); notes.Units(f.text) <= units {
+	before := words.Units(f.shown())
+	if units = max(units, before); words.Units(f.text) <= units {
 		f.kept = f.text
 	} else {
-		f.kept = leadingLines(f.text, units-notes.Units(f.pointer()))
+		f.kept = leadingLines(f.text, units-words.Units(f.pointer()))
 	}
-	return notes.Units(f.shown()) - before
+	return words.Units(f.shown()) - before
 }
 
 // briefing is a context that keeps to a limit.
@@ -68,15 +68,15 @@ func fit(masker redact.Masker, parts []part, limit int) briefing {
 		if p.text = strings.TrimSpace(p.text); p.text == "" {
 			continue
 		}
-		f := fitted{part: p, length: notes.Units(p.text)}
+		f := fitted{part: p, length: words.Units(p.text)}
 		f.text = masker.Mask(p.text[:min(len(p.text), 4*limit+store.LongestSecret)])
 		f.grow(0)
-		room -= notes.Units(f.heading() + f.shown())
+		room -= words.Units(f.heading() + f.shown())
 		all = append(all, f)
 	}
 	for _, byShare := range []bool{true, false} {
 		for i := range all {
-			units := notes.Units(all[i].shown()) + room
+			units := words.Units(all[i].shown()) + room
 			if byShare && all[i].share > 0 {
 				units = min(units, all[i].share)
 			}
@@ -108,7 +108,7 @@ func (b briefing) cuts() []wire.Cut {
 	var cuts []wire.Cut
 	for _, f := range b {
 		if f.kept != f.text {
-			cuts = append(cuts, wire.Cut{Part: f.title, Kept: min(notes.Units(f.kept), f.length-1), Length: f.length})
+			cuts = append(cuts, wire.Cut{Part: f.title, Kept: min(words.Units(f.kept), f.length-1), Length: f.length})
 		}
 	}
 	return cuts
@@ -117,22 +117,22 @@ func (b briefing) cuts() []wire.Cut {
 // roomForMemory returns the length up to which memory arrives whole.
 func roomForMemory(parts []part, limit int, apart bool) int {
 	at := slices.IndexFunc(parts, func(p part) bool { return p.isMemory })
-	room := limit - notes.Units(parts[at].heading())
+	room := limit - words.Units(parts[at].heading())
 	if apart {
 		return room
 	}
 	for _, p := range parts[:at] {
-		length := notes.Units(strings.TrimSpace(p.text))
+		length := words.Units(strings.TrimSpace(p.text))
 		if p.share > 0 {
 			length = min(length, p.share)
 		}
 		if length > 0 {
-			room -= notes.Units(p.heading()) + length
+			room -= words.Units(p.heading()) + length
 		}
 	}
 	// An empty one counts too: the logs change all day, and a budget should not.
 	for _, p := range parts[at+1:] {
-		room -= notes.Units(p.heading() + p.pointer())
+		room -= words.Units(p.heading() + p.pointer())
 	}
 	return room
 }
@@ -140,7 +140,7 @@ func roomForMemory(parts []part, limit int, apart bool) int {
 func leadingLines(text string, units int) string {
 	end := 0
 	for line := range strings.Lines(text) {
-		if units -= notes.Units(line); units < 0 {
+		if units -= words.Units(line); units < 0 {
 			break
 		}
 		end += len(line)

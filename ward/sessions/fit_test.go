@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"familiar/memory/notes"
 	"familiar/model/redact"
+	"familiar/model/words"
 )
 
 func TestAnyPartsKeepToTheLimitAndTheBudgetArrivesWhole(t *testing.T) {
@@ -20,7 +20,7 @@ func TestAnyPartsKeepToTheLimitAndTheBudgetArrivesWhole(t *testing.T) {
 			{title: "memory", text: text(), source: "c", isMemory: true},
 			{title: "logs", text: text(), source: "d"},
 		}
-		if units := notes.Units(fit(redact.Masker{}, parts, limit).String()); units > limit {
+		if units := words.Units(fit(redact.Masker{}, parts, limit).String()); units > limit {
 			t.Fatalf("%d units", units)
 		}
 		parts[2].text = strings.Repeat("x", max(roomForMemory(parts, limit, false), 0))

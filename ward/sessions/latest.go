@@ -8,7 +8,6 @@ import (
 
 	"familiar/memory"
 	"familiar/memory/logs"
-	"familiar/memory/notes"
 	"familiar/model"
 	"familiar/model/words"
 	"familiar/ward/store"
@@ -27,7 +26,7 @@ const (
 // One that was promoted is in memory, and one that was skipped should not come back.
 func latestLines(view store.View, limit int) (string, error) {
 	var lines []string
-	limit -= notes.Units(logsPreface)
+	limit -= words.Units(logsPreface)
 	masker := view.Secrets.Current()
 	for entry := range latestEntriesOf(view) {
 		mark, _, err := view.Ledger.Mark(entry.ID)
@@ -39,7 +38,7 @@ func latestLines(view store.View, limit int) (string, error) {
 		}
 		// On one line, an entry cannot pass for another part of the context.
 		line := "- " + entry.Day + ": " + store.Excerpt(words.OneLine(masker.Mask(entry.Masked())), maxLogLine) + "\n"
-		if limit -= notes.Units(line); limit < 0 || len(lines) == latestEntries {
+		if limit -= words.Units(line); limit < 0 || len(lines) == latestEntries {
 			break
 		}
 		lines = append(lines, line)

@@ -75,16 +75,12 @@ func driftedFiles(view store.View) map[string]bool {
 
 // skillSummary returns the description in a skill's front matter or, with none, its opening words.
 func skillSummary(text string) string {
-	body := strings.TrimSpace(model.UnixLines(text[:min(len(text), skillHead)]))
+	front, body := mdscan.CutFrontMatter(strings.TrimSpace(model.UnixLines(text[:min(len(text), skillHead)])))
 	var described struct{ Description string }
-	if rest, opens := strings.CutPrefix(body, "---\n"); opens {
-		var front string
-		front, body, _ = strings.Cut(rest, "\n---")
-		if yaml.Unmarshal([]byte(front), &described) != nil {
-			// Many are not quite YAML, as with a colon in the description.
-			_, after, _ := strings.Cut(front, "description:")
-			described.Description = mdscan.FirstLine(after)
-		}
+	if yaml.Unmarshal([]byte(front), &described) != nil {
+		// Many are not quite YAML, as with a colon in the description.
+		_, after, _ := strings.Cut(front, "description:")
+		described.Description = mdscan.FirstLine(after)
 	}
 	return words.OneLine(cmp.Or(strings.TrimSpace(described.Description), strings.TrimLeft(body, "#\n ")))
 }
