@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // maxSocketPath stays under macOS's 104 bytes, the smaller of the two limits.
@@ -72,4 +73,12 @@ func shortHash(s string) string {
 	h := fnv.New64a()
 	_, _ = h.Write([]byte(s))
 	return fmt.Sprintf("%016x", h.Sum64())
+}
+
+// ExpandHome puts the home folder in place of a leading ~. It leaves any other path as it is.
+func ExpandHome(path, home string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return filepath.Join(home, path[1:])
+	}
+	return path
 }

@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"familiar/model"
 	"familiar/model/redact"
 	"familiar/tui/config"
 	"familiar/tui/dialog"
@@ -160,12 +161,10 @@ func (w *welcome) fill(msg tea.Msg) tea.Cmd {
 
 // folder is the one typed, or else one here that is named after the familiar.
 func (w *welcome) folder() string {
-	typed := w.value(folderField)
+	typed := model.ExpandHome(w.value(folderField), w.home)
 	switch {
 	case typed == "":
 		return filepath.Join(w.here, cmp.Or(ui.Slug(w.value(nameField), "-"), "familiar"))
-	case typed == "~" || strings.HasPrefix(typed, "~/"):
-		return filepath.Join(w.home, typed[1:])
 	case filepath.IsAbs(typed):
 		return filepath.Clean(typed)
 	}

@@ -1,18 +1,12 @@
 package drafter
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
-	"familiar/model"
 	"familiar/model/settings"
-	"familiar/model/tomlerr"
 )
 
 // Program is a command that reads a request on standard input and prints the reply.
@@ -72,23 +66,11 @@ func (p Program) Consent(m Material) string {
 
 // Saved returns the drafter that config.toml names, if it names one.
 func Saved(configDir string) (p Program, ok bool, err error) {
-	path := filepath.Join(configDir, model.SettingsFile)
-	content, err := model.ReadFile(path, model.MaxConfigBytes)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	argv, err := settings.Drafter(configDir)
+	if len(argv) == 0 {
 		return Program{}, false, err
 	}
-	const fix = `write the drafter as a list, such as drafter = ["claude"]`
-	text := model.Text(content)
-	var written struct {
-		Drafter []string `toml:"drafter"`
-	}
-	if err := toml.Unmarshal([]byte(text), &written); err != nil {
-		return Program{}, false, tomlerr.Problem(path, text, err, fix)
-	}
-	if len(written.Drafter) == 0 {
-		return Program{}, false, nil
-	}
-	return programOf(written.Drafter...), true, nil
+	return programOf(argv...), true, nil
 }
 
 // Save records the person's choice in config.toml. A script is not saved.

@@ -320,9 +320,7 @@ func (s *Searcher) Update(ctx context.Context) error {
 				return err
 			}
 		}
-		select {
-		case <-time.After(lockPoll):
-		case <-ctx.Done():
+		if !model.Pause(ctx, lockPoll) {
 			return ctx.Err()
 		}
 	}

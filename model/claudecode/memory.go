@@ -10,7 +10,6 @@ import (
 
 	"familiar/model"
 	"familiar/model/mdscan"
-	"familiar/model/settings"
 )
 
 // MovedFolders returns where settings put the memory of sessions in dir, the one that counts first.
@@ -37,10 +36,7 @@ func configuredFolder(settingsFile, home string) string {
 	if json.Unmarshal([]byte(model.Text(content)), &settings) != nil {
 		return ""
 	}
-	if rest, ok := strings.CutPrefix(settings.AutoMemoryDirectory, "~/"); ok {
-		return filepath.Join(home, rest)
-	}
-	return settings.AutoMemoryDirectory
+	return model.ExpandHome(settings.AutoMemoryDirectory, home)
 }
 
 // DefaultFolders names a project's memory after its path, with a dash for all but ASCII letters and

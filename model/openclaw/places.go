@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"familiar/model"
 )
 
 // The environment variables that move OpenClaw's folders.
@@ -37,10 +39,8 @@ func (e environment) path(setting string) string {
 }
 
 func absolute(path, home string) string {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		path = home + path[1:]
-	}
-	path, _ = filepath.Abs(path) // fails only with no working folder, and then nothing is found
+	// It fails only with no working folder, and then nothing is found.
+	path, _ = filepath.Abs(model.ExpandHome(path, home))
 	return path
 }
 

@@ -1,9 +1,6 @@
-// Package settings changes one setting of the person's config.toml, and keeps every other line.
 package settings
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,18 +9,15 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/pelletier/go-toml/v2"
 
-	"familiar/model"
 	"familiar/model/tomlerr"
 )
 
 // Set gives a top-level key a value, which is written as TOML, and returns the file's path.
 func Set(dir, key, value string) (string, error) {
-	path := filepath.Join(dir, model.SettingsFile)
-	content, err := model.ReadFile(path, model.MaxConfigBytes)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	path, text, err := File(dir)
+	if err != nil {
 		return "", err
 	}
-	text := model.Text(content)
 	setting := key + " = " + value + "\n"
 	if strings.Contains(text, "\r\n") {
 		setting = strings.Replace(setting, "\n", "\r\n", 1)

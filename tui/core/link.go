@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"familiar/model"
 	"familiar/tui/ui"
 	"familiar/ward/wire"
 )
@@ -64,12 +65,10 @@ func KeepConnected(ctx context.Context, socket wire.Socket, start func(context.C
 			}
 		}
 		send(LinkLost{err})
-		select {
-		case <-ctx.Done():
+		if !model.Pause(ctx, pause) {
 			return
-		case <-time.After(pause):
-			pause = min(2*pause, lastRetry)
 		}
+		pause = min(2*pause, lastRetry)
 	}
 }
 

@@ -97,7 +97,7 @@ func whileConnected(ctx context.Context, conn *net.UnixConn) (context.Context, c
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()
-		for pause(ctx, presenceTick) {
+		for model.Pause(ctx, presenceTick) {
 			if hungUp(conn) {
 				return
 			}

@@ -88,14 +88,14 @@ func (h *handover) listen(path string) (listener *net.UnixListener, err error) {
 // awaitSuccessor returns true once a new program is on disk and fit to take over, and false when ctx ends.
 func (h *handover) awaitSuccessor(ctx context.Context, checkFooting func() error, log *slog.Logger) bool {
 	unfit := ""
-	for pause(ctx, programTick) {
+	for model.Pause(ctx, programTick) {
 		found := h.onDisk()
 		h.refused.Store(found != "" && found == unfit)
 		// A successor would start a new ledger in place of a lost one, which only the person may choose.
 		if found == "" || found == h.running || found == unfit || checkFooting() != nil {
 			continue
 		}
-		if !pause(ctx, installDelay) || h.onDisk() != found {
+		if !model.Pause(ctx, installDelay) || h.onDisk() != found {
 			continue
 		}
 		err := h.tryProgram(ctx)
@@ -149,14 +149,4 @@ func (h *handover) finish() error {
 	}
 	return model.Errorf("%s was replaced, and the new program cannot be run: %w", h.command[0], err).
 		WithHint("start the enforcer again")
-}
-
-// pause reports whether the time passed before ctx ended.
-func pause(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-time.After(length):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

@@ -125,7 +125,7 @@ func whileLocked(ctx context.Context, patience time.Duration, try func() error) 
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for wait := time.Millisecond; ; wait = min(2*wait, 20*time.Millisecond) {
-		if err := try(); !errors.Is(err, disk.ErrLocked) || !pause(ctx, wait) {
+		if err := try(); !errors.Is(err, disk.ErrLocked) || !model.Pause(ctx, wait) {
 			return err
 		}
 	}

@@ -60,9 +60,7 @@ func (p Places) mayImport(name string) bool {
 // resolve returns the surface's name for a file that another mentions. Outside the workspace only
 // prose counts, so that no line of text can have a key file copied into the ledger.
 func (p Places) resolve(importer, mention string) (name string, ok bool) {
-	if rest, inHome := strings.CutPrefix(mention, "~/"); inHome {
-		mention = filepath.Join(p.home, rest)
-	}
+	mention = model.ExpandHome(mention, p.home)
 	if !filepath.IsAbs(importer) {
 		importer = filepath.Join(p.workspace, importer)
 	}

@@ -45,10 +45,8 @@ func (l *layout) showToolSettings() error {
 			return err
 		}
 		for _, reference := range gitReference.FindAllStringSubmatch(text, -1) {
-			path := reference[2]
-			if rel, ok := strings.CutPrefix(path, "~/"); ok {
-				path = filepath.Join(l.home, rel)
-			} else if !filepath.IsAbs(path) {
+			path := model.ExpandHome(reference[2], l.home)
+			if !filepath.IsAbs(path) {
 				path = filepath.Join(filepath.Dir(files[i]), path)
 			}
 			if !strings.EqualFold(reference[1], "path") {

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 
 	"familiar/model"
@@ -41,10 +40,8 @@ func (m mirror) path(p *Policy) (string, error) {
 	if p.Ward == nil || p.Ward.Audit.LogPath == "" {
 		return "", nil
 	}
-	path := p.Ward.Audit.LogPath
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		path = filepath.Join(homeDir(), rest)
-	} else if !filepath.IsAbs(path) {
+	path := model.ExpandHome(p.Ward.Audit.LogPath, homeDir())
+	if !filepath.IsAbs(path) {
 		path = m.disk.Abs(path)
 	}
 	inside, _ := filepath.Rel(string(m.disk), path)

@@ -57,14 +57,9 @@ func Start(ctx context.Context, version string) (*Demo, error) {
 		return nil, errors.Join(fmt.Errorf("the demo cannot start: %w", err), d.Stop())
 	}
 	d.running.Go(func() {
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(pace):
-				// The person may have changed anything by now. Like any agent, it tries again later.
-				_ = d.agent.step(ctx)
-			}
+		for model.Pause(ctx, pace) {
+			// The person may have changed anything by now. Like any agent, it tries again later.
+			_ = d.agent.step(ctx)
 		}
 	})
 	return d, nil

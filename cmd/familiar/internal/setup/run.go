@@ -161,13 +161,11 @@ func keepEnforcer(ctx context.Context, paths model.Paths) {
 	restart := service.Restarter(paths)
 	for {
 		_ = wire.Socket(paths.PersonSocket).Stay(ctx)
-		select {
-		case <-ctx.Done():
+		if !model.Pause(ctx, takeoverPause) {
 			return
-		case <-time.After(takeoverPause):
-			// Until one starts, the hook denies each call and says why.
-			_ = restart(ctx)
 		}
+		// Until one starts, the hook denies each call and says why.
+		_ = restart(ctx)
 	}
 }
 
