@@ -116,6 +116,7 @@ func (q Question) answer(t *store.Tx, waitedAs string) (model.Verdict, error) {
 		settleAllowed(t, item)
 		return q.ruling.Verdict, nil
 	case item.State == model.Waiting && waitedAs != "":
+		// It only looks again, which is no repeat.
 	case item.ID == waitedAs && isOwn && item.GrantedUntil.After(t.Now):
 		// Its standing grant came after the ruling was made. The next ruling will know of it.
 	case item.State == model.Waiting:
