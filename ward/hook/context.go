@@ -32,7 +32,7 @@ func (r *run) giveContext(ctx context.Context) ([]byte, error) {
 	if err != nil || told.Text == "" {
 		return nil, withAdvice(err)
 	}
-	return r.Dialect.Context(r.StartEvent, told.Text), nil
+	return r.Dialect.Context(r.Event, told.Text), nil
 }
 
 // endTurn never extends a turn that a hook asked for, so it cannot loop. Nor is it worth starting an enforcer for.

@@ -17,8 +17,8 @@ type Request struct {
 	Call     model.Call
 	// Dialect is that of the harness that sent it, which need not be the one that was wired.
 	Dialect harness.Dialect
-	// StartEvent is the harness's name for an occasion other than a tool call.
-	StartEvent string
+	// Event is the harness's name for an occasion other than a tool call.
+	Event string
 	// These are as in harness.Message.
 	Shared, CanAsk, Continuing, Unjudged bool
 	Refusal, Root                        string
@@ -64,7 +64,7 @@ func Decode(name string, payload []byte) (Request, error) {
 	}
 	switch {
 	case request.Occasion != harness.ToolCall && request.Occasion != harness.OwnPrompt:
-		request.StartEvent = message.Event
+		request.Event = message.Event
 	case message.Unjudged:
 		request.Call.Kind = model.ToolOther
 	case message.Tool == "":
