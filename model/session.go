@@ -129,12 +129,25 @@ func (a Activity) Why() string {
 	return a.Rule
 }
 
-// Line is the call as it is listed: a command by itself, or else the tool with its paths, named from a folder.
-func (a Activity) Line(folder string) string {
-	if a.Kind == ToolShell || folder == "" {
-		return a.Text
+// Line is the call made short for a list, with its paths named from the folder that it was made in or from home.
+func (a Activity) Line() string {
+	text := a.Text
+	var short []string
+	shorten := func(folder, name string) {
+		for _, before := range []string{" ", `"`, "'"} {
+			if len(folder) > 1 {
+				short = append(short, before+folder+"/", before+name)
+			}
+		}
 	}
-	return strings.ReplaceAll(a.Text, " "+folder+string(filepath.Separator), " ")
+	if a.Kind != ToolShell {
+		shorten(a.Cwd, "")
+	} else if text = strings.TrimPrefix(text, "cd "+a.Cwd+" && "); !strings.Contains(text, "cd ") {
+		shorten(a.Cwd, "./")
+	}
+	home, _ := os.UserHomeDir()
+	shorten(home, "~/")
+	return strings.NewReplacer(short...).Replace(text)
 }
 
 // DayOf returns the midnights before and after a moment, in its own time zone.

@@ -15,3 +15,16 @@ func TestADayStartsWhereSummerTimeSkipsMidnight(t *testing.T) {
 		t.Errorf("from %s to %s", got, to)
 	}
 }
+
+func TestAListedCallIsShortButNeverMisleads(t *testing.T) {
+	t.Setenv("HOME", "/home/mara")
+	for text, want := range map[string]string{
+		"cd /home/mara/maps && rm -r /home/mara/maps/": "rm -r ./",
+		"cd /tmp && rm /home/mara/maps/a":              "cd /tmp && rm ~/maps/a",
+		"cp /mnt/home/mara/a /home/mara/maps2/":        "cp /mnt/home/mara/a ~/maps2/",
+	} {
+		if got := (Activity{Kind: ToolShell, Cwd: "/home/mara/maps", Text: text}).Line(); got != want {
+			t.Errorf("%q is listed as %q", text, got)
+		}
+	}
+}

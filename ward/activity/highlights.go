@@ -79,10 +79,8 @@ func commandWeight(call model.Activity) int {
 	parts := strings.FieldsFunc(first, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(";&|(", r) })
 	switch {
 	case call.Item != "":
-		return 3
-	case slices.ContainsFunc(parts, func(word string) bool { return strings.Contains(lasting, " "+word+" ") }):
 		return 2
-	case len(call.Files) > 0:
+	case slices.ContainsFunc(parts, func(word string) bool { return strings.Contains(lasting, " "+word+" ") }):
 		return 1
 	}
 	return 0

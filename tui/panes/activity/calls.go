@@ -223,10 +223,10 @@ func (c *calls) emptyState(width, height int) []string {
 	return c.EmptyState("Nothing was stopped", "`"+c.Keys.For(keys.Stops)+"` shows all the calls.", width, height)
 }
 
-// row dims the calls that only read, so that the work stands out.
+// row dims the calls that only read or name nothing, so that the work stands out.
 func (c *calls) row(call model.RecordedCall, width int) []string {
 	text := c.Text
-	if call.Rule == model.RuleReading {
+	if call.Rule == model.RuleReading || call.Effect == model.Allow && call.Text == call.Tool {
 		text = c.Muted
 	}
 	who := ""
@@ -238,6 +238,6 @@ func (c *calls) row(call model.RecordedCall, width int) []string {
 		prompt = c.Faint.Render("$")
 	}
 	line := ui.Joined(" ", c.Faint.Render(call.At.In(c.Now().Location()).Format(time.TimeOnly)), who, prompt,
-		text.Render(c.SafeLine(call.Line(call.Cwd))))
+		text.Render(c.SafeLine(call.Line())))
 	return []string{ui.Spread(line, outcome(c.App, call.Activity), width)}
 }

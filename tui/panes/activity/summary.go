@@ -30,10 +30,10 @@ func (d *day) sessionPage(s model.Session) ui.Page {
 	return ui.Page{ui.Live(func(width int) []string {
 		room := width - labelWidth
 		parts := [][]string{
-			labelled(d.Look, "Stopped", d.repeatedRows(s, s.Stopped, room)),
+			labelled(d.Look, "Stopped", d.repeatedRows(s.Stopped, room)),
 			labelled(d.Look, "Remembered", d.noteRows(s, room)),
 			labelled(d.Look, "Changed", d.fileRows(s, room)),
-			labelled(d.Look, "Commands", d.repeatedRows(s, s.Commands, room)),
+			labelled(d.Look, "Commands", d.repeatedRows(s.Commands, room)),
 		}
 		if len(slices.Concat(parts...)) == 0 {
 			parts = [][]string{d.Prose("Nothing was stopped, and no change or command stands out. `"+
@@ -59,13 +59,13 @@ func spaced(parts [][]string, height int) []string {
 	return rows
 }
 
-func (d *day) repeatedRows(s model.Session, calls []model.RepeatedCall, width int) (rows []string) {
+func (d *day) repeatedRows(calls []model.RepeatedCall, width int) (rows []string) {
 	for _, call := range calls {
 		times := ""
 		if call.Times > 1 {
 			times = d.Muted.Render(fmt.Sprintf("%d×", call.Times))
 		}
-		line := d.Faint.Render(clockTime(d.App, call.At)) + " " + d.Text.Render(d.SafeLine(call.Line(s.Project)))
+		line := d.Faint.Render(clockTime(d.App, call.At)) + " " + d.Text.Render(d.SafeLine(call.Line()))
 		rows = append(rows, ui.Spread(line, ui.Joined(" ", times, outcome(d.App, call.Activity)), width))
 	}
 	return rows

@@ -29,8 +29,8 @@ func newTimeline(rows []model.Session, width int, zone *time.Location) timeline 
 	first := all.First.In(zone)
 	t := timeline{start: first.Add(-time.Duration(first.Minute()) * time.Minute).Truncate(time.Minute), width: width}
 	span := all.Last.Truncate(quarter).Add(quarter).Sub(t.start)
-	for _, minutes := range []time.Duration{5, 15, 30, 60, 120, 180} {
-		if t.cell = minutes * time.Minute; t.cell*time.Duration(width) >= span {
+	for _, t.cell = range []time.Duration{quarter / 3, quarter / 2, quarter, 2 * quarter, time.Hour, 2 * time.Hour} {
+		if t.cell*time.Duration(width) >= span {
 			break
 		}
 	}
@@ -84,7 +84,7 @@ func (t timeline) hours() string {
 	_, midnight := model.DayOf(t.start)
 	for i := 0; i+len(label) <= t.width; i++ {
 		at := t.start.Add(t.cell * time.Duration(i))
-		if at.Minute() == 0 && at.Before(midnight) && (i == 0 || i > len(row)+1) {
+		if at.Minute() == 0 && at.Second() == 0 && at.Before(midnight) && (i == 0 || i > len(row)+1) {
 			row += ui.Spaces(i-len(row)) + at.Format(label)
 		}
 	}

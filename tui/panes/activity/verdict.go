@@ -96,7 +96,7 @@ func (c *calls) callRows(call model.RecordedCall, width int) []string {
 	}
 	item := c.cause.item
 	return spaced([][]string{
-		ui.Hang("", c.Strong, c.Safe(call.Line(call.Cwd)), width),
+		ui.Hang("", c.Strong, c.Safe(call.Text), width),
 		slices.Concat(
 			field("Verdict", ui.Style{}, verdict),
 			field("Now", c.Text, c.SafeLine(ui.Joined(" is ", item.ID, standing(item)))),

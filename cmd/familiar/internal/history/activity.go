@@ -119,7 +119,7 @@ func printSession(out *output.Printer, session model.Session) {
 		}
 	}
 	add("Calls", []string{words.Thousands(session.Calls) + " in " + session.Length()})
-	add("Stopped", repeatedLines(session.Stopped, session.Project))
+	add("Stopped", repeatedLines(session.Stopped))
 	var notes []string
 	for _, note := range session.Remembered {
 		notes = append(notes, note.Text)
@@ -128,11 +128,11 @@ func printSession(out *output.Printer, session model.Session) {
 	if len(session.Files) > 0 {
 		add("Changed", []string{session.NameFiles(5)})
 	}
-	add("Commands", repeatedLines(session.Commands, session.Project))
+	add("Commands", repeatedLines(session.Commands))
 	out.Table(nil, rows)
 }
 
-func repeatedLines(calls []model.RepeatedCall, project string) (lines []string) {
+func repeatedLines(calls []model.RepeatedCall) (lines []string) {
 	for _, call := range calls {
 		line := call.At.Local().Format("15:04") + " "
 		if call.Times > 1 {
@@ -141,7 +141,7 @@ func repeatedLines(calls []model.RepeatedCall, project string) (lines []string) 
 		if why := call.Why(); why != "" {
 			line += "[" + call.Outcome() + ": " + why + "] "
 		}
-		lines = append(lines, line+call.Line(project))
+		lines = append(lines, line+call.Line())
 	}
 	return lines
 }
@@ -189,7 +189,7 @@ func printCalls(out *output.Printer, calls []model.RecordedCall, first bool) err
 	}
 	rows := make([][]string, len(calls))
 	for i, call := range calls {
-		line := call.Line(call.Cwd)
+		line := call.Text
 		if why := call.Why(); why != "" {
 			line = "[" + why + "] " + line
 		}
