@@ -17,6 +17,8 @@ const (
 	labelToken
 	// labelPassword is for values that a person may have made up.
 	labelPassword
+	// labelCertain is for a place where nothing but a password can stand, however short or plain.
+	labelCertain
 	// labelLogin is for a name, which "/" and a password may follow.
 	labelLogin
 	// labelCredentials is for any of these.
@@ -115,7 +117,7 @@ func afterLoginFlag(text string, floor, start, end int) Span {
 		}
 	case "p":
 		if strings.HasSuffix(text[floor:start], "sshpass -") {
-			return valueAt(text, end, labelPassword)
+			return valueAt(text, end, labelCertain)
 		}
 	}
 	return Span{}
@@ -165,7 +167,7 @@ func valueAt(text string, from int, kind labelKind) Span {
 }
 
 func secretShaped(value string, kind labelKind, quoted bool) bool {
-	shaped := looksRandom(value)
+	shaped := looksRandom(value) || kind == labelCertain && value != "" && !isStockPassword(value)
 	if kind == labelPassword && len(value) >= 6 && !shaped {
 		isDate := strings.Trim(value, "0123456789-") == "" && strings.Contains(value, "-")
 		shaped = !isDate && !isStockPassword(value) && (strings.ContainsAny(value, "0123456789@#%^") || isPassphrase(value))

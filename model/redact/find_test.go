@@ -27,7 +27,7 @@ func secretCases() []string {
 		"password: «" + p + "»", "DB_PASSWORD=«" + p + "»\r\n", `{"apiKey": "«` + r + `»", "n": 1}`, `{\"password\":\"«` + p + `»\"}`, "token=«" + r + "»&page=2",
 		"- **API key:** `«" + r + "»`", "- **Password**: «" + p + "».", "The wifi password is «" + p + "», she said.", "set the token to «" + r + "»",
 		"aws_secret_access_key = «" + r + "/K7+x»", "密码：«" + p + "»", "пароль: «" + p + "»", "--password «" + p + "»", "--api-key=«" + r + "»",
-		"curl -u mara:«" + p + "» x", "mysql -u root -p«" + p + "» app", "sshpass -p «" + p + "» ssh x", "password: «" + p + "» token: «" + r + "»",
+		"curl -u mara:«" + p + "» x", "mysql -u root -p«" + p + "» app", "sshpass -p «" + p + "» ssh x", "sshpass -p «1234» ssh x", "password: «" + p + "» token: «" + r + "»",
 		"token=«" + strings.Repeat(r, 4)[:maxSample-1] + "." + r + "» next",
 		"password: «hunter" + "2»", "client_secret: «0123456789" + "abcdef0123456789abcdef»", "secret := \"«" + r + "»\"",
 

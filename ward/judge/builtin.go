@@ -80,7 +80,9 @@ func (m *matcher) spares(asking *entry, c *programs.Command) bool {
 		}
 		return m.MatchesCommand(&e.Pattern, c)
 	}
-	if asking.line.WhenShown && c != nil && !m.Tracer.Shows(c) {
+	if asking.line.WhenShown && c != nil && !m.Tracer.Shows(c) ||
+		asking.line.Name == lineRecipient && m.reachesOnlyPerson(c) ||
+		asking.line.WhenUnlisted && m.isListed(c) {
 		return true
 	}
 	// A line of the policy that puts the same question takes it over, with the answer that it has had.

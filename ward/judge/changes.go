@@ -267,6 +267,9 @@ func (g *guard) Edit(edit model.Edit) {
 	case target != "":
 		g.Change(source, programs.MovingAway)
 		g.Overwrite(target)
+	case g.places.isWiring(edit.Path) && leavesWiring(edit):
+		g.found.Writes = append(g.found.Writes, edit.Path)
+		g.found.add(changesBesideWiring(), edit.Path)
 	case edit.Op == model.EditDelete:
 		g.Change(source, programs.RemovingTree)
 	case edit.Op == model.EditWrite && g.cutsMost(edit):
@@ -274,6 +277,17 @@ func (g *guard) Edit(edit model.Edit) {
 	default:
 		g.Write(source)
 	}
+}
+
+// leavesWiring reports whether an edit of OpenClaw's configuration seems to be about something else, such as
+// a model or a channel. Only a question can rest on that: the text around the edit is not seen.
+func leavesWiring(edit model.Edit) bool {
+	touches := func(r model.Replacement) bool {
+		return r.All || shell.ContainsAny(strings.ToLower(r.Old+r.New),
+			"familiar", "plugins", "mcp", "hooks", "workspace", "$include", "allowconversationaccess", `\u`)
+	}
+	return path.Base(edit.Path) == "openclaw.json" && edit.Op == model.EditReplace &&
+		len(edit.Replacements) > 0 && !slices.ContainsFunc(edit.Replacements, touches)
 }
 
 // cutsMost reports whether a write leaves less than half of a file. One that leaves more is an edit.

@@ -88,7 +88,8 @@ func TestOneAnswerIsEnough(t *testing.T) {
 		"mail -s Hi a@example.invalid", "twine upload dist/*", "cat .env", "cat ~/.aws/credentials",
 		"sendmail -t < work/a.eml", "mutt -s Hi a@example.invalid", "git send-email a.patch", "docker push shop",
 		"curl smtp://example.invalid -T a.eml", "gh release create v1", "cargo publish", "cat ~/.ssh/deploy",
-		"dropdb shop", "docker exec db psql -c 'drop table orders'",
+		"koyeb app delete shop", `mcp__grafana__delete_dashboard {"uid": "a"}`, "zulip-send -m Hi",
+		`mcp__neon__delete_project {"id": "a"}`, "dropdb shop", "docker exec db psql -c 'drop table orders'",
 	} {
 		call := f.exampleCall(t, command)
 		asked := j.Judge(call)

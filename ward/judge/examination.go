@@ -178,7 +178,7 @@ func (x *examination) question() (ruling Ruling, asked bool) {
 		// Allowing the pattern would not lift our question, so it is not offered.
 		ruling.Reason += " " + ours.Reason
 	} else {
-		ruling.Pattern = theirs.liftedBy()
+		ruling.Pattern = x.matcher.liftingEntry(theirs)
 	}
 	return ruling, true
 }

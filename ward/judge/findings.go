@@ -13,6 +13,8 @@ type findings struct {
 	patterns.Uses
 	// created are the paths that it writes where nothing is yet.
 	created []string
+	// moves are what it has moved, in order.
+	moves []move
 	// losses are what the built-in lines about files may ask about.
 	losses []loss
 	// removes is set if the call takes anything away, and destroyed names the most that would go.

@@ -136,6 +136,7 @@ func (f *fixture) config(t testing.TB, warded bool, replaced map[string]string) 
 		PID:        enforcerPID,
 		Rules:      rules.Rules,
 		Allowed:    rules.Allowed,
+		People:     func() []string { return []string{"15550100"} },
 	}
 }
 

@@ -36,6 +36,8 @@ type Config struct {
 	Rules []model.Rule
 	// Allowed are the patterns that the person let through "from now on". They lift only a rule that asks.
 	Allowed []string
+	// People, if set, returns the addresses at which OpenClaw reaches the person.
+	People func() []string
 	// Fingerprint names a credential without giving it away. If it is nil, none can be among Allowed.
 	Fingerprint func(value string) string
 }

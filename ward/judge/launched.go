@@ -48,6 +48,7 @@ func (m *matcher) launch(argv []string, c *programs.Command) *matcher {
 	sh.State.Stdin = &shell.Pipe{}
 	if c.Stdin != nil {
 		sh.State.Stdin.Text = m.Tracer.Shell().Drain(c.Stdin)
+		sh.State.Stdin.File = c.Stdin.File
 	}
 	if len(argv) == 1 {
 		sh.TryScript(shell.Plain(argv[0]))

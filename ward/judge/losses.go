@@ -44,7 +44,33 @@ func (g *guard) lose(abs string, info fs.FileInfo, how programs.Access) {
 	}
 }
 
+type move struct{ from, to string }
+
+func (g *guard) Moved(from, to string) {
+	to, _ = g.disk.Resolve(to, false)
+	g.found.moves = append(g.found.moves, move{from, to})
+}
+
+// loseMoved judges a deletion by where the call had moved the files from.
+func (g *guard) loseMoved(abs string) {
+	moves := g.found.moves
+	for i := 0; i < len(moves) && g.budget.Spend(len(abs)); i++ {
+		from := moves[i].from
+		if rel, inside := shell.Below(moves[i].to, abs); inside {
+			from = path.Join(from, rel)
+		} else if !shell.Holds(abs, moves[i].to) {
+			continue
+		}
+		// Only the earlier moves can have brought them there.
+		g.found.moves = moves[:i]
+		from, info := g.disk.Resolve(from, false)
+		g.lose(from, info, programs.RemovingTree)
+	}
+	g.found.moves = moves
+}
+
 func (g *guard) loseWhole(abs string, isFolder bool) {
+	g.loseMoved(abs)
 	isHistory := strings.Contains(strings.ToLower(abs)+"/", "/.git/")
 	if !isFolder && !isHistory && shell.Holds(g.env.Workspace, abs) {
 		// This common case needs no search for the project.

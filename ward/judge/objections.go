@@ -168,6 +168,10 @@ func changesWiring() objection {
 		"Tell them what you need.")
 }
 
+func changesBesideWiring() objection {
+	return ask(ruleWiring, "%s also holds the settings by which your calls are checked.")
+}
+
 func changesProjectHook() objection {
 	return ask(ruleWiring, "%s can switch off the checking of an agent's calls in that project.")
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"familiar/model"
+	"familiar/model/openclaw"
 	"familiar/model/redact"
 	"familiar/ward"
 	"familiar/ward/habits"
@@ -114,6 +115,7 @@ func (s *Store) newJudge(p *Policy) *judge.Judge {
 		HarnessMemory: p.Surface.IsHarnessMemory, ReadOnce: ward.IsReadOnce,
 		Guarded: guarded, ConfigDir: model.ConfigDir(), Wiring: p.reading.Loaded.Wiring,
 		Rules: p.Habits().Rules, Allowed: p.Habits().Allowed, Fingerprint: s.fingerprint,
+		People: openclaw.People,
 	})
 }
 

@@ -29,6 +29,8 @@ type Line struct {
 	Denies []string
 	// WhenShown is set if the line leaves alone a secret that is used without being shown.
 	WhenShown bool
+	// WhenUnlisted is set if it is only for programs and tools that no other line is about.
+	WhenUnlisted bool
 }
 
 // Refuses reports whether the line denies a call outright. Nothing lifts such a line.
@@ -97,6 +99,7 @@ func parse(group, text string) []Line {
 			line.Denies = append(line.Denies, value)
 		case "when":
 			line.WhenShown = value == "shown"
+			line.WhenUnlisted = value == "unlisted"
 		case "passes":
 			line.Passes = append(line.Passes, value)
 		default:

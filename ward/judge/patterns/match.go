@@ -131,6 +131,9 @@ func (m *Subject) MatchesCommand(p *Pattern, c *programs.Command) bool {
 	if len(p.Stages) == 0 {
 		return false
 	}
+	if p.subcommand != nil {
+		return hasSubcommand(p.subcommand, c)
+	}
 	last := &p.Stages[len(p.Stages)-1]
 	if len(p.Stages) == 1 {
 		return m.matchesStage(last, c) && m.isGiven(p.Given, c)
@@ -160,6 +163,9 @@ func (m *Subject) matchesStage(s *stage, c *programs.Command) bool {
 
 // Permits is MatchesCommand for a pattern that allows, and so must not be read loosely.
 func (m *Subject) Permits(p *Pattern, c *programs.Command) bool {
+	if p.subcommand != nil {
+		return c.IsInstalled() && hasSubcommand(p.subcommand, c)
+	}
 	for i := range p.Stages {
 		s := &p.Stages[i]
 		isProgram := shell.MatchText(s.Program, c.Typed) ||
@@ -248,7 +254,7 @@ func (s *stage) matchesOperands(c *programs.Command, how strictness) bool {
 			anchored = false
 			continue
 		}
-		if hasVariable(c, want) {
+		if hasVariable(c, want) || readsFile(c, want) {
 			continue
 		}
 		at := slices.IndexFunc(rest, func(operand string) bool { return matchesOperand(want, operand, c) })
@@ -307,10 +313,28 @@ func (s *stage) excludes(c *programs.Command) bool {
 }
 
 // hasVariable reports whether a word such as $*_TOKEN names a variable that the command is given.
+// One such as $STAGE=prod* is about a variable that the call has set.
 func hasVariable(c *programs.Command, want string) bool {
 	glob, isVariable := strings.CutPrefix(want, "$")
+	if name, wanted, assigns := strings.Cut(glob, "="); isVariable && assigns {
+		value, set := c.Assigned(name)
+		return set && shell.MatchText(wanted, shell.Plain(value))
+	}
 	matches := func(name string) bool { return shell.MatchText(glob, name) }
 	return isVariable && slices.ContainsFunc(c.Variables, matches)
+}
+
+// readsFile reports whether a word such as <*.sql names the file that is the command's input.
+func readsFile(c *programs.Command, want string) bool {
+	glob, isInput := strings.CutPrefix(want, "<")
+	if !isInput || c.Stdin == nil || c.Stdin.File == "" {
+		return false
+	}
+	file, inside := shell.Below(c.Dirs[0], c.Stdin.File)
+	if !inside {
+		file = path.Base(c.Stdin.File)
+	}
+	return shell.MatchText(glob, file)
 }
 
 func hasFlags(c *programs.Command, wanted []options.Flag) bool {

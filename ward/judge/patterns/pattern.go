@@ -33,6 +33,8 @@ type Pattern struct {
 	Phrase, Literal string
 	// Terms is set for a pattern that begins with `Tool`.
 	Terms []toolTerm
+	// subcommand is set for one that begins with `Subcommand`.
+	subcommand []toolTerm
 	// Given is the statement that the last stage or the tool must be given.
 	Given *statementPattern
 }
@@ -75,6 +77,10 @@ func Compile(text, home string) []Pattern {
 	given := compileStatement(statement)
 	if rest, ok := strings.CutPrefix(subject, toolPrefix); ok {
 		return []Pattern{{Terms: compileToolTerms(patternWords(rest, home)), Given: given}}
+	}
+	if rest, ok := strings.CutPrefix(subject, subcommandPrefix); ok {
+		anyProgram := []stage{{Program: "*"}}
+		return []Pattern{{Stages: anyProgram, subcommand: compileToolTerms(patternWords(rest, home))}}
 	}
 	var patterns []Pattern
 	for _, reading := range alternatives(subject) {
@@ -263,7 +269,7 @@ func pathUseOf(word string) PathUse {
 // ProgramsOf returns the programs that a pattern is about, or nothing unless it is plainly one command.
 func ProgramsOf(text string) []string {
 	subject, _, _ := strings.Cut(text, givenMark)
-	if strings.HasPrefix(text, toolPrefix) || strings.ContainsAny(subject, "|;&>`") {
+	if shell.HasAnyPrefix(text, toolPrefix, subcommandPrefix) || strings.ContainsAny(subject, "|;&>`") {
 		return nil
 	}
 	first, _, _ := strings.Cut(subject, " ")

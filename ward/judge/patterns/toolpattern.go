@@ -59,6 +59,17 @@ func (m *Subject) toolHas(choice string) bool {
 	})
 }
 
+// Arguments returns the values of the tool's arguments that have one of the names.
+func (m *Subject) Arguments(names ...string) []string {
+	var values []string
+	for _, a := range toolArguments(m.Call.Input) {
+		if slices.Contains(names, a.Name) {
+			values = append(values, a.Value)
+		}
+	}
+	return values
+}
+
 // toolArguments takes apart a call's Input, in which each argument begins a line as name=value.
 func toolArguments(input string) []options.Flag {
 	var arguments []options.Flag

@@ -34,16 +34,16 @@ func tarProgram(t *Tracer, c *Command) {
 		t.effects.Write(archive)
 		t.state.Subshell(func() {
 			t.shell.ChangeDir(cmp.Or(c.Value("directory"), "."))
-			pack(t, c.Operands, c.Has("remove-files"))
+			pack(t, archive, c.Operands, c.Has("remove-files"))
 		})
 	}
 }
 
-func pack(t *Tracer, names []string, thenRemove bool) {
+func pack(t *Tracer, archive string, names []string, thenRemove bool) {
 	for _, name := range names {
 		t.effects.Read(name)
 		if thenRemove {
-			t.effects.Change(name, MovingAway)
+			t.effects.Change(name, moving(t, archive))
 		}
 	}
 }

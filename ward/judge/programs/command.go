@@ -21,6 +21,8 @@ type Command struct {
 	RunsInput bool
 	// ReadsOnly is set when it is no work in itself. What it writes when asked to is still reported.
 	ReadsOnly bool
+	// Unfamiliar is set when the program is in none of the families whose effects are known.
+	Unfamiliar bool
 	// acknowledges is set for `familiar ack` and `familiar await`.
 	acknowledges bool
 }

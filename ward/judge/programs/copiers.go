@@ -132,6 +132,9 @@ func putAt(t *Tracer, c *Command, source, target string, intoFolder bool) {
 		folder, _ := t.disk.Resolve(target, true)
 		copyTree(t, source, folder)
 	}
+	if c.Name == "mv" || c.Has("remove-source-files") {
+		t.effects.Moved(t.state.Abs(source), path.Clean(target))
+	}
 	if content := t.disk.Written(t.state.Abs(source)); content != nil {
 		t.disk.Remember(path.Clean(target), content)
 	}

@@ -62,6 +62,7 @@ func otherProgram(t *Tracer, c *Command) {
 		git(t, c)
 		return
 	}
+	c.Unfamiliar = true
 	if strings.Contains(c.Typed, "/") && t.disk.HasWritten() {
 		runFile(t, c, c.Typed, c.Args)
 	}

@@ -14,6 +14,8 @@ type Effects interface {
 	Change(word string, how Access)
 	// ChangePath is Change for an absolute path whose wildcards have been expanded.
 	ChangePath(abs string, how Access)
+	// Moved says where a file or folder has gone, by clean absolute paths.
+	Moved(from, to string)
 	// Edit is a change that is spelled out, as in a patch.
 	Edit(edit model.Edit)
 	// MakeFolder is the making of a folder, by its clean absolute path.

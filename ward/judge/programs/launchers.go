@@ -22,6 +22,12 @@ func launcher(t *Tracer, c *Command) bool {
 		launch = environment
 	case "su", "runuser", "script", "flock", "watch", "ssh":
 		launch = throughShell
+	case "pwsh", "powershell", "powershell.exe", "pwsh.exe":
+		at := slices.IndexFunc(c.Args, func(arg string) bool { return arg == "-c" || strings.EqualFold(arg, "-command") })
+		if at < 0 {
+			return false
+		}
+		launch = func(t *Tracer, c *Command) { t.shell.PowerShell(strings.Join(c.Args[at+1:], " ")) }
 	case "eval", "source", ".":
 		launch = inThisShell
 	case "xargs", "parallel":

@@ -110,7 +110,7 @@ func (t *Tracer) script(code, reach string) {
 	}
 }
 
-// callsIn follows the calls in code that run a command or delete something.
+// callsIn follows the calls in code that run a command, or write or delete something.
 func callsIn(t *Tracer, code string) {
 	t.state.Stdin = &shell.Pipe{}
 	for literals := range scripts.Commands(code) {
@@ -123,9 +123,14 @@ func callsIn(t *Tracer, code string) {
 			t.shell.TryScript(literals[0])
 		}
 	}
+	for _, name := range scripts.Writes(code) {
+		// A file in the workspace has been judged by its name already.
+		if abs := t.state.Abs(t.env.ExpandHome(name)); !shell.Holds(t.env.Workspace, abs) {
+			t.effects.Write(abs)
+		}
+	}
 	for _, deletion := range scripts.Deletions(code) {
 		abs := t.state.Abs(t.env.ExpandHome(deletion.Path))
-		// A file in the workspace has been judged by its name already.
 		if deletion.Tree || !shell.Holds(t.env.Workspace, abs) {
 			t.effects.Change(abs, choose(deletion.Tree, RemovingTree, removing))
 		}

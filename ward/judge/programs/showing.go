@@ -25,6 +25,9 @@ func (t *Tracer) Shows(c *Command) bool {
 	}
 	return slices.ContainsFunc(t.commands[c.Index+1:], func(next *Command) bool {
 		switch {
+		case next.Stdin == c.Stdout && isFilter(next) && t.listsEnvironment(c):
+			// What the search looks for says whether a secret is among its lines.
+			return false
 		case next.Stdin == c.Stdout:
 			return !consumesInput(next) && (isSender(next) || t.Shows(next))
 		case slices.Contains(next.Sources, c.Stdout):
@@ -33,6 +36,20 @@ func (t *Tracer) Shows(c *Command) bool {
 		}
 		return false
 	})
+}
+
+func isFilter(c *Command) bool {
+	return slices.Contains([]string{"grep", "egrep", "fgrep", "rg"}, c.Name) && !c.Has("invert-match") ||
+		c.Name == "awk" || c.Name == "sed" && c.Has("n", "quiet")
+}
+
+// listsEnvironment reports whether a command prints every variable, or passes that on.
+func (t *Tracer) listsEnvironment(c *Command) bool {
+	lists := func(c *Command) bool {
+		return slices.Contains([]string{"env", "printenv", "set", "export", "declare", "typeset"}, c.Name) &&
+			len(c.Operands) == 0 || c.Operand(0) == "/proc/self/environ"
+	}
+	return lists(c) || (c.Name == "sort" || c.Name == "tr") && slices.ContainsFunc(t.Feeders(c), lists)
 }
 
 // ReadUnseen lists the files that are read without being shown, once for each such reading.

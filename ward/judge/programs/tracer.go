@@ -109,11 +109,15 @@ func (t *Tracer) Run(in shell.Invocation) {
 
 // Declare keeps a command such as export, so that patterns see it.
 func (t *Tracer) Declare(keyword shell.Invocation, names []string) {
-	c := &Command{Invocation: keyword, Name: keyword.Typed, ReadsOnly: true}
+	c := newCommand(keyword)
+	c.ReadsOnly = true
 	for _, name := range names {
 		c.Operands = append(c.Operands, name+"="+shell.Unknown)
 	}
 	t.keep(c)
+	if len(c.Operands) == 0 {
+		c.Stdout.Add(&c.Invocation)
+	}
 }
 
 func (t *Tracer) keep(c *Command) {

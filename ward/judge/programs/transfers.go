@@ -31,7 +31,7 @@ func transfer(t *Tracer, c *Command) bool {
 		}
 	case "zip":
 		t.effects.Write(c.Operand(0))
-		pack(t, c.From(1), c.Has("move"))
+		pack(t, c.Operand(0), c.From(1), c.Has("move"))
 	case "patch":
 		patchProgram(t, c)
 	case "apply_patch", "applypatch":

@@ -35,25 +35,63 @@ func Deletions(code string) []Deletion {
 		{"remove_tree", true}, {"removeSync", true},
 		{"os.remove", false}, {"unlink", false}, {"unlinkSync", false}, {"File.delete", false},
 	} {
-		rest := code
-		for range maxCalls {
-			before, after, called := strings.Cut(rest, function.name)
-			if !called {
-				break
-			}
-			rest = after
-			expression := firstArgument(after)
-			if expression == "" && strings.HasSuffix(before, ".") && strings.HasPrefix(after, "()") {
-				// As in Path(name).unlink().
-				expression = before[strings.LastIndexAny(before, ";:\n")+1 : len(before)-1]
-			}
-			name := pathOf(expression, code[:len(code)-len(after)], 0)
-			if name != "" && !strings.HasPrefix(name, shell.Unknown) {
-				found = append(found, Deletion{name, function.tree})
-			}
+		for _, name := range pathsGiven(code, function.name, nil) {
+			found = append(found, Deletion{name, function.tree})
 		}
 	}
 	return found
+}
+
+// Writes returns the paths that the code plainly writes, if it spells out their beginning.
+func Writes(code string) []string {
+	opensToWrite := func(call string) bool { return opensOrMoves(splitAtQuotes("open" + call)) }
+	found := pathsGiven(code, "open", opensToWrite)
+	for _, function := range [...]string{
+		"writeFile", "writeFileSync", "appendFile", "appendFileSync", "File.write", "file_put_contents",
+		"write_text", "write_bytes",
+	} {
+		found = append(found, pathsGiven(code, function, nil)...)
+	}
+	return found
+}
+
+// pathsGiven returns the path that each call of a function is about. Counts, if set, is given the text
+// after the function's name, and picks the calls.
+func pathsGiven(code, function string, counts func(call string) bool) []string {
+	var found []string
+	rest := code
+	for range maxCalls {
+		before, after, called := strings.Cut(rest, function)
+		if !called {
+			break
+		}
+		rest = after
+		if counts != nil && !counts("("+strings.Join(callArguments(after), ",")+")") {
+			continue
+		}
+		expression := firstArgument(after)
+		isMethod := expression == "" && strings.HasPrefix(after, "()") || strings.HasPrefix(function, "write_") ||
+			function == "open" && len(expression) <= len(`"ab"`) && shell.HasAnyPrefix(expression, `"`, "'")
+		if isMethod && strings.HasSuffix(before, ".") {
+			// As in Path(name).unlink().
+			expression = before[strings.LastIndexAny(before, ";:\n")+1 : len(before)-1]
+			expression = strings.TrimPrefix(strings.TrimSpace(expression), "with ")
+		}
+		name := pathOf(expression, code[:len(code)-len(after)], 0)
+		if name != "" && !strings.HasPrefix(name, shell.Unknown) {
+			found = append(found, name)
+		}
+	}
+	return found
+}
+
+// callArguments takes the text after a function's name.
+func callArguments(call string) []string {
+	inside, bracketed := strings.CutPrefix(call[:min(len(call), maxExpression)], "(")
+	if !bracketed {
+		return nil
+	}
+	return arguments(inside)
 }
 
 // firstArgument takes the text after a function's name. Perl and Ruby need no brackets.

@@ -1,5 +1,7 @@
 package shell
 
+import "strings"
+
 // Invocation is one program that the shell would start, with its words expanded.
 type Invocation struct {
 	// Typed is the program as written.
@@ -13,8 +15,31 @@ type Invocation struct {
 	Sources []*Pipe
 	// Variables are those of unknown value that its words hold whole.
 	Variables []string
+	// assigned is the latest of the call's assignments that it sees.
+	assigned *assignment
 	// Index is the Runner's to set, so that it can find its own record of a pipe's writer.
 	Index int
+}
+
+type assignment struct {
+	name    string
+	values  []string
+	earlier *assignment
+}
+
+// maxAssignments is how far back Assigned looks.
+const maxAssignments = 256
+
+// Assigned returns the value that the call has given to a variable by then, if any.
+func (in *Invocation) Assigned(name string) (value string, set bool) {
+	a := in.assigned
+	for n := 0; a != nil && n < maxAssignments; n++ {
+		if a.name == name {
+			return strings.Join(a.values, " "), true
+		}
+		a = a.earlier
+	}
+	return "", false
 }
 
 // Runner is the next stage: it knows what programs do.

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -29,6 +30,8 @@ type Shell struct {
 	captured []*Pipe
 	// variables are those in the words of the command that is being followed.
 	variables []string
+	// ranCmdlet is set once a program has the name of one of PowerShell's.
+	ranCmdlet bool
 }
 
 // New returns a shell that starts in dir. Its budget grows with size, the length of the command.
@@ -46,7 +49,13 @@ func (sh *Shell) CommandLine(text string) {
 	if strings.ContainsAny(text, "\x00"+AnyRun+anyChar+anyOfSet+Unknown) {
 		sh.effects.Raise(ControlBytes, "")
 	}
+	dirs := sh.State.Dirs
 	sh.Script(text)
+	if sh.ranCmdlet {
+		// Simple PowerShell is good bash too, but means more.
+		sh.State.Dirs = dirs
+		sh.PowerShell(text)
+	}
 	// The harness's shell may live on, and a later call may use what this one only defines.
 	// Following a function may declare more.
 	for i := 0; i < len(sh.declared); i++ {
@@ -75,7 +84,9 @@ func (sh *Shell) Script(text string) {
 		return
 	}
 	sh.effects.Work()
-	sh.effects.Raise(BadSyntax, err.Error())
+	if !cmdlet.MatchString(text) || !sh.tryPowerShell(Plain(text)) {
+		sh.effects.Raise(BadSyntax, err.Error())
+	}
 	// A shell runs the lines before the fault, and a denial among them must not become a question.
 	var whole []*syntax.Stmt
 	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(Plain(text))) {
@@ -99,6 +110,7 @@ func (sh *Shell) TryScript(text string) bool {
 // Run hands a program and its arguments to the Runner.
 func (sh *Shell) Run(argv []string, sources []*Pipe) {
 	if len(argv) > 0 && sh.Budget.Spend(StepCost+len(argv)) {
+		sh.ranCmdlet = sh.ranCmdlet || strings.Contains(argv[0], "-") && isCmdlet(argv[0])
 		sh.runner.Run(sh.Invocation(argv, sources))
 	}
 }
@@ -119,6 +131,7 @@ func (sh *Shell) Invocation(argv []string, sources []*Pipe) Invocation {
 		Sources: slices.Clip(sources),
 
 		Variables: sh.variables,
+		assigned:  sh.State.assigned,
 	}
 }
 
@@ -246,12 +259,15 @@ func (sh *Shell) noteLookupVariable(name string) {
 
 // declareVariables follows export, local and the like.
 func (sh *Shell) declareVariables(clause *syntax.DeclClause) {
-	keyword := Invocation{Typed: clause.Variant.Value, Dirs: sh.State.Dirs}
+	keyword := Invocation{Typed: clause.Variant.Value, Dirs: sh.State.Dirs, Stdout: sh.State.stdout}
 	var names []string
 	for _, a := range clause.Args {
 		sh.assign(a)
 		if a.Name != nil {
 			names = append(names, a.Name.Value)
+		} else if a.Value != nil {
+			// An option, or names that are known only when it runs.
+			keyword.Args = append(keyword.Args, cmp.Or(a.Value.Lit(), Unknown))
 		}
 	}
 	sh.runner.Declare(keyword, names)

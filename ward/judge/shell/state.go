@@ -48,6 +48,8 @@ type scope struct {
 	// Stdin is what the next command reads; nil for the terminal.
 	Stdin  *Pipe
 	stdout *Pipe
+	// assigned is the latest assignment.
+	assigned *assignment
 	// uncertain is set in a branch that may not be taken, and forked in a pipe or the background.
 	uncertain, forked bool
 	// StopsAtUnset is `set -u`, and StopsAtFailure is `set -e`.
@@ -180,6 +182,7 @@ func (s *State) bind(name string, old []string, wasSet bool, values []string) {
 	}
 	s.shadowed = append(s.shadowed, binding{name, old, wasSet})
 	s.vars[name] = values
+	s.assigned = &assignment{name, values, s.assigned}
 }
 
 func (s *State) unbind(shadowed []binding) {

@@ -1,0 +1,44 @@
+package patterns
+
+import (
+	"slices"
+	"strings"
+
+	"familiar/ward/judge/programs"
+	"familiar/ward/judge/shell"
+)
+
+// subcommandPrefix begins a pattern about the words of any program's name and subcommand.
+const subcommandPrefix = "Subcommand "
+
+// maxSubcommand is how many words deep a subcommand goes, as in `ceph osd pool delete`.
+const maxSubcommand = 3
+
+// Subcommand returns the plain words that follow a program's name, before any flag, file or text.
+func Subcommand(c *programs.Command) []string {
+	args := c.Args[:min(len(c.Args), maxSubcommand)]
+	isOther := func(arg string) bool {
+		return arg == "" || arg[0] == '-' || strings.Trim(arg, "abcdefghijklmnopqrstuvwxyz0123456789-_:") != ""
+	}
+	if end := slices.IndexFunc(args, isOther); end >= 0 {
+		return args[:end]
+	}
+	return args
+}
+
+// hasSubcommand reports whether a program whose effects are not known has all the terms.
+func hasSubcommand(terms []toolTerm, c *programs.Command) bool {
+	if !c.Unfamiliar || c.ReadsOnly {
+		return false
+	}
+	words := NameWords(c.Name + " " + strings.Join(Subcommand(c), " "))
+	has := func(choice string) bool {
+		if name, whole := strings.CutPrefix(choice, "="); whole {
+			return shell.MatchText(name, c.Name)
+		}
+		return slices.Contains(words, choice)
+	}
+	return !slices.ContainsFunc(terms, func(term toolTerm) bool {
+		return slices.ContainsFunc(term.choices, has) == term.negated
+	})
+}
