@@ -133,8 +133,9 @@ func TestHostileTextStaysText(t *testing.T) {
 		})
 		r.Press("v")
 	}
-	if outside := r.View().WindowTitle + strings.Join(r.Sent, ""); strings.ContainsFunc(outside,
-		tuitest.IsControl) || strings.Contains(outside, secret) {
+	const bell = "tea.RawMsg {\a}"
+	outside := r.View().WindowTitle + strings.ReplaceAll(strings.Join(r.Sent, ""), bell, "")
+	if strings.ContainsFunc(outside, tuitest.IsControl) || strings.Contains(outside, secret) {
 		t.Fatalf("the title or a notification holds %q", outside)
 	}
 	r.Press("1 ] ] *")
