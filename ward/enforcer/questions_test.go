@@ -100,7 +100,9 @@ func TestOneKeyLetsTheWaitingCallGoOn(t *testing.T) {
 			app := r.newProject()
 			push := r.stopAt(shellIn(app+"/src", "s", "git push"))
 			equal(r, "project", r.only(model.KindAction).Project, app)
-			r.approveFor(push.item, scope)
+			if receipt := r.approveFor(push.item, scope); scope == model.Once {
+				r.has(receipt.Message, "the agent goes on")
+			}
 			verdict := <-push.answer
 			equal(r, "released", verdict.Effect, model.Allow)
 			equal(r, "with no second prompt", verdict.Approved, true)
@@ -150,7 +152,7 @@ func TestApprovalOutlivesItsAgent(t *testing.T) {
 	push.hangUp()
 	r.until(func(items []model.Item) bool { return items[0].Gone })
 	equal(r, "one item", r.judge("tuesday", "git push 2>&1").Item, push.item)
-	r.approve(push.item)
+	r.has(r.approveFor(push.item, model.Once).Message, "may run once, within a day")
 	r.after(23 * time.Hour)
 	equal(r, "with more in it", r.judge("wednesday", "git push && make").Effect, model.Ask)
 	redirected := shell("wednesday", "git push")

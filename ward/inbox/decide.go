@@ -111,7 +111,11 @@ func (in *Inbox) decideOne(t *store.FileTx, item ledger.Item, files []string, d 
 	case !d.Approve:
 		return veto(t.Tx, item, d.Note), nil
 	case item.Kind == model.KindAction:
-		return grant(t, item, d)
+		message, err := grant(t, item, d)
+		if d.Reach() == model.Once && in.presence.since(item.ID) != nil {
+			message = "Approved " + item.ID + "; the agent goes on"
+		}
+		return message, err
 	case item.Kind == model.KindBlocked:
 		return "", model.Errorf("%s cannot be approved: only you change the protected surface", item.ID).
 			WithHint("dismiss it with `familiar veto %s`, or make the change yourself with `familiar edit`",
