@@ -25,8 +25,8 @@ func (f *findings) lookForSecret(text string) {
 	f.secret = f.secret || len(found) > 0
 }
 
-// withCredentials adds the question about literal credentials to any other that the call raises. The
-// other keeps its pattern, or a value that is only ever used in such calls could never be allowed.
+// withCredentials adds the question about literal credentials to any other that the call raises,
+// so that one approval can answer both.
 func (x *examination) withCredentials(other Ruling, asked bool) (Ruling, bool) {
 	entry, unallowed := x.guard.config.entryFor(x.found.credentials)
 	if !unallowed || x.onlyRemembers() {
@@ -35,6 +35,9 @@ func (x *examination) withCredentials(other Ruling, asked bool) (Ruling, bool) {
 	verdict := holdsCredential().verdict(nil)
 	if asked {
 		other.Reason += " " + verdict.Reason
+		if other.Pattern != "" {
+			other.Credential = entry
+		}
 		return other, true
 	}
 	return Ruling{Verdict: verdict, Pattern: entry}, true

@@ -56,6 +56,8 @@ type Ruling struct {
 	Free bool
 	// Pattern is what allowing an Ask "from now on" would allow; empty if that cannot lift it.
 	Pattern string
+	// Credential must be allowed along with Pattern, if the call also holds a value that is not allowed yet.
+	Credential string
 	// Changes are the paths that the call would write or remove, as far as they are known before it runs.
 	Changes []string
 	// Terminals are the tmux and screen sessions that the call starts or ends.
