@@ -22,8 +22,8 @@ type place struct {
 	line int
 }
 
-// errUnfit means that lines added to a log could not be read back.
-var errUnfit = errors.New("it is not UTF-8, or it is full")
+// errUnfit means that lines could not be added to a log, or could not be read back.
+var errUnfit = errors.New("it is not writable, not UTF-8, or full")
 
 // append adds the notes that today's log lacks, and returns where the last one is.
 // A log that cannot take them gets a second file for the day.
@@ -76,7 +76,9 @@ func appendTo(view store.View, file string, notes []string, from logs.Origin) (l
 	}
 	defer dir.Close()
 	log, err := openLog(folder, path.Base(file))
-	if err != nil {
+	if errors.Is(err, fs.ErrPermission) { // as when an agent under another Unix user began it
+		return 0, errUnfit
+	} else if err != nil {
 		return 0, err
 	}
 	defer log.Close()
@@ -107,6 +109,9 @@ func isWide(content []byte) bool {
 func openLog(folder *os.Root, name string) (*os.File, error) {
 	const flags = os.O_RDWR | os.O_APPEND | syscall.O_NONBLOCK
 	log, err := folder.OpenFile(name, flags|os.O_CREATE|os.O_EXCL, 0o644)
+	if err == nil {
+		shareWithGroup(folder, log)
+	}
 	if !errors.Is(err, fs.ErrExist) {
 		return log, err
 	}
@@ -123,6 +128,14 @@ func openLog(folder *os.Root, name string) (*os.File, error) {
 		return nil, notPlain
 	}
 	return log, nil
+}
+
+// shareWithGroup lets an agent under another Unix user append to a new log, in a folder set up for that.
+func shareWithGroup(folder *os.Root, log *os.File) {
+	const shared = fs.ModeSetgid | 0o020
+	if info, err := folder.Stat("."); err == nil && info.Mode()&shared == shared {
+		_ = log.Chmod(info.Mode().Perm() &^ 0o111) // the note is kept either way
+	}
 }
 
 // addition returns what to append to a log for the notes that it lacks, in its own line ends.
