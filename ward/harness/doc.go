@@ -8,7 +8,7 @@
 //	confinement  a [Confinement]: the folders that it needs, for ward/sandbox
 //	loads        a [Loads]: the files that it feeds to the model, for the ward to guard
 //
-// To add one, write such a file and name its type in [All]. No other package asks which
+// To add one, write such a file and name its type in harness.go. No other package asks which
 // harness it has before it: a new quirk becomes a field here.
 //
 // The hook links this package and starts before every tool call. So it has no package
