@@ -21,9 +21,12 @@ import (
 )
 
 const (
-	// gather makes one notice of what arrives together, and rest keeps a flood to a few notices.
-	gather = 500 * time.Millisecond
-	rest   = 5 * time.Second
+	// A notice waits for a lull, so that what arrives together makes one. With a stopped agent it waits only for
+	// gather, and never for longer than longestBurst. rest keeps a flood to a few notices.
+	gather       = 500 * time.Millisecond
+	lull         = 2 * time.Second
+	longestBurst = 20 * time.Second
+	rest         = 5 * time.Second
 	// holdsEvery is how often to look for a hold that has begun to call for the person.
 	holdsEvery     = 30 * time.Second
 	commandTimeout = 30 * time.Second
@@ -83,14 +86,35 @@ func (n *Notifier) Run(ctx context.Context, known []model.Item) {
 	defer changes.Stop()
 	told, _ := model.Told{}.News(known, n.Store.Now())
 	for sleep(ctx, gather) {
-		var fresh []model.Item
 		changes.Take()
+		argv, _ := n.command()
+		if len(argv) > 0 {
+			n.awaitLull(ctx, told)
+		}
+		var fresh []model.Item
 		told, fresh = told.News(n.Inbox.List(), n.Store.Now())
-		if argv, _ := n.command(); len(fresh) > 0 && len(argv) > 0 {
+		if len(fresh) > 0 && len(argv) > 0 {
 			n.send(ctx, argv, n.notice(fresh))
 			sleep(ctx, rest)
 		}
 		untilOverviewChanges(ctx, changes)
+	}
+}
+
+// awaitLull returns when nothing more has started to wait for a while, or at once if an agent is stopped.
+func (n *Notifier) awaitLull(ctx context.Context, told model.Told) {
+	count := 0
+	quiet := time.Duration(0)
+	for range longestBurst / gather {
+		_, fresh := told.News(n.Inbox.List(), n.Store.Now())
+		quiet += gather
+		if len(fresh) > count {
+			quiet = gather
+		}
+		count = len(fresh)
+		if count == 0 || fresh[0].StopsAgent() || quiet >= lull || !sleep(ctx, gather) {
+			return
+		}
 	}
 }
 

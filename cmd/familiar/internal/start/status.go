@@ -178,7 +178,7 @@ func printPrompt(ctx context.Context, env *cli.Env) error {
 		}
 	}
 	var needs []string
-	if now.Enforcer == wire.Down && len(now.Connected) > 0 && !service.WouldRevive(paths) {
+	if now.Enforcer == wire.Down && (len(now.Connected) > 0 || service.WouldRevive(paths)) {
 		needs = append(needs, "enforcer down")
 	}
 	if waiting > 0 {
