@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -13,8 +14,8 @@ import (
 // notifier tells the person, outside the app's own screen, that something waits.
 type notifier struct {
 	*core.App
-	notify, bell bool
-	told         model.Told
+	notify, bell, bellForAgents bool
+	told                        model.Told
 }
 
 func (n *notifier) follow(msg tea.Msg) tea.Cmd {
@@ -46,6 +47,11 @@ func (n *notifier) windowTitle() string {
 	return title
 }
 
+// keepsAgentWaiting goes by the kind, since an action is listed a moment before its hook begins to wait.
+func keepsAgentWaiting(item model.Item) bool {
+	return item.Kind == model.KindAction || item.Kind == model.KindHold
+}
+
 // announce notifies the person of what has begun to call for them since the app opened.
 func (n *notifier) announce() tea.Cmd {
 	if !n.Connected() {
@@ -67,7 +73,8 @@ func (n *notifier) announce() tea.Cmd {
 			Title: n.Name() + " " + n.Masker.SafeLine(fresh[0].Headline()), Body: body, OnlyWhenUnfocused: true,
 		}))
 	}
-	if n.bell {
+	// The bell is the one signal that every terminal has, and that tmux passes on by default.
+	if n.bell || n.bellForAgents && slices.ContainsFunc(fresh, keepsAgentWaiting) {
 		cmds = append(cmds, tea.Raw("\a"))
 	}
 	return tea.Batch(cmds...)

@@ -49,7 +49,7 @@ func NewModel(ctx context.Context, o Options, c config.Config) *Model {
 	r.Keyboard = keyboard.New(a, r.tabs, r.route)
 	r.chrome = &chrome{App: a, tabs: r.tabs}
 	r.appearance = appearance{look: a.Look, themes: c.ThemePair}
-	r.notifier = &notifier{App: a, notify: c.Notify, bell: c.Bell}
+	r.notifier = &notifier{App: a, notify: c.Notify, bell: c.Bell, bellForAgents: c.BellForAgents}
 	a.Listen(r.notifier.follow)
 	return r
 }
@@ -120,14 +120,14 @@ func (r *Model) handle(msg tea.Msg) tea.Cmd {
 	case core.Resume:
 		return msg()
 	case tea.KeyPressMsg:
-		return r.Keyboard.Press(msg)
+		return tea.Batch(r.Visit.Attend(), r.Keyboard.Press(msg))
 	case tea.PasteMsg:
 		if r.Keyboard.Paste() {
 			cmd, _ := r.typeInto(msg)
 			return cmd
 		}
 	case tea.MouseMsg:
-		return r.mouse(msg)
+		return tea.Batch(r.Visit.Attend(), r.mouse(msg))
 	case tea.WindowSizeMsg:
 		r.chrome.width = msg.Width
 		r.chrome.height = msg.Height
@@ -161,7 +161,7 @@ func (r *Model) perform(b keys.Binding) tea.Cmd {
 	}
 	for _, t := range r.tabs.all {
 		if t.scope.Action() == b.Action {
-			return r.tabs.show(t.scope)
+			return r.goTo(t.scope)
 		}
 	}
 	switch b.Action {
@@ -197,6 +197,14 @@ func (r *Model) perform(b keys.Binding) tea.Cmd {
 		return r.tabs.Current().Act(b.Action)
 	}
 	return nil
+}
+
+// goTo shows a pane, at the place that the one in front tells of.
+func (r *Model) goTo(to keys.Scope) tea.Cmd {
+	if guide, ok := r.tabs.Current().(core.Guide); ok {
+		return r.handle(core.Jump{To: to, Msg: guide.Toward(to)})
+	}
+	return r.tabs.show(to)
 }
 
 func (r *Model) toggled(on bool, whenOn, whenOff string) tea.Cmd {

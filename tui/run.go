@@ -48,6 +48,7 @@ func Run(ctx context.Context, o Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	r := NewModel(ctx, o, settings)
 	defer r.Searcher.Close()
+	defer r.Visit.Save()
 	defer cancel()
 
 	if kept := model.RuntimeOf(o.Paths.Workspace, model.MemoryPath(o.Paths.Workspace)); kept == model.ClaudeCode ||

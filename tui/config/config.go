@@ -26,6 +26,8 @@ type Config struct {
 	Dir                 string
 	Keys                keys.Map
 	Mouse, Notify, Bell bool
+	// BellForAgents rings only for an agent that cannot go on. It is what an unset bell means.
+	BellForAgents bool
 }
 
 // configText is the file as written.
@@ -33,7 +35,7 @@ type configText struct {
 	Theme  string                  `toml:"theme"`
 	Mouse  bool                    `toml:"mouse"`
 	Notify bool                    `toml:"notify"`
-	Bell   bool                    `toml:"bell"`
+	Bell   *bool                   `toml:"bell"`
 	Keys   map[keys.Action]keyList `toml:"keys"`
 	// Drafter is read by package drafter, and only allowed here.
 	Drafter []string `toml:"drafter"`
@@ -69,7 +71,12 @@ func Load(dir, theme string) (Config, error) {
 		}
 		return Config{}, tomlerr.Problem(path, text, err, fix)
 	}
-	c := Config{Dir: dir, Mouse: written.Mouse, Notify: written.Notify, Bell: written.Bell}
+	c := Config{Dir: dir, Mouse: written.Mouse, Notify: written.Notify}
+	if written.Bell != nil {
+		c.Bell = *written.Bell
+	} else {
+		c.BellForAgents = written.Notify
+	}
 	if c.Keys, err = rebind(keys.Default(), written.Keys, fault); err != nil {
 		return Config{}, err
 	}

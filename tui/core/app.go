@@ -9,7 +9,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"familiar/memory/digest"
 	"familiar/memory/drafter"
+	"familiar/memory/notes"
 	"familiar/memory/recall"
 	"familiar/memory/secrets"
 	"familiar/model"
@@ -31,6 +33,7 @@ type App struct {
 	Writes  *writes
 	Secrets *Secrets
 	Memory  *Memory
+	Visit   *Visit
 	// Searcher hears of changed files before the panes do. Close it when the app has ended.
 	Searcher *recall.Searcher
 
@@ -45,8 +48,10 @@ type App struct {
 	Identity model.Identity
 	// Unreviewed is how many log entries wait for review, as far as they have been counted.
 	Unreviewed int
-	// Cards is how many cards wait in the digest.
-	Cards int
+	// Cards are those that wait in the digest.
+	Cards []digest.Card
+	// Outdated are the notes of the memory file that a later log speaks against.
+	Outdated []notes.Note
 	// ConfigDir holds config.toml.
 	ConfigDir string
 
@@ -86,10 +91,12 @@ func NewApp(ctx context.Context, paths model.Paths, look *ui.Look) *App {
 	a.Writes = &writes{app: a}
 	a.Secrets = &Secrets{app: a, learner: secrets.NewLearner(paths)}
 	a.Memory = &Memory{app: a}
+	a.Visit = &Visit{app: a}
 	a.Searcher = recall.NewSearcher(recall.Options{
 		Paths: paths, Secrets: a.Secrets.learner, Now: func() time.Time { return a.Now() }, Watched: true,
 	})
 	a.Listen(a.Memory.follow)
+	a.Listen(a.Visit.follow)
 	a.Listen(a.Dialogs.Update)
 	return a
 }

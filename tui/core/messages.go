@@ -60,7 +60,10 @@ type ShowNote struct {
 // MemoryRead follows each reading of App.Memory, also one that found nothing new.
 type MemoryRead struct{}
 
-// ShowItem asks a pane to select the item with this id.
+// ShowCheck asks the Memory pane for the check of the memory file.
+type ShowCheck struct{}
+
+// ShowItem asks a pane to select the item, or in History the event, with this id.
 type ShowItem string
 
 // ViewToggled follows a change of Look.Masking or Look.Source.

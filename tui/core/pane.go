@@ -35,6 +35,12 @@ type Labeller interface {
 	Label(act keys.Action, usual string) string
 }
 
+// Guide is a pane that tells of things in other panes.
+type Guide interface {
+	// Toward returns what to hand a pane that the person goes to from here, or nil.
+	Toward(to keys.Scope) tea.Msg
+}
+
 // Loader is a pane that needs a moment to load what has come under the cursor.
 type Loader interface{ Loading() bool }
 

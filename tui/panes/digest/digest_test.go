@@ -37,7 +37,7 @@ func opened(t *testing.T) *tuitest.Rig {
 	r.Resize(80, 24)
 	r.Sees("cards to digest", "0 digest")
 	r.Press("0")
-	if r.Cards < 3 {
+	if len(r.Cards) < 3 {
 		t.Fatalf("too few cards:\n%s", r.Shown())
 	}
 	return r
@@ -45,8 +45,8 @@ func opened(t *testing.T) *tuitest.Rig {
 
 func hasCards(r *tuitest.Rig, n int) {
 	r.Helper()
-	if r.Cards != n {
-		r.Fatalf("%d cards wait, want %d:\n%s", r.Cards, n, r.Shown())
+	if len(r.Cards) != n {
+		r.Fatalf("%d cards wait, want %d:\n%s", len(r.Cards), n, r.Shown())
 	}
 }
 
@@ -54,7 +54,7 @@ func notesIn(r *tuitest.Rig) int { return strings.Count(r.File(model.MemoryFile)
 
 func TestEachDecisionIsOneKeyAndIsUndone(t *testing.T) {
 	r := opened(t)
-	cards := r.Cards
+	cards := len(r.Cards)
 	before := r.File(model.MemoryFile)
 	r.Sees("Add to MEMORY.md ›", "+ - ", "From the logs", "1 of ", "a accept", "x dismiss", "W finish")
 	r.FitsExactly()
@@ -85,7 +85,7 @@ func TestEachDecisionIsOneKeyAndIsUndone(t *testing.T) {
 
 func TestQuickPressesLandAndTypingDoesNot(t *testing.T) {
 	r := opened(t)
-	cards := r.Cards
+	cards := len(r.Cards)
 	r.TypeText("a warm day, and x marks it")
 	r.Settle()
 	hasCards(r, cards)
@@ -105,7 +105,7 @@ func TestQuickPressesLandAndTypingDoesNot(t *testing.T) {
 
 func TestRewordingAcceptsTheCard(t *testing.T) {
 	r := opened(t)
-	cards := r.Cards
+	cards := len(r.Cards)
 	r.Press("r")
 	r.TypeText(" Truly.")
 	r.Press("enter")
@@ -125,7 +125,7 @@ func script() *drafter.Program {
 
 func TestDraftingAsksFirstAndMarksWhatItsSourcesLack(t *testing.T) {
 	r := opened(t)
-	cards := r.Cards
+	cards := len(r.Cards)
 	r.Drafter = script()
 	r.Press("d")
 	r.Sees("Draft with scripted demo drafter?")
@@ -157,7 +157,7 @@ func TestADraftBlocksNothingAndCanBeCancelled(t *testing.T) {
 
 func TestTheChoiceIsSavedAndAFailureLeavesTheCards(t *testing.T) {
 	r := opened(t)
-	cards := r.Cards
+	cards := len(r.Cards)
 	r.Press("d")
 	r.Sees("No agent or model runner was found")
 	standIn := filepath.Join(os.Getenv("PATH"), "claude")

@@ -141,7 +141,7 @@ func (p *pane) arrived(d dealt, err error) {
 func (p *pane) show(cards []digest.Card) {
 	p.split.List.Set(cards)
 	p.split.Reading = p.split.Reading && len(cards) > 0
-	p.app.Cards = len(cards)
+	p.app.Cards = cards
 }
 
 // drafted follows the storing of a drafter's cards.
@@ -224,8 +224,8 @@ func (p *pane) Point(at ui.Pointer) tea.Cmd {
 }
 
 func (p *pane) Badge() (string, bool) {
-	if p.app.Cards == 0 {
+	if len(p.app.Cards) == 0 {
 		return "", false
 	}
-	return words.Count(p.app.Cards, "card"), true
+	return words.Count(len(p.app.Cards), "card"), true
 }

@@ -31,8 +31,11 @@ type checker struct {
 
 // findings returns what still needs attention. It is for commands only.
 func (c *checker) findings(m upkeep.Memory, today time.Time) []upkeep.Finding {
+	return append(m.Check(nil), c.outdated(m, today)...)
+}
+
+func (c *checker) outdated(m upkeep.Memory, today time.Time) (found []upkeep.Finding) {
 	c.once.Do(func() { c.stale = m.Stale(recentEntries(c.workspace)) })
-	found := m.Check(nil)
 	for _, f := range c.stale {
 		note, err := m.Doc.Note(f.Note.ID)
 		confirmed := !slices.ContainsFunc(f.Confirmation(today), func(id string) bool {

@@ -69,6 +69,7 @@ type pane struct {
 // New returns the Memory pane.
 func New(a *core.App) *pane {
 	p := &pane{app: a, Filter: ui.NewFilter("words in a note"), shelf: shelf{app: a}, places: map[string]string{}}
+	a.Listen((&lookout{app: a}).follow)
 	p.picked = selection{}
 	p.split.Share = 46
 	p.split.List.ID = noteRow.id
@@ -97,6 +98,10 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 	case core.ShowNote:
 		p.from = msg.From
 		return p.show(msg)
+	case core.ShowCheck:
+		p.Clear()
+		p.listing = byNotes
+		return tea.Batch(p.open(p.app.Memory.Layout.Main), p.switchTo(byFindings))
 	}
 	return nil
 }

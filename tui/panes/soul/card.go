@@ -5,12 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"familiar/model"
-	"familiar/model/words"
-	"familiar/tui/core"
-	"familiar/tui/keys"
 	"familiar/tui/records"
 	"familiar/tui/ui"
 	"familiar/ward/wire"
@@ -28,14 +24,13 @@ func (p *pane) cardRows(width, height int) []string {
 		case 1:
 			rows = p.Sigil(ui.LargeRing, p.Identity.Emoji, p.stars(), width)
 		case 2:
-			rows = p.Sigil(ui.SmallRing, p.Identity.Emoji, p.stars(), width)
+			rows = slices.Concat(p.Sigil(ui.SmallRing, p.Identity.Emoji, p.stars(), width), gap)
 		}
 		rows = append(rows, p.nameRows(width, rows == nil)...)
 		if about := cmp.Or(p.Identity.Purpose, p.Identity.Vibe); plainness == 0 && about != "" {
 			lines := ui.Hang("", p.Second, ui.Sentence(p.SafeLine(about)), width)
 			rows = slices.Concat(rows, gap, ui.Centred(lines[:min(len(lines), 6)], width, 0))
 		}
-		rows = slices.Concat(rows, gap, []string{p.Heading("Waiting", width)}, p.waitingRows(width))
 		if p.Connected() {
 			if plainness == 4 {
 				gap = nil
@@ -79,55 +74,6 @@ func (p *pane) nameRows(width int, withEmblem bool) []string {
 	return ui.Centred(rows, width, 0)
 }
 
-// waitingRows counts what waits, with the age of the oldest.
-func (p *pane) waitingRows(width int) []string {
-	switch p.Link.State {
-	case core.Connecting:
-		return []string{p.Muted.Render("Connecting…")}
-	case core.Disconnected:
-		return slices.Concat([]string{p.Bad.Render("✗ Unknown: disconnected")},
-			ui.Hang("", p.Muted, ui.Sentence(p.Safe(p.Link.Reason.Error())), width))
-	}
-	var asks, holds []*model.Item
-	for i := range p.Snapshot.Items {
-		if item := &p.Snapshot.Items[i]; item.Kind == model.KindHold {
-			holds = append(holds, item)
-		} else {
-			asks = append(asks, item)
-		}
-	}
-	var rows []string
-	line := func(mark, text string, oldest time.Time) {
-		left := mark + " " + p.Strong.Render(text)
-		rows = append(rows, ui.Spread(left, p.Muted.Render(p.AgoWithin(oldest, width-ui.Width(left)-1)), width))
-	}
-	if len(asks) > 0 {
-		line(p.Accent.Render("●"), fmt.Sprintf("%d to decide", len(asks)), asks[0].Created)
-	}
-	if len(holds) > 0 {
-		line(p.Second.Render("‖"), words.Count(len(holds), "hold"), holds[0].Created)
-	}
-	if p.Cards > 0 {
-		cards := p.Info.Render("✎") + " " + p.Strong.Render(words.Count(p.Cards, "card")) + p.Text.Render(" to digest")
-		key := p.Muted.Render("key ") + p.Key.Render(p.Keys.For(keys.InDigest.Action()))
-		rows = append(rows, ui.Spread(cards, key, width))
-	} else if p.Unreviewed > 0 {
-		rows = append(rows, p.Info.Render("✎")+" "+p.Text.Render(words.Thousands(p.Unreviewed)+" new in the logs"))
-	}
-	if problems := p.Snapshot.Problems; len(problems) > 0 {
-		rows = append(rows, ui.Hang(p.Bad.Render("✗ "), p.Bad,
-			ui.Clip(p.SafeLine(problems[0].Error()), 2*width), width)...)
-		rows = append(rows, p.Muted.Render("  See the Health page."))
-	}
-	if len(p.shortfalls) > 0 {
-		rows = append(rows, p.Warn.Render("! Context is cut"), p.Muted.Render("  See the Context page."))
-	}
-	if len(rows) == 0 {
-		return []string{p.Muted.Render("Nothing to decide.")}
-	}
-	return rows
-}
-
 func (p *pane) propertyRows() []string {
 	var rows []string
 	for _, property := range p.Snapshot.Properties {
@@ -169,7 +115,7 @@ func (p *pane) callerRows(width int) []string {
 // healthBlocks is the card's facts in full, each fault with its way out.
 func (p *pane) healthBlocks() ui.Page {
 	if !p.Connected() {
-		return ui.Page{ui.Live(p.waitingRows)}
+		return ui.Page{ui.Live(func(width int) []string { return linkRows(p.App, width) })}
 	}
 	s := p.Snapshot
 	content := ui.Page{ui.Live(func(width int) []string {
@@ -217,35 +163,4 @@ func wardMeaning(state wire.WardState) string {
 			"and logs and memory still work."
 	}
 	return "The core files are still watched, and every proposal comes to you. `familiar init` adds a ward."
-}
-
-// goingsOn is the third column of a wide screen.
-func (p *pane) goingsOn(width, height int) []string {
-	if !p.Connected() {
-		return p.Box(ui.Frame{}, nil, width, height)
-	}
-	inner := width - ui.BoxInset
-	p.listed = p.Snapshot.Items[:min(len(p.Snapshot.Items), max(height/3-1, 2)/2+1)]
-	var waiting, lately []string
-	for _, item := range p.listed {
-		waiting = append(waiting, records.ItemRows(p.App, item, inner)...)
-	}
-	if len(waiting) == 0 {
-		waiting = []string{p.Muted.Render("Nothing to decide.")}
-	}
-	top := min(len(waiting)+2, height)
-	f := ui.Frame{Title: "Waiting"}
-	if rest := len(p.Snapshot.Items) - len(p.listed); rest > 0 {
-		f.Foot = fmt.Sprintf("%d more", rest)
-	}
-	middle := (height - top) / 4 * 2
-	for _, event := range p.events[:min(len(p.events), middle/2)] {
-		lately = append(lately, records.EventRows(p.App, event, inner)...)
-	}
-	bottom := height - top - middle
-	return slices.Concat(
-		p.Box(f, waiting, width, top),
-		p.Box(ui.Frame{Title: "Lately"}, lately, width, middle),
-		p.Box(ui.Frame{Title: "Live verdicts"}, records.FeedRows(p.App, p.feed, inner, max(bottom-2, 0)),
-			width, bottom))
 }

@@ -30,8 +30,10 @@ const (
 	healthPage
 	soulPages
 
-	// From dashboardWidth the pane has a third column, of what is going on.
+	// From dashboardWidth the pane gives the news a column of its own.
 	dashboardWidth = 150
+	// leastPage is the rows that the news leaves to the page below it, on all but the smallest screens.
+	leastPage = 6
 	// From companionsHeight the other two files show under SOUL.md.
 	companionsHeight = 50
 )
@@ -52,30 +54,31 @@ type pane struct {
 	*core.App
 	files    [contextPage]soulFile
 	injected wire.Injection
-	// shortfalls are what the harnesses in use would cut from the context.
-	shortfalls []wire.Shortfall
-	events     []model.Event
-	feed       []model.Activity
+	board    board
+	// reading means that the person has scrolled, so the news above SOUL.md has made way.
+	reading bool
 
 	page   int
 	pagers [soulPages]ui.Pager
 	// narrow means that the card has no column, and heads the first page instead.
-	narrow, dashboard bool
-	// tabEnds holds the column at which each page's name ends, and listed
-	// the items in the third column, for clicks.
-	tabEnds                            []int
-	listed                             []model.Item
-	readerFrom, readerTo, readerHeight int
+	narrow bool
+	// tabEnds holds the column at which each page's name ends, and the rest where the boxes were, for clicks.
+	tabEnds                                               []int
+	cardTo, readerFrom, readerTop, readerTo, readerHeight int
 
-	filesSlot, contextSlot, shortfallsSlot, eventsSlot, feedSlot core.Slot
+	filesSlot, contextSlot, shortfallsSlot core.Slot
 }
 
 // New returns the Soul pane.
 func New(a *core.App) *pane {
-	return &pane{App: a}
+	return &pane{App: a, board: board{news: news{App: a, recent: recent{app: a}}}}
 }
 
 func (p *pane) Update(msg tea.Msg) tea.Cmd {
+	return tea.Batch(p.follow(msg), p.board.recent.follow(msg))
+}
+
+func (p *pane) follow(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case core.Started:
 		return p.readFiles()
@@ -88,15 +91,13 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 	case core.SnapshotChanged:
 		p.layOut()
 		return tea.Batch(p.fetchContext(), p.fetchShortfalls())
-	case tea.WindowSizeMsg:
-		p.dashboard = msg.Width >= dashboardWidth
-		return tea.Batch(p.fetchEvents(), p.fetchFeed())
 	case core.Entered:
-		return tea.Batch(p.fetchContext(), p.fetchShortfalls(), p.fetchEvents(), p.fetchFeed())
+		p.reading = false
+		return tea.Batch(p.fetchContext(), p.fetchShortfalls())
 	case core.LedgerChanged:
-		return tea.Batch(p.fetchEvents(), p.fetchShortfalls())
+		return p.fetchShortfalls()
 	case core.ActivityChanged:
-		return tea.Batch(p.fetchContext(), p.fetchFeed())
+		return p.fetchContext()
 	}
 	return nil
 }
@@ -147,19 +148,9 @@ func (p *pane) fetchContext() tea.Cmd {
 
 func (p *pane) fetchShortfalls() tea.Cmd {
 	return follow(p, true, &p.shortfallsSlot, wire.Shortfalls, wire.None{}, func(shortfalls []wire.Shortfall) {
-		p.shortfalls = shortfalls
+		p.board.shortfalls = shortfalls
 		p.layOut()
 	})
-}
-
-func (p *pane) fetchEvents() tea.Cmd {
-	return follow(p, p.dashboard, &p.eventsSlot, wire.Events, wire.EventsParams{Limit: 20},
-		func(events []model.Event) { p.events = events })
-}
-
-func (p *pane) fetchFeed() tea.Cmd {
-	return follow(p, p.dashboard, &p.feedSlot, wire.Activity, wire.None{},
-		func(feed []model.Activity) { p.feed = feed })
 }
 
 // layOut builds the files' pages, and whichever other is showing.
@@ -184,7 +175,7 @@ func (p *pane) fileBlocks(index int) ui.Page {
 			rows = []string{""}
 		}
 		if p.narrow && index == soulPage {
-			rows = slices.Concat(rows, p.nameRows(width, true), []string{""}, p.waitingRows(width), []string{""})
+			rows = slices.Concat(rows, p.nameRows(width, true), []string{""})
 		}
 		if p.drifted(name) {
 			warning := "This is the file on disk, which has changed since you last accepted it. `" +
@@ -229,11 +220,11 @@ func (p *pane) drifted(file string) bool {
 }
 
 func (p *pane) shortfallRows(width int) []string {
-	if len(p.shortfalls) == 0 {
+	if len(p.board.shortfalls) == 0 {
 		return nil
 	}
 	var rows []string
-	for _, shortfall := range p.shortfalls {
+	for _, shortfall := range p.board.shortfalls {
 		rows = append(rows, ui.Hang(p.Warn.Render("! "), p.Warn, p.SafeLine(shortfall.String())+".", width)...)
 	}
 	return slices.Concat(rows, p.Prose(ui.Sentence(wire.ShortfallAdvice), width), []string{""})
@@ -265,6 +256,8 @@ func (p *pane) Disabled(act keys.Action) string {
 	switch {
 	case act == keys.Edit && p.page == contextPage:
 		return "The context is made from the files; edit those"
+	case act == keys.FirstNews && len(p.board.lines()) == 0:
+		return "There is no news"
 	case act == keys.Copy && p.pageText() == "":
 		return "This page has no text to copy"
 	}
@@ -272,13 +265,16 @@ func (p *pane) Disabled(act keys.Action) string {
 }
 
 func (p *pane) Label(act keys.Action, usual string) string {
+	if act == keys.Back && p.reading {
+		return "news"
+	}
 	if act == keys.Down && !p.pagers[p.page].AtEnd() {
 		return "scroll"
 	}
 	if act == keys.InProposals.Action() && p.Connected() && len(p.Snapshot.Items) > 0 {
 		return "review"
 	}
-	if act == keys.InDigest.Action() && p.Cards > 0 {
+	if act == keys.InDigest.Action() && len(p.Cards) > 0 {
 		return "digest"
 	}
 	return usual
@@ -296,6 +292,17 @@ func (p *pane) pageText() string {
 
 func (p *pane) Act(act keys.Action) tea.Cmd {
 	switch {
+	case act == keys.FirstNews:
+		return p.goBy(p.board.lines()[0].key)
+	case act == keys.CheckMemory:
+		return core.GoTo(keys.InMemory, core.ShowCheck{})
+	case act == keys.ShowHealth:
+		return p.turnTo(healthPage)
+	case act == keys.ShowContext:
+		return p.turnTo(contextPage)
+	case act == keys.Back:
+		p.pagers[soulPage].GoTo(0)
+		return p.turnTo(soulPage)
 	case act == keys.NextFile:
 		return p.turnTo((p.page + 1) % soulPages)
 	case act == keys.PrevFile:
@@ -307,31 +314,66 @@ func (p *pane) Act(act keys.Action) tea.Cmd {
 	case act == keys.Edit:
 		return editor.File(p.App, soulPageName(p.page), 0, "")
 	default:
-		p.pagers[p.page].Act(act)
+		p.scroll(func(pager *ui.Pager) { pager.Act(act) })
 	}
 	return nil
 }
 
+// scroll gives SOUL.md the room of the news on the first step down, and gives it back on a step up from the top.
+func (p *pane) scroll(move func(*ui.Pager)) {
+	pager := &p.pagers[p.page]
+	was := pager.Top
+	move(pager)
+	switch {
+	case p.page != soulPage:
+	case p.readerTop > 0 && pager.Top != was:
+		p.reading = true
+	case pager.Top == was && was.Block == 0:
+		p.reading = false
+	}
+}
+
+// Toward leads a pane's digit to what the news says of that pane.
+func (p *pane) Toward(to keys.Scope) tea.Msg {
+	for _, l := range p.board.lines() {
+		if l.key == to.Action() {
+			return l.show
+		}
+	}
+	return nil
+}
+
+// goBy does what the key of a line of news does.
+func (p *pane) goBy(key keys.Action) tea.Cmd {
+	for i := range keys.PaneNames() {
+		if to := keys.Scope(1 << i); to.Action() == key {
+			return core.GoTo(to, p.Toward(to))
+		}
+	}
+	return p.Act(key)
+}
+
 func (p *pane) turnTo(page int) tea.Cmd {
 	p.page = page
+	p.reading = false
 	p.layOut()
 	return p.fetchContext()
 }
 
 func (p *pane) Point(at ui.Pointer) tea.Cmd {
-	switch row := (at.Y - 1) / 2; {
+	onNews := at.X >= p.cardTo && (at.X < p.readerFrom || at.Y < p.readerTop)
+	switch row := at.Y - 1; {
 	case at.Wheel != 0:
-		p.pagers[p.page].Scroll(at.Wheel * ui.WheelRows)
-	case at.X < p.readerFrom:
+		p.scroll(func(pager *ui.Pager) { pager.Scroll(at.Wheel * ui.WheelRows) })
+	case at.X < p.cardTo:
 		return p.turnTo(healthPage)
-	case at.X >= p.readerTo && at.Y > 0 && row < len(p.listed):
-		if item := p.listed[row]; item.Kind == model.KindHold {
-			return core.GoTo(keys.InHolds, core.ShowItem(item.ID))
+	case onNews:
+		if ways := p.board.keyOfRow; row >= 0 && row < len(ways) && ways[row] != "" {
+			return p.goBy(ways[row])
 		}
-		return core.GoTo(keys.InProposals, core.ShowItem(p.listed[row].ID))
-	case at.X < p.readerTo && at.Y >= p.readerHeight:
+	case at.Y >= p.readerTop+p.readerHeight:
 		return p.turnTo(identityPage + (at.X-p.readerFrom)*2/(p.readerTo-p.readerFrom))
-	case at.Y == 0:
+	case at.Y == p.readerTop:
 		if page := slices.IndexFunc(p.tabEnds, func(end int) bool { return at.X-p.readerFrom < end }); page >= 0 {
 			return p.turnTo(page)
 		}
@@ -347,30 +389,36 @@ func (p *pane) Badge() (string, bool) {
 }
 
 func (p *pane) View(width, height int) []string {
-	p.readerFrom = 0
-	p.readerTo = width
-	p.readerHeight = height
 	p.narrow = width < ui.NarrowWidth
-	if p.narrow {
-		return p.reader(width, height)
+	p.cardTo = 0
+	rows := make([]string, height)
+	if !p.narrow {
+		p.cardTo = min(max(width*32/100, 32), 46)
+		rows = p.Box(ui.Frame{}, p.cardRows(p.cardTo-ui.BoxInset, height-2), p.cardTo, height)
 	}
-	p.readerFrom = min(max(width*32/100, 32), 46)
-	if p.dashboard {
-		p.readerTo = width - max(width*28/100, 44)
+	p.readerFrom = p.cardTo
+	p.readerTo = width
+	var above []string
+	switch {
+	case width >= dashboardWidth:
+		p.readerFrom += (width - p.cardTo) / 2
+		rows = ui.Beside(rows, p.board.view(p.readerFrom-p.cardTo, height, height))
+	case p.page == soulPage && !p.reading && height > leastPage:
+		above = p.board.view(width-p.cardTo, 0, height-max(min(leastPage, height/3), height/4, 3))
 	}
-	card := p.Box(ui.Frame{}, p.cardRows(p.readerFrom-ui.BoxInset, height-2), p.readerFrom, height)
-	middle := p.readerTo - p.readerFrom
+	p.readerTop = len(above)
+	return ui.Beside(rows, append(above, p.pages(width-p.readerFrom, height-len(above))...))
+}
+
+// pages is the reader and, on a tall screen, the other two files under SOUL.md.
+func (p *pane) pages(width, height int) []string {
 	var below []string
 	if p.page == soulPage && height >= companionsHeight {
-		below = ui.Beside(p.pageBox(identityPage, ui.Frame{Title: model.IdentityFile}, middle/2, height/3),
-			p.pageBox(userPage, ui.Frame{Title: model.UserFile}, middle-middle/2, height/3))
+		below = ui.Beside(p.pageBox(identityPage, ui.Frame{Title: model.IdentityFile}, width/2, height/3),
+			p.pageBox(userPage, ui.Frame{Title: model.UserFile}, width-width/2, height/3))
 	}
 	p.readerHeight = height - len(below)
-	rows := ui.Beside(card, append(p.reader(middle, p.readerHeight), below...))
-	if p.dashboard {
-		rows = ui.Beside(rows, p.goingsOn(width-p.readerTo, height))
-	}
-	return rows
+	return append(p.reader(width, p.readerHeight), below...)
 }
 
 func (p *pane) pageBox(page int, f ui.Frame, width, height int) []string {
@@ -385,7 +433,7 @@ func (p *pane) pageBox(page int, f ui.Frame, width, height int) []string {
 // reader is the page in a box whose title names all five, or just this one if they do not fit.
 func (p *pane) reader(width, height int) []string {
 	const titleFrom = 3
-	f := ui.Frame{Focused: true}
+	f := ui.Frame{Focused: p.readerTop == 0}
 	p.tabEnds = p.tabEnds[:0]
 	for page := range soulPages {
 		name := soulPageName(page)
