@@ -36,6 +36,7 @@ func (l *lab) compare() {
 		{"search", "rg", func() { l.searching(many) }},
 		{"hook", "cc-safety-net", few.hookAgainstSafetyNet},
 		{"verdicts", kitDaemon, few.verdictsAgainstKit},
+		{"run", "fence", few.runAgainstFence},
 		{"ledger", "", l.agedAgainstFresh},
 		{"watch", "", many.watching},
 	} {
@@ -84,9 +85,17 @@ func (w workspace) start(keys, text string) (elapsed, megabytes float64) {
 	return elapsed, megabytes
 }
 
+// settledPeak waits until the program has finished what it does in the background, or for five seconds.
 func settledPeak(s *screen) float64 {
-	time.Sleep(300 * time.Millisecond)
-	return peakMegabytes(s.cmd.Process.Pid)
+	const pause = 200 * time.Millisecond
+	pid := s.cmd.Process.Pid
+	for range 5 * time.Second / pause {
+		before := cpuTime(pid)
+		if time.Sleep(pause); cpuTime(pid)-before < pause/20 {
+			break
+		}
+	}
+	return peakMegabytes(pid)
 }
 
 func (w workspace) enforcer() wire.Mode {
@@ -112,7 +121,7 @@ func (w workspace) againstGlow() {
 func (w workspace) openAgainstGlow() {
 	var theirs, ours []float64
 	t := medians(w.runs, func() float64 {
-		s := openScreen(w.command(w.Workspace, "glow", "--tui", logName(0)))
+		s := openScreen(w.command(w.Workspace, "glow", "--tui", logName(w.lastDay())))
 		defer s.close()
 		elapsed := s.until(newest)
 		theirs = append(theirs, settledPeak(s))
@@ -154,6 +163,13 @@ func (w workspace) hookAgainstSafetyNet() {
 			return w.command(w.Workspace, "cc-safety-net", "hook", "--claude-code")
 		}, w.payload(), ""),
 		process(w.hook, w.payload(), "")), 20)
+}
+
+func (w workspace) runAgainstFence() {
+	defer w.daemon(w.familiar("enforcer"))()
+	faster("`run -- true`", "fence", medians(4*w.runs,
+		process(func() *exec.Cmd { return w.command(w.Workspace, "fence", "--", "true") }, "", ""),
+		w.cli("", "run", "--", "true")), 2)
 }
 
 func (w workspace) verdictsAgainstKit() {

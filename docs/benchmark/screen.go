@@ -54,7 +54,7 @@ func (s *screen) typeAhead(keys string) *screen {
 
 // until returns the milliseconds until text shows.
 func (s *screen) until(text string) float64 {
-	for limit := time.After(2 * time.Minute); !strings.Contains(s.emulator.String(), text); {
+	for limit := time.After(30 * time.Second); !strings.Contains(s.emulator.String(), text); {
 		select {
 		case chunk, open := <-s.output:
 			if !open {

@@ -9,20 +9,22 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
 	"time"
 
+	"familiar/memory/logs"
 	"familiar/model"
-	"familiar/ward/ledger"
 )
 
 const (
 	// newest opens the newest log; needle is in one log of every hundred.
 	newest = "Heliotrope"
 	needle = "Zephyrine"
+
+	newestLine = "- " + newest + " came up in the garden today\n"
+	needleLine = "- " + needle + " is the rose by the shed\n"
 )
 
 type workspace struct {
@@ -56,8 +58,50 @@ func prose(seed uint64, size int) string {
 
 // newWorkspace makes a familiar with 40 habits, a MEMORY.md and a log for each day.
 func (l *lab) newWorkspace(days, logBytes, memoryBytes int) workspace {
-	dir := must(os.MkdirTemp(l.dir, "wren"))
-	w := workspace{l, model.LocateIn(l.dir+"/state", dir)}
+	w := l.emptyWorkspace()
+	w.furnish()
+	w.write(model.MemoryFile, "# Memory\n"+prose(0, memoryBytes))
+	for day := range days {
+		var lead string
+		switch {
+		case day == 0:
+			lead = newestLine
+		case day%100 == 7:
+			lead = needleLine
+		}
+		w.write(logName(dayBefore(day)), lead+prose(uint64(day+1), logBytes))
+	}
+	timed(w.familiar("status"), "")
+	return w
+}
+
+// copyOf makes a familiar of a copy of a real workspace. It gains a first and a last log, with words to wait for.
+func (l *lab) copyOf(dir string) workspace {
+	w := l.emptyWorkspace()
+	check(os.CopyFS(w.Workspace, os.DirFS(dir)))
+	next := must(time.Parse(time.DateOnly, w.lastDay())).AddDate(0, 0, 1)
+	w.furnish()
+	w.write(logName(next.Format(time.DateOnly)), newestLine+prose(1, 4<<10))
+	w.write(logName("2020-01-01"), needleLine)
+	timed(w.familiar("status"), "")
+	return w
+}
+
+func (w workspace) lastDay() string {
+	days, _ := logs.List(w.Workspace)
+	if len(days) == 0 {
+		log.Panic("the workspace has no logs")
+	}
+	return days[0].Label
+}
+
+func (l *lab) emptyWorkspace() workspace {
+	return workspace{lab: l, Paths: model.LocateIn(l.dir+"/state", must(os.MkdirTemp(l.dir, "wren")))}
+}
+
+// furnish adds the files of a familiar that the workspace lacks, with 40 habits and no holds.
+func (w workspace) furnish() {
+	dir := w.Workspace
 	timed(w.familiar("init", dir, "--name", "Wren", "--person", "Mara", "--yes"), "")
 	for i := len(must(os.ReadDir(filepath.Join(dir, model.HabitsDir)))); i < 40; i++ {
 		w.write(fmt.Sprintf("%s/habit_%d.yaml", model.HabitsDir, i), fmt.Sprintf(
@@ -67,19 +111,6 @@ func (l *lab) newWorkspace(days, logBytes, memoryBytes int) workspace {
 				"logic: First looks miss things.}\n", i))
 	}
 	w.stopHolds()
-	w.write(model.MemoryFile, "# Memory\n"+prose(0, memoryBytes))
-	for day := range days {
-		var lead string
-		switch {
-		case day == 0:
-			lead = "- " + newest + " came up in the garden today\n"
-		case day%100 == 7:
-			lead = "- " + needle + " is the rose by the shed\n"
-		}
-		w.write(logName(day), lead+prose(uint64(day+1), logBytes))
-	}
-	timed(w.familiar("status"), "")
-	return w
 }
 
 func (w workspace) stopHolds() {
@@ -87,9 +118,11 @@ func (w workspace) stopHolds() {
 	w.write(model.PolicyFile, strings.Replace(policy, "hold_every_n_calls: 20", "hold_every_n_calls: 1000000000", 1))
 }
 
-func logName(daysAgo int) string {
-	return "memory/" + time.Date(2026, 3, 4-daysAgo, 0, 0, 0, 0, time.UTC).Format(time.DateOnly) + ".md"
+func dayBefore(days int) string {
+	return time.Date(2026, 3, 4-days, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 }
+
+func logName(day string) string { return "memory/" + day + ".md" }
 
 func (w workspace) write(path, text string) {
 	path = filepath.Join(w.Workspace, path)
@@ -99,41 +132,6 @@ func (w workspace) write(path, text string) {
 
 func (w workspace) familiar(args ...string) *exec.Cmd {
 	return w.command(w.Workspace, "familiar", args...)
-}
-
-// age gives the ledger a past: vetoed proposals, two events each, and judged calls.
-func (w workspace) age(events, calls int) {
-	book := must(ledger.Open(w.State))
-	defer book.Close()
-	now := time.Now().UTC()
-	first := must(book.ItemCount()) + 1
-	var batch ledger.Batch
-	for i := range int64(events / 2) {
-		item := ledger.Item{Item: model.Item{
-			ID: fmt.Sprint("p-", first+i), Kind: model.KindProposal, State: model.Vetoed,
-			Title: "An old idea", Files: []string{"TOOLS.md"}, Updated: now,
-		}}
-		offered := model.Step{After: batch.Keep(fmt.Append(nil, "retries: ", i))}
-		item.Versions = []model.Version{{Path: "TOOLS.md", Offered: offered}}
-		event := model.Event{
-			Type: model.ProposalSubmitted, Kind: item.Kind, Item: item.ID, Familiar: "Wren", Files: item.Files,
-			At: now, Summary: item.ID, Label: item.Title, Versions: item.Versions,
-		}
-		batch.Put(item)
-		batch.Append(&ledger.Entry{Event: event})
-		event.Type = model.ProposalVetoed
-		event.Versions = nil
-		event.Authorization = "Mara"
-		batch.Append(&ledger.Entry{Event: event})
-	}
-	call := model.Activity{
-		At: now, Harness: "claude", Session: "s", Tool: "Bash", Text: "go test ./...", Effect: model.Allow,
-	}
-	thousand := slices.Repeat([]model.Activity{call}, 1000)
-	for range calls / len(thousand) {
-		batch.Record(thousand)
-	}
-	check(book.Commit(&batch))
 }
 
 // daemon starts a program that says "listening on" when it is ready.
