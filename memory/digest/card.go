@@ -43,6 +43,7 @@ func (d *dealer) waiting(hand model.Hand) (cards []Card) {
 			shared[id] = shared[id] || d.review.Mark(card.ID) == model.MarkPromoted && card.Drafter != ""
 		}
 	}
+	var undecided []model.Card
 	for _, stored := range hand.Cards {
 		isOpen := func(id string) bool { return d.review.Mark(id) == model.MarkNew || shared[id] }
 		cited := stored.Sources
@@ -57,7 +58,13 @@ func (d *dealer) waiting(hand model.Hand) (cards []Card) {
 		if !hand.Drafted && slices.ContainsFunc(cited, d.dismissed.cite) {
 			continue // as a draft
 		}
-		if card, applies := d.open(stored); applies && len(cards) < MaxCards {
+		undecided = append(undecided, stored)
+	}
+	opened := make([]Card, len(undecided))
+	applies := make([]bool, len(undecided))
+	memory.ForEach(len(undecided), func(i int) { opened[i], applies[i] = d.open(undecided[i]) })
+	for i, card := range opened {
+		if applies[i] && len(cards) < MaxCards {
 			cards = append(cards, card)
 		}
 	}

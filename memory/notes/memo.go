@@ -24,21 +24,33 @@ type memo struct {
 
 // parse is File.read, unless the memo has the answer. A nil memo has none.
 func (m *memo) parse(f File, source string) Document {
-	const mostKept = 3
 	if m == nil {
 		return f.read(source)
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	recent := m.recent[f]
-	var d Document
-	if at := slices.IndexFunc(recent, func(d Document) bool { return d.Text == source }); at >= 0 {
-		d = recent[at]
-		recent = slices.Delete(recent, at, at+1)
-	} else {
+	d, found := m.find(f, source)
+	if !found {
 		d = f.read(source)
 	}
-	m.recent[f] = slices.Insert(recent[:min(len(recent), mostKept-1)], 0, d)
+	m.keep(d)
 	d.Notes = slices.Clone(d.Notes) // the caller may filter them
 	return d
+}
+
+func (m *memo) find(f File, source string) (Document, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, d := range m.recent[f] {
+		if d.Text == source {
+			return d, true
+		}
+	}
+	return Document{}, false
+}
+
+func (m *memo) keep(d Document) {
+	const mostKept = 4
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	others := slices.DeleteFunc(m.recent[d.file], func(other Document) bool { return other.Text == d.Text })
+	m.recent[d.file] = slices.Insert(others[:min(len(others), mostKept-1)], 0, d)
 }

@@ -108,37 +108,60 @@ func (m Memory) Stale(entries []memory.Entry) []Finding {
 // claims returns the notes, a table's by row, and their claims by word.
 func (m Memory) claims(weights *rarity, lastDay string) ([]*subject, claimIndex) {
 	var subjects []*subject
-	var all []*claim
 	for _, whole := range m.Doc.Notes {
 		parts := whole.Rows
 		if len(parts) == 0 {
 			parts = []notes.Note{whole}
 		}
 		for _, note := range parts {
-			s := &subject{note: note, whole: clauseOf(note.Text[:min(len(note.Text), mostRead)]), since: m.dayOf(note)}
-			if _, isPromoted := m.Origins[note.ID]; !isPromoted && s.since > lastDay {
-				s.since = "" // a day to come is a deadline, and not when the note was written
-			}
-			subjects = append(subjects, s)
-			text := clausesOf(note.Text)
-			weights.count(wordsOf(text))
-			for _, c := range text {
-				all = append(all, &claim{clause: c, subject: s, signs: c.signs(), label: c.label()})
-			}
+			subjects = append(subjects, &subject{note: note})
 		}
 	}
+	claims := make([][]*claim, len(subjects))
+	words := make([][]string, len(subjects))
+	memory.ForEach(len(subjects), func(i int) {
+		s := subjects[i]
+		s.whole = clauseOf(s.note.Text[:min(len(s.note.Text), mostRead)])
+		s.since = m.dayOf(s.note)
+		if _, isPromoted := m.Origins[s.note.ID]; !isPromoted && s.since > lastDay {
+			s.since = "" // a day to come is a deadline, and not when the note was written
+		}
+		text := clausesOf(s.note.Text)
+		words[i] = wordsOf(text)
+		for _, c := range text {
+			claims[i] = append(claims[i], &claim{clause: c, subject: s, signs: c.signs(), label: c.label()})
+		}
+	})
+	for _, set := range words {
+		weights.count(set)
+	}
+	all := slices.Concat(claims...)
+	memory.ForEach(len(all), func(i int) { all[i].weighWords(weights) })
 	index := claimIndex{count: len(all), byWord: map[string][]*claim{}}
 	for i, c := range all {
 		c.number = i
-		c.weight = weights.sum(c.words)
-		c.rarest = slices.SortedStableFunc(slices.Values(c.words), func(a, b string) int {
-			return cmp.Compare(weights.of(b), weights.of(a))
-		})[:(len(c.words)+2)/3]
 		for _, word := range c.words {
 			index.byWord[word] = append(index.byWord[word], c)
 		}
 	}
 	return subjects, index
+}
+
+// weighWords sets the claim's weight and its rarest words.
+func (c *claim) weighWords(weights *rarity) {
+	type weighed struct {
+		word   string
+		weight float64
+	}
+	all := make([]weighed, len(c.words))
+	for i, word := range c.words {
+		all[i] = weighed{word, weights.of(word)}
+		c.weight += all[i].weight
+	}
+	slices.SortStableFunc(all, func(a, b weighed) int { return cmp.Compare(b.weight, a.weight) })
+	for _, w := range all[:(len(all)+2)/3] {
+		c.rarest = append(c.rarest, w.word)
+	}
 }
 
 // claimIndex is the claims of a file, by word.
