@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"familiar/memory/notes"
 	"familiar/model"
@@ -82,7 +83,7 @@ func (t timer) curating() {
 	t.time("`memory confirm`", t.eachOf(kept, "memory", "confirm"))
 
 	const excess = 4000
-	size := notes.Units(model.Text(must(notes.Read(t.Workspace, model.MemoryFile))))
+	size := utf8.RuneCount(must(notes.Read(t.Workspace, model.MemoryFile)))
 	t.cli("", "memory", "budget", "--set", fmt.Sprint(size-min(excess, size/2)))()
 	t.time("`memory fit`, when just over the budget", t.cli("would go", "memory", "fit"))
 	t.cli("", "memory", "budget", "--set", "auto")()

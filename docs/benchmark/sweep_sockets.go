@@ -86,6 +86,7 @@ func (t timer) personSocket(item string) {
 	})
 }
 
+// tools leaves out `acknowledge`, which needs a hold and is otherwise `submit_ack`.
 func (t timer) tools() {
 	server := t.familiar("mcp", "--socket", t.AgentSocket)
 	ask, stop := mcpClient(server)
@@ -93,7 +94,7 @@ func (t timer) tools() {
 	for _, tool := range [][2]string{
 		{"status", `{}`}, {"habits", `{}`}, {"identity", `{}`}, {"memory_search", `{"query":"` + needle + `"}`},
 		{"propose", `{"why":"A skill","files":[{"path":"skills/rake/SKILL.md","content":"Rake the leaves."}]}`},
-		{"acknowledge", `{"statement":"Habit: habit_20 because yes"}`}, {"remember", `{"text":"A fact"}`},
+		{"remember", `{"text":"A fact"}`},
 	} {
 		t.time("MCP `"+tool[0]+"`", func() float64 {
 			return ask("tools/call", `{"name":"`+tool[0]+`","arguments":`+tool[1]+`}`)
