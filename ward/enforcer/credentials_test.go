@@ -60,6 +60,23 @@ func TestACredentialIsAllowedForASession(t *testing.T) {
 	equal(r, "another session", r.judge("t", withKey(secondKey, "./report")).Effect, model.Ask)
 }
 
+func TestOneApprovalAllowsARuleAndTheCredentialInItsCall(t *testing.T) {
+	for _, scope := range []model.Scope{model.ForSession, model.ForProject, model.Always} {
+		r := warded(t).start()
+		r.approveFor(r.judge("s", withKey(firstKey, "git push")).Item, scope)
+		r.restart()
+		for command, want := range map[string]model.Effect{
+			withKey(firstKey, "git push origin main"): model.Allow,
+			withKey(firstKey, "./report"):             model.Allow,
+			"git push origin next":                    model.Allow,
+			withKey(secondKey, "git push"):            model.Ask,
+			withKey(firstKey, "npm publish"):          model.Ask,
+		} {
+			equal(r, string(scope)+": "+command, r.judge("s", command).Effect, want)
+		}
+	}
+}
+
 func TestCallsThatShareACredentialsItem(t *testing.T) {
 	r := warded(t).start()
 	r.openApp()

@@ -179,6 +179,7 @@ func (q Question) list(t *store.Tx) ledger.Item {
 	item := listCall(t, model.KindAction, q.key, q.shown)
 	item.Why = q.ruling.Reason
 	item.Pattern = q.ruling.Pattern
+	item.Credential = q.ruling.Credential
 	item.Project = store.Excerpt(q.project, store.MaxListedCall)
 	item.Asker = q.asker
 	t.Record(itemEvent(item, model.ProposalSubmitted, model.DecisionAsked))
