@@ -1,9 +1,11 @@
 package enforcer_test
 
 import (
+	"strings"
 	"testing"
 
 	"familiar/model"
+	"familiar/ward/wire"
 )
 
 func TestTheAgentTypesIntoItsOwnTerminal(t *testing.T) {
@@ -26,4 +28,13 @@ func TestTheAgentTypesIntoItsOwnTerminal(t *testing.T) {
 		// Each is a session of its own, so that none is held.
 		equal(r, step.command, r.judge(step.command, step.command).Effect, step.want)
 	}
+}
+
+func TestACallThatAGrantLetsThroughIsFollowedLikeAnyOther(t *testing.T) {
+	r := warded(t).start()
+	r.approveFor(r.judge("s", "git push").Item, model.ForSession)
+	equal(r, "granted", r.judge("s", "git push > pushed.log; tmux new -d -s job").Effect, model.Allow)
+	equal(r, "typing into its terminal", r.judge("s", "tmux send-keys -t job make Enter").Effect, model.Allow)
+	files := call(r, r.person, wire.Sessions, wire.SessionsParams{}).Sessions[0].Files
+	equal(r, "the files that it changed", strings.Join(files, " "), r.abs("pushed.log"))
 }

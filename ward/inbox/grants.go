@@ -171,8 +171,10 @@ func liftBy(view store.View, call model.Call, asked judge.Ruling, grants []ledge
 	return ruling, dirs
 }
 
-func grantedBy(item ledger.Item, asked judge.Ruling) judge.Ruling {
-	return judge.Ruling{Verdict: model.Verdict{
-		Effect: model.Allow, Layer: asked.Layer, Rule: "approved for this " + string(item.Scope), Item: item.ID,
-	}}
+// grantedBy changes only the verdict. The call still does all that the judge saw.
+func grantedBy(item ledger.Item, ruling judge.Ruling) judge.Ruling {
+	ruling.Verdict = model.Verdict{
+		Effect: model.Allow, Layer: ruling.Layer, Rule: "approved for this " + string(item.Scope), Item: item.ID,
+	}
+	return ruling
 }
