@@ -14,13 +14,12 @@ import (
 
 // ShortPaths gives files their short names: from the workspace, or else from the home folder.
 func ShortPaths(paths model.Paths, changes []model.Change) []model.Change {
-	home, _ := os.UserHomeDir()
 	changes = slices.Clone(changes)
 	for i, change := range changes {
 		if rel, inside := strings.CutPrefix(change.Path, paths.Workspace+"/"); inside {
 			changes[i].Path = rel
-		} else if rel, inside := strings.CutPrefix(change.Path, home+"/"); inside && home != "" {
-			changes[i].Path = "~/" + rel
+		} else {
+			changes[i].Path = model.FromHome(change.Path)
 		}
 	}
 	return changes

@@ -1,11 +1,9 @@
 package setup
 
 import (
-	"os"
-	"strings"
-
 	"familiar/cmd/familiar/internal/cli"
 	"familiar/cmd/familiar/internal/output"
+	"familiar/model"
 	"familiar/ward/sandbox"
 )
 
@@ -17,7 +15,6 @@ func printSight(env *cli.Env, s sandbox.Sight) error {
 		}
 		return env.Out.JSON(s)
 	}
-	home, _ := os.UserHomeDir() // without one, paths are printed whole
 	for _, section := range []struct {
 		title string
 		names []string
@@ -34,10 +31,7 @@ func printSight(env *cli.Env, s sandbox.Sight) error {
 		}
 		env.Out.Say("%s", section.title)
 		for _, name := range section.names {
-			if rel, ok := strings.CutPrefix(name, home+"/"); ok && home != "" {
-				name = "~/" + rel
-			}
-			env.Out.Say("  %s", name)
+			env.Out.Say("  %s", model.FromHome(name))
 		}
 	}
 	env.Out.Say("All else is read-only. Your processes and sockets are out of reach, and the network is open.")
