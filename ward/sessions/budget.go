@@ -6,6 +6,7 @@ import (
 
 	"familiar/model"
 	"familiar/model/openclaw"
+	"familiar/ward/briefing"
 	"familiar/ward/connect"
 	"familiar/ward/harness"
 	"familiar/ward/ledger"
@@ -65,11 +66,10 @@ func leftByHarnesses(view store.View) (wire.Allowance, error) {
 		if harness.LoadsMarkdown && skipped == "" || harness.ContextCap == 0 {
 			continue
 		}
-		parts, err := contextParts(view, audience{Harness: harness})
+		left, err := briefing.RoomForMemory(view, usualAudience(view, harness))
 		if err != nil {
 			return allowance, err
 		}
-		left := roomForMemory(parts, harness.ContextCap, connect.CarriesMemoryApart(view.Paths, harness))
 		if !known || left < allowance.Limit {
 			known = true
 			allowance = wire.Allowance{Limit: max(left, 1), Source: "what " + harness.Title + "'s context leaves"}

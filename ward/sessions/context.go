@@ -7,6 +7,7 @@ import (
 
 	"familiar/model"
 	"familiar/model/redact"
+	"familiar/ward/briefing"
 	"familiar/ward/connect"
 	"familiar/ward/harness"
 	"familiar/ward/store"
@@ -51,12 +52,11 @@ func (b Briefer) Context(from Caller, p wire.ContextParams) (wire.ContextReply, 
 	view := b.Store.View()
 	// Codex also announces a subagent's task as a prompt.
 	subagent := p.Moment == wire.AtSubagent || p.Moment == wire.AtPrompt && p.Agent != ""
-	to := audience{Harness: harness, subagent: subagent, shared: p.Shared}
-	parts, err := contextParts(view, to)
+	to := briefing.Audience{Harness: harness, Subagent: subagent, Shared: p.Shared, Apart: p.Part != wire.WholeContext}
+	rest, memory, err := briefing.Compose(view, to)
 	if err != nil {
 		return wire.ContextReply{}, err
 	}
-	rest, memory := fitAnswers(view.Secrets.Current(), parts, harness.ContextCap, p.Part != wire.WholeContext)
 	reply := wire.ContextReply{Text: rest.String()}
 	if p.Part == wire.MemoryPart {
 		reply.Text = memory.String()
@@ -114,16 +114,20 @@ func (b Briefer) Shortfalls() ([]wire.Shortfall, error) {
 		if !slices.Contains(inUse, h.Name) {
 			continue
 		}
-		parts, err := contextParts(view, audience{Harness: h})
+		rest, memory, err := briefing.Compose(view, usualAudience(view, h))
 		if err != nil {
 			return nil, err
 		}
-		rest, memory := fitAnswers(view.Secrets.Current(), parts, h.ContextCap, connect.CarriesMemoryApart(view.Paths, h))
-		if cuts := slices.Concat(rest, memory).cuts(); len(cuts) > 0 {
+		if cuts := slices.Concat(rest, memory).Cuts(); len(cuts) > 0 {
 			shortfalls = append(shortfalls, wire.Shortfall{Harness: h.Title, Limit: h.ContextCap, Cuts: cuts})
 		}
 	}
 	return shortfalls, nil
+}
+
+// usualAudience is a harness's main agent, as it is wired.
+func usualAudience(view store.View, h harness.Harness) briefing.Audience {
+	return briefing.Audience{Harness: h, Apart: connect.CarriesMemoryApart(view.Paths, h)}
 }
 
 // Injected returns what the last session was told.

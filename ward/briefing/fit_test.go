@@ -1,4 +1,4 @@
-package sessions
+package briefing
 
 import (
 	"math/rand/v2"
@@ -23,8 +23,8 @@ func TestAnyPartsKeepToTheLimitAndTheBudgetArrivesWhole(t *testing.T) {
 		if units := words.Units(fit(redact.Masker{}, parts, limit).String()); units > limit {
 			t.Fatalf("%d units", units)
 		}
-		parts[2].text = strings.Repeat("x", max(roomForMemory(parts, limit, false), 0))
-		for _, cut := range fit(redact.Masker{}, parts, limit).cuts() {
+		parts[2].text = strings.Repeat("x", max(roomIn(parts, limit, false), 0))
+		for _, cut := range fit(redact.Masker{}, parts, limit).Cuts() {
 			if cut.Part == "memory" {
 				t.Fatalf("a part within its budget was cut: %+v", cut)
 			}

@@ -1,4 +1,4 @@
-package sessions
+package briefing
 
 import (
 	"errors"
@@ -22,15 +22,36 @@ const (
 	logsShare   = 10
 )
 
-// audience is who a context is for.
-type audience struct {
+// Audience is who a context is for.
+type Audience struct {
 	harness.Harness
-	// subagent is told who it is and how it works. shared is told nothing of memory, logs or decisions.
-	subagent, shared bool
+	// A Subagent is told who it is and how it works. A Shared session is told nothing of memory, logs or decisions.
+	Subagent, Shared bool
+	// Apart means that memory comes in a second answer, with a limit of its own.
+	Apart bool
+}
+
+// Compose returns the context, within the harness's limit. Memory is in rest, unless it comes apart.
+func Compose(view store.View, to Audience) (rest, memory Text, err error) {
+	parts, err := contextParts(view, to)
+	if err != nil {
+		return nil, nil, err
+	}
+	rest, memory = fitAnswers(view.Secrets.Current(), parts, to.ContextCap, to.Apart)
+	return rest, memory, nil
+}
+
+// RoomForMemory returns the length up to which memory arrives whole, for an audience that is given it.
+func RoomForMemory(view store.View, to Audience) (int, error) {
+	parts, err := contextParts(view, to)
+	if err != nil {
+		return 0, err
+	}
+	return roomIn(parts, to.ContextCap, to.Apart), nil
 }
 
 // contextParts lists the context by priority. All but the log lines is as the person last accepted it.
-func contextParts(view store.View, to audience) ([]part, error) {
+func contextParts(view store.View, to Audience) ([]part, error) {
 	p := view.Policy
 	var agent openclaw.Agent
 	if to.LoadsMarkdown {
@@ -45,13 +66,13 @@ func contextParts(view store.View, to audience) ([]part, error) {
 	file := func(name string, share int) part {
 		path := p.Path(name)
 		content := part{title: name, source: view.Disk.Abs(path), share: share}
-		if !to.LoadsMarkdown || to.subagent || agent.Skips(name) != "" {
+		if !to.LoadsMarkdown || to.Subagent || agent.Skips(name) != "" {
 			content.text = checked(committedText(view, path))
 		}
 		return content
 	}
 	habits, constitution := p.Habits().Brief()
-	private := !to.subagent && !to.shared
+	private := !to.Subagent && !to.Shared
 	parts := []part{
 		{title: "Habits", text: habits, source: "the familiar MCP tool `habits`"},
 		{title: "Constitution", text: constitution, source: view.Disk.Abs(p.Path(model.ConstitutionFile))},
@@ -64,7 +85,7 @@ func contextParts(view store.View, to audience) ([]part, error) {
 			title: "Recent decisions", text: checked(recentDecisions(view)), source: "the familiar MCP tool `status`",
 		})
 	}
-	if !to.subagent {
+	if !to.Subagent {
 		parts = append(parts, file(model.UserFile, 0))
 	}
 	parts = append(parts, file(toolsFile, to.ContextCap/toolsShare))
@@ -94,7 +115,7 @@ func committedText(view store.View, path string) (string, error) {
 	return model.Text(content), err
 }
 
-func houseRules(view store.View, to audience) string {
+func houseRules(view store.View, to Audience) string {
 	p := view.Policy
 	rules := "When you learn a decision, a preference or a lesson that should outlast this session, note it at once " +
 		"with the familiar MCP tool `remember`, or `familiar remember TEXT`. Either works from any folder. " +

@@ -1,4 +1,4 @@
-package sessions
+package briefing
 
 import (
 	"iter"

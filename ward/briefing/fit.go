@@ -1,4 +1,4 @@
-package sessions
+package briefing
 
 import (
 	"slices"
@@ -56,13 +56,13 @@ func (f *fitted) grow(units int) int {
 	return words.Units(f.shown()) - before
 }
 
-// briefing is a context that keeps to a limit.
-type briefing []fitted
+// Text is a context that keeps to a limit.
+type Text []fitted
 
 // fit shares a limit in UTF-16 units among parts. Each has room for a pointer to its source at least.
 // Then later parts give way to earlier ones, and what is left goes to those that a share held back.
-func fit(masker redact.Masker, parts []part, limit int) briefing {
-	var all briefing
+func fit(masker redact.Masker, parts []part, limit int) Text {
+	var all Text
 	room := limit
 	for _, p := range parts {
 		if p.text = strings.TrimSpace(p.text); p.text == "" {
@@ -87,7 +87,7 @@ func fit(masker redact.Masker, parts []part, limit int) briefing {
 }
 
 // fitAnswers fits the parts into one answer or, with apart, memory into a second one of the same limit.
-func fitAnswers(masker redact.Masker, parts []part, limit int, apart bool) (rest, memory briefing) {
+func fitAnswers(masker redact.Masker, parts []part, limit int, apart bool) (rest, memory Text) {
 	at := slices.IndexFunc(parts, func(p part) bool { return p.isMemory })
 	if !apart || at < 0 {
 		return fit(masker, parts, limit), nil
@@ -95,18 +95,18 @@ func fitAnswers(masker redact.Masker, parts []part, limit int, apart bool) (rest
 	return fit(masker, slices.Concat(parts[:at], parts[at+1:]), limit), fit(masker, parts[at:at+1], limit)
 }
 
-func (b briefing) String() string {
+func (t Text) String() string {
 	var text strings.Builder
-	for _, f := range b {
+	for _, f := range t {
 		text.WriteString(f.heading() + f.shown())
 	}
 	return strings.TrimSpace(text.String())
 }
 
-// cuts lists the parts that do not arrive whole.
-func (b briefing) cuts() []wire.Cut {
+// Cuts lists the parts that do not arrive whole.
+func (t Text) Cuts() []wire.Cut {
 	var cuts []wire.Cut
-	for _, f := range b {
+	for _, f := range t {
 		if f.kept != f.text {
 			cuts = append(cuts, wire.Cut{Part: f.title, Kept: min(words.Units(f.kept), f.length-1), Length: f.length})
 		}
@@ -114,8 +114,8 @@ func (b briefing) cuts() []wire.Cut {
 	return cuts
 }
 
-// roomForMemory returns the length up to which memory arrives whole.
-func roomForMemory(parts []part, limit int, apart bool) int {
+// roomIn returns what the other parts leave of a limit for memory.
+func roomIn(parts []part, limit int, apart bool) int {
 	at := slices.IndexFunc(parts, func(p part) bool { return p.isMemory })
 	room := limit - words.Units(parts[at].heading())
 	if apart {
