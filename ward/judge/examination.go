@@ -101,12 +101,14 @@ func (x *examination) otherTool() {
 	if x.guard.namesPrivate(x.call.Input) {
 		x.found.add(usesPrivate())
 	}
-	if len(x.call.Paths) == 0 {
-		return
-	}
 	words := patterns.NameWords(x.call.Tool)
 	says := func(verbs ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(verbs, word) })
+	}
+	if x.call.Command == "" && says("exec", "execute", "run", "shell", "bash", "terminal", "process", "ssh") {
+		for _, command := range x.matcher.Arguments("command", "cmd") {
+			x.tracer.Shell().TryScript(command)
+		}
 	}
 	for _, name := range x.call.Paths {
 		name = x.env.ExpandHome(name)

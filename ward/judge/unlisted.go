@@ -25,15 +25,15 @@ func (m *matcher) isListed(c *programs.Command) bool {
 // unlistedEntry names the one tool or subcommand that such a line asks about: the line itself is too wide
 // to be allowed by one answer.
 func (m *matcher) unlistedEntry(r *rule) string {
-	if m.Call.Kind != model.ToolShell {
-		return m.Call.Tool
-	}
 	for _, c := range m.Tracer.Commands() {
 		asks := func(e *entry) bool { return e.rule == r && m.MatchesCommand(&e.Pattern, c) && !m.isLifted(e, c) }
 		if slices.ContainsFunc(m.rules.builtin().anyProgram, asks) && !strings.ContainsFunc(c.Typed, isOutsideName) {
 			words := patterns.Subcommand(c)
 			return strings.Join(append([]string{c.Typed}, words[:min(len(words), 2)]...), " ")
 		}
+	}
+	if m.Call.Kind != model.ToolShell {
+		return m.Call.Tool
 	}
 	return ""
 }

@@ -98,8 +98,8 @@ func parse(group, text string) []Line {
 		case "denies":
 			line.Denies = append(line.Denies, value)
 		case "when":
-			line.WhenShown = value == "shown"
-			line.WhenUnlisted = value == "unlisted"
+			line.WhenShown = line.WhenShown || value == "shown"
+			line.WhenUnlisted = line.WhenUnlisted || value == "unlisted"
 		case "passes":
 			line.Passes = append(line.Passes, value)
 		default:

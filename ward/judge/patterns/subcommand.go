@@ -14,11 +14,20 @@ const subcommandPrefix = "Subcommand "
 // maxSubcommand is how many words deep a subcommand goes, as in `ceph osd pool delete`.
 const maxSubcommand = 3
 
-// Subcommand returns the plain words that follow a program's name, before any flag, file or text.
+// Subcommand returns the plain words that follow a program's name and options, before any flag, file or text.
 func Subcommand(c *programs.Command) []string {
-	args := c.Args[:min(len(c.Args), maxSubcommand)]
+	args := c.Args
+	// Options may come first. Each is taken to have a value.
+	for len(args) > 1 && strings.HasPrefix(args[0], "-") {
+		if !strings.Contains(args[0], "=") && !strings.HasPrefix(args[1], "-") {
+			args = args[1:]
+		}
+		args = args[1:]
+	}
+	args = args[:min(len(args), maxSubcommand)]
 	isOther := func(arg string) bool {
-		return arg == "" || arg[0] == '-' || strings.Trim(arg, "abcdefghijklmnopqrstuvwxyz0123456789-_:") != ""
+		return arg == "" || arg[0] == '-' ||
+			strings.Trim(strings.ToLower(arg), "abcdefghijklmnopqrstuvwxyz0123456789-_:") != ""
 	}
 	if end := slices.IndexFunc(args, isOther); end >= 0 {
 		return args[:end]
