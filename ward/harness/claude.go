@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"familiar/model"
 )
 
 // claude is Claude Code.
@@ -125,14 +127,7 @@ func (claude) projectKey(project string) (key string, own bool) {
 	if resolved, err := filepath.EvalSymlinks(project); err == nil {
 		project = resolved
 	}
-	for dir := project; ; dir = filepath.Dir(dir) {
-		if git, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return project, dir == project && git.IsDir()
-		}
-		if dir == filepath.Dir(dir) {
-			return project, true
-		}
-	}
+	return project, model.CheckoutOf(project) == "" || model.IsMainCheckout(project)
 }
 
 const claudeHooks = `"hooks":{
