@@ -1,6 +1,7 @@
 package enforcer_test
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"math/rand/v2"
@@ -32,6 +33,8 @@ type crashRig struct {
 	random *rand.Rand
 	// number differs for each write.
 	number int
+	// window is the time from the start of a write within which the kill falls.
+	window time.Duration
 	// killed is closed when the present write's enforcer has been killed.
 	killed    chan struct{}
 	confirmed []wire.Receipt
@@ -57,10 +60,9 @@ func TestKillDuringWrites(t *testing.T) {
 
 func (r *crashRig) survive(v victim, kills int) {
 	r.respawn()
-	var took time.Duration
 	var cutShort, notMade int
 	for range kills {
-		isConfirmed := r.writeUntilKilled(v, &took)
+		isConfirmed := r.writeUntilKilled(v)
 		r.killed = nil
 		if v.atKill != nil {
 			v.atKill()
@@ -93,9 +95,9 @@ func (r *crashRig) survive(v victim, kills int) {
 		kills, len(r.confirmed), cutShort, notMade)
 }
 
-// writeUntilKilled aims the kill by how long the last write took, so that it falls inside one on any
-// machine. Now and then it comes right after the reply instead.
-func (r *crashRig) writeUntilKilled(v victim, took *time.Duration) (isConfirmed bool) {
+// writeUntilKilled widens the window when a write is cut short and narrows it when one is not, so that
+// the kills reach every part of a write on any machine. Now and then one comes right after the reply.
+func (r *crashRig) writeUntilKilled(v victim) (isConfirmed bool) {
 	for {
 		r.number++
 		r.killed = make(chan struct{})
@@ -103,15 +105,17 @@ func (r *crashRig) writeUntilKilled(v victim, took *time.Duration) (isConfirmed 
 			v.prepare()
 		}
 		delay := patience
-		if *took > 0 {
-			delay = time.Duration(r.random.Int64N(int64(*took * 3 / 2)))
+		if r.window > 0 {
+			delay = time.Duration(r.random.Int64N(int64(r.window)))
 		}
 		started := time.Now()
 		killer := time.AfterFunc(delay, func() { r.stop(); close(r.killed) })
 		receipt, err := v.write()
 		if err == nil {
-			*took = time.Since(started)
+			r.window = cmp.Or(r.window, 2*time.Since(started)) * 7 / 8
 			r.confirmed = append(r.confirmed, receipt)
+		} else {
+			r.window = r.window * 12 / 11
 		}
 		if !killer.Stop() {
 			<-r.killed
