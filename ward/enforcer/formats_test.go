@@ -63,3 +63,24 @@ func (r *rig) tellsTheKeptStory() {
 	r.undo("e-5")
 	r.has(r.read("TOOLS.md"), "retries: 1")
 }
+
+// In this ledger a-1 was approved once and a-2 for good, neither has run, and a-3 waits.
+func TestActionsFromBeforeGrantsCanStillBeDecided(t *testing.T) {
+	r := fromFixture(t, "2-actions")
+	r.clock.Store(r.events("")[0].At.Add(time.Minute).UnixNano())
+	r.start()
+	ask := func(command string) model.Effect {
+		asked := shell("s1", command)
+		asked.Cwd = "/tmp/wren"
+		return call(r, r.agent, wire.Check, asked).Effect
+	}
+	equal(r, "what waits", r.only(model.KindAction).ID, "a-3")
+	r.veto("a-3")
+	equal(r, "what was allowed for good", ask("npm publish"), model.Allow)
+
+	r.has(fmt.Sprint(call(r, r.person, wire.Grants, wire.None{})), "a-1", "publish")
+	call(r, r.person, wire.Withdraw, wire.WithdrawParams{IDs: []string{"a-1"}})
+	equal(r, "what was withdrawn passes", ask("git push origin main") == model.Allow, false)
+	r.approve(r.only(model.KindAction).ID)
+	equal(r, "once it is approved again", ask("git push origin main"), model.Allow)
+}
