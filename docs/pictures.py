@@ -1,18 +1,28 @@
 #!/usr/bin/env python3
-"""Photograph the real app: run it in tmux, press keys, and draw the screen as a PNG.
+"""Photograph the real app: run it in tmux, press keys, and draw the screen as a PNG or a GIF.
 
-    docs/pictures.py                        the README's pictures, into docs/images
+    docs/pictures.py                        every picture in docs/images, from the demo
     docs/pictures.py --size 80x24 --light 2 @a.png '?' @b.png
 
-A step is a tmux key name, =TEXT to type, ~SECONDS to wait, or @FILE to save the screen.
+A step is one of these:
+
+    KEY                 press a key, by its name in tmux
+    =TEXT               type the text
+    ~SECONDS            wait
+    !COMMAND            put a command to the demo's enforcer through the hook; it is never run
+    @FILE.png           save the screen
+    +SECONDS CAPTION    add the screen to a film, for that long
+    @FILE.gif           save the film
+
 Needs Go, tmux, Pillow, and the fonts DejaVu Sans Mono, Noto Sans CJK and Noto Color Emoji.
 """
 
 import argparse
+import contextlib
 import functools
+import json
 import os
 import re
-import shlex
 import subprocess
 import tempfile
 import time
@@ -22,9 +32,22 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 REPO = Path(__file__).resolve().parent.parent
-README_PICTURES = [
-    (False, ["@soul.png", "0", "@digest.png", "2", "@proposals.png", "3", "@holds.png", "4", "@logs.png", "p", "@promote.png"]),
-    (True, ["5", "@memory-light.png"]),
+PUSH = "!git push origin main"
+DRAFT = ["0", "d", "y", "~6"]
+TOUR = [
+    "~5", "+3 It opens on what has happened since your last visit.",
+    *DRAFT, "+3.5 Press 0: a week of the agent's logs, as a few cards.",
+    "x", "+3.5 x dismisses a card, and a keeps it in MEMORY.md.",
+    "a", "+3.5 Each card shows the line of the log that it came from.",
+    "~5", PUSH, "+2.5 Meanwhile the agent tries to push, and has to wait.",
+    "2", "+4 Press 2 to see what it asks.",
+    "a", "7", "+4 One key lets it go on, and 7 shows what it did all day.",
+    "@tour.gif",
+]
+# Each is one run of the demo: the terminal's size, whether it is light, and the steps.
+MANUAL = [
+    ("96x24", False, TOUR),
+    ("96x20", False, ["0", "j", "j", "~5", "@digest.png", PUSH, "2", "@question.png"]),
 ]
 
 FONT_SIZE, CELL_W, CELL_H, MARGIN = 20, 12, 25, 18
@@ -87,6 +110,8 @@ def draw_rule(pen, char, x, y, colour):
     bars = {"─": (x, cy, right, cy), "━": (x, cy - 1, right, cy + 2), "│": (cx, y, cx, bottom),
             "┃": (cx - 1, y, cx + 2, bottom), "▌": (x, y, cx - 1, bottom), "█": (x, y, right, bottom)}
     corners = {"╭": (1, 1, 180), "╮": (-1, 1, 270), "╯": (-1, -1, 0), "╰": (1, -1, 90)}
+    for eighths, block in enumerate("▁▂▃▄▅▆▇", 1):
+        bars[block] = (x, bottom - CELL_H * eighths // 8, right, bottom)
     if char in bars:
         pen.rectangle(bars[char], fill=colour)
     elif char in corners:
@@ -123,50 +148,122 @@ def draw(capture, columns, rows, background, foreground):
             face = "Noto Sans CJK SC" if width == 2 else "DejaVu Sans Mono"
             face += ":bold" * style.get("bold", 0) + ":oblique" * style.get("italic", 0)
             pen.text((x + width * CELL_W / 2, y + CELL_H - 6), char, font=font(f"{face}:charset={ord(char):x}"), fill=fg, anchor="ms")
+    return image
+
+
+def captioned(image, caption):
+    """Return the image with a strip of text below it."""
+    height = 2 * CELL_H + MARGIN
+    framed = Image.new("RGB", (image.width, image.height + height), LIGHT[0])
+    framed.paste(image)
+    centre = (image.width / 2, image.height + height / 2)
+    ImageDraw.Draw(framed).text(centre, caption, font=font("DejaVu Sans Mono:bold"), fill=LIGHT[1], anchor="mm")
+    return framed
+
+
+def paletted(image):
     return image.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
 
 
-def photograph(command, size, light, theme, steps, folder):
-    columns, rows = map(int, size.split("x"))
-    background, foreground = LIGHT if light else DARK
-    with tempfile.TemporaryDirectory() as home:
-        env = {"PATH": os.environ["PATH"], "HOME": home, "LANG": "C.UTF-8", "COLORTERM": "truecolor", "FAMILIAR_THEME": theme}
+def save_film(frames, path):
+    """With one palette for all frames, a GIF stores only what changes."""
+    width, height = frames[0][0].size
+    reel = Image.new("RGB", (width, height * len(frames)))
+    for i, (image, _) in enumerate(frames):
+        reel.paste(image, (0, i * height))
+    reel = paletted(reel)
+    first, *rest = [reel.crop((0, i * height, width, (i + 1) * height)) for i in range(len(frames))]
+    durations = [round(1000 * seconds) for _, seconds in frames]
+    first.save(path, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
 
-        def tmux(*arguments):
-            return subprocess.check_output(["tmux", "-u", "-S", f"{home}/tmux", *arguments], env=env, cwd=home, text=True)
 
-        def settled(pause):
-            """Return the screen once it has content and has stopped changing."""
-            last = None
-            for _ in range(100):
-                time.sleep(pause)
-                screen = tmux("capture-pane", "-e", "-p", "-N")
-                if screen == last and "╭" in screen and "onnecting…" not in screen:
-                    break
-                last = screen
-            return screen
+class Terminal:
+    """A tmux server of its own, with a throwaway home."""
 
+    def __init__(self, home, size, light, theme):
+        self.home = Path(home)
+        self.columns, self.rows = map(int, size.split("x"))
+        self.background, self.foreground = LIGHT if light else DARK
+        self.env = {"PATH": os.environ["PATH"], "HOME": home, "TMPDIR": home, "LANG": "C.UTF-8",
+                    "COLORTERM": "truecolor", "FAMILIAR_THEME": theme}
+        self.screen = ""
+        self.hooks = []
+
+    def tmux(self, *arguments):
+        argv = ["tmux", "-u", "-S", self.home / "tmux", *arguments]
+        return subprocess.check_output(argv, env=self.env, cwd=self.home, text=True)
+
+    def start(self, command):
         # tmux answers the app's question about the background from window-style.
         # The app keeps to 256 colours when it sees that it is in tmux.
-        tmux("-f", "/dev/null", "start-server", ";", "set", "-g", "status", "off", ";", "set", "-s", "escape-time", "0", ";",
-             "set", "-g", "window-style", f"bg={background},fg={foreground}", ";", "set", "-g", "remain-on-exit", "on", ";",
-             "new-session", "-d", "-x", str(columns), "-y", str(rows), f"exec env -u TMUX TERM=xterm-256color {command}")
-        try:
-            screen = settled(0.4)
-            for step in steps:
-                if step.startswith("@"):
-                    paint = tmux("display", "-p", "#{pane_bg}").strip()
-                    draw(screen, columns, rows, paint if paint.startswith("#") else background, foreground).save(folder / step[1:], optimize=True)
-                    continue
-                if step.startswith("~"):
-                    time.sleep(float(step[1:]))
-                else:
-                    tmux("send-keys", *(["-l", step[1:]] if step.startswith("=") else [step]))
-                screen = settled(0.6)  # keys any closer would be taken for typing
-        finally:
-            tmux("send-keys", "C-c", "C-c")
-            time.sleep(0.5)
-            tmux("kill-server")
+        self.tmux("-f", "/dev/null", "start-server", ";",
+                  "set", "-g", "status", "off", ";",
+                  "set", "-s", "escape-time", "0", ";",
+                  "set", "-g", "window-style", f"bg={self.background},fg={self.foreground}", ";",
+                  "set", "-g", "remain-on-exit", "on", ";",
+                  "new-session", "-d", "-x", str(self.columns), "-y", str(self.rows),
+                  f"exec env -u TMUX TERM=xterm-256color {command}")
+
+    def close(self):
+        for hook in self.hooks:
+            hook.kill()
+            hook.wait()
+        self.tmux("send-keys", "C-c", "C-c")
+        time.sleep(0.5)
+        self.tmux("kill-server")
+
+    def settle(self):
+        """Wait until the screen has content and has stopped changing."""
+        last = None
+        for _ in range(100):
+            time.sleep(0.6)  # keys any closer would be taken for typing
+            self.screen = self.tmux("capture-pane", "-e", "-p", "-N")
+            if self.screen == last and "╭" in self.screen and "onnecting…" not in self.screen:
+                return
+            last = self.screen
+
+    def picture(self):
+        paint = self.tmux("display", "-p", "#{pane_bg}").strip()
+        background = paint if paint.startswith("#") else self.background
+        return draw(self.screen, self.columns, self.rows, background, self.foreground)
+
+    def ask(self, command):
+        """Start the hook as Claude Code would before a command, and leave it waiting."""
+        socket = next(self.home.glob("familiar-demo-*/**/agent/sock"))
+        call = {"hook_event_name": "PreToolUse", "session_id": "website", "cwd": "/home/noor/website",
+                "tool_name": "Bash", "tool_input": {"command": command}}
+        hook = subprocess.Popen(["familiar-hook", "claude", "--socket", socket, "--wait", "570"],
+                                stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=self.env, text=True)
+        json.dump(call, hook.stdin)
+        hook.stdin.close()
+        self.hooks.append(hook)
+
+    def act(self, step):
+        if step.startswith("~"):
+            time.sleep(float(step[1:]))
+        elif step.startswith("!") and step != "!":
+            self.ask(step[1:])
+        elif step.startswith("="):
+            self.tmux("send-keys", "-l", step[1:])
+        else:
+            self.tmux("send-keys", step)
+        self.settle()
+
+
+def photograph(command, size, light, theme, steps, folder):
+    frames = []
+    with tempfile.TemporaryDirectory() as home, contextlib.closing(Terminal(home, size, light, theme)) as terminal:
+        terminal.start(command)
+        terminal.settle()
+        for step in steps:
+            if frame := re.fullmatch(r"\+([\d.]+) (.*)", step):
+                frames.append((captioned(terminal.picture(), frame[2]), float(frame[1])))
+            elif not step.startswith("@"):
+                terminal.act(step)
+            elif step.endswith(".gif"):
+                save_film(frames, folder / step[1:])
+            else:
+                paletted(terminal.picture()).save(folder / step[1:], optimize=True)
 
 
 def main():
@@ -181,14 +278,15 @@ def main():
         command = options.command
         if not command:
             subprocess.check_call(["go", "build", "-o", programs + "/", "./cmd/..."], cwd=REPO)
-            command = shlex.quote(programs + "/familiar") + " tui --demo"
+            os.environ["PATH"] = programs + os.pathsep + os.environ["PATH"]
+            command = "familiar tui --demo"
         if options.steps:
             photograph(command, options.size, options.light, options.theme, options.steps, Path.cwd())
             return
         images = REPO / "docs" / "images"
         images.mkdir(exist_ok=True)
-        for light, steps in README_PICTURES:
-            photograph(command, options.size, light, options.theme, steps, images)
+        for size, light, steps in MANUAL:
+            photograph(command, size, light, options.theme, steps, images)
 
 
 if __name__ == "__main__":
