@@ -38,3 +38,12 @@ func TestACallThatAGrantLetsThroughIsFollowedLikeAnyOther(t *testing.T) {
 	files := call(r, r.person, wire.Sessions, wire.SessionsParams{}).Sessions[0].Files
 	equal(r, "the files that it changed", strings.Join(files, " "), r.abs("pushed.log"))
 }
+
+func TestATerminalIsTheAgentsOwnAfterItsCallHasWaited(t *testing.T) {
+	r := warded(t).start()
+	r.openApp()
+	stopped := r.stopAt(shell("s", "git push; tmux new -d -s job"))
+	r.approve(stopped.item)
+	equal(r, "approved", (<-stopped.answer).Effect, model.Allow)
+	equal(r, "typing into it", r.judge("s", "tmux send-keys -t job make Enter").Effect, model.Allow)
+}

@@ -49,9 +49,6 @@ func (d Desk) Wait(ctx context.Context, from sessions.Caller, p wire.WaitParams)
 	if verdict.Effect == model.Ask && p.CanAsk && !canAnswer() {
 		verdict = d.handOver(from, p.Call, verdict)
 	}
-	if verdict.Effect != model.Ask {
-		d.Guard.Recorder.Note(from, p.Call, verdict, d.Guard.Rule(p.Call).Changes...)
-	}
 	return verdict, nil
 }
 

@@ -77,6 +77,11 @@ func (g Guard) Rule(call model.Call) judge.Ruling {
 // counted is false for a call that a later tick will count.
 func (g Guard) Enforce(from Caller, call model.Call, ruling judge.Ruling, counted bool) model.Verdict {
 	verdict, err := g.enforce(from, call, ruling, counted)
+	return g.conclude(call, ruling, verdict, err)
+}
+
+// conclude denies a call whose verdict failed, and tells of any other those who follow what an agent does.
+func (g Guard) conclude(call model.Call, ruling judge.Ruling, verdict model.Verdict, err error) model.Verdict {
 	if err != nil {
 		g.Store.LogFault("a verdict failed, so the call was denied", err)
 		return failClosed(err)
@@ -117,20 +122,25 @@ func (g Guard) enforce(from Caller, call model.Call, ruling judge.Ruling, counte
 }
 
 // Resume judges anew a call that has been waiting as an item, since the rules may have changed too.
+// It records a verdict that ends the wait.
 func (g Guard) Resume(from Caller, call model.Call, item string) model.Verdict {
 	ruling := g.Rule(call)
+	verdict, err := g.resume(from, call, ruling, item)
+	if verdict = g.conclude(call, ruling, verdict, err); verdict.Effect != model.Ask {
+		g.Recorder.Note(from, call, verdict, ruling.Changes...)
+	}
+	return verdict
+}
+
+func (g Guard) resume(from Caller, call model.Call, ruling judge.Ruling, item string) (model.Verdict, error) {
 	if ruling.Effect == model.Deny {
-		return g.Enforce(from, call, ruling, true)
+		return g.enforce(from, call, ruling, true)
 	}
 	verdict, err := g.Inbox.Resume(g.Inbox.NewQuestion(call, ruling, from.Socket), item)
 	if err == nil && verdict.Effect == model.Allow && !g.Store.Policy().Habits().Exempt(call.Tool) {
 		err = g.countReleased(call)
 	}
-	if err != nil {
-		g.Store.LogFault("a verdict failed, so the call was denied", err)
-		return failClosed(err)
-	}
-	return verdict
+	return verdict, err
 }
 
 // countReleased counts a call that the person has just let go, and neither holds nor delays it.
