@@ -35,6 +35,7 @@ func TestACallThatAGrantLetsThroughIsFollowedLikeAnyOther(t *testing.T) {
 	r.approveFor(r.judge("s", "git push").Item, model.ForSession)
 	equal(r, "granted", r.judge("s", "git push > pushed.log; tmux new -d -s job").Effect, model.Allow)
 	equal(r, "typing into its terminal", r.judge("s", "tmux send-keys -t job make Enter").Effect, model.Allow)
+	equal(r, "a granted command there", r.judge("s", "tmux send-keys -t job 'git push' Enter").Effect, model.Allow)
 	files := call(r, r.person, wire.Sessions, wire.SessionsParams{}).Sessions[0].Files
 	equal(r, "the files that it changed", strings.Join(files, " "), r.abs("pushed.log"))
 }

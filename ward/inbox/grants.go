@@ -118,9 +118,9 @@ func expireGrants(t *store.Tx) {
 	}
 }
 
-// Lift returns the ruling on a call that a rule asks about, given the grants for its session and its
+// Lift returns the ruling on a call that a judge asks about, given the grants for its session and its
 // project. Only the very call that the person saw counts as Approved.
-func (in *Inbox) Lift(view store.View, call model.Call, asked judge.Ruling) judge.Ruling {
+func (in *Inbox) Lift(view store.View, by *judge.Judge, call model.Call, asked judge.Ruling) judge.Ruling {
 	standing := slices.DeleteFunc(slices.Clone(view.Live()), func(item ledger.Item) bool {
 		return !item.Scope.IsStanding() || !item.GrantedUntil.After(view.Now)
 	})
@@ -139,10 +139,10 @@ func (in *Inbox) Lift(view store.View, call model.Call, asked judge.Ruling) judg
 		return ruling
 	}
 	standing = slices.DeleteFunc(standing, func(item ledger.Item) bool { return item.Pattern == "" })
-	lifted, dirs := liftBy(view, call, asked, standing)
+	lifted, dirs := liftBy(by, call, asked, standing)
 	isLeft := func(item ledger.Item) bool { return leavesProject(item, dirs...) }
 	if slices.ContainsFunc(standing, isLeft) {
-		lifted, _ = liftBy(view, call, asked, slices.DeleteFunc(standing, isLeft))
+		lifted, _ = liftBy(by, call, asked, slices.DeleteFunc(standing, isLeft))
 	}
 	return lifted
 }
@@ -154,7 +154,7 @@ func leavesProject(grant ledger.Item, dirs ...string) bool {
 }
 
 // liftBy judges a call with the patterns of some grants allowed, and returns where it would work.
-func liftBy(view store.View, call model.Call, asked judge.Ruling, grants []ledger.Item) (judge.Ruling, []string) {
+func liftBy(by *judge.Judge, call model.Call, asked judge.Ruling, grants []ledger.Item) (judge.Ruling, []string) {
 	answers := func(entry string) bool { return entry == asked.Pattern || judge.ShareCredentials(entry, asked.Pattern) }
 	at := slices.IndexFunc(grants, func(item ledger.Item) bool { return slices.ContainsFunc(item.Entries(), answers) })
 	if at < 0 {
@@ -164,7 +164,7 @@ func liftBy(view store.View, call model.Call, asked judge.Ruling, grants []ledge
 	for _, item := range grants {
 		patterns = append(patterns, item.Entries()...)
 	}
-	ruling, dirs := view.Policy.Judge().JudgeAllowing(call, patterns)
+	ruling, dirs := by.JudgeAllowing(call, patterns)
 	if ruling.Effect == model.Allow {
 		ruling = grantedBy(grants[at], asked)
 	}

@@ -50,7 +50,8 @@ func (g Guard) Rule(call model.Call) judge.Ruling {
 		return judge.Ruling{Verdict: failClosed(err)}
 	}
 	view := g.Store.View()
-	ruling := view.Policy.Judge().Owning(g.Sessions.terminals.current()).Judge(call)
+	by := view.Policy.Judge().Owning(g.Sessions.terminals.current())
+	ruling := by.Judge(call)
 	if ruling.Free && ruling.Effect == model.Allow || len(ruling.Blocked) > 0 {
 		return ruling
 	}
@@ -64,7 +65,7 @@ func (g Guard) Rule(call model.Call) judge.Ruling {
 	}
 	if ruling.Effect == model.Ask {
 		changes := ruling.Changes
-		ruling = g.Inbox.Lift(view, call, ruling)
+		ruling = g.Inbox.Lift(view, by, call, ruling)
 		ruling.Changes = changes
 	}
 	if ruling.Effect == model.Allow && !ruling.Approved {
