@@ -1,13 +1,16 @@
 package openclaw
 
-import "strings"
+import (
+	"encoding/json"
+	"strings"
+)
 
 // plugins is the part of the configuration with that name.
 type plugins struct {
 	Allow []string
 	Slots struct{ Memory string }
 	// Entries stay undecoded, since each plugin gives its settings a shape of its own.
-	Entries map[string]any
+	Entries map[string]json.RawMessage
 }
 
 // memoryPlugin returns the id of the plugin that holds the settings for dreaming.
@@ -20,10 +23,10 @@ func (p plugins) memoryPlugin() string {
 
 // dreams reports whether the nightly promotion to MEMORY.md is on, as it is by default.
 func (p plugins) dreams() bool {
-	value := p.Entries[p.memoryPlugin()]
-	for _, key := range []string{"config", "dreaming", "enabled"} {
-		object, _ := value.(map[string]any)
-		value = object[key]
+	var entry struct {
+		Config struct{ Dreaming struct{ Enabled bool } }
 	}
-	return value != false
+	entry.Config.Dreaming.Enabled = true
+	_ = json.Unmarshal(p.Entries[p.memoryPlugin()], &entry) // a setting of another shape turns nothing off
+	return entry.Config.Dreaming.Enabled
 }

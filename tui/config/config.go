@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,9 +35,8 @@ type configText struct {
 	Notify bool                    `toml:"notify"`
 	Bell   *bool                   `toml:"bell"`
 	Keys   map[keys.Action]keyList `toml:"keys"`
-	// Drafter is read by package drafter, and only allowed here.
-	Drafter []string `toml:"drafter"`
-	// NotifyCommand and AskForNotes are likewise read by the enforcer.
+	// The rest are only allowed here. Package settings reads them.
+	Drafter       []string `toml:"drafter"`
 	NotifyCommand []string `toml:"notify_command"`
 	AskForNotes   bool     `toml:"ask_for_notes"`
 }
@@ -54,12 +51,10 @@ func (k *keyList) UnmarshalText(text []byte) error {
 
 // Load reads the optional file. A theme that is named here overrides the file's.
 func Load(dir, theme string) (Config, error) {
-	path := filepath.Join(dir, configFile)
-	content, err := model.ReadFile(path, model.MaxConfigBytes)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	path, text, err := settings.File(dir)
+	if err != nil {
 		return Config{}, err
 	}
-	text := model.Text(content)
 	fault := func(key, message, fix string) error {
 		return model.Problem{File: path, Line: tomlerr.KeyLine(text, key, "keys."+key), Message: message, Fix: fix}
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"familiar/model"
+	"familiar/model/wordlist"
 	"familiar/ward/ledger"
 	"familiar/ward/store"
 )
@@ -18,9 +19,9 @@ const (
 )
 
 // lasting are the words of commands that leave a mark: on a history, another machine or this one.
-const lasting = " commit push merge rebase revert reset tag publish release deploy apply migrate install uninstall " +
-	"upgrade rm mv trash delete drop chmod chown kill pkill restart stop sudo systemctl launchctl crontab cron " +
-	"ssh scp rsync sendmail mail send post put patch create "
+const lasting = `commit push merge rebase revert reset tag publish release deploy apply migrate install uninstall
+	upgrade rm mv trash delete drop chmod chown kill pkill restart stop sudo systemctl launchctl crontab cron
+	ssh scp rsync sendmail mail send post put patch create`
 
 // highlight gives a session its commands and its stops.
 func highlight(session *model.Session, view store.View, filter ledger.CallFilter) error {
@@ -80,7 +81,7 @@ func commandWeight(call model.Activity) int {
 	switch {
 	case call.Item != "":
 		return 2
-	case slices.ContainsFunc(parts, func(word string) bool { return strings.Contains(lasting, " "+word+" ") }):
+	case slices.ContainsFunc(parts, func(word string) bool { return wordlist.Among(word, lasting) }):
 		return 1
 	}
 	return 0

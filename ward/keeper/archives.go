@@ -16,6 +16,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"familiar/model"
+	"familiar/model/wordlist"
 	"familiar/ward/store/disk"
 )
 
@@ -97,7 +98,7 @@ func (s *search) readFile(file, name string) {
 		s.packed[strings.TrimSuffix(name, ext)] = file
 		return
 	}
-	isArchive := strings.Contains(" .zip .tar .tgz .gz .bz2 .zst ", " "+ext+" ")
+	isArchive := wordlist.Among(ext, ".zip .tar .tgz .gz .bz2 .zst")
 	if !isArchive && !isText(name) {
 		return
 	}

@@ -83,7 +83,7 @@ func appendTo(view store.View, file string, notes []string, from logs.Origin) (l
 	}
 	defer log.Close()
 	content, err := model.ReadOpen(log, model.MaxDocumentBytes)
-	if errors.As(err, new(*model.TooLargeError)) || isWide(content) {
+	if errors.As(err, new(*model.TooLargeError)) || model.IsUTF16(content) {
 		return 0, errUnfit
 	} else if err != nil {
 		return 0, err
@@ -96,12 +96,6 @@ func appendTo(view store.View, file string, notes []string, from logs.Origin) (l
 		return 0, err
 	}
 	return logs.RememberedAt(string(content)+added, notes[len(notes)-1]), errors.Join(log.Sync(), dir.Sync())
-}
-
-// isWide is true of UTF-16, by its byte-order mark.
-func isWide(content []byte) bool {
-	mark := string(content[:min(len(content), 2)])
-	return mark == "\xff\xfe" || mark == "\xfe\xff"
 }
 
 // openLog opens a plain file that has no other name. The agent can make links among its logs,

@@ -50,23 +50,16 @@ type Notifier struct {
 	ConfigDir string
 }
 
-func (n *Notifier) command() ([]string, error) {
-	if n.ConfigDir == "" {
-		return nil, nil
-	}
-	return settings.NotifyCommand(n.ConfigDir)
-}
-
 // IsSet reports whether the person has named a command.
 func (n *Notifier) IsSet() bool {
-	argv, _ := n.command()
+	argv, _ := settings.NotifyCommand(n.ConfigDir)
 	return len(argv) > 0
 }
 
 // Problems says why notices do not go out, if that is so.
 func (n *Notifier) Problems() []model.Problem {
 	path := filepath.Join(n.ConfigDir, model.SettingsFile)
-	argv, _ := n.command() // whoever loads the settings reports a file that cannot be read
+	argv, _ := settings.NotifyCommand(n.ConfigDir) // whoever loads the settings reports a file that cannot be read
 	last, _ := store.Get(n.Store.View(), lastFailure)
 	if last.Command != hashOf(argv) {
 		return nil
@@ -85,9 +78,9 @@ func (n *Notifier) Run(ctx context.Context, known []model.Item) {
 	changes := n.Store.Updates().Listen()
 	defer changes.Stop()
 	told, _ := model.Told{}.News(known, n.Store.Now())
-	for sleep(ctx, gather) {
+	for model.Pause(ctx, gather) {
 		changes.Take()
-		argv, _ := n.command()
+		argv, _ := settings.NotifyCommand(n.ConfigDir)
 		if len(argv) > 0 {
 			n.awaitLull(ctx, told)
 		}
@@ -95,7 +88,7 @@ func (n *Notifier) Run(ctx context.Context, known []model.Item) {
 		told, fresh = told.News(n.Inbox.List(), n.Store.Now())
 		if len(fresh) > 0 && len(argv) > 0 {
 			n.send(ctx, argv, n.notice(fresh))
-			sleep(ctx, rest)
+			model.Pause(ctx, rest)
 		}
 		untilOverviewChanges(ctx, changes)
 	}
@@ -112,7 +105,7 @@ func (n *Notifier) awaitLull(ctx context.Context, told model.Told) {
 			quiet = gather
 		}
 		count = len(fresh)
-		if count == 0 || fresh[0].StopsAgent() || quiet >= lull || !sleep(ctx, gather) {
+		if count == 0 || fresh[0].StopsAgent() || quiet >= lull || !model.Pause(ctx, gather) {
 			return
 		}
 	}
@@ -129,14 +122,6 @@ func untilOverviewChanges(ctx context.Context, changes *store.Listener) {
 			return
 		}
 	}
-}
-
-func sleep(ctx context.Context, d time.Duration) (whole bool) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-	return ctx.Err() == nil
 }
 
 // notice names the first item, and counts the rest.
@@ -173,12 +158,8 @@ func (n *Notifier) send(ctx context.Context, argv []string, line string) {
 func run(ctx context.Context, argv []string, line, dir string) error {
 	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
 	defer cancel()
-	program := argv[0]
-	if below, inHome := strings.CutPrefix(program, "~/"); inHome {
-		home, _ := os.UserHomeDir()
-		program = filepath.Join(home, below)
-	}
-	cmd := exec.CommandContext(ctx, program, argv[1:]...)
+	home, _ := os.UserHomeDir()
+	cmd := exec.CommandContext(ctx, model.ExpandHome(argv[0], home), argv[1:]...)
 	cmd.Dir = dir
 	cmd.Stdin = strings.NewReader(line + "\n")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
