@@ -82,3 +82,12 @@ func ExpandHome(path, home string) string {
 	}
 	return path
 }
+
+// FromHome writes the home folder at the start of a path as "~".
+func FromHome(path string) string {
+	home, _ := os.UserHomeDir()
+	if rest, inside := strings.CutPrefix(path+"/", home+"/"); inside && home != "" {
+		return strings.TrimSuffix("~/"+rest, "/")
+	}
+	return path
+}

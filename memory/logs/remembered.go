@@ -15,6 +15,8 @@ const (
 	originOpens  = " <!-- project: "
 	originCloses = " -->"
 	originJoint  = "; "
+	sessionLead  = originJoint + "session: "
+	harnessLead  = originJoint + "harness: "
 )
 
 // Origin is where a note was made. Any part may be unknown.
@@ -24,10 +26,10 @@ type Origin struct{ Project, Harness, Session string }
 func RememberedLine(at time.Time, text string, from Origin) string {
 	origin := from.Project
 	if from.Session != "" {
-		origin += originJoint + "session: " + from.Session
+		origin += sessionLead + from.Session
 	}
 	if from.Harness != "" {
-		origin += originJoint + "harness: " + from.Harness
+		origin += harnessLead + from.Harness
 	}
 	origin = strings.ReplaceAll(inert(origin), "-->", "--&gt;")
 	return "- " + at.Format("15:04") + " " + requestLead + noteText(text) + originOpens + origin + originCloses
@@ -67,4 +69,30 @@ func withoutOrigin(e memory.Entry) memory.Entry {
 	e.Speaker = ""
 	e.Offered = true
 	return e
+}
+
+// Remembered is a line that [RememberedLine] made.
+type Remembered struct {
+	Line    int
+	Text    string
+	Session string
+}
+
+// RememberedIn returns the remembered lines of a log.
+func RememberedIn(log string) []Remembered {
+	var found []Remembered
+	number := 0
+	for line := range strings.Lines(log) {
+		number++
+		if !IsRemembered(line) {
+			continue
+		}
+		_, rest, _ := strings.Cut(line, requestLead)
+		text, origin, _ := strings.Cut(rest, originOpens)
+		origin, _, _ = strings.Cut(origin, originCloses)
+		origin, _, _ = strings.Cut(origin, harnessLead)
+		_, session, _ := strings.Cut(origin, sessionLead)
+		found = append(found, Remembered{Line: number, Text: text, Session: session})
+	}
+	return found
 }
