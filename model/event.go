@@ -18,7 +18,10 @@ const (
 
 // EventTypes lists the RFC's event types.
 func EventTypes() []EventType {
-	return []EventType{ProposalSubmitted, ProposalApproved, ProposalRejected, ProposalVetoed, WardUpdated, MemoryAdmitted, PrincipalWrite}
+	return []EventType{
+		ProposalSubmitted, ProposalApproved, ProposalRejected, ProposalVetoed,
+		WardUpdated, MemoryAdmitted, PrincipalWrite,
+	}
 }
 
 // The kinds of event that are not about a waiting item.

@@ -214,7 +214,9 @@ func (w *welcome) menuBox(width, room int) []string {
 	height := min(room, 2*len(w.ways.Items)+2)
 	return w.ways.Boxed(w.Look, ui.Frame{Title: "No workspace here", Focused: true}, width, height,
 		func(way way, width int) []string {
-			return []string{ui.Spread(w.Strong.Render(way.label), w.Key.Render(way.key), width), w.Muted.Render(way.about)}
+			return []string{
+				ui.Spread(w.Strong.Render(way.label), w.Key.Render(way.key), width), w.Muted.Render(way.about),
+			}
 		})
 }
 

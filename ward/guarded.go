@@ -15,7 +15,8 @@ const maxLinkedEntries = 10_000
 
 // Guarded returns the protected and editable files that exist, and the folders,
 // "." among them, where such files are or could appear. It reads no other folder,
-// though it looks for instruction files in those that it passes, and leaves out what editors and tools drop beside a file.
+// though it looks for instruction files in those that it passes, and leaves out what editors and tools
+// drop beside a file.
 func (s *Surface) Guarded(fsys fs.FS) (files, dirs []string) {
 	w := walker{surface: s, fsys: fsys, budget: maxLinkedEntries}
 	w.walk(".", false)

@@ -124,7 +124,8 @@ func findRelativeDates(text, day string) []RelativeDate {
 		for word := range strings.SplitSeq(language.Fold(relative.words), "|") {
 			next := func(from int) int { return language.IndexWord(folded, word, from, true) }
 			for at := next(0); at >= 0; at = next(at + len(word)) {
-				inNumber := strings.HasSuffix(word, " ago") && at > 0 && strings.ContainsAny(folded[at-1:at], "0123456789-.")
+				inNumber := strings.HasSuffix(word, " ago") && at > 0 &&
+					strings.ContainsAny(folded[at-1:at], "0123456789-.")
 				if inNumber || taken[at] || taken[at+len(word)-1] {
 					continue
 				}

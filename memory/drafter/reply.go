@@ -161,7 +161,8 @@ func (w writtenChange) resolve(find func(id string) (memory.Entry, bool)) (Chang
 	case Add:
 	case Replace, Retire:
 		note, ok := find(strings.Trim(w.Note, "[] "))
-		if !ok || !note.InMemory() || note.Kind == memory.KindHeading || words.OneLine(note.Text) == c.Text && c.Op == Replace {
+		if !ok || !note.InMemory() || note.Kind == memory.KindHeading ||
+			words.OneLine(note.Text) == c.Text && c.Op == Replace {
 			return Change{}, false
 		}
 		c.Note = &note

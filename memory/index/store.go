@@ -166,7 +166,9 @@ func (s *Store) reload() error {
 	if err != nil {
 		return err
 	}
-	maps.DeleteFunc(s.segments, func(id int64, old *Segment) bool { return old.load != nil && !slices.Contains(ids, id) })
+	maps.DeleteFunc(s.segments, func(id int64, old *Segment) bool {
+		return old.load != nil && !slices.Contains(ids, id)
+	})
 	for _, id := range ids {
 		if s.segments[id] != nil {
 			continue

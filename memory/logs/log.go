@@ -247,7 +247,8 @@ func story(source string, parsed []blocks.Block) int {
 			continue
 		}
 		follows := i == 0 || parsed[i-1].Kind == blocks.Label || labels == 0 || blocks.Adjacent(source, parsed[i-1], b)
-		if !isText || !follows || language.AsksToRemember(raw) || blocks.StandsAlone(raw[len(mdscan.ListMarker(raw)):]) {
+		if !isText || !follows || language.AsksToRemember(raw) ||
+			blocks.StandsAlone(raw[len(mdscan.ListMarker(raw)):]) {
 			break
 		}
 		if b.End-parsed[0].Start > blocks.MaxStory {

@@ -32,7 +32,8 @@ func (r *logReader) readTurn(parsed []blocks.Block) int {
 		rest = rest[r.read(rest):]
 	}
 	if parts := r.Entries[entries:]; count > 1 && len(parts) > 0 {
-		named := parts[max(slices.IndexFunc(parts, func(e memory.Entry) bool { return e.Kind != memory.KindHeading }), 0)]
+		isBody := func(e memory.Entry) bool { return e.Kind != memory.KindHeading }
+		named := parts[max(slices.IndexFunc(parts, isBody), 0)]
 		whole.ID = named.ID
 		whole.Unusual = named.Unusual
 		whole.Text = blocks.Spoken(whole.Raw)

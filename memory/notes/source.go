@@ -68,7 +68,8 @@ func (d Document) statements() []Section {
 		found = append(found, Section{Name: description, Line: line})
 	}
 	for i, s := range d.Sections {
-		isBare := s.block+1 == len(d.blocks) || d.blocks[s.block+1].IsHeading() || d.blocks[s.block+1].Kind == blocks.Rule
+		isBare := s.block+1 == len(d.blocks) || d.blocks[s.block+1].IsHeading() ||
+			d.blocks[s.block+1].Kind == blocks.Rule
 		// The memory file's title says nothing. A topic file's entries carry all headings above them but its title.
 		isSaidElsewhere := i == 0 && s.Level == 1
 		if d.file.isTopic {

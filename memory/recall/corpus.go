@@ -92,7 +92,9 @@ func newCorpus(f files, segments []*index.Segment) *corpus {
 
 // isOf reports whether the corpus was made from these segments.
 func (c *corpus) isOf(segments []*index.Segment) bool {
-	return slices.EqualFunc(c.shelves, segments, func(s *shelf, other *index.Segment) bool { return s.Segment == other })
+	return slices.EqualFunc(c.shelves, segments, func(s *shelf, other *index.Segment) bool {
+		return s.Segment == other
+	})
 }
 
 // of finds the source of a file.

@@ -88,7 +88,9 @@ func (f *finder) find(s *shelf, number int, word terms.Word, also breadth) (foun
 		}
 	}
 	if also.inside {
-		err := s.WordsHolding([]byte(word.Text), func(postings index.Postings) { count += f.merge(postings, insideMatch) })
+		err := s.WordsHolding([]byte(word.Text), func(postings index.Postings) {
+			count += f.merge(postings, insideMatch)
+		})
 		if err != nil {
 			return found{}, err
 		}

@@ -66,7 +66,8 @@ func candidatesOf(entries []memory.Entry) []*candidate {
 }
 
 func inReadingOrder(a, b *candidate) int {
-	return cmp.Or(cmp.Compare(b.entry.Day, a.entry.Day), cmp.Compare(a.entry.File, b.entry.File), a.entry.Line-b.entry.Line)
+	return cmp.Or(cmp.Compare(b.entry.Day, a.entry.Day), cmp.Compare(a.entry.File, b.entry.File),
+		a.entry.Line-b.entry.Line)
 }
 
 // study finds all that the signals need.
@@ -116,7 +117,9 @@ func (c *candidate) read(person []string) {
 	}
 	c.standing = standing(c.entry.Text[:min(len(c.entry.Text), maxCueBytes)])
 	names := func(text string) bool {
-		return slices.ContainsFunc(person, func(name string) bool { return language.IndexWord(text, name, 0, true) >= 0 })
+		return slices.ContainsFunc(person, func(name string) bool {
+			return language.IndexWord(text, name, 0, true) >= 0
+		})
 	}
 	c.namesPerson = names(c.opening())
 	c.headingNamesPerson = names(c.heading)

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"familiar/model/wordlist"
 )
 
 // aspect is what a piece of grammar says of its sentence.
@@ -133,10 +135,10 @@ func (t *grammarTable) aspectOf(previous, word string) aspect {
 // takesObject tells an English verb in -s from a plural, by the word after it.
 func takesObject(verb, next string) bool {
 	return len(verb) > 3 && strings.HasSuffix(verb, "s") && !strings.HasSuffix(verb, "ss") &&
-		slices.Contains([]string{"the", "a", "an", "no", "it", "its", "her", "his", "him", "them", "their", "me", "us", "our"}, next)
+		wordlist.Among(next, "the a an no it its her his him them their me us our")
 }
 
 // opensOrder is true of the words that make a standing order of a sentence that starts with them.
 func opensOrder(word string) bool {
-	return slices.Contains([]string{"always", "never", "immer", "nie", "siempre", "sempre", "nunca", "toujours", "всегда", "никогда"}, word)
+	return wordlist.Among(word, "always never immer nie siempre sempre nunca toujours всегда никогда")
 }

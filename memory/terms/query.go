@@ -103,7 +103,9 @@ func (q *Query) addContentWords(text string, all []typed, readings []reading) {
 }
 
 func isStopWord(term string, readings []reading) bool {
-	return slices.ContainsFunc(readings, func(r reading) bool { return r.match != Foreign && r.tongue.isStopWord(term) })
+	return slices.ContainsFunc(readings, func(r reading) bool {
+		return r.match != Foreign && r.tongue.isStopWord(term)
+	})
 }
 
 // isWrittenAsName is true of a word with a capital that the start of a sentence does not explain.

@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	// draftsDir, in the state folder, holds edits until they are saved. It outlives a reboot, and agents are kept out of it.
+	// draftsDir, in the state folder, holds edits until they are saved. It outlives a reboot, and agents
+	// are kept out of it.
 	draftsDir = "drafts"
 	// baseName is the file beside a draft that was left with an editor. It holds what the draft started from.
 	baseName = ".base"

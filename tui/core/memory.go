@@ -40,7 +40,8 @@ type MemoryFile struct {
 	Entries func() []memory.Entry
 }
 
-// Memory keeps the memory file, and the list of the other kept files, up to date for every pane and dialog that needs it.
+// Memory keeps the memory file, and the list of the other kept files, up to date for every pane and
+// dialog that needs it.
 type Memory struct {
 	app *App
 	// File is nil until it has been read. It is replaced only when something about it has changed.

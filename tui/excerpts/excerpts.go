@@ -123,7 +123,8 @@ func (e Entry) draw(look *ui.Look, text string, query Query, room Room) []string
 		width -= ui.Width(e.Tail) + 1
 	}
 	inner := max(width-indent, 1)
-	shown := ui.FirstBytes(excerpt(look, text, query, inner*room.Height-min(inner/4, 10)*room.Height), utf8.UTFMax*inner*room.Height+1)
+	shown := ui.FirstBytes(excerpt(look, text, query, inner*room.Height-min(inner/4, 10)*room.Height),
+		utf8.UTFMax*inner*room.Height+1)
 	rows := ui.WrapStyled(Highlighted(look, e.Style, shown, query), inner)
 	if last := room.Height - 1; len(rows) > room.Height {
 		// The last row runs on to the edge, and so ends in an ellipsis.

@@ -100,7 +100,9 @@ func OpenWith(a *core.App, start Start) tea.Cmd {
 		d.entries = append(d.entries, masked)
 		d.redacted = d.redacted || masked.Text != e.Text
 	}
-	d.damage = sync.OnceValue(func() logs.Damage { return logs.DamageOf(a.Paths.Workspace, memory.Citations(d.entries)) })
+	d.damage = sync.OnceValue(func() logs.Damage {
+		return logs.DamageOf(a.Paths.Workspace, memory.Citations(d.entries))
+	})
 	d.write(cmp.Or(start.Text, curate.Draft(d.entries...)))
 	d.offered = d.text()
 	a.Dialogs.Open(d)

@@ -77,7 +77,9 @@ func weightiest(calls []model.RepeatedCall, weigh func(model.Activity) int) []mo
 func commandWeight(call model.Activity) int {
 	// Later lines are mostly a script or a message, whose words say nothing of the command.
 	first, _, _ := strings.Cut(strings.ToLower(call.Text), "\n")
-	parts := strings.FieldsFunc(first, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(";&|(", r) })
+	parts := strings.FieldsFunc(first, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune(";&|(", r)
+	})
 	switch {
 	case call.Item != "":
 		return 2

@@ -50,7 +50,9 @@ func (s *step) prune(change curate.Change) (outcome, error) {
 	holdsSecret := func(n notes.Note) bool {
 		return change.Op != curate.OpArchive && s.masker.Mask(n.Masked()) != n.Text
 	}
-	receipt := wire.Receipt{Item: made.ID, Message: entry.Summary, HeldSecret: slices.ContainsFunc(removed, holdsSecret)}
+	receipt := wire.Receipt{
+		Item: made.ID, Message: entry.Summary, HeldSecret: slices.ContainsFunc(removed, holdsSecret),
+	}
 	return outcome{receipt: receipt, event: entry, files: filesOf(made), link: func() {
 		for _, edit := range made.Edits {
 			if edit.ID != "" && len(edit.Change.Notes) > 0 {

@@ -106,9 +106,11 @@ func (openClaw) confinement() Confinement {
 
 func (openClaw) loads() Loads {
 	return Loads{
-		Project: []string{"BOOT.md", "BOOTSTRAP.md", "hooks/", "skills/*/SKILL.md", ".openclaw/extensions/", sharedSkills},
-		Once:    []string{"BOOTSTRAP.md"},
-		Folder:  func(string) string { return openclaw.Load().State },
+		Project: []string{
+			"BOOT.md", "BOOTSTRAP.md", "hooks/", "skills/*/SKILL.md", ".openclaw/extensions/", sharedSkills,
+		},
+		Once:   []string{"BOOTSTRAP.md"},
+		Folder: func(string) string { return openclaw.Load().State },
 		// Its self-learning writes the workshop's skills. The usual agent's are named before they exist.
 		User: []string{
 			"extensions/", "hooks/", "skills/", "~/" + sharedSkills,

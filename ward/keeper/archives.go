@@ -67,17 +67,17 @@ func (s *search) want(r *record, content []byte) {
 	})
 }
 
-// run reads the workspace's texts and archives, and first those under memory/. A hidden folder or a
-// trash folder holds no archive.
+// run reads the workspace's texts and archives, and first those under memory/.
 func (s *search) run() error {
+	workspace := os.DirFS(s.view.Paths.Workspace)
 	for _, root := range []string{model.LogsDir, "."} {
-		err := fs.WalkDir(os.DirFS(s.view.Paths.Workspace), root, func(file string, entry fs.DirEntry, err error) error {
+		err := fs.WalkDir(workspace, root, func(file string, entry fs.DirEntry, err error) error {
 			name := strings.ToLower(path.Base(file))
 			switch {
 			case err != nil || file == root:
 			case s.left <= 0:
 				return fs.SkipAll
-			case entry.IsDir() && (model.IsHidden(name) || name == "node_modules" || name == "trash" || file == model.LogsDir):
+			case entry.IsDir() && (holdsNoArchive(name) || file == model.LogsDir):
 				return fs.SkipDir
 			case entry.Type().IsRegular():
 				s.readFile(disk.EscapeName(file), name)
@@ -89,6 +89,10 @@ func (s *search) run() error {
 		}
 	}
 	return nil
+}
+
+func holdsNoArchive(folder string) bool {
+	return model.IsHidden(folder) || folder == "node_modules" || folder == "trash"
 }
 
 // readFile reads as much as it can of a file. What is damaged or unreadable holds nothing.

@@ -75,9 +75,11 @@ func remembers(call model.Call) bool {
 // writesLog guesses whether the agent writes today's log by itself. A wrong guess costs or saves one request.
 func writesLog(call model.Call, day string) bool {
 	isLog := func(text string) bool {
-		return strings.Contains(text, model.LogsDir+"/") && (strings.Contains(text, day) || strings.Contains(text, "$(date"))
+		isToday := strings.Contains(text, day) || strings.Contains(text, "$(date")
+		return isToday && strings.Contains(text, model.LogsDir+"/")
 	}
-	return isLog(call.Command) || slices.ContainsFunc(call.Edits, func(edit model.Edit) bool { return isLog(edit.Path) })
+	editsLog := func(edit model.Edit) bool { return isLog(edit.Path) }
+	return isLog(call.Command) || slices.ContainsFunc(call.Edits, editsLog)
 }
 
 func callOrigin(call model.Call) logs.Origin {

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// secretWords mark a variable as a credential when one is a part of its name, and secretEndings when one ends a part.
+	// secretWords mark a variable as a credential when one is a part of its name, and secretEndings when
+	// one ends a part.
 	secretWords   = "AUTH AUTHORIZATION BEARER COOKIE CREDS DSN JWT KEY KEYS PASS PAT PW PWD SALT SESSION SSHPASS WEBHOOK"
 	secretEndings = `ACCESSKEY APIKEY CONNECTIONSTRING CREDENTIAL CREDENTIALS MNEMONIC PASSPHRASE PASSWD PASSWORD
 		PRIVATEKEY SECRET SECRETKEY SECRETS TOKEN`

@@ -85,7 +85,8 @@ func (l *layout) isShared(real string) bool {
 	return slices.ContainsFunc(l.shared, func(shared string) bool { return within(real, shared) })
 }
 
-// hideSecrets hides the known places, those that were noted, and what is named like a secret near the top of the home folder.
+// hideSecrets hides the known places, those that were noted, and what is named like a secret near the
+// top of the home folder.
 func (l *layout) hideSecrets() {
 	for place := range strings.FieldsSeq(secretPlaces) {
 		if rel, ok := strings.CutPrefix(place, "~/"); ok {

@@ -137,7 +137,9 @@ func (s *survey) weigh(file *Drifted) (expected bool, err error) {
 		return true, nil
 	}
 	if file.Step.Before == "" && slices.Contains(s.Policy.reading.Loaded.Imports, file.Path) {
-		file.Alerts = []string{"An instruction file imports " + file.Path + ", so the model reads it. Restoring removes it."}
+		file.Alerts = []string{
+			"An instruction file imports " + file.Path + ", so the model reads it. Restoring removes it.",
+		}
 	}
 	_, isHookFile := connect.HookKeys(file.Path, nil)
 	isMemory := slices.Contains(model.MemoryFiles(s.Policy.MemoryFile), file.Path) || surface.IsHarnessMemory(file.Path)

@@ -109,7 +109,8 @@ func (d *day) dayPage() ui.Page {
 		}
 		slices.Sort(all.Files)
 		all.Files = slices.Compact(all.Files)
-		counts := ui.Dotted(words.Count(len(in), "session"), words.Count(all.Calls, "call"), words.Count(all.Stops, "stop"))
+		counts := ui.Dotted(words.Count(len(in), "session"), words.Count(all.Calls, "call"),
+			words.Count(all.Stops, "stop"))
 		rows := []string{d.Strong.Render(projectName(d.App, all)) + gap + d.Muted.Render(counts)}
 		return slices.Concat(rows, labelled(d.Look, "Changed", d.fileRows(all, width-labelWidth)), []string{""})
 	}}}

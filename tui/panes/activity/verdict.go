@@ -136,7 +136,9 @@ func (c *calls) lead() lead {
 	case call.Item != "" && !call.IsHeld():
 		return toItem(keys.InHistory)
 	case call.Effect != model.Allow && slices.Contains(theirs, call.Layer):
-		return lead{core.Jump{To: keys.InHolds, Msg: core.ShowRule{Layer: call.Layer, Rule: call.Rule}}, "go to the rule"}
+		return lead{
+			core.Jump{To: keys.InHolds, Msg: core.ShowRule{Layer: call.Layer, Rule: call.Rule}}, "go to the rule",
+		}
 	}
 	return lead{}
 }

@@ -154,7 +154,9 @@ func (c *logCard) clear() {
 func (c *logCard) show(row logRow, height int) ui.Frame {
 	a := c.app
 	file, first, last := row.lines()
-	key := cardKey{row: row, at: lineRange{first, last}, query: c.list.subject.query, edition: a.Edition, height: height}
+	key := cardKey{
+		row: row, at: lineRange{first, last}, query: c.list.subject.query, edition: a.Edition, height: height,
+	}
 	if c.log != nil && c.log.File == file && (c.retold == nil || c.of == row) {
 		key.document = c.document
 		key.whole = c.whole

@@ -30,7 +30,8 @@ func (c *checkup) checkOpenClaw() {
 		c.add(check, healthWarning, "its nightly dreaming writes MEMORY.md unasked, which will show as drift",
 			"run "+c.command("connect openclaw")+", which turns that off")
 	}
-	for _, file := range []string{model.AgentsFile, model.SoulFile, model.IdentityFile, model.UserFile, c.now.MemoryFile} {
+	loaded := []string{model.AgentsFile, model.SoulFile, model.IdentityFile, model.UserFile, c.now.MemoryFile}
+	for _, file := range loaded {
 		reason := agent.Skips(file)
 		message := "OpenClaw does not load " + file + ", since " + reason
 		switch {
