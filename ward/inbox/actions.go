@@ -35,9 +35,13 @@ type Question struct {
 // NewQuestion prepares a call for [Inbox.Ask] and [Inbox.Resume].
 func (in *Inbox) NewQuestion(call model.Call, ruling judge.Ruling, socket string) Question {
 	dir := in.folderOf(call)
+	key := actionKey(call, dir)
+	if item, isLive := in.store.View().LiveItem(sessionsKey(call)); isLive {
+		key = item.Key
+	}
 	return Question{
 		call: call, ruling: ruling, shown: ShowCall(call), socket: socket,
-		key: actionKey(call, dir), asker: askerOf(call), project: model.ProjectOf(dir),
+		key: key, asker: askerOf(call), project: model.ProjectOf(dir),
 	}
 }
 
@@ -58,6 +62,15 @@ func actionKey(call model.Call, dir string) string {
 		same.Command = judge.Gist(call.Command, dir)
 	}
 	return "action:" + fingerprint(same)
+}
+
+// sessionsKey is what earlier releases stored an action under: that call, in that folder and session.
+func sessionsKey(call model.Call) string {
+	call.ID = ""
+	if call.Command != "" {
+		call.Input = ""
+	}
+	return "action:" + fingerprint(call)
 }
 
 func askerOf(call model.Call) string { return fingerprint([]string{call.Harness, call.Session}) }
