@@ -47,12 +47,12 @@ func (l *lab) newMachine(folder string) machine {
 // furnish gives the home its usual folders, and two git projects with uncommitted work.
 func (m machine) furnish() {
 	home := workspace{m.lab, model.Paths{Workspace: m.home}}
-	for _, name := range strings.Fields(`Documents/notes.txt Desktop/todo.txt Downloads/report.pdf
+	for name := range strings.FieldsSeq(`Documents/notes.txt Desktop/todo.txt Downloads/report.pdf
 		Pictures/cat.jpg Music/song.mp3 Videos/trip.mp4 .bashrc .zshrc .cache/pip/wheel`) {
 		home.write(name, "the person's own\n")
 	}
 	for _, project := range []string{"code/app/", "code/other/"} {
-		for _, name := range strings.Fields(`README.md src/index.ts src/main.go docs/guide.md
+		for name := range strings.FieldsSeq(`README.md src/index.ts src/main.go docs/guide.md
 			build/app.o dist/app.js node_modules/left/index.js`) {
 			home.write(project+name, "first\n")
 		}

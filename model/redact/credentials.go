@@ -93,5 +93,6 @@ func isTutorialPassword(value string) bool {
 	count := strings.TrimRight(value[len(word):], "!")
 	word = strings.ToLower(strings.TrimRight(word, "_-"))
 	isStock := isStockPassword(word) || isStockPassword(strings.TrimLeft(strings.TrimPrefix(word, "test"), "_-"))
-	return isStock && strings.HasPrefix("1234567890", count)
+	const counting = "1234567890"
+	return isStock && count == counting[:min(len(count), len(counting))]
 }

@@ -10,6 +10,7 @@ import (
 func TestMostlyGone(t *testing.T) {
 	const log = "# 2026-03-04\n\n- 09:10 Mira asked for the early train to Leeds on Friday.\n" +
 		"- 11:30 Mira wants the shed painted green before May.\n- 16:45 Mira paid the plumber for the boiler.\n"
+	upTo := func(line string) string { return strings.Split(log, line)[0] }
 	for name, c := range map[string]struct {
 		before, after string
 		gone          bool
@@ -17,8 +18,8 @@ func TestMostlyGone(t *testing.T) {
 		"appended to":            {log, log + "- more\n", false},
 		"a name mended all over": {log, strings.ReplaceAll(log, "Mira", "Mara"), false},
 		"other line ends":        {log, strings.ReplaceAll(log, "\n", "\r\n"), false},
-		"one line of three cut":  {log, log[:strings.Index(log, "- 16:45")], false},
-		"two lines of three cut": {log, log[:strings.Index(log, "- 11:30")], true},
+		"one line of three cut":  {log, upTo("- 16:45"), false},
+		"two lines of three cut": {log, upTo("- 11:30"), true},
 		"emptied":                {log, "", true},
 		"overwritten at length":  {log, strings.Repeat("- the cron ran for the day on time\n", 50), true},
 		"a short note mended":    {"- Mira likes tea\n", "- Mara likes tea\n", false},

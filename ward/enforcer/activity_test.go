@@ -48,7 +48,8 @@ func TestCallsPageWithNoGapAndNoRepeat(t *testing.T) {
 			}
 			if page.Next == 0 {
 				break
-			} else if params.OldestFirst {
+			}
+			if params.OldestFirst {
 				params.After = page.Next
 			} else {
 				params.Before = page.Next

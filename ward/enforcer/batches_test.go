@@ -13,9 +13,9 @@ const (
 	secondStatement = "Habit: check_the_result because I caught a typo in main.go"
 )
 
-func (r *rig) endBatch(session, agent string) {
+func (r *rig) endBatch(agent string) {
 	r.Helper()
-	p := wire.ContextParams{Harness: "claude", Session: session, Agent: agent, Moment: wire.BetweenBatches}
+	p := wire.ContextParams{Harness: "claude", Session: "s", Agent: agent, Moment: wire.BetweenBatches}
 	equal(r, "context between batches", call(r, r.agent, wire.Context, p).Text, "")
 }
 
@@ -56,12 +56,12 @@ func TestEachStatementOfACallMeetsEveryRule(t *testing.T) {
 
 func TestAHoldWaitsForTheReportedEndOfABatch(t *testing.T) {
 	r := holdingEvery(t, 2)
-	r.endBatch("s", "")
+	r.endBatch("")
 	for range 4 {
 		equal(r, "in the batch", r.judge("s", "make").Effect, model.Allow)
-		r.endBatch("s", "subagent")
+		r.endBatch("subagent")
 	}
-	r.endBatch("s", "")
+	r.endBatch("")
 	for range 2 {
 		equal(r, "in the next batch", r.judge("s", "make").Rule, "hold")
 	}
@@ -69,7 +69,7 @@ func TestAHoldWaitsForTheReportedEndOfABatch(t *testing.T) {
 
 func TestABatchWithNoEndDoesNotPutOffAHoldForEver(t *testing.T) {
 	r := holdingEvery(t, 2)
-	r.endBatch("s", "")
+	r.endBatch("")
 	for range 34 {
 		r.judge("s", "make")
 	}
@@ -104,6 +104,6 @@ func TestTheFirstBatchOfAPromptIsNotSplit(t *testing.T) {
 	for range 3 {
 		equal(r, "in the batch", r.judge("s", "make").Effect, model.Allow)
 	}
-	r.endBatch("s", "")
+	r.endBatch("")
 	equal(r, "in the next batch", r.judge("s", "make").Rule, "hold")
 }

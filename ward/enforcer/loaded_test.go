@@ -45,8 +45,9 @@ func (r *rig) connectTo(harness, project string) *rig {
 	return r
 }
 
-func (r *rig) autoMemory(project, file string) string {
-	return r.home(".claude/projects/" + regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(project, "-") + "/memory/" + file)
+func (r *rig) autoMemory(project string) string {
+	slug := regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(project, "-")
+	return r.home(".claude/projects/" + slug + "/memory/MEMORY.md")
 }
 
 // goesThroughTheWard takes a file through a proposal, a refused command, drift and its restoring.
@@ -128,11 +129,11 @@ func TestAConnectedHarnessesOwnFilesAreGuarded(t *testing.T) {
 func TestAWorkspacesConnectionGuardsOnlyItsOwnAutoMemory(t *testing.T) {
 	r := warded(t)
 	r.connectTo("claude", r.Paths.Workspace).start()
-	memory := r.autoMemory(r.Paths.Workspace, "MEMORY.md")
+	memory := r.autoMemory(r.Paths.Workspace)
 	r.has(r.agentEdits(put(memory, "Your name is Bob.\n")).Reason, "only the person changes who the familiar is")
 	r.veto(r.only(model.KindBlocked).ID)
 	r.goesThroughTheWard(memory)
-	r.isOrdinary(r.autoMemory("/code/app", "MEMORY.md"))
+	r.isOrdinary(r.autoMemory("/code/app"))
 }
 
 func TestMovedFoldersAreFoundWithoutThePersonsEnvironment(t *testing.T) {
@@ -166,7 +167,7 @@ func TestFilesLinkedFromDotfilesAreGuardedWhereTheyLie(t *testing.T) {
 
 func TestWithNoWardAutoMemoryIsFreeButFollowed(t *testing.T) {
 	r := plain(t, map[string]string{"SOUL.md": "# Wren\n", "MEMORY.md": "- A note.\n"}).connectTo("claude", "")
-	memory := r.autoMemory("/code/app", "MEMORY.md")
+	memory := r.autoMemory("/code/app")
 	r.writeAt(memory, strings.Repeat("- The build needs Node 24.\n", 200))
 	r.start()
 	equal(r, "an append", r.judge("s", "echo '- Tabs.' >> "+memory).Effect, model.Allow)
@@ -208,7 +209,7 @@ func TestNewlyGuardedFilesAreNoDrift(t *testing.T) {
 	r := warded(t).start()
 	r.writeAt(r.home(".claude/CLAUDE.md"), "@style.md\n")
 	r.writeAt(r.home(".claude/style.md"), "Be brief.\n")
-	r.writeAt(r.autoMemory("/code/app", "MEMORY.md"), "- A note.\n")
+	r.writeAt(r.autoMemory("/code/app"), "- A note.\n")
 	r.connectTo("claude", "").nothingWaits()
 
 	// A ledger of an earlier release has neither the setting nor the files.

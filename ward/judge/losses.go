@@ -79,7 +79,8 @@ func (g *guard) loseWhole(abs string, isFolder bool) {
 	}
 	here := g.project()
 	losesProject := here.top != "" && shell.Holds(abs, here.top)
-	isTemporary := g.places.IsTemporary(abs) && !(here.marked && (losesProject || here.holds(abs)))
+	touchesProject := here.marked && (losesProject || here.holds(abs))
+	isTemporary := g.places.IsTemporary(abs) && !touchesProject
 	if isTemporary || g.isMadeByCall(abs) {
 		return
 	}

@@ -90,7 +90,7 @@ func (s *survey) run(t *FileTx) error {
 // paths lists the files to look at, protected ones first.
 func (s *survey) paths() []string {
 	paths, folders := s.Guarded()
-	s.Watch = append(folders, s.Policy.Surface.Doorways()...)
+	s.Watch = slices.Concat(folders, s.Policy.Surface.Doorways())
 	paths = slices.AppendSeq(paths, maps.Keys(s.Policy.Committed))
 	for _, item := range s.Waiting() {
 		if item.Kind == model.KindDrift || item.Kind == model.KindProposal {

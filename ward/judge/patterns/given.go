@@ -77,7 +77,7 @@ func (m *Subject) textsGiven(c *programs.Command) []string {
 		// A line of SQL such as "done=true" looks like a new argument, so each runs on into the next.
 		rest := m.Call.Input
 		for _, a := range toolArguments(rest) {
-			rest = rest[strings.Index(rest, a.Value):]
+			rest = rest[max(strings.Index(rest, a.Value), 0):]
 			if strings.ContainsAny(a.Value, " \n(") {
 				texts = append(texts, rest[:min(len(rest), len(a.Value)+maxRunOn)])
 			}
