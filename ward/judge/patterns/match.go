@@ -34,7 +34,9 @@ func (m *Subject) MatchesTool(p *Pattern) bool {
 func (m *Subject) MatchesCall(p *Pattern) bool {
 	switch {
 	case p.Use != NotAboutPaths:
-		return slices.ContainsFunc(m.Used.Paths(p.Use), p.Covers)
+		used := m.usedText(p.Use)
+		occurs := func(needle string) bool { return strings.Contains(used, needle) }
+		return slices.ContainsFunc(p.needles, occurs) && slices.ContainsFunc(m.Used.Paths(p.Use), p.Covers)
 	case p.Literal != "":
 		return m.Used.Busy && shell.MatchText("*"+p.Literal+"*", withoutSpaces(m.Call.Command))
 	case p.Name != "":

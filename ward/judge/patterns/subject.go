@@ -1,6 +1,8 @@
 package patterns
 
 import (
+	"strings"
+
 	"familiar/model"
 	"familiar/ward/judge/options"
 	"familiar/ward/judge/programs"
@@ -20,6 +22,22 @@ type Subject struct {
 	// statements are those given to statementsOf, the command that was last asked about.
 	statements   []string
 	statementsOf *programs.Command
+	// used holds the answers of usedText.
+	used [Deleting + 1]joinedPaths
+}
+
+// joinedPaths is so many paths as one text.
+type joinedPaths struct {
+	count int
+	text  string
+}
+
+// usedText returns the paths of one use in lower case, so that one search passes over most patterns.
+func (m *Subject) usedText(use PathUse) string {
+	if paths := m.Used.Paths(use); m.used[use].count != len(paths) {
+		m.used[use] = joinedPaths{len(paths), strings.ToLower(strings.Join(paths, "\n"))}
+	}
+	return m.used[use].text
 }
 
 // Uses is what a call does with files.
