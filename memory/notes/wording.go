@@ -33,8 +33,9 @@ func (d Document) Grams() []language.Grams {
 // Those that are rare in the file weigh most.
 type sectionGrams struct {
 	texts []weighedText
-	// holders lists, for each gram, the texts that have it.
-	holders map[uint32][]int32
+	// numbers counts the grams from one. holders lists, by that number, the texts that have each.
+	numbers map[uint32]int32
+	holders [][]int32
 	// rarity is the weight of a gram, by how many texts have it.
 	rarity []float64
 }
@@ -48,41 +49,47 @@ type weighedText struct {
 func (d Document) sectionGrams() *sectionGrams {
 	const titleWeight = 2
 	if d.wording == nil {
-		return &sectionGrams{rarity: []float64{0}}
+		return &sectionGrams{holders: [][]int32{nil}, rarity: []float64{0}}
 	}
 	s := &d.wording.sections
 	d.wording.sectionsOnce.Do(func() {
-		s.holders = map[uint32][]int32{}
 		var sets []language.Grams
-		add := func(section string, set language.Grams, times float64) {
-			for _, gram := range set {
-				s.holders[gram] = append(s.holders[gram], int32(len(sets)))
-			}
-			sets = append(sets, set)
-			s.texts = append(s.texts, weighedText{section: section, times: times})
-		}
 		for _, name := range d.Targets() {
-			add(name, language.GramsOf(Topic(name)), titleWeight)
+			sets = append(sets, language.GramsOf(Topic(name)))
+			s.texts = append(s.texts, weighedText{section: name, times: titleWeight})
 		}
-		for i, set := range d.Grams() {
-			add(d.Notes[i].Section, set, 1)
+		for _, n := range d.Notes {
+			s.texts = append(s.texts, weighedText{section: n.Section, times: 1})
 		}
-		s.rarity = make([]float64, len(sets)+1)
-		for count := range s.rarity {
-			s.rarity[count] = math.Pow(math.Log1p(float64(len(s.rarity))/float64(count+1)), 2)
-		}
-		for i, set := range sets {
-			s.texts[i].size = s.sizeOf(set)
-		}
+		s.weigh(append(sets, d.Grams()...))
 	})
 	return s
 }
 
-func (s *sectionGrams) sizeOf(set language.Grams) (size float64) {
-	for _, gram := range set {
-		size += s.rarity[len(s.holders[gram])]
+// weigh takes the grams of each text.
+func (s *sectionGrams) weigh(sets []language.Grams) {
+	s.numbers = map[uint32]int32{}
+	s.holders = [][]int32{nil}
+	for text, set := range sets {
+		for _, gram := range set {
+			number := s.numbers[gram]
+			if number == 0 {
+				number = int32(len(s.holders))
+				s.numbers[gram] = number
+				s.holders = append(s.holders, nil)
+			}
+			s.holders[number] = append(s.holders[number], int32(text))
+		}
 	}
-	return size
+	s.rarity = make([]float64, len(sets)+1)
+	for count := range s.rarity {
+		s.rarity[count] = math.Pow(math.Log1p(float64(len(s.rarity))/float64(count+1)), 2)
+	}
+	for _, holders := range s.holders {
+		for _, text := range holders {
+			s.texts[text].size += s.rarity[len(holders)]
+		}
+	}
 }
 
 // fits returns, for each section, the cosine between wanted and all of it, title included, plus
@@ -100,10 +107,13 @@ func (s *sectionGrams) fits(wanted language.Grams) map[string]float64 {
 	}
 	shared := make([]float64, len(s.texts))
 	counts := map[*sums]float64{}
+	own := 0.0
 	for _, gram := range wanted {
-		weight := s.rarity[len(s.holders[gram])]
+		holders := s.holders[s.numbers[gram]]
+		weight := s.rarity[len(holders)]
+		own += weight
 		clear(counts)
-		for _, i := range s.holders[gram] {
+		for _, i := range holders {
 			shared[i] += weight
 			counts[owners[i]] += s.texts[i].times
 		}
@@ -111,7 +121,6 @@ func (s *sectionGrams) fits(wanted language.Grams) map[string]float64 {
 			section.shared += math.Sqrt(count) * weight
 		}
 	}
-	own := s.sizeOf(wanted)
 	for i, text := range s.texts {
 		owners[i].closest = max(owners[i].closest, shared[i]/max(math.Sqrt(text.size*own), 1))
 	}

@@ -30,6 +30,7 @@ type Learner struct {
 	read   map[survey.Stamp][]string
 	values []string
 	masker redact.Masker
+	last   *Look
 	// freshUntil is when Recent looks again.
 	freshUntil time.Time
 }
@@ -77,16 +78,7 @@ type Look struct {
 func (s *Learner) Values() []string { return s.Look().Values }
 
 // Known is Values as of the last look, for a process that ends soon. It looks if it never has.
-func (s *Learner) Known() []string {
-	s.mu.Lock()
-	values := s.values
-	hasLooked := s.places != nil
-	s.mu.Unlock()
-	if hasLooked {
-		return values
-	}
-	return s.Values()
-}
+func (s *Learner) Known() []string { return s.Latest().Values }
 
 // Look looks at the workspace now.
 func (s *Learner) Look() *Look {
@@ -99,7 +91,19 @@ func (s *Learner) Look() *Look {
 		s.masker = redact.MaskerOf(func() []string { return values })
 	}
 	s.freshUntil = s.now().Add(min(100*s.now().Sub(began), 10*time.Second))
-	return &Look{seen, s.values, s.masker}
+	s.last = &Look{seen, s.values, s.masker}
+	return s.last
+}
+
+// Latest returns the last look, and takes one if there has been none.
+func (s *Learner) Latest() *Look {
+	s.mu.Lock()
+	last := s.last
+	s.mu.Unlock()
+	if last == nil {
+		return s.Look()
+	}
+	return last
 }
 
 func (s *Learner) valuesIn(files []survey.File) []string {
