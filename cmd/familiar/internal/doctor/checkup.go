@@ -147,6 +147,7 @@ func (c *checkup) checkWard(misdirected bool) {
 }
 
 func (c *checkup) checkLedger(ctx context.Context, person wire.Caller) {
+	defer output.Busy("Checking the ledger")()
 	switch verified, err := wire.Verify.Call(ctx, person, wire.None{}); {
 	case err != nil:
 		c.addError("ledger", healthFault, err, "see "+c.command("audit verify"))

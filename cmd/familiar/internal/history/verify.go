@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"familiar/cmd/familiar/internal/cli"
+	"familiar/cmd/familiar/internal/output"
 	"familiar/model"
 	"familiar/model/words"
 	"familiar/ward/wire"
@@ -20,7 +21,9 @@ func verifyCommand(env *cli.Env) *cobra.Command {
 		Example: "  familiar audit verify",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			done := output.Busy("Checking the ledger")
 			result, err := cli.Call(env, cmd, wire.Verify, wire.None{})
+			done()
 			switch {
 			case err != nil:
 				return err

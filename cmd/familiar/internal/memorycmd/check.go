@@ -127,6 +127,7 @@ func (c curator) check() (upkeep.Memory, []upkeep.Finding, error) {
 		entries = append(entries, log.Entries...)
 	}
 	m.Marks = c.review().Marks
+	defer output.Busy("Checking the notes")()
 	return m, m.Check(entries), nil
 }
 

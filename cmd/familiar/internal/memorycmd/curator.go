@@ -133,7 +133,9 @@ func (c curator) days(prefix string) ([]logs.Day, error) {
 }
 
 func (c curator) index(days []logs.Day) *recall.Index {
+	done := output.Busy("Reading the logs")
 	index, problems := recall.Load(c.ctx, c.workspace, days, nil)
+	done()
 	c.warnOf(problems)
 	return index
 }

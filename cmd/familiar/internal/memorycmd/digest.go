@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"familiar/cmd/familiar/internal/cli"
+	"familiar/cmd/familiar/internal/output"
 	"familiar/memory/digest"
 	"familiar/memory/drafter"
 	"familiar/memory/recall"
@@ -58,6 +59,7 @@ the cards, give it the output of --prompt, and pass its reply to --from.`,
 
 func (c curator) digest(options digest.Options) (digest.Digest, error) {
 	options.Masker = c.out.Masker
+	defer output.Busy("Dealing the digest")()
 	return digest.Load(c.ctx, c.enforcer, c.layout, options)
 }
 

@@ -38,7 +38,9 @@ func runFit(c curator, accept bool, only []int) error {
 		return err
 	}
 	_, allowance := c.measure(doc)
+	done := output.Busy("Planning")
 	plan, err := upkeep.Fit(c.layout, doc, allowance, m.Origins)
+	done()
 	if err != nil {
 		return err
 	}
@@ -59,7 +61,9 @@ func runFit(c curator, accept bool, only []int) error {
 			params.Changes = append(params.Changes, wire.MemoryChange{Prune: &prune})
 		}
 	}
+	done = output.Busy("Archiving")
 	receipt, err := wire.Curate.Call(c.ctx, c.enforcer, params)
+	done()
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"familiar/cmd/familiar/internal/cli"
+	"familiar/cmd/familiar/internal/output"
 	"familiar/memory"
 	"familiar/memory/suggest"
 )
@@ -43,7 +44,10 @@ func runSuggest(c curator, limit int, queued bool) error {
 		in = in.Only(func(e memory.Entry) bool { return e.Queued(review) })
 	}
 	var reports []entryReport
-	for _, suggestion := range suggest.Rank(in, limit) {
+	done := output.Busy("Ranking the entries")
+	ranked := suggest.Rank(in, limit)
+	done()
+	for _, suggestion := range ranked {
 		report := reportEntry(&suggestion.Entry, review)
 		report.Score = suggestion.Score
 		report.Reasons = suggestion.Reasons
