@@ -201,6 +201,9 @@ func (r *Model) perform(b keys.Binding) tea.Cmd {
 
 // goTo shows a pane, at the place that the one in front tells of.
 func (r *Model) goTo(to keys.Scope) tea.Cmd {
+	if to == keys.InProposals && r.Front == to { // its key leads to a stopped agent from anywhere
+		return r.tabs.Current().Update(core.Entered{})
+	}
 	if guide, ok := r.tabs.Current().(core.Guide); ok {
 		return r.handle(core.Jump{To: to, Msg: guide.Toward(to)})
 	}

@@ -41,7 +41,7 @@ func TestAStoppedAgentIsShownAndReleased(t *testing.T) {
 	}
 	r.Wait(2 * time.Minute)
 	r.Sees("stopped in shop · 2 min")
-	r.Press("2 p")
+	r.Press("2 g 2 p") // from another pane, and from another item
 	r.Sees("for the project shop")
 	r.Lacks("stopped in")
 	if state := <-answered; state != model.Approved {
