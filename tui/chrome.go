@@ -58,7 +58,7 @@ func (c *chrome) draw() string {
 		box := d.View(c.width, len(rows))
 		c.Overlay(rows, box, (len(rows)-len(box)+1)/2)
 	}
-	toast := c.Toast.Rows(c.width-ui.BoxInset, len(rows)-top)
+	toast := c.Toast.Rows(c.width-ui.BoxInset, len(rows)-top, rows[len(rows)-1])
 	c.Overlay(rows, toast, len(rows)-len(toast))
 	return strings.Join(append(rows, ui.Fit(" "+c.footer(c.width-2), c.width)), "\n")
 }

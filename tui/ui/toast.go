@@ -1,7 +1,11 @@
 package ui
 
 import (
+	"strings"
 	"time"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"familiar/tui/keys"
 )
@@ -57,8 +61,8 @@ func (t *Toast) Post(text string, tone tone) {
 	*t = Toast{look: t.look, clock: t.clock, text: text, Tone: tone, until: t.clock.Now().Add(stay)}
 }
 
-// Rows draws the toast, if there is one, at most width by height.
-func (t *Toast) Rows(width, height int) []string {
+// Rows draws the toast, if there is one, at most width by height. It will lie on the middle of border.
+func (t *Toast) Rows(width, height int, border string) []string {
 	if !t.Showing() {
 		return nil
 	}
@@ -83,11 +87,18 @@ func (t *Toast) Rows(width, height int) []string {
 		widest = max(widest, measure(t.look.Cells, row))
 	}
 	// A toast that would cut into the border's own words covers them whole.
-	if widest > width*3/4 {
+	if widest > width*3/4 || cutsWords(border, widest+2) {
 		widest = width - 2
 	}
 	for i, row := range rows {
 		rows[i] = t.look.Selected.Under(" " + FitBy(t.look.Cells, row, widest) + " ")
 	}
 	return rows
+}
+
+// cutsWords reports whether the middle cells of a border, or those beside them, hold any text.
+func cutsWords(border string, cells int) bool {
+	left := (Width(border) - cells) / 2
+	under := ansi.Strip(ansi.Cut(border, max(left-1, 0), left+cells+1))
+	return strings.ContainsFunc(under, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
