@@ -47,7 +47,7 @@ TOUR = [
 # Each is one run of the demo: the terminal's size, whether it is light, and the steps.
 MANUAL = [
     ("96x24", False, TOUR),
-    ("96x20", False, ["0", "j", "j", "~5", "@digest.png", PUSH, "2", "@question.png"]),
+    ("96x20", False, ["0", "j", "~5", "@digest.png", PUSH, "2", "@question.png"]),
 ]
 
 FONT_SIZE, CELL_W, CELL_H, MARGIN = 20, 12, 25, 18
