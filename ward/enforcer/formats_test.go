@@ -65,7 +65,7 @@ func (r *rig) tellsTheKeptStory() {
 }
 
 // In this ledger a-1 was approved once and a-2 for good, neither has run, and a-3 waits.
-func TestActionsFromBeforeGrantsCanStillBeDecided(t *testing.T) {
+func TestActionsFromBeforeGrantsStillServeTheirCalls(t *testing.T) {
 	r := fromFixture(t, "2-actions")
 	r.clock.Store(r.events("")[0].At.Add(time.Minute).UnixNano())
 	r.start()
@@ -75,12 +75,11 @@ func TestActionsFromBeforeGrantsCanStillBeDecided(t *testing.T) {
 		return call(r, r.agent, wire.Check, asked).Effect
 	}
 	equal(r, "what waits", r.only(model.KindAction).ID, "a-3")
-	r.veto("a-3")
-	equal(r, "what was allowed for good", ask("npm publish"), model.Allow)
-
-	r.has(fmt.Sprint(call(r, r.person, wire.Grants, wire.None{})), "a-1", "publish")
-	call(r, r.person, wire.Withdraw, wire.WithdrawParams{IDs: []string{"a-1"}})
-	equal(r, "what was withdrawn passes", ask("git push origin main") == model.Allow, false)
+	equal(r, "a retry passes", ask("git push origin other") == model.Allow, false)
 	r.approve(r.only(model.KindAction).ID)
-	equal(r, "once it is approved again", ask("git push origin main"), model.Allow)
+	equal(r, "what was allowed for good", ask("npm publish"), model.Allow)
+	for _, approved := range []string{"git push origin main", "git push origin other"} {
+		equal(r, approved, ask(approved), model.Allow)
+		equal(r, approved+" passes twice", ask(approved) == model.Allow, false)
+	}
 }
