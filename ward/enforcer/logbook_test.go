@@ -76,7 +76,7 @@ func TestANoteIsMaskedAndNeverRepeated(t *testing.T) {
 	r.lacks(r.read(first.File), secret)
 	r.lacks(r.read(first.File), "\x1b")
 	equal(r, "notes", len(r.offeredIn(first.File)), 1)
-	for text, why := range map[string]string{" \n- ": "no words", strings.Repeat("a ", 5000): "limit"} {
+	for text, why := range map[string]string{"\n-\n": "no words", strings.Repeat("a ", 5000): "limit"} {
 		_, err := try(r.agent, wire.Remember, wire.RememberParams{Text: text})
 		r.has(fmt.Sprint(err), why)
 	}
