@@ -100,12 +100,16 @@ func writeBackup(ctx context.Context, env *cli.Env, paths model.Paths, file stri
 	if err := ledger.AwaitUpgrade(paths.State, cli.UpgradeProgress(ctx)); err != nil {
 		return err
 	}
-	err := ledger.Backup(paths.State, file, false)
+	write := func(replace bool) error {
+		defer output.Busy("Copying the ledger")()
+		return ledger.Backup(paths.State, file, replace)
+	}
+	err := write(false)
 	if errors.Is(err, os.ErrExist) {
 		if err := env.Confirm("Replace " + file + "?"); err != nil {
 			return model.Errorf("%s exists, so %w", file, err)
 		}
-		err = ledger.Backup(paths.State, file, true)
+		err = write(true)
 	}
 	if err != nil {
 		return err
