@@ -56,18 +56,9 @@ func (k *Keeper) Run(ctx context.Context) {
 		if ctx.Err() == nil {
 			k.store.LogFault("the logs were not compared with their copies", err)
 		}
-		if !pause(ctx, min(max(restFactor*listing, leastRest), mostRest)) {
+		if !model.Pause(ctx, min(max(restFactor*listing, leastRest), mostRest)) {
 			return
 		}
-	}
-}
-
-func pause(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(length):
-		return true
 	}
 }
 

@@ -43,7 +43,7 @@ func (k *Keeper) Look(ctx context.Context) (listing time.Duration, err error) {
 func (l *look) run() error {
 	l.isFirst = l.records == nil
 	missing, err := l.compare()
-	if err == nil && len(missing) > 0 && pause(l.ctx, settling) {
+	if err == nil && len(missing) > 0 && model.Pause(l.ctx, settling) {
 		// The person's own write may be under way, and this waits for its event.
 		if err = l.store.Survey(); err == nil {
 			missing, err = l.compare()
@@ -89,9 +89,10 @@ func (l *look) compare() (missing []*record, err error) {
 	unseen := make(map[string]*record, len(l.records))
 	holders := map[string]int64{}
 	for _, r := range l.records {
-		if r.state == present {
+		switch r.state {
+		case present:
 			unseen[r.path] = r
-		} else if r.state == archived {
+		case archived:
 			if _, known := holders[r.holder]; !known {
 				holders[r.holder] = l.holderStamp(r.holder)
 			}
