@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"familiar/memory"
 	"familiar/memory/index"
 	"familiar/memory/logs"
 	"familiar/memory/notes"
@@ -35,7 +36,8 @@ type Options struct {
 	Secrets *secrets.Learner
 	// Now is the clock for "last week". Nil is the system's.
 	Now func() time.Time
-	// Watched promises a call of [Searcher.Changed] for each change, so that a search need not look for any.
+	// Watched promises a call of [Searcher.Changed] for each change since Secrets first looked, so that
+	// a search need not look for any.
 	Watched bool
 }
 
@@ -175,6 +177,12 @@ func (s *Searcher) recoverFrom(err error, r *request) {
 // prepare gathers the shelves that between them hold all of memory. The last attempt trusts no stored index.
 func (s *Searcher) prepare(ctx context.Context, q Query, asked *terms.Query, attempt int) (*request, error) {
 	s.mu.Lock()
+	kept := sync.OnceValue(func() memory.Parsed {
+		return files{workspace: s.options.Paths.Workspace}.parseNotes(q)
+	})
+	if s.notes == nil {
+		go kept() // while the files are looked at; shelveNotes waits for it
+	}
 	s.look(false)
 	s.reconcile()
 	s.storeFew(ctx)
@@ -188,7 +196,7 @@ func (s *Searcher) prepare(ctx context.Context, q Query, asked *terms.Query, att
 		s.recent = s.files.shelve(context.WithoutCancel(ctx), s.corpus.unindexed)
 	}
 	recent := s.recent
-	r.shelves = append(slices.Clone(r.corpus.shelves), s.shelveNotes(q))
+	r.shelves = append(slices.Clone(r.corpus.shelves), s.shelveNotes(q, kept))
 	s.mu.Unlock()
 
 	if !isSmall {
@@ -205,12 +213,16 @@ func (s *Searcher) prepare(ctx context.Context, q Query, asked *terms.Query, att
 
 // look sees the files again, unless a watch has told of no change.
 func (s *Searcher) look(always bool) {
-	if changed := s.changed.Swap(false); !always && !changed && s.options.Watched && s.files.Look != nil {
-		return
+	see := s.options.Secrets.Look
+	if changed := s.changed.Swap(false); !always && !changed && s.options.Watched {
+		if s.files.Look != nil {
+			return
+		}
+		see = s.options.Secrets.Latest
 	}
 	workspace := s.options.Paths.Workspace
 	memoryFile := model.MemoryPath(workspace)
-	s.files = files{s.options.Secrets.Look(), workspace, memoryFile, sources(workspace, memoryFile)}
+	s.files = files{see(), workspace, memoryFile, sources(workspace, memoryFile)}
 	s.corpus = nil
 }
 
@@ -278,9 +290,9 @@ func (s *Searcher) storeFew(ctx context.Context) {
 	}
 }
 
-func (s *Searcher) shelveNotes(q Query) *shelf {
+func (s *Searcher) shelveNotes(q Query, parse func() memory.Parsed) *shelf {
 	if s.notes == nil || s.notes.parsed[q.MemoryFile] == nil || !bytes.Equal(s.notesContent, q.Memory) {
-		s.notes = s.files.shelfOf(new(s.files.parseNotes(q)))
+		s.notes = s.files.shelfOf(new(parse()))
 		s.notesContent = bytes.Clone(q.Memory)
 	}
 	return s.notes
