@@ -61,7 +61,7 @@ func importRules() []importRule {
 		{"ward/ledger", ""},
 		{"ward/commands", ""},
 		{"ward/sandbox", "ward/harness"},
-		{"ward/connect", "ward/harness"},
+		{"ward/connect", "ward/harness ward/wire"},
 		{"ward/loaded", "ward ward/harness ward/connect"},
 		{"ward/hook", "ward/harness ward/wire ward/patch"},
 		{"ward/mcp", "ward/harness ward/wire"},
