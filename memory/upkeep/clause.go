@@ -68,7 +68,7 @@ func sentencesOf(text string) (parts []string) {
 		end := at + utf8.RuneLen(r)
 		switch r {
 		case '.', '!', '?', ';':
-			if end == len(text) || !strings.Contains(" \t\n\f\r", text[end:end+1]) {
+			if end == len(text) || !strings.ContainsAny(text[end:end+1], " \t\n\f\r") {
 				continue
 			}
 			end++
