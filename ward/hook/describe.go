@@ -35,7 +35,9 @@ func (u toolUse) describe(call *model.Call) error {
 		}
 	}
 	call.Paths = append(u.filePaths(), u.args.All("dir_path", "directory", "paths", "source", "destination",
-		"files", "file_paths", "local_path", "download_path", "out_dir")...)
+		"files", "file_paths", "local_path", "download_path", "out_dir", "relative_path", "relativePath",
+		"pathInProject", "absolute_path", "filepath", "filename", "file_name", "fileName", "target_file",
+		"target_path", "output_path", "save_path", "source_path", "destination_path", "old_path", "new_path")...)
 	call.Input = flatten(u.args)
 	if call.Kind == model.ToolOther || call.Kind == model.ToolControl {
 		call.Options = optionsOf(u.args)

@@ -110,15 +110,25 @@ func (x *examination) otherTool() {
 			x.tracer.Shell().TryScript(command)
 		}
 	}
+	if says("copy", "cp") && x.followAs("cp", "-R") || says("move", "rename", "mv") && x.followAs("mv") {
+		return
+	}
+	// One that deletes lines or renames a symbol leaves the file in place.
+	isPartial := says("line", "lines", "symbol", "block", "section", "regex")
 	for _, name := range x.call.Paths {
 		name = x.env.ExpandHome(name)
 		switch {
+		case isPartial && says("delete", "remove", "move", "rename"):
+			x.guard.Write(name)
 		case says("delete", "remove", "rm"):
 			x.guard.Change(name, programs.RemovingTree)
 		case says("trash"):
 			x.guard.Change(name, programs.Discarding)
 		case says("move", "rename", "mv"):
 			x.guard.Change(name, programs.MovingAway)
+		case says("write", "overwrite", "create", "save", "put", "update") && !isPartial &&
+			!says("append", "insert", "patch") && x.givesWholeText():
+			x.writeWhole(name)
 		case says("write", "edit", "create", "append", "replace", "patch", "save", "update",
 			"insert", "link", "truncate"):
 			x.guard.Write(name)
@@ -130,6 +140,34 @@ func (x *examination) otherTool() {
 			}
 		}
 	}
+}
+
+// followAs judges a tool that has a source and a destination as the command that does the same.
+func (x *examination) followAs(argv ...string) bool {
+	from := x.matcher.Arguments("source", "source_path", "sourcePath", "src", "old_path")
+	to := x.matcher.Arguments("destination", "destination_path", "destinationPath", "dest", "dst", "new_path")
+	if len(from) != 1 || len(to) != 1 {
+		return false
+	}
+	x.tracer.Shell().Run(append(argv, "--", x.env.ExpandHome(from[0]), x.env.ExpandHome(to[0])), nil)
+	return true
+}
+
+// givesWholeText reports whether a tool's arguments hold a file's text, and do not say to add it to what is there.
+func (x *examination) givesWholeText() bool {
+	adds := func(value string) bool { return value == "true" || value == "a" || strings.HasSuffix(value, "pend") }
+	return x.matcher.Arguments("content", "contents", "text", "file_text", "data") != nil &&
+		!slices.ContainsFunc(x.matcher.Arguments("mode", "append", "operation"), adds)
+}
+
+// writeWhole judges a tool's replacing of a file. All of its input stands for the new text, which is
+// near enough to tell whether the old is lost, but not to make a proposal of.
+func (x *examination) writeWhole(name string) {
+	if x.guard.isGuardedFile(name) {
+		x.guard.Write(name)
+		return
+	}
+	x.guard.Edit(model.Edit{Op: model.EditWrite, Path: name, Content: x.call.Input})
 }
 
 // ruling weighs all that was found: a denial beats a question, and the person's rules are cited

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ import (
 
 // maxLaunchDepth is how many launchers deep a command is looked for.
 const maxLaunchDepth = 4
+
+const lineHarness = "wiring/harness"
 
 // launchedLine returns a built-in line that asks about a command which one of the call's launches.
 func (m *matcher) launchedLine(budget *shell.Budget, depth int) *rule {
@@ -30,6 +33,10 @@ func (m *matcher) launchedLine(budget *shell.Budget, depth int) *rule {
 			return nil
 		}
 		inner := m.launch(argv, c)
+		// What would be denied here may be about a container's own harness, so it is only asked about.
+		if inner.firstMatch(&m.rules.builtin().refusing) != nil {
+			inner.raised = []string{lineHarness}
+		}
 		if r := cmp.Or(inner.askingLine(), inner.launchedLine(budget, depth+1)); r != nil {
 			return r
 		}
@@ -94,6 +101,9 @@ func launchedBy(c *programs.Command) []string {
 		if programs.IsTaskScript(options.ProgramName(c.Operand(0))) {
 			return c.Operands
 		}
+		if name := packageOf(c.Operand(0)); name != "" {
+			return append([]string{name}, c.Args[slices.Index(c.Args, c.Operand(0))+1:]...)
+		}
 	case "git":
 		if c.Operand(0) == "submodule" && c.Operand(1) == "foreach" {
 			return afterOptions(c.Args[slices.Index(c.Args, "foreach")+1:], 0)
@@ -112,8 +122,43 @@ func launchedBy(c *programs.Command) []string {
 			return nil
 		}
 		args = args[at+1:]
+		if at >= 0 && c.Args[at] == "run" && how.targets > 0 {
+			if argv := toolImage(args); argv != nil {
+				return argv
+			}
+		}
 	}
 	return afterOptions(args, how.targets)
+}
+
+// packageOf returns the name of the installed Node package that a file belongs to, if any.
+func packageOf(file string) string {
+	const modules = "node_modules/"
+	at := strings.LastIndex(file, modules)
+	if at < 0 {
+		return ""
+	}
+	name, rest, _ := strings.Cut(file[at+len(modules):], "/")
+	if name == ".bin" || strings.HasPrefix(name, "@") {
+		name, _, _ = strings.Cut(rest, "/")
+	}
+	return name
+}
+
+// toolImage returns the command of a `docker run` whose image is a program in itself, so that what
+// follows the image are that program's arguments. A checker's image is one, as is any that is given a flag.
+func toolImage(args []string) []string {
+	argv := afterOptions(args, 0)
+	if len(argv) < 2 {
+		return nil
+	}
+	name, _, _ := strings.Cut(path.Base(argv[0]), ":")
+	isChecker := shell.ContainsAny(name, "lint", "check", "fmt", "format", "prettier", "semgrep", "trivy", "leaks")
+	startsShell := slices.Contains(argv, "--") || slices.Contains(args, "--entrypoint") || argv[1] == "-c"
+	if startsShell || !isChecker && !strings.HasPrefix(argv[1], "-") {
+		return nil
+	}
+	return append([]string{name}, argv[1:]...)
 }
 
 // afterFlag returns the command that begins with the value of one of the flags.

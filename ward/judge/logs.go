@@ -142,8 +142,16 @@ func (l *logGuard) isKeptAt(name string) bool {
 // isCopied reports whether the call has already packed or copied something, and read this to do so.
 func (l *logGuard) isCopied(abs string) bool {
 	copies := func(c *programs.Command) bool {
-		return slices.Contains([]string{"tar", "zip", "cp", "rsync", "gzip", "zstd", "xz"}, c.Name) ||
-			c.Name == "cat" && len(c.Operands) > 0 && c.Stdout != nil
+		switch c.Name {
+		case "cp", "rsync":
+			// A copy onto the log is no copy of it.
+			return path.Clean(shell.Absolute(c.Dirs[0], c.Operand(max(len(c.Operands)-1, 0)))) != abs
+		case "cat":
+			picksFrom := func(next *programs.Command) bool { return next.ReadsOnly && next.Stdin == c.Stdout }
+			return len(c.Operands) > 0 && c.Stdout != nil && c.Stdout != l.guard.disk.Written(abs) &&
+				l.guard.budget.Spend(len(l.tracer.Commands())) && !slices.ContainsFunc(l.tracer.Commands(), picksFrom)
+		}
+		return slices.Contains([]string{"tar", "zip", "gzip", "zstd", "xz"}, c.Name)
 	}
 	return l.stored && l.guard.budget.Spend(len(l.tracer.Commands())) &&
 		slices.ContainsFunc(l.tracer.Commands(), copies) && l.anyHolds(l.found.Reads, abs)
@@ -199,12 +207,13 @@ var (
 
 // textAfter is what a write leaves of a log, if it replaces the text and that can be foreseen.
 func (l *logGuard) textAfter(r rewrite) (text string, known bool) {
+	excerpt := func() programs.Excerpt { return programs.Excerpt{Tracer: l.tracer, File: r.log, Text: l.text(r.log)} }
 	if written := l.guard.disk.Written(r.written); written != nil {
 		if written.Appends || testsForFile.MatchString(l.call.Command) {
 			return "", false
 		}
-		text = l.tracer.Shell().Drain(written)
-		// Text that is made from the log itself is a correction.
+		text = excerpt().In(written)
+		// Text that is made from the log itself, in a way that cannot be foreseen, is taken for a correction.
 		isFromLog := slices.Contains(l.found.Reads, r.written) || slices.Contains(l.found.Reads, r.log)
 		return text, !shell.IsUnknown(text) || !isFromLog
 	}
@@ -218,10 +227,15 @@ func (l *logGuard) textAfter(r rewrite) (text string, known bool) {
 		text = l.text(r.log)
 		return text[:min(len(text), int(size))], err == nil
 	case "sed":
-		return "", deletesToEnd.MatchString(shell.Plain(cmp.Or(c.Value("expression"), c.Operand(0))))
-	case "cp", "mv", "install":
+		if deletesToEnd.MatchString(shell.Plain(cmp.Or(c.Value("expression"), c.Operand(0)))) {
+			return "", true
+		}
+		text = excerpt().PrintedBy(c)
+		return text, !shell.IsUnknown(text)
+	case "cp", "mv", "install", "rsync", "ditto", "ln":
 		isPlain := len(c.Operands) == 2 && l.guard.disk.Exists(r.source) && !l.guard.disk.IsFolder(r.source)
-		return l.text(r.source), isPlain && !c.Has("no-dereference", "no-clobber", "backup")
+		keeps := c.Has("no-dereference", "no-clobber", "backup", "ignore-existing") || c.Name == "ln" && !c.Has("force")
+		return l.text(r.source), isPlain && !keeps
 	}
 	return "", false
 }

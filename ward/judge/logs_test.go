@@ -37,6 +37,10 @@ func TestLogsAreKept(t *testing.T) {
 		`echo "- cron ran" > LOG`, ": > LOG", "> LOG", "echo hi | tee LOG", "./report.sh > LOG",
 		"cat > LOG <<EOF\n- cron ran\nEOF", `echo "- $(date +%H:%M) ran" > memory/$(date +%F).md`,
 		"truncate -s 0 LOG", "shred LOG", "cp /dev/null LOG", "mv notes.txt LOG", `sed -i '2,$d' LOG`,
+		"cd memory && tail -n 1 2026-02-01.md > ../s.md && mv -f ../s.md 2026-02-01.md",
+		"head -2 LOG > s.md && cp s.md LOG", "cat LOG | tail -1 > /tmp/s && cat /tmp/s > LOG",
+		"grep shed LOG > s.md && mv s.md LOG", "sed -n 1,2p < LOG | sponge LOG", "sed -i 1,4d LOG",
+		"rsync notes.txt LOG", "ln -sf /dev/null LOG",
 		"cat LOG && rm LOG", "tar czf /tmp/a.tgz memory && rm -r memory",
 	} {
 		check(shell(command), true)
@@ -47,6 +51,9 @@ func TestLogsAreKept(t *testing.T) {
 		"[ -f LOG ] || echo '# Log' > LOG", "touch LOG", "chmod 600 LOG", "sed -i s/Mira/Mara/ LOG",
 		"sed -i '/shed/d' LOG", "grep -v shed LOG > t.md && mv t.md LOG", "cp mended.md LOG",
 		"cat > LOG <<EOF\n" + text + "- more\nEOF", "mkdir -p memory/archive && mv memory/2026-*.md memory/archive/",
+		"tail -n +2 LOG > t.md && mv t.md LOG", "head -n -1 LOG | sponge LOG", "sed -i 3d LOG",
+		"(head -3 LOG; echo '- more'; tail -n +4 LOG) > t.md && mv t.md LOG",
+		"cp LOG memory/old/ && tail -1 LOG > t.md && mv t.md LOG",
 		"git mv LOG memory/old/", "gzip LOG", "tar czf memory/old.tgz memory/old && rm -r memory/old",
 		"cat LOG >> memory/february.md && rm LOG", "mv LOG memory/old/ && echo '- new' > LOG",
 		`find memory -name '*.md' -mtime +30 -exec mv {} memory/old/ \;`, "git rm --cached LOG",
@@ -68,6 +75,17 @@ func TestLogsAreKept(t *testing.T) {
 	check(model.Call{Tool: "mcp__fs__delete_file", Kind: model.ToolOther, Paths: []string{log}}, true)
 	check(edit(model.Edit{Op: model.EditWrite, Content: text + "- cron ran\n"}), false)
 	check(swap("Mira", "Mara"), false)
+	tool := func(name, input string) model.Call {
+		return model.Call{Tool: "mcp__fs__" + name, Kind: model.ToolOther, Paths: []string{log}, Input: input}
+	}
+	check(tool("write_file", "content=- cron ran\npath="+log), true)
+	check(tool("copy_file", "destination="+log+"\nsource=notes.txt"), true)
+	check(tool("move_file", "destination="+log+"\nsource=notes.txt"), true)
+	check(tool("copy_file", "destination=copy.md\nsource="+log), false)
+	check(tool("write_file", "content=a=b\nc=d\n"+text), false)
+	check(tool("write_file", "content=- cron ran\nmode=append"), false)
+	check(tool("append_file", "content=- cron ran"), false)
+	check(tool("delete_lines", "start=3\nend=3"), false)
 	check(edit(model.Edit{Op: model.EditPatch, MoveTo: "memory/old/2026-02-01.md"}), false)
 	check(model.Call{Tool: "mcp__fs__move_file", Kind: model.ToolOther, Paths: []string{log, "memory/old/a.md"}}, false)
 }

@@ -14,6 +14,13 @@ func ProgramName(typed string) string {
 		return "node"
 	case "gawk", "mawk", "nawk":
 		return "awk"
+	// A package runner such as npx knows a harness by its package.
+	case "claude-code":
+		return "claude"
+	case "gemini-cli":
+		return "gemini"
+	case "opencode-ai", "openhands-ai":
+		return strings.TrimSuffix(bare, "-ai")
 	case "bsdtar":
 		return "tar"
 	case "gsed", "gtar", "grm", "gcp", "gmv", "gln", "gfind", "gxargs", "gtimeout", "gdd":

@@ -2,6 +2,7 @@ package programs
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -36,9 +37,9 @@ func launcher(t *Tracer, c *Command) bool {
 		launch = find
 	case "fd", "fdfind":
 		launch = fd
-	case "uv", "poetry", "pipenv", "pdm", "bundle", "pnpm", "npm", "yarn":
+	case "uv", "poetry", "pipenv", "pdm", "bundle", "pnpm", "npm", "yarn", "bun":
 		// In the npm family, "run" names a script of the package and not a program.
-		runsScripts := c.Name == "npm" || c.Name == "pnpm" || c.Name == "yarn"
+		runsScripts := c.Name == "npm" || c.Name == "pnpm" || c.Name == "yarn" || c.Name == "bun"
 		words := c.Operands
 		if c.Name == "uv" && c.Operand(0) == "tool" {
 			words = words[1:]
@@ -46,7 +47,8 @@ func launcher(t *Tracer, c *Command) bool {
 		if len(words) < 2 {
 			return false
 		}
-		if verb := words[0]; verb != "exec" && verb != "dlx" && (verb != "run" || runsScripts) {
+		runs := slices.Contains([]string{"exec", "dlx", "x"}, words[0]) || words[0] == "run" && !runsScripts
+		if !runs || c.Name == "bun" && words[0] != "x" {
 			return false
 		}
 		launch = func(t *Tracer, c *Command) {
@@ -90,11 +92,16 @@ func prefix(t *Tracer, c *Command) {
 
 // withoutVersion turns the package in `npx rimraf@5` into the program that it installs.
 func withoutVersion(argv []string) []string {
-	if len(argv) == 0 || strings.Contains(argv[0], "/") {
+	if len(argv) == 0 {
 		return argv
 	}
-	name, _, _ := strings.Cut(argv[0], "@")
-	return append([]string{name}, argv[1:]...)
+	scope, name := path.Split(argv[0])
+	if scope != "" && scope[0] != '@' {
+		return argv
+	}
+	name, _, _ = strings.Cut(name, "@")
+	name, _, _ = strings.Cut(name, "==")
+	return append([]string{scope + name}, argv[1:]...)
 }
 
 // environment follows env and sudo, which set variables and the folder for the command.

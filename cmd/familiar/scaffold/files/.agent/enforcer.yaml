@@ -12,6 +12,11 @@ deny: []
 ask:
   # Pushing. A forced push is a built-in question, so it still asks once you allow plain ones.
   - "git push !--dry-run"
+  # Pushing by another program, or by a tool
+  - "{jj ^ git,git ^ subtree,hg ^,sl ^,fossil ^,darcs ^,pijul ^,brz ^,bzr ^} push !--dry-run"
+  - "{svn ^ commit,svn ^ ci,git ^ svn dcommit,p4 ^ submit,gt ^ submit,gt ^ ss,gt ^ stack submit} !--dry-run"
+  - "Tool {git,github,gitlab,gitea,bitbucket} push !{stash,get,list}"
+  - "Tool {github,gitlab,gitea,bitbucket} {create,update,delete,commit} {file,files}"
   # Acting as another user
   - "{sudo,doas,su,pkexec} *"
   # Running a download unread
