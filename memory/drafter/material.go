@@ -69,20 +69,24 @@ func (m Material) searchLater(ctx context.Context, s *recall.Searcher) ([]memory
 		shown[e.ID] = true
 	}
 	var rounds [laterPerNote][]memory.Entry
-	for _, note := range m.Notes[:min(len(m.Notes), mostSearched)] {
-		answer, err := s.Search(ctx, recall.Query{
-			Text:  strings.ReplaceAll(cut(note.Text, queryLetters), `"`, " "),
+	searched := m.Notes[:min(len(m.Notes), mostSearched)]
+	answers := make([]recall.Answer, len(searched))
+	memory.ForEach(len(searched), func(i int) {
+		answers[i], _ = s.Search(ctx, recall.Query{ // it fails only when ctx ends
+			Text:  strings.ReplaceAll(cut(searched[i].Text, queryLetters), `"`, " "),
 			Limit: candidates,
 			From:  []memory.SourceKind{memory.FromLog},
 		})
-		if err != nil {
-			return nil, err
-		}
+	})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	for at, answer := range answers {
 		if len(answer.Results) == 0 {
 			continue
 		}
 		// A line that has all the note's words is its origin, and tells nothing new.
-		noted := wordsOf(note.Text)
+		noted := wordsOf(searched[at].Text)
 		best := answer.Results[0].Score
 		results := slices.DeleteFunc(answer.Results, func(r recall.Result) bool {
 			return shown[r.ID] || r.Score < best/3 || noted.within(wordsOf(r.Text))

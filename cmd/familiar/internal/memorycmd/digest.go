@@ -10,7 +10,6 @@ import (
 	"familiar/memory/digest"
 	"familiar/memory/drafter"
 	"familiar/memory/recall"
-	"familiar/memory/secrets"
 	"familiar/model"
 	"familiar/model/words"
 	"familiar/ward/wire"
@@ -118,9 +117,12 @@ func printPrompt(c curator, d digest.Digest) error {
 	if err != nil {
 		return err
 	}
-	searcher := recall.NewSearcher(recall.Options{Paths: paths, Secrets: secrets.NewLearner(paths)})
+	// The hundreds of searches share one look at the files.
+	searcher := recall.NewSearcher(recall.Options{Paths: paths, Watched: true})
 	defer searcher.Close()
+	done := output.Busy("Searching the logs for each note")
 	material, err := drafter.Gather(c.ctx, searcher, c.layout, d.Entries, c.out.Masker)
+	done()
 	if err != nil {
 		return err
 	}
