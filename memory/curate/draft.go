@@ -131,6 +131,10 @@ func draftOf(e memory.Entry) string {
 	if e.Kind == memory.KindTask {
 		text = text[min(len(text), len("[ ] ")):]
 	}
+	// Before a time, the log's own date is part of the stamp. Another date is what the line is about.
+	if rest, ok := strings.CutPrefix(text, e.Day+" "); ok && language.LeadingStamp().MatchString(rest) {
+		text = rest
+	}
 	for _, lead := range []*regexp.Regexp{language.LeadingStamp(), language.LeadingRequest()} {
 		if rest := text[len(lead.FindString(text)):]; rest != "" {
 			text = rest

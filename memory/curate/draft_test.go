@@ -15,6 +15,14 @@ func TestASectionMergesIntoOneDraft(t *testing.T) {
 		"Greenhouse: Glass for the north wall ordered, due Friday; The glazier takes phone orders only; closed on Mondays; Seedlings: Tomatoes pricked out; Buy more trays")
 }
 
+func TestADraftLeavesOutWhenItsLineWasWritten(t *testing.T) {
+	draft := func(text string) string { return curate.Draft(memory.Entry{Day: "2026-03-01", Text: text}) }
+	memtest.Expect(t, memtest.Each([]string{
+		"2026-03-01 17:35: Buy trays", "2026-03-01 17:35 America/New_York: Buy trays", "09:10 Asia/Tokyo - Buy trays",
+		"2026-04-09 10:00 Dentist", "2026-03-01 is the first day of spring",
+	}, draft), "Buy trays", "Buy trays", "Buy trays", "2026-04-09 10:00 Dentist", "2026-03-01 is the first day of spring")
+}
+
 func TestRelativeDates(t *testing.T) {
 	resolve := func(text string) string {
 		return memtest.Must(curate.ResolveDates(text, []memory.Entry{{Day: "2026-03-01"}}))

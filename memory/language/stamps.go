@@ -7,7 +7,8 @@ import (
 
 const (
 	clock = `~?\d{1,2}:\d\d(?::\d\d)?(?: ?[AaPp][Mm]\b)?`
-	zone  = `(?: ?\(?(?:UTC|GMT|MSK|[A-Z]{1,3}[SDE]?T|Z)\b(?:[+-]\d\d?(?::?\d\d)?)?\)?)?`
+	city  = `(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific)(?:/[A-Z][A-Za-z_-]+)+`
+	zone  = `(?: ?\(?(?:UTC|GMT|MSK|[A-Z]{1,3}[SDE]?T|Z|` + city + `)\b(?:[+-]\d\d?(?::?\d\d)?)?\)?)?`
 	stamp = clock + `(?: ?[-–] ?` + clock + `)?` + zone
 )
 
