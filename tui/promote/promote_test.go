@@ -190,3 +190,12 @@ func TestSentencesCanBePicked(t *testing.T) {
 	r.Remembers("- The gate code is on the card.\n")
 	r.HasForgotten("It rained")
 }
+
+func TestEachMergedEntryIsOfferedOnce(t *testing.T) {
+	r := tuitest.New(t, tuitest.Having(t, tuitest.NewestLog, "## Greenhouse\n\n- Glass is ordered\n- Trays ran out\n"))
+	r.Press("4 w p ctrl+s")
+	r.Sees("1 ● Greenhouse: Glass is ordered", "2 ● Trays ran out")
+	r.Lacks("3 ○")
+	r.Press("2 enter enter")
+	r.Remembers("- Greenhouse: Glass is ordered\n")
+}

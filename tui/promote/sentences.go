@@ -44,8 +44,15 @@ func (d *promotion) pickSentences() {
 			}
 		}
 	}
-	offer(d.text(), true)
+	merged := []string{d.text()}
+	if len(d.entries) > 1 {
+		merged = strings.Split(d.text(), "; ")
+	}
+	for _, part := range merged {
+		offer(part, true)
+	}
 	for _, e := range d.entries {
+		e.Heading = "" // with its subject in front, a sentence that the text has would seem new
 		offer(d.app.Masker.Mask(notes.Readable(curate.Draft(e))), false)
 	}
 	p.list.ID = func(s *sentence) string { return strconv.Itoa(s.number) }
