@@ -35,8 +35,13 @@ func (h *help) rows(width int) []string {
 			[]string{""}, h.group("Moving", moving, width))
 	}
 	column := (width - columnGap) / 2
-	left := slices.Concat(h.group(name, own, column), []string{""}, h.group("Anywhere", general, column))
-	right := h.group("Moving", moving, column)
+	left := h.group(name, own, column)
+	right := h.group("Anywhere", general, column)
+	shorter := &left
+	if len(right) < len(left) {
+		shorter = &right
+	}
+	*shorter = slices.Concat(*shorter, []string{""}, h.group("Moving", moving, column))
 	rows := make([]string, max(len(left), len(right)))
 	copy(rows, left)
 	for i, row := range right {
