@@ -110,7 +110,7 @@ func lineVerdict(line *defaults.Line) model.Verdict {
 		Effect: model.Ask,
 		Layer:  model.LayerBuiltin,
 		Rule:   line.Name,
-		Reason: fmt.Sprintf("%s The built-in line %s asks your person first.", line.Reason, line.Name),
+		Reason: fmt.Sprintf("%s The built-in line %s asks for approval.", line.Reason, line.Name),
 	}
 }
 

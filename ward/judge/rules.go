@@ -165,7 +165,7 @@ func (r *rule) verdict() model.Verdict {
 		verdict.Reason = opening + ": the call holds a literal credential. " +
 			"Read it from an environment variable or a file."
 	case r.Effect == model.Ask:
-		verdict.Reason = fmt.Sprintf("The %s asks your person first about `%s`.", r.Layer, r.Pattern)
+		verdict.Reason = fmt.Sprintf("The %s asks for approval of `%s`.", r.Layer, r.Pattern)
 	case r.Layer == model.LayerHabit:
 		verdict.Reason = fmt.Sprintf("%s: the call matches `%s`. %s", opening, r.Pattern, instead)
 	default:

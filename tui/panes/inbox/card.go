@@ -58,7 +58,11 @@ func (c *card) layOut(a *core.App, v ui.Masking) {
 		ui.Live(func(width int) []string { return byline(a, c.Item, width) }),
 	}
 	if c.Why != "" && c.Why != c.Title {
-		c.page = append(c.page, ui.Fixed(""), ui.Plain(&a.Text, v.Safe(c.Why)))
+		above := ui.Fixed("")
+		if c.Kind == model.KindBlocked {
+			above = a.HeadingBlock("The agent was told")
+		}
+		c.page = append(c.page, above, ui.Plain(&a.Text, v.Safe(c.Why)))
 	}
 	if c.Call != "" {
 		c.page = append(c.page, records.CallBlocks(a, c.Item, v)...)
