@@ -84,7 +84,7 @@ func (d *Diff) side(text string, v ui.Masking) side {
 }
 
 func (d *Diff) addFile(change model.Change, style Options) {
-	head := diffRow{kind: rowFile, text: style.Masker.SafeLine(change.Path)}
+	head := diffRow{kind: rowFile, text: style.Masker.SafeLine(model.FromHome(change.Path))}
 	switch {
 	case change.Before == nil:
 		head.partner = "new file"

@@ -17,7 +17,7 @@ import (
 func CallBlocks(a *core.App, item model.Item, v ui.Masking) ui.Page {
 	p := ui.Page{a.HeadingBlock("The call"), ui.Plain(&a.Info, v.Safe(item.Call))}
 	if item.Cwd != "" {
-		p = append(p, ui.Plain(&a.Muted, "in "+v.Masker.SafeLine(item.Cwd)))
+		p = append(p, ui.Plain(&a.Muted, "in "+v.Masker.SafeLine(model.FromHome(item.Cwd))))
 	}
 	return p
 }

@@ -42,7 +42,7 @@ func shallowFirst(a, b model.Version) int {
 func driftTitle(versions []model.Version, oversized bool) string {
 	verb := verbOf(versions[0].Offered, oversized)
 	if len(versions) == 1 {
-		return versions[0].Path + " " + verb + " outside"
+		return model.FromHome(versions[0].Path) + " " + verb + " outside"
 	}
 	var places []string
 	named := map[string]bool{}
@@ -55,7 +55,16 @@ func driftTitle(versions []model.Version, oversized bool) string {
 			places = append(places, place)
 		}
 	}
-	return fmt.Sprintf("%d files %s outside: %s", len(versions), verb, words.Few(places))
+	return fmt.Sprintf("%d files %s outside: %s", len(versions), verb, nameFew(places))
+}
+
+// nameFew names some files for a title, where a long way to the home folder would hide the name.
+func nameFew(files []string) string {
+	short := make([]string, len(files))
+	for i, file := range files {
+		short[i] = model.FromHome(file)
+	}
+	return words.Few(short)
 }
 
 func verbOf(s model.Step, oversized bool) string {

@@ -10,7 +10,6 @@ import (
 
 	"familiar/model"
 	"familiar/model/textdiff"
-	"familiar/model/words"
 	"familiar/ward/gates"
 	"familiar/ward/ledger"
 	"familiar/ward/store"
@@ -183,7 +182,7 @@ func offer(t *store.Tx, item *ledger.Item, p wire.ProposeParams, changes []model
 		item.Versions = append(item.Versions, model.Version{Path: c.Path, Offered: offered})
 	}
 	item.Why = store.Excerpt(p.Why, store.MaxWhy)
-	item.Title = store.FirstLine(cmp.Or(p.Title, p.Why, "Change "+words.Few(item.Files)), store.MaxLabel)
+	item.Title = store.FirstLine(cmp.Or(p.Title, p.Why, "Change "+nameFew(item.Files)), store.MaxLabel)
 	item.Harness = store.Excerpt(p.Harness, store.MaxLabel)
 	item.Session = store.Excerpt(p.Session, store.MaxLabel)
 }

@@ -10,7 +10,6 @@ import (
 	"familiar/model"
 	"familiar/model/redact"
 	"familiar/model/textdiff"
-	"familiar/model/words"
 	"familiar/ward/gates"
 	"familiar/ward/judge"
 	"familiar/ward/ledger"
@@ -83,7 +82,7 @@ func block(t *store.Tx, a attempt) ledger.Item {
 	item.Revision = 1
 	item.Files = files
 	item.Evidence = a.refusal.Evidence
-	item.Title = store.FirstLine("Blocked change to "+words.Few(files), store.MaxLabel)
+	item.Title = store.FirstLine("Blocked change to "+nameFew(files), store.MaxLabel)
 	item.Call = a.call
 	item.Why = store.Excerpt(a.refusal.Reason, store.MaxWhy)
 	if a.Why != "" {
