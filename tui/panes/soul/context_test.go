@@ -22,3 +22,14 @@ func TestWhatIsCutFromTheContextIsShown(t *testing.T) {
 	r.Press("] ] ]")
 	r.Sees("Claude Code takes", "TOOLS.md")
 }
+
+func TestMemoryThatIsCutIsToldOfOnce(t *testing.T) {
+	r := tuitest.New(t, tuitest.Having(t, "MEMORY.md", strings.Repeat("- One more of many notes.\n", 1000)))
+	_, err := wire.Context.Call(t.Context(), wire.Socket(r.Paths.AgentSocket), wire.ContextParams{Harness: "claude"})
+	tuitest.Must(t, err)
+	r.Sync()
+	r.Sees("lines of memory are not loaded")
+	r.Lacks("Context is cut")
+	r.Press("C")
+	r.Sees("Claude Code takes")
+}

@@ -212,7 +212,7 @@ func (n *news) unloaded() line {
 }
 
 func (n *news) cut() line {
-	if len(n.shortfalls) == 0 {
+	if !slices.ContainsFunc(n.shortfalls, n.isUntold) {
 		return line{}
 	}
 	l := line{key: keys.ShowContext, text: n.Warn.Render("! ") + n.Text.Render("Context is cut")}
@@ -220,6 +220,13 @@ func (n *news) cut() line {
 		l.details = append(l.details, detail{text: n.quote(shortfall.String())})
 	}
 	return l
+}
+
+// isUntold is false if the cut begins in a memory that is over its budget, which has a line of its own.
+func (n *news) isUntold(shortfall wire.Shortfall) bool {
+	file := n.Memory.File
+	isMemory := func(cut wire.Cut) bool { return cut.Part == file.Path }
+	return file == nil || file.Budget.FirstLost == 0 || slices.IndexFunc(shortfall.Cuts, isMemory) != 0
 }
 
 func (n *news) sessions() line {
