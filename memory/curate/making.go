@@ -127,10 +127,16 @@ func (m *making) takeOut(named []notes.Note) (first Edit) {
 }
 
 // archive moves notes to a topic file, and leaves a pointer where the first one was.
+// Earlier pointers stay, since they are how the agent finds what was archived before.
 func (m *making) archive(named []notes.Note, file, section string) Edit {
 	isThere := func(note notes.Note) bool { return note.File == file }
 	if !m.layout.IsTopic(file) || slices.ContainsFunc(named, isThere) {
 		m.err = model.Errorf("entries cannot be archived to %s", file).WithHint("name another topic file")
+		return Edit{}
+	}
+	if named = notes.WithoutPointers(named); len(named) == 0 {
+		m.err = model.Errorf("there is nothing to archive but pointers to what is archived already").
+			WithHint("retire a pointer if the agent no longer needs it")
 		return Edit{}
 	}
 	for _, note := range named {

@@ -64,5 +64,8 @@ func (n Note) IsPointer() bool {
 	return strings.HasPrefix(n.Text, pointerOpening) && strings.HasSuffix(n.Text, ".md`")
 }
 
+// WithoutPointers returns those of the notes that can be archived.
+func WithoutPointers(all []Note) []Note { return slices.DeleteFunc(slices.Clone(all), Note.IsPointer) }
+
 // InMachineSection reports whether the note lies below a heading that OpenClaw owns.
 func (n Note) InMachineSection() bool { return n.inMachineSection }

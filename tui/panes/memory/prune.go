@@ -65,7 +65,11 @@ func (p *pane) archive() tea.Cmd {
 	a := p.app
 	layout := a.Memory.Layout
 	doc := p.file.Parsed
-	moved := p.targets()
+	moved := notes.WithoutPointers(p.targets())
+	if len(moved) == 0 {
+		a.Toast.Notice("That only points to what is archived already")
+		return nil
+	}
 	submit := func(asked *dialog.Prompt, name string) tea.Cmd {
 		find := func(context.Context) (string, error) { return layout.Target(name) }
 		return core.Load(a, find, func(file string, err error) tea.Cmd {
