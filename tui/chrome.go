@@ -185,7 +185,7 @@ func (c *chrome) footer(width int) string {
 	}
 	if t, ok := c.tabs.Current().(core.TextInput); ok && t.Typing() {
 		return c.Hints([]ui.Hint{
-			{Key: "enter", Does: "keep"}, {Key: "esc", Does: "clear"}, {Key: "↑↓", Does: "move"},
+			{Key: "enter", Does: "done"}, {Key: "esc", Does: "clear"}, {Key: "↑↓", Does: "move"},
 		}, width)
 	}
 	var left, right []ui.Hint

@@ -29,6 +29,16 @@ func TestHelpAndPaletteSayWhyAKeyIsDisabled(t *testing.T) {
 	r.Sees("▸6 History")
 }
 
+func TestAToastNeverCutsIntoTheBordersWords(t *testing.T) {
+	r := tuitest.New(t, tuitest.Having(t, "MEMORY.md", "- One note\n", "memory/boat.md", "- It leaks\n"))
+	r.Resize(80, 24)
+	r.Press("5")
+	r.Sees("[ ] step")
+	r.Press("ctrl+r")
+	r.Sees("Reading everything again")
+	r.Lacks("[ ]")
+}
+
 func TestThePaletteDecidesOnlyWhenAskedTo(t *testing.T) {
 	r := tuitest.New(t)
 	r.ProposeSkills(1)
