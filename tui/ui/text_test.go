@@ -16,6 +16,7 @@ func TestWrappingKeepsWidthsAndStyles(t *testing.T) {
 		"aaa bbb ccc":              {"aaa bbb", "ccc"},
 		"  indent stays":           {"  inden", "t stays"},
 		"a 屋根のフェルト。":               {"a 屋根", "のフェ", "ルト。"},
+		"路徑：/home":                 {"路徑：", "/home"},
 		"\x1b[1maaa bbb ccc\x1b[m": {"\x1b[1maaa bbb\x1b[m", "\x1b[1mccc\x1b[m"},
 		"\x1b]8;;u\aa\x1b[2Jb":     {"ab"},
 	} {

@@ -55,6 +55,8 @@ type wrapper struct {
 	chance wrapPoint
 	// inked is set once row has more than its indent; wrapped, if it continues a line.
 	inked, wrapped bool
+	// paused is set after wide punctuation, which parts words as a space does.
+	paused bool
 }
 
 type wrapPoint struct {
@@ -76,9 +78,11 @@ func (w *wrapper) add(unit string, cells int) {
 		unit = "…"
 		cells = 1
 	}
-	if w.inked && (unit == " " || cells > 1 && !strings.ContainsAny(unit, neverFirst)) {
+	pauses := cells > 1 && strings.ContainsAny(unit, neverFirst)
+	if w.inked && (unit == " " || (cells > 1 || w.paused) && !pauses) {
 		w.chance = wrapPoint{len(w.row), w.cells, w.style}
 	}
+	w.paused = pauses
 	for w.cells+cells > w.width {
 		if w.chance.cells == 0 {
 			w.chance = wrapPoint{len(w.row), w.cells, w.style}
