@@ -35,3 +35,11 @@ func TestAProposalIsShortDatedAndInTheFilesLanguage(t *testing.T) {
 	memtest.Expect(t, propose("", "- Remember: the kiln was relined yesterday. "+filler+"Never fire it damp.\n"),
 		"Notes | the kiln was relined 2026-03-03. Never fire it damp.")
 }
+
+func TestALineToRememberIsACardOfItsOwn(t *testing.T) {
+	const log = "## Kiln\n- Remember: the spare key is with Jo\n- Decided: we always fire on Mondays from now on\n"
+	in := suggest.Input{Entries: logs.Parse(memtest.SomeLog, []byte(log)).Entries}
+	text := func(p curate.Proposal) string { return p.Text }
+	memtest.Expect(t, memtest.Each(curate.Propose(in, notes.Parse(nil)), text),
+		"the spare key is with Jo", "Kiln: Decided: we always fire on Mondays from now on")
+}

@@ -37,6 +37,11 @@ func (c *candidate) standsAlone() bool {
 	return e.Kind != memory.KindCode && e.Kind != memory.KindTable && e.Speaker != blocks.SpeakerAssistant
 }
 
+// keepsApart is true of what is whole as it is: a turn of a chat, and a line that asks to be remembered.
+func (c *candidate) keepsApart() bool {
+	return c.entry.Kind == memory.KindTurn || language.AsksToRemember(c.entry.Text)
+}
+
 // says reports whether two entries are about the same thing, in whatever words.
 func (c *candidate) says(other *candidate) bool {
 	shared := c.bag.shared(other.bag)
@@ -55,13 +60,13 @@ func passage(best *candidate, shown []*candidate) []*candidate {
 			return 0
 		}
 		c := members[at]
-		if !c.standsAlone() || c.entry.Kind == memory.KindTurn || c.score < best.score/2 || Length(c.entry.Text) > room ||
+		if !c.standsAlone() || c.keepsApart() || c.score < best.score/2 || Length(c.entry.Text) > room ||
 			slices.Contains(shown, c) {
 			return 0
 		}
 		return c.score
 	}
-	for best.entry.Heading != "" && best.entry.Kind != memory.KindTurn {
+	for best.entry.Heading != "" && !best.keepsApart() {
 		before := worth(first - 1)
 		after := worth(last + 1)
 		switch {
