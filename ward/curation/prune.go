@@ -30,15 +30,19 @@ func (s *step) prune(change curate.Change) (outcome, error) {
 	}
 	var removed []notes.Note
 	var deleted []string
+	carried := 0
 	for _, edit := range made.Edits {
 		removed = append(removed, edit.Gone()...)
+		if edit.Change.Op == curate.OpAdd {
+			carried += len(edit.Change.Notes)
+		}
 		if edit.Content == nil && edit.Before != nil {
 			deleted = append(deleted, edit.File)
 		}
 	}
 	entry := &ledger.Entry{Event: model.Event{
 		Type: model.PrincipalWrite, Kind: model.KindPrune, Decision: model.Decision(change.Op),
-		Summary: pruneSummary(change, len(removed)), Label: change.Text,
+		Summary: pruneSummary(change, len(removed), carried), Label: change.Text,
 	}}
 	if len(deleted) > 0 {
 		entry.Summary += " and removed " + words.Few(deleted)
@@ -62,14 +66,14 @@ func (s *step) prune(change curate.Change) (outcome, error) {
 	}}, nil
 }
 
-func pruneSummary(change curate.Change, removed int) string {
+func pruneSummary(change curate.Change, removed, carried int) string {
 	switch change.Op {
 	case curate.OpReword:
 		return "Reworded an entry"
 	case curate.OpMove:
 		return "Moved an entry"
 	case curate.OpArchive:
-		return "Archived " + words.Count(len(change.Notes), "entry")
+		return "Archived " + words.Count(carried, "entry")
 	case curate.OpClearMachine:
 		return "Cleared " + words.Count(removed, "machine promotion")
 	default:

@@ -105,6 +105,7 @@ func (p *pane) send(method wire.Method[wire.DecideParams, wire.Receipt], params 
 	p.deciding = params.Choices()[0].ID
 	p.armed = ""
 	p.guard.Expected = true
+	goesOn := params.Approve && p.stopsAnAgent(params)
 	return core.Write(p.App, method, params, func(receipt wire.Receipt, err error) tea.Cmd {
 		p.deciding = ""
 		if err == nil && len(params.Items) > 0 {
@@ -117,6 +118,20 @@ func (p *pane) send(method wire.Method[wire.DecideParams, wire.Receipt], params 
 				return nil
 			}
 		}
-		return p.Writes.Report(receipt, err)
+		cmd := p.Writes.Report(receipt, err)
+		if goesOn { // the call runs at once, so the toast must not promise a way back
+			p.Toast.Undoable = false
+		}
+		return cmd
 	})
+}
+
+func (p *pane) stopsAnAgent(params wire.DecideParams) bool {
+	for _, choice := range params.Choices() {
+		stops := func(item model.Item) bool { return item.ID == choice.ID && item.StopsAgent() }
+		if slices.ContainsFunc(p.Snapshot.Items, stops) {
+			return true
+		}
+	}
+	return false
 }
