@@ -67,6 +67,20 @@ func TestTargetStaysInsideMemory(t *testing.T) {
 	equal(r, "files outside", len(left), 0)
 }
 
+func TestArchivingLeavesEarlierPointers(t *testing.T) {
+	const earlier = "## Boat\n\n- More in `memory/engine.md`\n"
+	r := warded(t).start()
+	r.setMemory(earlier + "- It leaks\n")
+	archiveAll := func() wire.PruneParams {
+		ids := notes.IDs(notes.Parse([]byte(r.read("MEMORY.md"))).Notes)
+		return wire.PruneParams{Op: wire.PruneArchive, IDs: ids, File: "boat"}
+	}
+	equal(r, "receipt", call(r, r.person, wire.Prune, archiveAll()).Message, "Archived 1 entry")
+	equal(r, "memory", r.read("MEMORY.md"), earlier+"- More in `memory/boat.md`\n")
+	equal(r, "the archive", r.read("memory/boat.md"), "# Boat\n\n- It leaks\n")
+	refused(r, wire.Prune, archiveAll(), "nothing to archive")
+}
+
 func TestSeveralChangesAreOneStep(t *testing.T) {
 	const before = "## Setup\n\n- Model: alpha\n- Fern reminder on Fridays\n\n## Boat\n\n- It is blue\n- It leaks\n"
 	r := warded(t).start()

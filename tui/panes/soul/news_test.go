@@ -163,3 +163,13 @@ func TestTheBellRingsForAWaitingAgent(t *testing.T) {
 		}
 	}
 }
+
+func TestLettingAnAgentGoOnPromisesNoUndo(t *testing.T) {
+	r := newQuiet(t)
+	stopAgent(r, "git push")
+	r.Press("2")
+	r.Wait(time.Second)
+	r.Press("a")
+	r.Sees("the agent goes on")
+	r.Lacks("undoes it")
+}
