@@ -87,14 +87,18 @@ func (p *pane) Update(msg tea.Msg) tea.Cmd {
 
 func (p *pane) watched() bool { return p.Front == keys.InHolds && p.Connected() }
 
+// fetchPolicy also runs once before the first visit, which then has the habits to show at once.
 func (p *pane) fetchPolicy() tea.Cmd {
-	if !p.watched() {
+	isFirst := p.Connected() && p.policy.Habits == nil && !p.policySlot.Busy
+	if !p.watched() && !isFirst {
 		return nil
 	}
 	ask := core.Request(p.App, wire.Habits, wire.None{})
 	return core.LoadLatest(p.App, &p.policySlot, ask, func(policy wire.HabitsReply, err error) tea.Cmd {
 		if err != nil {
-			p.Toast.Fail(err)
+			if p.watched() {
+				p.Toast.Fail(err)
+			}
 			return nil
 		}
 		p.policy = policy
