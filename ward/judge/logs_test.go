@@ -84,6 +84,7 @@ func TestLogsAreKept(t *testing.T) {
 	check(tool("copy_file", "destination=copy.md\nsource="+log), false)
 	check(tool("write_file", "content=a=b\nc=d\n"+text), false)
 	check(tool("write_file", "content=- cron ran\nmode=append"), false)
+	check(tool("move_message", "destination=Trash\nsource=memory"), false)
 	check(tool("append_file", "content=- cron ran"), false)
 	check(tool("delete_lines", "start=3\nend=3"), false)
 	check(edit(model.Edit{Op: model.EditPatch, MoveTo: "memory/old/2026-02-01.md"}), false)
