@@ -2,6 +2,7 @@ package openclaw
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -40,7 +41,7 @@ type channel struct {
 }
 
 func (c channel) senders() []json.RawMessage {
-	senders := append(c.AllowFrom, c.DM.AllowFrom...)
+	senders := slices.Concat(c.AllowFrom, c.DM.AllowFrom)
 	for _, account := range c.Accounts {
 		senders = append(senders, account.senders()...)
 	}
