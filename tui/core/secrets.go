@@ -19,6 +19,8 @@ type Secrets struct {
 	learner *secrets.Learner
 	// Exposed lists the guarded files that hold a secret.
 	Exposed []model.Problem
+	// Known is set by the first look. Slow work waits for that, or it would delay the look and be done twice.
+	Known bool
 
 	started            bool
 	learning, exposing Slot
@@ -52,6 +54,7 @@ func (s *Secrets) Learn(changes ...FilesChanged) tea.Cmd {
 	look := func(context.Context) (redact.Masker, error) { return s.learner.Learn(), nil }
 	return LoadLatest(a, &s.learning, look, func(masker redact.Masker, _ error) tea.Cmd {
 		var cmds []tea.Cmd
+		s.Known = true
 		if masker != a.Masker {
 			a.Masker = masker
 			a.Edition++

@@ -83,7 +83,7 @@ type dealt struct {
 func (p *pane) fetch() tea.Cmd {
 	a := p.app
 	main := a.Memory.File
-	if !a.Connected() || main == nil {
+	if !a.Connected() || main == nil || !a.Secrets.Known {
 		p.returning = ""
 		return nil
 	}

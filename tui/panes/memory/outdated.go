@@ -35,6 +35,10 @@ func (l *lookout) follow(msg tea.Msg) tea.Cmd {
 			return l.lookAnew(firstLook)
 		}
 		return l.look()
+	case core.ViewToggled: // the first one says that the secrets are known
+		if l.checker == nil {
+			return l.lookAnew(firstLook)
+		}
 	case core.FilesChanged:
 		if l.checker != nil && (msg.All || slices.ContainsFunc(msg.Paths, isLog)) {
 			return l.lookAnew(nextLook)
@@ -45,7 +49,7 @@ func (l *lookout) follow(msg tea.Msg) tea.Cmd {
 
 func (l *lookout) lookAnew(wait time.Duration) tea.Cmd {
 	a := l.app
-	if l.due || !a.Connected() || a.Memory.File == nil {
+	if l.due || !a.Connected() || a.Memory.File == nil || !a.Secrets.Known {
 		return nil
 	}
 	l.due = true
