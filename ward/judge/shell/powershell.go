@@ -13,10 +13,12 @@ var (
 	cmdlet = regexp.MustCompile(`(^|[\s;|({=])(Get|Set|New|Remove|Add|Clear|Copy|Move|Rename|Out|Write|Test|` +
 		`Select|Where|ForEach|Invoke|Start|Stop|Convert(To|From))-[A-Z][A-Za-z]+(\s|$|[;|)}])`)
 	// unreadable runs text, or changes files in ways that no cmdlet shows.
-	unreadable = regexp.MustCompile(`(?i)\b(Invoke-Expression|iex|Start-Process|Add-Type)\b|@["']\r?\n|` +
+	unreadable = regexp.MustCompile(`(?i)\b(Invoke-Expression|iex)\b|Start-Process\b[^;\n]*\b(cmd|RunAs)\b|` +
+		`(?s:@".*\$\([^)]*-Item.*"@)|` +
 		`(::|\.)(WriteAll\w+|AppendAll\w+|Delete|Move|Copy|MoveTo|CopyTo|CreateText|OpenWrite)\(|` +
 		`"[^"\n]*\$\([^)]*-Item`)
-	powerToken = regexp.MustCompile(`(?s)<#.*?#>|#[^\n]*|\x60\r?\n|&&|\|\||[@$]?[({]|[;\n|)}&=,]|[\d*]?>>?(&\d)?|` +
+	powerToken = regexp.MustCompile(`(?s)<#.*?#>|#[^\n]*|@"\r?\n.*?\n"@|@'\r?\n.*?\n'@|` +
+		`\x60\r?\n|&&|\|\||[@$]?[({]|[;\n|)}&=,]|[\d*]?>>?(&\d)?|` +
 		`('[^']*'|"(\x60.|[^"\x60])*"|\x60.|[^\s;|(){}&=,>'"\x60])+|['"]`)
 	powerVariable = regexp.MustCompile(`(?i)\$(env:)?\w+`)
 	drive         = regexp.MustCompile(`^([A-Za-z]):/`)
@@ -86,6 +88,9 @@ func (r *respelling) add(token string) {
 		r.faulty = true
 	case "&", ",", "`\n", "`\r\n":
 	default:
+		if HasAnyPrefix(token, `@"`, "@'") && strings.HasSuffix(token, "@") {
+			token = "$_" // a here-string
+		}
 		if !HasAnyPrefix(token, "#", "<#") {
 			r.pipeline[last] = append(r.pipeline[last], token)
 		}
@@ -129,6 +134,9 @@ func asProgram(words []string) (program string, parts []string) {
 	if len(words) == 0 {
 		return "", nil
 	}
+	if strings.EqualFold(words[0], "Start-Process") {
+		return asProgram(started(words[1:]))
+	}
 	program, most := programFor(strings.ToLower(words[0]))
 	var redirections []string
 	for i := 1; i < len(words); i++ {
@@ -156,6 +164,34 @@ func asProgram(words []string) (program string, parts []string) {
 		program = bashWord(strings.TrimSuffix(words[0], ".exe"))
 	}
 	return program, append(parts, redirections...)
+}
+
+// started returns the command that Start-Process runs, given its words. A string of arguments is cut at its spaces.
+func started(words []string) (command []string) {
+	var arguments []string
+	for i := 0; i < len(words); i++ {
+		switch name := strings.ToLower(words[i]); {
+		case name == "-filepath" && i+1 < len(words):
+			arguments = append(fieldsOf(command), arguments...)
+			i++
+			command = []string{words[i]}
+		case slices.Contains([]string{"-windowstyle", "-workingdirectory", "-verb", "-erroraction"}, name):
+			i++
+		case strings.HasPrefix(name, "-"):
+		case command == nil:
+			command = []string{words[i]}
+		default:
+			arguments = append(arguments, fieldsOf(words[i:i+1])...)
+		}
+	}
+	return append(command, arguments...)
+}
+
+func fieldsOf(quoted []string) (fields []string) {
+	for _, word := range quoted {
+		fields = append(fields, strings.Fields(strings.Trim(word, `"'`))...)
+	}
+	return fields
 }
 
 // programFor returns the program for a cmdlet or its alias, and how many of its operands are files, if not all.
