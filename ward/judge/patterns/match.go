@@ -259,6 +259,9 @@ func (s *stage) matchesOperands(c *programs.Command, how strictness) bool {
 		if hasVariable(c, want) || readsFile(c, want) {
 			continue
 		}
+		if strings.HasPrefix(want, "$") && (c.Name == "echo" || c.Name == "printf") {
+			return false // a dollar sign that is printed names no variable
+		}
 		at := slices.IndexFunc(rest, func(operand string) bool { return matchesOperand(want, operand, c) })
 		// A word that follows another in the pattern may be a flag's value in the command.
 		mayBeValue := !anchored && (i > 0 || len(s.Flags) > 0)
